@@ -1,0 +1,3 @@
+"""Quadrat: from an unlabelled image to a map whose accuracy can be defended."""
+
+__version__ = "0.1.0"

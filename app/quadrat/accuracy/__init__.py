@@ -1,0 +1,1 @@
+"""Confusion matrices, sampling designs and estimators. Arrays only."""

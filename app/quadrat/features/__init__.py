@@ -1,0 +1,1 @@
+"""Scaling, components and spatial context. Arrays only."""

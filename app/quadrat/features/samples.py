@@ -1,0 +1,21 @@
+"""What a model needs to know about some pixels."""
+
+from dataclasses import dataclass
+
+from quadrat.arrays import Array
+
+
+@dataclass(frozen=True)
+class Samples:
+    """One row a pixel. Nothing here depends on the labels, so it can be cached from round to round."""
+
+    spectra: Array
+    """(pixels, used bands) as read: any real type, any strides."""
+    context: Array | None = None
+    """(pixels, context features), float32."""
+
+    def __len__(self) -> int:
+        return len(self.spectra)
+
+    def __getitem__(self, rows: Array | slice) -> "Samples":
+        return Samples(self.spectra[rows], None if self.context is None else self.context[rows])

@@ -1,0 +1,1 @@
+"""Maps, labels and models as other programs read them."""

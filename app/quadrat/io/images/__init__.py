@@ -1,0 +1,1 @@
+"""Imagery, read by window."""

@@ -1,0 +1,101 @@
+"""What every image offers, whatever files it comes from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.grid import Grid
+from quadrat.messages import Message
+from quadrat.tiles import Window
+
+
+@dataclass(frozen=True)
+class ImageSpec:
+    """The files and the analyst's choices that make an image. A project stores this."""
+
+    paths: tuple[Path, ...]
+    left_out_bands: tuple[int, ...] = ()
+    """0-based, among all the bands."""
+    mask_bands: tuple[int, ...] = ()
+    """Bands of the image itself that hold a mask, 0-based. They are never features."""
+    masks: tuple[Path, ...] = ()
+    """Rasters or vectors that mark what to leave out."""
+    area_file: Path | None = None
+    """A vector file that holds the area of interest."""
+    area_outline: tuple[tuple[float, float], ...] = ()
+    """A drawn area of interest, as (column, row) corners."""
+    use_quality_band: bool = True
+    variable: str | None = None
+    """Which array, in a file that holds several."""
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Band:
+    name: str
+    wavelength: float | None = None
+    """In nanometres."""
+    left_out: Message | None = None
+    """Why the band is not a feature; None if it is one."""
+
+
+class Block(NamedTuple):
+    values: Array
+    """(bands, rows, columns) of any real type and any strides; arbitrary where a pixel is not valid."""
+    valid: Mask
+    """(rows, columns)."""
+
+
+class Spectra(NamedTuple):
+    pixels: Array
+    values: Array
+    """(pixels, used bands), float32; 0 where a pixel is not valid."""
+    valid: Mask
+
+
+class Image(ABC):
+    """Bands on one grid, with a mask. Any thread may read it."""
+
+    spec: ImageSpec
+    grid: Grid
+    bands: tuple[Band, ...]
+    notes: tuple[Message, ...] = ()
+    """What the analyst should hear about how the files were understood."""
+    has_neighbours: bool = True
+    """False for a table or a sparse ROI raster, where spatial context means nothing."""
+
+    @property
+    def used_bands(self) -> list[int]:
+        return [index for index, band in enumerate(self.bands) if band.left_out is None]
+
+    @property
+    @abstractmethod
+    def files(self) -> tuple[Path, ...]:
+        """Every file that the image is read from, headers and masks too; no output may replace one."""
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Quick to compute, the same wherever the files are moved, and independent of masks and band choices."""
+
+    @abstractmethod
+    def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
+        """A window inside the grid, one pixel for each `step` in both directions (sizes round up).
+
+        `bands` are positions in `self.bands`, by default the used ones. With other `bands`, or with
+        a step above 1, `valid` may be judged from what was read alone.
+        """
+
+    @abstractmethod
+    def read_pixels(self, pixels: Array) -> Spectra:
+        """The used bands at these flat indices, in the order given."""
+
+    @abstractmethod
+    def sample(self, count: int, seed: int = 0) -> Spectra:
+        """Up to `count` distinct valid pixels spread over the scene, at a cost that its size does not set."""
+
+    @abstractmethod
+    def close(self) -> None: ...

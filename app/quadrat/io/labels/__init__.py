@@ -1,0 +1,1 @@
+"""Labels and references, placed on an image's grid."""

@@ -1,0 +1,1 @@
+"""Classifiers and query strategies. Arrays only."""

@@ -1,0 +1,77 @@
+"""The classes of a map: names, colours and codes."""
+
+import colorsys
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain, count
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.messages import QuadratError
+
+MAX_CLASSES = 255
+NO_CLASS = 0
+"""The code of a pixel with no class: nodata in a map, and "can't tell" in an answer."""
+
+# Okabe and Ito's colours, then Tol's muted ones: both sets are made for colour-blind readers.
+_SAFE_COLOURS = (
+    "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#f0e442", "#56b4e9", "#d55e00", "#332288",
+    "#999933", "#882255", "#44aa99", "#ddcc77", "#117733", "#aa4499", "#bbbbbb", "#663300",
+)  # fmt: skip
+_GOLDEN_TURN = 0.381966
+
+
+@dataclass(frozen=True)
+class MapClass:
+    code: int
+    """The class's value in the map, 1 to 255, and its identity in labels and models."""
+    name: str
+    colour: str
+    """As `#rrggbb`."""
+    left_out: bool = False
+    """Learned like any other class but written as nodata, as clouds should be."""
+
+    @property
+    def rgb(self) -> tuple[int, int, int]:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return red, green, blue
+
+
+def hex_colour(rgb: Iterable[int]) -> str:
+    return "#" + bytes(int(level) for level in rgb).hex()
+
+
+def name_key(name: str) -> str:
+    """Two names with the same key mean the same class."""
+    return name.strip().casefold()
+
+
+def free_colour(taken: Collection[str]) -> str:
+    spread = (
+        hex_colour(
+            round(255 * level)
+            for level in colorsys.hsv_to_rgb(
+                turn * _GOLDEN_TURN % 1, 0.45 + turn % 3 * 0.2, 0.95 - turn % 4 * 0.15
+            )
+        )
+        for turn in count()
+    )
+    return next(colour for colour in chain(_SAFE_COLOURS, spread) if colour not in taken)
+
+
+def free_code(taken: Collection[int]) -> int:
+    for code in range(1, MAX_CLASSES + 1):
+        if code not in taken:
+            return code
+    raise QuadratError(
+        "A map holds at most {limit} classes. Merge or delete some classes first.", limit=MAX_CLASSES
+    )
+
+
+def colour_table(classes: Iterable[MapClass]) -> Array:
+    """RGBA for each of the 256 codes; transparent where a code has no class."""
+    table = np.zeros((MAX_CLASSES + 1, 4), np.uint8)
+    for entry in classes:
+        table[entry.code] = (*entry.rgb, 255)
+    return table

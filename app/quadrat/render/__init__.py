@@ -1,0 +1,1 @@
+"""Figures, legends and reports, with or without a window."""

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real files that may not be shipped."""
+    if "QUADRAT_TEST_DATA" not in os.environ:
+        pytest.skip("QUADRAT_TEST_DATA is not set")
+    return Path(os.environ["QUADRAT_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def pines():
+    return INDIAN_PINES.folder
+
+
+@pytest.fixture(scope="session")
+def carolina():
+    return NORTH_CAROLINA.folder
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keeps settings and unnamed projects out of the real user's folders."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("QUADRAT_HOME", str(home))
+    return home
