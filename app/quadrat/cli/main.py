@@ -1,4 +1,4 @@
-"""The `quadrat` command. Command modules import their heavy parts only when they run, so that help is instant."""
+"""The `quadrat` command. Commands import their heavy parts only when they run, so help is instant."""
 
 import sys
 from importlib import import_module

@@ -79,7 +79,7 @@ class Image(ABC):
     @property
     @abstractmethod
     def fingerprint(self) -> str:
-        """Quick to compute, the same wherever the files are moved, and independent of masks and band choices."""
+        """Quick to compute, the same wherever the files move, and independent of masks and band choices."""
 
     @abstractmethod
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
