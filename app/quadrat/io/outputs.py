@@ -1,0 +1,149 @@
+"""Writing files so that nothing is lost: never over an input, and all of an export or none of it."""
+
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from quadrat.messages import QuadratError
+
+# Files that belong to an input, named by adding to its whole name or to its stem.
+_AFTER_NAME = ("", ".hdr", ".aux.xml", ".ovr", ".msk", ".vat.dbf", ".vat.cpg", "-wal", "-shm", "-journal")
+_AFTER_STEM = (".hdr", ".prj", ".qml", ".tfw", ".wld")
+_PARTS = {
+    ".shp": (".shx", ".dbf", ".cpg"),
+    ".hdr": ("", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin"),
+}
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+
+
+def check_output(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True) -> None:
+    """Refuse now, before any long work, a path that could not or must not be written."""
+    with _explained(path):
+        _refuse_input(path, inputs)
+        if not path.parent.is_dir():
+            raise QuadratError(
+                "{path} cannot be written: the folder {folder} does not exist. Make it, or choose another.",
+                path=path,
+                folder=path.parent,
+            )
+        if path.exists():
+            if not path.is_file():
+                raise QuadratError("{path} is a folder or a device. Give the name of a file.", path=path)
+            if not overwrite:
+                raise QuadratError(
+                    "{path} already exists. Choose another name, or add --overwrite.", path=path
+                )
+            if not os.access(path, os.W_OK):
+                raise QuadratError("{path} is read-only. Choose another name, or unlock it.", path=path)
+        # Permission bits do not tell the truth on Windows or on network drives; trying does.
+        _new_folder(path.parent).rmdir()
+
+
+@contextmanager
+def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] = ()) -> Iterator[list[Path]]:
+    """Gives a draft path for each of `paths`; on success the drafts replace them all, else nothing changes.
+
+        with staged(path, inputs=inputs) as [draft]:
+            draft.write_text(...)
+
+    A draft has its target's name, in a temporary folder that may also hold scratch files. `sidecars` lie
+    beside one of `paths`: each is replaced if a file of its name was written beside the draft, else removed.
+    """
+    inputs, sidecars = list(inputs), list(sidecars)
+    for index, path in enumerate(paths):
+        check_output(path, inputs)
+        if any(_same_file(path, other) for other in (*paths[:index], *sidecars)):
+            raise QuadratError("Two outputs would both be written to {path}. Rename one of them.", path=path)
+    for sidecar in sidecars:
+        if sidecar.exists():
+            check_output(sidecar, inputs)
+
+    with _explained(paths[0]), ExitStack() as stack:
+        folders = {}
+        for parent in {path.parent for path in paths}:
+            folders[parent] = _new_folder(parent)
+            stack.callback(shutil.rmtree, folders[parent], ignore_errors=True)
+        drafts = {path: folders[path.parent] / path.name for path in (*paths, *sidecars)}
+        yield [drafts[path] for path in paths]
+        for path, draft in drafts.items():
+            if path in paths or draft.exists():
+                with draft.open("rb+") as file:
+                    os.fsync(file.fileno())
+        _replace_together(list(drafts.items()))
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as text, where it would otherwise run it as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def from_spreadsheet_text(cell: str) -> str:
+    """The inverse of `spreadsheet_text`."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _replace_together(moves: Sequence[tuple[Path, Path]]) -> None:
+    """The main file goes last and in one step, so it is never missing; until then all can be undone."""
+    (main, main_draft), *others = moves
+    with ExitStack() as undo:
+        for index, (path, draft) in enumerate(others):
+            if os.path.lexists(path):
+                previous = path.replace(draft.with_name(f".previous-{index}"))
+                undo.callback(previous.replace, path)
+        for path, draft in others:
+            if draft.exists():
+                draft.replace(path)
+                undo.callback(path.replace, draft)
+        main_draft.replace(main)
+        undo.pop_all()
+
+
+def _new_folder(parent: Path) -> Path:
+    # On Windows, files made in one of `tempfile`'s folders stay private to their owner after a move.
+    folder = parent / f".quadrat-{secrets.token_hex(4)}"
+    folder.mkdir()
+    return folder
+
+
+def _refuse_input(path: Path, inputs: Iterable[Path]) -> None:
+    for source in inputs:
+        if source.is_dir():
+            clash = path.is_file() and path.resolve().is_relative_to(source.resolve())
+        else:
+            clash = any(_same_file(path, part) for part in (*_parts(source), *_parts(source.resolve())))
+        if clash:
+            raise QuadratError(
+                "Writing {path} would damage the input {source}. Choose another name.",
+                path=path,
+                source=source,
+            )
+
+
+def _parts(source: Path) -> list[Path]:
+    after_stem = _AFTER_STEM + _PARTS.get(source.suffix.lower(), ())
+    names = [source.name + ending for ending in _AFTER_NAME] + [source.stem + ending for ending in after_stem]
+    return [source.parent / name for name in names]
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    if first.exists() and second.exists() and first.samefile(second):
+        return True
+    # Letter case is ignored everywhere, since GDAL ignores it too when it looks for sidecars.
+    return os.path.realpath(first).casefold() == os.path.realpath(second).casefold()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise QuadratError(
+            "{path} cannot be written: {cause}. Check that the disk has room, that you may write to the "
+            "folder, and that no other program has the file open.",
+            path=path,
+            cause=error.strerror or error.__cause__ or error,
+        ) from error
