@@ -1,11 +1,16 @@
 """Where an image's pixels lie on the ground."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 from affine import Affine
+from numpy.typing import ArrayLike
 from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
 
+from quadrat.arrays import Array
+from quadrat.messages import QuadratError
 from quadrat.tiles import Window
 
 
@@ -22,3 +27,100 @@ class Grid:
     @property
     def window(self) -> Window:
         return Window(0, 0, self.height, self.width)
+
+    @property
+    def is_georeferenced(self) -> bool:
+        return self.transform is not None or bool(self.control_points)
+
+    @property
+    def profile(self) -> dict[str, Any]:
+        """Keywords that put a raster written by rasterio on this grid."""
+        profile: dict[str, Any] = {"width": self.width, "height": self.height}
+        if self.transform is not None:
+            profile.update(transform=self.transform, crs=self.crs)
+        elif self.control_points:
+            profile.update(gcps=list(self.control_points), crs=self.crs or CRS())
+        return profile
+
+    def to_map(self, rows: ArrayLike, columns: ArrayLike) -> tuple[Array, Array]:
+        """(x, y) of fractional positions; (0, 0) is the corner of the first pixel, and 0.5 its centre.
+
+        Without georeferencing, x is the column and y the row.
+        """
+        rows, columns = _coordinates(rows, columns)
+        if self.transform is None and self.control_points:
+            return self._by_control_points(columns, rows, to_map=True)
+        return _apply(self.transform or Affine.identity(), columns, rows)
+
+    def to_pixel(self, x: ArrayLike, y: ArrayLike, crs: Any = None) -> tuple[Array, Array]:
+        """Fractional (rows, columns) of coordinates in `crs`, by default the grid's own.
+
+        A place that the grid's CRS cannot express is not finite.
+        """
+        x, y = _coordinates(x, y)
+        if crs and self.crs:
+            x, y = reproject_points(x, y, crs, self.crs)
+        with np.errstate(invalid="ignore"):
+            if self.transform is None and self.control_points:
+                columns, rows = self._by_control_points(x, y, to_map=False)
+            else:
+                columns, rows = _apply(~(self.transform or Affine.identity()), x, y)
+        return rows, columns
+
+    def same_pixels_as(self, other: "Grid") -> bool:
+        """Whether the two lie pixel on pixel. Where one has no georeferencing, size alone decides."""
+        if (self.width, self.height) != (other.width, other.height):
+            return False
+        if not (self.is_georeferenced and other.is_georeferenced):
+            return True
+        corners = np.array([[0, 0, self.height, self.height], [0, self.width, 0, self.width]])
+        theirs = self.to_pixel(*other.to_map(*corners), other.crs)
+        return bool(np.allclose(theirs, self.to_pixel(*self.to_map(*corners)), rtol=0, atol=0.05))
+
+    def _by_control_points(self, first: Array, second: Array, to_map: bool) -> tuple[Array, Array]:
+        """A polynomial of the order that GDAL, and so a GIS, would choose."""
+        points = np.array([(point.col, point.row, point.x, point.y) for point in self.control_points])
+        known, wanted = (points[:, :2], points[:, 2:]) if to_map else (points[:, 2:], points[:, :2])
+        centre, spread = known.mean(axis=0), np.ptp(known, axis=0).max() or 1.0
+
+        def terms(u: Array, v: Array, count: int) -> Array:
+            u, v = (u - centre[0]) / spread, (v - centre[1]) / spread
+            return np.stack([np.ones_like(u), u, v, u * u, u * v, v * v][:count], axis=-1)
+
+        for count in (6, 3):
+            weights, _, rank, _ = np.linalg.lstsq(terms(known[:, 0], known[:, 1], count), wanted, rcond=1e-6)
+            if rank == count:
+                result = terms(first, second, count) @ weights
+                return result[..., 0], result[..., 1]
+        raise QuadratError(
+            "The image's control points are too few, or lie on one line, so nothing can be placed on it by "
+            "coordinates. Give it at least three that form a triangle."
+        )
+
+
+def reproject_points(x: Array, y: Array, source: Any, target: Any) -> tuple[Array, Array]:
+    """Between any two descriptions of a CRS, with x as easting or longitude."""
+    if source == target:
+        return x, y
+    from pyproj import Transformer
+    from pyproj.exceptions import ProjError
+
+    try:
+        x, y = Transformer.from_crs(source, target, always_xy=True).transform(x, y)
+    except ProjError as error:
+        raise QuadratError(
+            "Coordinates cannot be converted from {source} to {target}. "
+            "Assign the right coordinate system to the file in your GIS.",
+            source=str(source)[:80],
+            target=str(target)[:80],
+        ) from error
+    return np.asarray(x), np.asarray(y)
+
+
+def _coordinates(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
+    first, second = np.broadcast_arrays(np.asarray(first, float), np.asarray(second, float))
+    return first, second
+
+
+def _apply(transform: Affine, u: Array, v: Array) -> tuple[Array, Array]:
+    return transform.a * u + transform.b * v + transform.c, transform.d * u + transform.e * v + transform.f

@@ -1,0 +1,139 @@
+"""Vector files, brought into an image's pixel space."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.grid import Grid
+from quadrat.io.offline import local_file, unreadable
+from quadrat.messages import Message, QuadratError
+
+VECTOR_SUFFIXES = frozenset({".shp", ".gpkg", ".geojson", ".json", ".kml", ".gml", ".fgb", ".gdb", ".zip"})
+# A straight edge bends in another CRS, so it is cut into pieces of about this share of its shape.
+_EDGE_SHARE = 1 / 32
+
+
+@dataclass(frozen=True)
+class Features:
+    geometries: Array
+    """Shapely geometries with x as the column and y as the row, from the corner; None if there is none."""
+    fields: dict[str, Array]
+    notes: tuple[Message, ...] = ()
+
+
+def vector_layers(path: Path) -> list[str]:
+    """The layers that have geometry."""
+    import pyogrio
+
+    path = _local_vector(path)
+    try:
+        return [str(name) for name, kind in pyogrio.list_layers(path) if kind is not None]
+    except (RuntimeError, ValueError) as error:
+        raise _not_a_vector(path, error) from error
+
+
+def read_features(
+    path: Path, grid: Grid, layer: str | None = None, *, crs: Any = None, encoding: str | None = None
+) -> Features:
+    """`crs` and `encoding` overrule what the file says."""
+    import pyogrio.raw
+    import shapely
+
+    path = _local_vector(path)
+    layer = _choose_layer(path, layer)
+    try:
+        about, _, shapes, columns = pyogrio.raw.read(path, layer=layer, encoding=encoding, force_2d=True)
+        geometries = shapely.from_wkb(shapes, on_invalid="ignore")
+    except (RuntimeError, ValueError, LookupError) as error:
+        raise _not_a_vector(path, error) from error
+    crs = crs or about["crs"]
+    notes = []
+    if grid.crs and not crs:
+        notes.append(Message("{path} names no coordinate system, so the image's was assumed.", path=path))
+    if not grid.is_georeferenced:
+        geometries = _on_plain_grid(geometries, grid, path, crs)
+    else:
+        geometries = to_pixel_space(geometries, grid, crs)
+    return Features(geometries, dict(zip(map(str, about["fields"]), columns, strict=True)), tuple(notes))
+
+
+def to_pixel_space(geometries: Array, grid: Grid, crs: Any = None) -> Array:
+    """A geometry that cannot be expressed on the grid becomes None."""
+    import shapely
+
+    geometries = _without_unplaced(np.array(geometries, dtype=object))
+    if grid.control_points or (crs and grid.crs and grid.crs != crs):
+        lengths = shapely.length(geometries)
+        long = lengths > 0
+        geometries[long] = shapely.segmentize(geometries[long], lengths[long] * _EDGE_SHARE)
+    return _without_unplaced(
+        shapely.transform(
+            geometries, lambda xy: np.column_stack(grid.to_pixel(xy[:, 0], xy[:, 1], crs)[::-1])
+        )
+    )
+
+
+def _without_unplaced(geometries: Array) -> Array:
+    import shapely
+
+    coordinates, owners = shapely.get_coordinates(geometries, return_index=True)
+    geometries[owners[~np.isfinite(coordinates).all(axis=1)]] = None
+    return geometries
+
+
+def _on_plain_grid(geometries: Array, grid: Grid, path: Path, crs: Any) -> Array:
+    import shapely
+
+    geometries = _without_unplaced(geometries)
+    coordinates = shapely.get_coordinates(geometries)
+    # QGIS hangs an image that has no georeferencing below the x axis.
+    if len(coordinates) and np.median(coordinates[:, 1]) < 0:
+        geometries = shapely.transform(geometries, lambda xy: xy * (1, -1))
+    if crs and not shapely.intersects(geometries, shapely.box(0, 0, grid.width, grid.height)).any():
+        raise QuadratError(
+            "{path} holds map coordinates, but the image has no georeferencing. "
+            "Georeference the image, or give positions as columns and rows.",
+            path=path,
+        )
+    return geometries
+
+
+def _choose_layer(path: Path, layer: str | None) -> str:
+    layers = vector_layers(path)
+    if not layers:
+        raise QuadratError("{path} holds no points or polygons. Choose another file.", path=path)
+    if layer in layers or (layer is None and len(layers) == 1):
+        return layer or layers[0]
+    raise QuadratError(
+        "{path} holds these layers: {layers}. Name one of them, or save it as a file of its own.",
+        path=path,
+        layers=", ".join(layers),
+    )
+
+
+def _local_vector(path: Path) -> Path:
+    path = local_file(path)
+    if path.is_file():
+        try:
+            with path.open("rb") as file:
+                start = file.read(4096).lower()
+        except OSError as error:
+            raise unreadable(path, error) from error
+        if any(mark in start for mark in (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")):
+            raise QuadratError(
+                "{path} only points to other data, and Quadrat works offline. Save the layer as a GeoPackage.",
+                path=path,
+            )
+    return path
+
+
+def _not_a_vector(path: Path, error: Exception) -> QuadratError:
+    return QuadratError(
+        "{path} cannot be read as points or polygons: {cause} "
+        "Check that it is complete, with all its side files, or save it again as a GeoPackage.",
+        path=path,
+        cause=error,
+    )
