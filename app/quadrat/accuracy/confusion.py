@@ -1,0 +1,107 @@
+"""The confusion matrix, and the figures that are read off it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.legend import NO_CLASS
+from quadrat.messages import Message
+
+
+def ratio(numerator: Array, denominator: Array) -> Array:
+    """NaN where the denominator is 0."""
+    undefined = np.full(np.broadcast(numerator, denominator).shape, np.nan)
+    quotient: Array = np.divide(numerator, denominator, out=undefined, where=denominator != 0)
+    return quotient
+
+
+@dataclass(frozen=True, eq=False)
+class ConfusionMatrix:
+    """Rows are the map and columns the reference. A figure that the counts leave undefined is NaN."""
+
+    codes: Array
+    """The class of each row and column, ascending."""
+    counts: Array
+    """Pixels, or shares of the area."""
+    unclassified: int = 0
+    """Reference pixels that the map gives no class. They are in no other figure."""
+
+    @classmethod
+    def of(cls, mapped: Array, reference: Array, codes: Iterable[int] = ()) -> "ConfusionMatrix":
+        """Pixels with no reference class are ignored. `codes` get a row and a column even if they never occur."""
+        mapped, reference = np.ravel(mapped), np.ravel(reference)
+        known = reference != NO_CLASS
+        compared = known & (mapped != NO_CLASS)
+        mapped, reference = mapped[compared], reference[compared]
+        present = np.union1d(np.union1d(mapped, reference), list(codes)).astype(np.int64)
+        cells = np.searchsorted(present, mapped) * len(present) + np.searchsorted(present, reference)
+        counts = np.bincount(cells, minlength=len(present) ** 2).reshape(len(present), len(present))
+        return cls(present, counts, int(known.sum() - compared.sum()))
+
+    @property
+    def total(self) -> int:
+        return round(float(self.counts.sum()))
+
+    @property
+    def shares(self) -> Array:
+        return ratio(self.counts, self.counts.sum())
+
+    @property
+    def overall_accuracy(self) -> float:
+        return float(ratio(self.counts.trace(), self.counts.sum()))
+
+    @property
+    def users(self) -> Array:
+        """Of what the map calls each class, the share that is that class."""
+        return ratio(self.counts.diagonal(), self.counts.sum(axis=1))
+
+    @property
+    def producers(self) -> Array:
+        """Of each class in the reference, the share that the map found."""
+        return ratio(self.counts.diagonal(), self.counts.sum(axis=0))
+
+    @property
+    def average_accuracy(self) -> float:
+        """The mean producer's accuracy of the classes that the reference holds."""
+        return float(np.nanmean(self.producers)) if self.counts.any() else math.nan
+
+    @property
+    def kappa(self) -> float:
+        by_chance = self.shares.sum(axis=1) @ self.shares.sum(axis=0)
+        return float(ratio(self.overall_accuracy - by_chance, 1 - by_chance))
+
+    @property
+    def weighted_f1(self) -> float:
+        """Each class's F1 score, weighted by its share of the reference."""
+        in_reference = self.counts.sum(axis=0)
+        scores = ratio(2 * self.counts.diagonal(), self.counts.sum(axis=1) + in_reference)
+        return float(ratio(np.nansum(scores * in_reference), in_reference.sum()))
+
+    @property
+    def quantity_disagreement(self) -> float:
+        """The error that comes from mapping too much or too little of a class (Pontius and Millones 2011)."""
+        surplus = self.counts.sum(axis=1) - self.counts.sum(axis=0)
+        return float(ratio(np.abs(surplus).sum() / 2, self.counts.sum()))
+
+    @property
+    def allocation_disagreement(self) -> float:
+        """The rest of the error: the right amounts in the wrong places."""
+        overlap = np.minimum(self.counts.sum(axis=1), self.counts.sum(axis=0)) - self.counts.diagonal()
+        return float(ratio(overlap.sum(), self.counts.sum()))
+
+
+def kappa_grade(kappa: float) -> Message:
+    """The words of Landis and Koch (1977)."""
+    if math.isnan(kappa):
+        return Message("not defined")
+    grades = (
+        (0.8, Message("almost perfect")),
+        (0.6, Message("substantial")),
+        (0.4, Message("moderate")),
+        (0.2, Message("fair")),
+    )
+    lowest = Message("slight") if kappa >= 0 else Message("poor")
+    return next((grade for floor, grade in grades if kappa > floor), lowest)
