@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 
 
 @dataclass(frozen=True)
@@ -19,3 +19,13 @@ class Samples:
 
     def __getitem__(self, rows: Array | slice) -> "Samples":
         return Samples(self.spectra[rows], None if self.context is None else self.context[rows])
+
+    def where(self, chosen: Mask) -> "Samples":
+        """As `self[chosen]`, but quick on whole tiles too, which lie band by band in memory."""
+        return Samples(
+            _where(self.spectra, chosen), None if self.context is None else _where(self.context, chosen)
+        )
+
+
+def _where(rows: Array, chosen: Mask) -> Array:
+    return rows.T.compress(chosen, axis=1).T if rows.flags.f_contiguous else rows.compress(chosen, axis=0)

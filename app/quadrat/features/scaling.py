@@ -32,11 +32,12 @@ class Scaling:
     def feature_count(self) -> int:
         return int(self.factor.shape[-1])
 
-    def apply(self, spectra: Array) -> Array:
+    def apply(self, spectra: Array, out: Array | None = None) -> Array:
         """(..., bands) of any real type to (..., features) in float32."""
-        centred: Array = np.subtract(spectra, self.offset, dtype=np.float32)
         if self.is_projection:
-            projected: Array = centred.reshape(-1, self.band_count) @ self.factor
-            return projected.reshape(*centred.shape[:-1], self.feature_count)
-        centred *= self.factor
-        return centred
+            centred = np.subtract(spectra, self.offset, dtype=np.float32)
+            projected: Array = np.matmul(centred, self.factor, out=out)
+            return projected
+        scaled: Array = np.subtract(spectra, self.offset, out=out, dtype=np.float32)
+        scaled *= self.factor
+        return scaled

@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.context import ContextFilter
 from quadrat.features.samples import Samples
 from quadrat.features.scaling import Scaling
 from quadrat.learning.classifier import Classifier, load_classifier
 
-if TYPE_CHECKING:
-    from quadrat.features.context import ContextFilter
-
-_BLOCK = 4096
+_NUMBERS_AT_ONCE = 2**20
 
 
 class Prediction(NamedTuple):
@@ -26,23 +24,33 @@ class Prediction(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Model:
     scaling: Scaling
-    context: "ContextFilter | None"
+    context: ContextFilter | None
     context_weights: Array | None
     """One a context feature; None with no context."""
     classifier: Classifier
 
+    @property
+    def feature_count(self) -> int:
+        return self.scaling.feature_count + (0 if self.context is None else self.context.feature_count)
+
     def features(self, samples: Samples) -> Array:
-        scaled = self.scaling.apply(samples.spectra)
         if self.context is None:
-            return scaled
+            return self.scaling.apply(samples.spectra)
         assert samples.context is not None and self.context_weights is not None
-        return np.hstack([scaled, np.multiply(samples.context, self.context_weights, dtype=np.float32)])
+        own = self.scaling.feature_count
+        # In the order that the spectra have in memory, since turning them costs more than scaling them.
+        features = np.empty_like(samples.spectra, np.float32, shape=(len(samples), self.feature_count))
+        self.scaling.apply(samples.spectra, out=features[:, :own])
+        np.multiply(samples.context, self.context_weights, out=features[:, own:], dtype=np.float32)
+        return features
 
     def predict(self, samples: Samples, confidence: bool = True) -> Prediction:
         codes = np.empty(len(samples), np.uint8)
         percent = np.empty(len(samples), np.uint8) if confidence else None
-        for start in range(0, len(samples), _BLOCK):
-            rows = slice(start, start + _BLOCK)
+        # Not a power of two: features that far apart would all compete for one set of the cache.
+        step = (_NUMBERS_AT_ONCE // max(self.feature_count, self.scaling.band_count) // 32 | 1) * 32
+        for start in range(0, len(samples), step):
+            rows = slice(start, start + step)
             features = self.features(samples[rows])
             if percent is None:
                 codes[rows] = self.classifier.predict(features)
@@ -66,15 +74,26 @@ class Model:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Model":
         """Raises KeyError or ValueError if the arrays do not make a model."""
-        from quadrat.features.context import ContextFilter
-
         weights = arrays.get("context_weights")
-        return cls(
+        model = cls(
             Scaling(arrays["offset"], arrays["factor"]),
             None if weights is None else ContextFilter.from_arrays(_under("context.", arrays)),
             weights,
             load_classifier(str(arrays["classifier_name"]), _under("classifier.", arrays)),
         )
+        scalings = [model.scaling] if model.context is None else [model.scaling, model.context.components]
+        if not (
+            all(each.offset.shape == each.factor.shape[:1] == model.scaling.offset.shape for each in scalings)
+            and all(each.factor.ndim <= 2 and each.factor.size for each in scalings)
+            and all(np.isfinite(array).all() for array in arrays.values() if array.dtype.kind == "f")
+        ):
+            raise ValueError("The parts of the model do not fit together")
+        # Whatever else is amiss shows now, on one made-up pixel, and not in the middle of a map.
+        pixel, context = model.scaling.offset[None], None
+        if model.context is not None:
+            context = model.context.features(pixel.T[..., None], np.ones((1, 1), bool))[0]
+        model.predict(Samples(pixel, context))
+        return model
 
 
 def _under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:

@@ -1,21 +1,36 @@
 """The RBF support vector machine: trained by LIBSVM, inside scikit-learn, and applied by our own code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import ClassVar
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.learning.svm_predictor import PairLists, Predictor, Verdicts
 
-_BLOCK = 1024
 # Above this many samples the kernel matrix would pass 70 MB, so LIBSVM computes rows as it needs them.
 _MOST_PRECOMPUTED = 3000
+_NUMBERS_AT_ONCE = 2**20
+# How far float32 may move a decision, for each unit of length of its coefficients.
+_ROUNDING = 2e-6
+_TIE = 1e-9
+
+_SLOPES = np.geomspace(0.4, 20, 41)
+# What held-out labels usually show, and by what factor they stray: it decides while labels are few.
+_USUAL_SLOPE, _SLOPE_SPREAD = 2.5, 1.7
+_FOLDS = 4
+_MOST_CALIBRATING = 1200
 
 
 @dataclass(frozen=True, eq=False)
 class Svm:
-    """One-against-one, in LIBSVM's layout. Pairs run (0, 1), (0, 2) ... (1, 2) ..., as `np.triu_indices`."""
+    """One-against-one, in LIBSVM's layout. Pairs run (0, 1), (0, 2) ... (1, 2) ..., as `np.triu_indices`.
+
+    A class's chance is `1 / (1 + the sum over its rivals of exp(-slope * its lead))`: the pairwise coupling
+    of Price and others (1995), with one sigmoid for all pairs.
+    """
 
     name: ClassVar[str] = "svm"
 
@@ -31,100 +46,139 @@ class Svm:
     """One a pair."""
     support: Array
     """The row of each support vector in the training set."""
-    slope: float = 3.0
-    """Turns a decision value into log odds."""
+    find_slope: Callable[[], float] = lambda: _USUAL_SLOPE
+
+    @cached_property
+    def slope(self) -> float:
+        """Found on first use, since most of the SVMs that tuning trains are never asked how sure they are."""
+        return self.find_slope()
+
+    @property
+    def feature_count(self) -> int:
+        return int(self.vectors.shape[1])
 
     def decisions(self, features: Array) -> Array:
         """(samples, pairs); positive where the first class of the pair wins."""
-        first, second = np.triu_indices(len(self.codes), 1)
-        return self._duels(features)[first, second].T
+        return self._predictor.run(features, decisions=True).decisions
 
     def predict(self, features: Array) -> Array:
-        return self.predict_with_confidence(features)[0]
+        return self._settled(self._predictor.run(features), features)
 
     def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
-        winners, leads = self._leads(features)
-        return self.codes[winners], 1 / (1 + np.exp(-self.slope * leads).sum(axis=1))
+        verdicts = self._predictor.run(features, self.slope)
+        return self._settled(verdicts, features), 1 / (1 + verdicts.odds_against)
 
     def probabilities(self, features: Array) -> Array:
-        odds = 1 / np.exp(-self.slope * self._duels(features).astype(np.float64)).sum(axis=1).T
-        shares: Array = odds / odds.sum(axis=1, keepdims=True)
-        return shares
+        chances = np.empty((len(features), len(self.codes)))
+        for rows in _runs(len(features), len(self.codes) ** 2):
+            chances[rows] = _chances(self.leads(self.decisions(features[rows])), self.slope)
+        chances /= chances.sum(axis=1, keepdims=True)
+        return chances
 
     def margins(self, features: Array) -> Array:
+        """In decision values: the support vectors that are not at a bound lie at 1."""
         if len(self.codes) == 1:
             return np.ones(len(features), np.float32)
-        nearest: Array = np.abs(self._leads(features)[1]).min(axis=1)
-        return nearest
+        return self._predictor.run(features).margins
+
+    def leads(self, decisions: Array) -> Array:
+        """The same decisions as (samples, classes, classes): each class's lead over each other."""
+        first, second = np.triu_indices(len(self.codes), 1)
+        leads = np.zeros((len(decisions), len(self.codes), len(self.codes)), decisions.dtype)
+        leads[:, first, second], leads[:, second, first] = decisions, -decisions
+        return leads
 
     def to_arrays(self) -> dict[str, Array]:
-        return {name: np.asarray(getattr(self, name)) for name in _STORED}
+        names = ("codes", "gamma", "vectors", "counts", "coefficients", "intercepts", "support", "slope")
+        return {name: np.asarray(getattr(self, name)) for name in names}
 
-    def _leads(self, features: Array) -> tuple[Array, Array]:
-        duels = self._duels(features)
-        winners = (duels > 0).sum(axis=1).argmax(axis=0)
-        rows = np.arange(len(features))
-        leads = duels[winners, :, rows]
-        leads[rows, winners] = np.inf
-        return winners, leads
+    @cached_property
+    def _pairs(self) -> PairLists:
+        return PairLists.of(self.counts, self.coefficients, self.intercepts)
 
-    def _duels(self, features: Array) -> Array:
-        classes = len(self.codes)
-        duels = np.zeros((classes, classes, len(features)), np.float32)
-        ends = np.cumsum(self.counts)
-        coefficients = np.abs(self.coefficients).astype(np.float32)
-        for start in range(0, len(features), _BLOCK):
-            kernel = rbf_kernel(self.vectors, features[start : start + _BLOCK], self.gamma, np.float32)
-            for own, end in enumerate(ends):
-                rows = slice(end - self.counts[own], end)
-                duels[own, np.arange(classes) != own, start : start + _BLOCK] = (
-                    coefficients[:, rows] @ kernel[rows]
-                )
-        duels[np.triu_indices(classes, 1)] += self.intercepts[:, None]
-        return duels - duels.swapaxes(0, 1)
+    @cached_property
+    def _predictor(self) -> Predictor:
+        return Predictor(self.vectors, self.gamma, len(self.codes), self._pairs)
 
+    @cached_property
+    def _rounding(self) -> float:
+        squares = self._pairs.totals(np.square(self._pairs.weights))
+        return _ROUNDING * float(np.sqrt(squares.max(initial=0)))
 
-_STORED = ("codes", "gamma", "vectors", "counts", "coefficients", "intercepts", "support", "slope")
+    def _settled(self, verdicts: Verdicts, features: Array) -> Array:
+        """The winners' codes, after a recount in float64 wherever rounding may have tipped the vote."""
+        codes, pairs = self.codes.take(verdicts.winners), self._pairs
+        close = np.flatnonzero(verdicts.margins < self._rounding)
+        for rows in _runs(len(close), len(pairs.members) + len(self.codes) ** 2):
+            kernel = rbf_kernel(features[close[rows]], self.vectors, self.gamma)
+            decisions = pairs.totals(kernel[:, pairs.members] * pairs.weights) + self.intercepts
+            wins = (self.leads(decisions - _TIE) > 0).sum(axis=2)
+            codes[close[rows]] = self.codes[wins.argmax(axis=1)]
+        return codes
 
 
 def from_arrays(arrays: Mapping[str, Array]) -> Svm:
+    """The compiled loop trusts these sizes, so all are checked here."""
+    codes, counts, support = (arrays[name].astype(np.int64, casting="safe") for name in _WHOLE)
+    gamma, slope, vectors, coefficients, intercepts = (arrays[name].astype(np.float64) for name in _REAL)
+    classes = len(codes)
+    if not (
+        codes.shape == counts.shape == (classes,)
+        and np.array_equal(codes, np.unique(codes.clip(1, 255)))
+        and vectors.ndim == 2
+        and vectors.size > 0
+        and 0 <= counts.min() <= counts.max() <= counts.sum() == len(vectors) == len(support)
+        and coefficients.shape == (classes - 1, len(vectors))
+        and intercepts.shape == (classes * (classes - 1) // 2,)
+        and gamma.shape == slope.shape == ()
+        and gamma > 0
+        and slope > 0
+    ):
+        raise ValueError("The parts of the SVM do not fit together")
     return Svm(
-        arrays["codes"].astype(np.uint8),
-        float(arrays["gamma"]),
-        arrays["vectors"],
-        arrays["counts"],
-        arrays["coefficients"],
-        arrays["intercepts"],
-        arrays["support"],
-        float(arrays["slope"]),
-    )
+        codes.astype(np.uint8), float(gamma), vectors.astype(np.float32),
+        counts, coefficients, intercepts, support, slope.item,
+    )  # fmt: skip
 
 
-def rbf_kernel(left: Array, right: Array, gamma: float, dtype: type = np.float64) -> Array:
-    left, right = left.astype(dtype), right.astype(dtype)
-    exponent: Array = left @ (2 * gamma * right).T
-    exponent -= gamma * np.square(left).sum(axis=1)[:, None]
-    exponent -= gamma * np.square(right).sum(axis=1)
-    return np.exp(exponent, out=exponent)
+_WHOLE, _REAL = ("codes", "counts", "support"), ("gamma", "slope", "vectors", "coefficients", "intercepts")
+
+
+def rbf_kernel(left: Array, right: Array, gamma: float) -> Array:
+    """(left samples, right samples), in float64."""
+    left, right = left.astype(np.float64), right.astype(np.float64)
+    exponent: Array = (2 * gamma * left) @ right.T
+    exponent -= gamma * np.einsum("ij,ij->i", left, left)[:, None]
+    exponent -= gamma * np.einsum("ij,ij->i", right, right)
+    np.exp(exponent.clip(-700, 0, out=exponent), out=exponent)
+    return exponent
 
 
 def train_svm(
-    features: Array, codes: Array, c: float, gamma: float, sample_weights: Array | None = None
+    features: Array,
+    codes: Array,
+    c: float,
+    gamma: float,
+    sample_weights: Array | None = None,
+    groups: Array | None = None,
 ) -> Svm:
-    """Needs at least one sample of positive weight. With one class, it predicts that class everywhere."""
+    """Needs at least one sample of positive weight. With one class, it predicts that class everywhere.
+
+    `groups` (polygons, strokes) are held out whole when the confidence is calibrated.
+    """
     from sklearn.svm import SVC
 
     weights = np.ones(len(codes)) if sample_weights is None else np.asarray(sample_weights, np.float64)
     # LIBSVM would drop weightless samples itself, and then number the others wrongly.
     rows = np.flatnonzero(weights > 0)
-    features, codes, gamma = np.asarray(features, np.float32)[rows], np.asarray(codes)[rows], float(gamma)
-    known = np.unique(codes).astype(np.uint8)
+    features, codes, weights = np.asarray(features, np.float32)[rows], np.asarray(codes)[rows], weights[rows]
+    known, gamma = np.unique(codes).astype(np.uint8), float(gamma)
     if len(known) == 1:
         return Svm(known, gamma, features[:1], np.ones(1, int), np.zeros((0, 1)), np.zeros(0), rows[:1])
     if len(rows) <= _MOST_PRECOMPUTED:
-        fit = SVC(C=c, kernel="precomputed").fit(rbf_kernel(features, features, gamma), codes, weights[rows])
+        fit = SVC(C=c, kernel="precomputed").fit(rbf_kernel(features, features, gamma), codes, weights)
     else:
-        fit = SVC(C=c, gamma=gamma).fit(features, codes, weights[rows])
+        fit = SVC(C=c, gamma=gamma).fit(features, codes, weights)
     # With two classes, scikit-learn reverses LIBSVM's signs.
     sign = -1 if len(known) == 2 else 1
     return Svm(
@@ -135,4 +189,38 @@ def train_svm(
         sign * fit.dual_coef_,
         sign * fit.intercept_,
         rows[fit.support_],
+        partial(_fit_slope, features, codes, c, gamma, weights, rows if groups is None else groups[rows]),
     )
+
+
+def _fit_slope(features: Array, codes: Array, c: float, gamma: float, weights: Array, groups: Array) -> float:
+    """The slope whose confidence best foretells which held-out labels an SVM like this one gets right."""
+    chosen = np.random.default_rng(0).permutation(len(codes))[:_MOST_CALIBRATING]
+    _, firsts, group_numbers = np.unique(groups[chosen], return_index=True, return_inverse=True)
+    # Dealt out class by class, so that every fold trains on as many classes as it can.
+    folds = np.lexsort((firsts, codes[chosen][firsts])).argsort()[group_numbers] % _FOLDS
+    loss = np.square(np.log(_SLOPES / _USUAL_SLOPE) / np.log(_SLOPE_SPREAD)) / 2
+    for fold in np.unique(folds):
+        training = chosen[folds != fold]
+        held_out = chosen[(folds == fold) & np.isin(codes[chosen], codes[training])]
+        if not len(held_out):
+            continue
+        svm = train_svm(features[training], codes[training], c, gamma, weights[training])
+        for rows in _runs(len(held_out), len(svm.codes) ** 2):
+            leads = svm.leads(svm.decisions(features[held_out[rows]]))
+            winners = (leads > 0).sum(axis=2).argmax(axis=1)
+            is_right = svm.codes[winners] == codes[held_out[rows]]
+            chances = _chances(leads[np.arange(len(leads)), winners], _SLOPES[:, None, None])
+            loss -= np.log(np.where(is_right, chances, 1 - chances).clip(1e-3)).sum(axis=1)
+    return float(_SLOPES[loss.argmin()])
+
+
+def _chances(leads: Array, slope: float | Array) -> Array:
+    """A class's lead of 0 over itself supplies the 1 of the formula."""
+    chances: Array = 1 / np.exp((-slope * leads).clip(-60, 60)).sum(axis=-1)
+    return chances
+
+
+def _runs(count: int, numbers_each: int) -> list[slice]:
+    step = max(1, _NUMBERS_AT_ONCE // numbers_each)
+    return [slice(start, start + step) for start in range(0, count, step)]
