@@ -1,0 +1,143 @@
+"""Reading a class raster, whichever program made it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.exports.class_map import MapTile
+from quadrat.io.images.rasters import grid_of, open_raster
+from quadrat.io.legends import Legend, read_legend
+from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress
+from quadrat.tiles import Window
+
+_TILE_PIXELS = 2**20
+
+
+@dataclass(frozen=True, kw_only=True)
+class RasterClass(MapClass):
+    value: int
+    """The class's number in the file. It is also its code, if it lies from 1 to 255."""
+
+
+class ClassMap:
+    """Gives pixels as uint8 codes, 0 for nodata. Opening reads the raster once; no file is held open."""
+
+    def __init__(self, path: Path, progress: Progress = no_progress) -> None:
+        self.path = path
+        with open_raster(path) as dataset:
+            if dataset.count != 1:
+                raise QuadratError(
+                    "{path} has {count} bands, and a class map has one. Choose the map, not the image.",
+                    path=path,
+                    count=dataset.count,
+                )
+            self.grid = grid_of(dataset)
+            legend = read_legend(dataset)
+            totals = self._count_values(dataset, progress)
+            background = {dataset.nodata} | (set() if legend.zero_is_class(dataset.nodata) else {0})
+        # A named class with no pixels still belongs to the legend, unless that is a whole library's.
+        values = (totals.keys() | legend.names.keys()) - background
+        values = values if len(values) <= MAX_CLASSES else totals.keys() - background
+        self.classes = _classes(sorted(values), legend)
+        self.counts = {entry.code: totals[entry.value] for entry in self.classes}
+        """The pixels of each code."""
+
+    def tiles(self) -> Iterator[MapTile]:
+        """The whole map, row by row, in pieces that suit the file."""
+        with open_raster(self.path) as dataset:
+            for window in self.grid.window.tiles(*_tile_shape(dataset)):
+                yield MapTile(window, self._codes(_read(dataset, window)))
+
+    def values_at(self, pixels: Array) -> Array:
+        """The code at each flat index."""
+        rows, columns = np.divmod(np.asarray(pixels, np.int64), self.grid.width)
+        codes = np.zeros(len(rows), np.uint8)
+        with open_raster(self.path) as dataset:
+            height, width = _tile_shape(dataset)
+            tile_numbers = rows // height * self.grid.width + columns // width
+            order = np.argsort(tile_numbers)
+            for members in np.split(order, np.flatnonzero(np.diff(tile_numbers[order])) + 1):
+                if len(members):
+                    down, across = rows[members], columns[members]
+                    window = Window(down.min(), across.min(), np.ptp(down) + 1, np.ptp(across) + 1)
+                    values = _read(dataset, window)[down - window.row, across - window.column]
+                    codes[members] = self._codes(values)
+        return codes
+
+    def overview(self, longest_side: int) -> Array:
+        """The codes of every n-th row and column, n being the least that fits `longest_side`."""
+        step = -(-max(self.grid.height, self.grid.width) // longest_side)
+        picture = np.zeros((-(-self.grid.height // step), -(-self.grid.width // step)), np.uint8)
+        # The file's own overviews are passed over: another program may have averaged class values.
+        for window, codes, _ in self.tiles():
+            taken = codes[-window.row % step :: step, -window.column % step :: step]
+            picture[Window(-(-window.row // step), -(-window.column // step), *taken.shape).slices] = taken
+        return picture
+
+    def _count_values(self, dataset: Any, progress: Progress) -> Counter[int]:
+        totals: Counter[int] = Counter()
+        done = 0
+        for window in self.grid.window.tiles(*_tile_shape(dataset)):
+            values = _read(dataset, window).compressed()
+            if values.dtype == np.uint8:
+                counts = np.bincount(values)
+                found = np.flatnonzero(counts)
+                counts = counts[found]
+            else:
+                found, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+            if (found != found.round()).any():
+                raise QuadratError(
+                    "{path} holds values that are not whole numbers, so it is not a class map. "
+                    "Choose the map, not an image.",
+                    path=self.path,
+                )
+            totals.update(dict(zip(map(int, found), counts.tolist(), strict=True)))
+            if len(totals.keys() - {0}) > MAX_CLASSES:
+                raise QuadratError(
+                    "{path} holds more than {limit} different values, so it is not a class map. "
+                    "Choose the map, not an image.",
+                    path=self.path,
+                    limit=MAX_CLASSES,
+                )
+            done += window.size
+            progress(done / self.grid.window.size)
+        return totals
+
+    def _codes(self, values: Any) -> Array:
+        codes = np.zeros(values.shape, np.uint8)
+        for entry in self.classes:
+            if self.counts[entry.code]:
+                codes += (values.data == entry.value) * np.uint8(entry.code)
+        return np.asarray(codes * ~np.ma.getmaskarray(values))
+
+
+def _tile_shape(dataset: Any) -> tuple[int, int]:
+    """Whole blocks of the file, so that none is decoded twice."""
+    block_height, block_width = dataset.block_shapes[0]
+    width = min(block_width * max(1024 // block_width, 1), _TILE_PIXELS)
+    height = max(_TILE_PIXELS // width, 1)
+    return height - height % block_height or height, width
+
+
+def _read(dataset: Any, window: Window) -> Any:
+    return dataset.read(1, window=[(part.start, part.stop) for part in window.slices], masked=True)
+
+
+def _classes(values: list[int], legend: Legend) -> list[RasterClass]:
+    codes = {value for value in values if 1 <= value <= MAX_CLASSES}
+    colours = {legend.colours[value] for value in values if value in legend.colours}
+    classes = []
+    for value in values:
+        code = value if 1 <= value <= MAX_CLASSES else free_code(codes)
+        colour = legend.colours.get(value) or free_colour(colours)
+        codes.add(code)
+        colours.add(colour)
+        classes.append(RasterClass(code, legend.names.get(value, str(value)), colour, value=value))
+    return classes

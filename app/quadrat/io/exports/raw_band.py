@@ -1,0 +1,47 @@
+"""A map in the making: one byte a pixel in a plain file, so that memory stays bounded."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.tiles import Window
+
+_STRIP_PIXELS = 2**21
+
+
+class RawBand:
+    """Starts as nodata. Takes windows in any order, and is quickest row by row."""
+
+    def __init__(self, path: Path, height: int, width: int) -> None:
+        self.path = path
+        self.window = Window(0, 0, height, width)
+        self._held_row = 0
+        self._held = np.empty((0, width), np.uint8)
+        with path.open("wb") as file:
+            file.truncate(height * width)
+
+    def strips(self, pixels: int = _STRIP_PIXELS, least_height: int = 2) -> Iterator[Window]:
+        """Full-width windows of about so many pixels; all but the last have an even height."""
+        height = max(pixels // self.window.width, least_height)
+        return self.window.tiles(height + height % 2, self.window.width)
+
+    def read(self, window: Window) -> Array:
+        self.flush()
+        width = self.window.width
+        rows = np.fromfile(self.path, np.uint8, window.height * width, offset=window.row * width)
+        return rows.reshape(window.height, width)[:, window.slices[1]]
+
+    def write(self, window: Window, values: Array) -> None:
+        if (window.row, window.height) != (self._held_row, len(self._held)):
+            self._held = self.read(window._replace(column=0, width=self.window.width))
+            self._held_row = window.row
+        self._held[:, window.slices[1]] = values
+
+    def flush(self) -> None:
+        if self._held.size:
+            with self.path.open("rb+") as file:
+                file.seek(self._held_row * self.window.width)
+                file.write(self._held.data)
+            self._held = np.empty((0, self.window.width), np.uint8)

@@ -1,0 +1,117 @@
+"""The files beside a map from which a GIS takes its legend."""
+
+import struct
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement
+
+from quadrat.io.grid import Grid
+from quadrat.legend import MapClass
+
+_RASTER_SIDECARS = (".aux.xml", ".vat.dbf", ".vat.cpg", ".ovr", ".ovr.aux.xml", ".msk")
+_WORLD_FILES = (".tfw", ".tifw")
+# The attribute table's columns, with GDAL's numbers for their type and use.
+_INTEGER, _REAL, _TEXT = 0, 1, 2
+_COLUMNS = (
+    ("Value", _INTEGER, 5),
+    ("Count", _REAL, 1),
+    ("Class_Name", _TEXT, 2),
+    ("Red", _INTEGER, 6),
+    ("Green", _INTEGER, 7),
+    ("Blue", _INTEGER, 8),
+    ("Alpha", _INTEGER, 9),
+)
+_DBF_TEXT_BYTES = 254
+_DBF_WIDTHS = (9, 18, _DBF_TEXT_BYTES, 3, 3, 3)
+_NOT_IN_XML = dict.fromkeys((*range(0x20), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF), " ")
+
+
+def plain_text(name: str) -> str:
+    """One line, without the control characters that XML forbids."""
+    return name.translate(_NOT_IN_XML)
+
+
+def add_element(parent: Element, tag: str, text: object, **attributes: str) -> None:
+    SubElement(parent, tag, attributes).text = str(text)
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+def raster_sidecars(path: Path) -> list[Path]:
+    """All that would show an earlier raster's legend, pixels or position over a new one."""
+    found = [beside(path, cased) for ending in _RASTER_SIDECARS for cased in (ending, ending.upper())]
+    if path.suffix.lower() in (".tif", ".tiff"):
+        found += [path.with_suffix(cased) for ending in _WORLD_FILES for cased in (ending, ending.upper())]
+    return found + qgis_style(path, unless=b"<renderer-v2")
+
+
+def qgis_style(path: Path, unless: bytes) -> list[Path]:
+    """`site.tif` and `site.shp` share the name `site.qml`; `unless` marks the other kind's style."""
+    style = path.with_suffix(".qml")
+    return [style] if style.is_file() and unless not in style.read_bytes() else []
+
+
+def write_legend(path: Path, grid: Grid, classes: Sequence[MapClass], counts: Mapping[int, int]) -> None:
+    rows = [(entry.code, counts[entry.code], plain_text(entry.name), *entry.rgb) for entry in classes]
+    _write_gdal_table(beside(path, ".aux.xml"), grid, rows)
+    _write_arcgis_table(beside(path, ".vat.dbf"), rows)
+    beside(path, ".vat.cpg").write_bytes(b"UTF-8")
+
+
+def georeferencing(grid: Grid) -> list[Element]:
+    """As virtual rasters and `.aux.xml` files state it."""
+    holder = Element("Dataset")
+    wkt = grid.crs.to_wkt(version="WKT2_2019") if grid.crs else ""
+    if grid.transform is not None:
+        if wkt:
+            add_element(holder, "SRS", wkt)
+        add_element(holder, "GeoTransform", ", ".join(map(str, grid.transform.to_gdal())))
+    elif grid.control_points:
+        points = SubElement(holder, "GCPList", Projection=wkt)
+        for number, point in enumerate(grid.control_points, 1):
+            place = {"Id": number, "Pixel": point.col, "Line": point.row, "X": point.x, "Y": point.y}
+            SubElement(points, "GCP", {key: str(value) for key, value in place.items()}, Z=str(point.z or 0))
+    return list(holder)
+
+
+def _write_gdal_table(path: Path, grid: Grid, rows: Sequence[tuple[int | str, ...]]) -> None:
+    dataset = Element("PAMDataset")
+    if path.exists():
+        # GDAL has put here the georeferencing that the format itself cannot hold.
+        dataset.extend(georeferencing(grid))
+    band = SubElement(dataset, "PAMRasterBand", band="1")
+    names = {int(row[0]): row[2] for row in rows}
+    categories = SubElement(band, "CategoryNames")
+    for code in range(max(names, default=0) + 1):
+        add_element(categories, "Category", names.get(code, ""))
+    table = SubElement(band, "GDALRasterAttributeTable", tableType="thematic")
+    for index, column in enumerate(_COLUMNS):
+        definition = SubElement(table, "FieldDefn", index=str(index))
+        for tag, value in zip(("Name", "Type", "Usage"), column, strict=True):
+            add_element(definition, tag, value)
+    for index, row in enumerate(rows):
+        cells = SubElement(table, "Row", index=str(index))
+        for cell in (*row, 255):
+            add_element(cells, "F", cell)
+    ElementTree(dataset).write(path, "utf-8")
+
+
+def _write_arcgis_table(path: Path, rows: Sequence[tuple[int | str, ...]]) -> None:
+    """A dBase III table. Loading a vector library for it would take longer than writing the map."""
+    today = date.today()
+    sizes = (len(rows), 32 * (len(_DBF_WIDTHS) + 1) + 1, sum(_DBF_WIDTHS) + 1)
+    content = struct.pack("<4BIHH20x", 3, today.year - 1900, today.month, today.day, *sizes)
+    for (name, kind, _), width in zip(_COLUMNS, _DBF_WIDTHS, strict=False):
+        content += struct.pack("<11sc4xB15x", name.encode(), b"C" if kind == _TEXT else b"N", width)
+    content += b"\r"
+    for row in rows:
+        content += b" "
+        for cell, width in zip(row, _DBF_WIDTHS, strict=True):
+            if isinstance(cell, str):
+                content += cell.encode()[:width].decode(errors="ignore").encode().ljust(width)
+            else:
+                content += b"%*d" % (width, cell)
+    path.write_bytes(content + b"\x1a")

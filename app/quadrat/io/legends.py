@@ -1,0 +1,126 @@
+"""The names and colours that a class raster gives its values."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from defusedxml.ElementTree import ParseError, fromstring
+
+from quadrat.io.images.envi_header import split_list
+from quadrat.io.text import read_text
+from quadrat.legend import hex_colour, name_key
+from quadrat.messages import QuadratError
+
+NAME_TAG = "CLASS_NAME_"
+_BACKGROUND_WORDS = {"", "background", "bg", "nodata", "none", "unclassified", "unlabeled", "unlabelled"}
+# Attribute table columns: GDAL's numbers for their use, and the names that ArcGIS users give them.
+_COLUMN_USES = {"2": "class_name", "5": "value", "6": "red", "7": "green", "8": "blue"}
+_NAME_COLUMNS = ("class_name", "classname", "class_names", "name", "label", "class")
+
+
+@dataclass(frozen=True)
+class Legend:
+    """By raster value. Either may be empty, and may list values that no pixel has."""
+
+    names: dict[int, str] = field(default_factory=dict)
+    colours: dict[int, str] = field(default_factory=dict)
+
+    def zero_is_class(self, nodata: float | None) -> bool:
+        """0 is background unless the raster has another nodata value, or a real name for 0."""
+        if 0 in self.names:
+            return nodata != 0 and re.sub(r"[\W_]", "", name_key(self.names[0])) not in _BACKGROUND_WORDS
+        return nodata not in (None, 0)
+
+
+def read_legend(dataset: Any) -> Legend:
+    """Of an open raster's first band. Where sources differ, the one that a GIS would show wins."""
+    header = {key.replace("_", " "): value.strip("{}") for key, value in dataset.tags(ns="ENVI").items()}
+    # An ENVI file is opened through a virtual raster, whose own name is no path.
+    name = dataset.files[-1] if header else dataset.name
+    tables = list(_gdal_tables(Path(name + ".aux.xml")))
+    if not any(table.names for table in tables):
+        tables.append(_arcgis_table(Path(name + ".vat.dbf")))
+    legend = Legend()
+    for source in (_inside(dataset), _envi(header), *tables):
+        legend.names.update({value: name.strip() for value, name in source.names.items() if name.strip()})
+        legend.colours.update(source.colours)
+    return legend
+
+
+def _inside(dataset: Any) -> Legend:
+    tags = {
+        key.removeprefix(NAME_TAG): name for key, name in dataset.tags(1).items() if key.startswith(NAME_TAG)
+    }
+    table = dataset.colormap(1) if dataset.colorinterp[0].name == "palette" else {}
+    return Legend(
+        {int(value): name for value, name in tags.items() if value.isdecimal()},
+        {value: hex_colour(np.clip(colour[:3], 0, 255)) for value, colour in table.items()},
+    )
+
+
+def _envi(header: Mapping[str, str]) -> Legend:
+    names = split_list(header.get("class names", ""))
+    levels = [
+        min(int(level), 255) for level in re.findall(r"(\d{1,3})[\d.]*", header.get("class lookup", ""))
+    ]
+    colours = map(hex_colour, zip(levels[::3], levels[1::3], levels[2::3], strict=False))
+    return Legend(dict(enumerate(names)), dict(enumerate(colours)))
+
+
+def _arcgis_table(path: Path) -> Legend:
+    if not path.is_file():
+        return Legend()
+    from pyogrio import errors, raw
+
+    try:
+        details, _, _, columns = raw.read(path, read_geometry=False)
+    except (errors.DataSourceError, errors.DataLayerError, ValueError) as error:
+        raise _damaged(path) from error
+    return _from_table(path, dict(zip(map(name_key, details["fields"]), columns, strict=True)))
+
+
+def _gdal_tables(path: Path) -> Iterable[Legend]:
+    if not path.is_file():
+        return
+    try:
+        band = fromstring(read_text(path)).find("PAMRasterBand[@band='1']")
+    except (ParseError, ValueError) as error:
+        raise _damaged(path) from error
+    if band is None:
+        return
+    yield Legend(dict(enumerate(name.text or "" for name in band.iterfind("CategoryNames/Category"))))
+    rows = [[cell.text or "" for cell in row] for row in band.iterfind("GDALRasterAttributeTable/Row")]
+    headings = [
+        _COLUMN_USES.get(column.findtext("Usage", "")) or name_key(column.findtext("Name", ""))
+        for column in band.iterfind("GDALRasterAttributeTable/FieldDefn")
+    ]
+    yield _from_table(path, dict(zip(headings, zip(*rows, strict=False), strict=False)))
+
+
+def _from_table(path: Path, columns: Mapping[str, Sequence[Any]]) -> Legend:
+    if not columns:
+        return Legend()
+    try:
+        # With no value column, a row stands for the value of its position.
+        positions = range(len(next(iter(columns.values()))))
+        values = [int(float(value)) for value in columns.get("value", positions)]
+        levels = np.array([columns.get(name, ()) for name in ("red", "green", "blue")], float).T
+    except (ValueError, OverflowError) as error:
+        raise _damaged(path) from error
+    if levels.size and levels.max() <= 1:
+        levels *= 255
+    names = next((columns[name] for name in _NAME_COLUMNS if name in columns), ())
+    return Legend(
+        {value: str(name) for value, name in zip(values, names, strict=False) if name is not None},
+        dict(zip(values, map(hex_colour, np.nan_to_num(levels).round().clip(0, 255)), strict=False)),
+    )
+
+
+def _damaged(path: Path) -> QuadratError:
+    return QuadratError(
+        "The legend in {path} is damaged. Restore that file, or delete it to do without its class names.",
+        path=path,
+    )
