@@ -12,6 +12,7 @@ from rasterio.io import MemoryFile
 
 from quadrat.io.images.envi_header import split_list
 from quadrat.io.images.limits import check_complete, check_size
+from quadrat.io.images.raw_source import byte_strides
 from quadrat.messages import QuadratError
 
 _DATA_TYPES = {1: "u1", 2: "i2", 3: "i4", 4: "f4", 5: "f8", 12: "u2", 13: "u4", 14: "i8", 15: "u8"}
@@ -32,6 +33,10 @@ class EnviFile:
     """Band, row and column by their initials, from the slowest in the file to the fastest."""
     offset: int
     gzipped: bool
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return dict(zip("brc", self.shape, strict=True))
 
 
 def describe_envi(path: Path, header_path: Path, header: dict[str, str]) -> EnviFile:
@@ -61,15 +66,6 @@ def describe_envi(path: Path, header_path: Path, header: dict[str, str]) -> Envi
     return EnviFile(path, header_path, header, shape, dtype, _AXES[interleave], offset, gzipped)
 
 
-def byte_strides(shape: tuple[int, int, int], axes: str, item_size: int) -> tuple[int, int, int]:
-    """From band to band, row to row and column to column."""
-    strides = {}
-    for axis in reversed(axes):
-        strides[axis] = item_size
-        item_size *= shape["brc".index(axis)]
-    return strides["b"], strides["r"], strides["c"]
-
-
 def as_vrt(envi: EnviFile) -> str:
     """The raster as GDAL's XML, with the header's entries in the metadata domain ENVI."""
     bands, height, width = envi.shape
@@ -78,16 +74,17 @@ def as_vrt(envi: EnviFile) -> str:
     entries = SubElement(root, "Metadata", domain="ENVI")
     for key, value in envi.header.items():
         SubElement(entries, "MDI", key=re.sub(r"\W", "_", key)).text = value
-    band_stride, row_stride, column_stride = byte_strides(envi.shape, envi.axes, envi.dtype.itemsize)
+    strides = byte_strides(envi.axes, envi.sizes, envi.dtype.itemsize)
     nodata = _ignore_value(envi)
     for index in range(bands):
         kind = typename_fwd[dtype_rev[envi.dtype.name]]
         band = SubElement(root, "VRTRasterBand", dataType=kind, subClass="VRTRawRasterBand")
+        source = SubElement(band, "SourceFilename", relativeToVRT="0", shared="0")
+        source.text = f"/vsigzip/{envi.path}" if envi.gzipped else str(envi.path)
         for tag, content in {
-            "SourceFilename": f"/vsigzip/{envi.path}" if envi.gzipped else envi.path,
-            "ImageOffset": envi.offset + index * band_stride,
-            "PixelOffset": column_stride,
-            "LineOffset": row_stride,
+            "ImageOffset": envi.offset + index * strides["b"],
+            "PixelOffset": strides["c"],
+            "LineOffset": strides["r"],
             "ByteOrder": "MSB" if envi.dtype.str[0] == ">" else "LSB",
             "NoDataValue": nodata,
         }.items():

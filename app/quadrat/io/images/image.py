@@ -9,6 +9,7 @@ from typing import NamedTuple
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.messages import Message
+from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 
 
@@ -56,6 +57,15 @@ class Spectra(NamedTuple):
     valid: Mask
 
 
+class AreaCounts(NamedTuple):
+    """Each pixel counts once: as outside the area, else as nodata, else as masked, else as valid."""
+
+    valid: int
+    masked: int
+    outside_area: int
+    nodata: int
+
+
 class Image(ABC):
     """Bands on one grid, with a mask. Any thread may read it."""
 
@@ -66,6 +76,8 @@ class Image(ABC):
     """What the analyst should hear about how the files were understood."""
     has_neighbours: bool = True
     """False for a table or a sparse ROI raster, where spatial context means nothing."""
+    costly_bands: tuple[tuple[int, float], ...] = ()
+    """Used bands that lack data where the others have it, with the share of that area that each costs."""
 
     @property
     def used_bands(self) -> list[int]:
@@ -96,6 +108,10 @@ class Image(ABC):
     @abstractmethod
     def sample(self, count: int, seed: int = 0) -> Spectra:
         """Up to `count` distinct valid pixels spread over the scene, at a cost that its size does not set."""
+
+    @abstractmethod
+    def area_counts(self, progress: Progress = no_progress) -> AreaCounts:
+        """Exact, so it may read the whole image."""
 
     @abstractmethod
     def close(self) -> None: ...

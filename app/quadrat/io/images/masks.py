@@ -1,0 +1,182 @@
+"""The analyst's masks and area of interest, from rasters and vectors on any grid."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from affine import Affine
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.geometry import VECTOR_SUFFIXES, read_features
+from quadrat.io.grid import Grid
+from quadrat.io.images.chunked_source import ChunkedSource
+from quadrat.io.images.covers import Cover, is_zero
+from quadrat.io.images.image import ImageSpec
+from quadrat.io.images.layer import Layer
+from quadrat.io.images.resampled_source import Resampled, scale_and_shift
+from quadrat.io.images.sensors import quality_rule
+from quadrat.io.images.source import Source, stepped
+from quadrat.io.images.stack import size_mismatch
+from quadrat.messages import QuadratError
+from quadrat.tiles import Window
+
+MASK_CACHE_BYTES = 32 * 1024**2
+_BLOCK = (512, 1024)
+
+
+class ShapeSource(ChunkedSource):
+    """1 where a pixel's centre lies in a polygon. Chunks are fixed, so a pixel on an outline has one answer."""
+
+    def __init__(self, polygons: Array, grid: Grid) -> None:
+        import shapely
+
+        super().__init__((1, grid.height, grid.width), np.dtype(np.uint8), _BLOCK, False, MASK_CACHE_BYTES)
+        self._polygons, self._bounds = polygons, shapely.bounds(polygons)
+
+    @property
+    def extent(self) -> Window:
+        limit = max(self.shape)
+        left, top = np.floor(self._bounds[:, :2].min(axis=0).clip(0, limit)).astype(int).tolist()
+        right, bottom = np.ceil(self._bounds[:, 2:].max(axis=0).clip(0, limit)).astype(int).tolist()
+        return Window(top, left, bottom - top, right - left).clipped(Window(0, 0, *self.shape[1:]))
+
+    def _decode(self, window: Window, bands: Sequence[int]) -> Array:
+        import shapely
+        from rasterio.features import rasterize
+
+        box = (
+            window.column - 1,
+            window.row - 1,
+            window.column + window.width + 1,
+            window.row + window.height + 1,
+        )
+        near = (self._bounds[:, :2] < box[2:]).all(axis=1) & (self._bounds[:, 2:] > box[:2]).all(axis=1)
+        pieces = _polygons_in(shapely.intersection(self._polygons[near], shapely.box(*box)))
+        out = np.zeros((1, window.height, window.width), np.uint8)
+        if len(pieces):
+            rasterize(pieces, out=out[0], transform=Affine.translation(window.column, window.row))
+        return out
+
+
+class _Reprojected(ChunkedSource):
+    """A mask's verdict at the centre of each pixel of a grid in another CRS or at another angle."""
+
+    def __init__(self, layer: Layer, test: Callable[[Array], Mask], grid: Grid) -> None:
+        super().__init__((1, grid.height, grid.width), np.dtype(np.uint8), _BLOCK, False, MASK_CACHE_BYTES)
+        self._layer, self._test, self._grid = layer, test, grid
+
+    def _decode(self, window: Window, bands: Sequence[int]) -> Array:
+        # Projections are smooth: convert every 32nd pixel, and interpolate between them.
+        knots = stepped(window._replace(height=window.height + 32, width=window.width + 32), 32)
+        exact = self._layer.grid.to_pixel(
+            *self._grid.to_map(knots[0][:, None] + 0.5, knots[1] + 0.5), self._grid.crs
+        )
+        with np.errstate(invalid="ignore"):
+            rows, columns = (_between(_between(axis.T, window.width).T, window.height) for axis in exact)
+        _, height, width = self._layer.source.shape
+        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        out = np.zeros((1, window.height, window.width), np.uint8)
+        values = self._layer.source.read_pixels(rows[inside].astype(int), columns[inside].astype(int), [0])
+        out[0, inside] = self._test(values[0])
+        return out
+
+    def close(self) -> None:
+        super().close()
+        self._layer.source.close()
+
+
+def _between(knots: Array, count: int) -> Array:
+    before, share = divmod(np.arange(count), 32)
+    interpolated: Array = knots[before] + np.diff(knots, axis=0)[before] * (share / 32)[:, None]
+    return interpolated
+
+
+def marks(values: Array, nodata: float | None = None) -> Mask:
+    """A mask leaves out where it is not 0. Where it has no data it says nothing."""
+    marked: Mask = (values != 0) & ~np.isnan(values)
+    return marked if nodata is None else marked & (values != nodata)
+
+
+def mask_cover(path: Path, grid: Grid, open_layer: Callable[[Path], Layer]) -> tuple[Cover, tuple[Path, ...]]:
+    """The cover, and the files that it is read from."""
+    if path.suffix.lower() in VECTOR_SUFFIXES:
+        return Cover(_shapes_of(path, grid), 0, marks), (path,)
+    layer = open_layer(path)
+    if len(layer.bands) > 1:
+        raise QuadratError(
+            "{path} has {count} bands, and a mask has one. If it is the image itself, choose its mask band; "
+            "if not, save that band as a file.",
+            path=path,
+            count=len(layer.bands),
+        )
+    rule = quality_rule(path.stem)
+    test = rule.is_cloud if rule else partial(marks, nodata=layer.bands[0].nodata)
+    source: Source
+    if grid.same_pixels_as(layer.grid):
+        return Cover(layer.source, 0, test), layer.files
+    if not (grid.is_georeferenced and layer.grid.is_georeferenced):
+        raise size_mismatch(layer, grid)
+    if not _overlap(grid, layer.grid) and not _overlap(layer.grid, grid):
+        raise _elsewhere(path)
+    if between := scale_and_shift(grid, layer.grid):
+        source = Resampled(layer.source, grid.height, grid.width, between)
+    else:
+        source, test = _Reprojected(layer, test, grid), marks
+    return Cover(source, 0, test), layer.files
+
+
+def area_covers(spec: ImageSpec, grid: Grid) -> tuple[list[Cover], Window]:
+    """What lies outside the area of interest, and the window that holds the rest."""
+    sources = [_shapes_of(spec.area_file, grid)] if spec.area_file else []
+    if spec.area_outline:
+        import shapely
+
+        usable = len(spec.area_outline) >= 3 and np.isfinite(spec.area_outline).all()
+        polygons = _polygons_in([shapely.Polygon(spec.area_outline)] if usable else [])
+        if not len(polygons):
+            raise QuadratError(
+                "The area of interest encloses nothing. Draw it again, with three corners or more."
+            )
+        sources.append(ShapeSource(polygons, grid))
+    extent = grid.window
+    for source in sources:
+        extent = extent.clipped(source.extent)
+    return [Cover(source, 0, is_zero) for source in sources], extent
+
+
+def _shapes_of(path: Path, grid: Grid) -> ShapeSource:
+    import shapely
+
+    polygons = _polygons_in(read_features(path, grid).geometries)
+    if not len(polygons):
+        raise QuadratError(
+            "{path} holds no polygons, so it marks no area. Choose a polygon layer.", path=path
+        )
+    if not shapely.intersects(polygons, shapely.box(0, 0, grid.width, grid.height)).any():
+        raise _elsewhere(path)
+    return ShapeSource(polygons, grid)
+
+
+def _polygons_in(geometries: Any) -> Array:
+    import shapely
+
+    # Twice, since mending a polygon may give a collection that holds a multipolygon.
+    parts: Array = shapely.get_parts(
+        shapely.get_parts(shapely.make_valid(np.array(geometries, dtype=object)))
+    )
+    return parts[shapely.area(parts) > 0]
+
+
+def _overlap(grid: Grid, other: Grid) -> bool:
+    shares = np.linspace(0.005, 0.995, 100)
+    rows, columns = other.to_pixel(*grid.to_map(shares[:, None] * grid.height, shares * grid.width), grid.crs)
+    return bool(((rows >= 0) & (rows < other.height) & (columns >= 0) & (columns < other.width)).any())
+
+
+def _elsewhere(path: Path) -> QuadratError:
+    return QuadratError(
+        "{path} lies wholly outside the image. Check that it belongs to this scene, and its coordinate system.",
+        path=path,
+    )

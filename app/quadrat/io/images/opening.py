@@ -1,0 +1,41 @@
+"""From the files that the analyst chose to an image."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from quadrat.io.images.chunked_source import CACHE_BYTES
+from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.images.layer import Layer, raster_layer
+from quadrat.io.images.layered_image import LayeredImage
+from quadrat.io.images.masks import MASK_CACHE_BYTES, mask_cover
+from quadrat.io.images.products import image_files
+from quadrat.io.images.stack import common_grid
+from quadrat.io.offline import local_file
+from quadrat.messages import QuadratError
+
+_SPECTRA_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
+
+
+def open_image(spec: ImageSpec, used_bands: Sequence[int] | None = None) -> Image:
+    """`used_bands` are a model's: exactly these become the features, even one that is constant here."""
+    files, notes = image_files(spec.paths)
+    layers = [_open_layer(file, spec, CACHE_BYTES // len(files)) for file in files]
+    grid = common_grid(layers)
+    masks = [
+        mask_cover(local_file(path), grid, lambda path: _open_layer(path, ImageSpec(()), MASK_CACHE_BYTES))
+        for path in spec.masks
+    ]
+    image = LayeredImage(spec, layers, masks, used_bands)
+    image.notes += tuple(notes)
+    if not image.has_valid_pixels():
+        image.close()
+        raise QuadratError(
+            "{path} has no valid pixels: all are nodata in some band, masked, or outside the area of interest. "
+            "Leave out the bands with gaps, or check the masks and the area.",
+            path=files[0],
+        )
+    return image
+
+
+def _open_layer(path: Path, spec: ImageSpec, cache_bytes: int) -> Layer:
+    return raster_layer(path, spec.encoding, cache_bytes)
