@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.legend import NO_CLASS
+from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import Message
 
 
@@ -31,7 +31,7 @@ class ConfusionMatrix:
 
     @classmethod
     def of(cls, mapped: Array, reference: Array, codes: Iterable[int] = ()) -> "ConfusionMatrix":
-        """Pixels with no reference class are ignored. `codes` get a row and a column even if they never occur."""
+        """Pixels with no reference class are ignored. `codes` get a row even if they never occur."""
         mapped, reference = np.ravel(mapped), np.ravel(reference)
         known = reference != NO_CLASS
         compared = known & (mapped != NO_CLASS)
@@ -40,6 +40,11 @@ class ConfusionMatrix:
         cells = np.searchsorted(present, mapped) * len(present) + np.searchsorted(present, reference)
         counts = np.bincount(cells, minlength=len(present) ** 2).reshape(len(present), len(present))
         return cls(present, counts, int(known.sum() - compared.sum()))
+
+    def classes_among(self, classes: Iterable[MapClass]) -> list[MapClass]:
+        """The class of each row. One that has since been deleted goes by its code."""
+        by_code = {entry.code: entry for entry in classes}
+        return [by_code.get(code) or MapClass(code, str(code), "#999999") for code in self.codes.tolist()]
 
     @property
     def total(self) -> int:

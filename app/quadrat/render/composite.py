@@ -1,0 +1,82 @@
+"""Turning bands into a picture: which go to red, green and blue, and how they are stretched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.images.image import Image
+from quadrat.messages import Message
+from quadrat.tiles import Window
+
+COMPONENTS: tuple[int, ...] = ()
+"""In place of three bands: the first three principal components."""
+DEFAULT_CLIP = 2.0
+STRETCHES = (
+    (Message("2% clip"), DEFAULT_CLIP),
+    (Message("0.5% clip"), 0.5),
+    (Message("5% clip"), 5.0),
+    (Message("Minimum to maximum"), 0.0),
+)
+_BY_WAVELENGTH = (
+    (Message("True colour"), (650, 555, 475)),
+    (Message("Colour infrared"), (840, 650, 555)),
+    (Message("Short-wave infrared"), (1620, 840, 650)),
+)
+_WAVELENGTH_TOLERANCE = 0.09
+
+
+def presets(image: Image) -> list[tuple[Message, tuple[int, ...]]]:
+    """The composites that this image's bands allow, the most natural first."""
+    used = image.used_bands
+    wavelengths = np.array([image.bands[index].wavelength or np.inf for index in used])
+    found: list[tuple[Message, tuple[int, ...]]] = []
+    for title, targets in _BY_WAVELENGTH:
+        gaps = np.abs(wavelengths / np.array(targets)[:, None] - 1)
+        if gaps.min(axis=1).max() < _WAVELENGTH_TOLERANCE:
+            found.append((title, tuple(used[nearest] for nearest in gaps.argmin(axis=1))))
+    if not found:
+        # Three or four unnamed bands are nearly always a photograph, red first.
+        spread = np.linspace(len(used) - 1, 0, 5)[1:4].round().astype(int)
+        found.append(
+            (Message("Three bands"), tuple(used[i] for i in (range(3) if len(used) in (3, 4) else spread)))
+        )
+    if len(used) >= 3:
+        found.append((Message("Principal components"), COMPONENTS))
+    return found
+
+
+@dataclass(frozen=True)
+class Composite:
+    image: Image
+    bands: Sequence[int]
+    mixing: Array
+    """(3, bands): from band values to levels of red, green and blue, before `black` is taken off."""
+    black: Array
+
+    @staticmethod
+    def fit(image: Image, spectra: Array, bands: tuple[int, ...], clip: float = DEFAULT_CLIP) -> "Composite":
+        """`spectra` are valid pixels in the used bands; `clip` is the percentage cut at each end."""
+        used = image.used_bands
+        if bands == COMPONENTS:
+            read = used
+            spread = np.maximum(spectra.std(axis=0), np.finfo(np.float32).eps)
+            standard = (spectra - spectra.mean(axis=0)) / spread
+            axes = np.linalg.eigh(standard.T @ standard).eigenvectors[:, :-4:-1].T
+            mixing = axes * np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1) / spread
+        else:
+            read = sorted(set(bands))
+            spectra = spectra[:, [used.index(band) for band in read]]
+            mixing = np.equal.outer(bands, read).astype(float)
+        low, high = np.percentile(spectra @ mixing.T, [clip, 100 - clip], axis=0)
+        gain = 255 / np.where(high > low, high - low, 1)
+        return Composite(image, read, (mixing * gain[:, None]).astype(np.float32), low * gain)
+
+    def rgba(self, window: Window, step: int = 1) -> Array:
+        """Transparent where a pixel is not valid."""
+        values, valid = self.image.read(window, step, self.bands)
+        picture = np.zeros((*valid.shape, 4), np.uint8)
+        picture[valid, :3] = (values[:, valid].T @ self.mixing.T - self.black).clip(0, 255)
+        picture[valid, 3] = 255
+        return picture

@@ -1,0 +1,149 @@
+"""The confusion matrix as a heat map, with the map down the side and the reference along the top."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QPainter
+
+from quadrat.accuracy.confusion import ConfusionMatrix, ratio
+from quadrat.legend import MapClass
+from quadrat.messages import tr
+from quadrat.render.painting import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    Theme,
+    draw_label,
+    draw_swatch,
+    draw_upright_label,
+    line_height,
+    saved,
+    text_width,
+)
+
+_AGREEMENT, _CONFUSION = "#0b6aa2", "#c8500a"
+_SMALLEST_TEXT = 0.55
+
+
+class Cell(NamedTuple):
+    text: str
+    fill: QColor
+    ink: QColor
+
+
+class _Layout(NamedTuple):
+    left: float
+    top: float
+    cell_width: float
+    cell_height: float
+    upright: bool
+    """The columns' names are turned, being too wide for them."""
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    matrix: ConfusionMatrix
+    classes: Sequence[MapClass]
+    as_shares: bool = False
+    """Shows percentages of the whole in place of counts."""
+
+    @property
+    def entries(self) -> list[MapClass]:
+        return self.matrix.classes_among(self.classes)
+
+    def cells(self, theme: Theme) -> list[list[Cell]]:
+        """Shaded by share of the row, so that small classes show; the root brings out slight confusion."""
+        counts = self.matrix.counts
+        strengths = np.sqrt(np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True))))
+        values = 100 * self.matrix.shares if self.as_shares else counts
+
+        def cell(row: int, column: int) -> Cell:
+            value = values[row, column]
+            if not value > 0:
+                return Cell("0", theme.tint(theme.text, 0.035), theme.tint(theme.text, 0.35))
+            fill = theme.tint(
+                _AGREEMENT if row == column else _CONFUSION, 0.06 + 0.94 * strengths[row, column]
+            )
+            brightness = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF()
+            text = ("<0.1" if value < 0.05 else f"{value:.1f}") if self.as_shares else f"{value:,}"
+            return Cell(text, fill, QColor("#ffffff" if brightness < 0.54 else "#11181c"))
+
+        return [[cell(row, column) for column in range(len(counts))] for row in range(len(counts))]
+
+    def height(self, width: float, font: QFont) -> float:
+        if not len(self.matrix.codes):
+            return 0
+        layout = self._layout(width, np.inf, font)
+        return layout.top + len(self.matrix.codes) * layout.cell_height
+
+    def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        entries, font = self.entries, painter.font()
+        if not entries:
+            return
+        unit = line_height(font)
+        left, top, width, height, upright = self._layout(area.width(), area.height(), font)
+        grid = QRectF(left, top, width * len(entries), height * len(entries))
+        with saved(painter):
+            painter.translate(area.topLeft())
+            bold = QFont(font)
+            bold.setBold(True)
+            painter.setFont(bold)
+            draw_label(painter, QRectF(left, 0, grid.width(), unit), tr("Reference"), theme.text, CENTRE)
+            draw_upright_label(painter, QRectF(0, top, unit, grid.height()), tr("Map"), theme.text)
+
+            painter.setFont(_scaled(font, min(height, width) / unit))
+            swatch = min(0.6 * unit, 0.8 * height, 0.8 * width)
+            for index, entry in enumerate(entries):
+                x, y = left + index * width, top + index * height
+                draw_swatch(painter, QPointF(left - 0.55 * unit, y + height / 2), swatch, entry.colour, theme)
+                draw_swatch(painter, QPointF(x + width / 2, top - 0.55 * unit), swatch, entry.colour, theme)
+                if min(height, width) < _SMALLEST_TEXT * unit:
+                    continue
+                beside = QRectF(1.4 * unit, y, left - 2.5 * unit, height)
+                draw_label(painter, beside, entry.name, theme.text, RIGHT)
+                above = QRectF(x, 1.2 * unit, width, top - 2.3 * unit)
+                if upright:
+                    draw_upright_label(painter, above, entry.name, theme.text, LEFT)
+                else:
+                    draw_label(painter, above, entry.name, theme.text, CENTRE)
+            self._paint_cells(painter, grid, font, theme)
+
+    def _paint_cells(self, painter: QPainter, grid: QRectF, font: QFont, theme: Theme) -> None:
+        cells = self.cells(theme)
+        width, height = grid.width() / len(cells), grid.height() / len(cells)
+        longest = max((cell.text for row in cells for cell in row), key=len)
+        fit = min(0.88 * width / text_width(font, longest), height / line_height(font))
+        painter.setFont(_scaled(font, fit))
+        gap = min(0.5, height / 20)
+        for down, row in enumerate(cells):
+            for across, cell in enumerate(row):
+                box = QRectF(grid.left() + across * width, grid.top() + down * height, width, height)
+                painter.fillRect(box.adjusted(gap, gap, -gap, -gap), cell.fill)
+                if fit >= _SMALLEST_TEXT:
+                    draw_label(painter, box, cell.text, cell.ink, CENTRE)
+
+    def _layout(self, width: float, height: float, font: QFont) -> _Layout:
+        unit, count = line_height(font), len(self.matrix.codes)
+        widest = max(text_width(font, entry.name) for entry in self.entries) + 1
+        left = min(widest + 2.5 * unit, 0.36 * width)
+        cell_width = min((width - left) / count, max(5 * unit, min(widest + unit, 12 * unit)))
+        lines = widest / (cell_width - 4)
+        upright = lines > 1 and (cell_width < 6 * unit or lines > 2.4)
+        names = min(widest, 12 * unit, 0.25 * height) if upright else unit * (1 if lines <= 1 else 3.2)
+        top = names + 2.3 * unit
+        roomy = count <= 8 or widest + 2.5 * unit > left
+        cell_height = min((height - top) / count, unit * (2.1 if roomy else 1.5), 1.5 * cell_width)
+        return _Layout(left, top, cell_width, max(cell_height, 0.1), upright)
+
+
+def _scaled(font: QFont, factor: float) -> QFont:
+    """Never larger than `font`."""
+    smaller, factor = QFont(font), min(max(factor, _SMALLEST_TEXT), 1)
+    if font.pixelSize() > 0:
+        smaller.setPixelSize(int(font.pixelSize() * factor))
+    else:
+        smaller.setPointSizeF(font.pointSizeF() * factor)
+    return smaller
