@@ -1,0 +1,57 @@
+"""Makes a training set of bounded size out of any number of labels, in which every region has a say."""
+
+import numpy as np
+
+from quadrat.arrays import Array
+
+# A region's weight grows with the root of its size, up to that of this many single answers.
+_HEAVIEST_REGION = 30
+
+
+def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generator) -> Array:
+    """At most `limit` rows, ascending. Large classes give up labels first, and within them large groups."""
+    if len(codes) <= limit:
+        return np.arange(len(codes))
+    order = random.permutation(len(codes))
+    order = order[np.argsort(ranks_within(regions(codes, groups)[order]), kind="stable")]
+    order = order[np.argsort(ranks_within(codes[order]), kind="stable")]
+    return np.sort(order[:limit])
+
+
+def regions(codes: Array, groups: Array) -> Array:
+    """A key for each group's labels of one class."""
+    keys: Array = groups.astype(np.int64) * 256 + codes
+    return keys
+
+
+def ranks_within(keys: Array) -> Array:
+    """For each entry, how many earlier ones have the same key."""
+    order = np.argsort(keys, kind="stable")
+    positions = np.arange(len(keys))
+    starts = np.ones(len(keys), bool)
+    starts[1:] = np.diff(keys[order]) != 0
+    ranks = np.empty(len(keys), np.int64)
+    ranks[order] = positions - np.maximum.accumulate(positions * starts)
+    return ranks
+
+
+def region_weights(codes: Array, groups: Array) -> Array:
+    """1 for a single answer, and less for each pixel of a region, since its pixels repeat each other."""
+    _, member_of, sizes = np.unique(regions(codes, groups), return_inverse=True, return_counts=True)
+    weights: Array = (np.minimum(np.sqrt(sizes), _HEAVIEST_REGION) / sizes)[member_of]
+    return weights
+
+
+def rows_in_few_tiles(codes: Array, tiles: Array, free: Array, limit: int) -> Array:
+    """The rows in the `free` tiles and in `limit` others, picked to serve every class as well as they can."""
+    numbers, tile_of = np.unique(tiles, return_inverse=True)
+    _, class_of = np.unique(codes, return_inverse=True)
+    counts = np.zeros((len(numbers), class_of.max() + 1))
+    np.add.at(counts, (tile_of, class_of), 1)
+    # Many labels in one tile tell less than as many in several.
+    worth = np.sqrt(counts)
+    taken = np.isin(numbers, free)
+    for _ in range(min(limit, int((~taken).sum()))):
+        gains = np.log1p(worth / (worth[taken].sum(axis=0) + 1e-3)).sum(axis=1)
+        taken[np.where(taken, -1, gains).argmax()] = True
+    return np.flatnonzero(taken[tile_of])

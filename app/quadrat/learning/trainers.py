@@ -1,0 +1,32 @@
+"""The classifiers that the loop can train, by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from quadrat.arrays import Array
+from quadrat.learning.classifier import Classifier
+from quadrat.learning.svm import train_svm
+from quadrat.messages import Message
+
+
+class Parameters(NamedTuple):
+    """What the loop chose. A classifier takes what it has a use for. Features have a total variance of 1."""
+
+    c: float
+    gamma: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class Trainer:
+    title: Message
+    train: Callable[[Array, Array, Array, Parameters], Classifier]
+    """From features, codes and sample weights. It copes with one label and with one class."""
+
+
+def _svm(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
+    return train_svm(features, codes, parameters.c, parameters.gamma, weights)
+
+
+TRAINERS = {"svm": Trainer(Message("Support vector machine"), _svm)}

@@ -1,0 +1,73 @@
+"""What the labelling loop is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.features.samples import Samples
+from quadrat.learning.strategies.registry import STRATEGIES
+from quadrat.learning.trainers import TRAINERS
+from quadrat.messages import QuadratError
+
+CONTEXT_MODES = ("auto", "off", "on")
+
+
+@dataclass(frozen=True)
+class LoopSettings:
+    strategy: str = "ba-al"
+    classifier: str = "svm"
+    context: str = "auto"
+    batch: int = 10
+    seed: int = 0
+    c: float | None = None
+    gamma: float | None = None
+    """For features with a total variance of 1. Either is chosen from the labels if it is None."""
+
+    def __post_init__(self) -> None:
+        for name, known in (
+            (self.strategy, STRATEGIES),
+            (self.classifier, TRAINERS),
+            (self.context, CONTEXT_MODES),
+        ):
+            if name not in known:
+                raise QuadratError(
+                    "“{name}” is not a known choice. Choose one of: {known}.",
+                    name=name,
+                    known=", ".join(known),
+                )
+        if not all(value is None or 0 < value < np.inf for value in (self.c, self.gamma, self.batch)):
+            raise QuadratError(
+                "The batch size, C and gamma must be above zero. Raise them, or leave them out."
+            )
+
+
+@dataclass(frozen=True)
+class Carried:
+    """Labels from another scene, or from a file of spectra. Their context may be None."""
+
+    samples: Samples
+    codes: Array
+    groups: Array
+    weights: Array
+
+
+@dataclass(frozen=True)
+class Answers:
+    """One entry a pixel, each pixel once."""
+
+    pixels: Array
+    codes: Array
+    """0 for "can't tell"."""
+    groups: Array
+    """The same number for the pixels of one polygon, stroke or patch."""
+    rounds: Array
+    """The round that asked it, or -1 for a free or imported label."""
+    declared: tuple[int, ...] = ()
+    """The codes of all the analyst's classes, with labels or without."""
+    carried: Carried | None = None
+
+    @classmethod
+    def none(cls, carried: Carried | None = None) -> "Answers":
+        nothing = np.empty(0, np.int64)
+        return cls(nothing, nothing.astype(np.uint8), nothing, nothing, carried=carried)
