@@ -1,11 +1,38 @@
 """Labels as a file gave them, placed on an image's grid."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.messages import Message
+from quadrat.legend import MAX_CLASSES, name_key
+from quadrat.messages import Message, QuadratError
+
+
+@dataclass(frozen=True)
+class LabelOptions:
+    """What the analyst may say where a file leaves doubt."""
+
+    field: str | None = None
+    encoding: str | None = None
+    zero_is_class: bool | None = None
+    """For a label raster; None goes by what the file declares."""
+    crs: str | None = None
+    """Of the file's coordinates, in any form that PROJ reads."""
+    layer: str | None = None
+    variable: str | None = None
+    trust_positions: bool = False
+    """Accept ROIs whose band values are not the image's, as on another date of the same scene."""
+
+
+class FieldNeeded(QuadratError):
+    """The file does not show which field holds the class: offer `class_fields`."""
+
+
+class SpectraDiffer(QuadratError):
+    """An ROI file's band values are not the image's: offer `trust_positions`."""
 
 
 @dataclass(frozen=True)
@@ -37,3 +64,53 @@ class LabelSet:
     def counts(self) -> dict[str, int]:
         totals = np.bincount(self.class_indices, minlength=len(self.classes))
         return {entry.name: int(total) for entry, total in zip(self.classes, totals, strict=True)}
+
+    def subset(self, chosen: Array) -> "LabelSet":
+        return replace(
+            self,
+            class_indices=self.class_indices[chosen],
+            groups=self.groups[chosen],
+            pixels=None if self.pixels is None else self.pixels[chosen],
+            spectra=None if self.spectra is None else self.spectra[chosen],
+        )
+
+    def summary(self) -> list[Message]:
+        """What was read and what was dropped; `counts` has the figure for each class."""
+        lines = [
+            Message(
+                "Labels read: {labels:,}. Classes: {classes}.",
+                labels=len(self.class_indices),
+                classes=len(self.classes),
+            )
+        ]
+        if self.outside:
+            lines.append(Message("Left out because they lie outside the image: {n:,}.", n=self.outside))
+        if self.on_nodata:
+            lines.append(Message("Left out because they lie on nodata or a mask: {n:,}.", n=self.on_nodata))
+        if self.in_conflict:
+            lines.append(
+                Message("Left out because two classes claim the same pixel: {n:,}.", n=self.in_conflict)
+            )
+        if empty := [name for name, count in self.counts.items() if not count]:
+            lines.append(Message("These classes got no label: {names}.", names=", ".join(empty)))
+        return [*lines, *self.notes]
+
+
+def distinct_classes(path: Path, entries: Iterable[LabelClass]) -> tuple[tuple[LabelClass, ...], Array]:
+    """Entries of one name become one class. Also gives each entry's position among the classes."""
+    positions: dict[str, int] = {}
+    classes, indices = [], []
+    for entry in entries:
+        if name_key(entry.name) not in positions:
+            positions[name_key(entry.name)] = len(classes)
+            classes.append(entry)
+        indices.append(positions[name_key(entry.name)])
+    if len(classes) > MAX_CLASSES:
+        raise QuadratError(
+            "{path} holds {count:,} classes, and the limit is {limit}. "
+            "Give regions of one class the same name, or choose another class field.",
+            path=path,
+            count=len(classes),
+            limit=MAX_CLASSES,
+        )
+    return tuple(classes), np.array(indices, np.intp)

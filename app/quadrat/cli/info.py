@@ -1,0 +1,191 @@
+"""`quadrat info`: what was understood of an image, of labels, or of labels on an image."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from quadrat.cli.console import AsJson, Encoding, Field, print_json, print_table, progress_bar, remark, say
+from quadrat.cli.image_options import Area, KeepClouds, LeaveOutBands, MaskBands, Masks, Variable, image_spec
+from quadrat.cli.label_options import Crs, LabelVariable, Layer, TrustPositions, ZeroIsClass
+from quadrat.messages import Message, QuadratError, tr
+
+if TYPE_CHECKING:
+    from quadrat.io.images.image import Image
+    from quadrat.io.labels.label_set import LabelOptions
+
+Result = dict[str, Any]
+
+
+def run(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="An image, labels, or both.")],
+    labels: Annotated[Path | None, typer.Option("--labels", help="Labels to lay on the image.")] = None,
+    field: Field = None,
+    crs: Crs = None,
+    layer: Layer = None,
+    label_variable: LabelVariable = None,
+    zero_is_class: ZeroIsClass = None,
+    trust_positions: TrustPositions = False,
+    leave_out_bands: LeaveOutBands = None,
+    mask_bands: MaskBands = None,
+    masks: Masks = None,
+    area: Area = None,
+    keep_clouds: KeepClouds = False,
+    variable: Variable = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what was understood of an image, of a label file, or of labels on an image."""
+    from quadrat.io.images.opening import open_image
+    from quadrat.io.labels.reading import FileKind, LabelOptions, file_kind
+    from quadrat.io.labels.spectra_image import open_labelled_spectra
+
+    options = LabelOptions(
+        field, encoding, zero_is_class, crs, layer, label_variable or variable, trust_positions
+    )
+    kinds = {path: file_kind(path, encoding) for path in files}
+    if labels is None:
+        labels = _label_file(files, kinds)
+    images = [path for path in files if path != labels]
+    result: Result = {}
+    notes: list[Message] = []
+    spec = image_spec(
+        images or files, leave_out_bands, mask_bands, masks, area, keep_clouds, variable, encoding
+    )
+    if images:
+        with closing(open_image(spec)) as image:
+            result |= _about_image(image, notes)
+            if labels is not None:
+                result |= _about_labels_on(image, labels, options, notes)
+    if labels is not None and not images:
+        result |= _about_labels(labels, options, notes)
+        if "width" in result and "bands" in result:
+            result |= _about_image(open_labelled_spectra(spec), notes)
+    elif labels is None and [kinds[path] for path in images] == [FileKind.CLASS_RASTER]:
+        try:
+            result |= _about_labels(images[0], options, notes)
+        except QuadratError as error:
+            notes.append(Message("It cannot serve as labels. {reason}", reason=error))
+    if as_json:
+        print_json(result | {"notes": [str(note) for note in notes]})
+    else:
+        _print(result)
+    for note in notes:
+        (remark if as_json else say)(note)
+
+
+def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
+    """A raster of classes counts as labels beside one image; among several band files it is a band."""
+    from quadrat.io.labels.reading import FileKind
+
+    found = [path for path in files if kinds[path] is FileKind.LABELS]
+    found += [path for path in files if kinds[path] is FileKind.LABELLED_SPECTRA]
+    if len(found) == len(files) == 2 and kinds[found[1]] is FileKind.LABELLED_SPECTRA:
+        return found[0] if kinds[found[0]] is FileKind.LABELS else found[1]
+    if len(found) > 1:
+        raise QuadratError(
+            "{first} and {second} are both label files. Give one at a time.", first=found[0], second=found[1]
+        )
+    rasters = [path for path in files if kinds[path] is FileKind.CLASS_RASTER]
+    if not found and len(files) == 2 and len(rasters) == 1:
+        return rasters[0]
+    return found[0] if found else None
+
+
+def _about_image(image: "Image", notes: list[Message]) -> Result:
+    grid = image.grid
+    with progress_bar(tr("Counting valid pixels")) as progress:
+        counts = image.area_counts(progress)
+    notes += image.notes
+    wavelengths = [band.wavelength for band in image.bands]
+    return {
+        "width": grid.width,
+        "height": grid.height,
+        "bands": len(image.bands),
+        "bands_used": len(image.used_bands),
+        "valid_pixels": counts.valid,
+        "nodata_pixels": counts.nodata,
+        "masked_pixels": counts.masked,
+        "pixels_outside_area": counts.outside_area,
+        "crs": grid.crs.to_string() if grid.crs else None,
+        "transform": None if grid.transform is None else list(grid.transform[:6]),
+        "control_points": len(grid.control_points),
+        "band_names": [band.name for band in image.bands],
+        "wavelengths_nm": wavelengths if any(wavelengths) else None,
+        "bands_left_out": {
+            str(number): str(band.left_out) for number, band in enumerate(image.bands, 1) if band.left_out
+        },
+    }
+
+
+def _about_labels_on(image: "Image", path: Path, options: "LabelOptions", notes: list[Message]) -> Result:
+    from quadrat.io.labels.reading import read_labels
+
+    with progress_bar(tr("Reading labels")) as progress:
+        labels = read_labels(path, image, options, progress)
+    notes += labels.summary()
+    return {
+        "classes": labels.counts,
+        "unit": "rows" if labels.pixels is None else "pixels",
+        "outside": labels.outside,
+        "on_nodata": labels.on_nodata,
+        "in_conflict": labels.in_conflict,
+    }
+
+
+def _about_labels(path: Path, options: "LabelOptions", notes: list[Message]) -> Result:
+    from quadrat.io.labels.reading import survey_labels
+
+    with progress_bar(tr("Reading labels")) as progress:
+        marks = survey_labels(path, options, progress)
+    notes += marks.notes
+    result: Result = {"classes": marks.counts, "unit": marks.unit}
+    if marks.made_for:
+        result["width"], result["height"] = marks.made_for
+    if marks.spectra is not None:
+        result["bands"] = marks.spectra.shape[1]
+    return result
+
+
+def _print(result: Result) -> None:
+    if "width" in result:
+        say(tr("Size: {width:,} columns x {height:,} rows", width=result["width"], height=result["height"]))
+    if "bands_used" in result:
+        _print_image(result)
+    elif "bands" in result:
+        say(tr("Values for each label: {bands}", bands=result["bands"]))
+    if "classes" in result:
+        unit = {"pixels": tr("Pixels"), "shapes": tr("Shapes"), "rows": tr("Rows")}[result["unit"]]
+        print_table((tr("Class"), unit), ((name, f"{count:,}") for name, count in result["classes"].items()))
+
+
+def _print_image(result: Result) -> None:
+    say(tr("Bands: {bands}, of which {used} are used", bands=result["bands"], used=result["bands_used"]))
+    by_reason: dict[str, list[int]] = {}
+    for number, reason in result["bands_left_out"].items():
+        by_reason.setdefault(reason, []).append(int(number))
+    for reason, numbers in by_reason.items():
+        say(tr("Bands left out: {numbers} ({reason})", numbers=_ranges(numbers), reason=reason))
+    if known := [wavelength for wavelength in result["wavelengths_nm"] or () if wavelength]:
+        say(tr("Wavelengths: {shortest:.0f} to {longest:.0f} nm", shortest=min(known), longest=max(known)))
+    say(tr("Coordinate system: {crs}", crs=result["crs"] or tr("none")))
+    if result["control_points"]:
+        say(tr("Control points: {count}", count=result["control_points"]))
+    say(tr("Valid pixels: {count:,}", count=result["valid_pixels"]))
+    if result["nodata_pixels"]:
+        say(tr("Nodata pixels: {count:,}", count=result["nodata_pixels"]))
+    if result["masked_pixels"]:
+        say(tr("Masked pixels: {count:,}", count=result["masked_pixels"]))
+    if result["pixels_outside_area"]:
+        say(tr("Pixels outside the area of interest: {count:,}", count=result["pixels_outside_area"]))
+
+
+def _ranges(numbers: list[int]) -> str:
+    members = set(numbers)
+    starts = [number for number in numbers if number - 1 not in members]
+    ends = [number for number in numbers if number + 1 not in members]
+    return ", ".join(
+        f"{start}-{end}" if end > start else str(start) for start, end in zip(starts, ends, strict=True)
+    )

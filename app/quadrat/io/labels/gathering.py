@@ -1,0 +1,76 @@
+"""Collects labels tile by tile in bounded memory, however many pixels a raster or a polygon covers."""
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.labels.label_set import LabelClass
+from quadrat.io.labels.placing import NO_GROUP, Marks, Thinning
+from quadrat.legend import MAX_CLASSES
+from quadrat.messages import Message
+from quadrat.tiles import Window
+
+MAX_LABELS = 2_000_000
+SMALL_CLASS = 1_000
+"""A class of no more pixels than this is never thinned."""
+TILE = 1024
+
+
+class Gathering:
+    """Past the limit, only pixels on a lattice are kept; its step doubles whenever it fills again."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._step = 1
+        self._totals = np.zeros(MAX_CLASSES + 1, np.int64)
+        self._parts = [np.zeros((3, 0), np.int64)]
+        self._held = 0
+
+    def add(self, window: Window, numbers: Array, groups: Array | None = None) -> None:
+        """`numbers` is uint8: a class's position plus one, or 0 for no label."""
+        counts = np.bincount(numbers.ravel(), minlength=MAX_CLASSES + 1)
+        counts[0] = 0
+        self._totals += counts
+        small = (counts > 0) & (self._totals <= SMALL_CLASS)
+        keep = small[numbers] if small.any() else np.zeros(numbers.shape, bool)
+        lattice = np.s_[-window.row % self._step :: self._step, -window.column % self._step :: self._step]
+        keep[lattice] = numbers[lattice] > 0
+        rows, columns = np.divmod(np.flatnonzero(keep), window.width)
+        part = np.full((3, len(rows)), NO_GROUP, np.int64)
+        part[0] = (rows + window.row) * self._width + columns + window.column
+        part[1] = numbers[rows, columns]
+        if groups is not None:
+            part[2] = groups[rows, columns]
+        self._parts.append(part)
+        self._held += len(rows)
+        while self._held > MAX_LABELS:
+            self._step *= 2
+            self._thin()
+
+    def marks(self, classes: tuple[LabelClass, ...], class_of_number: Array | None = None) -> Marks:
+        """`class_of_number` gives the position in `classes` of numbers 1, 2, ..., if they differ."""
+        if class_of_number is None:
+            class_of_number = np.arange(len(classes))
+        if self._step > 1:
+            self._thin()
+        pixels, numbers, groups = np.concatenate(self._parts, axis=1)
+        class_indices = class_of_number[numbers - 1]
+        if self._step == 1:
+            return Marks(classes, class_indices, pixels, groups)
+        totals = np.bincount(class_of_number, self._totals[1 : len(class_of_number) + 1]).astype(np.int64)
+        note = Message(
+            "The file labels {total:,} pixels, more than the limit of {limit:,}. They were thinned evenly, "
+            "to one in every {step} rows and columns; classes of up to {small:,} pixels were kept whole.",
+            total=int(totals.sum()),
+            limit=MAX_LABELS,
+            step=self._step,
+            small=SMALL_CLASS,
+        )
+        thinning = Thinning(np.where(totals > SMALL_CLASS, self._step, 1), totals)
+        return Marks(classes, class_indices, pixels, groups, notes=(note,), thinning=thinning)
+
+    def _thin(self) -> None:
+        for position, part in enumerate(self._parts):
+            rows, columns = np.divmod(part[0], self._width)
+            on_lattice = (rows | columns) % self._step == 0
+            self._parts[position] = part[:, on_lattice | (self._totals[part[1]] <= SMALL_CLASS)]
+        self._held = sum(part.shape[1] for part in self._parts)

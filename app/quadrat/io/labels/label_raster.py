@@ -1,0 +1,187 @@
+"""Labels from a raster of class values on any grid, or from a label array."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.grid import Grid
+from quadrat.io.images.rasters import grid_of, open_raster
+from quadrat.io.labels.gathering import TILE, Gathering
+from quadrat.io.labels.label_set import LabelClass, LabelOptions, distinct_classes
+from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
+from quadrat.io.labels.resampling import nearest_tiles
+from quadrat.io.legends import Legend, read_legend
+from quadrat.legend import MAX_CLASSES
+from quadrat.messages import Message, QuadratError
+from quadrat.progress import Progress
+from quadrat.tiles import Window
+
+_FILL_FROM = -999
+"""This and lower values are fill, such as -9999, whether declared or not."""
+_MAX_CLASS_VALUE = 2**53
+_COUNTED_OUTSIDE = 4_000_000
+
+
+@dataclass(frozen=True)
+class LabelRaster:
+    grid: Grid
+    read: Callable[[Window], Array]
+    """A masked array."""
+    legend: Legend
+    nodata: float | None = None
+
+
+class _Numbering:
+    """Gives class values the numbers 1, 2, ... as they turn up; 0 is for no label."""
+
+    def __init__(self, path: Path, zero_is_class: bool, nodata: float | None) -> None:
+        self._path = path
+        self._unlabelled = {nodata, 0} - ({0} if zero_is_class else set())
+        self.numbers: dict[int, int] = {}
+
+    def __call__(self, block: Array) -> Array:
+        hidden = np.ma.getmaskarray(block)
+        values = np.ma.getdata(block)
+        if values.dtype not in (np.uint8, np.uint16):
+            hidden = hidden | ~((values > _FILL_FROM) & np.isfinite(values))
+            values = np.where(hidden, 0, values)
+            if 0 <= values.min() <= values.max() < 2**16 and (values == (small := values.astype("u2"))).all():
+                values = small
+        if values.dtype in (np.uint8, np.uint16):
+            counts = np.bincount(values[~hidden] if hidden.any() else values.ravel())
+            present = slots = np.flatnonzero(counts)
+            table = np.zeros(2**16, np.uint8)
+        else:
+            distinct, positions = np.unique(values, return_inverse=True)
+            values, table = positions.reshape(values.shape), np.zeros(len(distinct), np.uint8)
+            slots = np.unique(values[~hidden])
+            present = distinct[slots]
+        table[slots] = [self._number(value) for value in present.tolist()]
+        numbers: Array = table[values] * ~hidden
+        return numbers
+
+    def _number(self, value: float) -> int:
+        if value in self._unlabelled:
+            return 0
+        if value % 1 or value > _MAX_CLASS_VALUE:
+            raise QuadratError(
+                "{path} holds values such as {value:g}, which are not class numbers. Choose a label raster; "
+                "if you resampled this one, do so again by nearest neighbour.",
+                path=self._path,
+                value=value,
+            )
+        if (number := self.numbers.setdefault(int(value), len(self.numbers) + 1)) > MAX_CLASSES:
+            raise QuadratError(
+                "{path} holds more than {limit} different values, which is the limit for classes. "
+                "Check that it is a label raster and not an image.",
+                path=self._path,
+                limit=MAX_CLASSES,
+            )
+        return number
+
+
+@contextmanager
+def open_label_raster(path: Path, options: LabelOptions, grid: Grid | None = None) -> Iterator[LabelRaster]:
+    with open_raster(path, options.encoding) as dataset:
+        if dataset.count > 1 and (dataset.count > 2 or dataset.colorinterp[1].name != "alpha"):
+            raise QuadratError(
+                "{path} has {count} bands, and a label raster has one. "
+                "Choose a file with one class number in each pixel.",
+                path=path,
+                count=dataset.count,
+            )
+        by_value = dataset.mask_flag_enums[0][0].name in ("all_valid", "nodata")
+
+        def read(window: Window) -> Array:
+            spans = tuple((part.start, part.stop) for part in window.slices)
+            block: Array = dataset.read(1, window=spans, masked=not by_value)
+            return block
+
+        yield LabelRaster(grid_of(dataset), read, read_legend(dataset), dataset.nodata)
+
+
+def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, progress: Progress) -> Marks:
+    with open_label_raster(path, options, grid) as raster:
+        zero_is_class = options.zero_is_class
+        if zero_is_class is None:
+            zero_is_class = raster.legend.zero_is_class(raster.nodata)
+        numbering = _Numbering(path, zero_is_class, raster.nodata)
+
+        def numbers(window: Window) -> Array:
+            return numbering(raster.read(window))
+
+        source, grid = raster.grid, grid or raster.grid
+        crs = options.crs or source.crs
+        gathering = Gathering(grid.width)
+        notes = []
+        outside = 0
+        if source.same_pixels_as(grid) and not options.crs:
+            for window in grid.window.tiles(max(TILE**2 // grid.width // 256, 1) * 256, 16 * TILE):
+                progress(window.row / grid.height)
+                gathering.add(window, numbers(window))
+        elif source.is_georeferenced and grid.is_georeferenced:
+            for window, block in nearest_tiles(numbers, source, crs, grid, progress):
+                gathering.add(window, block)
+            notes.append(
+                Message("{path} is on another grid, so each pixel took the label at its centre.", path=path)
+            )
+            if grid.crs and not crs:
+                notes.append(
+                    Message("{path} names no coordinate system, so the image's was assumed.", path=path)
+                )
+            outside = _count_outside(path, raster, crs, grid, zero_is_class, notes)
+        else:
+            raise QuadratError(
+                "{path} has {width} x {height} pixels and the image {image_width} x {image_height}, and "
+                "without georeferencing in both they cannot be aligned. Choose labels made for it.",
+                path=path,
+                width=source.width,
+                height=source.height,
+                image_width=grid.width,
+                image_height=grid.height,
+            )
+    values = sorted(numbering.numbers)
+    names, colours = raster.legend.names, raster.legend.colours
+    classes, class_of_value = distinct_classes(
+        path, (LabelClass(names.get(value, str(value)), colours.get(value), value) for value in values)
+    )
+    if 0 in values and 0 not in names and options.zero_is_class is None:
+        notes.append(
+            Message(
+                "The value 0 was read as a class, because the file declares {nodata:g} as nodata. "
+                "If 0 means unlabelled, add --zero-is-background.",
+                nodata=raster.nodata,
+            )
+        )
+    marks = gathering.marks(classes, class_of_value[np.searchsorted(values, list(numbering.numbers))])
+    return replace(marks, outside=outside, notes=(*notes, *marks.notes))
+
+
+def _count_outside(
+    path: Path, raster: LabelRaster, crs: object, grid: Grid, zero_is_class: bool, notes: list[Message]
+) -> int:
+    """The raster's own labelled pixels beyond the image. A continent's would take too long to count."""
+    source = raster.grid
+
+    def beyond(rows: Array, columns: Array) -> int:
+        places = grid.to_pixel(*source.to_map(rows + 0.5, columns + 0.5), crs)
+        return int(np.count_nonzero(pixels_at(grid, *places) == OUTSIDE))
+
+    mesh = np.meshgrid(np.linspace(0, source.height - 1, 17), np.linspace(0, source.width - 1, 17))
+    if not beyond(mesh[0].ravel(), mesh[1].ravel()):
+        return 0
+    if source.window.size > _COUNTED_OUTSIDE:
+        notes.append(
+            Message("{path} reaches beyond the image; the labels there were not counted.", path=path)
+        )
+        return 0
+    numbering = _Numbering(path, zero_is_class, raster.nodata)
+    count = 0
+    for window in source.window.tiles(TILE, TILE):
+        rows, columns = np.nonzero(numbering(raster.read(window)))
+        count += beyond(rows + window.row, columns + window.column)
+    return count

@@ -1,0 +1,92 @@
+"""Which class of a label file is which class of a map or a project."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.labels.label_set import LabelClass
+from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour, name_key
+
+
+def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) -> list[int | None]:
+    """The code of each incoming class's counterpart: by name, else by code.
+
+    Two different names are paired by their code only if the classes that share a name also share theirs.
+    """
+    by_name = _by_name(existing, incoming)
+    numbered_alike = all(
+        code is None or entry.value in (None, code) for entry, code in zip(incoming, by_name, strict=True)
+    )
+    return _by_code(existing, incoming, by_name, across_names=numbered_alike)
+
+
+def adopt_classes(
+    existing: Sequence[MapClass],
+    incoming: Sequence[LabelClass],
+    pairing: Sequence[int | None] | None = None,
+) -> tuple[list[MapClass], Array]:
+    """All the classes after an import, and the code of each incoming one. None in `pairing` adds a class.
+
+    Unless `pairing` says so, two different names never become one class just because their codes agree.
+    """
+    if pairing is None:
+        pairing = _by_code(existing, incoming, _by_name(existing, incoming), across_names=False)
+    codes = list(pairing)
+    new = [position for position, code in enumerate(codes) if code is None]
+    taken = {entry.code for entry in existing}
+    # Classes that can keep their own number do so before any free code is handed out.
+    for position in new:
+        value = incoming[position].value
+        if value is not None and 1 <= value <= MAX_CLASSES and value not in taken:
+            codes[position] = value
+            taken.add(value)
+    classes = list(existing)
+    colours = {entry.colour for entry in existing} | {entry.colour for entry in incoming if entry.colour}
+    for position in new:
+        entry = incoming[position]
+        codes[position] = code = codes[position] or free_code(taken)
+        colour = entry.colour
+        if colour is None or any(other.colour == colour for other in existing):
+            colour = free_colour(colours)
+        taken.add(code)
+        colours.add(colour)
+        classes.append(MapClass(code, _unused_name(entry.name, classes), colour))
+    return classes, np.array(codes, np.uint8)
+
+
+def _by_name(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) -> list[int | None]:
+    codes = {name_key(entry.name): entry.code for entry in existing}
+    return [codes.get(name_key(entry.name)) for entry in incoming]
+
+
+def _by_code(
+    existing: Sequence[MapClass],
+    incoming: Sequence[LabelClass],
+    pairing: list[int | None],
+    across_names: bool,
+) -> list[int | None]:
+    # A class named by a number stands for that number, even where it had to take another code.
+    unpaired = {
+        int(entry.name) if _is_number(entry.name) else entry.code: entry
+        for entry in existing
+        if entry.code not in pairing
+    }
+    codes = list(pairing)
+    for position, entry in enumerate(incoming):
+        if codes[position] is None and entry.value is not None and entry.value in unpaired:
+            other = unpaired[entry.value]
+            if across_names or _is_number(entry.name) or _is_number(other.name):
+                codes[position] = unpaired.pop(entry.value).code
+    return codes
+
+
+def _is_number(name: str) -> bool:
+    return re.fullmatch(r"-?\d{1,18}", name.strip()) is not None
+
+
+def _unused_name(name: str, classes: Sequence[MapClass]) -> str:
+    taken = {name_key(entry.name) for entry in classes}
+    names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
+    return next(candidate for candidate in names if name_key(candidate) not in taken)
