@@ -27,8 +27,8 @@ class Layer:
     notes: tuple[Message, ...] = ()
 
 
-def raster_layer(path: Path, encoding: str | None, cache_bytes: int) -> Layer:
-    raster = find_raster(path, encoding)
+def raster_layer(path: Path, variable: str | None, encoding: str | None, cache_bytes: int) -> Layer:
+    raster = find_raster(path, encoding).chosen(variable)
     with reading(raster.path), raster.open() as dataset:
         check_dataset(raster.path, dataset)
         bands, notes = raster_bands(raster, dataset)

@@ -15,6 +15,7 @@ from quadrat.io.images.chunked_source import ChunkedSource
 from quadrat.io.images.covers import Cover, is_zero
 from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.layer import Layer
+from quadrat.io.images.projection import overlap, project_mesh
 from quadrat.io.images.resampled_source import Resampled, scale_and_shift
 from quadrat.io.images.sensors import quality_rule
 from quadrat.io.images.source import Source, stepped
@@ -68,29 +69,15 @@ class _Reprojected(ChunkedSource):
         self._layer, self._test, self._grid = layer, test, grid
 
     def _decode(self, window: Window, bands: Sequence[int]) -> Array:
-        # Projections are smooth: convert every 32nd pixel, and interpolate between them.
-        knots = stepped(window._replace(height=window.height + 32, width=window.width + 32), 32)
-        exact = self._layer.grid.to_pixel(
-            *self._grid.to_map(knots[0][:, None] + 0.5, knots[1] + 0.5), self._grid.crs
-        )
-        with np.errstate(invalid="ignore"):
-            rows, columns = (_between(_between(axis.T, window.width).T, window.height) for axis in exact)
-        _, height, width = self._layer.source.shape
-        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        own_rows, own_columns = stepped(window, 1)
+        rows, columns, inside = project_mesh(self._grid, own_rows + 0.5, own_columns + 0.5, self._layer.grid)
         out = np.zeros((1, window.height, window.width), np.uint8)
-        values = self._layer.source.read_pixels(rows[inside].astype(int), columns[inside].astype(int), [0])
-        out[0, inside] = self._test(values[0])
+        out[0, inside] = self._test(self._layer.source.read_pixels(rows, columns, [0])[0])
         return out
 
     def close(self) -> None:
         super().close()
         self._layer.source.close()
-
-
-def _between(knots: Array, count: int) -> Array:
-    before, share = divmod(np.arange(count), 32)
-    interpolated: Array = knots[before] + np.diff(knots, axis=0)[before] * (share / 32)[:, None]
-    return interpolated
 
 
 def marks(values: Array, nodata: float | None = None) -> Mask:
@@ -118,8 +105,8 @@ def mask_cover(path: Path, grid: Grid, open_layer: Callable[[Path], Layer]) -> t
         return Cover(layer.source, 0, test), layer.files
     if not (grid.is_georeferenced and layer.grid.is_georeferenced):
         raise size_mismatch(layer, grid)
-    if not _overlap(grid, layer.grid) and not _overlap(layer.grid, grid):
-        raise _elsewhere(path)
+    if not overlap(grid, layer.grid):
+        raise lies_elsewhere(path)
     if between := scale_and_shift(grid, layer.grid):
         source = Resampled(layer.source, grid.height, grid.width, between)
     else:
@@ -155,7 +142,7 @@ def _shapes_of(path: Path, grid: Grid) -> ShapeSource:
             "{path} holds no polygons, so it marks no area. Choose a polygon layer.", path=path
         )
     if not shapely.intersects(polygons, shapely.box(0, 0, grid.width, grid.height)).any():
-        raise _elsewhere(path)
+        raise lies_elsewhere(path)
     return ShapeSource(polygons, grid)
 
 
@@ -169,13 +156,7 @@ def _polygons_in(geometries: Any) -> Array:
     return parts[shapely.area(parts) > 0]
 
 
-def _overlap(grid: Grid, other: Grid) -> bool:
-    shares = np.linspace(0.005, 0.995, 100)
-    rows, columns = other.to_pixel(*grid.to_map(shares[:, None] * grid.height, shares * grid.width), grid.crs)
-    return bool(((rows >= 0) & (rows < other.height) & (columns >= 0) & (columns < other.width)).any())
-
-
-def _elsewhere(path: Path) -> QuadratError:
+def lies_elsewhere(path: Path) -> QuadratError:
     return QuadratError(
         "{path} lies wholly outside the image. Check that it belongs to this scene, and its coordinate system.",
         path=path,

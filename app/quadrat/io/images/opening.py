@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from quadrat.io.images.array_files import ARRAY_SUFFIXES
+from quadrat.io.images.array_layer import array_layer
 from quadrat.io.images.chunked_source import CACHE_BYTES
 from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.images.layer import Layer, raster_layer
@@ -10,15 +12,18 @@ from quadrat.io.images.layered_image import LayeredImage
 from quadrat.io.images.masks import MASK_CACHE_BYTES, mask_cover
 from quadrat.io.images.products import image_files
 from quadrat.io.images.stack import common_grid
+from quadrat.io.labels.kinds import Format, format_of
 from quadrat.io.offline import local_file
 from quadrat.messages import QuadratError
-
-_SPECTRA_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 
 
 def open_image(spec: ImageSpec, used_bands: Sequence[int] | None = None) -> Image:
     """`used_bands` are a model's: exactly these become the features, even one that is constant here."""
     files, notes = image_files(spec.paths)
+    if len(files) == 1 and format_of(files[0]) in (Format.ROI_TEXT, Format.DELIMITED):
+        from quadrat.io.labels.spectra_image import open_labelled_spectra
+
+        return open_labelled_spectra(spec)
     layers = [_open_layer(file, spec, CACHE_BYTES // len(files)) for file in files]
     grid = common_grid(layers)
     masks = [
@@ -38,4 +43,11 @@ def open_image(spec: ImageSpec, used_bands: Sequence[int] | None = None) -> Imag
 
 
 def _open_layer(path: Path, spec: ImageSpec, cache_bytes: int) -> Layer:
-    return raster_layer(path, spec.encoding, cache_bytes)
+    if path.suffix.lower() in ARRAY_SUFFIXES:
+        return array_layer(path, spec.variable)
+    if path.suffix.lower() == ".h5":
+        from quadrat.io.images.neon import neon_layer
+
+        if layer := neon_layer(path):
+            return layer
+    return raster_layer(path, spec.variable, spec.encoding, cache_bytes)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,19 @@ class RasterFile:
         with reading(self.path), rasterio.Env(**settings) as environment:
             drivers = [name for name in environment.drivers() if name not in _ONLINE_DRIVERS]
             return DatasetReader(self.gdal_name, driver=drivers, sharing=False, **options)
+
+    def chosen(self, variable: str | None) -> "RasterFile":
+        """The raster of that name, in a file that holds several."""
+        if variable is None or self.envi:
+            return self
+        with self.open() as dataset:
+            name = _subdatasets(dataset).get(variable)
+        return replace(self, gdal_name=name) if name else self
+
+
+def _subdatasets(dataset: DatasetReader) -> dict[str, str]:
+    entries = dataset.tags(ns="SUBDATASETS").items()
+    return {name.rpartition(":")[2].lstrip("/"): name for key, name in entries if key.endswith("_NAME")}
 
 
 @contextmanager
@@ -118,8 +131,15 @@ def open_raster(path: Path, encoding: str | None = None) -> Iterator[DatasetRead
 def check_dataset(path: Path, dataset: DatasetReader) -> None:
     if not dataset.count:
         raise QuadratError(
-            "{path} holds several rasters, or none. Save the one that you need as a GeoTIFF.", path=path
+            "{path} holds these rasters: {names}. Name one with --variable, or save it as a GeoTIFF.",
+            path=path,
+            names=", ".join(_subdatasets(dataset)),
         )
+    if dataset.count > 1 and dataset.driver in ("HDF5Image", "netCDF"):
+        # GDAL takes the first axis for the bands. Only a georeferenced netCDF cube can vouch for that.
+        first_axis = dataset.tags().get("NETCDF_DIM_EXTRA", "y").strip("{}").lower()
+        if dataset.transform.is_identity or first_axis in ("x", "y", "lat", "lon", "latitude", "longitude"):
+            raise axes_in_doubt(path)
     check_size(path, dataset.count, dataset.height, dataset.width)
     if any("complex" in dtype for dtype in dataset.dtypes):
         raise QuadratError("{path} holds complex numbers. Save their amplitude as an image.", path=path)
@@ -127,6 +147,14 @@ def check_dataset(path: Path, dataset: DatasetReader) -> None:
         check_complete(
             path, dataset.count * dataset.height * dataset.width * np.dtype(dataset.dtypes[0]).itemsize
         )
+
+
+def axes_in_doubt(path: Path) -> QuadratError:
+    return QuadratError(
+        "{path} holds a cube, but does not say which of its axes are rows, columns and bands. "
+        "Save it as a GeoTIFF or an ENVI image with its provider's tools.",
+        path=path,
+    )
 
 
 def grid_of(dataset: DatasetReader) -> Grid:

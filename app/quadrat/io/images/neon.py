@@ -1,0 +1,50 @@
+"""NEON's airborne reflectance files, whose rows GDAL would take for bands."""
+
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from affine import Affine
+from rasterio.crs import CRS
+
+from quadrat.io.grid import Grid
+from quadrat.io.images.array_files import reading_arrays
+from quadrat.io.images.band_metadata import FileBand, nanometres
+from quadrat.io.images.hdf5_source import hdf5_source
+from quadrat.io.images.layer import Layer
+from quadrat.io.images.limits import check_size
+from quadrat.io.images.rasters import axes_in_doubt
+
+_CUBE = "Reflectance/Reflectance_Data"
+
+
+def neon_layer(path: Path) -> Layer | None:
+    """None if the file is not laid out as NEON's are."""
+    if not h5py.is_hdf5(path):
+        return None
+    with reading_arrays(path), h5py.File(path, "r", locking=False) as file:
+        sites = [site for site in file.values() if isinstance(site, h5py.Group) and _CUBE in site]
+        if len(sites) != 1:
+            return None
+        cube, metadata = sites[0][_CUBE], sites[0]["Reflectance/Metadata"]
+        wavelengths = nanometres(np.ravel(metadata["Spectral_Data/Wavelength"]).tolist())
+        if cube.ndim != 3 or cube.shape[2] != len(wavelengths) or not cube.size:
+            raise axes_in_doubt(path)
+        height, width, count = cube.shape
+        check_size(path, count, height, width)
+        ignored = cube.attrs.get("Data_Ignore_Value")
+        nodata = None if ignored is None else float(np.ravel(ignored)[0])
+        bands = tuple(FileBand("", wavelength, nodata) for wavelength in wavelengths)
+        grid = _grid(metadata["Coordinate_System"], width, height)
+        return Layer(path, grid, hdf5_source(path, cube.name, "rcb"), bands, (path,))
+
+
+def _grid(system: Any, width: int, height: int) -> Grid:
+    """`Map_Info` is ENVI's entry of that name."""
+    items = np.ravel(system["Map_Info"][()]).astype("S")[0].decode().split(",")
+    column, row, x, y, pixel_width, pixel_height = map(float, items[1:7])
+    transform = Affine(
+        pixel_width, 0, x - (column - 1) * pixel_width, 0, -pixel_height, y + (row - 1) * pixel_height
+    )
+    return Grid(width, height, transform, CRS.from_epsg(int(np.ravel(system["EPSG Code"][()])[0])))

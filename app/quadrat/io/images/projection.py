@@ -1,0 +1,46 @@
+"""Where the pixels of one grid fall on another."""
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.grid import Grid
+
+_KNOT_SPACING = 32
+
+
+def project_mesh(grid: Grid, rows: Array, columns: Array, other: Grid) -> tuple[Array, Array, Mask]:
+    """For evenly spaced fractional rows and columns of `grid`: the pixels of `other`, and which fall on it.
+
+    Grids without georeferencing are stretched over each other.
+    """
+    if grid.is_georeferenced and other.is_georeferenced:
+        # Projections are smooth: convert a few points, and interpolate between them.
+        exact = other.to_pixel(*grid.to_map(_knots(rows)[:, None], _knots(columns)), grid.crs)
+        with np.errstate(invalid="ignore"):
+            rows, columns = (_between(_between(axis.T, len(columns)).T, len(rows)) for axis in exact)
+    else:
+        rows, columns = np.broadcast_arrays(
+            rows[:, None] * other.height / grid.height, columns * other.width / grid.width
+        )
+    inside = (rows >= 0) & (rows < other.height) & (columns >= 0) & (columns < other.width)
+    return rows[inside].astype(np.int64), columns[inside].astype(np.int64), inside
+
+
+def overlap(first: Grid, second: Grid) -> bool:
+    shares = np.linspace(0.002, 0.998, 250)
+    return any(
+        project_mesh(grid, shares * grid.height, shares * grid.width, other)[2].any()
+        for grid, other in ((first, second), (second, first))
+    )
+
+
+def _knots(positions: Array) -> Array:
+    spacing = positions[1] - positions[0] if len(positions) > 1 else 0
+    knots: Array = positions[0] + np.arange(0, len(positions) + _KNOT_SPACING, _KNOT_SPACING) * spacing
+    return knots
+
+
+def _between(knots: Array, count: int) -> Array:
+    before, part = divmod(np.arange(count), _KNOT_SPACING)
+    interpolated: Array = knots[before] + np.diff(knots, axis=0)[before] * (part / _KNOT_SPACING)[:, None]
+    return interpolated
