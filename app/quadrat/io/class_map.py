@@ -127,7 +127,7 @@ def _tile_shape(dataset: Any) -> tuple[int, int]:
 
 
 def _read(dataset: Any, window: Window) -> Any:
-    return dataset.read(1, window=[(part.start, part.stop) for part in window.slices], masked=True)
+    return dataset.read(1, window=tuple((part.start, part.stop) for part in window.slices), masked=True)
 
 
 def _classes(values: list[int], legend: Legend) -> list[RasterClass]:

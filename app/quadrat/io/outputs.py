@@ -10,13 +10,11 @@ from pathlib import Path
 
 from quadrat.messages import QuadratError
 
+ENVI_DATA_SUFFIXES = ("", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin")
 # Files that belong to an input, named by adding to its whole name or to its stem.
 _AFTER_NAME = ("", ".hdr", ".aux.xml", ".ovr", ".msk", ".vat.dbf", ".vat.cpg", "-wal", "-shm", "-journal")
 _AFTER_STEM = (".hdr", ".prj", ".qml", ".tfw", ".wld")
-_PARTS = {
-    ".shp": (".shx", ".dbf", ".cpg"),
-    ".hdr": ("", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin"),
-}
+_PARTS = {".shp": (".shx", ".dbf", ".cpg"), ".hdr": ENVI_DATA_SUFFIXES}
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
 
@@ -43,6 +41,20 @@ def check_output(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True
         _new_folder(path.parent).rmdir()
 
 
+def check_outputs(
+    paths: Sequence[Path], sidecars: Sequence[Path] = (), inputs: Iterable[Path] = (), overwrite: bool = True
+) -> None:
+    """`check_output` for files that are written together, as `staged` takes them."""
+    inputs = list(inputs)
+    for index, path in enumerate(paths):
+        check_output(path, inputs, overwrite)
+        if any(_same_file(path, other) for other in (*paths[:index], *sidecars)):
+            raise QuadratError("Two outputs would both be written to {path}. Rename one of them.", path=path)
+    for sidecar in sidecars:
+        if os.path.lexists(sidecar):
+            check_output(sidecar, inputs)
+
+
 @contextmanager
 def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] = ()) -> Iterator[list[Path]]:
     """Gives a draft path for each of `paths`; on success the drafts replace them all, else nothing changes.
@@ -53,15 +65,8 @@ def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] =
     A draft has its target's name, in a temporary folder that may also hold scratch files. `sidecars` lie
     beside one of `paths`: each is replaced if a file of its name was written beside the draft, else removed.
     """
-    inputs, sidecars = list(inputs), list(sidecars)
-    for index, path in enumerate(paths):
-        check_output(path, inputs)
-        if any(_same_file(path, other) for other in (*paths[:index], *sidecars)):
-            raise QuadratError("Two outputs would both be written to {path}. Rename one of them.", path=path)
-    for sidecar in sidecars:
-        if sidecar.exists():
-            check_output(sidecar, inputs)
-
+    sidecars = list(sidecars)
+    check_outputs(paths, sidecars, inputs)
     with _explained(paths[0]), ExitStack() as stack:
         folders = {}
         for parent in {path.parent for path in paths}:

@@ -9,16 +9,19 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import geotiff
+from quadrat.io.exports.envi import envi_files, envi_header, envi_sidecars
 from quadrat.io.exports.raw_band import RawBand
-from quadrat.io.exports.sidecars import raster_sidecars, write_legend
+from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars, write_legend
 from quadrat.io.grid import Grid
-from quadrat.io.outputs import staged
+from quadrat.io.outputs import check_outputs, staged
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.tiles import Window
 
 GEOTIFF_SUFFIXES = (".tif", ".tiff")
+ENVI_SUFFIXES = (".img", ".hdr", ".dat")
+POLYGONS_SUFFIX = ".gpkg"
 NO_CLEANUP = Cleanup()
 # The model did not choose the class that clean-up gave a pixel, so its confidence does not carry over.
 _OVERRULED_CONFIDENCE = 1
@@ -41,6 +44,13 @@ def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
     return codes
 
 
+def check_map_output(
+    path: Path, confidence_path: Path | None = None, inputs: Iterable[Path] = (), overwrite: bool = True
+) -> None:
+    """Refuse now, before any training, what `write_class_map` could not or must not write."""
+    check_outputs(*_files(path, confidence_path), inputs, overwrite)
+
+
 def write_class_map(
     path: Path,
     grid: Grid,
@@ -53,27 +63,60 @@ def write_class_map(
     progress: Progress = no_progress,
 ) -> dict[int, int]:
     """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too."""
-    paths = [path, confidence_path] if confidence_path else [path]
-    for target in paths:
-        if target.suffix.lower() not in GEOTIFF_SUFFIXES:
-            raise QuadratError("{path} is not the name of a GeoTIFF. End it with .tif.", path=target)
+    paths, sidecars = _files(path, confidence_path)
+    suffix = path.suffix.lower()
     shown = sorted((entry for entry in classes if not entry.left_out), key=lambda entry: entry.code)
-    sidecars = [sidecar for target in paths for sidecar in raster_sidecars(target)]
+    # Rough shares of the time: tracing polygons takes as long as classifying.
+    written = 0.5 if suffix == POLYGONS_SUFFIX else 0.95
+    gathered = written - 0.15 * bool(cleanup.halo)
     with staged(*paths, sidecars=sidecars, inputs=inputs) as drafts:
-        codes = RawBand(drafts[0].with_name("codes"), grid.height, grid.width)
-        confidence = (
-            RawBand(drafts[0].with_name("confidence"), grid.height, grid.width) if confidence_path else None
-        )
-        _gather(tiles, classes, codes, confidence, part(progress, 0, 0.9))
+        scratch = drafts[0].parent / "scratch"
+        scratch.mkdir()
+        if suffix in ENVI_SUFFIXES:
+            drafts[1].write_bytes(envi_header(grid, shown).encode())
+        codes = RawBand(scratch / "codes", grid.height, grid.width)
+        confidence = RawBand(scratch / "confidence", grid.height, grid.width) if confidence_path else None
+        _gather(tiles, classes, codes, confidence, part(progress, 0, gathered))
         if cleanup.halo:
-            codes = _cleaned(codes, confidence, cleanup, part(progress, 0.9, 0.96))
+            codes = _cleaned(codes, confidence, cleanup, part(progress, gathered, written))
         counts = _count(codes, shown)
-        geotiff.write_classes(drafts[0], codes, grid, shown, part(progress, 0.96, 0.98))
-        write_legend(drafts[0], grid, shown, counts)
+        if suffix == POLYGONS_SUFFIX:
+            from quadrat.io.exports.polygons import write_polygons
+
+            write_polygons(drafts[0], codes, grid, shown, part(progress, written, 0.98))
+        else:
+            if suffix in ENVI_SUFFIXES:
+                codes.path.replace(drafts[0])
+            else:
+                geotiff.write_classes(drafts[0], codes, grid, shown, part(progress, written, 0.98))
+            write_legend(drafts[0], grid, shown, counts)
         if confidence:
             geotiff.write_confidence(drafts[-1], confidence, grid, part(progress, 0.98, 1))
         progress(1)
     return counts
+
+
+def _files(path: Path, confidence_path: Path | None) -> tuple[list[Path], list[Path]]:
+    """What an export writes, the map first and the confidence last, and the sidecars that go with them."""
+    suffix = path.suffix.lower()
+    if suffix in GEOTIFF_SUFFIXES:
+        paths, sidecars = [path], raster_sidecars(path)
+    elif suffix in ENVI_SUFFIXES:
+        paths = envi_files(path)
+        sidecars = envi_sidecars(paths[0])
+    elif suffix == POLYGONS_SUFFIX:
+        paths, sidecars = [path], geopackage_sidecars(path)
+    else:
+        raise QuadratError(
+            "The name {path} does not say which kind of map to write. "
+            "End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.",
+            path=path,
+        )
+    if confidence_path is None:
+        return paths, sidecars
+    if confidence_path.suffix.lower() not in GEOTIFF_SUFFIXES:
+        raise QuadratError("Confidence is written as a GeoTIFF. End {path} with .tif.", path=confidence_path)
+    return [*paths, confidence_path], sidecars + raster_sidecars(confidence_path)
 
 
 def _gather(

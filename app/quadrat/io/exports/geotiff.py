@@ -11,11 +11,12 @@ from rasterio._err import CPLE_BaseError
 from quadrat.arrays import Array
 from quadrat.features.cleanup import commonest
 from quadrat.io.exports.raw_band import RawBand
-from quadrat.io.exports.sidecars import add_element, georeferencing, plain_text
+from quadrat.io.exports.sidecars import add_element, beside, georeferencing, plain_text
 from quadrat.io.grid import Grid
 from quadrat.io.legends import NAME_TAG
 from quadrat.legend import NO_CLASS, MapClass, colour_table
-from quadrat.progress import Progress
+from quadrat.messages import tr
+from quadrat.progress import Progress, part
 from quadrat.tiles import Window
 
 _BLOCK_SIZE = 512
@@ -26,7 +27,7 @@ _DEFLATE_LEVEL = 3
 def write_classes(
     path: Path, codes: RawBand, grid: Grid, classes: Sequence[MapClass], progress: Progress
 ) -> None:
-    band = _band_with_overviews(codes, commonest, progress)
+    band = _raw_source(codes)
     add_element(band, "Description", "Class")
     add_element(band, "ColorInterp", "Palette")
     table = SubElement(band, "ColorTable")
@@ -36,13 +37,13 @@ def write_classes(
     tags = SubElement(band, "Metadata")
     for entry in classes:
         add_element(tags, "MDI", plain_text(entry.name), key=f"{NAME_TAG}{entry.code}")
-    _write(path, codes, band, grid)
+    _write(path, _with_overviews(codes, commonest, part(progress, 0, 0.3)), band, grid)
 
 
 def write_confidence(path: Path, confidence: RawBand, grid: Grid, progress: Progress) -> None:
-    band = _band_with_overviews(confidence, _mean, progress)
+    band = _raw_source(confidence)
     add_element(band, "Description", "Confidence (%)")
-    _write(path, confidence, band, grid)
+    _write(path, _with_overviews(confidence, _mean, part(progress, 0, 0.3)), band, grid)
 
 
 def _mean(*quarters: Array) -> Array:
@@ -51,24 +52,18 @@ def _mean(*quarters: Array) -> Array:
     return np.asarray((total + count // 2) // np.maximum(count, 1), np.uint8)
 
 
-def _band_with_overviews(full: RawBand, reduce: Callable[..., Array], progress: Progress) -> Element:
+def _with_overviews(level: RawBand, reduce: Callable[..., Array], progress: Progress) -> list[RawBand]:
     """GDAL's own overviews by mode take many times as long, and cannot be cancelled."""
-    band = _raw_source(full)
-    level, done = full, 0
-    while max(level.window.height, level.window.width) > _BLOCK_SIZE:
-        height, width = (level.window.height + 1) // 2, (level.window.width + 1) // 2
-        half = RawBand(level.path.with_name(level.path.name + "-half"), height, width)
-        for strip in level.strips():
-            values = np.pad(level.read(strip), ((0, strip.height % 2), (0, strip.width % 2)))
-            reduced = reduce(*(values[row::2, column::2].copy() for row, column in np.ndindex(2, 2)))
-            half.write(Window(strip.row // 2, 0, *reduced.shape), reduced)
-            done += strip.size
-            progress(done / full.window.size / 3)
-        overview = SubElement(band, "Overview")
-        add_element(overview, "SourceFilename", _describe(half, _raw_source(half)).name, relativeToVRT="1")
-        add_element(overview, "SourceBand", 1)
-        level = half
-    return band
+    if max(level.window.height, level.window.width) <= _BLOCK_SIZE:
+        return [level]
+    height, width = (level.window.height + 1) // 2, (level.window.width + 1) // 2
+    half = RawBand(beside(level.path, "-half"), height, width)
+    for strip in level.strips():
+        values = np.pad(level.read(strip), ((0, strip.height % 2), (0, strip.width % 2)))
+        reduced = reduce(*(values[row::2, column::2].copy() for row, column in np.ndindex(2, 2)))
+        half.write(Window(strip.row // 2, 0, *reduced.shape), reduced)
+        progress(0.75 * strip.row / level.window.height)
+    return [level, *_with_overviews(half, reduce, part(progress, 0.75, 1))]
 
 
 def _raw_source(raw: RawBand) -> Element:
@@ -83,13 +78,18 @@ def _describe(raw: RawBand, *parts: Element) -> Path:
     raw.flush()
     dataset = Element("VRTDataset", rasterXSize=str(raw.window.width), rasterYSize=str(raw.window.height))
     dataset.extend(parts)
-    path = raw.path.with_name(raw.path.name + ".vrt")
+    path = beside(raw.path, ".vrt")
     ElementTree(dataset).write(path, "utf-8")
     return path
 
 
-def _write(path: Path, raw: RawBand, band: Element, grid: Grid) -> None:
-    source = _describe(raw, *georeferencing(grid), band)
+def _write(path: Path, levels: Sequence[RawBand], band: Element, grid: Grid) -> None:
+    for level in levels[1:]:
+        overview = SubElement(band, "Overview")
+        add_element(overview, "SourceFilename", _describe(level, _raw_source(level)).name, relativeToVRT="1")
+        add_element(overview, "SourceBand", 1)
+    # Absolute, so that GDAL cannot take the name for a connection string.
+    source, path = _describe(levels[0], *georeferencing(grid), band).absolute(), path.absolute()
     try:
         rasterio.shutil.copy(
             source,
@@ -102,5 +102,12 @@ def _write(path: Path, raw: RawBand, band: Element, grid: Grid) -> None:
             bigtiff="IF_SAFER",
             num_threads="ALL_CPUS",
         )
-    except CPLE_BaseError as error:
+        # On a full disk GDAL cuts the file short and reports success. These pixels are the last it writes.
+        with rasterio.open(path, num_threads="ALL_CPUS") as dataset:
+            for strip in levels[0].window.tiles(_BLOCK_SIZE, grid.width):
+                written = dataset.read(1, window=((strip.row, strip.row + strip.height), (0, grid.width)))
+                if not np.array_equal(written, levels[0].read(strip)):
+                    raise OSError(tr("it does not read back as it was written"))
+    # rasterio raises SystemError where GDAL fails without a message.
+    except (CPLE_BaseError, SystemError) as error:
         raise OSError(str(error)) from error

@@ -22,9 +22,9 @@ class RawBand:
         with path.open("wb") as file:
             file.truncate(height * width)
 
-    def strips(self, pixels: int = _STRIP_PIXELS, least_height: int = 2) -> Iterator[Window]:
+    def strips(self, pixels: int = _STRIP_PIXELS) -> Iterator[Window]:
         """Full-width windows of about so many pixels; all but the last have an even height."""
-        height = max(pixels // self.window.width, least_height)
+        height = max(pixels // self.window.width, 2)
         return self.window.tiles(height + height % 2, self.window.width)
 
     def read(self, window: Window) -> Array:

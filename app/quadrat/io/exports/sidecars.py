@@ -45,10 +45,16 @@ def raster_sidecars(path: Path) -> list[Path]:
     found = [beside(path, cased) for ending in _RASTER_SIDECARS for cased in (ending, ending.upper())]
     if path.suffix.lower() in (".tif", ".tiff"):
         found += [path.with_suffix(cased) for ending in _WORLD_FILES for cased in (ending, ending.upper())]
-    return found + qgis_style(path, unless=b"<renderer-v2")
+    return found + _qgis_style(path, unless=b"<renderer-v2")
 
 
-def qgis_style(path: Path, unless: bytes) -> list[Path]:
+def geopackage_sidecars(path: Path) -> list[Path]:
+    """An earlier database's journal would be replayed into the new one."""
+    journals = [beside(path, ending) for ending in ("-wal", "-shm", "-journal")]
+    return journals + _qgis_style(path, unless=b"<rasterrenderer")
+
+
+def _qgis_style(path: Path, unless: bytes) -> list[Path]:
     """`site.tif` and `site.shp` share the name `site.qml`; `unless` marks the other kind's style."""
     style = path.with_suffix(".qml")
     return [style] if style.is_file() and unless not in style.read_bytes() else []
