@@ -43,7 +43,13 @@ def run(
     from quadrat.io.labels.spectra_image import open_labelled_spectra
 
     options = LabelOptions(
-        field, encoding, zero_is_class, crs, layer, label_variable or variable, trust_positions
+        field,
+        encoding,
+        zero_is_class,
+        crs,
+        layer,
+        label_variable or (None if len(files) > 1 or labels else variable),
+        trust_positions,
     )
     kinds = {path: file_kind(path, encoding) for path in files}
     if labels is None:

@@ -17,8 +17,8 @@ from quadrat.messages import Message, QuadratError
 
 _DEGREES = "EPSG:4326"
 _MAP = (
-    "(map|point|utm|coord)?x(coord(inate)?)?|east(ing)?",
-    "(map|point|utm|coord)?y(coord(inate)?)?|north(ing)?",
+    "(map|point|utm|coord)?x(coord(inate)?)?|east(ing)?m?",
+    "(map|point|utm|coord)?y(coord(inate)?)?|north(ing)?m?",
 )
 _GLOBE = ("(decimal)?(lon|long|lng|longitude)(dd)?|经度", "(decimal)?(lat|latitude)(dd)?|纬度")
 _FILE = ("col|column|sample|(file|pixel|image)x|列", "row|line|(file|pixel|image)y|行")

@@ -80,19 +80,21 @@ def class_columns(fields: Mapping[str, Array], field: str) -> set[str]:
     return {field} | {
         name
         for name, other in _candidates(fields).items()
-        if is_class_word(name)
-        or (levels and other.mirrors(levels) and (_CODE_WORD.search(name) or not other.numeric))
+        if _CLASS_WORD.match(name) or (levels and other.mirrors(levels) and _is_twin_word(name))
     }
 
 
 def read_classes(
     path: Path, fields: Mapping[str, Array], field: str | None, default: str | None = None
 ) -> ClassColumn:
-    """`default` is the field to take if none is given and no heading speaks of classes."""
+    """`default` is a table's last column: it holds the classes unless only another is headed so."""
     candidates = _candidates(fields)
     notes = []
-    if field is None and default is not None and not any(map(is_class_word, candidates)):
-        field = default
+    if field is None and default is not None and not _is_own(fields):
+        headed = [name for name in candidates if _CLASS_WORD.match(name)]
+        if is_class_word(default) or not headed:
+            twins = {name: levels for name, levels in candidates.items() if _is_twin_word(name)}
+            field = _with_names(default, candidates[default], twins) if default in candidates else default
     if field is None:
         field = _clear_choice(path, fields, candidates)
         if len(candidates) > 1 and field != "class":
@@ -210,7 +212,7 @@ def _is_measurement(levels: _Levels) -> bool:
 
 def _sorts(levels: _Levels) -> bool:
     """False of a field that is the same in every row, or different in every row."""
-    return 1 < len(levels.names) < np.count_nonzero(levels.indices != UNLABELLED)
+    return 1 < len(levels.names) < int(np.count_nonzero(levels.indices != UNLABELLED))
 
 
 def _clear_choice(path: Path, fields: Mapping[str, Array], candidates: Mapping[str, _Levels]) -> str:
@@ -230,15 +232,22 @@ def _clear_choice(path: Path, fields: Mapping[str, Array], candidates: Mapping[s
         or [name for name, levels in candidates.items() if not levels.numeric]
     )
     if likely and all(candidates[likely[0]].mirrors(candidates[name]) for name in likely[1:]):
-        best = candidates[likely[0]]
-        # Where names go with the numbers, the names are what the analyst wants to see.
-        named = (name for name, levels in candidates.items() if not levels.numeric and levels.mirrors(best))
-        return next(named, likely[0])
+        return _with_names(likely[0], candidates[likely[0]], candidates)
     raise FieldNeeded(
         "{path} does not show which field holds the class. Choose one of these with --field: {fields}.",
         path=path,
         fields=_listed(list(candidates)),
     )
+
+
+def _with_names(field: str, levels: _Levels, others: Mapping[str, _Levels]) -> str:
+    """Where a field of names goes with a field of numbers, the names are what the analyst wants to see."""
+    named = (name for name, other in others.items() if not other.numeric and other.mirrors(levels))
+    return next(named, field) if levels.numeric else field
+
+
+def _is_twin_word(name: str) -> bool:
+    return is_class_word(name) or _CODE_WORD.search(name) is not None or "name" in name.lower()
 
 
 def _listed(names: list[str]) -> str:

@@ -8,8 +8,10 @@ import numpy as np
 
 from quadrat.io.delimited import headings_of
 from quadrat.io.geometry import VECTOR_SUFFIXES
+from quadrat.io.images.array_files import ARRAY_SUFFIXES
 from quadrat.io.labels import roi_text
 from quadrat.io.labels.coordinates import PositionColumns
+from quadrat.io.labels.label_arrays import holds_cube
 from quadrat.io.labels.label_raster import open_label_raster
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.io.offline import local_file, unreadable
@@ -108,6 +110,8 @@ def _looks_like_classes(path: Path, encoding: str | None) -> bool:
     try:
         if path.is_dir():
             return False
+        if path.suffix.lower() in ARRAY_SUFFIXES:
+            return not holds_cube(path)
         with open_label_raster(path, LabelOptions(encoding=encoding)) as raster:
             if raster.legend.names:
                 return True

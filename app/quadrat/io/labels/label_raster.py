@@ -9,8 +9,10 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid
+from quadrat.io.images.array_files import ARRAY_SUFFIXES
 from quadrat.io.images.rasters import grid_of, open_raster
 from quadrat.io.labels.gathering import TILE, Gathering
+from quadrat.io.labels.label_arrays import read_label_array
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, distinct_classes
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.io.labels.resampling import nearest_tiles
@@ -39,7 +41,7 @@ class _Numbering:
     """Gives class values the numbers 1, 2, ... as they turn up; 0 is for no label."""
 
     def __init__(self, path: Path, zero_is_class: bool, nodata: float | None) -> None:
-        self._path = path
+        self._path, self._nodata = path, nodata
         self._unlabelled = {nodata, 0} - ({0} if zero_is_class else set())
         self.numbers: dict[int, int] = {}
 
@@ -47,7 +49,9 @@ class _Numbering:
         hidden = np.ma.getmaskarray(block)
         values = np.ma.getdata(block)
         if values.dtype not in (np.uint8, np.uint16):
-            hidden = hidden | ~((values > _FILL_FROM) & np.isfinite(values))
+            hidden = hidden | ~((values > np.float32(_FILL_FROM)) & np.isfinite(values))
+            if self._nodata is not None:
+                hidden |= values == (values.dtype.type if values.dtype.kind == "f" else float)(self._nodata)
             values = np.where(hidden, 0, values)
             if 0 <= values.min() <= values.max() < 2**16 and (values == (small := values.astype("u2"))).all():
                 values = small
@@ -86,6 +90,10 @@ class _Numbering:
 
 @contextmanager
 def open_label_raster(path: Path, options: LabelOptions, grid: Grid | None = None) -> Iterator[LabelRaster]:
+    if path.suffix.lower() in ARRAY_SUFFIXES:
+        array = read_label_array(path, options.variable, grid)
+        yield LabelRaster(Grid(array.shape[1], array.shape[0]), lambda window: array[window.slices], Legend())
+        return
     with open_raster(path, options.encoding) as dataset:
         if dataset.count > 1 and (dataset.count > 2 or dataset.colorinterp[1].name != "alpha"):
             raise QuadratError(

@@ -99,7 +99,8 @@ class LabelSet:
 def distinct_classes(path: Path, entries: Iterable[LabelClass]) -> tuple[tuple[LabelClass, ...], Array]:
     """Entries of one name become one class. Also gives each entry's position among the classes."""
     positions: dict[str, int] = {}
-    classes, indices = [], []
+    classes: list[LabelClass] = []
+    indices = []
     for entry in entries:
         if name_key(entry.name) not in positions:
             positions[name_key(entry.name)] = len(classes)

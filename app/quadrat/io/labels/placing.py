@@ -130,8 +130,8 @@ def patches(pixels: Array, class_indices: Array, width: int, steps: Array | int 
         links.append(np.stack([first[new], second[new]]))
     ends = np.concatenate(links, axis=1)
     graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=(runs[-1] + 1,) * 2)
-    numbers: Array = connected_components(graph, directed=False)[1]
-    return numbers[runs].astype(np.int64)
+    numbers: Array = connected_components(graph, directed=False)[1][runs]
+    return numbers.astype(np.int64)
 
 
 def _uncontested(pixels: Array, class_indices: Array) -> tuple[Array, int]:

@@ -102,7 +102,8 @@ def _beside_spectra(path: Path, image: SpectraImage, options: LabelOptions, prog
     """The image's own labels; or another file's spectra; or, if it has none, its positions."""
     if path.samefile(image.spec.paths[0]):
         return image.labelled_by(options.field)
-    if file_kind(path, options.encoding) is FileKind.LABELLED_SPECTRA:
+    both_tables = image.table is not None and format_of(path) is Format.DELIMITED
+    if both_tables or file_kind(path, options.encoding) is FileKind.LABELLED_SPECTRA:
         marks = _read(path, None, options, progress, image.table)
         if marks.spectra is not None:
             return marks

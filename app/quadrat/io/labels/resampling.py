@@ -32,7 +32,8 @@ def _resampled(
 ) -> Iterator[tuple[Window, Array]]:
     def project(down: Array, across: Array) -> Array:
         centres = target.to_map(tile.row + down[:, None] + 0.5, tile.column + across + 0.5)
-        return np.array(source.to_pixel(*centres, target.crs)) + _NUDGE
+        places: Array = np.array(source.to_pixel(*centres, target.crs)) + _NUDGE
+        return places
 
     mesh = project(np.linspace(0, tile.height - 1, _MESH), np.linspace(0, tile.width - 1, _MESH))
     finite = np.isfinite(mesh).all(axis=0)
@@ -62,4 +63,5 @@ def _resampled(
 def _interpolation(size: int) -> Array:
     """(size, mesh points): the weights of linear interpolation along one side."""
     places = np.linspace(0, _MESH - 1, size)
-    return np.maximum(1 - np.abs(places[:, None] - np.arange(_MESH)), 0)
+    weights: Array = np.maximum(1 - np.abs(places[:, None] - np.arange(_MESH)), 0)
+    return weights

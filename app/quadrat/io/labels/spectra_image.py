@@ -89,13 +89,13 @@ class SpectraImage(Image):
         valid = np.zeros((math.ceil(window.height / step), math.ceil(window.width / step)), bool)
         values = np.zeros((*valid.shape, len(chosen)), np.float32)
         valid[cells] = True
-        values[cells] = self._values[np.ix_(start + within, chosen)]
+        values[cells] = self._values[start + within][:, chosen]
         return Block(values.transpose(2, 0, 1), valid)
 
     def read_pixels(self, pixels: Array) -> Spectra:
         found = np.searchsorted(self.pixels, pixels).clip(max=len(self.pixels) - 1)
         valid = self.pixels[found] == pixels
-        values = self._values[np.ix_(found, self.used_bands)]
+        values = self._values[found][:, self.used_bands]
         values[~valid] = 0
         return Spectra(pixels, values, valid)
 
