@@ -197,19 +197,21 @@ class Code:
         return self.full(second.type.count, Value(self, first)).node, second
 
 
-def run(kernel: Callable[..., None], *arguments: Array | int | float, **constants: int) -> None:
+def run(kernel: Callable[..., None], *arguments: Any, **constants: int) -> None:
     """Call `kernel(code, *arguments, **constants)`, compiled once for each set of `constants`.
 
-    Arrays are float32 or int64, and arrive as the `Memory` that starts at their first item.
+    Arguments are ints, floats and arrays of float32 or int64, which arrive as `Memory`.
     """
-    kinds = tuple(each.dtype.name if isinstance(each, np.ndarray) else type(each) for each in arguments)
+    kinds: tuple[Any, ...] = tuple(
+        each.dtype.name if isinstance(each, np.ndarray) else type(each) for each in arguments
+    )
     with _COMPILING:
         function, _engine = _compiled(kernel, kinds, **constants)
     function(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments))
 
 
 def aligned(size: int) -> Array:
-    """Room for `size` float32 numbers that starts on a cache line: a vector that straddles two costs double."""
+    """Room for float32 numbers that starts on a cache line: a vector that straddles two costs double."""
     room = np.empty(size + 16, np.float32)
     return room[-room.ctypes.data % 64 // 4 :][:size]
 

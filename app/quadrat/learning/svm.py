@@ -1,5 +1,6 @@
 """The RBF support vector machine: trained by LIBSVM, inside scikit-learn, and applied by our own code."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -108,7 +109,7 @@ class Svm:
     def _settled(self, verdicts: Verdicts, features: Array) -> Array:
         """The winners' codes, after a recount in float64 wherever rounding may have tipped the vote."""
         codes, pairs = self.codes.take(verdicts.winners), self._pairs
-        close = np.flatnonzero(verdicts.margins < self._rounding)
+        close = np.flatnonzero(verdicts.safety < self._rounding)
         for rows in _runs(len(close), len(pairs.members) + len(self.codes) ** 2):
             kernel = rbf_kernel(features[close[rows]], self.vectors, self.gamma)
             decisions = pairs.totals(kernel[:, pairs.members] * pairs.weights) + self.intercepts
@@ -175,6 +176,8 @@ def train_svm(
     known, gamma = np.unique(codes).astype(np.uint8), float(gamma)
     if len(known) == 1:
         return Svm(known, gamma, features[:1], np.ones(1, int), np.zeros((0, 1)), np.zeros(0), rows[:1])
+    # Many classes among few labels is how every session starts.
+    warnings.filterwarnings("ignore", "The number of unique classes is greater")
     if len(rows) <= _MOST_PRECOMPUTED:
         fit = SVC(C=c, kernel="precomputed").fit(rbf_kernel(features, features, gamma), codes, weights)
     else:

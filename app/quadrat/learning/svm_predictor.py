@@ -21,6 +21,8 @@ class Verdicts(NamedTuple):
     """Positions among the classes."""
     margins: Array
     """The winner's narrowest decision, won or lost."""
+    safety: Array
+    """The narrowest decision that could change the winner."""
     odds_against: Array
     """The sum of `exp(-slope * lead)` over the winner's rivals, if a slope was given."""
     decisions: Array
@@ -83,7 +85,7 @@ class Predictor:
             raise ValueError(f"The SVM has {len(self._centre)} features, not {width}")
         lanes, pair_count = self._lanes, len(self._intercepts)
         blocks = -(-count // lanes)
-        results = np.empty((3, blocks * lanes), np.float32)
+        results = np.empty((4, blocks * lanes), np.float32)
         kept_blocks = blocks if decisions else 1
         kept = compiler.aligned(kept_blocks * pair_count * lanes).reshape(kept_blocks, pair_count, lanes)
         scratch = compiler.aligned((width + len(self._norms) + 2 * self._class_count) * lanes)
@@ -96,9 +98,9 @@ class Predictor:
             lanes=lanes,
             group=self._group,
         )
-        winners, margins, odds = results[:, :count]
+        winners, margins, safety, odds = results[:, :count]
         by_sample = kept.swapaxes(1, 2).reshape(kept_blocks * lanes, pair_count)[: count if decisions else 0]
-        return Verdicts(winners.astype(np.uint8), margins, odds, by_sample)
+        return Verdicts(winners.astype(np.uint8), margins, safety, odds, by_sample)
 
 
 def _classify(
@@ -107,7 +109,7 @@ def _classify(
     centre: Memory, gamma: Value, vectors: Memory, norms: Memory, vector_count: Value,
     class_count: Value, starts: Memory, members: Memory, weights: Memory, intercepts: Memory,
     scratch: Memory, kept: Memory, kept_stride: Value, slope: Value,
-    winners: Memory, margins: Memory, odds_against: Memory,
+    winners: Memory, margins: Memory, safety: Memory, odds_against: Memory,
     lanes: int, group: int,
 ) -> None:  # fmt: skip
     block = scratch.vectors(lanes)
@@ -146,12 +148,13 @@ def _classify(
         for vector in code.range(0, vector_count):
             kernel[vector] = code.exp2(code.minimum(kernel[vector], 0))
 
-    def vote(decisions: Memory) -> tuple[Value, Value]:
-        """Fill `decisions`. Returns the class with the most wins (the first, as in LIBSVM) and its margin."""
+    def vote(decisions: Memory) -> tuple[Value, Value, Value]:
+        """Fill `decisions`. The winner is the class with the most wins: the first such, as in LIBSVM."""
         for own in code.range(0, class_count):
             tally[own], closest[own] = zeros, zeros + _FAR
         pair = code.variable(code.index(0))
         most, winner, margin = code.variable(zeros - 1), code.variable(zeros), code.variable(zeros)
+        narrowest_of_all = code.variable(zeros + _FAR)
         for own in code.range(0, class_count):
             wins, narrowest = code.variable(tally[own]), code.variable(closest[own])
             for rival in code.range(own + 1, class_count):
@@ -167,7 +170,9 @@ def _classify(
             winner.set(code.where(wins > most, own.as_float(), winner))
             margin.set(code.where(wins > most, narrowest, margin))
             most.set(code.maximum(wins, most))
-        return winner, margin
+            narrowest_of_all.set(code.minimum(narrowest, narrowest_of_all))
+        # A class that won all its pairs cannot be caught by what happens between the others.
+        return winner, margin, code.where(most.equals((class_count - 1).as_float()), margin, narrowest_of_all)
 
     def weigh(decisions: Memory, winner: Value) -> Value:
         """The odds against the winner, from its lead over each rival, which `tally` now gathers."""
@@ -187,8 +192,9 @@ def _classify(
     for start in code.range(0, count, lanes):
         decisions = kept.vectors(lanes) + place
         compare(load(start))
-        winner, margin = vote(decisions)
-        (winners + start).vectors(lanes)[0], (margins + start).vectors(lanes)[0] = winner, margin
+        outcome = vote(decisions)
+        for results, result in zip((winners, margins, safety), outcome, strict=True):
+            (results + start).vectors(lanes)[0] = result
         with code.when(slope > 0):
-            (odds_against + start).vectors(lanes)[0] = weigh(decisions, winner)
+            (odds_against + start).vectors(lanes)[0] = weigh(decisions, outcome[0])
         place.set(place + kept_stride)

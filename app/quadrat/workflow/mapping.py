@@ -12,6 +12,7 @@ from quadrat.io.exports.class_map import NO_CLEANUP, MapTile, write_class_map
 from quadrat.io.images.image import Image
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
+from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 from quadrat.workflow.threads import in_parallel
@@ -39,6 +40,12 @@ def export_map(
     progress: Progress = no_progress,
 ) -> dict[int, int]:
     """Returns the pixels of each class. Workers read and classify while the calling thread writes."""
+    if model.context is not None and not image.has_neighbours:
+        raise QuadratError(
+            "The model looks at each pixel's surroundings, which {path} does not hold. "
+            "Give a whole image, or train a model with spatial context off.",
+            path=image.spec.paths[0],
+        )
     features = TileFeatures(image, model.context, cache_bytes=0)
     tiles = in_parallel(
         lambda window: map_tile(features, model, window, confidence=confidence_path is not None),

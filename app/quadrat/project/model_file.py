@@ -1,0 +1,134 @@
+"""The model file: plain NumPy arrays and a JSON description in one zip archive, with no pickle."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.offline import local_file
+from quadrat.io.outputs import staged
+from quadrat.learning.model import Model
+from quadrat.legend import MAX_CLASSES, MapClass
+from quadrat.messages import QuadratError, tr
+from quadrat.project.model_bands import ModelBand, ModelBands
+
+FORMAT_VERSION = 1
+MODEL_SUFFIX = ".qmodel"
+_DESCRIPTION = "quadrat-model.json"
+_MOST_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    model: Model
+    classes: tuple[MapClass, ...]
+    bands: ModelBands
+
+    def open_matching(self, spec: ImageSpec) -> Image:
+        return self.bands.open_matching(spec)
+
+
+def save_model(
+    path: Path, model: Model, classes: Sequence[MapClass], image: Image, inputs: Iterable[Path] = ()
+) -> None:
+    """`image` is the one that the model was trained on."""
+    description = {"classes": [asdict(entry) for entry in classes], "bands": asdict(ModelBands.of(image))}
+    with staged(path, inputs=(*image.files, *inputs)) as [draft]:
+        draft.write_bytes(_packed(description, model.to_arrays()))
+
+
+def load_model(path: Path) -> SavedModel:
+    with _explained(path), local_file(path).open("rb") as file:
+        description, arrays = _unpacked(file, path)
+        model = Model.from_arrays(arrays)
+        classes = tuple(
+            MapClass(int(entry["code"]), str(entry["name"]), entry["colour"], bool(entry["left_out"]))
+            for entry in description["classes"]
+        )
+        bands = _bands(**description["bands"])
+        codes = {entry.code for entry in classes}
+        positions = [band.position for band in bands.used]
+        if not (
+            set(model.classifier.codes.tolist()) <= codes <= set(range(1, MAX_CLASSES + 1))
+            and len(codes) == len(classes)
+            and all(re.fullmatch("#[0-9a-fA-F]{6}", entry.colour) for entry in classes)
+            and len(positions) == model.scaling.band_count
+            and positions == sorted({at for at in positions if 0 <= at < bands.total})
+        ):
+            raise ValueError("The description does not fit the model")
+        return SavedModel(model, classes, bands)
+
+
+def model_to_bytes(model: Model) -> bytes:
+    """For the project file, which keeps the classes and the image itself."""
+    return _packed({}, model.to_arrays())
+
+
+def model_from_bytes(content: bytes) -> Model:
+    source = tr("The project's model")
+    with _explained(source):
+        return Model.from_arrays(_unpacked(io.BytesIO(content), source)[1])
+
+
+def _bands(used: Any, total: Any, mask_bands: Any, darkest: Any, brightest: Any) -> ModelBands:
+    bands = (
+        ModelBand(int(band["position"]), str(band["name"]), float(band["wavelength"] or 0) or None)
+        for band in used
+    )
+    return ModelBands(tuple(bands), int(total), tuple(map(int, mask_bands)), float(darkest), float(brightest))
+
+
+def _packed(description: Mapping[str, object], arrays: Mapping[str, Array]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(
+            zipfile.ZipInfo(_DESCRIPTION), json.dumps({"version": FORMAT_VERSION, **description})
+        )
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+    return content.getvalue()
+
+
+def _unpacked(file: IO[bytes], source: object) -> tuple[Any, dict[str, Array]]:
+    with zipfile.ZipFile(file) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+            raise ValueError("No model is this large")
+        description = json.loads(archive.read(_DESCRIPTION))
+        if description["version"] > FORMAT_VERSION:
+            raise QuadratError("{path} was saved by a newer Quadrat. Update Quadrat to use it.", path=source)
+        # Read whole, so that each member's checksum is tested.
+        return description, {
+            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+            if name != _DESCRIPTION
+        }
+
+
+@contextmanager
+def _explained(source: object) -> Iterator[None]:
+    try:
+        yield
+    except QuadratError:
+        raise
+    except PermissionError as error:
+        raise QuadratError(
+            "{path} cannot be read: {cause}. Check its name and permissions.",
+            path=source,
+            cause=error.strerror,
+        ) from error
+    # Between them, the readers of zip, JSON and NumPy files raise a dozen kinds of error on damaged bytes.
+    except Exception as error:
+        raise QuadratError(
+            "{path} is damaged, or is not a Quadrat model. Save the model again from its project or labels.",
+            path=source,
+        ) from error

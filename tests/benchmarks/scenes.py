@@ -1,0 +1,107 @@
+"""Big scenes for benchmarks, made by tiling Indian Pines with noise.
+
+    python tests/benchmarks/scenes.py FOLDER
+
+makes the hyperspectral cube, the Sentinel-2 tile and a tenth-size version of each. Files that exist are kept.
+"""
+
+import sys
+import warnings
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import rasterio
+from affine import Affine
+from rasterio.errors import NotGeoreferencedWarning
+
+from quadrat.examples import INDIAN_PINES
+
+# Each layout's suffix and creation options.
+LAYOUTS = {
+    "tiled": (".tif", {"driver": "GTiff", "tiled": True, "interleave": "pixel", "bigtiff": "if_safer"}),
+    "striped": (".tif", {"driver": "GTiff", "interleave": "pixel", "bigtiff": "if_safer"}),
+    "bsq": (".img", {"driver": "ENVI", "interleave": "bsq"}),
+    "bil": (".img", {"driver": "ENVI", "interleave": "bil"}),
+    "bip": (".img", {"driver": "ENVI", "interleave": "bip"}),
+    "deflated": (
+        ".tif",
+        {"driver": "GTiff", "tiled": True, "compress": "deflate", "zlevel": 1, "bigtiff": "if_safer"},
+    ),
+}
+_ROWS_AT_ONCE = 256
+_NOISE = 0.03
+"""Of each band's standard deviation."""
+
+
+@cache
+def _pines():
+    with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+        with rasterio.open(INDIAN_PINES.images[0]) as image, rasterio.open(INDIAN_PINES.truth) as truth:
+            return image.read(), truth.read(1)
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    side: int
+    bands: tuple[int, ...]
+    """Of Indian Pines."""
+
+    @property
+    def tenth(self):
+        return replace(self, name=f"{self.name}-tenth", side=round(self.side / 10**0.5))
+
+    def truth(self, pixels):
+        """The class, 1 to 16, at each flat index; 0 where Indian Pines has none."""
+        truth = _pines()[1]
+        rows, columns = np.divmod(pixels, self.side)
+        return truth[rows % len(truth), columns % len(truth)]
+
+    def labels(self, count, seed=0):
+        """Pixels drawn at random among those with a class, every class at least twice, and their classes."""
+        drawn = np.random.default_rng(seed).choice(self.side**2, min(200_000, self.side**2), replace=False)
+        codes = self.truth(drawn)
+        firsts = np.concatenate([drawn[codes == code][:2] for code in range(1, 17)])
+        pixels = np.concatenate([firsts, drawn[(codes > 0) & ~np.isin(drawn, firsts)]])[:count]
+        return pixels, self.truth(pixels)
+
+    def file(self, folder, layout="tiled"):
+        suffix, options = LAYOUTS[layout]
+        path = Path(folder) / f"{self.name}-{layout}{suffix}"
+        finished = path.with_suffix(".finished")
+        if not (finished.exists() and path.exists()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._write(path, options)
+            finished.touch()
+        return path
+
+    def _write(self, path, options):
+        source = _pines()[0][list(self.bands)].astype(np.int16)
+        random = np.random.default_rng(0)
+        spread = _NOISE * source.std(axis=(1, 2))[:, None]
+        noise = np.rint(spread * random.standard_normal((len(source), 64 * self.side))).astype(np.int16)
+        swath = source[:, :, np.arange(self.side) % source.shape[2]]
+        with (
+            rasterio.Env(GDAL_CACHEMAX=256, GDAL_ONE_BIG_READ=True),
+            rasterio.open(
+                path, "w", width=self.side, height=self.side, count=len(source), dtype="int16",
+                crs="EPSG:32616", transform=Affine(10, 0, 499_980, 0, -10, 4_500_000), **options,
+            ) as dataset,
+        ):  # fmt: skip
+            for top in range(0, self.side, _ROWS_AT_ONCE):
+                rows = np.arange(top, min(top + _ROWS_AT_ONCE, self.side))
+                values = swath.take(rows % swath.shape[1], axis=1)
+                for row, start in enumerate(random.integers(63 * self.side, size=len(rows))):
+                    values[:, row] += noise[:, start : start + self.side]
+                dataset.write(values, window=((top, top + len(rows)), (0, self.side)))
+
+
+CUBE = Scene("cube", 2000, tuple(range(200)))
+# The AVIRIS bands nearest to Sentinel-2's ten bands of 10 and 20 m.
+SENTINEL = Scene("sentinel", 10_980, (9, 16, 27, 33, 37, 41, 47, 49, 123, 171))
+
+if __name__ == "__main__":
+    for scene in (CUBE.tenth, SENTINEL.tenth, CUBE, SENTINEL):
+        print(scene.file(sys.argv[1]))
