@@ -49,7 +49,7 @@ def stratified_estimates(
     pixel_areas: Array | None = None,
     codes: Iterable[int] = (),
 ) -> Estimates:
-    """One entry an answered pixel, in each array. Pixels that the map leaves unclassified are in no figure."""
+    """Each array has an entry for each answered pixel. Those that the map leaves out are in no figure."""
     present = ConfusionMatrix.of(mapped, reference, codes).codes
     sample = _Sample(strata, drawn_from, mapped, reference, pixel_areas, max(len(present), 2))
     classified, correct = mapped != NO_CLASS, mapped == reference
@@ -129,7 +129,7 @@ class _Sample:
         return Interval(share, min(float(margin) + worst_shift, 1.0))
 
     def cautious_range(self, seen: Mask) -> tuple[float, float]:
-        """The strata's score intervals, added by recovering a variance from each side (Zou and Donner 2008)."""
+        """The strata's score intervals, with their reaches on each side added in quadrature."""
         shares = self._means(seen)
         low, high = score_interval(shares, self._counts)
         below, above = (

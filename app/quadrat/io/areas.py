@@ -10,7 +10,7 @@ from quadrat.tiles import Window
 
 _SQUARE_METRES_A_HECTARE = 10_000
 _NODES = 65
-# UTM and national grids stay inside this, and keep the round figures that a GIS shows. Web Mercator never does.
+# UTM and national grids stay inside this, and keep the round figures of a GIS. Web Mercator never does.
 _TOLERATED_DISTORTION = 0.006
 
 

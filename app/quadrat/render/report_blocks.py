@@ -1,0 +1,210 @@
+"""A report as a run of headings, paragraphs, tables and figures, which HTML and PDF each lay out."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from quadrat import __version__
+from quadrat.accuracy.confusion import kappa_grade
+from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.io.class_map import ClassMap
+from quadrat.io.images.image import Image
+from quadrat.legend import MapClass
+from quadrat.messages import tr
+from quadrat.progress import Progress, part
+from quadrat.render.heat_map import HeatMap
+from quadrat.render.line_chart import LineChart, Series
+from quadrat.render.map_figure import MapFigure
+from quadrat.render.painting import Figure
+from quadrat.workflow import report_tables as tables
+from quadrat.workflow.assessment import Accuracy, Frame
+from quadrat.workflow.report import Learning, ReportContent, grid_description, methods_paragraph, references
+from quadrat.workflow.report_tables import Table
+
+ACCENT = "#0b5c8c"
+_CURVE_COLOURS = dict(zip(AccuracyKind, ("#009e73", "#0072b2", "#d55e00"), strict=True))
+# A spectrometer's lines break where bands are missing; a multispectral sensor's are joined.
+_FEWEST_NARROW_BANDS, _GAP_IN_BANDS = 30, 4
+
+
+class Text(NamedTuple):
+    style: str
+    """One of title, subtitle, heading, subheading, body, note and caption."""
+    text: str
+
+
+class KeyFigures(NamedTuple):
+    entries: Sequence[tuple[str, str]]
+    """A value and what it is."""
+
+
+class Picture(NamedTuple):
+    figure: Figure
+    description: str
+
+
+Block = Text | KeyFigures | Table | Picture
+
+
+def report_blocks(content: ReportContent, progress: Progress) -> list[Block]:
+    class_map = ClassMap(content.map_path, part(progress, 0, 0.4))
+    classes = content.classes or class_map.classes
+    frame = Frame.of(class_map, part(progress, 0.4, 0.7))
+    codes = {entry.code for entry in classes}
+    frame = Frame({code: frame.strata[code] for code in frame.strata if code in codes}, frame.in_hectares)
+    accuracies = content.ranked_accuracies
+    blocks: list[Block] = [
+        Text("title", content.title),
+        Text("subtitle", tr("Classification and accuracy report, {date}", date=date.today().isoformat())),
+        *_opening(accuracies, frame),
+        Picture(MapFigure.of(class_map, classes), tr("The class map, with its scale bar and legend")),
+        Text("note", f"{content.map_path.name}: {grid_description(class_map.grid)}"),
+    ]
+    progress(1)
+    if frame.strata:
+        blocks += [
+            Text("heading", tr("Classes")),
+            Text("caption", tr("What the map shows. A count of pixels carries the map's errors with it.")),
+            tables.map_table(frame, classes, content.learning.label_counts if content.learning else {}),
+        ]
+    for accuracy in accuracies:
+        blocks += _accuracy(accuracy, classes, in_full=accuracy is accuracies[0])
+    if content.learning is not None:
+        blocks += _spectra(content.learning, content.image, classes)
+        blocks += _learning_curve(content.learning)
+    blocks += [Text("heading", tr("Methods")), Text("body", methods_paragraph(content, class_map.grid))]
+    return blocks + [Text("note", reference) for reference in references(content)]
+
+
+def colophon() -> str:
+    return tr("Made with Quadrat {version}", version=__version__)
+
+
+def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[Block]:
+    whole = tables.area_text(sum(stratum.area for stratum in frame.strata.values()), frame)
+    extent = [
+        (tr("{area} ha", area=whole), tr("Area mapped"))
+        if frame.in_hectares
+        else (whole, tr("Pixels mapped")),
+        (str(len(frame.strata)), tr("Classes")),
+    ]
+    if not accuracies:
+        yield KeyFigures(extent)
+        yield Text("body", tr("The accuracy of this map has not been assessed."))
+        return
+    best = accuracies[0]
+    name = {
+        AccuracyKind.DESIGN_BASED: tr("Overall accuracy, 95% interval"),
+        AccuracyKind.REFERENCE: tr("Agreement with reference"),
+        AccuracyKind.CROSS_VALIDATION: tr("Cross-validation only"),
+    }[best.kind]
+    kappa = best.figures.kappa
+    grade = tr("Kappa: {grade}", grade=kappa_grade(kappa))
+    yield KeyFigures([(tables.overall_text(best), name), (tables.kappa_text(kappa), grade), *extent])
+    if best.sampling is None:
+        yield Text(
+            "note",
+            tr(
+                "{kind}. No probability sample was used, so the accuracy of the whole map is not known.",
+                kind=best.kind.title,
+            ),
+        )
+    elif best.sampling.map_changed:
+        yield Text(
+            "note",
+            tr(
+                "{kind} of {count:,} pixels. The map changed after the sample was seen.",
+                kind=best.kind.title,
+                count=best.matrix.total,
+            ),
+        )
+    else:
+        yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.kind.title, count=best.matrix.total))
+
+
+def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) -> Iterator[Block]:
+    yield Text("heading", str(accuracy.kind.title))
+    yield Text("body", str(accuracy.kind.explanation))
+    yield tables.summary_table(accuracy)
+    yield from (Text("note", str(remark)) for remark in accuracy.remarks)
+    # Beside a better figure, the details of cross-validation would only mislead.
+    if accuracy.kind is AccuracyKind.CROSS_VALIDATION and not in_full:
+        return
+    yield Text("subheading", tr("Accuracy of each class"))
+    yield Text(
+        "caption",
+        tr(
+            "User's accuracy: how much of what the map calls a class is that class. "
+            "Producer's accuracy: how much of the class the map found. The counts are the pixels compared."
+        ),
+    )
+    yield tables.class_table(accuracy, classes)
+    if accuracy.estimates is not None:
+        yield Text("subheading", tr("Area of each class"))
+        yield Text(
+            "caption",
+            tr(
+                "The estimated area corrects the map for the errors found in the sample. The "
+                "cautious range also "
+                "allows for a class lying unseen in a large stratum: rely on it for rare classes."
+            ),
+        )
+        yield tables.area_table(accuracy, classes)
+    yield Text("subheading", tr("Confusion matrix, in pixels"))
+    yield Text(
+        "caption",
+        tr(
+            "Rows are the map and columns the reference. Blue is agreement and orange is confusion, "
+            "the darker the larger its share of the row."
+        ),
+    )
+    yield Picture(HeatMap(accuracy.matrix, classes), tr("Confusion matrix, in pixels"))
+    if accuracy.estimates is not None:
+        title = tr("Confusion matrix, in percent of the area")
+        yield Text("subheading", title)
+        yield Text("caption", tr("Each sample pixel is weighted by the area that it stands for."))
+        yield Picture(HeatMap(accuracy.estimates.area_matrix, classes, as_shares=True), title)
+
+
+def _spectra(learning: Learning, image: Image | None, classes: Sequence[MapClass]) -> Iterator[Block]:
+    entries = [entry for entry in classes if entry.code in learning.class_means]
+    if image is None or not entries:
+        return
+    wavelengths = [image.bands[index].wavelength for index in image.used_bands]
+    positions = np.array(wavelengths if all(wavelengths) else np.add(image.used_bands, 1), float)
+    order = np.argsort(positions, kind="stable")
+    steps = np.diff(positions[order])
+    gaps = (
+        np.flatnonzero(steps > _GAP_IN_BANDS * np.median(steps)) + 1
+        if len(order) >= _FEWEST_NARROW_BANDS
+        else []
+    )
+    x = np.insert(positions[order], gaps, np.nan)
+    series = [
+        Series(
+            entry.name,
+            entry.colour,
+            x,
+            np.insert(np.array(learning.class_means[entry.code], float)[order], gaps, np.nan),
+        )
+        for entry in entries
+    ]
+    yield Text("heading", tr("Class spectra"))
+    yield Text("caption", tr("The mean of each class's training labels."))
+    x_title = tr("Wavelength, nm") if all(wavelengths) else tr("Band")
+    yield Picture(LineChart(series, x_title, tr("Pixel value")), tr("Class spectra"))
+
+
+def _learning_curve(learning: Learning) -> Iterator[Block]:
+    series = [
+        Series(str(kind.title), _CURVE_COLOURS[kind], *np.array(points, float).T)
+        for kind, points in learning.curves.items()
+        if len(points) > 1
+    ]
+    if series:
+        yield Text("heading", tr("Learning curve"))
+        yield Text("caption", tr("Overall accuracy after each round of labelling."))
+        chart = LineChart(series, tr("Training labels"), tr("Overall accuracy"), percent=True)
+        yield Picture(chart, tr("Learning curve"))
