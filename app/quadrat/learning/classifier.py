@@ -6,7 +6,11 @@ from typing import ClassVar, Protocol
 
 from quadrat.arrays import Array
 
-CLASSIFIERS = {"svm": "quadrat.learning.svm"}
+CLASSIFIERS = {
+    "svm": "quadrat.learning.svm",
+    "logistic": "quadrat.learning.logistic",
+    "forest": "quadrat.learning.forest",
+}
 """Each name's module has `from_arrays(arrays) -> Classifier`, and is imported only when it is needed."""
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from quadrat.arrays import Array
 from quadrat.learning.classifier import Classifier
+from quadrat.learning.forest import train_forest
+from quadrat.learning.logistic import train_logistic
 from quadrat.learning.svm import train_svm
 from quadrat.messages import Message
 
@@ -29,4 +31,16 @@ def _svm(features: Array, codes: Array, weights: Array, parameters: Parameters) 
     return train_svm(features, codes, parameters.c, parameters.gamma, weights)
 
 
-TRAINERS = {"svm": Trainer(Message("Support vector machine"), _svm)}
+def _logistic(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
+    return train_logistic(features, codes, parameters.c, weights)
+
+
+def _forest(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
+    return train_forest(features, codes, parameters.seed, weights)
+
+
+TRAINERS = {
+    "svm": Trainer(Message("Support vector machine"), _svm),
+    "logistic": Trainer(Message("Logistic regression"), _logistic),
+    "forest": Trainer(Message("Random forest"), _forest),
+}

@@ -1,0 +1,48 @@
+"""What the strategies from the literature share on an image.
+
+Their papers begin with a label of every class, and ask one question at a time. An analyst begins with
+nothing, and answers a batch.
+"""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.learning.classifier import Classifier
+from quadrat.learning.distances import cluster_centres, squared_distances
+from quadrat.learning.strategies.clustered_start import is_starting, next_centres
+from quadrat.learning.strategies.protocol import Situation, Strategy, highest
+
+_LONGEST_START = 40
+_SHORTLISTED_A_QUESTION = 10
+_MOST_OF_POOL_SHORTLISTED = 0.1
+
+
+class Started(Strategy):
+    """Asks for the centres of clusters until there is a model worth consulting."""
+
+    def choose(self, situation: Situation, count: int) -> Array:
+        if situation.classifier is None or is_starting(situation, _LONGEST_START):
+            return next_centres(situation, count, np.arange(len(situation.pool.pixels)))
+        return self.go_on(situation, situation.classifier, count)
+
+    @abstractmethod
+    def go_on(self, situation: Situation, classifier: Classifier, count: int) -> Array:
+        """As `choose`, with a classifier that knows two classes or more."""
+
+
+def some_rows(situation: Situation, count: int) -> Array:
+    return situation.random.permutation(len(situation.pool.pixels))[:count]
+
+
+def highest_unalike(features: Array, scores: Array, count: int, random: np.random.Generator) -> Array:
+    """The best row of each cluster among the high scores, since the very highest are often near twins."""
+    size = min(_SHORTLISTED_A_QUESTION * count, int(_MOST_OF_POOL_SHORTLISTED * len(scores)))
+    shortlist = highest(scores, max(count, size))
+    listed = features[shortlist]
+    clusters = squared_distances(listed, listed[cluster_centres(listed, count, random)]).argmin(axis=1)
+    repeats = np.ones(len(shortlist), bool)
+    repeats[np.unique(clusters, return_index=True)[1]] = False
+    rows: Array = shortlist[np.argsort(repeats, kind="stable")[:count]]
+    return rows
