@@ -15,7 +15,7 @@ from quadrat.arrays import Array
 from quadrat.io.text import read_text
 from quadrat.messages import QuadratError
 
-MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "-"})
+MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "-", "#div/0!", "#value!"})
 _SEPARATORS = "\t;|, "
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 1_000_000
@@ -88,7 +88,8 @@ def is_missing(cell: str) -> bool:
 
 
 def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
-    return _parse(path, read_text(path, encoding))
+    # Fixed-width exports pad their text with zero bytes.
+    return _parse(path, read_text(path, encoding).replace("\0", ""))
 
 
 def headings_of(path: Path, text: str) -> list[str]:

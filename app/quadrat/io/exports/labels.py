@@ -1,6 +1,7 @@
 """Labels and sample points as GeoPackage, CSV or ENVI ROI text, which all read back as they were."""
 
 import csv
+import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -21,6 +22,7 @@ from quadrat.messages import QuadratError
 
 LABEL_SUFFIXES = (".gpkg", ".csv", ".txt")
 _ROWS_AT_A_TIME = 5_000
+_LINE_BREAK = re.compile(r"[\r\n]+")
 
 
 def write_labels(
@@ -77,8 +79,18 @@ def write_points(
 
 
 def read_points(path: Path, grid: Grid, encoding: str | None = None) -> tuple[Array, dict[str, Array]]:
-    """Each point's pixel (-1 outside the grid) and its fields, in order. A CSV's fields are text."""
-    path = label_file(path)
+    """Each point's pixel (-1 outside the grid) and its fields, in order. A CSV's fields are text.
+
+    Empty text comes back as None.
+    """
+    pixels, fields = _read_points(label_file(path), grid, encoding)
+    for values in fields.values():
+        if values.dtype == object:
+            values[[isinstance(value, str) and not value.strip() for value in values]] = None
+    return pixels, fields
+
+
+def _read_points(path: Path, grid: Grid, encoding: str | None) -> tuple[Array, dict[str, Array]]:
     if format_of(path) is Format.VECTOR:
         import shapely
 
@@ -151,7 +163,7 @@ def _write_roi_text(
     for entry in classes:
         header += [
             ";",
-            f"; ROI name: {' '.join(entry.name.splitlines())}",
+            f"; ROI name: {_LINE_BREAK.sub(' ', entry.name)}",
             "; ROI rgb value: {{{}, {}, {}}}".format(*entry.rgb),
             f"; ROI npts: {np.count_nonzero(codes == entry.code)}",
             f"; ROI class code: {entry.code}",

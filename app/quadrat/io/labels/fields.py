@@ -216,7 +216,7 @@ def _sorts(levels: _Levels) -> bool:
 
 
 def _clear_choice(path: Path, fields: Mapping[str, Array], candidates: Mapping[str, _Levels]) -> str:
-    if _is_own(fields):
+    if _is_own(fields) or ("class" in fields and not any(map(is_class_word, candidates))):
         return "class"
     if not candidates:
         raise QuadratError(

@@ -1,16 +1,19 @@
 """What a file is, told quickly from its first bytes."""
 
 import re
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
 import numpy as np
 
 from quadrat.io.delimited import headings_of
-from quadrat.io.geometry import VECTOR_SUFFIXES
+from quadrat.io.geometry import VECTOR_SUFFIXES, vector_layers
 from quadrat.io.images.array_files import ARRAY_SUFFIXES
+from quadrat.io.images.rasters import open_raster
 from quadrat.io.labels import roi_text
 from quadrat.io.labels.coordinates import PositionColumns
+from quadrat.io.labels.fields import OWN_FIELDS
 from quadrat.io.labels.label_arrays import holds_cube
 from quadrat.io.labels.label_raster import open_label_raster
 from quadrat.io.labels.label_set import LabelOptions
@@ -56,7 +59,7 @@ def label_file(path: Path) -> Path:
 def format_of(path: Path) -> Format:
     suffix = path.suffix.lower()
     if suffix in VECTOR_SUFFIXES:
-        return Format.VECTOR
+        return Format.RASTER if suffix == ".gpkg" and _holds_only_tiles(path) else Format.VECTOR
     if path.is_dir():
         return Format.RASTER
     start = _start(path)
@@ -72,7 +75,7 @@ def format_of(path: Path) -> Format:
         raise QuadratError("{path} is a workbook. Save its sheet of labels as CSV.", path=path)
     if "<RegionsOfInterest" in start:
         return Format.ROI_XML
-    if roi_text.SIGNATURE.search(start):
+    if roi_text.SIGNATURE.search(start) and not start.startswith(",".join(OWN_FIELDS)):
         return Format.ROI_TEXT
     is_grid = re.match(r"\s*(ncols|north:)\s", start, re.I)
     return Format.DELIMITED if suffix in _TABLE_SUFFIXES and not is_grid else Format.RASTER
@@ -93,6 +96,16 @@ def file_kind(path: Path, encoding: str | None = None) -> FileKind:
         case Format.RASTER:
             return FileKind.CLASS_RASTER if _looks_like_classes(path, encoding) else FileKind.IMAGE
     return FileKind.LABELLED_SPECTRA if has_spectra else FileKind.LABELS
+
+
+def _holds_only_tiles(path: Path) -> bool:
+    """A GeoPackage may hold a raster instead of shapes."""
+    with suppress(QuadratError):
+        if vector_layers(path):
+            return False
+    with suppress(QuadratError), open_raster(path):
+        return True
+    return False
 
 
 def _start(path: Path) -> str:

@@ -59,6 +59,8 @@ class LabelSet:
     in_conflict: int = 0
     """These three count what was dropped."""
     notes: tuple[Message, ...] = ()
+    step: int = 1
+    """Above 1 if labels were thinned: all but small classes lie on rows and columns that it divides."""
 
     @property
     def counts(self) -> dict[str, int]:

@@ -102,6 +102,7 @@ def settle(path: Path, marks: Marks, target: Image | Grid, progress: Progress = 
         on_nodata=on_nodata,
         in_conflict=in_conflict,
         notes=marks.notes,
+        step=1 if marks.thinning is None else int(marks.thinning.steps.max()),
     )
     if not len(labels.class_indices):
         raise _nothing_left(path, labels)

@@ -15,18 +15,20 @@ from quadrat.io.text import read_text
 from quadrat.legend import hex_colour
 from quadrat.messages import QuadratError
 
-SIGNATURE = re.compile(r"^[\W_]*(number\s+of\s+rois|roi\s+name|roi\s+npts)\s*:", re.I | re.M)
+SIGNATURE = re.compile(r'^[;#" \t]*(number\s+of\s+rois|roi\s+name)\s*:', re.I | re.M)
 
 # Any line that is not a row of numbers. The leading line break lets the search skip ahead quickly.
 _OTHER_LINE = re.compile(r'\n(?![ \t"]*(?:[-+]?(?:[.,]?\d|nan\b|inf\b)))([^\n]*)', re.I)
 _KEY = re.compile(
-    r"[\W_]*(number\s+of\s+rois|file\s+dimensions?|roi\s+(?:name|rgb\s+value|npts|class\s+code))\s*:(.*)",
+    r"[;#\s]*(number\s+of\s+rois|file\s+dimensions?|roi\s+(?:name|rgb\s+value|npts|class\s+code))\s*:(.*)",
     re.I,
 )
 _COLUMN = re.compile(
     r"(?:file|map)[ _]?[xy]|lat(?:itude)?\b|lon(?:gitude)?\b|b(?:and ?)?\d+|\bid\b|\b[xy]\b|[^\s,;|\"]+"
 )
 _POSITION_COLUMNS = {"id", "x", "y", "filex", "filey", "mapx", "mapy", "lat", "lon"}
+# A spreadsheet pads every line to the same number of cells.
+_PADDED = re.compile(r'^[;#" \t]*roi npts\s*:\s*\d+ *"?([,;\t])', re.I | re.M)
 _WHOLE_NUMBER = re.compile(r"\d{1,18}")
 
 
@@ -60,7 +62,7 @@ class _Rows(NamedTuple):
 
 
 def parse_roi_text(path: Path, encoding: str | None = None) -> RoiText:
-    text = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     rois, stated, names, blocks = _split(path, f"\n{text}\n")
     _check_counts(path, rois, stated.get("number of rois"))
     classes, class_of_roi = distinct_classes(path, (LabelClass(r.name, r.colour, r.code) for r in rois))
@@ -72,27 +74,28 @@ def parse_roi_text(path: Path, encoding: str | None = None) -> RoiText:
             "“; ID X Y B1 B2”, or export the ROIs from ENVI again.",
             path=path,
         )
-    leading = next((n for n, name in enumerate(names) if name not in _POSITION_COLUMNS), len(names))
-    countable = all(re.fullmatch(r"b(and)?\d+", name) for name in names[leading:])
-    if table.shape[1] != len(names) if countable else table.shape[1] <= leading:
+    placed = {name: column for column, name in enumerate(names) if name in _POSITION_COLUMNS}
+    # Bands with names of their own cannot be counted from the column line, as the names may hold spaces.
+    own_names = not all(map(_is_known, names)) and max(placed.values(), default=-1) < len(placed)
+    if not (len(placed) < table.shape[1] if own_names else len(names) == table.shape[1]):
         raise QuadratError(
             "{path} names {named} columns, but its rows hold {found} values. Export the ROIs again.",
             path=path,
             named=len(names),
             found=table.shape[1],
         )
-    if "id" in names[:leading]:
-        _check_restarts(path, table[:, names.index("id")], counts)
+    if "id" in placed:
+        _check_restarts(path, table[:, placed["id"]], counts)
 
     def pair(x: str, y: str) -> Array | None:
-        return table[:, [names.index(x), names.index(y)]] if {x, y} <= set(names[:leading]) else None
+        return table[:, [placed[x], placed[y]]] if x in placed and y in placed else None
 
     size = _size(path, stated.get("file dimension"))
     positions = pair("filex", "filey")
     if positions is None and (from_one := pair("x", "y")) is not None:
         positions = from_one - 1
     with np.errstate(over="ignore"):
-        spectra = table[:, leading:].astype(np.float32) if table.shape[1] > leading else None
+        spectra = np.delete(table, list(placed.values()), axis=1).astype(np.float32)
     return RoiText(
         classes,
         np.repeat(class_of_roi, counts),
@@ -100,7 +103,7 @@ def parse_roi_text(path: Path, encoding: str | None = None) -> RoiText:
         None if positions is None else _whole_positions(path, positions),
         pair("mapx", "mapy"),
         pair("lon", "lat"),
-        spectra,
+        spectra if spectra.size else None,
     )
 
 
@@ -115,8 +118,7 @@ def _split(path: Path, text: str) -> tuple[list[_Roi], dict[str, str], list[str]
     stated: dict[str, str] = {}
     names: list[str] = []
     blocks: list[_Rows] = []
-    # A spreadsheet pads every line to the same number of cells.
-    padded = re.search(r'npts\s*:\s*\d+ *"?([,;\t])', text, re.I)
+    padded = _PADDED.search(text, 0, 100_000)
     line_number = end = 0
     for other in _OTHER_LINE.finditer(text):
         if other.start() > end:
@@ -130,7 +132,7 @@ def _split(path: Path, text: str) -> tuple[list[_Roi], dict[str, str], list[str]
         if line.startswith('"'):
             line = re.sub(r'"((?:[^"]|"")*)"', lambda cell: cell[1].replace('""', '"'), line)
         if not (entry := _KEY.match(line)):
-            names = _column_names(line) or names
+            names = max(names, _column_names(line), key=lambda found: sum(map(_is_known, found)))
             continue
         key, value = " ".join(entry[1].lower().split()), entry[2].strip()
         numbers = [int(number) for number in _WHOLE_NUMBER.findall(value)]
@@ -162,8 +164,11 @@ def _column_names(line: str) -> list[str]:
     """Empty for prose."""
     words = [re.sub("[ _]", "", word) for word in _COLUMN.findall(line.lower().lstrip("#;"))]
     names = [{"latitude": "lat", "longitude": "lon"}.get(word, word) for word in words]
-    known = [name in _POSITION_COLUMNS or re.fullmatch(r"b(and)?\d+", name) for name in names[:2]]
-    return names if known and all(known) else []
+    return names if all(map(_is_known, names[:2])) else []
+
+
+def _is_known(name: str) -> bool:
+    return name in _POSITION_COLUMNS or re.fullmatch(r"b(and)?\d+", name) is not None
 
 
 def _check_counts(path: Path, rois: list[_Roi], stated: str | None) -> None:
@@ -219,13 +224,13 @@ def _check_restarts(path: Path, identifiers: Array, counts: Array) -> None:
 def _numbers(path: Path, blocks: list[_Rows]) -> Array:
     body = "\n".join(block.text for block in blocks)
     first = body[: body.find("\n")] if "\n" in body else body
-    # Commas are decimal where something else parts the values: a semicolon, a bar, or white space alone.
-    decimal_comma = bool(re.search(r"[;|]|\d\"?\s+\"?[-+\d]", first))
+    # Commas are decimal where something else parts the values: a semicolon, a bar, or white space.
+    decimal_comma = bool(re.search(r"[;|]|\d\"?\s+\"?[-+\d]|,\s+-?\d+,\d+(,\s|\s*$)", first))
 
     def spaced(text: str) -> str:
         if not decimal_comma and '"' in text:
             text = re.sub(r'"[^"\n]*"', lambda cell: cell[0].replace(",", "."), text)
-        for mark in ';|"':
+        for mark in (";", "|", '"', ", "):
             text = text.replace(mark, " ")
         return text.replace(",", "." if decimal_comma else " ")
 
