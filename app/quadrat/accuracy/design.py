@@ -43,6 +43,16 @@ class Design:
     seed: int = 0
 
 
+def least_per_stratum(stratum_sizes: Mapping[int, int], design: Design) -> int:
+    """The design's minimum, lowered until the sample is large enough for it."""
+    minimum = min(design.minimum, design.size) if design.allocation == Allocation.MINIMUM else 0
+    sizes = np.array(list(stratum_sizes.values()))
+    too_many = bisect_left(
+        range(minimum + 1), True, key=lambda least: np.minimum(sizes, least).sum() > design.size
+    )
+    return max(too_many - 1, _FEWEST)
+
+
 def allocate(
     stratum_sizes: Mapping[int, int], design: Design, already: Mapping[int, int] | None = None
 ) -> dict[int, int]:
@@ -55,8 +65,7 @@ def allocate(
     if not codes:
         raise QuadratError("The map has no classified pixel to validate. Label some pixels first.")
     sizes = np.array([stratum_sizes[code] for code in codes])
-    minimum = design.minimum if design.allocation == Allocation.MINIMUM else 0
-    least = max(_FEWEST, min(minimum, design.size // len(codes)))
+    least = least_per_stratum(stratum_sizes, design)
     floors = np.minimum([max(least, (already or {}).get(code, 0)) for code in codes], sizes)
     weights = np.ones(len(codes)) if design.allocation == Allocation.EQUAL else sizes
     total = int(np.clip(design.size, floors.sum(), sizes.sum()))

@@ -122,9 +122,10 @@ class _Sample:
         share = float(self.weights[part.seen].sum()) / base
         extreme = share in (0, 1)
         margin = Z_95 * self._standard_error(part, whole, share, doubt_all=extreme) / base
-        if extreme and margin:
-            effective_count = base**2 / (weights**2 @ self._unseen[self._stratum[whole.seen]] or math.nan)
-            margin = max(margin, Z_95**2 / (effective_count + Z_95**2))
+        if extreme:
+            # Unseen errors would add to the base too. Wilson's bound holds where few pixels bear on it.
+            doubt = Z_95**2 * (weights**2 @ self._unseen[self._stratum[whole.seen]]) / base**2
+            margin = max(margin / (1 + margin), doubt / (1 + doubt))
         worst_shift = max(share, 1 - share) * hidden / (base + hidden)
         return Interval(share, min(float(margin) + worst_shift, 1.0))
 

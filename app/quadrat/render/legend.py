@@ -10,8 +10,9 @@ from PySide6.QtGui import QFont, QPainter
 
 from quadrat.render.painting import Theme, draw_label, draw_swatch, line_height, saved, text_width
 
-_WIDEST_NAME = 18
-"""In line heights; longer names take a second line."""
+# In line heights. Longer names take more lines.
+_WIDEST_NAME, _SWATCH_ROOM, _GAP = 12, 1.15, 0.8
+_MOST_LINES = 3
 
 
 class Entry(Protocol):
@@ -27,29 +28,36 @@ class Legend:
     entries: Sequence[Entry]
 
     def height(self, width: float, font: QFont) -> float:
-        rows, _, row_height = self._layout(width, font)
-        return rows * row_height
+        return max((box.bottom() for box in self._boxes(width, font)), default=0)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        """Centred across the area."""
         unit = line_height(painter.font())
-        rows, column_width, row_height = self._layout(area.width(), painter.font())
+        boxes = self._boxes(area.width(), painter.font())
+        spare = area.width() - max((box.right() for box in boxes), default=0)
         with saved(painter):
-            for index, entry in enumerate(self.entries):
-                column, row = divmod(index, rows)
-                left, top = area.left() + column * column_width, area.top() + row * row_height
-                centre = QPointF(left + 0.4 * unit, top + row_height / 2)
+            painter.translate(area.left() + spare / 2, area.top())
+            for entry, box in zip(self.entries, boxes, strict=True):
+                centre = QPointF(box.left() + 0.4 * unit, box.center().y())
                 draw_swatch(painter, centre, 0.75 * unit, entry.colour, theme)
-                room = QRectF(left + 1.15 * unit, top, column_width - 1.5 * unit, row_height)
-                draw_label(painter, room, entry.name, theme.text)
+                draw_label(painter, box.adjusted(_SWATCH_ROOM * unit, 0, 0, 0), entry.name, theme.text)
 
-    def _layout(self, width: float, font: QFont) -> tuple[int, float, float]:
-        """The number of rows, a column's width and a row's height."""
+    def _boxes(self, width: float, font: QFont) -> list[QRectF]:
+        """Each entry's place, down each column in turn."""
         if not self.entries:
-            return 0, 0, 0
+            return []
         unit = line_height(font)
-        widest = max(text_width(font, entry.name) for entry in self.entries)
-        most_columns = max(int(width / (min(widest, _WIDEST_NAME * unit) + 2 * unit)), 1)
-        rows = math.ceil(len(self.entries) / most_columns)
-        column_width = min(width / math.ceil(len(self.entries) / rows), widest + 3 * unit)
-        wraps = widest > column_width - 1.5 * unit
-        return rows, column_width, unit * (2.2 if wraps else 1.25)
+        around = (_SWATCH_ROOM + _GAP) * unit
+        needs = [text_width(font, entry.name) for entry in self.entries]
+        most_columns = max(int(width / (min(max(needs), _WIDEST_NAME * unit) + around)), 1)
+        rows = math.ceil(len(needs) / most_columns)
+        room = max(min(width / math.ceil(len(needs) / rows) - around, max(needs)), 1)
+        boxes: list[QRectF] = []
+        for index, need in enumerate(needs):
+            column, row = divmod(index, rows)
+            lines = 1 if need <= room else min(math.ceil(1.2 * need / room), _MOST_LINES)
+            top = boxes[-1].bottom() if row else 0
+            boxes.append(
+                QRectF(column * (room + around), top, room + _SWATCH_ROOM * unit, (lines + 0.25) * unit)
+            )
+        return boxes

@@ -50,7 +50,7 @@ class LineChart:
     """The values are fractions."""
 
     def height(self, width: float, font: QFont) -> float:
-        return min(0.45 * width, 18 * line_height(font)) + Legend(self.series).height(0.9 * width, font)
+        return min(0.45 * width, 18 * line_height(font)) + Legend(self.series).height(width, font)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         points = np.concatenate([np.empty((0, 3)), *(series.points() for series in self.series)])
@@ -60,7 +60,7 @@ class LineChart:
         font = painter.font()
         unit = line_height(font)
         legend = Legend(self.series)
-        legend_height = legend.height(0.9 * area.width(), font)
+        legend_height = legend.height(area.width(), font)
         if legend_height > 0.7 * area.height():
             legend, legend_height = Legend(()), 0
 
@@ -71,10 +71,12 @@ class LineChart:
         y_ticks = ticks(low, high, plot.height() / (2.2 * unit))
         y_labels = [f"{100 * tick:g}%" if self.percent else f"{tick:,.8g}" for tick in y_ticks]
         plot.setLeft(area.left() + 1.8 * unit + max(text_width(font, label) for label in y_labels))
-        x_ticks = ticks(x.min(), x.max(), plot.width() / (4 * unit), whole=bool((x == x.round()).all()))
+        slack = 0.02 * np.ptp(x) or 1
+        first, last = x.min() - slack, x.max() + slack
+        x_ticks = ticks(first, last, plot.width() / (3.2 * unit), whole=bool((x == x.round()).all()))
 
         def place(x: float, y: float) -> QPointF:
-            across = (x - x_ticks[0]) / (x_ticks[-1] - x_ticks[0])
+            across = (x - first) / (last - first)
             up = (y - y_ticks[0]) / (y_ticks[-1] - y_ticks[0])
             return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
 
@@ -85,7 +87,7 @@ class LineChart:
                 painter.drawLine(QLineF(plot.left(), level, plot.right(), level))
                 room = QRectF(area.left(), level - unit / 2, plot.left() - area.left() - 0.4 * unit, unit)
                 draw_label(painter, room, label, theme.muted, RIGHT)
-            for tick in x_ticks:
+            for tick in (tick for tick in x_ticks if first <= tick <= last):
                 foot = place(tick, y_ticks[0])
                 painter.setPen(QPen(theme.muted, 0.8))
                 painter.drawLine(foot, foot + QPointF(0, 0.25 * unit))
@@ -97,8 +99,7 @@ class LineChart:
             draw_upright_label(painter, beside, self.y_title, theme.text)
             for series in self.series:
                 _draw_series(painter, series, place, (y_ticks[0], y_ticks[-1]))
-        left, top = area.left() + 0.1 * area.width(), area.bottom() - legend_height
-        legend.paint(painter, QRectF(left, top, 0.9 * area.width(), legend_height), theme)
+        legend.paint(painter, area.adjusted(0, area.height() - legend_height, 0, 0), theme)
 
 
 def ticks(low: float, high: float, most: float, whole: bool = False) -> list[float]:

@@ -17,7 +17,7 @@ from quadrat.render.painting import Theme, line_height, picture, png_bytes, save
 from quadrat.render.scale_bar import ScaleBar
 
 _LONGEST_SIDE = 2000
-_TALLEST = 0.86
+_TALLEST = 0.92
 """The map's height at most, as a share of the figure's width."""
 _PNG_WIDTH, _PNG_SCALE = 800, 2.5
 

@@ -176,11 +176,8 @@ def _spectra(learning: Learning, image: Image | None, classes: Sequence[MapClass
     positions = np.array(wavelengths if all(wavelengths) else np.add(image.used_bands, 1), float)
     order = np.argsort(positions, kind="stable")
     steps = np.diff(positions[order])
-    gaps = (
-        np.flatnonzero(steps > _GAP_IN_BANDS * np.median(steps)) + 1
-        if len(order) >= _FEWEST_NARROW_BANDS
-        else []
-    )
+    widest_step = _GAP_IN_BANDS * np.median(steps) if len(order) >= _FEWEST_NARROW_BANDS else np.inf
+    gaps = np.flatnonzero(steps > widest_step) + 1
     x = np.insert(positions[order], gaps, np.nan)
     series = [
         Series(

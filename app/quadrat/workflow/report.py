@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from quadrat import __version__
-from quadrat.accuracy.design import Allocation
+from quadrat.accuracy.design import Allocation, least_per_stratum
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
 from quadrat.features.cleanup import Cleanup
@@ -110,22 +110,23 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
         return
     names = [path.name for path in image.spec.paths] or [content.title]
     yield tr(
-        "The image {name} ({grid}) was classified with Quadrat {version}.",
+        "The imagery ({name}; {grid}) was classified with Quadrat {version}.",
         name=names[0] if len(names) == 1 else tr("{first} to {last}", first=names[0], last=names[-1]),
         grid=grid_description(grid),
         version=__version__,
     )
-    counts = {"used": len(image.used_bands), "bands": len(image.bands)}
+    yield tr(
+        "The classification used {used} of its {bands} bands.",
+        used=len(image.used_bands),
+        bands=len(image.bands),
+    )
     wavelengths = [wavelength for index in image.used_bands if (wavelength := image.bands[index].wavelength)]
     if wavelengths:
         yield tr(
-            "Of its {bands} bands, {used} were used, from {shortest:,.0f} to {longest:,.0f} nm.",
+            "These lie between {shortest:,.0f} and {longest:,.0f} nm.",
             shortest=min(wavelengths),
             longest=max(wavelengths),
-            **counts,
         )
-    else:
-        yield tr("Of its {bands} bands, {used} were used.", **counts)
     if image.spec.masks or image.spec.mask_bands:
         yield tr("Masked pixels were left out.")
     if image.spec.area_file or image.spec.area_outline:
@@ -206,9 +207,10 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
     else:
         allocation = str(design.allocation.description)
         if design.allocation is Allocation.MINIMUM:
-            minimum = max(min(design.minimum, design.size // len(sampling.frame.strata)), 2)
+            minimum = least_per_stratum(sampling.frame.sizes, design)
             allocation = tr(
-                "in proportion to area, with at least {minimum} a class where it had so many", minimum=minimum
+                "in proportion to area, with at least {minimum} a class (or all of a smaller one)",
+                minimum=minimum,
             )
         yield tr(
             "For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata "

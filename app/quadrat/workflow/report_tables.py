@@ -75,14 +75,14 @@ def class_table(accuracy: Accuracy, classes: Sequence[MapClass]) -> Table:
     columns = [(tr("Class"), [entry.name for entry in entries])]
     sides = (
         (
-            tr("Compared as mapped"),
+            tr("Map count"),
             1,
             tr("User's accuracy"),
             accuracy.figures.users,
             estimates and estimates.users,
         ),
         (
-            tr("Compared in reference"),
+            tr("Reference count"),
             0,
             tr("Producer's accuracy"),
             accuracy.figures.producers,
