@@ -172,3 +172,8 @@ def test_an_image_is_not_a_map():
     outcome = quadrat("assess", INDIAN_PINES.images[0], "--reference", INDIAN_PINES.truth)
     assert outcome.status == 2
     assert "a class map has one" in outcome.err
+
+
+def test_a_reference_class_called_unclassified_is_no_error_of_the_map(assess):
+    result = quadrat_json(*assess([1, 2, 2], ["a", "b"], ["a", "b", "Unclassified"]))
+    assert (result["classes"], result["overall_accuracy"]) == (["a", "b"], 1)

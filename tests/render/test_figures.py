@@ -3,7 +3,7 @@ import pytest
 from affine import Affine
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from rasterio.crs import CRS
 
@@ -83,3 +83,16 @@ def test_the_png_shows_each_class_in_its_place_and_in_the_legend(tmp_path):
     assert pixels[300, [400, 1000, 1600]].tolist() == [west, middle, QColor("white").rgb()]
     assert {west, middle} <= set(pixels[720:].ravel())
     assert absent not in pixels
+
+
+@pytest.mark.parametrize("height", [60, 400])
+def test_a_click_finds_the_cell_painted_under_it(height):
+    figure = HeatMap(ConfusionMatrix.of(np.array([3, 5, 9]), np.array([3, 5, 3])), CLASSES)
+    image, area = QImage(500, 500, QImage.Format.Format_RGB32), QRectF(30, 20, 400, height)
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        font = painter.font()
+        figure.paint(painter, area, PAPER)
+    rows, columns = np.nonzero(levels(image) == figure.cells(PAPER)[2][0].fill.rgb())
+    assert figure.cell_at(QPointF(columns.mean(), rows.mean()), area, font) == (9, 3)
+    assert figure.cell_at(area.topLeft(), area, font) is None

@@ -12,7 +12,6 @@ from quadrat.cli.console import (
     Field,
     Overwrite,
     print_json,
-    print_table,
     progress_bar,
     remark,
     say,
@@ -22,6 +21,7 @@ from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
     from quadrat.workflow.assessment_of_files import Assessment, Comparison
+    from quadrat.workflow.report_tables import Table
 
 _MOST_CLASSES_PRINTED = 24
 
@@ -186,23 +186,34 @@ def _without_nan(result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _print(assessment: "Assessment") -> None:
-    from quadrat.workflow.report_tables import area_table, class_table, summary_table
+    from quadrat.workflow.report_tables import Table, area_table, class_table, summary_table
 
     accuracy, classes = assessment.accuracy, assessment.classes
     say(accuracy.kind.title)
-    tables = [summary_table(accuracy), class_table(accuracy, classes)]
+    _print_unfolded(summary_table(accuracy))
+    _print_unfolded(class_table(accuracy, classes))
     if accuracy.estimates is not None:
-        tables.append(area_table(accuracy, classes))
-    for table in tables:
-        say("")
-        print_table(table.headings, table.rows)
-    say("")
+        _print_unfolded(area_table(accuracy, classes))
     entries = accuracy.matrix.classes_among(classes)
     if len(entries) <= _MOST_CLASSES_PRINTED:
-        # Plain lines, since a table would fold its numbers to fit a narrow terminal.
         say(tr("Confusion matrix: rows are the map, columns the reference."))
-        width = max(len(str(accuracy.matrix.counts.max())), len(str(len(entries)))) + 1
-        say("   " + "".join(f"{number:>{width}}" for number in range(1, len(entries) + 1)))
-        for number, (entry, row) in enumerate(zip(entries, accuracy.matrix.counts, strict=True), 1):
-            say(f"{number:>2}:" + "".join(f"{count:>{width}}" for count in row) + f"  {entry.name}")
-        say("")
+        numbers = [str(number) for number in range(1, len(entries) + 1)]
+        rows = [
+            [f"{number:>2} {entry.name}", *map(str, counts)]
+            for number, entry, counts in zip(numbers, entries, accuracy.matrix.counts, strict=True)
+        ]
+        _print_unfolded(Table(["", *numbers], rows))
+
+
+def _print_unfolded(table: "Table") -> None:
+    """At its natural width: fitted to a narrow terminal, figures would break across lines."""
+    from rich.cells import cell_len
+
+    lines = [table.headings, *table.rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for name, *figures in lines:
+        padded = (
+            " " * (width - cell_len(cell)) + cell for cell, width in zip(figures, widths[1:], strict=True)
+        )
+        say("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
+    say("")

@@ -41,6 +41,8 @@ class _Layout(NamedTuple):
     cell_height: float
     upright: bool
     """The columns' names are turned, being too wide for them."""
+    named: bool = True
+    """Otherwise there is room for the classes' colours only."""
 
 
 @dataclass(frozen=True)
@@ -79,12 +81,22 @@ class HeatMap:
         layout = self._layout(width, np.inf, font)
         return layout.top + len(self.matrix.codes) * layout.cell_height
 
+    def cell_at(self, point: QPointF, area: QRectF, font: QFont) -> tuple[int, int] | None:
+        """The map's and the reference's code under a point of the figure as painted in `area`."""
+        codes = self.matrix.codes.tolist()
+        if not codes:
+            return None
+        layout = self._layout(area.width(), area.height(), font)
+        row = int((point.y() - area.top() - layout.top) // layout.cell_height)
+        column = int((point.x() - area.left() - layout.left) // layout.cell_width)
+        return (codes[row], codes[column]) if 0 <= row < len(codes) and 0 <= column < len(codes) else None
+
     def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         entries, font = self.entries, painter.font()
         if not entries:
             return
         unit = line_height(font)
-        left, top, width, height, upright = self._layout(area.width(), area.height(), font)
+        left, top, width, height, upright, named = self._layout(area.width(), area.height(), font)
         grid = QRectF(left, top, width * len(entries), height * len(entries))
         with saved(painter):
             painter.translate(area.topLeft())
@@ -100,7 +112,7 @@ class HeatMap:
                 x, y = left + index * width, top + index * height
                 draw_swatch(painter, QPointF(left - 0.55 * unit, y + height / 2), swatch, entry.colour, theme)
                 draw_swatch(painter, QPointF(x + width / 2, top - 0.55 * unit), swatch, entry.colour, theme)
-                if min(height, width) < _SMALLEST_TEXT * unit:
+                if not named:
                     continue
                 beside = QRectF(1.4 * unit, y, left - 2.5 * unit, height)
                 draw_label(painter, beside, entry.name, theme.text, RIGHT)
@@ -114,15 +126,16 @@ class HeatMap:
     def _paint_cells(self, painter: QPainter, grid: QRectF, font: QFont, theme: Theme) -> None:
         cells = self.cells(theme)
         width, height = grid.width() / len(cells), grid.height() / len(cells)
-        longest = max((cell.text for row in cells for cell in row), key=len)
-        fit = min(0.88 * width / text_width(font, longest), height / line_height(font))
-        painter.setFont(_scaled(font, fit))
+        fit_of_most = min(0.88 * width / text_width(font, "000"), height / line_height(font))
         gap = min(0.5, height / 20)
         for down, row in enumerate(cells):
             for across, cell in enumerate(row):
                 box = QRectF(grid.left() + across * width, grid.top() + down * height, width, height)
                 painter.fillRect(box.adjusted(gap, gap, -gap, -gap), cell.fill)
-                if fit >= _SMALLEST_TEXT:
+                if fit_of_most >= _SMALLEST_TEXT:
+                    painter.setFont(
+                        _scaled(font, min(fit_of_most, 0.9 * width / text_width(font, cell.text)))
+                    )
                     draw_label(painter, box, cell.text, cell.ink, CENTRE)
 
     def _layout(self, width: float, height: float, font: QFont) -> _Layout:
@@ -132,11 +145,19 @@ class HeatMap:
         cell_width = min((width - left) / count, max(5 * unit, min(widest + unit, 12 * unit)))
         lines = widest / (cell_width - 4)
         upright = lines > 1 and (cell_width < 6 * unit or lines > 2.4)
-        names = min(widest, 12 * unit, 0.25 * height) if upright else unit * (1 if lines <= 1 else 3.2)
+        names = (
+            min(widest, 12 * unit, 0.25 * height)
+            if upright
+            else unit * (1 if lines <= 1 else 2.1 if lines < 1.8 else 3.2)
+        )
         top = names + 2.3 * unit
         roomy = count <= 8 or widest + 2.5 * unit > left
         cell_height = min((height - top) / count, unit * (2.1 if roomy else 1.5), 1.5 * cell_width)
-        return _Layout(left, top, cell_width, max(cell_height, 0.1), upright)
+        if min(cell_height, cell_width) >= _SMALLEST_TEXT * unit:
+            return _Layout(left, top, cell_width, cell_height, upright)
+        edge = 2.2 * unit
+        cell_width, cell_height = (max(room - edge, 1) / count for room in (width, min(height, width)))
+        return _Layout(edge, edge, cell_width, cell_height, upright, named=False)
 
 
 def _scaled(font: QFont, factor: float) -> QFont:

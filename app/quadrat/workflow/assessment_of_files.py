@@ -22,7 +22,7 @@ from quadrat.workflow.assessment import Accuracy, Frame, Sampling, design_based_
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.validation_file import means_cant_tell
 
-_NOT_A_CLASS = re.compile(r"unclassified|no[ _-]?data|masked( pixels)?|未分类")
+_NOT_A_CLASS = re.compile(r"unclassified|unlabell?ed|no[ _-]?data|masked( pixels)?|未分类")
 _MOST_NAMES = 20
 
 
@@ -67,7 +67,7 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
         notes.append(Message("One pixel in every {step} rows and columns was scored.", step=labels.step))
     assert labels.pixels is not None
 
-    known = [not means_cant_tell(entry.name) for entry in labels.classes]
+    known = [not (means_cant_tell(entry.name) or _is_no_class(entry.name)) for entry in labels.classes]
     incoming = [entry for entry, is_known in zip(labels.classes, known, strict=True) if is_known]
     paired = _pair(map_classes, incoming, comparison)
     codes = np.zeros(len(labels.classes), np.uint8)
@@ -102,7 +102,12 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
                 )
             )
     elif not reference.all():
-        notes.append(Message("Left out as “can't tell”: {count:,}.", count=np.count_nonzero(reference == 0)))
+        notes.append(
+            Message(
+                "Left out because the reference gives them no class: {count:,}.",
+                count=np.count_nonzero(reference == 0),
+            )
+        )
     return Assessment(replace(accuracy, notes=(*accuracy.notes, *notes)), classes, pairing, excluded)
 
 
@@ -112,6 +117,10 @@ def _stratified(frame: Frame, grid: Grid, pixels: Array, mapped: Array, referenc
     sampling = Sampling(frame, int(in_frame.sum()), int((in_frame & ~named).sum()))
     areas = PixelAreas(grid).at(pixels[named])
     return design_based_accuracy(sampling, mapped[named], mapped[named], reference[named], areas)
+
+
+def _is_no_class(name: str) -> bool:
+    return _NOT_A_CLASS.fullmatch(name_key(name)) is not None
 
 
 def _real_classes(class_map: ClassMap, comparison: Comparison) -> list[MapClass]:
@@ -128,7 +137,7 @@ def _real_classes(class_map: ClassMap, comparison: Comparison) -> list[MapClass]
     classes: list[MapClass] = [
         entry
         for position, entry in enumerate(class_map.classes)
-        if position not in dropped and not _NOT_A_CLASS.fullmatch(name_key(entry.name))
+        if position not in dropped and not _is_no_class(entry.name)
     ]
     if not any(class_map.counts[entry.code] for entry in classes):
         raise QuadratError("{path} has no classified pixel. Check that it is the map.", path=class_map.path)

@@ -108,7 +108,7 @@ def area_table(accuracy: Accuracy, classes: Sequence[MapClass]) -> Table:
         pixels, area = frame.strata.get(entry.code, (0, 0.0))
         found, (low, high) = estimates.areas[entry.code], estimates.area_ranges[entry.code]
         mapped = (f"{pixels:,}", area_text(area, frame)) if frame.in_hectares else (f"{pixels:,}",)
-        cautious = f"{area_text(low, frame)} – {area_text(high, frame)}"
+        cautious = f"{area_text(low, frame)}–{area_text(high, frame)}"
         rows.append(
             (
                 entry.name,
@@ -156,4 +156,4 @@ def _bounds(interval: Interval) -> str:
     share, margin = interval
     if math.isnan(share):
         return UNDEFINED
-    return f"{100 * max(share - margin, 0):.1f} – {100 * min(share + margin, 1):.1f}%"
+    return f"{100 * max(share - margin, 0):.1f}–{100 * min(share + margin, 1):.1f}%"
