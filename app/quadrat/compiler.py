@@ -20,7 +20,7 @@ from quadrat.arrays import Array
 
 _FLOAT, _INDEX, _BITS = ir.FloatType(), ir.IntType(64), ir.IntType(32)
 _SIZES = {_FLOAT: 4, _INDEX: 8}
-_ITEMS = {"float32": _FLOAT, "int64": _INDEX}
+_ITEMS = {np.dtype(np.float32).str: _FLOAT, np.dtype(np.int64).str: _INDEX}
 _NUMBERS = {int: (_INDEX, ctypes.c_int64), float: (_FLOAT, ctypes.c_float)}
 _ADDRESS = (ir.IntType(8).as_pointer(), ctypes.c_void_p)
 _COMPILING = threading.Lock()
@@ -174,7 +174,7 @@ class Code:
         return Value(self, self.builder.call(function, [*product.operands, addend.node]))
 
     def exp2(self, power: Value) -> Value:
-        """Of a vector, for powers up to 127. It never falls below 2**-80: denormal numbers are slow."""
+        """Of a vector, for powers up to 127. NaN and all below -80 count as -80: denormals are slow."""
         power = self.maximum(power, -80)
         # Adding this number rounds to a whole one, which is left in the lowest bits.
         shifted = power + _ROUNDER
@@ -203,7 +203,7 @@ def run(kernel: Callable[..., None], *arguments: Any, **constants: int) -> None:
     Arguments are ints, floats and arrays of float32 or int64, which arrive as `Memory`.
     """
     kinds: tuple[Any, ...] = tuple(
-        each.dtype.name if isinstance(each, np.ndarray) else type(each) for each in arguments
+        each.dtype.str if isinstance(each, np.ndarray) else type(each) for each in arguments
     )
     with _COMPILING:
         function, _engine = _compiled(kernel, kinds, **constants)

@@ -37,9 +37,12 @@ _NOISE = 0.03
 
 @cache
 def _pines():
-    with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-        with rasterio.open(INDIAN_PINES.images[0]) as image, rasterio.open(INDIAN_PINES.truth) as truth:
-            return image.read(), truth.read(1)
+    with (
+        warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
+        rasterio.open(INDIAN_PINES.images[0]) as image,
+        rasterio.open(INDIAN_PINES.truth) as truth,
+    ):
+        return image.read(), truth.read(1)
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ class Scene:
 
 
 CUBE = Scene("cube", 2000, tuple(range(200)))
-# The AVIRIS bands nearest to Sentinel-2's ten bands of 10 and 20 m.
+# AVIRIS bands near Sentinel-2's ten bands of 10 and 20 m.
 SENTINEL = Scene("sentinel", 10_980, (9, 16, 27, 33, 37, 41, 47, 49, 123, 171))
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def smooth(
     if not guide.shape[:2] == valid.shape == (rows, columns):
         raise ValueError("The values, the guide and the mask differ in size")
     # Channel by channel in memory, as bands are.
-    result = np.zeros((len(sigmas), channels, keep.height, keep.width), np.float32)
+    result = np.empty((len(sigmas), channels, keep.height, keep.width), np.float32)
     if result.size:
         values, mask = np.ascontiguousarray(values, np.float32), valid.astype(np.float32, order="C")
         line = -(-columns // _LANES) * _LANES
@@ -87,8 +87,29 @@ def _sweep(
     """Each pass goes right, left, down and up, with half the reach of the pass before."""
     decay = code.variable(first_decay)
 
-    def pixels(row: Value) -> Memory:
-        return work.vectors(channels) + row * columns
+    # Vectors are quick only in powers of two, so 20 channels are kept as 16 and, apart from those, 4.
+    sizes = [1 << bit for bit in reversed(range(channels.bit_length())) if channels >> bit & 1]
+    parts = [(sum(sizes[:index]), size) for index, size in enumerate(sizes)]
+
+    def pixels(row: Value) -> list[Memory]:
+        return [(work + rows * columns * first).vectors(size) + row * columns for first, size in parts]
+
+    def fetch(row: Value) -> None:
+        targets = pixels(row)
+        for column in code.range(0, columns):
+            pixel = row * columns + column
+            for own, (first, size) in zip(targets, parts, strict=True):
+                given = (values + pixel * channels + first).vectors(size)[0]
+                # One overflowed pixel would otherwise turn the whole block to NaN.
+                own[column] = code.where(abs(given) < mask[pixel] * _WALL, given, 0)
+
+    def deliver(row: Value) -> None:
+        for first, size in parts:
+            source = work + rows * columns * first + ((top + row) * columns + left) * size
+            for channel in code.range(0, size):
+                target = planes + ((channel + first) * height + row) * width
+                for column in code.range(0, width):
+                    target[column] = source[column * size + channel]
 
     def find_carry(edges: Memory, row: Value) -> None:
         """The share of its neighbour that each pixel of the row takes."""
@@ -99,13 +120,13 @@ def _sweep(
 
     def along(row: Value) -> None:
         find_carry(across, row)
-        own = pixels(row)
-        last = code.variable(own[0])
+        chains = [(own, code.variable(own[0])) for own in pixels(row)]
 
         def take(column: Value, share: Value) -> None:
-            # In this form only one operation waits for the previous pixel.
-            last.set(code.multiply_add(last, share, own[column] - own[column] * share))
-            own[column] = last
+            for own, last in chains:
+                # In this form only one operation waits for the previous pixel.
+                last.set(code.multiply_add(last, share, own[column] - own[column] * share))
+                own[column] = last
 
         for column in code.range(1, columns):
             take(column, carry[column])
@@ -114,9 +135,11 @@ def _sweep(
 
     def between(row: Value, source: Value, start: Value, stop: Value) -> None:
         find_carry(down, code.maximum(row, source))
-        own, other = pixels(row), pixels(source)
+        neighbours = list(zip(pixels(row), pixels(source), strict=True))
         for column in code.range(start, stop):
-            own[column] = (other[column] - own[column]) * carry[column] + own[column]
+            share = carry[column]
+            for own, other in neighbours:
+                own[column] = (other[column] - own[column]) * share + own[column]
 
     for number in code.range(0, passes):
         # The last pass can leave out what no later pass will bring into the part that is kept.
@@ -124,20 +147,13 @@ def _sweep(
         start, stop = code.where(is_last, left, 0), code.where(is_last, left + width, columns)
         for row in code.range(0, rows):
             with code.when(number.equals(0)):
-                for pixel in code.range(row * columns, (row + 1) * columns):
-                    work.vectors(channels)[pixel] = code.where(
-                        mask[pixel] > 0, values.vectors(channels)[pixel], 0
-                    )
+                fetch(row)
             along(row)
             with code.when(row > 0):
                 between(row, row - 1, start, stop)
-        for row in code.range(rows - 2, code.where(is_last, top, 0) - 1, -1):
-            between(row, row + 1, start, stop)
+        for row in code.range(rows - 1, code.where(is_last, top, 0) - 1, -1):
+            with code.when(row < rows - 1):
+                between(row, row + 1, start, stop)
+            with code.when(is_last), code.when(row < top + height):
+                deliver(row - top)
         decay.set(decay * 2)
-
-    for row in code.range(0, height):
-        source = work + ((top + row) * columns + left) * channels
-        for channel in code.range(0, channels):
-            target = planes + (channel * height + row) * width
-            for column in code.range(0, width):
-                target[column] = source[column * channels + channel]

@@ -34,10 +34,10 @@ class Scaling:
 
     def apply(self, spectra: Array, out: Array | None = None) -> Array:
         """(..., bands) of any real type to (..., features) in float32."""
+        centred = spectra.astype(np.float32)
+        centred -= self.offset
         if self.is_projection:
-            centred = np.subtract(spectra, self.offset, dtype=np.float32)
             projected: Array = np.matmul(centred, self.factor, out=out)
             return projected
-        scaled: Array = np.subtract(spectra, self.offset, out=out, dtype=np.float32)
-        scaled *= self.factor
+        scaled: Array = np.multiply(centred, self.factor, out=centred if out is None else out)
         return scaled

@@ -9,13 +9,13 @@ from typing import ClassVar
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.learning.svm_predictor import PairLists, Predictor, Verdicts
+from quadrat.learning.svm_predictor import Predictor, Verdicts
 
 # Above this many samples the kernel matrix would pass 70 MB, so LIBSVM computes rows as it needs them.
 _MOST_PRECOMPUTED = 3000
 _NUMBERS_AT_ONCE = 2**20
 # How far float32 may move a decision, for each unit of length of its coefficients.
-_ROUNDING = 2e-6
+_ROUNDING = 1e-6
 _TIE = 1e-9
 
 _SLOPES = np.geomspace(0.4, 20, 41)
@@ -94,27 +94,33 @@ class Svm:
         return {name: np.asarray(getattr(self, name)) for name in names}
 
     @cached_property
-    def _pairs(self) -> PairLists:
-        return PairLists.of(self.counts, self.coefficients, self.intercepts)
+    def _predictor(self) -> Predictor:
+        return Predictor(self.vectors, self.gamma, self.counts, self.coefficients, self.intercepts)
 
     @cached_property
-    def _predictor(self) -> Predictor:
-        return Predictor(self.vectors, self.gamma, len(self.codes), self._pairs)
+    def _class_blocks(self) -> list[tuple[slice, Array]]:
+        """Each class's support vectors, and what each adds to the class's lead over every class."""
+        ends = np.cumsum(self.counts).tolist()
+        members = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+        return [
+            (rows, np.insert(np.abs(self.coefficients[:, rows]), own, 0, axis=0).T)
+            for own, rows in enumerate(members)
+        ]
 
     @cached_property
     def _rounding(self) -> float:
-        squares = self._pairs.totals(np.square(self._pairs.weights))
-        return _ROUNDING * float(np.sqrt(squares.max(initial=0)))
+        squares = np.array([np.square(block).sum(axis=0) for _, block in self._class_blocks])
+        return _ROUNDING * float(np.sqrt((squares + squares.T).max()))
 
     def _settled(self, verdicts: Verdicts, features: Array) -> Array:
         """The winners' codes, after a recount in float64 wherever rounding may have tipped the vote."""
-        codes, pairs = self.codes.take(verdicts.winners), self._pairs
+        codes = self.codes.take(verdicts.winners)
         close = np.flatnonzero(verdicts.safety < self._rounding)
-        for rows in _runs(len(close), len(pairs.members) + len(self.codes) ** 2):
+        for rows in _runs(len(close), len(self.vectors) + len(self.codes) ** 2):
             kernel = rbf_kernel(features[close[rows]], self.vectors, self.gamma)
-            decisions = pairs.totals(kernel[:, pairs.members] * pairs.weights) + self.intercepts
-            wins = (self.leads(decisions - _TIE) > 0).sum(axis=2)
-            codes[close[rows]] = self.codes[wins.argmax(axis=1)]
+            pulls = np.stack([kernel[:, members] @ block for members, block in self._class_blocks], axis=1)
+            leads = pulls - pulls.swapaxes(1, 2) + self.leads(self.intercepts[None] - _TIE)
+            codes[close[rows]] = self.codes[(leads > 0).sum(axis=2).argmax(axis=1)]
         return codes
 
 

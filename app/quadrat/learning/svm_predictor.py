@@ -4,6 +4,7 @@ Samples go through in blocks, one a vector lane, so everything between a block's
 stays in the processor's cache. Lanes never mix: a sample's result does not depend on its neighbours.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -29,49 +30,19 @@ class Verdicts(NamedTuple):
     """(samples, pairs), if they were asked for."""
 
 
-class PairLists(NamedTuple):
-    """For each pair of classes, only the support vectors that count in it: about a quarter of its own."""
-
-    starts: Array
-    """Pair `p` has the entries from `starts[p]` to `starts[p + 1]`."""
-    members: Array
-    weights: Array
-    intercepts: Array
-
-    @classmethod
-    def of(cls, counts: Array, coefficients: Array, intercepts: Array) -> "PairLists":
-        """From LIBSVM's layout, where a vector has a coefficient for each class but its own."""
-        rows, members = np.nonzero(coefficients)
-        owners = np.repeat(np.arange(len(counts)), counts)[members]
-        rivals = rows + (rows >= owners)
-        first, second = np.minimum(owners, rivals), np.maximum(owners, rivals)
-        pairs = first * (2 * len(counts) - first - 1) // 2 + second - first - 1
-        order = np.argsort(pairs, kind="stable")
-        starts = np.searchsorted(pairs[order], np.arange(len(intercepts) + 1))
-        weights = coefficients[rows, members][order]
-        return cls(starts.astype(np.int64), members[order].astype(np.int64), weights, intercepts)
-
-    def totals(self, entries: Array) -> Array:
-        """(..., entries) summed to (..., pairs)."""
-        running = np.zeros((*entries.shape[:-1], entries.shape[-1] + 1))
-        np.cumsum(entries, axis=-1, out=running[..., 1:])
-        return np.diff(running[..., self.starts])
-
-
 class Predictor:
     """An SVM laid out for the loop."""
 
-    def __init__(self, vectors: Array, gamma: float, class_count: int, pairs: PairLists) -> None:
-        self._class_count, self._pairs = class_count, pairs
-        self._weights, self._intercepts = (
-            pairs.weights.astype(np.float32),
-            pairs.intercepts.astype(np.float32),
-        )
+    def __init__(
+        self, vectors: Array, gamma: float, counts: Array, coefficients: Array, intercepts: Array
+    ) -> None:
+        self._class_count, self._pairs = len(counts), _pair_lists(counts, coefficients)
+        self._intercepts = np.ascontiguousarray(intercepts, np.float32)
         # Samples, and support vectors, whose dot products grow side by side: as many as the registers hold.
         self._lanes, self._group = (32, 8) if "+avx512f" in compiler.processor()[1] else (16, 6)
         # Centred features keep |x|² + |v|² - 2 x·v from cancelling in float32.
         self._centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-        self._gamma = gamma * _LOG2_E
+        self._gamma = float(gamma) * _LOG2_E
         centred = vectors.astype(np.float64) - self._centre
         centred = np.pad(centred, ((0, -len(vectors) % self._group), (0, 0)))
         self._norms = (-self._gamma * np.square(centred).sum(axis=1)).astype(np.float32)
@@ -93,14 +64,30 @@ class Predictor:
             _classify,
             *(features, count, width, features.strides[0] // 4, features.strides[1] // 4),
             *(self._centre, self._gamma, self._vectors, self._norms, len(self._norms)),
-            *(self._class_count, self._pairs.starts, self._pairs.members, self._weights, self._intercepts),
-            *(scratch, kept, pair_count if decisions else 0, slope * _LOG2_E, *results),
+            *(self._class_count, *self._pairs, self._intercepts),
+            *(scratch, kept, pair_count if decisions else 0, float(slope) * _LOG2_E, *results),
             lanes=lanes,
             group=self._group,
         )
         winners, margins, safety, odds = results[:, :count]
         by_sample = kept.swapaxes(1, 2).reshape(kept_blocks * lanes, pair_count)[: count if decisions else 0]
         return Verdicts(winners.astype(np.uint8), margins, safety, odds, by_sample)
+
+
+def _pair_lists(counts: Array, coefficients: Array) -> tuple[Array, Array, Array]:
+    """Pair `p` sums `members` times `weights` from `starts[p]` to `starts[p + 1]`.
+
+    LIBSVM gives a support vector a coefficient for each class but its own, and most of them are 0.
+    """
+    rows, members = np.nonzero(coefficients)
+    owners = np.repeat(np.arange(len(counts)), counts)[members]
+    rivals = rows + (rows >= owners)
+    first, second = np.minimum(owners, rivals), np.maximum(owners, rivals)
+    pairs = first * (2 * len(counts) - first - 1) // 2 + second - first - 1
+    order = np.argsort(pairs, kind="stable")
+    starts = np.searchsorted(pairs[order], np.arange(math.comb(len(counts), 2) + 1))
+    weights = coefficients[rows, members][order].astype(np.float32)
+    return starts.astype(np.int64), members[order].astype(np.int64), weights
 
 
 def _classify(
@@ -146,7 +133,7 @@ def _classify(
             for member, total in enumerate(sums):
                 kernel[first + member] = total
         for vector in code.range(0, vector_count):
-            kernel[vector] = code.exp2(code.minimum(kernel[vector], 0))
+            kernel[vector] = code.exp2(code.where(kernel[vector] > 0, zeros, kernel[vector]))
 
     def vote(decisions: Memory) -> tuple[Value, Value, Value]:
         """Fill `decisions`. The winner is the class with the most wins: the first such, as in LIBSVM."""

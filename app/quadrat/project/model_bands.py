@@ -66,14 +66,14 @@ class ModelBands:
             return list(range(len(self.used)))
         # That some bands happen to be empty does not show that the others are the right ones.
         is_chosen = image.spec.left_out_bands or image.spec.mask_bands
-        is_checked = all(
-            band.wavelength for band in (*self.used, *(image.bands[at] for at in image.used_bands))
+        is_checked = all(band.wavelength for band in self.used) and all(
+            image.bands[at].wavelength for at in image.used_bands
         )
         if len(image.used_bands) == len(self.used) and (is_chosen or is_checked):
             return image.used_bands
         raise QuadratError(
-            "{path} has {found} bands, but the model was trained on an image of {total} bands and uses {used} "
-            "of them. Give an image with the same bands, or train a model on this one.",
+            "{path} has {found} bands, but the model was trained on an image of {total} bands and uses "
+            "{used} of them. Give an image with the same bands, or train a model on this one.",
             path=image.spec.paths[0],
             found=len(image.bands),
             total=self.total,
@@ -83,7 +83,8 @@ class ModelBands:
     def _check_bands(self, image: Image, positions: Sequence[int]) -> None:
         path, found = image.spec.paths[0], [image.bands[at] for at in positions]
         # Names change from date to date and are often just numbers, so only the same ones reordered count.
-        has_same_names = sorted(band.name for band in found) == sorted(band.name for band in self.used)
+        names = {band.name for band in (image.bands if len(image.bands) == self.total else found)}
+        has_same_names = all(band.name in names for band in self.used)
         for at, band, own, tolerance in zip(positions, found, self.used, self._tolerances(), strict=True):
             if band.left_out and not _is_steady(image, at):
                 raise QuadratError(
@@ -96,8 +97,8 @@ class ModelBands:
                 )
             if band.wavelength and own.wavelength and abs(band.wavelength - own.wavelength) > tolerance:
                 raise QuadratError(
-                    "Band {number} of {path} is at {found:.1f} nm, where the model expects {expected:.1f} nm. "
-                    "Give the same bands in the same order, or train a model on this image.",
+                    "Band {number} of {path} is at {found:.1f} nm, where the model expects {expected:.1f} "
+                    "nm. Give the same bands in the same order, or train a model on this image.",
                     number=at + 1,
                     path=path,
                     found=band.wavelength,
@@ -138,10 +139,8 @@ def _is_steady(image: Image, position: int) -> bool:
     """Whether a band was left out only for holding one real value, as may happen in a small scene."""
     if position in (*image.spec.left_out_bands, *image.spec.mask_bands):
         return False
-    pixels = image.sample(8).pixels.tolist()
-    blocks = [
-        image.read(Window(*divmod(pixel, image.grid.width), 1, 1), bands=[position]) for pixel in pixels
-    ]
+    places = (divmod(pixel, image.grid.width) for pixel in image.sample(8).pixels.tolist())
+    blocks = [image.read(Window(row, column, 1, 1), bands=[position]) for row, column in places]
     values = {block.values.item() if block.valid.all() else 0 for block in blocks}
     return len(values) == 1 and values.pop() > 0
 

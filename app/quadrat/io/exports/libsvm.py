@@ -48,7 +48,7 @@ def write_libsvm(
     classes: Sequence[MapClass],
     inputs: Iterable[Path] = (),
 ) -> list[Path]:
-    """Returns the files written. A feature's index is its band's number in the image; labels are map codes."""
+    """Returns the files written. Features go by their band's number in the image; labels are map codes."""
     if find_spec("libsvm") is None:
         raise QuadratError(
             "{path} cannot be written without the package libsvm-official. Install it with pip; "
@@ -100,6 +100,9 @@ def _save(path: Path, svm: SupportVectorMachine, numbers: Sequence[int]) -> None
         -svm.intercepts.astype(np.double),
     )
     labels, counts = svm.codes.astype(np.intc), svm.counts.astype(np.intc)
+    if len(labels) == 1:
+        # LIBSVM's own model of one class has no support vectors, and it crashes on one that has.
+        nodes, counts = nodes[:0], 0 * counts
     model = svm_model()
     model.param = svm_parameter(f"-s 0 -t 2 -g {svm.gamma!r}")
     model.nr_class, model.l = len(labels), len(nodes)
