@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from quadrat.cli import image_options as options
+from quadrat.cli import label_options
 from quadrat.cli.console import AsJson, Encoding, Field, print_json, print_table, progress_bar, remark
 from quadrat.cli.learning_options import Classifier, Context, Cost, Gamma
 from quadrat.messages import tr
@@ -30,6 +31,11 @@ def run(
     c: Cost = None,
     gamma: Gamma = None,
     field: Field = None,
+    crs: label_options.Crs = None,
+    layer: label_options.Layer = None,
+    label_variable: label_options.LabelVariable = None,
+    zero_is_class: label_options.ZeroIsClass = None,
+    trust_positions: label_options.TrustPositions = False,
     leave_out_bands: options.LeaveOutBands = None,
     mask_bands: options.MaskBands = None,
     masks: options.Masks = None,
@@ -40,6 +46,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Replay labelling with the truth answering, and print each strategy's learning curve."""
+    from quadrat.io.labels.reading import LabelOptions
     from quadrat.workflow.loop import LoopSettings
     from quadrat.workflow.simulation import Plan, mean_curve, simulate
     from quadrat.workflow.simulation_data import open_simulation_data
@@ -48,7 +55,8 @@ def run(
     settings = LoopSettings(classifier=classifier, context=context, batch=batch, c=c, gamma=gamma)
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
     spec = options.image_spec(data, leave_out_bands, mask_bands, masks, area, keep_clouds, variable, encoding)
-    with open_simulation_data(spec, truth, test, field) as opened:
+    label_choices = LabelOptions(field, encoding, zero_is_class, crs, layer, label_variable, trust_positions)
+    with open_simulation_data(spec, truth, test, label_choices) as opened:
         for note in opened.notes:
             remark(note)
         with progress_bar(tr("Simulating")) as progress:

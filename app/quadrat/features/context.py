@@ -8,11 +8,11 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.features.edge_filter import smooth
 from quadrat.features.scaling import Scaling
-from quadrat.features.statistics import whitened_components
+from quadrat.features.statistics import signal_components
+from quadrat.tiles import Window
 
-_COMPONENTS = 20
 _GUIDES = 5
-_SIGMAS = ((5, 5), (15, 10), (40, 20))
+_SIGMAS = ((6, 9), (36, 25))
 # A Gaussian of 0.6 pixel: the weight of a neighbour, where the pixel's own is 1.
 _BLUR = np.float32(0.25)
 _ROWS_AT_ONCE = 16
@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 16
 
 @dataclass(frozen=True, eq=False)
 class ContextFilter:
-    """Principal components, smoothed at several scales by a filter that stops at edges and nodata."""
+    """The signal components, smoothed at several scales by a filter that stops at edges and nodata."""
 
     components: Scaling
     guide_factors: Array
@@ -31,7 +31,8 @@ class ContextFilter:
     @classmethod
     def fit(cls, spectra: Array, blocks: Iterable[tuple[Array, Mask]]) -> "ContextFilter":
         """From a sample of spectra and a few blocks of (bands, rows, columns) with their masks."""
-        components = whitened_components(spectra, _COMPONENTS)
+        blocks = list(blocks)
+        components = signal_components(spectra, np.concatenate([_steps(*block) for block in blocks]))
         guides = min(_GUIDES, components.feature_count)
         steps = [np.empty((0, guides), np.float32)]
         for values, valid in blocks:
@@ -51,12 +52,15 @@ class ContextFilter:
     def feature_count(self) -> int:
         return len(self.sigmas) * self.components.feature_count
 
-    def features(self, values: Array, valid: Mask, step: int = 1) -> Array:
-        """(bands, rows, columns) to (rows, columns, features). With a `step`, the block is decimated."""
+    def features(self, values: Array, valid: Mask, step: int = 1, keep: Window | None = None) -> Array:
+        """(bands, rows, columns) to (rows, columns, features), or to the part `keep` of that.
+
+        A `step` says that the block is decimated; the result is then approximate.
+        """
         components = _project(self.components, values, valid)
         guide = components[..., : len(self.guide_factors)] * self.guide_factors
         sigmas = [(spatial / step, tonal) for spatial, tonal in self.sigmas.tolist()]
-        return smooth(components, _blurred(guide, valid) if step == 1 else guide, valid, sigmas)
+        return smooth(components, _blurred(guide, valid) if step == 1 else guide, valid, sigmas, keep=keep)
 
     def guide(self, values: Array, valid: Mask) -> Array:
         """(rows, columns, guides): the picture whose edges stop the smoothing."""
@@ -74,6 +78,15 @@ class ContextFilter:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "ContextFilter":
         return cls(Scaling(arrays["offset"], arrays["factor"]), arrays["guide_factors"], arrays["sigmas"])
+
+
+def _steps(values: Array, valid: Mask) -> Array:
+    """(pairs, bands): the differences between some neighbours, down and across."""
+    found = []
+    for lines, known in ((values, valid), (values.swapaxes(1, 2), valid.T)):
+        both = known[1::4] & known[:-1:4]
+        found.append(np.subtract(lines[:, 1::4][:, both], lines[:, :-1:4][:, both], dtype=np.float32).T)
+    return np.concatenate(found)
 
 
 def _project(scaling: Scaling, values: Array, valid: Mask) -> Array:

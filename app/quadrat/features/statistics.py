@@ -5,8 +5,11 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.scaling import Scaling
 
-# A direction with less than this share of the leading variance holds rounding error, not signal.
-_LEAST_VARIANCE = 1e-7
+COMPONENTS = 20
+# How much a band's own noise counts beside the variation between neighbours.
+_NOISE_WEIGHT = 6
+# Of a band's variance. It keeps repeated bands from making a matrix singular.
+_LEAST_NOISE = 1e-6
 
 
 def standard_scaling(spectra: Array) -> Scaling:
@@ -17,12 +20,21 @@ def standard_scaling(spectra: Array) -> Scaling:
     return Scaling(spectra.mean(axis=0, dtype=np.float64), factor)
 
 
-def whitened_components(spectra: Array, count: int) -> Scaling:
-    """Up to `count` principal components of the standardised bands, each with variance 1."""
+def signal_components(spectra: Array, steps: Array | None = None) -> Scaling:
+    """The directions in which the scene varies most against its noise, in units of that noise.
+
+    This is the minimum noise fraction transform (Green and others 1988) with two measures of noise: the
+    part of each band that the others cannot predict, and the `steps` between neighbouring pixels. With no
+    steps, pixels count as unrelated to their neighbours.
+    """
     standard = standard_scaling(spectra)
     scaled = standard.apply(spectra).astype(np.float64)
-    variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
-    variances, axes = variances[::-1][:count], axes[:, ::-1][:, :count]
-    kept = max(1, np.count_nonzero(variances > _LEAST_VARIANCE * variances[0]))
-    axes = axes[:, :kept] / np.sqrt(np.maximum(variances[:kept], _LEAST_VARIANCE))
-    return Scaling(standard.offset, standard.factor[:, None] * axes)
+    total = local = scaled.T @ scaled / len(scaled)
+    if steps is not None and len(steps) > 2 * standard.band_count:
+        scaled = np.multiply(steps, standard.factor, dtype=np.float64)
+        local = scaled.T @ scaled / (2 * len(scaled))
+    unpredictable = 1 / np.linalg.inv(total + _LEAST_NOISE * np.eye(len(total))).diagonal()
+    whitening = np.linalg.inv(np.linalg.cholesky(local + _NOISE_WEIGHT * np.diag(unpredictable)))
+    variances, axes = np.linalg.eigh(whitening @ total @ whitening.T)
+    kept = np.clip(np.count_nonzero(variances > 1e-4 * variances[-1]), 1, COMPONENTS)
+    return Scaling(standard.offset, standard.factor[:, None] * (whitening.T @ axes[:, ::-1][:, :kept]))

@@ -1,6 +1,6 @@
 """The feature spaces that the loop chooses among: blends of a pixel's spectrum and its context."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,18 +24,20 @@ class Space:
 
     bands: Scaling
     components: Scaling
-    context_weights: Array | None
+    context_weights: Array | None = None
 
     @classmethod
-    def fit(cls, bands: Scaling, components: Scaling, context: Array | None) -> "Space":
-        weights = None
-        if context is not None:
-            weights = 1 / np.maximum(context.std(axis=0), 1e-3) / context.shape[1] ** 0.5
-        return cls(
-            _times(bands, max(1, int(np.count_nonzero(bands.factor))) ** -0.5),
-            _times(components, components.feature_count**-0.5),
-            weights,
-        )
+    def fit(cls, bands: Scaling, components: Scaling, spectra: Array) -> "Space":
+        def unit(scaling: Scaling) -> Scaling:
+            return _times(scaling, (float(scaling.apply(spectra).var(axis=0).sum()) or 1) ** -0.5)
+
+        return cls(unit(bands), unit(components))
+
+    def with_context(self, context: Array) -> "Space":
+        """Each context feature gets an equal part, judged by this sample of them."""
+        spread = context.std(axis=0)
+        floor = 1e-3 * spread.max() or 1
+        return replace(self, context_weights=1 / np.maximum(spread, floor) / len(spread) ** 0.5)
 
     def parts(self, samples: Samples) -> list[Array]:
         """In the order of a blend's shares; context is left off if there is none."""

@@ -18,6 +18,8 @@ class Parameters(NamedTuple):
     c: float
     gamma: float
     seed: int
+    groups: Array | None = None
+    """Of the labels: those of one polygon or stroke must not vouch for each other."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Trainer:
 
 
 def _svm(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
-    return train_svm(features, codes, parameters.c, parameters.gamma, weights)
+    return train_svm(features, codes, parameters.c, parameters.gamma, weights, parameters.groups)
 
 
 def _logistic(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:

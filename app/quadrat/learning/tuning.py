@@ -1,13 +1,33 @@
-"""Chooses the blend of features and the SVM's parameters from the labels."""
+"""Chooses the blend of features and the SVM's parameters from the labels, by cross-validation.
 
+Kernel ridge regression stands in for the SVM, because its answers on every held-out group follow from one
+matrix inverse. Losses are negative log likelihoods, so the pull of the usual choice and of the previous
+one fades as labels grow.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from quadrat.arrays import Array
+from quadrat.learning.distances import squared_distances
+from quadrat.learning.reduction import fair_rows, region_weights
 from quadrat.learning.space import Blend
 from quadrat.progress import Progress
 
-SPECTRA = Blend(1, 0, 0)
-CONTEXT = Blend(0, 0.03, 0.97)
+_BANDS, _SIGNAL = Blend(1, 0, 0), Blend(0, 1, 0)
+_WITH_CONTEXT = (Blend(0, 0.7, 0.3), Blend(0, 0.3, 0.7), Blend(0, 0.03, 0.97))
+_GAMMAS = (0.06, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
+_COSTS = (1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_USUAL_GAMMA, _USUAL_COST = 0.5, 30.0
+
+_FEWEST_LABELS, _MOST_LABELS = 12, 500
+_RIDGE_AT_UNIT_COST = 1.5
+_SHARPNESSES = np.array([3, 4.5, 7])
+_LOSS_A_STEP_FROM_USUAL = 0.3
+_GAIN_TO_MOVE, _GAIN_TO_CHANGE_BLEND = 0.3, 0.8
 
 
 class Choice(NamedTuple):
@@ -16,42 +36,107 @@ class Choice(NamedTuple):
     c: float
 
 
-class Limits(NamedTuple):
-    """What the analyst has fixed."""
+class Options(NamedTuple):
+    """Three ladders to choose from, each in order."""
 
-    context: str
-    gamma: float | None
-    c: float | None
+    blends: tuple[Blend, ...]
+    gammas: tuple[float, ...]
+    costs: tuple[float, ...]
+    usual: Choice
 
+    @classmethod
+    def of(
+        cls, context: str, per_band: bool, many_bands: bool, gamma: float | None, c: float | None
+    ) -> "Options":
+        spectral = (_BANDS,) if per_band else (_BANDS, _SIGNAL)
+        blends = {"off": spectral, "on": _WITH_CONTEXT, "auto": spectral + _WITH_CONTEXT}[context]
+        blend = _WITH_CONTEXT[1] if context != "off" else spectral[-1 if many_bands else 0]
+        usual = Choice(blend, gamma or _USUAL_GAMMA, c or _USUAL_COST)
+        return cls(blends, (gamma,) if gamma else _GAMMAS, (c,) if c else _COSTS, usual)
 
-def first_choice(limits: Limits) -> Choice:
-    return Choice(SPECTRA if limits.context == "off" else CONTEXT, limits.gamma or 0.5, limits.c or 100)
+    def holds(self, choice: Choice) -> bool:
+        return choice.blend in self.blends and choice.gamma in self.gammas and choice.c in self.costs
+
+    def steps_from_usual(self, choice: Choice) -> int:
+        return int(np.abs(np.subtract(self._rungs(choice), self._rungs(self.usual))).sum())
+
+    def near(self, choice: Choice) -> Iterator[Choice]:
+        """Every other blend, and a rung either way in gamma and C, which partly stand in for each other."""
+        yield from (choice._replace(blend=blend) for blend in self.blends if blend != choice.blend)
+        _, gamma, cost = self._rungs(choice)
+        for up, over in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)):
+            if 0 <= gamma + up < len(self.gammas) and 0 <= cost + over < len(self.costs):
+                yield Choice(choice.blend, self.gammas[gamma + up], self.costs[cost + over])
+
+    def _rungs(self, choice: Choice) -> tuple[int, int, int]:
+        return self.blends.index(choice.blend), self.gammas.index(choice.gamma), self.costs.index(choice.c)
 
 
 def choose(
     parts: list[Array],
     codes: Array,
     groups: Array,
-    limits: Limits,
+    options: Options,
     previous: Choice | None,
     progress: Progress,
 ) -> Choice:
-    """Kernel ridge regression stands in for the SVM, since its held-out error has a closed form."""
-    import numpy as np
+    """Climbs from the previous choice, and leaves it only for a clear gain, so that the map does not lurch."""
+    choice = previous if previous is not None and options.holds(previous) else options.usual
+    rows = fair_rows(codes, groups, _MOST_LABELS, np.random.default_rng(0))
+    held_out_loss = _held_out_loss([part[rows] for part in parts], codes[rows], groups[rows])
+    if held_out_loss is None:
+        return options.usual
 
-    from quadrat.learning.distances import squared_distances
+    @cache
+    def loss(candidate: Choice) -> float:
+        progress(0)
+        return held_out_loss(candidate) + _LOSS_A_STEP_FROM_USUAL * options.steps_from_usual(candidate)
 
-    targets = (codes[:, None] == np.unique(codes)).astype(np.float64)
-    if len(codes) < 30 or targets.shape[1] < 2:
-        return first_choice(limits)
-    squares = [squared_distances(part, part) for part in parts]
+    def loss_after_move(candidate: Choice) -> float:
+        return loss(candidate) + (_GAIN_TO_MOVE if candidate.blend == choice.blend else _GAIN_TO_CHANGE_BLEND)
+
+    while (best := min(options.near(choice), key=loss_after_move, default=None)) is not None:
+        if not loss_after_move(best) < loss(choice):
+            break
+        choice = best
+    return choice
+
+
+def _held_out_loss(parts: list[Array], codes: Array, groups: Array) -> Callable[[Choice], float] | None:
+    """None if too few labels have another group of their class to be predicted from."""
+    from scipy.linalg.lapack import dpotrf, dtrtri
+
+    own = codes[:, None] == np.unique(codes)
+    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    witnessed = ((codes[:, None] == codes) & (groups[:, None] != groups)).any(axis=1)
+    if own.shape[1] < 2 or np.count_nonzero(witnessed) < _FEWEST_LABELS:
+        return None
+    weights = region_weights(codes, groups)
+    targets = own - np.average(own, axis=0, weights=weights)
+    squares = [
+        squared_distances(part, part).astype(np.float64) for part in (p - p.mean(axis=0) for p in parts)
+    ]
+    order = np.argsort(group_of, kind="stable")
+    regions = [
+        order[sizes[group_of[order]] == size].reshape(-1, size) for size in np.unique(sizes[sizes > 1])
+    ]
 
     def loss(choice: Choice) -> float:
-        progress(0)
-        kernel = np.exp(-choice.gamma * sum(s * d for s, d in zip(choice.blend, squares, strict=False)))
-        inverse = np.linalg.inv(kernel + np.eye(len(codes)) * 3 / choice.c)
-        return float(np.square(inverse @ targets / inverse.diagonal()[:, None]).sum())
+        blended = sum(share * part for share, part in zip(choice.blend, squares, strict=False) if share)
+        kernel = np.exp(np.maximum(-choice.gamma * blended, -30))
+        kernel[np.diag_indices(len(codes))] += _RIDGE_AT_UNIT_COST / choice.c / weights
+        factor, failed = dpotrf(kernel.T, lower=True, overwrite_a=True)
+        if failed:
+            return np.inf
+        # The kernel's inverse is root.T @ root.
+        root = dtrtri(factor, lower=True, overwrite_c=True)[0]
+        pulls = root.T @ (root @ targets)
+        residuals = pulls / np.einsum("ij,ij->j", root, root)[:, None]
+        for members in regions:
+            columns = root.T[members]
+            residuals[members] = np.linalg.solve(columns @ columns.swapaxes(1, 2), pulls[members])
+        scores = _SHARPNESSES[:, None, None] * (own - residuals).clip(-5, 5)
+        losses = np.log(np.exp(scores).sum(axis=2)) - scores[:, own]
+        return float((losses @ (weights * witnessed)).min())
 
-    blends = {"off": [SPECTRA], "on": [CONTEXT], "auto": [SPECTRA, CONTEXT]}[limits.context]
-    costs = [limits.c] if limits.c else [10.0, 100.0]
-    return min((Choice(blend, limits.gamma or 0.5, c) for blend in blends for c in costs), key=loss)
+    return loss

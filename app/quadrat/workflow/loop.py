@@ -14,6 +14,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.context import ContextFilter
 from quadrat.features.samples import Samples
+from quadrat.features.statistics import COMPONENTS
 from quadrat.io.images.image import Image
 from quadrat.learning import settling, tuning
 from quadrat.learning.checking import hold_out
@@ -103,7 +104,9 @@ class LabellingLoop:
             kept = self._strategy.training_rows(standardised, memory.get(self.settings.strategy, {}))
 
             def train_on(rows: Array) -> Classifier:
-                return self._fit(features[rows], labels.codes[rows], labels.weights[rows], choice)
+                return self._fit(
+                    features[rows], labels.codes[rows], labels.weights[rows], choice, labels.groups[rows]
+                )
 
             weights = space.weights(choice.blend)
             context = None if weights is None else self._survey.context_filter
@@ -135,7 +138,8 @@ class LabellingLoop:
             barred = np.r_[answers.pixels, self._excluded]
             blend = training.parameters.blend
             unanswered = answers.pixels[(answers.codes == NO_CLASS) & (answers.rounds >= 0)]
-            unknown = survey.samples(unanswered, blend.context > 0)
+            unknown, valid = survey.samples(unanswered, blend.context > 0)
+            unknown, unanswered = unknown[valid], unanswered[valid]
             seen = joined([labels.samples, unknown])
             anchors = memory.get("pool", self._pool.first_anchors)
             for attempt in range(_RENEWALS_WHEN_DRY):
@@ -168,31 +172,44 @@ class LabellingLoop:
                 part(progress, 0.7, 1),
             )
             rows = self._strategy.choose(situation, min(self.settings.batch, len(features)))
-            survey.remember(offered.pixels[rows], offered.samples[rows])
+            survey.remember(offered.pixels[rows], offered.samples[rows], np.ones(len(rows), bool))
             return Questions(offered.pixels[rows], memory)
 
-    def _fit(self, features: Array, codes: Array, weights: Array, choice: tuning.Choice) -> Classifier:
-        parameters = Parameters(choice.c, choice.gamma, self.settings.seed)
+    def _fit(
+        self,
+        features: Array,
+        codes: Array,
+        weights: Array,
+        choice: tuning.Choice,
+        groups: Array | None = None,
+    ) -> Classifier:
+        parameters = Parameters(choice.c, choice.gamma, self.settings.seed, groups)
         return TRAINERS[self.settings.classifier].train(features, codes, weights, parameters)
 
     def _choose(self, labels: TrainingSet, memory: Memory, progress: Progress) -> tuning.Choice:
         settings = self.settings
         has_context = labels.samples.context is not None if len(labels.codes) else self.image.has_neighbours
-        limits = tuning.Limits(settings.context if has_context else "off", settings.gamma, settings.c)
+        context = settings.context if has_context else "off"
+        many_bands = self.image.has_neighbours and len(self.image.used_bands) > COMPONENTS
+        options = tuning.Options.of(context, settings.per_band, many_bands, settings.gamma, settings.c)
         if not len(labels.codes):
-            return tuning.first_choice(limits)
+            return options.usual
         previous = None
         if "choice" in memory:
             shares, gamma, c = memory["choice"]
             previous = tuning.Choice(Blend(*shares), gamma, c)
-        parts = self._space(limits.context != "off").parts(labels.samples)
-        choice = tuning.choose(parts, labels.codes, labels.groups, limits, previous, progress)
+        parts = self._space(context != "off").parts(labels.samples)
+        choice = tuning.choose(parts, labels.codes, labels.groups, options, previous, progress)
         memory["choice"] = [list(choice.blend), choice.gamma, choice.c]
         return choice
 
     def _space(self, with_context: bool) -> Space:
-        survey = self._survey
-        return Space.fit(survey.bands, survey.components, self._watched.context if with_context else None)
+        return self._space_with_context if with_context else self._survey.space
+
+    @cached_property
+    def _space_with_context(self) -> Space:
+        assert self._watched.context is not None
+        return self._survey.space.with_context(self._watched.context)
 
     @cached_property
     def _survey(self) -> Survey:

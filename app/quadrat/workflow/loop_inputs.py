@@ -6,6 +6,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.samples import Samples
+from quadrat.io.labels.label_set import LabelSet
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.trainers import TRAINERS
 from quadrat.messages import QuadratError
@@ -23,6 +24,8 @@ class LoopSettings:
     c: float | None = None
     gamma: float | None = None
     """For features with a total variance of 1. Either is chosen from the labels if it is None."""
+    per_band: bool = False
+    """With context off, scale each band alone and never mix them, as LIBSVM's `svm-scale` does."""
 
     def __post_init__(self) -> None:
         for name, known in (
@@ -71,3 +74,12 @@ class Answers:
     def none(cls, carried: Carried | None = None) -> "Answers":
         nothing = np.empty(0, np.int64)
         return cls(nothing, nothing.astype(np.uint8), nothing, nothing, carried=carried)
+
+    @classmethod
+    def imported(cls, labels: LabelSet, class_codes: Array) -> "Answers":
+        """A file's labels, given the code of each of its classes."""
+        codes = class_codes[labels.class_indices]
+        if labels.pixels is not None:
+            return cls(labels.pixels, codes, labels.groups, np.full(len(codes), -1))
+        assert labels.spectra is not None
+        return cls.none(Carried(Samples(labels.spectra), codes, labels.groups, np.ones(len(codes))))

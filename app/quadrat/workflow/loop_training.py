@@ -51,9 +51,11 @@ class Training:
     def choice(self) -> Message:
         if self.model is None:
             return Message("There is no model until a pixel has a label.")
+        if self.parameters.blend.bands:
+            return Message("The map is made from each pixel's own band values.")
         if not self.parameters.blend.context:
-            return Message("The map is made from each pixel's own spectrum.")
-        if self.parameters.blend.context < 0.8:
+            return Message("The map is made from each pixel's own spectrum, with its noise filtered out.")
+        if self.parameters.blend.context < 0.5:
             return Message(
                 "The map is made from each pixel's spectrum, with some help from its surroundings."
             )

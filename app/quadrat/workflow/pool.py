@@ -67,7 +67,7 @@ class ScenePool:
         if not odds.any():
             return list(anchors)
         if len(asked):
-            known = self._survey.components.apply(asked.spectra[-1000:])
+            known = self._survey.space.components.apply(asked.spectra[-1000:])
             novelty = squared_distances(features, known).min(axis=1).astype(np.float64)
             # Capped, so that a few wild pixels cannot take every turn.
             odds *= np.minimum(novelty, np.quantile(novelty, 0.998)) ** 2 + 1e-12
@@ -112,7 +112,10 @@ class ScenePool:
                 found = survey.image.read_pixels(np.sort(pixels))
             else:
                 found = survey.image.sample(_SCOUTED, turn) if turn else survey.sample
-            self._scouts[turn] = found.pixels[found.valid], survey.components.apply(found.values[found.valid])
+            self._scouts[turn] = (
+                found.pixels[found.valid],
+                survey.space.components.apply(found.values[found.valid]),
+            )
         return self._scouts[turn]
 
 

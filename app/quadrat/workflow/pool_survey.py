@@ -1,6 +1,7 @@
 """What the loop learns about a scene before any label, and what it has read about single pixels since."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -9,17 +10,23 @@ from quadrat.arrays import Array, Mask
 from quadrat.features.context import ContextFilter
 from quadrat.features.roughness import REACH, roughness
 from quadrat.features.samples import Samples
-from quadrat.features.statistics import standard_scaling, whitened_components
+from quadrat.features.statistics import signal_components, standard_scaling
 from quadrat.io.images.image import Image
+from quadrat.learning.space import Space
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 from quadrat.workflow.tile_features import TileFeatures
 
 _SAMPLE = 10_000
-_COMPONENTS = 20
 _BLOCKS, _BLOCK_SIZE = 12, 48
 _REMEMBERED = 12_000
+
+
+class _Known(NamedTuple):
+    spectrum: Array
+    context: Array | None
+    valid: bool
 
 
 class Survey:
@@ -30,15 +37,16 @@ class Survey:
             raise QuadratError(
                 "The image has no valid pixel. Check its nodata value, its masks and the area of interest."
             )
-        self.bands = standard_scaling(self.sample.values)
-        self.components = whitened_components(self.sample.values, _COMPONENTS)
         self._edges = None
         if image.has_neighbours:
             self._edges = context_filter or ContextFilter.fit(self.sample.values, self._blocks())
+        spectra = self.sample.values
+        components = self._edges.components if self._edges else signal_components(spectra)
+        self.space = Space.fit(standard_scaling(spectra), components, spectra)
         self.context_filter = self._edges if with_context else None
         self.features = TileFeatures(image, self.context_filter)
         self._roughness: LRUCache[int, Array] = LRUCache(128)
-        self._known: LRUCache[int, tuple[Array, Array | None]] = LRUCache(_REMEMBERED)
+        self._known: LRUCache[int, _Known] = LRUCache(_REMEMBERED)
 
     def tile_numbers(self, pixels: Array) -> Array:
         """A tile's number is its first pixel."""
@@ -55,26 +63,26 @@ class Survey:
         """How many tiles' context costs about this many seconds on one ordinary core."""
         return max(2, int(effort * 1e8 / (self.features.tile_size**2 * (len(self.image.used_bands) + 150))))
 
-    def samples(self, pixels: Array, context: bool, progress: Progress = no_progress) -> Samples:
-        """Of labelled pixels, which come up round after round, long after their tiles are dropped."""
+    def samples(self, pixels: Array, context: bool, progress: Progress = no_progress) -> tuple[Samples, Mask]:
+        """Of labelled pixels, with which are valid. They come up every round, long after their tiles go."""
         context = context and self.context_filter is not None
         if not len(pixels):
-            return self.samples(self.sample.pixels[:1], False)[:0]
-        found = {pixel: self._known.get(pixel) for pixel in pixels.tolist()}
-        new = [pixel for pixel, entry in found.items() if entry is None or (context and entry[1] is None)]
-        if new:
-            found |= self.remember(np.array(new), self.features.at(np.array(new), context, progress))
-        rows = [entry for pixel in pixels.tolist() if (entry := found[pixel]) is not None]
-        return Samples(
-            np.array([spectrum for spectrum, _ in rows]),
-            np.array([around for _, around in rows]) if context else None,
-        )
+            return Samples(self.sample.values[:0]), np.zeros(0, bool)
+        found = {pixel: self._known[pixel] for pixel in pixels.tolist() if pixel in self._known}
+        usable = [pixel for pixel, entry in found.items() if not context or entry.context is not None]
+        if len(new := np.setdiff1d(pixels, usable)):
+            read = self.image.read_pixels(new)
+            samples = self.features.at(new, progress=progress) if context else Samples(read.values)
+            found |= self.remember(new, samples, read.valid)
+        spectra, contexts, valid = zip(*(found[pixel] for pixel in pixels.tolist()), strict=True)
+        return Samples(np.array(spectra), np.array(contexts) if context else None), np.array(valid)
 
-    def remember(self, pixels: Array, samples: Samples) -> dict[int, tuple[Array, Array | None]]:
+    def remember(self, pixels: Array, samples: Samples, valid: Mask) -> dict[int, _Known]:
         entries = {
-            pixel: (
+            pixel: _Known(
                 samples.spectra[row].astype(np.float32),
                 None if samples.context is None else samples.context[row].copy(),
+                bool(valid[row]),
             )
             for row, pixel in enumerate(pixels.tolist())
         }

@@ -14,6 +14,8 @@ from quadrat.messages import Message, QuadratError
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.simulation import Truth
 
+_DEFAULTS = LabelOptions()
+
 
 class SimulationData(NamedTuple):
     image: Image
@@ -25,7 +27,7 @@ class SimulationData(NamedTuple):
 
 @contextmanager
 def open_simulation_data(
-    spec: ImageSpec, truth_path: Path | None, test_path: Path | None = None, field: str | None = None
+    spec: ImageSpec, truth_path: Path | None, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
 ) -> Iterator[SimulationData]:
     """A table, or an ROI file with spectra, is its own truth."""
     own_truth = file_kind(spec.paths[0], spec.encoding) is FileKind.LABELLED_SPECTRA
@@ -33,14 +35,13 @@ def open_simulation_data(
         raise QuadratError(
             "{path} holds no labels to answer with. Name them with --truth.", path=spec.paths[0]
         )
-    with closing(open_labelled_spectra(spec, field) if own_truth else open_image(spec)) as image:
-        yield read_simulation_data(image, truth_path or spec.paths[0], test_path, field)
+    with closing(open_labelled_spectra(spec, options.field) if own_truth else open_image(spec)) as image:
+        yield read_simulation_data(image, truth_path or spec.paths[0], test_path, options)
 
 
 def read_simulation_data(
-    image: Image, truth_path: Path, test_path: Path | None = None, field: str | None = None
+    image: Image, truth_path: Path, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
 ) -> SimulationData:
-    options = LabelOptions(field=field, encoding=image.spec.encoding)
     labels = read_labels(truth_path, image, options)
     if labels.pixels is None:
         raise QuadratError(
@@ -49,7 +50,7 @@ def read_simulation_data(
         )
     classes, codes = adopt_classes([], labels.classes)
     truth, test = Truth(labels.pixels, codes[labels.class_indices]), None
-    notes = [*image.notes, *labels.notes]
+    notes = [*image.notes, *labels.summary()]
     if test_path is not None:
         labels = read_labels(test_path, image, options)
         pairing = match_classes(classes, labels.classes)
@@ -61,5 +62,5 @@ def read_simulation_data(
             )
         classes, codes = adopt_classes(classes, labels.classes, pairing)
         test = Truth(labels.pixels, codes[labels.class_indices], labels.spectra)
-        notes += labels.notes
+        notes += labels.summary()
     return SimulationData(image, classes, truth, test, notes)

@@ -1,27 +1,108 @@
-"""The default strategy: Ba-AL's three ideas, made to pay off for each question asked."""
+"""The default strategy: Ba-AL's three ideas, made to pay off for each question asked.
+
+A pixel's value w(x) is its distance from the nearest question so far, over its distance from the boundary.
+The very highest values belong to freak pixels, so each question is instead the pixel whose answer would
+take the most value from the others.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
+from quadrat.learning.answerability import answer_chances
+from quadrat.learning.classifier import Classifier
 from quadrat.learning.distances import squared_distances
 from quadrat.learning.strategies.clustered_start import is_starting, next_centres
-from quadrat.learning.strategies.protocol import Situation, Strategy
+from quadrat.learning.strategies.protocol import Situation, Strategy, highest
 
 _LONGEST_START = 30
+_LEAST_MARGIN = 0.2
+_LEAST_BALANCE = 0.5
+_SHORTLIST = 600
+# A pixel is the twin of a question that cuts its distance from the others to this share.
+_TWIN = 0.3
+# Turns in every ten questions.
+_EXPLORING, _SEARCHING, _FEEDING = (4,), (1, 4, 7), (9,)
 
 
+@dataclass(frozen=True)
 class BaAl(Strategy):
+    """The switches are for measuring what each idea adds."""
+
+    clustered_start: bool = True
+    by_value: bool = True
+    balancing: bool = True
+    answerable: bool = True
+
     def choose(self, situation: Situation, count: int) -> Array:
-        pool, classifier = situation.pool, situation.classifier
+        classifier, size = situation.classifier, len(situation.pool.pixels)
+        chances = answer_chances(situation) if self.answerable else np.ones(size)
         if classifier is None or is_starting(situation, _LONGEST_START):
-            return next_centres(situation, count, np.arange(len(pool.pixels)))
-        asked = np.vstack([situation.labelled.features, situation.unanswered.features])
-        nearest = squared_distances(pool.features, asked).min(axis=1)
-        doubt = 1 / (classifier.margins(pool.features) + 0.2)
-        rows: list[int] = []
-        for _ in range(count):
-            value = np.sqrt(nearest) * doubt
-            value[rows] = -1
-            rows.append(int(value.argmax()))
-            nearest = np.minimum(nearest, squared_distances(pool.features, pool.features[rows[-1:]])[:, 0])
-        return np.array(rows)
+            if not self.clustered_start:
+                return situation.random.choice(size, count, replace=False)
+            likely = highest(chances / situation.random.exponential(size=size), max(size // 2, 10 * count))
+            return next_centres(situation, count, likely)
+        batch = _Batch(situation, chances)
+        turns = (len(situation.labelled.codes) + len(situation.unanswered.pixels) + np.arange(count)) % 10
+        exploring = int(np.isin(turns, _SEARCHING if situation.class_missing else _EXPLORING).sum())
+        starved = _starved(situation, classifier, batch.nearest_codes) if self.balancing else None
+        feeding = 0 if starved is None else min(int(np.isin(turns, _FEEDING).sum()), int(starved.sum()))
+        doubt = 1 / (classifier.margins(situation.pool.features) + _LEAST_MARGIN)
+        if self.by_value:
+            batch.add(count - exploring - feeding, doubt)
+        else:
+            batch.rows += situation.random.choice(size, count - exploring - feeding, replace=False).tolist()
+        if starved is not None:
+            batch.add(feeding, doubt * starved)
+        batch.add(exploring, np.ones(size))
+        return np.array(batch.rows)
+
+
+def _starved(situation: Situation, classifier: Classifier, nearest_codes: Array) -> Mask | None:
+    """The pool's pixels that may belong to the classes with the fewest labels; None if all is in balance."""
+    labelled = situation.labelled
+    codes = np.unique(labelled.codes)
+    counts = np.bincount(labelled.codes, labelled.weights)[codes]
+    if counts.min() >= _LEAST_BALANCE * counts.max():
+        return None
+    starved = codes[counts <= min(2 * counts.min(), _LEAST_BALANCE * counts.max())]
+    return np.isin(classifier.predict(situation.pool.features), starved) | np.isin(nearest_codes, starved)
+
+
+class _Batch:
+    def __init__(self, situation: Situation, chances: Array) -> None:
+        self._features, self._chances = situation.pool.features, chances
+        squares = squared_distances(self._features, situation.labelled.features)
+        nearest = squares.argmin(axis=1)
+        self.nearest_codes = situation.labelled.codes[nearest]
+        self._distances = np.sqrt(squares[np.arange(len(nearest)), nearest])
+        self._approach(situation.unanswered.features)
+        self.rows: list[int] = []
+
+    def add(self, count: int, doubt: Array) -> None:
+        wanted = len(self.rows) + count
+        while len(self.rows) < wanted:
+            values = doubt * self._distances * self._chances
+            values[self.rows] = -1
+            listed = highest(values, min(_SHORTLIST, max(1, int(np.count_nonzero(values > 0)))))
+            rows = listed[self._covering(listed, doubt[listed].astype(np.float32), wanted - len(self.rows))]
+            self.rows += rows.tolist()
+            self._approach(self._features[rows])
+
+    def _covering(self, listed: Array, doubt: Array, count: int) -> list[int]:
+        """Up to `count` positions in the shortlist; fewer if only twins of those are left."""
+        apart = np.sqrt(squared_distances(self._features[listed], self._features[listed]))
+        np.fill_diagonal(apart, 0)
+        distances, appeal = self._distances[listed], self._chances[listed] * np.sqrt(doubt)
+        open_rows, chosen = np.ones(len(listed), bool), list[int]()
+        while len(chosen) < count and open_rows.any():
+            gains = np.maximum(distances - apart, 0) @ doubt * appeal
+            chosen.append(int(np.where(open_rows, gains, -1).argmax()))
+            open_rows &= apart[chosen[-1]] > _TWIN * self._distances[listed]
+            distances = np.minimum(distances, apart[chosen[-1]])
+        return chosen
+
+    def _approach(self, asked: Array) -> None:
+        nearest = squared_distances(asked, self._features).min(axis=0, initial=np.inf)
+        self._distances = np.minimum(self._distances, np.sqrt(nearest))
