@@ -124,7 +124,7 @@ def _local_vector(path: Path) -> Path:
             raise unreadable(path, error) from error
         if any(mark in start for mark in (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")):
             raise QuadratError(
-                "{path} only points to other data, and Quadrat works offline. Save the layer as a GeoPackage.",
+                "{path} only points to other data, and Quadrat works offline. Save it as a GeoPackage.",
                 path=path,
             )
     return path

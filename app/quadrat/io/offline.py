@@ -28,7 +28,7 @@ def local_file(path: Path | str) -> Path:
     """The absolute path of a file or folder that exists on this computer."""
     if is_remote(str(path)):
         raise QuadratError(
-            "{path} is not a file on this computer, and Quadrat works offline. Download it and open the copy.",
+            "{path} is not a file on this computer, and Quadrat works offline. Download it first.",
             path=path,
         )
     # Absolute, so that GDAL cannot take the name for a connection string.

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import charset_normalizer
 
+from quadrat.io.offline import unreadable
 from quadrat.messages import QuadratError
 
 MAX_TEXT_BYTES = 2 * 1024**3
@@ -23,14 +24,21 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_TEXT_BYT
             )
         content = path.read_bytes()
     except OSError as error:
-        raise QuadratError(
-            "{path} cannot be read: {cause}. Check its name and permissions.", path=path, cause=error.strerror
-        ) from error
-    text = charset_normalizer.from_bytes(
-        content, cp_isolation=[encoding] if encoding else _LIKELY_ENCODINGS
-    ).best()
-    if text is None:
+        raise unreadable(path, error) from error
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, ValueError) as error:
+            raise QuadratError(
+                "{path} cannot be read in the encoding “{encoding}”. Name another, such as cp1251 or gbk.",
+                path=path,
+                encoding=encoding,
+            ) from error
+    # Rare letters in a class name are no sign of a wrong encoding, and valid UTF-8 is no accident.
+    found = charset_normalizer.from_bytes(content, cp_isolation=_LIKELY_ENCODINGS, threshold=100)
+    match = next((match for match in found if "utf_8" in match.could_be_from_charset), found.best())
+    if match is None or "\0" in str(match)[:4]:
         raise QuadratError(
             "{path} is not text in a known encoding. Save it as UTF-8, or name its encoding.", path=path
         )
-    return str(text)
+    return str(match)

@@ -53,9 +53,10 @@ class StoredArray:
 
 @contextmanager
 def reading_arrays(path: Path, *others: type[Exception]) -> Iterator[None]:
+    damage = (*_DAMAGE, zlib.error, BadZipFile, TokenError, *others)
     try:
         yield
-    except (*_DAMAGE, zlib.error, BadZipFile, TokenError, *others) as error:
+    except damage as error:
         raise QuadratError(
             "{path} cannot be read as numeric arrays. It may be damaged or truncated: copy or save it again. "
             "The reader says: {cause}",

@@ -14,6 +14,7 @@ from quadrat.tiles import Window
 
 _WAVELENGTH_NAMES = ("wavelength", "wavelengths", "wl", "lambda")
 _FEW_BANDS = 16
+_CLEAR_RATIO = 5
 
 
 def array_layer(path: Path, variable: str | None) -> Layer:
@@ -50,7 +51,7 @@ def _choose_cube(path: Path, arrays: list[StoredArray], variable: str | None) ->
         candidates = candidates or [array for array in arrays if min(array.shape) > 1]
     if len(candidates) != 1:
         raise QuadratError(
-            "{path} holds these arrays: {arrays}. Name the image with --variable, or save it as a file of its own.",
+            "{path} holds these arrays: {arrays}. Name the image with --variable, or save it alone.",
             path=path,
             arrays=", ".join(f"{array.name} ({' x '.join(map(str, array.shape))})" for array in arrays),
         )
@@ -63,20 +64,20 @@ def _axes(cube: StoredArray, arrays: list[StoredArray]) -> str:
         return "rc"
     first, middle, last = cube.shape
     planes = {array.shape for array in arrays}
-    if (first, middle) in planes or (first == middle and last <= MAX_BANDS) or last < min(first, middle):
+    if (first, middle) in planes or (first == middle and last <= MAX_BANDS):
         return "rcb"
-    if (
-        (middle, last) in planes
-        or middle == last
-        or last > MAX_BANDS
-        or first <= _FEW_BANDS < min(middle, last)
-    ):
+    if (middle, last) in planes or middle == last or last > MAX_BANDS:
         return "brc"
+    by_size = "brc" if first < min(middle, last) else "rcb"
+    if min(first, last) <= _FEW_BANDS:
+        return by_size
     if cube.path.suffix.lower() == ".mat" or first > MAX_BANDS:
         return "rcb"
     # Bands differ from each other in their mean far more than rows or columns do.
-    source = cube.source("rcb")
     step = max(min(first, middle) // 32, 1)
-    values = source.read(Window(0, 0, first, middle), step, range(0, last, max(last // 64, 1)))
-    values = np.nan_to_num(values.astype(float), posinf=0, neginf=0)
-    return "rcb" if values.mean(axis=(1, 2)).std() >= values.mean(axis=(0, 2)).std() else "brc"
+    values = cube.source("rcb").read(Window(0, 0, first, middle), step, range(0, last, max(last // 64, 1)))
+    values = np.nan_to_num(values.astype(float), posinf=0, neginf=0).clip(-1e30, 1e30)
+    along_last, along_first = values.mean(axis=(1, 2)).std(), values.mean(axis=(0, 2)).std()
+    if max(along_last, along_first) <= _CLEAR_RATIO * min(along_last, along_first):
+        return by_size
+    return "rcb" if along_last > along_first else "brc"

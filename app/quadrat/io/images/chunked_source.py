@@ -16,6 +16,7 @@ from quadrat.tiles import Window
 CACHE_BYTES = 288 * 1024**2
 """The most that the files of one image keep between them."""
 _SMALLEST_CHUNK_BYTES = 512 * 1024
+_SMALLEST_BAND_BYTES = 6 * 1024
 _LARGEST_CHUNK_BYTES = 128 * 1024**2
 # Mapping goes along a row of tiles. If a swath this tall stays cached, each chunk is decoded about once.
 _SWATH_ROWS = 640
@@ -25,6 +26,7 @@ _Key = tuple[int, int, tuple[int, ...]]
 
 class ChunkedSource(Source):
     chunk: tuple[int, int]
+    is_compressed = True
 
     def __init__(
         self,
@@ -37,7 +39,7 @@ class ChunkedSource(Source):
         """`interleaved`: decoding one band of a block decodes them all."""
         self.shape, self.dtype, self._interleaved = shape, dtype, interleaved
         pixel_bytes = shape[0] * dtype.itemsize
-        self.chunk = _chunk_shape(block, shape[1], shape[2], pixel_bytes)
+        self.chunk = _chunk_shape(block, shape, pixel_bytes)
         swath = (_SWATH_ROWS + self.chunk[0]) * (shape[2] + self.chunk[1]) * pixel_bytes
         capacity = min(max(swath, cache_bytes // 8), cache_bytes)
         self._cache: LRUCache[_Key, Array] = LRUCache(
@@ -89,7 +91,7 @@ class ChunkedSource(Source):
     def _chunks(
         self, places: list[tuple[int, int]], bands: Sequence[int]
     ) -> Iterator[tuple[tuple[int, int], Array]]:
-        """Cached chunks come first, before a miss can evict them; those that another thread has in hand, last."""
+        """Cached chunks come first, before a miss evicts them; those that another thread decodes, last."""
         decoded = tuple(range(self.shape[0]) if self._interleaved else bands)
         with self._changed:
             keys = sorted(((*place, decoded) for place in places), key=lambda key: key not in self._cache)
@@ -120,12 +122,14 @@ class ChunkedSource(Source):
                 self._changed.notify_all()
 
 
-def _chunk_shape(block: tuple[int, int], height: int, width: int, pixel_bytes: int) -> tuple[int, int]:
+def _chunk_shape(block: tuple[int, int], shape: tuple[int, int, int], pixel_bytes: int) -> tuple[int, int]:
     """Whole blocks, enough of them to be worth a call; or parts of a block that is too large to hold."""
+    bands, height, width = shape
+    smallest = max(_SMALLEST_CHUNK_BYTES, bands * _SMALLEST_BAND_BYTES)
     rows, columns = min(block[0], height), min(block[1], width)
     while rows * columns * pixel_bytes > _LARGEST_CHUNK_BYTES:
         rows, columns = (-(-rows // 2), columns) if rows > 1 else (1, -(-columns // 2))
-    while rows * columns * pixel_bytes < _SMALLEST_CHUNK_BYTES and (rows < height or columns < width):
+    while rows * columns * pixel_bytes < smallest and (rows < height or columns < width):
         if columns < width and (columns <= rows or rows == height):
             columns = min(2 * columns, width)
         else:

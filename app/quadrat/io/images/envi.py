@@ -61,9 +61,22 @@ def describe_envi(path: Path, header_path: Path, header: dict[str, str]) -> Envi
             raise _bad_entry(header_path, header, key)
     dtype = np.dtype("<>"[byte_order] + _DATA_TYPES[code])
     offset, gzipped = whole("header offset", 0, "0"), whole("file compression", 0, "0") > 0
-    if not gzipped:
-        check_complete(path, offset + shape[0] * shape[1] * shape[2] * dtype.itemsize)
+    size = offset + shape[0] * shape[1] * shape[2] * dtype.itemsize
+    (_check_gzip if gzipped else check_complete)(path, size)
     return EnviFile(path, header_path, header, shape, dtype, _AXES[interleave], offset, gzipped)
+
+
+def _check_gzip(path: Path, size: int) -> None:
+    """A whole gzip file ends with its unpacked size, modulo 2**32."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 4, 0))
+        if int.from_bytes(file.read(), "little") != size % 2**32:
+            raise QuadratError(
+                "{path} is truncated, or does not unpack to the {size:,} bytes that its header implies. "
+                "Copy or download it again, or correct the header.",
+                path=path,
+                size=size,
+            )
 
 
 def as_vrt(envi: EnviFile) -> str:
@@ -130,7 +143,7 @@ def _check_map_info(envi: EnviFile) -> None:
     is_number = [
         re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", item[:40]) is not None for item in items
     ]
-    most = 7 if items and items[0].lower().startswith(("utm", "state plane")) else 6
+    most = 7 if items and items[0].lower().startswith(("utm", "state plane", "arbitrary")) else 6
     if sum(is_number[1:7]) < 6 or sum(is_number[1:9]) > most or not float(items[5]) * float(items[6]):
         raise _bad_entry(envi.header_path, envi.header, "map info")
 

@@ -1,5 +1,6 @@
 """ENVI headers: finding them and reading their entries."""
 
+import os
 import re
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from quadrat.messages import QuadratError
 DESCRIBED_SUFFIXES = frozenset({".tif", ".tiff", ".gtif", ".jp2", ".png", ".jpg", ".jpeg", ".bmp"})
 """Formats that describe themselves; a header beside one adds only wavelengths and names."""
 _DATA_SUFFIXES = frozenset({"", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin"})
-_OTHER_SUFFIXES = frozenset(
-    ".hdr .sta .enp .ovr .aux .xml .roi .txt .csv .json .geojson .gpkg .shp .shx .dbf .prj .cpg .qml .vrt "
-    ".tfw .kml .kmz .pdf .html .log .md .zip .mat .npy .h5 .nc .asc .bak .quadrat".split()
-)
+_OTHER_SUFFIXES = frozenset({
+    ".hdr", ".sta", ".enp", ".ovr", ".aux", ".xml", ".roi", ".txt", ".csv", ".json", ".geojson", ".gpkg",
+    ".shp", ".shx", ".dbf", ".prj", ".cpg", ".qml", ".vrt", ".tfw", ".kml", ".kmz", ".pdf", ".html", ".log",
+    ".md", ".zip", ".mat", ".npy", ".h5", ".nc", ".asc", ".bak", ".quadrat",
+})  # fmt: skip
 _ENTRY = re.compile(r"^[^\S\n]*+([^=;\n][^=\n]*+)=[^\S\n]*+(?:\s*+(\{)|(.*))", re.MULTILINE)
 _BRACE = re.compile(r"[{}]")
 _SIGNATURE = re.compile(r"^[^\w\n]*+ENVI\b", re.MULTILINE | re.IGNORECASE)
@@ -28,6 +30,8 @@ def read_header(path: Path, encoding: str | None = None) -> dict[str, str]:
 
 
 def parse_header(text: str, path: Path) -> dict[str, str]:
+    if not text.strip():
+        raise QuadratError("{path} is empty. Copy the header again, or remove it.", path=path)
     text = re.sub(r"\r\n?", "\n", text)
     header: dict[str, str] = {}
     signature = _SIGNATURE.search(text)
@@ -75,23 +79,31 @@ def header_beside(path: Path) -> Path | None:
         return path
     if path.suffix.lower() in _OTHER_SUFFIXES:
         return None
-    candidates = [path.parent / f"{stem}{end}" for stem in (path.name, path.stem) for end in (".hdr", ".HDR")]
-    return next((candidate for candidate in candidates if candidate.is_file()), None)
+    present = {name.lower(): name for name in _names_in(path.parent)}
+    for wanted in (f"{path.name}.hdr", f"{path.stem}.hdr"):
+        if wanted.lower() in present:
+            return (
+                exact if (exact := path.parent / wanted).exists() else path.parent / present[wanted.lower()]
+            )
+    return None
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)  # noqa: PTH208 (many times quicker in a folder of thousands of bands)
+    except OSError as error:
+        raise unreadable(folder, error) from error
 
 
 def data_beside(header: Path) -> Path:
     """The data file of a header, with any extension or none."""
     stem = header.stem.lower()
-    try:
-        files = [
-            file
-            for file in sorted(header.parent.iterdir())
-            if stem in (file.name.lower(), file.stem.lower())
-            and (file.suffix.lower() not in _OTHER_SUFFIXES)
-            and file.is_file()
-        ]
-    except OSError as error:
-        raise unreadable(header.parent, error) from error
+    files = [
+        file
+        for file in map(header.parent.joinpath, sorted(_names_in(header.parent)))
+        if stem in (file.name.lower(), file.stem.lower())
+        if file.suffix.lower() not in _OTHER_SUFFIXES and file.is_file()
+    ]
     likeliest = (
         [file for file in files if file.name.lower() == stem]
         or [file for file in files if file.suffix.lower() in _DATA_SUFFIXES]

@@ -13,7 +13,7 @@ from rasterio.io import DatasetReader
 from rasterio.windows import Window as GdalWindow
 
 from quadrat.arrays import Array
-from quadrat.io.images.chunked_source import ChunkedSource
+from quadrat.io.images.chunked_source import CACHE_BYTES, ChunkedSource
 from quadrat.io.images.limits import check_complete
 from quadrat.io.images.rasters import RasterFile, reading
 from quadrat.io.images.raw_source import RawSource, contiguous_source
@@ -24,6 +24,7 @@ from quadrat.tiles import Window
 # An open dataset holds a block of its own, decoded and not.
 _OPEN_BLOCK_BYTES = 64 * 1024**2
 _MOST_OPEN = 8
+_SMALLEST_USEFUL_SIDE = 200
 
 Opener = Callable[[], AbstractContextManager[Any]]
 
@@ -31,8 +32,8 @@ Opener = Callable[[], AbstractContextManager[Any]]
 class DatasetPool:
     """A GDAL dataset serves one thread at a time, so each reader borrows its own."""
 
-    def __init__(self, path: Path, opener: Opener, size: int = _MOST_OPEN) -> None:
-        self._path, self._opener = path, opener
+    def __init__(self, path: Path, opener: Opener, size: int, keep_open: bool = True) -> None:
+        self._path, self._opener, self._keep_open = path, opener, keep_open
         self._idle: list[Any] = []
         self._size, self._free, self._closing = size, threading.Semaphore(size), threading.Lock()
 
@@ -46,7 +47,10 @@ class DatasetPool:
             try:
                 yield dataset
             finally:
-                self._idle.append(dataset)
+                if self._keep_open:
+                    self._idle.append(dataset)
+                else:
+                    dataset.close()
 
     def close(self) -> None:
         """Waits for reads in progress. A later read opens the file again."""
@@ -68,7 +72,9 @@ class GdalSource(ChunkedSource):
         block = dataset.block_shapes[0]
         super().__init__(shape, dtype, block, interleaved, cache_bytes)
         block_bytes = block[0] * block[1] * dtype.itemsize * (shape[0] if interleaved else 1)
-        self._datasets = DatasetPool(path, opener, min(max(_OPEN_BLOCK_BYTES // block_bytes, 1), _MOST_OPEN))
+        readers = min(max(_OPEN_BLOCK_BYTES // block_bytes, 1), _MOST_OPEN)
+        # So small a share of the cache means dozens of band files, and macOS allows 256 open files.
+        self._datasets = DatasetPool(path, opener, readers, keep_open=cache_bytes >= CACHE_BYTES // 24)
         self._mask, self._mixed_types = mask, len(set(dataset.dtypes)) > 1
 
     def _decode(self, window: Window, bands: Sequence[int]) -> Array:
@@ -93,6 +99,7 @@ class WithOverviews(Source):
 
     def __init__(self, full: Source, overviews: Sequence[Source]) -> None:
         self.shape, self.dtype, self.chunk = full.shape, full.dtype, full.chunk
+        self.is_compressed = full.is_compressed
         self._levels = {1: full}
         _, height, width = full.shape
         for overview in overviews:
@@ -109,6 +116,10 @@ class WithOverviews(Source):
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         return self._levels[1].read_pixels(rows, columns, bands)
 
+    def coarse(self) -> Source:
+        factor = max(f for f in self._levels if f == 1 or max(self.shape[1:]) >= f * _SMALLEST_USEFUL_SIDE)
+        return self._levels[factor]
+
     def close(self) -> None:
         for level in self._levels.values():
             level.close()
@@ -117,9 +128,8 @@ class WithOverviews(Source):
 def raster_source(raster: RasterFile, dataset: DatasetReader, cache_bytes: int) -> Source:
     if (envi := raster.envi) and not envi.gzipped:
         return contiguous_source(envi.path, envi.offset, envi.dtype, envi.axes, envi.sizes)
-    if dataset.driver == "GTiff" and (plain := _plain_tiff(raster.path, dataset)):
-        return plain
-    full = GdalSource(raster.path, raster.open, dataset, cache_bytes)
+    plain = _plain_tiff(raster.path, dataset) if dataset.driver == "GTiff" else None
+    full = plain or GdalSource(raster.path, raster.open, dataset, cache_bytes)
     levels = range(len(dataset.overviews(1)))
     return WithOverviews(full, [_overview(raster, level, cache_bytes // (8 << level)) for level in levels])
 
@@ -139,11 +149,10 @@ def _plain_tiff(path: Path, dataset: DatasetReader) -> Source | None:
     try:
         with tifffile.TiffFile(path) as tiff:
             page, byte_order = tiff.pages.first, tiff.byteorder
-            offsets, sizes = np.array(page.dataoffsets, np.int64), np.array(page.databytecounts, np.int64)
-            ends = offsets + sizes
+            offsets, sizes = np.array([page.dataoffsets, page.databytecounts], np.int64)
     except (ValueError, LookupError, TypeError, ArithmeticError):
         return None
-    check_complete(path, int(ends.max(initial=0)))
+    check_complete(path, int((offsets + sizes).max(initial=0)))
     dtype = np.dtype(dataset.dtypes[0]).newbyteorder(byte_order)
     shape = dataset.count, dataset.height, dataset.width
     block = (page.tilelength, page.tilewidth) if page.is_tiled else (page.rowsperstrip, dataset.width)

@@ -22,9 +22,11 @@ from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 
 _SAMPLE_DECODE_BYTES = 192 * 1024**2
+_SAMPLE_FETCH_BYTES = 3 * 1024**3
 _SAMPLE_ROUNDS = 6
+_SAMPLE_BATCH_PIXELS = 200_000
 _SAMPLE_BATCH_VALUES = 16_000_000
-_FINGERPRINT_PIXELS = 256
+_WHOLE_FINGERPRINT_VALUES = 8_000_000
 _LONGEST_SEARCH_VALUES = 2 * 10**9
 
 
@@ -78,14 +80,18 @@ class LayeredImage(Image):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the size and of values at fixed places, so it survives a change of format too."""
+        """Of the size and the values (of a large scene, some), so it survives a change of format too."""
         bands, height, width = self._stack.shape
-        # A few short runs along the diagonal, which touch few chunks of any layout.
-        shares, along = divmod(np.arange(_FINGERPRINT_PIXELS), _FINGERPRINT_PIXELS // 8)
-        rows, columns = (2 * shares + 1) * height // 16, ((2 * shares + 1) * width // 16 + along) % width
-        values = self._stack.read_pixels(rows, columns, range(bands)).astype("<f8")
         digest = hashlib.sha256(f"{bands} {height} {width}".encode())
-        digest.update(np.nan_to_num(values).tobytes())
+        windows = [self.grid.window]
+        if bands * height * width > _WHOLE_FINGERPRINT_VALUES:
+            windows = [
+                Window(height * down // 8, width * across // 8, 1, 64).clipped(self.grid.window)
+                for down, across in ((2, 3), (4, 4), (6, 5))
+            ]
+        for window in windows:
+            for values in self._stack.read(window, 1, range(bands)):
+                digest.update(np.nan_to_num(values.astype("<f8")).tobytes())
         return digest.hexdigest()
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
@@ -93,7 +99,7 @@ class LayeredImage(Image):
             raise ValueError(f"{window} is not inside the image")
         bands = self._used if bands is None else list(bands)
         shape = len(bands), -(-window.height // step), -(-window.width // step)
-        if not window.clipped(self._extent).size and bands is self._used:
+        if not window.clipped(self._extent).size:
             return Block(np.zeros(shape, self._stack.dtype), np.zeros(shape[1:], bool))
         return self._read(WindowPlace(window, step), bands)
 
@@ -109,15 +115,16 @@ class LayeredImage(Image):
         random = np.random.default_rng(seed)
         found = [self.read_pixels(np.empty(0, np.int64))]
         tried, wanted, share = found[0].pixels, count, 1.0
-        largest_draw = max(_SAMPLE_BATCH_VALUES // len(self._used), count)
+        largest_draw = max(min(_SAMPLE_BATCH_VALUES // len(self._used), _SAMPLE_BATCH_PIXELS), count)
+        budget = _SAMPLE_DECODE_BYTES if self._stack.is_compressed else _SAMPLE_FETCH_BYTES
         for _ in range(_SAMPLE_ROUNDS):
             if wanted <= 0 or len(tried) == self._extent.size:
                 break
-            windows = affordable_chunks(self._stack, self._extent, _SAMPLE_DECODE_BYTES, random) or [
-                self._extent
-            ]
+            windows = affordable_chunks(self._stack, self._extent, budget, random) or [self._extent]
             draw = min(int(wanted / share * 1.1) + 16, largest_draw)
-            drawn = draw_pixels(windows, draw + len(tried) * (len(windows) == 1), self.grid.width, random)
+            # In a small scene many draws repeat earlier ones.
+            repeats = len(tried) if self._extent.size < _SAMPLE_ROUNDS * largest_draw else 0
+            drawn = draw_pixels(windows, draw + repeats, self.grid.width, random)
             drawn = drawn[~np.isin(drawn, tried)][:draw]
             tried = np.concatenate([tried, drawn])
             _, values, valid = self.read_pixels(drawn)

@@ -28,7 +28,7 @@ _BLOCK = (512, 1024)
 
 
 class ShapeSource(ChunkedSource):
-    """1 where a pixel's centre lies in a polygon. Chunks are fixed, so a pixel on an outline has one answer."""
+    """1 where a pixel's centre lies in a polygon. Chunks are fixed, so every pixel has one answer."""
 
     def __init__(self, polygons: Array, grid: Grid) -> None:
         import shapely
@@ -153,11 +153,11 @@ def _polygons_in(geometries: Any) -> Array:
     parts: Array = shapely.get_parts(
         shapely.get_parts(shapely.make_valid(np.array(geometries, dtype=object)))
     )
-    return parts[shapely.area(parts) > 0]
+    return parts.compress(shapely.area(parts) > 0)
 
 
 def lies_elsewhere(path: Path) -> QuadratError:
     return QuadratError(
-        "{path} lies wholly outside the image. Check that it belongs to this scene, and its coordinate system.",
+        "{path} lies wholly outside the image. Check its place and its coordinate system.",
         path=path,
     )

@@ -8,47 +8,40 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.images.covers import Place
 
+# Programs round the lowest float, their favourite nodata, each in its own way. And the learner works
+# in single precision, where a larger double is infinite.
+_HUGE = np.float32(3e38)
+
 
 def comparable_nodata(nodata: float | None, stored: np.dtype[np.generic]) -> float | None:
-    """The declared value as the band really holds it; None if no finite value of the band can be it."""
-    if nodata is None or not np.isfinite(nodata):
+    """The declared value as the band really holds it; None if no ordinary value of the band can be it."""
+    if nodata is None or not abs(nodata) < float(_HUGE):
         return None
     if stored.kind == "f":
-        # Headers round the lowest float to a few digits, to one side of it or the other.
-        largest = float(np.finfo(stored.name).max)
-        if abs(nodata) > largest * (1 - 1e-5):
-            return largest if nodata > 0 else -largest
         return float(np.array(nodata, stored))
     limits = np.iinfo(stored.name)
     return int(nodata) if nodata == int(nodata) and limits.min <= nodata <= limits.max else None
 
 
 def missing(values: Array, nodata: Sequence[float | None]) -> Mask:
-    """For each value of (bands, ...), whether it is its band's nodata, or not a finite number."""
-    # The learner works in single precision, in which a larger double is infinite.
-    absent: Mask = (
-        ~(np.abs(values) <= np.finfo(np.float32).max)
-        if values.dtype.kind == "f"
-        else np.zeros_like(values, bool)
-    )
-    for value in set(nodata) - {None}:
-        bands = [band for band, own in enumerate(nodata) if own == value]
-        if len(bands) == len(nodata):
-            absent |= values == value
-        else:
-            absent[bands] |= values[bands] == value
+    """For each value of (bands, ...), whether it is its band's nodata, or not an ordinary number."""
+    absent: Mask
+    if len(set(nodata)) == 1:
+        absent = np.zeros_like(values, bool) if nodata[0] is None else values == nodata[0]
+    else:
+        absent = np.array([missing(own[None], [value])[0] for own, value in zip(values, nodata, strict=True)])
+    if values.dtype.kind == "f":
+        absent |= ~(np.abs(values) < _HUGE)
     return absent
 
 
 def any_missing(values: Array, nodata: Sequence[float | None]) -> Mask:
     """For each pixel, whether any band is missing. Most windows are cleared by their range alone."""
-    declared = set(nodata) - {None}
+    declared = {value for value in nodata if value is not None}
     if values.size and (declared or values.dtype.kind == "f"):
-        low, high, largest = float(values.min()), float(values.max()), float(np.finfo(np.float32).max)
-        finite = -largest <= low and high <= largest
-        if not finite or any(low <= value <= high for value in declared if value is not None):
-            absent: Mask = missing(values, nodata).any(axis=0)
-            return absent
+        low, high = float(values.min()), float(values.max())
+        if not -float(_HUGE) < low <= high < float(_HUGE) or any(low <= value <= high for value in declared):
+            return np.asarray(missing(values, nodata).any(axis=0))
     return np.zeros(values.shape[1:], bool)
 
 

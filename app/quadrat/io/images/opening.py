@@ -6,6 +6,7 @@ from pathlib import Path
 from quadrat.io.images.array_files import ARRAY_SUFFIXES
 from quadrat.io.images.array_layer import array_layer
 from quadrat.io.images.chunked_source import CACHE_BYTES
+from quadrat.io.images.envi_header import header_beside
 from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.images.layer import Layer, raster_layer
 from quadrat.io.images.layered_image import LayeredImage
@@ -20,10 +21,17 @@ from quadrat.messages import QuadratError
 def open_image(spec: ImageSpec, used_bands: Sequence[int] | None = None) -> Image:
     """`used_bands` are a model's: exactly these become the features, even one that is constant here."""
     files, notes = image_files(spec.paths)
-    if len(files) == 1 and format_of(files[0]) in (Format.ROI_TEXT, Format.DELIMITED):
-        from quadrat.io.labels.spectra_image import open_labelled_spectra
+    if len(files) == 1 and not header_beside(files[0]):
+        kind = format_of(files[0])
+        if kind in (Format.ROI_TEXT, Format.DELIMITED):
+            from quadrat.io.labels.spectra_image import open_labelled_spectra
 
-        return open_labelled_spectra(spec)
+            return open_labelled_spectra(spec, used_bands)
+        if kind != Format.RASTER and files[0].suffix.lower() != ".gpkg":
+            raise QuadratError(
+                "{path} holds shapes, not an image. Open the image first, then add it as labels.",
+                path=files[0],
+            )
     layers = [_open_layer(file, spec, CACHE_BYTES // len(files)) for file in files]
     grid = common_grid(layers)
     masks = [
@@ -35,7 +43,7 @@ def open_image(spec: ImageSpec, used_bands: Sequence[int] | None = None) -> Imag
     if not image.has_valid_pixels():
         image.close()
         raise QuadratError(
-            "{path} has no valid pixels: all are nodata in some band, masked, or outside the area of interest. "
+            "{path} has no valid pixels: all are nodata in some band, masked, or outside the area. "
             "Leave out the bands with gaps, or check the masks and the area.",
             path=files[0],
         )

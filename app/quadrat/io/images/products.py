@@ -6,7 +6,13 @@ from pathlib import Path
 
 from quadrat.io.images.envi_header import data_beside
 from quadrat.io.images.limits import MAX_BANDS
-from quadrat.io.images.sensors import band_code, is_ancillary, is_panchromatic, quality_rule
+from quadrat.io.images.sensors import (
+    band_code,
+    colour_wavelength,
+    is_ancillary,
+    is_panchromatic,
+    quality_rule,
+)
 from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import Message, QuadratError
 
@@ -26,11 +32,13 @@ _SENTINEL_FOLDERS = (
 
 
 def image_files(paths: Sequence[Path]) -> tuple[list[Path], list[Message]]:
-    """In spectral order, whatever order they came in: training and mapping must agree on it."""
+    """The files to read, in order, and a note on any that were set aside."""
     files: list[Path] = []
     for path in map(local_file, paths):
         if _PRODUCT_METADATA.fullmatch(path.name):
             files += _folder_files(path.parent, path.name[:-8] if "_MTL." in path.name.upper() else "")
+        elif path.suffix.lower() in (".zip", ".tar", ".tgz", ".7z", ".rar"):
+            raise QuadratError("{path} is an archive. Unpack it, and open the folder.", path=path)
         elif path.is_dir() and not (path / "hdr.adf").exists():
             files += _folder_files(path)
         else:
@@ -56,11 +64,11 @@ def image_files(paths: Sequence[Path]) -> tuple[list[Path], list[Message]]:
         kept, spare = files, []
     notes = [
         Message(
-            "These files are previews, flags, a panchromatic band or coarser copies, and were not used: {names}.",
+            "Previews, flags, panchromatic bands and coarser copies are not used: {names}.",
             names=", ".join(file.name for file in spare),
         )
     ]
-    return sorted(kept, key=_spectral_order), notes if spare else []
+    return _ordered(kept), notes if spare else []
 
 
 def _band_name(file: Path) -> str:
@@ -68,11 +76,22 @@ def _band_name(file: Path) -> str:
     return _RESOLUTION.sub("", file.stem) if _RESOLUTION.search(file.stem) else file.name
 
 
+def _ordered(files: list[Path]) -> list[Path]:
+    """By their names where those tell the order, so that training and mapping agree on it; else as given."""
+    stems = [file.stem for file in files if not quality_rule(file.stem)]
+    numbered = len({re.sub(r"\d+", "", stem) for stem in stems}) == 1
+    if numbered or all(band_code(stem) or colour_wavelength(stem) for stem in stems):
+        return sorted(files, key=_spectral_order)
+    return files
+
+
 def _spectral_order(file: Path) -> tuple[bool, list[str], str]:
     acquisition = _ACQUISITION.search(file.name)
     code = band_code(file.stem)
     # By band number within an acquisition, since Landsat's thermal band has a prefix of its own.
     name = f"{acquisition[0]} {code}" if acquisition and code else _band_name(file).removesuffix(file.suffix)
+    if not code and (wavelength := colour_wavelength(file.stem)):
+        name = str(wavelength)
     natural = [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
     return quality_rule(file.stem) is not None, natural, str(file)
 
@@ -87,7 +106,11 @@ def _folder_files(folder: Path, prefix: str = "") -> list[Path]:
         for file in found
         if file.suffix.lower() in _RASTER_SUFFIXES and file.name.startswith(prefix) and file.name[0] != "."
     ]
-    bands = [file for file in rasters if band_code(file.stem) and not is_ancillary(file.stem)]
+    bands = [
+        file
+        for file in rasters
+        if (band_code(file.stem) or colour_wavelength(file.stem)) and not is_ancillary(file.stem)
+    ]
     if not bands and len(rasters) == 1:
         return rasters
     if not bands:

@@ -1,5 +1,6 @@
 """The one way to a GDAL dataset: offline, within the limits, with ENVI put right and our own errors."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,15 +24,18 @@ from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import QuadratError
 
 GDAL_CACHE_BYTES = 64 * 1024**2
-# These fetch from servers, or open whatever an index names.
-_ONLINE_DRIVERS = frozenset(
-    "DAAS EEDA EEDAI GTI HTTP KMLSUPEROVERLAY NGW OGCAPI PLMOSAIC STACIT STACTA WCS WMS WMTS".split()
-)
+# These fetch from servers, or open whatever an index names. ENVI files take another way.
+_REFUSED_DRIVERS = frozenset({
+    "DAAS", "EEDA", "EEDAI", "GTI", "HTTP", "KMLSUPEROVERLAY", "NGW", "OGCAPI", "PLMOSAIC", "STACIT",
+    "STACTA", "WCS", "WMS", "WMTS", "ENVI",
+})  # fmt: skip
 _SELF_DESCRIBING = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"EHFA")
 _DEEPEST_VRT = 8
 
 # GDAL's default is a twentieth of the machine's memory.
 set_gdal_config("GDAL_CACHEMAX", GDAL_CACHE_BYTES)
+# Its shortcut for small PNG files reads a truncated one without complaint.
+os.environ["GDAL_PNG_WHOLE_IMAGE_OPTIM"] = "NO"
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
 
 
@@ -50,7 +54,7 @@ class RasterFile:
         # From version 3.12, GDAL wants leave to read raw bytes for a virtual raster that is not a file.
         settings = {"GDAL_VRT_RAWRASTERBAND_ALLOWED_SOURCE": "ALL"} if self.envi else {}
         with reading(self.path), rasterio.Env(**settings) as environment:
-            drivers = [name for name in environment.drivers() if name not in _ONLINE_DRIVERS]
+            drivers = [name for name in environment.drivers() if name not in _REFUSED_DRIVERS]
             return DatasetReader(self.gdal_name, driver=drivers, sharing=False, **options)
 
     def chosen(self, variable: str | None) -> "RasterFile":
@@ -93,6 +97,8 @@ def find_raster(path: Path, encoding: str | None = None, _depth: int = 0) -> Ras
             path = data_beside(header_path)
         with path.open("rb") as file:
             start = file.read(1024)
+        if start.startswith(b"PCIDSK") and start[16:32].strip().isdigit():
+            check_complete(path, int(start[16:32]) * 512)
         if b"<vrtdataset" in start.lower():
             return RasterFile(path, str(path), companions=_checked_sources(path, _depth))
         if header_path is None or not (header := read_header(header_path, encoding)):

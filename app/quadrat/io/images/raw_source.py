@@ -18,6 +18,9 @@ from quadrat.tiles import Window
 _SPAN = 32 * 1024**2
 # Pixels are copied in pieces that stay in the processor's cache.
 _PIECE_BYTES = 1024**2
+_FEW_SAMPLES = 8
+# Touching one byte of a file that is not cached makes the system fetch about this much.
+_READ_AHEAD_BYTES = 64 * 1024
 
 
 class RawSource(Source):
@@ -39,6 +42,7 @@ class RawSource(Source):
         self.shape, self.dtype = shape, dtype.newbyteorder("=")
         self._path, self._stored_type = path, dtype
         self._offsets, self._block, self._row_stride = offsets, block, row_stride
+        self.chunk = min(max(_READ_AHEAD_BYTES // row_stride, 1), block[0], shape[1]), min(block[1], shape[2])
         self._samples = shape[0] if len(offsets) == 1 else 1
         self._pixel_bytes = self._samples * dtype.itemsize
         rows, columns = (
@@ -104,6 +108,9 @@ class RawSource(Source):
                 part = slice(start, start + piece)
                 if isinstance(samples, slice):
                     out[members[part]] = lines[places[part], :, samples]
+                elif len(samples) <= _FEW_SAMPLES:
+                    for position, sample in enumerate(samples):
+                        out[members[part], :, position] = lines[places[part], :, sample]
                 else:
                     out[members[part]] = lines[places[part]].take(samples, axis=2)
             del lines

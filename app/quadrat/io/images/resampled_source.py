@@ -19,6 +19,7 @@ class Resampled(Source):
         """`to_stored` scales and shifts (column, row) of the new grid into those of `stored`."""
         self._stored, self._to_stored = stored, to_stored
         self.shape, self.dtype = (stored.shape[0], height, width), stored.dtype
+        self.is_compressed = stored.is_compressed
         self.chunk = stored.chunk and (
             ceil(stored.chunk[0] / abs(to_stored.e)),
             ceil(stored.chunk[1] / abs(to_stored.a)),
@@ -26,9 +27,10 @@ class Resampled(Source):
 
     def covers(self, rows: Array, columns: Array) -> Mask:
         rows, columns = self._positions(rows, columns)
-        return ((rows >= 0) & (rows < self._stored.shape[1])) & (
+        inside: Mask = ((rows >= 0) & (rows < self._stored.shape[1])) & (
             (columns >= 0) & (columns < self._stored.shape[2])
         )
+        return inside
 
     def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
         rows, columns = self._nearest(*stepped(window, step))
@@ -44,6 +46,9 @@ class Resampled(Source):
 
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         return self._stored.read_pixels(*self._nearest(rows, columns), bands)
+
+    def coarse(self) -> Source:
+        return Resampled(self._stored.coarse(), *self.shape[1:], self._to_stored)
 
     def close(self) -> None:
         self._stored.close()
@@ -66,6 +71,6 @@ def scale_and_shift(grid: Grid, other: Grid) -> Affine | None:
         return None
     if grid.crs and other.crs and grid.crs != other.crs:
         return None
-    between = ~other.transform * grid.transform
+    between = ~other.transform @ grid.transform
     drift = max(abs(between.b) * grid.height, abs(between.d) * grid.width)
     return between if drift < 0.01 else None

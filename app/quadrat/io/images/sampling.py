@@ -9,6 +9,7 @@ from quadrat.io.images.source import Source
 from quadrat.tiles import Window
 
 _FEWEST_CHUNKS = 8
+_MOST_CHUNKS = 8192
 _SCAN_BYTES = 16 * 1024**2
 
 
@@ -25,6 +26,7 @@ def affordable_chunks(
     across = (extent.column + extent.width - 1) // width - left + 1
     if down * across <= count:
         return None
+    count = min(count, _MOST_CHUNKS)
     # One from each of equal stretches, so that no part of the scene is passed over.
     limits = np.arange(count + 1) * (down * across) // count
     rows, columns = divmod(random.integers(limits[:-1], limits[1:]), across)

@@ -13,9 +13,9 @@ from quadrat.arrays import Array, Mask
 _MSS = {"1": 550, "2": 650, "3": 750, "4": 950}
 _EARLY_MSS = {"4": 550, "5": 650, "6": 750, "7": 950}
 _TM = {"1": 485, "2": 560, "3": 660, "4": 830, "5": 1650, "6": 11450, "7": 2215}
-_ETM = {**_TM, "4": 835, "7": 2220, "8": 710}
+_ETM = {**_TM, "4": 835, "7": 2220}
 _OLI = {
-    "1": 440, "2": 480, "3": 560, "4": 655, "5": 865, "6": 1610, "7": 2200, "8": 590, "9": 1370,
+    "1": 440, "2": 480, "3": 560, "4": 655, "5": 865, "6": 1610, "7": 2200, "9": 1370,
     "10": 10895, "11": 12005,
 }  # fmt: skip
 _MSI = {
@@ -90,24 +90,24 @@ def band_code(name: str) -> str | None:
     return found[-1] if found else None
 
 
+def colour_wavelength(name: str) -> int | None:
+    """For a name that is, or ends in, a word such as red or swir1."""
+    words = re.split(r"[ _.-]", name.upper())
+    return _COLOURS.get("".join(words[-2:])) or _COLOURS.get(words[-1])
+
+
 def is_panchromatic(path: Path) -> bool:
     return band_code(path.stem) == "8" and _sensor(path, []) in (_ETM, _OLI)
 
 
 def wavelengths_by_name(names: Sequence[str], path: Path, all_names: Sequence[str]) -> list[float | None]:
     """For the bands of the file at `path`, in an image whose bands have `all_names`."""
-    codes = [band_code(name) for name in names]
     # “Band 6” in a stack may only count its layers, unless the numbers depart from that count.
     only_counts = all(
         re.fullmatch(rf"(band[ _]?{count})?", name.lower()) for count, name in enumerate(names, 1)
     )
     centres = {} if only_counts else _sensor(path, all_names)
-    wavelengths = [
-        centres.get(code or "")
-        or _COLOURS.get(re.sub(r"[ _-]", "", name.upper()))
-        or _COLOURS.get(re.split(r"[ _.-]", name.upper())[-1])
-        for name, code in zip(names, codes, strict=True)
-    ]
+    wavelengths = [centres.get(band_code(name) or "") or colour_wavelength(name) for name in names]
     return [float(wavelength) if wavelength else None for wavelength in wavelengths]
 
 

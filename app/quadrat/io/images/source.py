@@ -17,7 +17,8 @@ class Source(ABC):
     """Bands, rows, columns."""
     dtype: np.dtype[Any]
     chunk: tuple[int, int] | None = None
-    """The rows and columns that must be decoded to get at one pixel; None if pixels can be read singly."""
+    """The rows and columns that must be fetched to get at one pixel; None if all are in memory."""
+    is_compressed: bool = False
 
     @abstractmethod
     def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
@@ -26,6 +27,10 @@ class Source(ABC):
     @abstractmethod
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         """(bands, pixels)."""
+
+    def coarse(self) -> "Source":
+        """The same grid with approximate values, if small overviews make those much cheaper to sample."""
+        return self
 
     def close(self) -> None:
         """Let go of files and caches, if any are held."""
@@ -52,6 +57,7 @@ class Transposed(Source):
         self._stored = stored
         self.shape, self.dtype = (stored.shape[0], stored.shape[2], stored.shape[1]), stored.dtype
         self.chunk = stored.chunk and (stored.chunk[1], stored.chunk[0])
+        self.is_compressed = stored.is_compressed
 
     def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
         turned = Window(window.column, window.row, window.width, window.height)

@@ -26,6 +26,7 @@ class Stack(Source):
         """For each band, its source and its position there."""
         self.shape = (len(self.origins), *sources[0].shape[1:])
         self.dtype = np.result_type(*{source.dtype for source in sources})
+        self.is_compressed = any(source.is_compressed for source in sources)
         self.chunk = next(
             (source.chunk for source in sorted(sources, key=_is_resampled) if source.chunk), None
         )
@@ -35,6 +36,9 @@ class Stack(Source):
 
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         return self._joined(bands, lambda source, own: source.read_pixels(rows, columns, own))
+
+    def coarse(self) -> Source:
+        return Stack([source.coarse() for source in self._sources])
 
     def close(self) -> None:
         for source in self._sources:

@@ -3,7 +3,8 @@
 It is seeded, and blind to masks, so the same files always give the same bands.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -21,8 +22,9 @@ _EDGE_PIXELS = 1024
 _DECODE_BYTES = 64 * 1024**2
 _LONGEST_SCAN_BYTES = 8 * 1024**3
 _EXACT_REGION_PIXELS = 4096**2
-_EXACT_REGION_BYTES = 256 * 1024**2
+_LARGE_BYTES = 256 * 1024**2
 _COARSE_SIDE = 1024
+_FEW_BANDS = 4
 _COSTLY_SHARE = 0.05
 _UNMISTAKABLE_FILL = -9999
 
@@ -34,13 +36,14 @@ class Survey:
         self._window = Window(0, 0, height, width)
         self._bytes = bands * height * width * source.dtype.itemsize
         random = np.random.default_rng(0)
-        chunks = affordable_chunks(source, self._window, _DECODE_BYTES, random)
+        glanced = source.coarse() if self._bytes > _LARGE_BYTES else source
+        chunks = affordable_chunks(glanced, self._window, _DECODE_BYTES, random)
         inner = draw_pixels(chunks or [self._window], max(_SAMPLE_VALUES // bands, 2000), width, random)
         corners = np.array([0, width - 1, (height - 1) * width, height * width - 1])
         edge = draw_pixels(self._edges(chunks), _EDGE_PIXELS, width, random)
         self._place = PixelPlace(*divmod(np.concatenate([inner, edge, corners]), width))
         self._inner, self._edge, self._corners = slice(len(inner)), slice(len(inner), None), slice(-4, None)
-        self._values = self._place.read(source, range(bands))
+        self._values = self._place.read(glanced, range(bands))
         self._missing = missing(self._values, nodata)
 
     def is_transparency(self, band: int) -> bool:
@@ -56,7 +59,7 @@ class Survey:
         values, absent = self._values[bands], self._missing[bands].any(axis=0)
         flat = (values == values[0]).all(axis=0) & ~absent
         others = values[:, ~flat & ~absent]
-        is_photograph = len(bands) <= 4 and values.dtype.itemsize == 1
+        is_photograph = len(bands) <= _FEW_BANDS and values.dtype.itemsize == 1
         on_edge = values[0, self._edge][flat[self._edge]]
         unmistakable = values[0, flat & (values[0].astype(float) <= _UNMISTAKABLE_FILL)]
         found, counts = np.unique(np.concatenate([on_edge, unmistakable]), return_counts=True)
@@ -65,8 +68,10 @@ class Survey:
             if value > 0 and value >= others.max(initial=0):
                 # Saturation looks the same, but does not frame a scene.
                 is_fill = corners >= 3 and others.size > 0
-            elif is_photograph or (value > 0 and len(bands) <= 3):
-                is_fill = value == 0 and corners >= 1
+            elif len(bands) <= _FEW_BANDS:
+                # A few bands agree by chance, and in every grey.
+                lowest = not is_photograph and value <= others.min(initial=0)
+                is_fill = value <= 0 and (corners >= 1 or lowest)
             else:
                 is_fill = value <= 0 or others.size > 0
             if is_fill and (fill := self._spread(value, bands, is_photograph)):
@@ -75,21 +80,37 @@ class Survey:
 
     def blank_bands(self, bands: list[int], fill: Fill | None) -> dict[int, Message]:
         """Bands that are empty or constant. The sample only raises the suspicion; a scan decides."""
-        suspects = {band: self._values[band, :0] for band in bands}
-        _clear_suspects(suspects, self._values[bands], self._missing[bands], fill)
-        if self._bytes > _LONGEST_SCAN_BYTES:
-            return {
-                band: Message("No data in any sampled pixel") for band in bands if self._missing[band].all()
-            }
         with_data = {band for band in bands if not self._missing[band].all()}
+        if self._bytes > _LONGEST_SCAN_BYTES:
+            unseen = [band for band in bands if with_data and band not in with_data]
+            return dict.fromkeys(unseen, Message("No data in any sampled pixel"))
+        # A few lively bands tell which pixels are fill, whose value must not pass for variety.
+        witnesses = []
+        if fill:
+            ordinary = ~self._missing & (self._values != fill.value)
+            witnesses = [band for band in bands if _varies(self._values[band, ordinary[band]])][:3]
+        suspects = {band: self._values[band, :0] for band in bands}
+
+        def examine(read: Callable[[list[int]], Array]) -> None:
+            asked = list(suspects)
+            values = read(asked)
+            absent = missing(values, [self._nodata[band] for band in asked])
+            with_data.update(band for band, own in zip(asked, absent, strict=True) if not own.all())
+            if fill and witnesses:
+                absent |= (read(witnesses) == fill.value).all(axis=0)
+            for band, own, gaps in zip(asked, values, absent, strict=True):
+                found = np.concatenate([suspects[band], own[~gaps]])
+                if _varies(found):
+                    del suspects[band]
+                else:
+                    suspects[band] = found[:1].copy()
+
+        if bands:
+            examine(lambda asked: self._values[asked])
         for window in scan_windows(self._source, self._window):
             if not suspects:
                 break
-            asked = list(suspects)
-            values = self._source.read(window, 1, asked)
-            absent = missing(values, [self._nodata[band] for band in asked])
-            with_data.update(band for band, own in zip(asked, absent, strict=True) if not own.all())
-            _clear_suspects(suspects, values, absent, fill)
+            examine(partial(self._source.read, window, 1))
         if len(suspects) == len(bands):
             # In an image of one pixel, or of one colour, no band is worse than the others.
             return {band: Message("No data") for band in bands if band not in with_data}
@@ -124,7 +145,7 @@ class Survey:
 
     def _spread(self, value: float, bands: list[int], is_photograph: bool) -> Fill | None:
         """Black and white occur in a scene too, so only what connects to the edge is fill."""
-        exact = self._window.size <= _EXACT_REGION_PIXELS and self._bytes <= _EXACT_REGION_BYTES
+        exact = self._window.size <= _EXACT_REGION_PIXELS and self._bytes <= _LARGE_BYTES
         if value < 0 or not (exact or is_photograph or value > 0):
             return Fill(value)
         from scipy import ndimage
@@ -149,16 +170,6 @@ class Survey:
         values = self._source.read(window, step, bands)
         flat: Mask = ((values == value) | missing(values, [self._nodata[band] for band in bands])).all(axis=0)
         return flat
-
-
-def _clear_suspects(suspects: dict[int, Array], values: Array, absent: Mask, fill: Fill | None) -> None:
-    """Each suspect has the one value seen in it so far, or none. One that shows a second is cleared."""
-    for band, own, gaps in zip(list(suspects), values, absent, strict=True):
-        found = np.concatenate([suspects[band], own[~gaps & (own != fill.value) if fill else ~gaps]])
-        if _varies(found):
-            del suspects[band]
-        else:
-            suspects[band] = found[:1].copy()
 
 
 def _varies(values: Array) -> bool:

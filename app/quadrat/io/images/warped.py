@@ -69,6 +69,10 @@ class WarpedImage:
 
 def open_on_grid(path: Path, grid: Grid) -> WarpedImage:
     image = open_image(ImageSpec((path,), use_quality_band=False))
+    if len(image.bands) in (3, 4) and image.used_bands[:3] != [0, 1, 2]:
+        # A colour that never varies is no feature, but it is still part of the picture.
+        image.close()
+        image = open_image(image.spec, [0, 1, 2])
     if not (grid.is_georeferenced and image.grid.is_georeferenced):
         # With no coordinates to go by, a picture of the same proportions is taken to show the same ground.
         if (

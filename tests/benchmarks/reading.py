@@ -1,0 +1,96 @@
+"""How fast each layout of a large scene is read, beside plain rasterio on the same windows.
+
+python tests/benchmarks/reading.py FOLDER [--scene cube|tile] [--layouts bsq,strips,...]
+
+Each file is written to FOLDER, measured by a new process while the system still caches it, and removed.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import rasterio
+from rasterio.windows import Window
+
+from quadrat.examples import INDIAN_PINES
+from quadrat.io.images.image import ImageSpec
+from quadrat.io.images.opening import open_image
+
+SCENES = {"cube": (200, 2000), "tile": (10, 10_980)}
+LAYOUTS = {
+    "bsq": {"driver": "ENVI", "interleave": "bsq"},
+    "bil": {"driver": "ENVI", "interleave": "bil"},
+    "bip": {"driver": "ENVI", "interleave": "bip"},
+    "strips": {"driver": "GTiff"},
+    "tiles": {"driver": "GTiff", "tiled": True, "interleave": "band"},
+    "deflate-strips": {"driver": "GTiff", "compress": "deflate", "zlevel": 1},
+    "deflate-tiles": {"driver": "GTiff", "tiled": True, "compress": "deflate", "zlevel": 1},
+}
+
+
+def write_scene(path, bands, side, options):
+    with rasterio.open(*INDIAN_PINES.images) as dataset:
+        swath = np.tile(dataset.read()[:: 200 // bands], (1, 2, side // 145 + 1))[:, :256, :side]
+    swath = swath + np.random.default_rng(0).integers(0, 8, swath.shape, np.uint16)
+    with rasterio.open(
+        path, "w", width=side, height=side, count=bands, dtype="uint16", nodata=0, **options
+    ) as out:
+        for row in range(0, side, 256):
+            rows = min(256, side - row)
+            out.write(swath[:, :rows], window=Window(0, row, side, rows))
+
+
+def timed(job):
+    start = time.process_time()
+    result = job()
+    return time.process_time() - start, result
+
+
+def peak_megabytes():
+    status = Path("/proc/self/status")
+    return int(status.read_text().split("VmHWM:")[1].split()[0]) // 1024 if status.exists() else "?"
+
+
+def measure(path):
+    opening, image = timed(lambda: open_image(ImageSpec((path,))))
+    whole, side = image.grid.window, 256 if len(image.bands) > 32 else 512
+    picture, _ = timed(lambda: image.read(whole, -(-whole.width // 700), [1, 5, 8]))
+    sample, _ = timed(lambda: image.sample(20_000))
+    tiles = list(whole.tiles(side, side))
+    every_tile, _ = timed(lambda: all(image.read(tile).valid.all() for tile in tiles))
+    peak = peak_megabytes()
+    image.close()
+    first_row = [Window(tile.column, 0, tile.width, tile.height) for tile in tiles if tile.row == 0]
+    with rasterio.open(path) as dataset:
+        plain, _ = timed(lambda: all(dataset.read(window=tile).size for tile in first_row))
+    ratio = plain * whole.height / side / every_tile
+    times = f"{opening:.2f} | {picture:.2f} | {sample:.2f} | {every_tile:.1f}"
+    print(f"| {path.stem} | {times} | {ratio:.1f} | {peak} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--scene", choices=SCENES, default="cube")
+    parser.add_argument("--layouts", default=",".join(LAYOUTS))
+    parser.add_argument("--measure", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.measure:
+        measure(arguments.folder / arguments.measure)
+        return
+    print(
+        "| Layout | Open, s | Picture, s | Sample, s | All tiles, s | Times rasterio | Peak, MB |", flush=True
+    )
+    for layout in arguments.layouts.split(","):
+        path = arguments.folder / f"{arguments.scene}-{layout}.data"
+        write_scene(path, *SCENES[arguments.scene], LAYOUTS[layout])
+        subprocess.run([sys.executable, __file__, arguments.folder, "--measure", path.name], check=True)
+        for file in (path, path.with_suffix(".hdr"), path.with_suffix(".data.aux.xml")):
+            file.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    main()
