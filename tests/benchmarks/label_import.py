@@ -72,9 +72,7 @@ def main(folder):
     tracemalloc.start()
     seconds, labels = timed(lambda: read_labels(folder / "tile.tif", Grid(10980, 10980, TRANSFORM, UTM)))
     peak = tracemalloc.get_traced_memory()[1] / 2**20
-    print(
-        f"{'10980 x 10980':18} {len(labels.pixels):>10,} labels {seconds:5.2f} s, arrays peak at {peak:.0f} MB"
-    )
+    print(f"{'10980 x 10980':18} {len(labels.pixels):>10,} labels {seconds:5.2f} s, peak {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -23,14 +23,19 @@ SAMPLES = {
     "; ROI npts: 2\n; ROI name: b\n; ROI npts: 1\n; ID X Y Map X Map Y Lat Lon B1 B2\n"
     "1 1 1 400000 5800000 52.34117 13.53211 0.6 0.1\n2 2 1 400010 5800000 52.34117 13.53226 0.3 0.2\n\n"
     "1 9 9 400080 5799920 52.34047 13.53331 0.1 0.3\n",
-    "rois.xml": '<RegionsOfInterest><Region name="a" color="1,2,3"><GeometryDef><CoordSysStr>none</CoordSysStr>'
-    "<Polygon><Exterior><LinearRing><Coordinates>0 0 3 0 3 3 0 0</Coordinates></LinearRing></Exterior></Polygon>"
-    "</GeometryDef><PixelDef><SpatialRef>tiePoint=0,0,400000,5800000 pixelSize=10,10 dims=30,20</SpatialRef>"
+    "rois.xml": '<RegionsOfInterest><Region name="a" color="1,2,3"><GeometryDef>'
+    "<CoordSysStr>none</CoordSysStr>"
+    "<Polygon><Exterior><LinearRing><Coordinates>0 0 3 0 3 3 0 0</Coordinates></LinearRing></Exterior>"
+    "</Polygon></GeometryDef><PixelDef>"
+    "<SpatialRef>tiePoint=0,0,400000,5800000 pixelSize=10,10 dims=30,20</SpatialRef>"
     "<Coordinates>7 2 9 9</Coordinates></PixelDef></Region></RegionsOfInterest>",
-    "points.csv": 'id;x;y;class;code\n1;400035,5;5799985;oak;1\n2;400295,5;5799805;"a;b";2\n3;400005;5799995;oak;1\n',
+    "points.csv": "id;x;y;class;code\n1;400035,5;5799985;oak;1\n"
+    '2;400295,5;5799805;"a;b";2\n3;400005;5799995;oak;1\n',
     "table.csv": "red,soil,class\n0.5,clay,1\n?,sand,2\n0.25,clay,1\n1e3,sand,2\n",
-    "points.geojson": '{"type":"FeatureCollection","features":[{"type":"Feature","properties":{"class":"a"},'
-    '"geometry":{"type":"Polygon","coordinates":[[[13.533,52.340],[13.534,52.340],[13.534,52.341],[13.533,52.340]]]}}]}',
+    "points.geojson": '{"type":"FeatureCollection","features":[{"type":"Feature",'
+    '"properties":{"class":"a","visits":[1,2]},'
+    '"geometry":{"type":"Polygon","coordinates":'
+    "[[[13.533,52.340],[13.534,52.340],[13.534,52.341],[13.533,52.340]]]}}]}",
 }
 
 

@@ -121,6 +121,18 @@ def test_a_wrong_crs_is_named_as_the_cause_and_can_be_overruled(tmp_path):
     ]
 
 
+def test_an_incomplete_shapefile_is_refused(tmp_path):
+    path = write_vector(tmp_path / "a.shp", POINTS, {"class": list("abab")}, kind="Point")
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-30])
+    with pytest.raises(QuadratError, match="truncated"):
+        read_labels(path, UTM)
+    path.write_bytes(whole)
+    path.with_suffix(".dbf").unlink()
+    with pytest.raises(QuadratError, match="dbf file"):
+        read_labels(path, UTM)
+
+
 def test_north_carolina_labels_agree_with_its_map(carolina):
     image = open_image(ImageSpec(tuple(sorted(carolina.glob("lsat7*.tif")))))
     strata = placed(read_labels(carolina / "strata.tif", image))

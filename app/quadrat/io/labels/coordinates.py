@@ -78,7 +78,12 @@ def read_coordinates(sheet: Sheet, grid: Grid | None, options: LabelOptions) -> 
 def locate(sheet: Sheet, grid: Grid, crs: str | None = None) -> tuple[Array, tuple[Message, ...]]:
     """Each row's pixel, or OUTSIDE."""
     found = PositionColumns.among(sheet.columns)
-    on_map, on_globe, in_file = (pair and (sheet.numbers(pair[0]), sheet.numbers(pair[1])) for pair in found)
+
+    def numbers(heading: str) -> Array:
+        values = sheet.numbers(heading)
+        return np.where(np.isinf(values), np.nan, values)
+
+    on_map, on_globe, in_file = (pair and (numbers(pair[0]), numbers(pair[1])) for pair in found)
     readings: list[tuple[Array, tuple[Message, ...]]] = []
     if in_file and not (grid.is_georeferenced and (on_map or (on_globe and grid.crs))):
         return pixels_at(grid, in_file[1], in_file[0]), ()

@@ -171,7 +171,6 @@ def _levels(column: Array, verbatim: bool = False) -> _Levels | None:
         distinct, indices = np.unique(column, return_inverse=True)
         texts = [str(value) for value in distinct]
     else:
-        cells = cells if isinstance(cells[0], str | None) and column.ndim == 1 else list(map(str, cells))
         positions = {cell: position for position, cell in enumerate(dict.fromkeys(cells))}
         indices = np.fromiter(map(positions.__getitem__, cells), np.intp, len(cells))
         texts = ["" if cell is None else str(cell) for cell in positions]
