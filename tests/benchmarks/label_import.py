@@ -51,7 +51,7 @@ def main(folder):
     image = ArrayImage(np.random.default_rng(0).random((4, 1000, 1000), np.float32), grid)
     classes = [MapClass(code, f"crop {code}", "#808080") for code in range(1, 13)]
     write_raster(folder / "raster.tif", truth)
-    write_raster(folder / "finer_raster.tif", fields(2000), TRANSFORM * Affine.scale(0.5))
+    write_raster(folder / "finer_raster.tif", fields(2000), TRANSFORM @ Affine.scale(0.5))
     write_labels(folder / "rois.txt", Grid(1000, 1000), classes, np.arange(10**6), truth.ravel())
     rows, columns = np.divmod(np.arange(10**6), 1000)
     table = np.column_stack([*grid.to_map(rows + 0.5, columns + 0.5), truth.ravel()])

@@ -22,7 +22,7 @@ GRIDS = {
     "utm": UTM,
     "plain": PLAIN,
     "degrees": Grid(30, 20, Affine(1e-6, 0, -70.1, 0, -1e-6, -33.3), CRS.from_epsg(4326)),
-    "rotated": Grid(30, 20, UTM.transform * Affine.rotation(-114), UTM.crs),
+    "rotated": Grid(30, 20, UTM.transform @ Affine.rotation(-114), UTM.crs),
     "no crs": Grid(30, 20, UTM.transform),
     "no epsg code": Grid(30, 20, UTM.transform, CRS.from_proj4("+proj=sinu +R=6371007.181")),
     "control points": Grid(30, 20, None, UTM.crs, tuple(
@@ -72,7 +72,7 @@ def test_any_class_name_reads_back(tmp_path_factory, suffix, names):
 @pytest.mark.parametrize("suffix", LABEL_SUFFIXES)
 def test_exported_labels_fit_another_cut_of_the_scene(tmp_path, suffix):
     write_labels(tmp_path / f"a{suffix}", UTM, CLASSES, PIXELS[4:6], CODES[4:6])
-    cut = Grid(10, 10, UTM.transform * Affine.translation(1, 1), UTM.crs)
+    cut = Grid(10, 10, UTM.transform @ Affine.translation(1, 1), UTM.crs)
     assert placed(read_labels(tmp_path / f"a{suffix}", cut)) == {0: "007", 1: "7"}
 
 

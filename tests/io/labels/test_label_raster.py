@@ -78,15 +78,15 @@ def test_what_is_not_a_label_raster_for_this_image_is_refused(tmp_path, values, 
 
 def test_a_shifted_raster_counts_what_lies_outside(tmp_path):
     path = write_raster(tmp_path / "truth.tif", TRUTH, UTM)
-    labels = read_labels(path, Grid(20, 20, UTM.transform * Affine.translation(3, 0), UTM.crs))
+    labels = read_labels(path, Grid(20, 20, UTM.transform @ Affine.translation(3, 0), UTM.crs))
     assert (labels.counts, labels.outside, labels.pixels[0]) == ({"4": 15, "9": 6}, 15, 40)
     with pytest.raises(QuadratError, match="outside the image"):
-        read_labels(path, Grid(30, 20, UTM.transform * Affine.translation(500, 0), UTM.crs))
+        read_labels(path, Grid(30, 20, UTM.transform @ Affine.translation(500, 0), UTM.crs))
 
 
 def test_a_much_finer_raster_is_read_in_pieces(tmp_path, monkeypatch):
     monkeypatch.setattr(resampling, "_LARGEST_READ", 500)
-    fine = Grid(120, 80, UTM.transform * Affine.scale(0.25), UTM.crs)
+    fine = Grid(120, 80, UTM.transform @ Affine.scale(0.25), UTM.crs)
     assert (
         placed(read_labels(write_raster(tmp_path / "truth.tif", TRUTH.repeat(4, 0).repeat(4, 1), fine), UTM))
         == ANSWER

@@ -152,15 +152,15 @@ def with_map_coordinates(tmp_path):
 def test_rois_from_another_cut_of_the_scene_go_by_their_map_coordinates(tmp_path):
     path = with_map_coordinates(tmp_path)
     assert placed(read_labels(path, UTM)) == ANSWER
-    shifted = read_labels(path, Grid(30, 20, UTM.transform * Affine.translation(2, 1), UTM.crs))
+    shifted = read_labels(path, Grid(30, 20, UTM.transform @ Affine.translation(2, 1), UTM.crs))
     assert shifted.pixels.tolist() == [1, 2, 18 * 30 + 27]
     assert "placed by its map coordinates" in str(shifted.notes[0])
-    finer = read_labels(path, Grid(90, 60, UTM.transform * Affine.scale(1 / 3), UTM.crs))
+    finer = read_labels(path, Grid(90, 60, UTM.transform @ Affine.scale(1 / 3), UTM.crs))
     assert finer.pixels[0] == 4 * 90 + 10
 
 
 def test_a_neighbouring_tile_of_the_same_size_is_another_image(tmp_path):
-    neighbour = Grid(30, 20, UTM.transform * Affine.translation(30, 0), UTM.crs)
+    neighbour = Grid(30, 20, UTM.transform @ Affine.translation(30, 0), UTM.crs)
     with pytest.raises(QuadratError, match="made for another image"):
         read_labels(with_map_coordinates(tmp_path), neighbour)
 

@@ -34,7 +34,7 @@ def test_holes_points_and_pixels(tmp_path):
 
 def test_pixels_of_another_image_move_by_its_tie_point_or_are_refused(tmp_path):
     path = write_text(tmp_path / "rois.xml", XML)
-    labels = read_labels(path, Grid(20, 10, UTM.transform * Affine.translation(2, 0), UTM.crs))
+    labels = read_labels(path, Grid(20, 10, UTM.transform @ Affine.translation(2, 0), UTM.crs))
     assert (placed(labels)[2 * 20 + 5], labels.outside) == ("dots", 1)
     with pytest.raises(QuadratError, match="made for another image"):
         read_labels(path, Grid(20, 10))
