@@ -85,7 +85,7 @@ def _patches(codes: RawBand, progress: Progress) -> Iterator[tuple[Array, Array]
 
         # Pieces on the strip's edges are numbered on from the unfinished patches, then joined to them.
         top, bottom = np.searchsorted(on_edge, pieces[[0, -1]]) + len(unfinished)
-        unfinished += [_Patch(piece_codes[piece], [polygons[piece]]) for piece in on_edge]
+        unfinished += [_Patch(int(piece_codes[piece]), [polygons[piece]]) for piece in on_edge]
         continued = (values[0] == codes_above) & (codes_above != NO_CLASS)
         patches, patch_of = _merged(unfinished, patches_above[continued], top[continued])
 
