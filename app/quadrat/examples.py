@@ -55,3 +55,9 @@ NORTH_CAROLINA = Example(
     ("developed", "agriculture", "herbaceous", "shrubland", "forest", "water", "sediment"),
 )
 EXAMPLES = {example.key: example for example in (INDIAN_PINES, NORTH_CAROLINA)}
+
+
+def manual_folder() -> Path:
+    """A wheel holds the manual among the resources; a checkout keeps it at the top."""
+    packaged = RESOURCES / "manual"
+    return packaged if packaged.is_dir() else RESOURCES.parents[2] / "docs"

@@ -1,6 +1,7 @@
 """The classes of a map: names, colours and codes."""
 
 import colorsys
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain, count
@@ -44,7 +45,7 @@ def hex_colour(rgb: Iterable[int]) -> str:
 
 def name_key(name: str) -> str:
     """Two names with the same key mean the same class."""
-    return name.strip().casefold()
+    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 def free_colour(taken: Collection[str]) -> str:

@@ -4,7 +4,8 @@ The first argument of `tr`, `Message` and `QuadratError` is always a string lite
 the catalogue finds it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
 
 _translate: Callable[[str], str] = str
 
@@ -35,3 +36,10 @@ class Message:
 
 class QuadratError(Message, Exception):
     """Something the user can put right. The text names the file, the cause and the cure."""
+
+    choices: Sequence[str] = ()
+    """Where the cure is to name one of several arrays: their names."""
+
+    def offering(self, choices: Iterable[str]) -> Self:
+        self.choices = list(choices)
+        return self

@@ -38,3 +38,10 @@ class Window(NamedTuple):
         for row in range(self.row, self.row + self.height, height):
             for column in range(self.column, self.column + self.width, width):
                 yield Window(row, column, height, width).clipped(self)
+
+    def covering_tiles(self, side: int) -> Iterator["Window"]:
+        """The whole tiles of a square grid, laid from the image's corner, that touch this window."""
+        if self.size:
+            for row in range(self.row // side * side, self.row + self.height, side):
+                for column in range(self.column // side * side, self.column + self.width, side):
+                    yield Window(row, column, side, side)

@@ -2,24 +2,57 @@
 
 import sys
 from importlib import import_module
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from quadrat.cli.console import remark
+from quadrat import __version__
+from quadrat.cli.console import remark, say
 from quadrat.messages import QuadratError
 
 # Each is a module of this package with a function `run`.
-COMMANDS: tuple[str, ...] = ("info", "classify", "apply", "assess", "simulate", "stream", "export", "window")
+COMMANDS = ("window", "info", "classify", "apply", "assess", "export", "simulate", "stream", "libsvm")
 BAD_INPUT = 2
 
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback()(lambda: None)
-    app.command(arguments[0])(import_module(f"quadrat.cli.{arguments[0]}").run)
+    if not arguments or (arguments[0] not in COMMANDS and _may_be_file(arguments[0])):
+        arguments = ["window", *arguments]
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_quadrat)
+    for name in COMMANDS:
+        app.command(name)(import_module(f"quadrat.cli.{name}").run)
     try:
         app(arguments, prog_name="quadrat")
     except QuadratError as error:
         remark(error)
         sys.exit(BAD_INPUT)
+
+
+def _may_be_file(word: str) -> bool:
+    """A bare word that names no file is a mistyped command, and must not open a window."""
+    return not word.startswith("-") and (not word.isalpha() or Path(word).exists())
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"Quadrat {__version__}")
+        raise typer.Exit
+
+
+def _quadrat(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """From an unlabelled image to a map whose accuracy can be defended.
+
+    With no command, opens the window, on FILE if one is given.
+    """

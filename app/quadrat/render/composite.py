@@ -47,6 +47,14 @@ def presets(image: Image) -> list[tuple[Message, tuple[int, ...]]]:
     return found
 
 
+def principal_axes(spectra: Array) -> Array:
+    """(up to 3, bands): the weights of the first components of the standardised bands."""
+    spread = np.maximum(spectra.std(axis=0), np.finfo(np.float32).eps)
+    standard = (spectra - spectra.mean(axis=0)) / spread
+    axes = np.linalg.eigh(standard.T @ standard).eigenvectors[:, :-4:-1].T
+    return np.asarray(axes * np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1) / spread)
+
+
 @dataclass(frozen=True)
 class Composite:
     image: Image
@@ -60,11 +68,7 @@ class Composite:
         """`spectra` are valid pixels in the used bands; `clip` is the percentage cut at each end."""
         used = image.used_bands
         if bands == COMPONENTS:
-            read = used
-            spread = np.maximum(spectra.std(axis=0), np.finfo(np.float32).eps)
-            standard = (spectra - spectra.mean(axis=0)) / spread
-            axes = np.linalg.eigh(standard.T @ standard).eigenvectors[:, :-4:-1].T
-            mixing = axes * np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1) / spread
+            read, mixing = used, principal_axes(spectra)
         else:
             read = sorted(set(bands))
             spectra = spectra[:, [used.index(band) for band in read]]

@@ -1,0 +1,3 @@
+from quadrat.cli.main import main
+
+main()

@@ -1,0 +1,55 @@
+"""`quadrat export`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, say
+from quadrat.messages import QuadratError
+
+
+def run(
+    project: Annotated[Path, typer.Argument(metavar="PROJECT", help="A .quadrat file. It is not changed.")],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write into.")],
+    image: Annotated[
+        Path | None, typer.Option("--image", help="Where the project's image is now, if it has moved.")
+    ] = None,
+    labels_only: Annotated[
+        bool, typer.Option("--labels-only", help="Write just the labels, which needs no image.")
+    ] = False,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a project's map, labels, validation sample and report."""
+    from quadrat.io.outputs import output_folder
+    from quadrat.project.project import Project
+    from quadrat.render import delivery
+    from quadrat.workflow.opening import open_project
+    from quadrat.workflow.results import LabelExport, Results
+    from quadrat.workflow.rounds import Rounds
+
+    existing = [
+        path for path in delivery.replaced_files(out) if not labels_only or path.name == delivery.LABELS
+    ]
+    if existing and not overwrite:
+        raise QuadratError(
+            "{path} already exists. Choose another folder, or add --overwrite.", path=existing[0]
+        )
+    with closing(Project(project, read_only=True)) as saved:
+        labels, first_file = LabelExport.of(saved), saved.scenes[saved.current_scene].spec.paths[0]
+    if labels_only:
+        with output_folder(out):
+            labels.write(out / delivery.LABELS)
+        written = [out / delivery.LABELS]
+    else:
+        with closing(open_project(project, {first_file: image} if image else {}, read_only=True)) as session:
+            with progress_bar("Training") as progress:
+                outcome = Rounds(session).job(ask=False)(progress)
+            with progress_bar("Exporting") as progress:
+                written = delivery.deliver(Results.of(session, outcome), out, progress)
+    if as_json:
+        print_json({"files": [str(path) for path in written]})
+    else:
+        say("\n".join(map(str, written)))

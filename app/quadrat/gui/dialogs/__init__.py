@@ -1,0 +1,1 @@
+"""Dialogs. None blocks: each opens over the window and calls back."""

@@ -1,0 +1,168 @@
+"""What dialogs share, and the plain ones: a message, a question, a name, a file."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QMessageBox,
+    QWidget,
+)
+
+from quadrat.gui.preferences import remember, remembered
+from quadrat.gui.widgets import Item, caption, column, label, line_edit
+from quadrat.messages import QuadratError, tr
+
+
+class Dialog(QDialog):
+    """If `confirm` raises our error, the dialog shows it and stays open, so nothing typed is lost."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(wrap=True)
+        self.problem.setStyleSheet("color: #d9480f")
+        self.buttons = QDialogButtonBox()
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def present(self, *items: Item, confirm_text: str | None, width: int = 420, modal: bool = True) -> None:
+        """With no `confirm_text`, there is only a button to close it."""
+        if confirm_text is None:
+            self.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
+        else:
+            self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+            self.confirm_button = self.buttons.addButton(confirm_text, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.confirm_button.setDefault(True)
+        self.setLayout(column(*items, self.problem, self.buttons, margin=14))
+        self.problem.hide()
+        self.resize(width, max(self.heightForWidth(width), self.sizeHint().height()))
+        self.setWindowModality(Qt.WindowModality.WindowModal if modal else Qt.WindowModality.NonModal)
+        self.show()
+
+    def confirm(self) -> None:
+        """Does what the dialog is for."""
+
+    def show_problem(self, text: object) -> None:
+        self.problem.setText(str(text))
+        self.problem.setVisible(bool(text))
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def accept(self) -> None:
+        try:
+            self.confirm()
+        except QuadratError as error:
+            self.show_problem(error)
+        else:
+            super().accept()
+
+
+class NameDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, title: str, prompt: str, then: Callable[[str], object], text: str = ""
+    ) -> None:
+        super().__init__(parent, title)
+        self._then = then
+        self.edit = line_edit(prompt, text)
+        self.edit.selectAll()
+        self.present(label(prompt, wrap=True), self.edit, confirm_text=tr("OK"), width=360)
+
+    def confirm(self) -> None:
+        self._then(self.edit.text())
+
+
+def form(*fields: QWidget) -> QFormLayout:
+    """Each field is headed by its accessible name."""
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for widget in fields:
+        layout.addRow(caption(widget.accessibleName()), widget)
+    return layout
+
+
+def tell(
+    parent: QWidget | None,
+    text: object,
+    choices: Mapping[str, Callable[[], object]] = {},
+    icon: QMessageBox.Icon = QMessageBox.Icon.Information,
+    *,
+    dismiss: str | None = None,
+) -> QMessageBox:
+    """A message, or with `choices` a question whose first choice is the default."""
+    box = QMessageBox(icon, "Quadrat", "", parent=parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(str(text))
+    handlers = {
+        box.addButton(caption(name), QMessageBox.ButtonRole.AcceptRole): then
+        for name, then in choices.items()
+    }
+    escape = box.addButton(
+        dismiss or (tr("Cancel") if choices else tr("OK")), QMessageBox.ButtonRole.RejectRole
+    )
+    box.setDefaultButton(next(iter(handlers), escape))
+    box.finished.connect(
+        lambda: next((then for each, then in handlers.items() if each is box.clickedButton()), int)()
+    )
+    box.open()
+    return box
+
+
+def choose_files(
+    parent: QWidget,
+    title: str,
+    kinds: Sequence[str],
+    then: Callable[[list[Path]], object],
+    *,
+    several: bool = False,
+) -> None:
+    dialog = _file_dialog(parent, title, [*kinds, tr("All files (*)")], then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, [], lambda paths: then(paths[0]))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def choose_output(
+    parent: QWidget, title: str, name: str, kinds: Sequence[str], then: Callable[[Path], object]
+) -> None:
+    """Each kind reads like "GeoTIFF (*.tif)"; its suffix is added to a name that has none."""
+    dialog = _file_dialog(parent, title, kinds, lambda paths: then(paths[0]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+
+    def use_suffix_of(kind: str) -> None:
+        dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
+
+    use_suffix_of(kinds[0])
+    dialog.filterSelected.connect(use_suffix_of)
+    dialog.selectFile(name.replace(".", "-"))
+    dialog.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: str, kinds: Sequence[str], then: Callable[[list[Path]], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(remembered("folder", str(Path.home()))))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setSupportedSchemes(["file"])
+    if kinds:
+        dialog.setNameFilters(list(kinds))
+
+    def chosen() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        remember("folder", str(paths[0].parent))
+        then(paths)
+
+    dialog.accepted.connect(chosen)
+    return dialog

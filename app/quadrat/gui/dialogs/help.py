@@ -1,0 +1,93 @@
+"""The manual, the shortcut sheet, and what Quadrat is."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+
+from quadrat import __version__
+from quadrat.examples import EXAMPLES, manual_folder
+from quadrat.gui.actions import CLASS_KEYS, ENTRIES, keys_text
+from quadrat.gui.dialogs.base import Dialog, tell
+from quadrat.gui.figure_view import TextTable
+from quadrat.gui.widgets import row
+from quadrat.messages import tr
+
+_PICTURE_WIDTH = 700
+_FIRST_PAGE = "tutorial.md"
+
+
+class ManualDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, tr("Quadrat manual"))
+        self._pages = sorted(
+            manual_folder().glob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, path.name)
+        )
+        self.contents = QListWidget()
+        self.contents.setAccessibleName(tr("Contents"))
+        self.contents.setFixedWidth(220)
+        self.contents.setWordWrap(True)
+        self.contents.addItems(
+            [page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages]
+        )
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName(tr("Manual"))
+        self.page.setMinimumSize(_PICTURE_WIDTH + 60, 520)
+        self.page.document().setDocumentMargin(16)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.currentRowChanged.connect(self._show_page)
+        self.contents.setCurrentRow(0)
+        self.present(row(self.contents, self.page), confirm_text=None, width=1040, modal=False)
+
+    def _follow(self, link: QUrl) -> None:
+        """Only to other pages: nothing here leads to the network."""
+        names = [page.name for page in self._pages]
+        if link.isRelative() and link.fileName() in names:
+            self.contents.setCurrentRow(names.index(link.fileName()))
+
+    def _show_page(self, position: int) -> None:
+        self.page.setSource(
+            QUrl.fromLocalFile(self._pages[position]), QTextDocument.ResourceType.MarkdownResource
+        )
+        document, cursor = self.page.document(), QTextCursor()
+        while not (cursor := document.find("\ufffc", cursor)).isNull():
+            picture = cursor.charFormat().toImageFormat()
+            source = QImage(str(manual_folder() / picture.name()))
+            if source.width() > _PICTURE_WIDTH:
+                width = round(_PICTURE_WIDTH * self.devicePixelRatioF())
+                smaller = source.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+                picture.setName(f"smaller/{picture.name()}")
+                picture.setWidth(_PICTURE_WIDTH)
+                document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), smaller)
+                cursor.setCharFormat(picture)
+
+
+class ShortcutsDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, tr("Keyboard shortcuts"))
+        rows = [
+            [tr("Answer with a class"), f"1…0, Q…P, A…{CLASS_KEYS[-1]}"],
+            [tr("Pick the next pixel"), tr("Arrow keys")],
+            [tr("Pan the map"), tr("Shift and arrow keys")],
+            *(
+                [str(entry.text).rstrip("…"), keys_text(entry.keys)]
+                for entry in ENTRIES.values()
+                if entry.keys
+            ),
+        ]
+        tables = [TextTable(tr("Keyboard shortcuts")) for _ in range(2)]
+        half = (len(rows) + 1) // 2
+        for table, part in zip(tables, (rows[:half], rows[half:]), strict=True):
+            table.show_rows([tr("Action"), tr("Keys")], part)
+            table.horizontalHeader().setStretchLastSection(True)
+            table.setMinimumHeight((half + 2) * table.rowHeight(0))
+        self.present(row(*tables), confirm_text=None, width=920, modal=False)
+
+
+def show_about(parent: QWidget) -> None:
+    credits = "\n".join(f"{example.title}: {example.credit}" for example in EXAMPLES.values())
+    about = tr(
+        "Quadrat {version} turns an unlabelled image into a map whose accuracy can be defended. "
+        "It works offline, and is free software under the MIT licence.",
+        version=__version__,
+    )
+    tell(parent, f"{about}\n\n{credits}")

@@ -1,0 +1,143 @@
+"""Importing labels or a reference set: what the file holds, and which of its classes is which."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QGroupBox, QHeaderView, QWidget
+
+from quadrat.gui.controller import Controller
+from quadrat.gui.dialogs.base import Dialog, form
+from quadrat.gui.figure_view import TextTable
+from quadrat.gui.jobs import Lane
+from quadrat.gui.widgets import check_box, choice, label, line_edit, swatch
+from quadrat.io.labels.label_set import LabelOptions, LabelSet, SpectraDiffer
+from quadrat.io.labels.reading import class_fields, read_labels
+from quadrat.messages import QuadratError, tr
+from quadrat.progress import Progress
+from quadrat.project.labels import Role
+from quadrat.workflow.class_matching import adopt_classes, match_classes
+
+
+class ImportDialog(Dialog):
+    def __init__(self, parent: QWidget, controller: Controller, path: Path, role: Role) -> None:
+        super().__init__(parent, tr("Import {name}", name=path.name))
+        self._controller, self._path = controller, path
+        self.found: LabelSet | None = None
+        self.lane = Lane(self)
+        self.finished.connect(self.lane.close)
+        roles = [
+            (tr("Labels to learn from"), Role.TRAINING),
+            (tr("A reference set to score against"), Role.REFERENCE),
+        ]
+        self.role = choice(tr("Use as"), roles, role)
+        self.field = choice(tr("Class field"), [(tr("Automatic"), None)])
+        self._table, self._summary = TextTable(tr("Classes in the file")), label(wrap=True)
+        self._table.setMinimumHeight(150)
+        self.pairing: list[QComboBox] = []
+        automatic = tr("As the file says")
+        self._zero = choice(
+            tr("In a raster, 0 is"), [(automatic, None), (tr("A class"), True), (tr("Background"), False)]
+        )
+        self._crs = line_edit(tr("Coordinate system"), hint=automatic)
+        self._layer = line_edit(tr("Layer or array"), hint=tr("The only one"))
+        self._encoding = line_edit(tr("Text encoding"), hint=tr("Automatic"))
+        self._trust = check_box(tr("Use the positions although the spectra differ"))
+        advanced = QGroupBox(tr("Advanced"))
+        advanced.setLayout(form(self._zero, self._crs, self._layer, self._encoding))
+        self._form = form(self.role, self.field)
+        self.present(
+            self._form,
+            self._table,
+            self._summary,
+            advanced,
+            self._trust,
+            confirm_text=tr("Import"),
+            width=560,
+        )
+        self._trust.hide()
+        self._options: LabelOptions | None = None
+        for signal in (self.field.activated, self._zero.activated, self._trust.toggled):
+            signal.connect(self._read)
+        for edit in (self._crs, self._layer, self._encoding):
+            edit.editingFinished.connect(self._read)
+        self.role.activated.connect(self._show_pairing)
+        self._read()
+
+    def _read(self) -> None:
+        layer = self._layer.text().strip() or None
+        options = LabelOptions(
+            field=self.field.currentData(),
+            encoding=self._encoding.text().strip() or None,
+            zero_is_class=self._zero.currentData(),
+            crs=self._crs.text().strip() or None,
+            layer=layer,
+            variable=layer,
+            trust_positions=self._trust.isChecked(),
+        )
+        if options == self._options:
+            return
+        self._options, self.found = options, None
+        self.confirm_button.setEnabled(False)
+        self._summary.setText(tr("Reading…"))
+        path, image = self._path, self._controller.session.image
+
+        def read(progress: Progress) -> tuple[list[str], LabelSet | QuadratError]:
+            fields = []
+            try:
+                fields = class_fields(path, options)
+                return fields, read_labels(path, image, options, progress)
+            except QuadratError as error:
+                return fields, error
+
+        self.lane.replace("", read, self._show)
+
+    def _show(self, result: tuple[list[str], LabelSet | QuadratError]) -> None:
+        fields, found = result
+        for name in fields:
+            if self.field.findData(name) < 0:
+                self.field.addItem(name, name)
+        self._form.setRowVisible(self.field, self.field.count() > 1)
+        self.found = None if isinstance(found, QuadratError) else found
+        self._trust.setVisible(isinstance(found, SpectraDiffer) or self._trust.isChecked())
+        self._summary.setText(" ".join(map(str, self.found.summary())) if self.found else "")
+        self._show_pairing()
+        self.show_problem("" if self.found else found)
+        self.confirm_button.setEnabled(self.found is not None)
+
+    def _show_pairing(self) -> None:
+        classes, incoming = self._controller.session.classes, self.found.classes if self.found else ()
+        counts = self.found.counts if self.found else {}
+        adopted, codes = adopt_classes(
+            classes,
+            incoming,
+            match_classes(classes, incoming) if self.role.currentData() == Role.REFERENCE else None,
+        )
+        colours = {entry.code: entry.colour for entry in adopted}
+        self._table.show_rows(
+            [tr("Class in the file"), tr("Pixels"), tr("Becomes")],
+            [[entry.name, f"{counts[entry.name]:,}", ""] for entry in incoming],
+            [colours[code] for code in codes.tolist()],
+        )
+        self._table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        self.pairing = []
+        for position, (entry, code) in enumerate(zip(incoming, codes.tolist(), strict=True)):
+            box = choice(
+                entry.name, [(tr("A new class"), None), *((own.name, own.code) for own in classes)], code
+            )
+            for place, own in enumerate(classes, 1):
+                box.setItemIcon(place, swatch(own.colour))
+            self._table.setCellWidget(position, 2, box)
+            self.pairing.append(box)
+
+    def confirm(self) -> None:
+        self._read()
+        if self.found is None:
+            raise QuadratError("The file is still being read. Try again in a moment.")
+        controller, role = self._controller, Role(self.role.currentData())
+        controller.session.import_labels(
+            self._path, self.found, role, [box.currentData() for box in self.pairing]
+        )
+        if role is Role.TRAINING:
+            controller.ask_afresh()
+        else:
+            controller.edited()
+        controller.said.emit(str(self.found.summary()[0]))

@@ -1,0 +1,107 @@
+"""How the image is shown: the composite, its three bands, and the stretch."""
+
+import math
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from quadrat.arrays import Array
+from quadrat.gui.actions import Actions
+from quadrat.gui.controller import Controller
+from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.widgets import action_button, choice, label, row
+from quadrat.io.images.image import Image
+from quadrat.messages import tr
+from quadrat.progress import Progress
+from quadrat.render.composite import COMPONENTS, DEFAULT_CLIP, STRETCHES, Composite, presets
+
+_PIXELS_FOR_A_STRETCH = 4000
+
+
+def band_options(image: Image) -> list[tuple[str, int]]:
+    return [
+        (
+            tr("{wavelength:.0f} nm", wavelength=wavelength)
+            if (wavelength := image.bands[index].wavelength)
+            else tr("Band {number}", number=index + 1),
+            index,
+        )
+        for index in image.used_bands
+    ]
+
+
+class DisplayBar(QWidget):
+    def __init__(self, controller: Controller, actions: Actions, map_panel: MapPanel) -> None:
+        super().__init__()
+        self._controller, self._map_panel = controller, map_panel
+        session = controller.session
+        self._spectra = session.typical.values
+        self._presets = presets(session.image)
+        stored = session.document("display", {})
+        self._bands = tuple(stored.get("bands", self._presets[0][1]))
+        if not set(self._bands) <= set(session.image.used_bands):
+            self._bands = self._presets[0][1]
+        self.preset = choice(tr("Composite"), [(title, None) for title, _ in self._presets])
+        self.preset.setPlaceholderText(tr("Custom"))
+        self.channels = [
+            choice(name, band_options(session.image)) for name in (tr("Red"), tr("Green"), tr("Blue"))
+        ]
+        self.stretch = choice(tr("Stretch"), STRETCHES, stored.get("clip", DEFAULT_CLIP))
+        layout = row(self.preset)
+        for letter, channel in zip("RGB", self.channels, strict=True):
+            channel.setStyleSheet("combobox-popup: 0")
+            channel.setMaxVisibleItems(24)
+            channel.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            channel.activated.connect(self._use_channels)
+            layout.addWidget(label(letter, muted=True))
+            layout.addWidget(channel)
+        layout.addWidget(self.stretch)
+        layout.addWidget(action_button(actions["stretch_to_view"], text=False))
+        self.setLayout(layout)
+        self.preset.activated.connect(self._use_preset)
+        self.stretch.activated.connect(self._stretch_to_scene)
+        actions.bind(stretch_to_view=self._stretch_to_view)
+        self._show()
+
+    def _use_preset(self, position: int) -> None:
+        self._bands = self._presets[position][1]
+        self._keep()
+
+    def _use_channels(self) -> None:
+        self._bands = tuple(channel.currentData() for channel in self.channels)
+        self._keep()
+
+    def _stretch_to_scene(self) -> None:
+        self._spectra = self._controller.session.typical.values
+        self._keep()
+
+    def _stretch_to_view(self) -> None:
+        image, visible = self._controller.session.image, self._map_panel.view.viewport.visible
+
+        def read(_progress: Progress) -> Array:
+            values, valid = image.read(visible, math.ceil(math.sqrt(visible.size / _PIXELS_FOR_A_STRETCH)))
+            return values[:, valid].T.astype("float32")
+
+        def use(spectra: Array) -> None:
+            if len(spectra):
+                self._spectra = spectra
+                self._show()
+
+        if visible.size:
+            self._controller.drawing.add(tr("Stretching"), read, use)
+
+    def _keep(self) -> None:
+        self._show()
+        self._controller.session.store(
+            {"display": {"bands": self._bands, "clip": self.stretch.currentData()}}
+        )
+
+    def _show(self) -> None:
+        known = [bands for _, bands in self._presets]
+        self.preset.setCurrentIndex(known.index(self._bands) if self._bands in known else -1)
+        for position, channel in enumerate(self.channels):
+            channel.setEnabled(self._bands != COMPONENTS)
+            channel.setCurrentIndex(channel.findData(self._bands[position]) if self._bands else -1)
+        composite = Composite.fit(
+            self._controller.session.image, self._spectra, self._bands, self.stretch.currentData()
+        )
+        self._map_panel.layers.set_composite(composite)

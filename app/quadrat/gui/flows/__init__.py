@@ -1,0 +1,1 @@
+"""Tasks that take several dialogs and jobs: opening, exporting, validating."""

@@ -1,0 +1,153 @@
+"""The File menu's exports. Each runs in the background, on the model that has seen every label."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from quadrat.gui.actions import Actions
+from quadrat.gui.controller import Controller
+from quadrat.gui.dialogs.base import choose_files, choose_folder, choose_output, tell
+from quadrat.io.images.image import ImageSpec
+from quadrat.messages import tr
+from quadrat.progress import Progress
+from quadrat.project.model_bands import ModelBands
+from quadrat.project.model_file import save_model
+from quadrat.render import delivery
+from quadrat.render.map_figure import write_map_png
+from quadrat.workflow.assessment import write_matrix_csv
+from quadrat.workflow.libsvm_export import export_libsvm
+from quadrat.workflow.mapping import export_map
+from quadrat.workflow.results import LabelExport, Results
+
+Writer = Callable[[Results, Path, Progress], object]
+
+
+def choose_labels_file(parent: QWidget, name: str, then: Callable[[Path], object]) -> None:
+    kinds = [tr("GeoPackage (*.gpkg)"), tr("CSV (*.csv)"), tr("ENVI ASCII ROI (*.txt)")]
+    choose_output(parent, tr("Export the labels"), f"{name} labels", kinds, then)
+
+
+class Exporting:
+    def __init__(self, parent: QWidget, controller: Controller, actions: Actions) -> None:
+        self._parent, self._controller = parent, controller
+        session = controller.session
+        actions.bind(
+            lambda: controller.live_map,
+            export=lambda: choose_folder(parent, tr("Export everything to a folder"), self.to_folder),
+            export_map=lambda: self._choose(
+                tr("Export the map"), [*_map_kinds(), tr("Picture with a legend (*.png)")], _write_map
+            ),
+            export_model=lambda: self._choose(
+                tr("Export the model"), [tr("Quadrat model (*.qmodel)")], _write_model
+            ),
+            export_libsvm=lambda: self._choose(
+                tr("Export the model for LIBSVM"), [tr("LIBSVM model (*.model)")], _write_libsvm
+            ),
+            apply_model=lambda: choose_files(
+                parent, tr("The image to map"), [], self._choose_other_map, several=True
+            ),
+        )
+        actions.bind(
+            lambda: controller.accuracy,
+            export_matrix=lambda: choose_output(
+                parent, tr("Export the confusion matrix"), "matrix", [tr("CSV (*.csv)")], self._write_matrix
+            ),
+        )
+        actions.bind(
+            lambda: len(session.labels()),
+            export_labels=lambda: choose_labels_file(parent, session.project.path.stem, self._write_labels),
+        )
+
+    def to_folder(self, folder: Path) -> None:
+        start = partial(self._run, delivery.deliver, folder)
+        if replaced := delivery.replaced_files(folder):
+            text = tr(
+                "{folder} already holds {names}. Replace them?",
+                folder=folder,
+                names=", ".join(path.name for path in replaced),
+            )
+            tell(self._parent, text, {tr("Replace"): start}, QMessageBox.Icon.Question)
+        else:
+            start()
+
+    def _choose(self, title: str, kinds: Sequence[str], write: Writer, name: str = "") -> None:
+        choose_output(
+            self._parent,
+            title,
+            name or self._controller.session.project.path.stem,
+            kinds,
+            partial(self._run, write),
+        )
+
+    def _choose_other_map(self, paths: list[Path]) -> None:
+        def write(results: Results, path: Path, progress: Progress) -> None:
+            with closing(ModelBands.of(results.image).open_matching(ImageSpec(tuple(paths)))) as image:
+                cleanup = results.settings.cleanup
+                export_map(
+                    image,
+                    results.model,
+                    results.classes,
+                    path,
+                    cleanup=cleanup,
+                    inputs=results.inputs,
+                    progress=progress,
+                )
+
+        self._choose(tr("Export the map"), _map_kinds(), write, f"{paths[0].stem} map")
+
+    def _run(self, write: Writer, path: Path) -> None:
+        controller = self._controller
+        controller.when_trained(
+            lambda outcome: self._start(partial(write, Results.of(controller.session, outcome), path), path)
+        )
+
+    def _start(self, work: Callable[[Progress], object], path: Path) -> None:
+        self._controller.tasks.add(tr("Exporting"), work, lambda _result: self._announce(path))
+
+    def _write_labels(self, path: Path) -> None:
+        session = self._controller.session
+        labels = LabelExport.of(session.project, session.image)
+        self._start(lambda _progress: labels.write(path, session.image), path)
+
+    def _write_matrix(self, path: Path) -> None:
+        controller = self._controller
+        if controller.accuracy:
+            write_matrix_csv(
+                path, controller.accuracy.matrix, controller.session.classes, controller.session.inputs
+            )
+            self._announce(path)
+
+    def _announce(self, path: Path) -> None:
+        # Not a box: it would take the keys of an analyst who has gone back to answering.
+        folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
+        self._controller.announced.emit(
+            tr("Exported to {path}", path=path),
+            {tr("Show the folder"): lambda: QDesktopServices.openUrl(folder)},
+        )
+
+
+def _map_kinds() -> list[str]:
+    return [tr("GeoTIFF (*.tif)"), tr("ENVI classification (*.img)"), tr("Polygons (*.gpkg)")]
+
+
+def _write_map(results: Results, path: Path, progress: Progress) -> None:
+    if path.suffix.lower() != ".png":
+        results.write_map(path, progress=progress)
+        return
+    with TemporaryDirectory() as folder:
+        results.write_map(Path(folder) / "map.tif", progress=progress)
+        write_map_png(Path(folder) / "map.tif", path, results.inputs)
+
+
+def _write_model(results: Results, path: Path, _progress: Progress) -> None:
+    save_model(path, results.model, results.classes, results.image, results.inputs)
+
+
+def _write_libsvm(results: Results, path: Path, _progress: Progress) -> None:
+    export_libsvm(path, results.model, results.classes, results.image.used_bands, results.inputs)

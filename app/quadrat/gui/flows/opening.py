@@ -1,0 +1,262 @@
+"""From chosen or dropped files to an open project. What is open stays open until its successor is ready."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMessageBox
+
+from quadrat.examples import Example
+from quadrat.gui.dialogs.base import choose_files, choose_folder, tell
+from quadrat.gui.jobs import Lane
+from quadrat.io.images.image import Image, ImageSpec
+from quadrat.messages import QuadratError, tr
+from quadrat.progress import Progress
+from quadrat.project import drafts
+from quadrat.project.labels import Role
+from quadrat.project.project import SUFFIX, Project
+
+if TYPE_CHECKING:
+    from quadrat.gui.main_window import MainWindow
+    from quadrat.workflow.session import Session
+
+
+class Opening(QObject):
+    """The workflow's modules are imported by the jobs, so that the window never waits for them."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.lane = Lane(self)
+
+    def choose_files(self) -> None:
+        choose_files(
+            self._window,
+            tr("Open an image, its band files, an ROI file or a project"),
+            [],
+            self.open_files,
+            several=True,
+        )
+
+    def choose_folder(self) -> None:
+        choose_folder(self._window, tr("Open a product folder"), lambda path: self.open_files([path]))
+
+    def open_files(self, paths: Sequence[Path], dropped: bool = False) -> None:
+        """Labels go onto the image that comes with them, else onto the open one."""
+        if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
+            self.open_project(projects[0])
+            return
+        onto_open_image = dropped and self._window.workspace is not None
+
+        def sort(_progress: Progress) -> tuple[list[Path], list[Path]]:
+            from quadrat.workflow.opening import images_and_labels
+
+            return images_and_labels(paths, onto_open_image)
+
+        self.lane.replace(tr("Opening"), sort, lambda found: self._open_sorted(*found))
+
+    def open_example(self, example: Example) -> None:
+        def start(image: Image) -> "Session":
+            from quadrat.workflow.opening import start_example
+
+            return start_example(example, image)
+
+        self._read_image(
+            ImageSpec(example.images),
+            lambda image: self._offer_draft(image, lambda: self._start(partial(start, image))),
+        )
+
+    def open_project(
+        self, path: Path, new_places: Mapping[Path, Path] = {}, labels: Sequence[Path] = ()
+    ) -> None:
+        workspace = self._window.workspace
+        if self.lane.busy or (workspace and workspace.session.project.path == path.resolve()):
+            return
+
+        def read(_progress: Progress) -> "Session | QuadratError":
+            from quadrat.workflow.opening import ImageMoved, open_project
+
+            try:
+                return open_project(path, new_places)
+            except ImageMoved as error:
+                return error
+
+        def then(found: "Session | QuadratError") -> None:
+            if isinstance(found, QuadratError):
+                self._ask_where(path, new_places, found)
+            else:
+                self._show(found, labels)
+
+        self._window.unless_exporting(lambda: self.lane.replace(tr("Opening"), read, then))
+
+    def change_choices(self, spec: ImageSpec) -> None:
+        """Other bands, masks or area for the open image."""
+        from quadrat.workflow.opening import with_other_choices
+
+        assert self._window.workspace is not None
+        session = self._window.workspace.session
+        self._read_image(
+            spec, lambda image: self._show(with_other_choices(session, image)), session.document("used bands")
+        )
+
+    def choose_another_image(self) -> None:
+        choose_files(self._window, tr("Continue on another image"), [], self.continue_on, several=True)
+
+    def continue_on(self, paths: Sequence[Path]) -> None:
+        from quadrat.project.model_bands import ModelBands
+        from quadrat.workflow.carrying import snapshot
+        from quadrat.workflow.opening import on_another_image
+
+        assert self._window.workspace is not None
+        session = self._window.workspace.session
+        spec = ImageSpec(tuple(paths), use_quality_band=session.image.spec.use_quality_band)
+
+        def then(image: Image) -> None:
+            self._show(
+                on_another_image(
+                    session, image, snapshot(session.labels(), session.image, session.typical.values)
+                )
+            )
+
+        self._window.unless_exporting(
+            lambda: self.lane.replace(
+                tr("Opening"), lambda _progress: ModelBands.of(session.image).open_matching(spec), then
+            )
+        )
+
+    def _open_sorted(self, images: list[Path], labels: list[Path]) -> None:
+        if images:
+            self._read_image(
+                ImageSpec(tuple(images)),
+                lambda image: self._offer_draft(image, lambda: self._offer_roles(image, labels), labels),
+            )
+        elif self._window.workspace:
+            self._window.workspace.import_labels(labels)
+        else:
+            raise QuadratError(
+                "{path} holds labels, but no image. Open the image first, then import the labels.",
+                path=labels[0],
+            )
+
+    def _read_image(
+        self, spec: ImageSpec, then: Callable[[Image], object], used_bands: Sequence[int] | None = None
+    ) -> None:
+        def read(_progress: Progress) -> Image | QuadratError:
+            from quadrat.io.images.opening import open_image
+
+            try:
+                return open_image(spec, used_bands)
+            except QuadratError as error:
+                if not error.choices:
+                    raise
+                return error
+
+        def choose_array_if_needed(found: Image | QuadratError) -> None:
+            if isinstance(found, QuadratError):
+                again = {
+                    name: partial(self._read_image, replace(spec, variable=name), then)
+                    for name in found.choices[:8]
+                }
+                tell(
+                    self._window,
+                    tr("{path} holds several arrays. Which is the image?", path=spec.paths[0]),
+                    again,
+                )
+            else:
+                then(found)
+
+        self._window.unless_exporting(lambda: self.lane.replace(tr("Opening"), read, choose_array_if_needed))
+
+    def _offer_draft(
+        self, image: Image, start_afresh: Callable[[], object], labels: Sequence[Path] = ()
+    ) -> None:
+        workspace = self._window.workspace
+        earlier = [
+            path
+            for path in drafts.drafts(image.fingerprint)
+            if not workspace or path != workspace.session.project.path
+        ]
+        if not earlier:
+            start_afresh()
+            return
+
+        def resume() -> None:
+            image.close()
+            self.open_project(earlier[0], labels=labels)
+
+        changed = datetime.fromtimestamp(earlier[0].stat().st_mtime)
+        text = tr(
+            "You worked on this image at {time:%Y-%m-%d %H:%M}. That work is kept whichever you choose.",
+            time=changed,
+        )
+        tell(
+            self._window,
+            text,
+            {tr("Go on from there"): resume, tr("Start afresh"): start_afresh},
+            QMessageBox.Icon.Question,
+        )
+
+    def _offer_roles(self, image: Image, labels: Sequence[Path]) -> None:
+        def start(role: Role | None) -> "Session":
+            from quadrat.workflow.opening import start_project
+
+            return start_project(image, role)
+
+        if image.has_neighbours:
+            self._start(partial(start, None), labels)
+            return
+        text = tr(
+            "{name} is already labelled. Train on all of it, or hide its labels and run the questions, "
+            "which you or the file can answer?",
+            name=image.spec.paths[0].name,
+        )
+        roles = {tr("Train on all of it"): Role.TRAINING, tr("Hide the labels and ask"): Role.TRUTH}
+        choices = {name: partial(self._start, partial(start, role), labels) for name, role in roles.items()}
+        tell(self._window, text, choices, QMessageBox.Icon.Question)
+
+    def _start(self, make: Callable[[], "Session"], labels: Sequence[Path] = ()) -> None:
+        self.lane.replace(
+            tr("Opening"), lambda _progress: make(), lambda session: self._show(session, labels)
+        )
+
+    def _show(self, session: "Session", labels: Sequence[Path] = ()) -> None:
+        self._window.show_session(session).import_labels(labels)
+
+    def _ask_where(self, path: Path, new_places: Mapping[Path, Path], error: QuadratError) -> None:
+        from quadrat.gui.flows.exporting import choose_labels_file
+        from quadrat.workflow.opening import ImageMoved
+        from quadrat.workflow.results import LabelExport
+
+        assert isinstance(error, ImageMoved)
+        window, missing = self._window, error.missing
+
+        def find() -> None:
+            title = tr("Where is {name}?", name=missing.name)
+            if missing.suffix.lower() in ("", ".safe"):
+                choose_folder(
+                    window, title, lambda found: self.open_project(path, {**new_places, missing: found})
+                )
+            else:
+                choose_files(
+                    window,
+                    title,
+                    [],
+                    lambda found: self.open_project(path, {**new_places, missing: found[0]}),
+                )
+
+        def export_labels() -> None:
+            with closing(Project(path, read_only=True)) as project:
+                labels = LabelExport.of(project)
+            choose_labels_file(window, path.stem, labels.write)
+
+        tell(
+            window,
+            error,
+            {tr("Find it…"): find, tr("Export the labels…"): export_labels},
+            QMessageBox.Icon.Warning,
+        )

@@ -1,0 +1,120 @@
+"""The Validate step: from freezing the map to the first blind question, and the sample's later life."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from quadrat.accuracy.design import Design
+from quadrat.gui.actions import Actions
+from quadrat.gui.controller import Controller
+from quadrat.gui.dialogs.base import choose_files, choose_output, tell
+from quadrat.gui.dialogs.design import DesignDialog, EnlargeDialog
+from quadrat.messages import QuadratError, tr
+from quadrat.workflow import validating
+from quadrat.workflow.rounds import Outcome
+from quadrat.workflow.validating import FrozenMap
+from quadrat.workflow.validation import ValidationSample
+from quadrat.workflow.validation_file import read_answers, write_sample
+
+
+class Validating:
+    def __init__(self, parent: QWidget, controller: Controller, actions: Actions) -> None:
+        self._parent, self._controller, self._actions = parent, controller, actions
+        self._session = session = controller.session
+        actions.bind(label_step=lambda: controller.set_validating(False))
+        actions.bind(
+            lambda: session.sample or (controller.live_map and session.image.has_neighbours),
+            validate_step=self._enter,
+        )
+        actions.bind(
+            lambda: session.sample,
+            enlarge_sample=lambda: EnlargeDialog(parent, len(session.walled_off), self._enlarge),
+            send_sample=lambda: choose_output(
+                parent, tr("Send the sample to the field"), "validation sample", _kinds(), self._send
+            ),
+            read_sample=lambda: choose_files(
+                parent, tr("Read answers from the field"), _kinds(), lambda paths: self._read(paths[0])
+            ),
+            new_sample=self._confirm_new_sample,
+        )
+
+    def _enter(self) -> None:
+        if self._session.sample:
+            self._controller.set_validating(True)
+        else:
+            self._actions["label_step"].setChecked(True)
+            self._controller.when_trained(self._freeze)
+
+    def _confirm_new_sample(self) -> None:
+        text = tr(
+            "A new sample is stratified by the present map, and has to be answered anew. "
+            "The one you have still gives a valid estimate for this map."
+        )
+        start = partial(self._controller.when_trained, self._freeze)
+        tell(self._parent, text, {tr("Draw a new sample"): start}, QMessageBox.Icon.Question)
+
+    def _freeze(self, outcome: Outcome) -> None:
+        if outcome.training.model is None:
+            raise QuadratError("There is no map to validate yet. Label some pixels first.")
+        self._controller.tasks.add(
+            tr("Freezing the map"), validating.freezing_job(self._session, outcome), self._design
+        )
+
+    def _design(self, frozen: FrozenMap) -> None:
+        if not frozen.counts:
+            raise QuadratError(
+                "Every class is left out of the map, so there is nothing to validate. Put one back."
+            )
+
+        def draw(design: Design) -> None:
+            self._controller.tasks.add(
+                tr("Drawing the sample"), partial(frozen.draw, design), partial(self._keep, frozen)
+            )
+
+        earlier = self._session.sample
+        DesignDialog(
+            self._parent,
+            frozen.counts,
+            self._session.classes,
+            earlier.design.seed + 1 if earlier else 0,
+            draw,
+        )
+
+    def _enlarge(self, size: int) -> None:
+        frozen, sample = validating.frozen_map(self._session), self._session.sample
+        assert sample is not None
+        self._controller.tasks.add(
+            tr("Drawing the sample"), partial(frozen.enlarge, sample, size), partial(self._keep, frozen)
+        )
+
+    def _keep(self, frozen: FrozenMap, sample: ValidationSample) -> None:
+        validating.keep_sample(self._session, frozen, sample)
+        self._controller.set_validating(True)
+
+    def _send(self, path: Path) -> None:
+        session = self._session
+        assert session.sample is not None
+        write_sample(
+            path,
+            session.sample,
+            session.image.grid,
+            session.classes,
+            validating.answers(session),
+            session.inputs,
+        )
+        self._controller.announced.emit(tr("Exported to {path}", path=path), {})
+
+    def _read(self, path: Path) -> None:
+        session = self._session
+        assert session.sample is not None
+        found = read_answers(path, session.sample, session.image.grid, session.classes)
+        validating.take_field_answers(session, path, found)
+        self._controller.edited()
+        self._controller.announced.emit(
+            tr("Answers read from {name}: {count:,}.", name=path.name, count=len(found)), {}
+        )
+
+
+def _kinds() -> list[str]:
+    return [tr("GeoPackage (*.gpkg)"), tr("CSV (*.csv)")]

@@ -1,0 +1,70 @@
+"""What is running in the background, how far it is, and a way to stop it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from quadrat.gui.jobs import Lane
+from quadrat.gui.widgets import button, label, row
+from quadrat.messages import tr
+
+_POLL_MS = 200
+
+
+class JobBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._lanes: Sequence[Lane] = ()
+        self.title, self._bar = label(), QProgressBar(maximum=1000, textVisible=False)
+        self._bar.setAccessibleName(tr("Progress"))
+        self._bar.setFixedSize(140, 12)
+        self.cancel = button(tr("Cancel"), self._cancel)
+        self.cancel.setFixedHeight(self.fontMetrics().height() + 5)
+        self.setLayout(row(self.title, self._bar, self.cancel))
+        # The room stays taken, so that the window does not jump with every job.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._show_job)
+        self.hide()
+
+    def watch(self, lanes: Sequence[Lane]) -> None:
+        """The first busy lane is the one shown."""
+        for lane in self._lanes:
+            lane.changed.disconnect(self._wake)
+        self._lanes = lanes
+        for lane in lanes:
+            lane.changed.connect(self._wake)
+        self._wake()
+
+    @property
+    def _shown(self) -> Lane | None:
+        return next((lane for lane in self._lanes if lane.busy), None)
+
+    def _wake(self) -> None:
+        if self.isVisible():
+            self._show_job()
+        elif not self._timer.isActive():
+            self._timer.start()
+
+    def _show_job(self) -> None:
+        lane = self._shown
+        self.setVisible(lane is not None)
+        if lane is None:
+            self._timer.stop()
+            self.title.clear()
+            return
+        job = lane.jobs[0]
+        self._bar.setValue(round(1000 * job.done))
+        if (seconds := job.seconds_left) is None:
+            self.title.setText(job.title)
+        elif seconds < 90:
+            self.title.setText(tr("{job}: {seconds:.0f} s left", job=job.title, seconds=seconds))
+        else:
+            self.title.setText(tr("{job}: {minutes:.0f} min left", job=job.title, minutes=seconds / 60))
+
+    def _cancel(self) -> None:
+        if lane := self._shown:
+            lane.cancel()

@@ -1,0 +1,174 @@
+"""The window: the welcome screen or a project, under one set of menus."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QMainWindow,
+    QStackedWidget,
+)
+
+from quadrat.gui.actions import Actions
+from quadrat.gui.dialogs.base import tell
+from quadrat.gui.dialogs.help import ManualDialog, ShortcutsDialog, show_about
+from quadrat.gui.dialogs.preferences import PreferencesDialog
+from quadrat.gui.flows.opening import Opening
+from quadrat.gui.job_bar import JobBar
+from quadrat.gui.preferences import note_recent, remember, remembered
+from quadrat.gui.welcome import Welcome
+from quadrat.messages import tr
+from quadrat.project import drafts
+
+if TYPE_CHECKING:
+    from quadrat.gui.workspace import Workspace
+    from quadrat.workflow.session import Session
+
+_FIRST_SIZE = QSize(1366, 768)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.workspace: Workspace | None = None
+        self.commands = Actions(self)
+        self.opening = Opening(self)
+        self.job_bar = JobBar()
+        self.statusBar().addPermanentWidget(self.job_bar)
+        self.welcome = Welcome(self.commands)
+        self.welcome.example_chosen.connect(self.opening.open_example)
+        self.welcome.project_chosen.connect(self.opening.open_project)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        if not (geometry := remembered("geometry")) or not self.restoreGeometry(geometry):
+            room = self.screen().availableSize()
+            self.resize(_FIRST_SIZE.boundedTo(room * 0.92))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._follow_workspace()
+
+    def show_session(self, session: "Session") -> "Workspace":
+        """Takes the open project's place. It may be the same project, on other bands or another image."""
+        # The plotting and learning libraries take a while to load, and the welcome screen needs none.
+        from quadrat.gui.workspace import Workspace
+
+        self._close_workspace(
+            keep_project=self.workspace is not None and self.workspace.session.project is session.project
+        )
+        self.workspace = Workspace(self, session)
+        self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
+        self._follow_workspace()
+        self.workspace.start()
+        return self.workspace
+
+    def close_project(self) -> None:
+        self._close_workspace()
+        self._follow_workspace()
+
+    def unless_exporting(self, then: Callable[[], object]) -> None:
+        """Leaving a project cancels its export, so that takes a yes."""
+        if self.workspace and self.workspace.controller.tasks.busy:
+            text = tr(
+                "This is still running: {task}. Stop it?", task=self.workspace.controller.tasks.jobs[0].title
+            )
+            cancel = self.workspace.controller.tasks.cancel
+            tell(self, text, {tr("Stop it"): lambda: (cancel(), then())})
+        else:
+            then()
+
+    def show_title(self) -> None:
+        if self.workspace is None:
+            self.setWindowTitle("Quadrat")
+            return
+        path = self.workspace.session.project.path
+        note_recent(path)
+        name = tr("{name} (saved, not yet named)", name=path.stem) if drafts.is_draft(path) else path.stem
+        self.setWindowTitle(f"{name} – Quadrat")
+
+    def _follow_workspace(self) -> None:
+        self.commands.bind(
+            open=self.opening.choose_files,
+            open_folder=self.opening.choose_folder,
+            quit=self.close,
+            preferences=lambda: PreferencesDialog(self),
+            manual=lambda: ManualDialog(self),
+            shortcuts=lambda: ShortcutsDialog(self),
+            about=lambda: show_about(self),
+        )
+        self.commands.bind(lambda: self.workspace, close=lambda: self.unless_exporting(self.close_project))
+        self.commands.refresh()
+        controller = self.workspace and self.workspace.controller
+        slow = (
+            (controller.tasks, controller.drawing, controller.learning, controller.scoring)
+            if controller
+            else ()
+        )
+        self.job_bar.watch((self.opening.lane, *slow))
+        self.show_title()
+
+    def _close_workspace(self, keep_project: bool = False) -> None:
+        workspace, self.workspace = self.workspace, None
+        if workspace is None:
+            return
+        self.job_bar.watch(())
+        workspace.stop()
+        self.commands.unbind_all()
+        if keep_project:
+            workspace.session.image.close()
+        else:
+            workspace.session.close()
+        self._pages.removeWidget(workspace)
+        workspace.deleteLater()
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self._focus_needs(event)
+        ):
+            event.accept()
+            return True
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "commands"):
+            self.commands.recolour_icons()
+        return super().event(event)
+
+    def _focus_needs(self, event: QKeyEvent) -> bool:
+        """Space and Enter answer questions, but not while they would work the control that has the focus."""
+        focus = self.focusWidget()
+        if event.key() == Qt.Key.Key_Space:
+            return isinstance(focus, QAbstractButton | QComboBox)
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        return is_enter and isinstance(
+            focus, QAbstractButton | QComboBox | QAbstractItemView | QAbstractSpinBox
+        )
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        peek = self.commands["peek"]
+        if event.key() == peek.shortcut()[0].key() and not event.isAutoRepeat():  # type: ignore[index]
+            peek.setChecked(False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        if urls and all(url.isLocalFile() for url in urls):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opening.open_files([Path(url.toLocalFile()) for url in event.mimeData().urls()], dropped=True)
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace and self.workspace.controller.tasks.busy:
+            event.ignore()
+            self.unless_exporting(self.close)
+            return
+        remember("geometry", self.saveGeometry())
+        self.opening.lane.close()
+        self._close_workspace()

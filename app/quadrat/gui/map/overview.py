@@ -1,0 +1,49 @@
+"""The whole scene in a corner of the map, with the view's place on it."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.marks import HIGHLIGHT, cased_pens
+from quadrat.gui.map.view import MapView
+from quadrat.gui.map.viewport import Viewport
+from quadrat.messages import tr
+
+_SIDE, _INSET = 104, 8
+
+
+class Overview(QWidget):
+    def __init__(self, view: MapView, layers: Layers) -> None:
+        super().__init__(view)
+        self._view, self._layers = view, layers
+        self.setAccessibleName(tr("Overview map"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        scene = view.viewport.scene
+        size = QSize(scene.width, scene.height).scaled(_SIDE, _SIDE, Qt.AspectRatioMode.KeepAspectRatio)
+        self.setFixedSize(size.expandedTo(QSize(12, 12)))
+        self._whole = Viewport.fitting(scene, self.size())
+        self.hide()
+        view.moved.connect(self._follow_view)
+
+    def _follow_view(self) -> None:
+        viewport = self._view.viewport
+        self.move(self._view.width() - self.width() - _INSET, self._view.height() - self.height() - _INSET)
+        self.setVisible(viewport.visible.size < 0.7 * viewport.scene.size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().base())
+            self._layers.paint_imagery(painter, self._whole, "overview")
+            for pen in cased_pens(HIGHLIGHT, 1):
+                painter.setPen(pen)
+                painter.drawRect(self._whole.rectangle(self._view.viewport.visible))
+            painter.setPen(Qt.GlobalColor.white)
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._view.centre_on(self._whole.to_image(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)

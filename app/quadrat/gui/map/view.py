@@ -1,0 +1,157 @@
+"""The map widget: panning, zooming, and handing the mouse to a tool."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from quadrat.gui.map.tools import Tool
+from quadrat.gui.map.viewport import Viewport
+from quadrat.messages import tr
+from quadrat.tiles import Window
+
+_CLOSEST = 64
+_ZOOM_STEP = 2**0.5
+_PAN_STEP = 80
+_QUESTION_SCALE = 3
+"""Screen points a pixel, at least, when the view goes to a question."""
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class MapView(QWidget):
+    moved = Signal()
+    hovered = Signal(object)
+    """The pixel under the pointer, or None."""
+    nudged = Signal(int, int)
+    """An arrow key: columns and rows."""
+
+    def __init__(self, scene: Window, paint: Callable[[QPainter, Viewport], None]) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Map"))
+        self.setMouseTracking(True)
+        self.setMinimumSize(320, 200)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.viewport = Viewport.fitting(scene, self.size())
+        self.tool = Tool()
+        self._paint = paint
+        self._fitted = True
+        self._pressed_at: QPointF | None = None
+        self._panning = False
+
+    def set_tool(self, tool: Tool) -> None:
+        self.tool.cancel()
+        self.tool = tool
+        self.update()
+
+    def fit(self) -> None:
+        self._show(Viewport.fitting(self.viewport.scene, self.size()))
+        self._fitted = True
+
+    def zoom(self, steps: float, anchor: QPointF | None = None) -> None:
+        self.zoom_to(self.viewport.scale * _ZOOM_STEP**steps, anchor)
+
+    def zoom_to(self, scale: float, anchor: QPointF | None = None) -> None:
+        whole = Viewport.fitting(self.viewport.scene, self.size()).scale
+        scale = min(max(scale, min(whole / 2, 1)), max(_CLOSEST, whole))
+        self._show(self.viewport.zoomed(scale, QRectF(self.rect()).center() if anchor is None else anchor))
+
+    def centre_on(self, position: QPointF) -> None:
+        self._show(replace(self.viewport, centre=position))
+
+    def go_to(self, pixel: int) -> None:
+        """Moves no more than it takes to show the pixel clearly, so the analyst keeps their bearings."""
+        viewport, position = self.viewport, self.viewport.centre_of(pixel)
+        if self._fitted and viewport.scale >= _QUESTION_SCALE * 0.6:
+            return
+        margin = min(self.width(), self.height()) / 6
+        comfortable = QRectF(self.rect()).adjusted(margin, margin, -margin, -margin)
+        if viewport.scale < _QUESTION_SCALE or not comfortable.contains(viewport.to_screen(position)):
+            self._show(replace(viewport, centre=position, scale=max(viewport.scale, _QUESTION_SCALE)))
+
+    def _show(self, viewport: Viewport) -> None:
+        scene, centre = viewport.scene, viewport.centre
+        inside = QPointF(min(max(centre.x(), 0), scene.width), min(max(centre.y(), 0), scene.height))
+        self.viewport = replace(viewport, centre=inside, size=self.size())
+        self._fitted = False
+        self.update()
+        self.moved.emit()
+
+    def _pan(self, offset: QPointF) -> None:
+        self.centre_on(self.viewport.centre - offset / self.viewport.scale)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint(painter, self.viewport)
+            self.tool.paint(painter, self.viewport)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._fitted:
+            self.fit()
+        else:
+            self._show(self.viewport)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(event.angleDelta().y() / 120, event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at, self._panning = event.position(), False
+        if self._paints(event.buttons()):
+            self.tool.drag(self.viewport.to_image(event.position()))
+            self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self._pressed_at is not None and self._paints(event.buttons()):
+            self.tool.drag(self.viewport.to_image(point))
+        elif self._pressed_at is not None:
+            offset = point - self._pressed_at
+            if self._panning or offset.manhattanLength() >= QApplication.startDragDistance():
+                self._pressed_at, self._panning = point, True
+                self._pan(offset)
+        self.tool.pointer = self.viewport.to_image(point)
+        self.hovered.emit(self.viewport.pixel_at(point))
+        if type(self.tool) is not Tool:
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed_at = self._pressed_at is not None, None
+        if not pressed or self._panning:
+            return
+        if self._paints(event.button()) or event.button() == Qt.MouseButton.RightButton:
+            self.tool.finish(self.viewport)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.tool.click(event.position(), self.viewport)
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.tool.drag_pans:
+            self.tool.finish(self.viewport)
+            self.update()
+        else:
+            self.mousePressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.tool.pointer = None
+        self.hovered.emit(None)
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in _ARROWS:
+            super().keyPressEvent(event)
+            return
+        across, down = _ARROWS[Qt.Key(event.key())]
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._pan(QPointF(across, down) * -_PAN_STEP)
+        else:
+            self.nudged.emit(across, down)
+
+    def _paints(self, buttons: Qt.MouseButton) -> bool:
+        return bool(buttons & Qt.MouseButton.LeftButton) and not self.tool.drag_pans

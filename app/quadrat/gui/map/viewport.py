@@ -1,0 +1,61 @@
+"""Which part of the image a widget shows. Image coordinates are (column, row) from the top left corner."""
+
+import math
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+
+from quadrat.tiles import Window
+
+
+@dataclass(frozen=True)
+class Viewport:
+    scene: Window
+    size: QSize
+    centre: QPointF
+    scale: float
+    """Screen points for each image pixel."""
+
+    @staticmethod
+    def fitting(scene: Window, size: QSize) -> "Viewport":
+        scale = min(size.width() / scene.width, size.height() / scene.height)
+        return Viewport(scene, size, QPointF(scene.width / 2, scene.height / 2), scale)
+
+    def to_screen(self, position: QPointF) -> QPointF:
+        return (position - self.centre) * self.scale + self._middle
+
+    def to_image(self, point: QPointF) -> QPointF:
+        return (point - self._middle) / self.scale + self.centre
+
+    def pixel_at(self, point: QPointF) -> int | None:
+        position = self.to_image(point)
+        row, column = math.floor(position.y()), math.floor(position.x())
+        inside = 0 <= row < self.scene.height and 0 <= column < self.scene.width
+        return row * self.scene.width + column if inside else None
+
+    def centre_of(self, pixel: int) -> QPointF:
+        row, column = divmod(pixel, self.scene.width)
+        return QPointF(column + 0.5, row + 0.5)
+
+    def rectangle(self, window: Window) -> QRectF:
+        corner = self.to_screen(QPointF(window.column, window.row))
+        return QRectF(corner.x(), corner.y(), window.width * self.scale, window.height * self.scale)
+
+    def pixel_rectangle(self, pixel: int) -> QRectF:
+        return self.rectangle(Window(*divmod(pixel, self.scene.width), 1, 1))
+
+    @property
+    def visible(self) -> Window:
+        first, last = self.to_image(QPointF()), self.to_image(self._middle * 2)
+        row, column = math.floor(first.y()), math.floor(first.x())
+        return Window(row, column, math.ceil(last.y()) - row, math.ceil(last.x()) - column).clipped(
+            self.scene
+        )
+
+    def zoomed(self, scale: float, anchor: QPointF) -> "Viewport":
+        """The image stays put under the screen point `anchor`."""
+        return replace(self, scale=scale, centre=self.to_image(anchor) - (anchor - self._middle) / scale)
+
+    @property
+    def _middle(self) -> QPointF:
+        return QPointF(self.size.width() / 2, self.size.height() / 2)

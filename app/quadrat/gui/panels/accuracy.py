@@ -1,0 +1,132 @@
+"""An accuracy in full: its kind, its figures, its classes and its matrix."""
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from quadrat.gui.actions import Actions
+from quadrat.gui.controller import Controller
+from quadrat.gui.figure_view import FigureView, TextTable
+from quadrat.gui.panels.base import LazyPanel
+from quadrat.gui.widgets import STRETCH, action_button, column, heading, label, panel, row, scrolling
+from quadrat.legend import NO_CLASS, MapClass
+from quadrat.messages import tr
+from quadrat.render.heat_map import HeatMap
+from quadrat.workflow import validating
+from quadrat.workflow.assessment import Accuracy
+from quadrat.workflow.report_tables import area_table, class_table, headline, summary_table
+
+
+class AccuracyView(QWidget):
+    """As tall as it needs to be, for a scroll area."""
+
+    cell_clicked = Signal(int, int)
+    """The map's code and the reference's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.headline, self._remarks = heading(), label(wrap=True, muted=True)
+        self.headline.setWordWrap(True)
+        self.matrix = FigureView(tr("Confusion matrix"))
+        self.matrix.clicked.connect(self._find_cell)
+        self._tables = [TextTable(name) for name in (tr("Summary"), tr("Accuracy by class"), tr("Areas"))]
+        for table in self._tables:
+            table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self.headline, self._remarks, self.matrix, *self._tables))
+
+    def show_accuracy(self, accuracy: Accuracy | None, classes: tuple[MapClass, ...]) -> None:
+        self.setVisible(accuracy is not None)
+        if accuracy is None:
+            return
+        self.headline.setText(headline(accuracy))
+        self._remarks.setText(" ".join(map(str, (accuracy.kind.explanation, *accuracy.remarks))))
+        self.matrix.show_figure(HeatMap(accuracy.matrix, classes))
+        self._fit_matrix()
+        areas = area_table(accuracy, classes) if accuracy.estimates else None
+        for view, table in zip(
+            self._tables, (summary_table(accuracy), class_table(accuracy, classes), areas), strict=True
+        ):
+            view.setVisible(table is not None)
+            if table is not None:
+                view.show_rows(*table)
+                view.setFixedHeight(
+                    view.horizontalHeader().sizeHint().height() + view.verticalHeader().length() + 20
+                )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_matrix()
+
+    def _fit_matrix(self) -> None:
+        if self.matrix.figure:
+            self.matrix.setFixedHeight(round(self.matrix.figure.height(self.width(), self.font())) + 12)
+
+    def _find_cell(self, point: QPointF) -> None:
+        figure = self.matrix.figure
+        if isinstance(figure, HeatMap) and (
+            cell := figure.cell_at(point, self.matrix.area, self.matrix.font())
+        ):
+            self.cell_clicked.emit(*cell)
+
+
+class AccuracyPanel(LazyPanel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.view = AccuracyView()
+        self.view.cell_clicked.connect(self._show_cell)
+        self.view.matrix.setToolTip(tr("Click a cell to see its pixels on the map."))
+        self._nothing = label(
+            tr("An accuracy needs a reference set, or a few labels in two classes."), wrap=True, muted=True
+        )
+        self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH, margin=6)))))
+        controller.scored.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        accuracy = self.controller.accuracy
+        self._nothing.setVisible(accuracy is None)
+        self.view.show_accuracy(accuracy, self.controller.session.classes)
+
+    def _show_cell(self, mapped: int, true: int) -> None:
+        if self.controller.score:
+            self.controller.highlight(self.controller.score.pixels_in_cell(mapped, true))
+
+
+class ValidationPanel(LazyPanel):
+    def __init__(self, controller: Controller, actions: Actions) -> None:
+        super().__init__(controller)
+        self.view, self.state = AccuracyView(), label(wrap=True)
+        names = ("enlarge_sample", "send_sample", "read_sample", "new_sample")
+        self._buttons = panel(row(*(action_button(actions[name]) for name in names), STRETCH))
+        self.setLayout(
+            column(scrolling(panel(column(self.state, self._buttons, self.view, STRETCH, margin=6))))
+        )
+        for signal in (controller.changed, controller.scored):
+            signal.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        controller, session = self.controller, self.controller.session
+        self._buttons.setVisible(session.sample is not None)
+        self.view.show_accuracy(None if controller.is_blind else controller.validated, session.classes)
+        if not session.image.has_neighbours:
+            self.state.setText(
+                tr("A file of spectra has no areas to validate. Import a second file as its reference set.")
+            )
+        elif session.sample is None:
+            self.state.setText(
+                tr(
+                    "When the map has settled, choose Validate. Only a random sample, answered blind, gives "
+                    "an accuracy that holds for the whole map."
+                )
+            )
+        else:
+            answers = list(validating.answers(session).values())
+            text = tr(
+                "Answered: {answered:,} of {size:,}. “Can't tell”: {unknown:,}.",
+                answered=len(answers),
+                size=len(session.sample.pixels),
+                unknown=answers.count(NO_CLASS),
+            )
+            if controller.is_blind:
+                text += " " + tr("The estimates stay hidden until you finish, or go back to Label.")
+            elif answers and controller.validated is None and not controller.is_validating:
+                text += " " + tr("The map has changed since. Choose Validate for its estimates.")
+            self.state.setText(text)

@@ -1,0 +1,143 @@
+"""Every label, to sort, jump to and correct."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTableView
+
+from quadrat.arrays import Array
+from quadrat.gui.controller import Controller
+from quadrat.gui.panels.base import LazyPanel
+from quadrat.gui.widgets import check_box, column, label, row, style_table
+from quadrat.legend import MAX_CLASSES, MapClass, name_key
+from quadrat.messages import tr
+from quadrat.project.labels import ALONE, UNASKED, Labels
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_CLASS, _ROW, _COLUMN, _PIXELS, _ROUND, _LIKELIER = range(6)
+
+
+class LabelModel(QAbstractTableModel):
+    """A region is one row, unless one of its pixels is suspect."""
+
+    def __init__(self, parent: QObject, width: int) -> None:
+        super().__init__(parent)
+        self._width = width
+        self._cells: Array = np.empty((0, 6), np.int64)
+        self._classes: dict[int, MapClass] = {}
+        self._order = (_ROUND, Qt.SortOrder.DescendingOrder)
+        self._headings = (
+            tr("Class"),
+            tr("Row"),
+            tr("Column"),
+            tr("Pixels"),
+            tr("Round"),
+            tr("Looks more like"),
+        )
+
+    def show_labels(
+        self, labels: Labels, classes: tuple[MapClass, ...], likelier: dict[int, int], suspects_only: bool
+    ) -> None:
+        sizes, shown = np.ones(len(labels), np.int64), labels.groups == ALONE
+        grouped = np.flatnonzero(~shown)
+        _, first, counts = np.unique(labels.groups[grouped], return_index=True, return_counts=True)
+        shown[grouped[first]], sizes[grouped[first]] = True, counts
+        suspect = np.isin(labels.pixels, list(likelier))
+        shown = suspect if suspects_only else shown | suspect
+        labels = labels[shown]
+        rivals = Labels.of(list(likelier), list(likelier.values())).codes_at(labels.pixels).clip(0)
+        self._cells = np.column_stack(
+            [labels.codes, *np.divmod(labels.pixels, self._width), sizes[shown], labels.rounds, rivals]
+        )
+        self._classes = {entry.code: entry for entry in classes}
+        self.sort(*self._order)
+
+    def pixel_in(self, position: int) -> int:
+        return int(self._cells[position, _ROW] * self._width + self._cells[position, _COLUMN])
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order, keys = (column, order), self._cells[:, column]
+        if column in (_CLASS, _LIKELIER):
+            ranks = np.full(MAX_CLASSES + 1, MAX_CLASSES)
+            ranks[sorted(self._classes, key=lambda code: name_key(self._classes[code].name))] = range(
+                len(self._classes)
+            )
+            keys = ranks[keys]
+        self.beginResetModel()
+        self._cells = self._cells[
+            np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+        ]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._cells)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._headings)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return self._headings[section]
+        return None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole):
+            return None
+        which, value = index.column(), int(self._cells[index.row(), index.column()])
+        entry = self._classes.get(value) if which in (_CLASS, _LIKELIER) else None
+        if role == Qt.ItemDataRole.DecorationRole:
+            return entry and QColor(entry.colour)
+        if which in (_CLASS, _LIKELIER):
+            return entry.name if entry else tr("Can't tell") if which == _CLASS else ""
+        if which == _ROUND:
+            return "" if value == UNASKED else str(value + 1)
+        return str(value)
+
+
+class LabelTable(LazyPanel):
+    def __init__(self, controller: Controller, show_pixel: Callable[[int], None]) -> None:
+        super().__init__(controller)
+        self._show_pixel = show_pixel
+        self.model = LabelModel(self, controller.session.image.grid.width)
+        self.table = QTableView()
+        self.table.setAccessibleName(tr("Labels"))
+        self.table.setModel(self.model)
+        style_table(self.table)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.table.horizontalHeader().setDefaultSectionSize(76)
+        self.table.setColumnWidth(_CLASS, 200)
+        self.table.sortByColumn(_ROUND, Qt.SortOrder.DescendingOrder)
+        self.table.setSortingEnabled(True)
+        self.table.selectionModel().selectionChanged.connect(self._jump)
+        self.suspects_only = check_box(tr("Only those worth a second look"))
+        hint = label(tr("Click a row to see the pixel, then give it another class."), muted=True)
+        hint.setMinimumWidth(1)
+        top = row(self.suspects_only, hint)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self.table, margin=4))
+        for signal in (controller.changed, controller.scored, self.suspects_only.toggled):
+            signal.connect(self.invalidate)
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        session, score = self.controller.session, self.controller.score
+        labels = session.labels()
+        likelier = {
+            suspect.pixel: suspect.likelier_code
+            for suspect in (score.suspects if score else [])
+            if labels.codes_at(suspect.pixel) == suspect.code
+        }
+        if self._shown != (shown := (labels, session.classes, likelier, self.suspects_only.isChecked())):
+            self._shown = shown
+            self.model.show_labels(*shown)
+
+    def _jump(self) -> None:
+        for index in self.table.selectionModel().selectedRows():
+            self._show_pixel(self.model.pixel_in(index.row()))

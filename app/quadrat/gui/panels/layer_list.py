@@ -1,0 +1,62 @@
+"""Which layers are shown, and how strongly."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from quadrat.gui.map.layers import Layer, Layers
+from quadrat.gui.widgets import check_box, slider, tooltip
+from quadrat.messages import tr
+
+
+class LayerList(QWidget):
+    def __init__(self, layers: Layers) -> None:
+        super().__init__()
+        self._layers = layers
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(3)
+        self.boxes, self._rows = {}, {}
+        for position, (layer, name, meaning) in enumerate(
+            (
+                (Layer.LABELS, tr("Labels"), tr("The pixels that you have labelled")),
+                (
+                    Layer.UNFAMILIAR,
+                    tr("Unfamiliar"),
+                    tr("Red where this image is unlike every label, so the model may not hold"),
+                ),
+                (Layer.DOUBT, tr("Doubt"), tr("Magenta where the model is unsure")),
+                (Layer.CLASSES, tr("Classes"), tr("The map")),
+                (Layer.REFERENCE, tr("Sharper image"), tr("A second image, only to look at")),
+                (Layer.IMAGE, tr("Image"), tr("The image that is being mapped")),
+            )
+        ):
+            box = self.boxes[layer] = check_box(name, layers.shown[layer])
+            box.setToolTip(tooltip(meaning))
+            box.toggled.connect(partial(self._set_shown, layer))
+            strength = slider(
+                tr("Opacity of {layer}", layer=name), round(100 * layers.opacity[layer]), 0, 100
+            )
+            strength.valueChanged.connect(partial(self._set_opacity, layer))
+            self._rows[layer] = box, strength
+            grid.addWidget(box, position, 0)
+            grid.addWidget(strength, position, 1)
+        for layer in (Layer.UNFAMILIAR, Layer.REFERENCE):
+            self.offer(layer, False)
+
+    def offer(self, layer: Layer, offered: bool) -> None:
+        for widget in self._rows[layer]:
+            widget.setVisible(offered)
+
+    def set_blind(self, blind: bool) -> None:
+        for layer in set(Layer) - {Layer.IMAGE, Layer.REFERENCE}:
+            for widget in self._rows[layer]:
+                widget.setEnabled(not blind)
+
+    def _set_shown(self, layer: Layer, shown: bool) -> None:
+        self._layers.shown[layer] = shown
+        self._layers.changed.emit()
+
+    def _set_opacity(self, layer: Layer, percent: int) -> None:
+        self._layers.opacity[layer] = percent / 100
+        self._layers.changed.emit()

@@ -1,0 +1,84 @@
+"""How the map is coming on: the learning curve, how much it still changes, and what to do next."""
+
+from PySide6.QtCore import Qt
+
+from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.gui.controller import Controller
+from quadrat.gui.figure_view import FigureView
+from quadrat.gui.panels.base import LazyPanel
+from quadrat.gui.widgets import STRETCH, column, heading, label, panel, row, scrolling
+from quadrat.messages import tr
+from quadrat.render.line_chart import LineChart, Series
+from quadrat.workflow.report_tables import headline
+from quadrat.workflow.scoring import curves
+
+_ROUNDS_TOLD = 3
+_NAMES_TOLD = 4
+
+
+class ProgressPanel(LazyPanel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.headline, self.words = heading(), label(wrap=True)
+        self.headline.setWordWrap(True)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.chart = FigureView(tr("Learning curve"))
+        layout = row(
+            scrolling(panel(column(self.headline, self.words, STRETCH, margin=2))), self.chart, margin=6
+        )
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        for signal in (controller.changed, controller.scored):
+            signal.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        accuracy = self.controller.accuracy
+        self.headline.setText(headline(accuracy) if accuracy else tr("No accuracy yet"))
+        self.words.setText("\n".join(self._sentences()))
+        styles = {AccuracyKind.REFERENCE: "#2f8fd0", AccuracyKind.CROSS_VALIDATION: "#e69f00"}
+        series = [
+            Series(str(kind.title), styles[kind], *zip(*points, strict=True))
+            for kind, points in curves(self.controller.session).items()
+        ]
+        chart = LineChart(series, tr("Labels"), tr("Accuracy"), percent=True) if series and accuracy else None
+        self.chart.show_figure(chart, tr("The learning curve starts after the first round."))
+
+    def _sentences(self) -> list[str]:
+        controller, training = self.controller, self.controller.training
+        if training is None or training.model is None:
+            return [
+                tr(
+                    "The first questions are spread over the kinds of pixel in the image. The map appears "
+                    "when the round ends."
+                )
+            ]
+        sentences = [tr("Questions answered: {count:,}.", count=controller.rounds.asked)]
+        if shares := training.changed_shares[-_ROUNDS_TOLD:]:
+            told = ", ".join(f"{share:.1%}" for share in shares)
+            sentences[0] += " " + tr("Share of the map that the last rounds changed: {shares}.", shares=told)
+            sentences.append(
+                tr("The map has settled: more labels are unlikely to help. Validate it next.")
+                if training.settled
+                else tr("More labels are likely to help.")
+            )
+        missing = [entry.name for entry in controller.session.classes if entry.code in training.missing]
+        if missing:
+            names = ", ".join(missing[:_NAMES_TOLD]) + ("…" if len(missing) > _NAMES_TOLD else "")
+            sentences.append(
+                tr("No label yet: {names}. If you know where one lies, click it on the map.", names=names)
+            )
+        if controller.score and controller.score.suspects:
+            sentences.append(
+                tr(
+                    "Labels worth a second look: {count}. See the Labels tab.",
+                    count=len(controller.score.suspects),
+                )
+            )
+        sentences.append(str(training.choice))
+        if controller.session.settings.loop.classifier == "svm":
+            sentences[-1] += " " + tr(
+                "(C = {c:g}, gamma = {gamma:.2g})", c=training.parameters.c, gamma=training.parameters.gamma
+            )
+        return [*sentences, *map(str, training.notes)]

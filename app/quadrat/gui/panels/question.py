@@ -1,0 +1,258 @@
+"""The question: a close-up, a spectrum, and the answers."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from quadrat.arrays import Array
+from quadrat.gui.actions import Actions
+from quadrat.gui.controller import Controller
+from quadrat.gui.dialogs.base import NameDialog
+from quadrat.gui.dialogs.classes import FindClassDialog
+from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.panels.class_buttons import ClassButtons
+from quadrat.gui.panels.close_up import CloseUp
+from quadrat.gui.panels.spectrum import SpectrumPlot
+from quadrat.gui.widgets import action_button, button, column, heading, label, panel, row, scrolling
+from quadrat.legend import NO_CLASS
+from quadrat.messages import tr
+from quadrat.project.history import Source
+from quadrat.project.labels import ERASED, Role
+
+
+class Guess(NamedTuple):
+    code: int
+    confidence: int
+
+
+class QuestionPanel(QWidget):
+    def __init__(self, controller: Controller, actions: Actions, map_panel: MapPanel) -> None:
+        super().__init__()
+        self._controller, self._map_panel = controller, map_panel
+        image = controller.session.image
+        self.title, self.hint = heading(scale=1.25), label(wrap=True)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        # Of a fixed height, so that the answers never move under the pointer.
+        self.hint.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.close_up = CloseUp(map_panel.layers, image.grid.window, "close-up")
+        self.close_up.setMinimumHeight(110)
+        self.close_up.setVisible(image.has_neighbours)
+        self.spectrum = SpectrumPlot(image)
+        self.spectrum.setMinimumHeight(110)
+        self.class_buttons = ClassButtons()
+        self._answers = scrolling(self.class_buttons)
+        self._go_on = button(tr("Go on asking"), controller.go_on_past_stop)
+        self._practice = panel(row(action_button(actions["reveal"]), action_button(actions["truth_round"])))
+        self._picked = panel(row(action_button(actions["erase"]), action_button(actions["escape"])))
+        cant_tell, new_class = (
+            button(tr("Space  Can't tell"), actions["cant_tell"].trigger),
+            button(tr("N  New class…"), actions["new_class"].trigger),
+        )
+        actions["cant_tell"].enabledChanged.connect(cant_tell.setEnabled)
+        cant_tell.setEnabled(actions["cant_tell"].isEnabled())
+        layout = column(self.title, self.hint, self.close_up, self.spectrum, self._answers, margin=8)
+        for item in (panel(row(cant_tell, new_class)), self._go_on, self._practice, self._picked):
+            layout.addWidget(item)
+        layout.setStretch(2, 5)
+        layout.setStretch(3, 4)
+        layout.setSpacing(5)
+        self.setLayout(layout)
+        self._is_revealed = False
+        self._is_valid: bool | None = None
+        self._shown_means: object = None
+        self._bind(actions)
+        self.class_buttons.chosen.connect(self._choose)
+        controller.focus_moved.connect(self._follow_focus)
+        for signal in (controller.changed, controller.learning.changed, map_panel.tool_changed):
+            signal.connect(self._refresh)
+        map_panel.layers.changed.connect(self._show_words)
+
+    @property
+    def _can_answer(self) -> bool:
+        controller = self._controller
+        is_usable = self._is_valid or controller.focus in controller.questions
+        return controller.focus is not None and is_usable and not self._map_panel.is_painting
+
+    @property
+    def _guess(self) -> Guess | None:
+        controller = self._controller
+        found = None if controller.focus is None else self._map_panel.class_at(controller.focus)
+        return Guess(*found) if found and controller.session.class_of(found[0]) else None
+
+    @property
+    def _has_truth(self) -> bool:
+        return len(self._controller.session.labels(Role.TRUTH)) > 0
+
+    def _bind(self, actions: Actions) -> None:
+        controller = self._controller
+        actions.bind(new_class=self._new_class, accept=self._accept)
+        actions.bind(
+            lambda: controller.session.classes,
+            find_class=lambda: FindClassDialog(
+                self, tr("Find a class"), controller.session.classes, self._choose
+            ),
+        )
+        actions.bind(
+            lambda: self._can_answer and controller.focus in controller.questions,
+            cant_tell=lambda: controller.answer(NO_CLASS),
+        )
+        actions.bind(
+            lambda: controller.picked is not None and controller.session.labels().holds(controller.picked),
+            erase=lambda: controller.answer(ERASED),
+        )
+        actions.bind(lambda: self._has_truth and controller.focus is not None, reveal=self._reveal)
+        actions.bind(lambda: self._has_truth and controller.questions, truth_round=self._let_truth_answer)
+
+    def _choose(self, code: int) -> None:
+        if self._map_panel.is_painting:
+            self._map_panel.set_paint_class(code)
+        elif self._can_answer:
+            self._controller.answer(code)
+        self._refresh()
+
+    def _accept(self) -> None:
+        if (
+            not self._map_panel.finish_shape()
+            and self._can_answer
+            and (code := self._suggested()) is not None
+        ):
+            self._controller.answer(code)
+
+    def _suggested(self) -> int | None:
+        controller = self._controller
+        if self._is_revealed and controller.focus is not None:
+            truth = int(controller.rounds.truth_at([controller.focus])[0])
+            return truth if truth != NO_CLASS or controller.focus in controller.questions else None
+        return self._guess.code if self._guess else None
+
+    def _new_class(self) -> None:
+        controller, asked_about = self._controller, self._controller.focus
+
+        def add(name: str) -> None:
+            code = controller.session.add_class(name, controller.role).code
+            controller.edited(retrain=False)
+            # A question that came up while the name was being typed has not been seen.
+            if controller.focus == asked_about or self._map_panel.is_painting:
+                self._choose(code)
+
+        NameDialog(self, tr("New class"), tr("Name of the class:"), add)
+
+    def _reveal(self) -> None:
+        self._is_revealed = True
+        self._show_words()
+
+    def _let_truth_answer(self) -> None:
+        controller = self._controller
+        controller.answer_all(
+            controller.questions, controller.rounds.truth_at(controller.questions).tolist(), Source.TRUTH
+        )
+
+    def _follow_focus(self) -> None:
+        controller, pixel = self._controller, self._controller.focus
+        self._is_revealed, self._is_valid = False, None
+        self.close_up.show_pixel(pixel)
+        self.spectrum.show_pixel(None)
+        if pixel is None:
+            controller.reading.cancel()
+        else:
+            image = controller.session.image
+            controller.reading.replace(
+                "", lambda _progress: image.read_pixels(np.array([pixel])), self._show_spectrum
+            )
+        self._show_words()
+
+    def _show_spectrum(self, found: tuple[Array, Array, Array]) -> None:
+        _, values, valid = found
+        self._is_valid = bool(valid[0])
+        self.spectrum.show_pixel(values[0] if self._is_valid else None)
+        self._show_words()
+
+    def _refresh(self) -> None:
+        controller, classes = self._controller, self._controller.session.classes
+        self.class_buttons.show_classes(classes)
+        self._answers.setFixedHeight(min(self.class_buttons.full_height, max(self.height() * 2 // 5, 120)))
+        self._picked.setVisible(controller.picked is not None)
+        is_stopped = (
+            controller.focus is None and controller.stop_reason is not None and not controller.is_validating
+        )
+        self._go_on.setVisible(is_stopped)
+        self._practice.setVisible(self._has_truth and controller.picked is None and not is_stopped)
+        training = None if controller.is_blind else controller.training
+        if self._shown_means != (shown := (id(training), classes)):
+            self._shown_means = shown
+            means = training.class_means if training else {}
+            self.spectrum.show_means(
+                [(entry.colour, means[entry.code]) for entry in classes if entry.code in means]
+            )
+        self._show_words()
+
+    def _show_words(self) -> None:
+        painting = self._map_panel.is_painting
+        title, hint = self._map_panel.tool_words() if painting else self._words()
+        self.title.setText(title)
+        self.hint.setText(hint)
+        self.class_buttons.mark(
+            self._map_panel.paint_class if painting else self._suggested() if self._is_revealed else None
+        )
+
+    def _words(self) -> tuple[str, str]:
+        controller, pixel = self._controller, self._controller.focus
+        if pixel is None:
+            return self._idle_words()
+        if controller.is_blind:
+            total = len(controller.session.walled_off)
+            title = tr(
+                "Validation {number} of {total}", number=total - len(controller.questions) + 1, total=total
+            )
+            return title, self._suggestion() or tr(
+                "What is this pixel? The map is hidden, so that it cannot sway you."
+            )
+        if pixel in controller.questions:
+            _, batch = controller.rounds.place_of(pixel)
+            title = tr("Question {number} of {total}", number=batch.index(pixel) + 1, total=len(batch))
+            if not controller.session.classes:
+                return title, tr("What is the outlined pixel? Press N and name its class.")
+            return title, tr("What is the outlined pixel?") + "\n" + self._suggestion()
+        row_number, column_number = divmod(pixel, controller.session.image.grid.width)
+        title = tr("Row {row}, column {column}", row=row_number, column=column_number)
+        if self._is_valid is False:
+            return title, tr("This pixel has no data or is masked, so it cannot be labelled.")
+        own = controller.session.class_of(int(controller.session.labels().codes_at(pixel)))
+        state = tr("Labelled as {name}.", name=own.name) if own else tr("Choose a class to label it.")
+        return title, f"{state}\n{self._suggestion()}"
+
+    def _suggestion(self) -> str:
+        session = self._controller.session
+        if self._is_revealed:
+            truth = session.class_of(self._suggested() or NO_CLASS)
+            return (
+                tr("The truth is {name}.", name=truth.name)
+                if truth
+                else tr("The truth does not cover this pixel.")
+            )
+        if (guess := self._guess) and (entry := session.class_of(guess.code)):
+            return tr(
+                "Enter accepts the guess: {name}, {confidence}%.",
+                name=entry.name,
+                confidence=guess.confidence,
+            )
+        return ""
+
+    def _idle_words(self) -> tuple[str, str]:
+        controller = self._controller
+        if controller.is_validating:
+            return tr("Validation is complete"), tr(
+                "The estimates are under the map. Export writes the report."
+            )
+        if reason := controller.stop_reason:
+            return tr("The rounds have stopped"), f"{reason} " + tr("Next, validate the map or export it.")
+        if controller.learning.busy:
+            return tr("Choosing questions…"), ""
+        if controller.is_dry:
+            return tr("Nothing is left to ask"), tr(
+                "Every pixel has an answer. Next, export the map or the model."
+            )
+        return tr("Paused"), tr("Press F5 for new questions.")

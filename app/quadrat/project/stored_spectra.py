@@ -1,0 +1,36 @@
+"""Spectra kept in the project: of a label file with no place on the image, or of an earlier image."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrat.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class StoredSpectra:
+    pixels: Array
+    """Sorted. For a file of spectra, its row numbers."""
+    values: Array
+    bands: Array
+    """Which of the image's bands the columns are."""
+    band_mean: Array
+    band_spread: Array
+    """These two describe an earlier image, and are empty for a file of spectra."""
+
+    @property
+    def is_of_image(self) -> bool:
+        return bool(self.band_mean.size)
+
+    def at(self, pixels: Array) -> Array:
+        return np.asarray(self.values[np.searchsorted(self.pixels, pixels)])
+
+    def to_bytes(self) -> bytes:
+        content = io.BytesIO()
+        np.savez(content, allow_pickle=False, **vars(self))
+        return content.getvalue()
+
+    @staticmethod
+    def from_bytes(content: bytes) -> "StoredSpectra":
+        return StoredSpectra(**np.load(io.BytesIO(content), allow_pickle=False))

@@ -1,0 +1,69 @@
+"""Many pixels at once: those inside a drawn shape, and those like a clicked one."""
+
+import math
+
+import numpy as np
+import shapely
+from affine import Affine
+from rasterio.features import geometry_mask
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.images.image import Image
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress
+from quadrat.tiles import Window
+
+MAX_REGION_PIXELS = 2_000_000
+WAND_REACH = 128
+_TILE = 256
+
+
+def pixels_within(image: Image, shape: shapely.Geometry, progress: Progress = no_progress) -> Array:
+    """The valid pixels whose centres lie in a shape drawn in (column, row) coordinates."""
+    grid = image.grid
+    shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
+    shape = shape.intersection(shapely.box(0, 0, grid.width, grid.height))
+    if not shape.area:
+        return np.empty(0, np.int64)
+    if shape.area > MAX_REGION_PIXELS:
+        raise QuadratError(
+            "The region holds {size:,.0f} pixels, and the limit is {limit:,}. Draw a smaller one.",
+            size=shape.area,
+            limit=MAX_REGION_PIXELS,
+        )
+    left, top, right, bottom = shape.bounds
+    row, column = math.floor(top), math.floor(left)
+    windows = list(
+        Window(row, column, math.ceil(bottom) - row, math.ceil(right) - column).tiles(_TILE, _TILE)
+    )
+    found = [np.empty(0, np.int64)]
+    for done, window in enumerate(windows):
+        progress(done / len(windows))
+        corner = Affine.translation(window.column, window.row)
+        inside = geometry_mask([shape], (window.height, window.width), corner, invert=True)
+        if inside.any():
+            found.append(_flat(inside & image.read(window).valid, window, grid.width))
+    return np.concatenate(found)
+
+
+def pixels_like(image: Image, pixel: int, band_spread: Array, tolerance: float) -> Array:
+    """The connected patch whose spectra lie within `tolerance` standard deviations of the pixel's."""
+    from scipy import ndimage
+
+    row, column = divmod(pixel, image.grid.width)
+    window = Window(row, column, 1, 1).grown(WAND_REACH).clipped(image.grid.window)
+    values, valid = image.read(window)
+    seed = row - window.row, column - window.column
+    if not valid[seed]:
+        return np.empty(0, np.int64)
+    squares = np.zeros(valid.shape, np.float32)
+    for band, spread in zip(values, band_spread, strict=True):
+        difference = np.where(valid, band, band[seed]).astype(np.float32) - np.float32(band[seed])
+        squares += (difference / (spread or 1)) ** 2
+    patches, _ = ndimage.label(valid & (squares <= tolerance**2 * len(values)))
+    return _flat(patches == patches[seed], window, image.grid.width)
+
+
+def _flat(chosen: Mask, window: Window, width: int) -> Array:
+    rows, columns = np.nonzero(chosen)
+    return np.asarray((rows + window.row) * width + columns + window.column)
