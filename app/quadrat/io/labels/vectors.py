@@ -8,7 +8,6 @@ from affine import Affine
 
 from quadrat.io.geometry import Features, read_features
 from quadrat.io.grid import Grid
-from quadrat.io.images.limits import check_complete
 from quadrat.io.labels.fields import UNLABELLED, read_classes
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.io.labels.placing import Marks
@@ -23,8 +22,10 @@ def features_of(path: Path, grid: Grid | None, options: LabelOptions) -> Feature
     features = read_features(
         path, grid or _ANYWHERE, options.layer, crs=options.crs, encoding=options.encoding
     )
-    if path.suffix.lower() == ".shp":
-        _check_shapefile(path, features)
+    if path.suffix.lower() == ".shp" and not features.fields:
+        raise QuadratError(
+            "{path} has no fields, and so no classes. Put its .dbf file in the same folder.", path=path
+        )
     # A field of lists, which GeoJSON allows, cannot hold a class.
     plain = {
         name: values
@@ -32,16 +33,6 @@ def features_of(path: Path, grid: Grid | None, options: LabelOptions) -> Feature
         if values.dtype != object or not any(isinstance(value, np.ndarray | list) for value in values)
     }
     return replace(features, fields=plain)
-
-
-def _check_shapefile(path: Path, features: Features) -> None:
-    # GDAL would read the shapes past a cut as empty. The header gives the length in 16-bit words.
-    with path.open("rb") as file:
-        check_complete(path, 2 * int.from_bytes(file.read(28)[24:], "big"))
-    if not features.fields:
-        raise QuadratError(
-            "{path} has no fields, and so no classes. Put its .dbf file in the same folder.", path=path
-        )
 
 
 def read_vector(path: Path, grid: Grid | None, options: LabelOptions, progress: Progress) -> Marks:
