@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maps import contents
-from quadrat.io.outputs import check_output, from_spreadsheet_text, spreadsheet_text, staged
+from quadrat.io.outputs import check_output, from_spreadsheet_text, output_folder, spreadsheet_text, staged
 from quadrat.messages import QuadratError
 
 
@@ -105,6 +105,16 @@ def test_a_product_folder_takes_new_files_but_keeps_its_own(tmp_path, earlier):
 def test_refusals_name_the_cause(tmp_path, earlier, name, cause):
     with pytest.raises(QuadratError, match=cause):
         check_output(tmp_path / name, overwrite=False)
+
+
+def test_a_new_folder_stays_only_if_the_job_succeeds(tmp_path):
+    with pytest.raises(KeyError), output_folder(tmp_path / "maps/2026"):
+        raise KeyError
+    assert not contents(tmp_path)
+    with output_folder(tmp_path / "maps/2026"):
+        (tmp_path / "maps/2026/file").touch()
+    with pytest.raises(QuadratError, match="exists"), output_folder(tmp_path / "maps/2026/file"):
+        pass
 
 
 @given(st.text("'=+-@ \t\ra1水"))

@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress, suppress
 from pathlib import Path
 
 from quadrat.messages import QuadratError
@@ -81,6 +81,33 @@ def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] =
         _replace_together(list(drafts.items()))
 
 
+@contextmanager
+def output_folder(folder: Path) -> Iterator[None]:
+    """Makes the folder. If nothing gets written, whatever was made goes again."""
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        with _explained(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()
+
+
+@contextmanager
+def output_folder(folder: Path) -> Iterator[None]:
+    """Makes the folder and its parents. If the block fails, those that it made and left empty go again."""
+    with ExitStack() as undo:
+        with _explained(folder):
+            for level in (*reversed(folder.parents), folder):
+                if not level.is_dir():
+                    level.mkdir()
+                    undo.callback(_remove_if_empty, level)
+        yield
+        undo.pop_all()
+
+
 def spreadsheet_text(text: str) -> str:
     """A CSV cell that a spreadsheet shows as text, where it would otherwise run it as a formula."""
     return "'" + text if _FORMULA.match(text) else text
@@ -105,6 +132,11 @@ def _replace_together(moves: Sequence[tuple[Path, Path]]) -> None:
                 undo.callback(path.replace, draft)
         main_draft.replace(main)
         undo.pop_all()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _new_folder(parent: Path) -> Path:
