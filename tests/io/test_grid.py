@@ -59,3 +59,10 @@ def test_features_arrive_in_pixel_space(carolina, pines):
         read_features(carolina / "landsat96_polygons.shp", Grid(145, 145))
     with pytest.raises(QuadratError, match="points or polygons"):
         read_features(pines / "image.tif", grid)
+
+
+def test_a_truncated_shapefile_is_refused(carolina, tmp_path):
+    for file in carolina.glob("landsat96_polygons.*"):
+        (tmp_path / file.name).write_bytes(file.read_bytes()[: 3000 if file.suffix == ".shp" else None])
+    with pytest.raises(QuadratError, match="truncated"):
+        read_features(tmp_path / "landsat96_polygons.shp", ROTATED)

@@ -8,10 +8,12 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid
+from quadrat.io.images.limits import check_complete
 from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import Message, QuadratError
 
 VECTOR_SUFFIXES = frozenset({".shp", ".gpkg", ".geojson", ".json", ".kml", ".gml", ".fgb", ".gdb", ".zip"})
+_POINTERS = (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")
 # A straight edge bends in another CRS, so it is cut into pieces of about this share of its shape.
 _EDGE_SHARE = 1 / 32
 
@@ -119,10 +121,13 @@ def _local_vector(path: Path) -> Path:
     if path.is_file():
         try:
             with path.open("rb") as file:
-                start = file.read(4096).lower()
+                start = file.read(4096)
         except OSError as error:
             raise unreadable(path, error) from error
-        if any(mark in start for mark in (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")):
+        if path.suffix.lower() == ".shp":
+            # GDAL would read the shapes past a cut as empty. The header gives the length in 16-bit words.
+            check_complete(path, 2 * int.from_bytes(start[24:28], "big"))
+        if any(mark in start.lower() for mark in _POINTERS):
             raise QuadratError(
                 "{path} only points to other data, and Quadrat works offline. Save it as a GeoPackage.",
                 path=path,

@@ -189,3 +189,8 @@ def test_other_formats_are_refused_when_truncated(tmp_path, name, driver):
     os.truncate(path, path.stat().st_size // 2)
     with pytest.raises(QuadratError, match=name):
         opened(path)
+
+
+def test_an_image_tells_whether_wide_windows_suit_it(tmp_path):
+    assert opened(write_envi(tmp_path / "rows.img", VALUES)).stored_by_rows
+    assert not opened(write_raster(tmp_path / "tiles.tif", VALUES, **TILES)).stored_by_rows

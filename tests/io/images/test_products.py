@@ -135,3 +135,8 @@ def test_files_that_are_no_image_are_named_for_what_they_are(carolina, tmp_path)
     ]:
         with pytest.raises(QuadratError, match=cause):
             opened(path)
+
+
+def test_a_file_that_covers_only_part_is_named_as_costly(tmp_path):
+    files = write_raster(tmp_path / "b1.tif", cube(1, 40)), write_raster(tmp_path / "b2.tif", cube(1, 30))
+    assert opened(*files).costly_bands == ((1, 0.25),)

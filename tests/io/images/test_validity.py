@@ -92,8 +92,8 @@ def test_a_band_that_is_blank_only_in_the_sample_is_kept(tmp_path):
 
 def test_a_model_may_insist_on_a_constant_band():
     values = cube()
-    values[2] = 9
     values[:, collar()] = 0
+    values[2] = 9
     image = ArrayImage(values, used_bands=[0, 2, 3])
     assert image.used_bands == [0, 2, 3]
     assert_valid(image, ~collar())

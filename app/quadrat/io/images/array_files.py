@@ -53,7 +53,7 @@ class StoredArray:
 
 @contextmanager
 def reading_arrays(path: Path, *others: type[Exception]) -> Iterator[None]:
-    damage = (*_DAMAGE, zlib.error, BadZipFile, TokenError, *others)
+    damage: tuple[type[Exception], ...] = (*_DAMAGE, zlib.error, BadZipFile, TokenError, *others)
     try:
         yield
     except damage as error:

@@ -54,7 +54,7 @@ def _choose_cube(path: Path, arrays: list[StoredArray], variable: str | None) ->
             "{path} holds these arrays: {arrays}. Name the image with --variable, or save it alone.",
             path=path,
             arrays=", ".join(f"{array.name} ({' x '.join(map(str, array.shape))})" for array in arrays),
-        )
+        ).offering([array.name for array in candidates or arrays])
     return candidates[0]
 
 

@@ -66,12 +66,16 @@ def choose_bands(
         elif len(layers) == 1 < len(described) and is_ancillary(name) and not described[band].wavelength:
             reasons[band] = Message("Not a spectral band")
 
-    candidates = [band for band in everything if band not in reasons]
-    choice.fill = survey.find_fill(candidates if used_bands is None else list(used_bands))
+    unmarked = [band for band in everything if band not in reasons]
+    wanted = (
+        [band for band in unmarked if band not in spec.left_out_bands]
+        if used_bands is None
+        else list(used_bands)
+    )
+    # One band alone cannot show what is fill.
+    choice.fill = survey.find_fill(wanted if len(wanted) > 1 else unmarked)
     if used_bands is None:
-        reasons |= survey.blank_bands(
-            [band for band in candidates if band not in spec.left_out_bands], choice.fill
-        )
+        reasons |= survey.blank_bands(wanted, choice.fill)
         reasons = dict.fromkeys(spec.left_out_bands, Message("Left out by you")) | reasons
     else:
         unused = Message("Not used by the model")

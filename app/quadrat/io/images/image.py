@@ -76,6 +76,8 @@ class Image(ABC):
     """What the analyst should hear about how the files were understood."""
     has_neighbours: bool = True
     """False for a table or a sparse ROI raster, where spatial context means nothing."""
+    stored_by_rows: bool = False
+    """Windows as wide as the image are read several times quicker than square ones."""
     costly_bands: tuple[tuple[int, float], ...] = ()
     """Used bands that lack data where the others have it, with the share of that area that each costs."""
 

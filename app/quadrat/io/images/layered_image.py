@@ -41,6 +41,7 @@ class LayeredImage(Image):
         self.spec, self.grid = spec, common_grid(layers)
         sources = [on_grid(layer.source, layer, self.grid) for layer in layers]
         self._stack = Stack(sources)
+        self.stored_by_rows = self._stack.chunk is not None and self._stack.chunk[1] >= self.grid.width
         described = named_bands(layers)
         self._nodata = [
             comparable_nodata(band.nodata, sources[number].dtype)
@@ -174,8 +175,8 @@ class LayeredImage(Image):
 
     def _has_data(self, values: Array, place: Place, bands: list[int]) -> Mask:
         kept = ~any_missing(values, [self._nodata[band] for band in bands])
-        if self._fill and any(self.bands[band].left_out is None for band in bands):
-            kept &= ~self._fill.hides(values, place)
+        if self._fill:
+            kept &= ~self._fill.hides(values, bands, place)
         for source in self._partial:
             kept &= source.covers(*place.positions)
         return _without(kept, self._gaps, place)

@@ -7,6 +7,7 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.images.covers import Place
+from quadrat.io.images.source import band_selector
 
 # Programs round the lowest float, their favourite nodata, each in its own way. And the learner works
 # in single precision, where a larger double is infinite.
@@ -50,14 +51,17 @@ class Fill:
     """A value that stands in every band where there is no data, though the file does not say so."""
 
     value: float
+    bands: frozenset[int]
+    """Those that hold it. A band that is blank throughout may not."""
     region: Mask | None = None
     """Where it is connected to the edge, at one pixel in `step`. None if it is fill wherever it stands."""
     step: int = 1
 
-    def hides(self, values: Array, place: Place) -> Mask:
-        hidden: Mask = values[0] == self.value
+    def hides(self, values: Array, bands: Sequence[int], place: Place) -> Mask:
+        held = [position for position, band in enumerate(bands) if band in self.bands]
+        hidden: Mask = values[held[0]] == self.value if held else np.zeros(values.shape[1:], bool)
         if hidden.any():
-            hidden &= (values == self.value).all(axis=0)
+            hidden &= (values[band_selector(held)] == self.value).all(axis=0)
             if self.region is not None:
                 rows, columns = place.positions
                 hidden &= self.region[rows // self.step, columns // self.step]

@@ -140,7 +140,7 @@ def check_dataset(path: Path, dataset: DatasetReader) -> None:
             "{path} holds these rasters: {names}. Name one with --variable, or save it as a GeoTIFF.",
             path=path,
             names=", ".join(_subdatasets(dataset)),
-        )
+        ).offering(list(_subdatasets(dataset)))
     if dataset.count > 1 and dataset.driver in ("HDF5Image", "netCDF"):
         # GDAL takes the first axis for the bands. Only a georeferenced netCDF cube can vouch for that.
         first_axis = dataset.tags().get("NETCDF_DIM_EXTRA", "y").strip("{}").lower()

@@ -41,8 +41,9 @@ class Resampled(Source):
             return self._stored.read_pixels(rows.ravel(), columns.ravel(), bands).reshape(-1, *rows.shape)
         top, left = int(rows.min()), int(columns.min())
         covering = Window(top, left, int(rows.max()) - top + 1, int(columns.max()) - left + 1)
-        values = self._stored.read(covering, stored_step, bands)
-        return values.take((columns - left) // stored_step, axis=2).take((rows - top) // stored_step, axis=1)
+        values: Array = self._stored.read(covering, stored_step, bands)
+        values = values.take((columns - left) // stored_step, axis=2)
+        return np.asarray(values.take((rows - top) // stored_step, axis=1))
 
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         return self._stored.read_pixels(*self._nearest(rows, columns), bands)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.io.images.band_metadata import FileBand
 from quadrat.io.images.layer import Layer
@@ -36,6 +36,14 @@ class Stack(Source):
 
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         return self._joined(bands, lambda source, own: source.read_pixels(rows, columns, own))
+
+    def beyond_extent(self, rows: Array, columns: Array) -> Mask:
+        """(bands, pixels): where a band's file does not reach."""
+        beyond = np.zeros((len(self._sources), len(rows)), bool)
+        for number, source in enumerate(self._sources):
+            if isinstance(source, Resampled):
+                beyond[number] = ~source.covers(rows, columns)
+        return beyond[[number for number, _ in self.origins]]
 
     def coarse(self) -> Source:
         return Stack([source.coarse() for source in self._sources])

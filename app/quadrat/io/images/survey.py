@@ -13,7 +13,7 @@ from quadrat.arrays import Array, Mask
 from quadrat.io.images.covers import PixelPlace
 from quadrat.io.images.nodata import Fill, missing
 from quadrat.io.images.sampling import affordable_chunks, draw_pixels, scan_windows
-from quadrat.io.images.source import Source
+from quadrat.io.images.stack import Stack
 from quadrat.messages import Message
 from quadrat.tiles import Window
 
@@ -30,7 +30,7 @@ _UNMISTAKABLE_FILL = -9999
 
 
 class Survey:
-    def __init__(self, source: Source, nodata: Sequence[float | None]) -> None:
+    def __init__(self, source: Stack, nodata: Sequence[float | None]) -> None:
         self._source, self._nodata = source, nodata
         bands, height, width = source.shape
         self._window = Window(0, 0, height, width)
@@ -71,7 +71,7 @@ class Survey:
             elif len(bands) <= _FEW_BANDS:
                 # A few bands agree by chance, and in every grey.
                 lowest = not is_photograph and value <= others.min(initial=0)
-                is_fill = value <= 0 and (corners >= 1 or lowest)
+                is_fill = lowest or (value == 0 and corners >= 1)
             else:
                 is_fill = value <= 0 or others.size > 0
             if is_fill and (fill := self._spread(value, bands, is_photograph)):
@@ -120,7 +120,7 @@ class Survey:
         }
 
     def costly_bands(self, bands: list[int]) -> tuple[tuple[int, float], ...]:
-        absent = self._missing[bands, self._inner]
+        absent = (self._missing | self._source.beyond_extent(*self._place.positions))[bands, self._inner]
         scene = absent.mean(axis=0) <= 0.5
         if not scene.any():
             scene = ~absent.all(axis=0)
@@ -147,7 +147,7 @@ class Survey:
         """Black and white occur in a scene too, so only what connects to the edge is fill."""
         exact = self._window.size <= _EXACT_REGION_PIXELS and self._bytes <= _LARGE_BYTES
         if value < 0 or not (exact or is_photograph or value > 0):
-            return Fill(value)
+            return Fill(value, frozenset(bands))
         from scipy import ndimage
 
         if exact:
@@ -162,8 +162,9 @@ class Survey:
         region = patches == patches[0, 0]
         if not exact:
             region = ndimage.binary_dilation(region, neighbours, iterations=2)
+        region = region[1:-1, 1:-1]
         # One black or white pixel is no region.
-        return Fill(value, region[1:-1, 1:-1], step) if region[1:-1, 1:-1].sum() > 1 else None
+        return Fill(value, frozenset(bands), region, step) if region.sum() > 1 else None
 
     def _is_flat(self, window: Window, step: int, bands: list[int], value: float) -> Mask:
         """Declared nodata counts too, since fill may lie behind it."""
