@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from quadrat.messages import QuadratError
@@ -79,20 +79,6 @@ def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] =
                 with draft.open("rb+") as file:
                     os.fsync(file.fileno())
         _replace_together(list(drafts.items()))
-
-
-@contextmanager
-def output_folder(folder: Path) -> Iterator[None]:
-    """Makes the folder. If nothing gets written, whatever was made goes again."""
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
-    try:
-        with _explained(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-        yield
-    finally:
-        with suppress(OSError):
-            for path in made:
-                path.rmdir()
 
 
 @contextmanager

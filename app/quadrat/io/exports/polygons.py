@@ -150,7 +150,10 @@ def _default_style(classes: Sequence[MapClass]) -> dict[str, Array]:
         "styleSLD": "",
         "description": "",
     }
-    return {key: np.array([text], object) for key, text in row.items()} | {"useAsDefault": np.array([True])}
+    return {key: np.array([text], object) for key, text in row.items()} | {
+        "useAsDefault": np.array([True]),
+        "update_time": np.array(["NaT"], "datetime64[ms]"),
+    }
 
 
 def _append(path: Path, layer: str, fields: dict[str, Array], geometry: Array | None, grid: Grid) -> None:

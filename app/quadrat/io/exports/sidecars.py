@@ -85,8 +85,8 @@ def georeferencing(grid: Grid) -> list[Element]:
 
 def _write_gdal_table(path: Path, grid: Grid, rows: Sequence[tuple[int | str, ...]]) -> None:
     dataset = Element("PAMDataset")
-    if path.exists():
-        # GDAL has put here the georeferencing that the format itself cannot hold.
+    # What the format cannot hold goes here: a CRS for which GDAL began this file, or that of ENVI's points.
+    if path.exists() or grid.control_points:
         dataset.extend(georeferencing(grid))
     band = SubElement(dataset, "PAMRasterBand", band="1")
     names = {int(row[0]): row[2] for row in rows}
