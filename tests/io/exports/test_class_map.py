@@ -202,6 +202,13 @@ def test_a_full_disk_keeps_the_previous_export(tmp_path, small, suffix, room):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.parametrize("missing", [4096, 20_000, 30_000])
+def test_a_geopackage_cut_short_by_a_full_disk_is_noticed(tmp_path, small, missing):
+    export(tmp_path / "whole.gpkg", small)
+    with pytest.raises(QuadratError), files_limited_to((tmp_path / "whole.gpkg").stat().st_size - missing):
+        export(tmp_path / "cut.gpkg", small)
+
+
 @pytest.mark.parametrize("missing", [10, 3000, 100_000])
 def test_a_geotiff_cut_short_by_a_full_disk_is_noticed(tmp_path, missing):
     grid = Grid(400, 400)

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 import shapely
 from affine import Affine
-from pyogrio import errors, raw
+from pyogrio import errors, raw, read_info
 from rasterio.features import shapes
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -21,6 +21,7 @@ from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import add_element, plain_text
 from quadrat.io.grid import Grid
 from quadrat.legend import NO_CLASS, MapClass
+from quadrat.messages import tr
 from quadrat.progress import Progress
 
 _STRIP_PIXELS = 2**19
@@ -67,6 +68,9 @@ def write_polygons(
             polygons = shapely.segmentize(polygons, 1)
         _append(path, _LAYER, fields, shapely.to_wkb(shapely.transform(polygons, to_map)), grid)
     _append(path, "layer_styles", _default_style(classes), None, grid)
+    # On a full disk GDAL drops the spatial index without a word.
+    if not read_info(path.absolute(), _LAYER)["capabilities"]["fast_spatial_filter"]:
+        raise OSError(tr("it does not read back as it was written"))
 
 
 def _patches(codes: RawBand, progress: Progress) -> Iterator[tuple[Array, Array]]:
