@@ -61,7 +61,7 @@ class LineChart:
         unit = line_height(font)
         legend = Legend(self.series)
         legend_height = legend.height(area.width(), font)
-        if legend_height > 0.7 * area.height():
+        if legend_height > 0.7 * area.height() or not any(series.name for series in self.series):
             legend, legend_height = Legend(()), 0
 
         plot = area.adjusted(0, 0.5 * unit, -1.2 * unit, -2.8 * unit - legend_height)
