@@ -9,7 +9,7 @@ from affine import Affine
 from quadrat.examples import INDIAN_PINES
 from quadrat.features.context import ContextFilter
 from quadrat.features.scaling import Scaling
-from quadrat.features.statistics import standard_scaling
+from quadrat.features.statistics import signal_components, standard_scaling
 from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.opening import open_image
 from quadrat.learning.model import Model
@@ -31,15 +31,17 @@ def labelled_pixels(count, seed=0):
     return np.random.default_rng(seed).choice(np.flatnonzero(pines_arrays()[1]), count, replace=False)
 
 
-def train_model(image, with_context=False, count=200):
+def train_model(image, with_context=False, count=200, projected=False):
     """`image` has Indian Pines in its upper left corner."""
     rows, columns = np.divmod(labelled_pixels(count), 145)
     pixels = rows * image.grid.width + columns
     _, spectra, valid = image.read_pixels(pixels)
-    standard = standard_scaling(spectra[valid])
-    scaling = Scaling(standard.offset, standard.factor / standard.band_count**0.5)
+    standard = signal_components(spectra[valid]) if projected else standard_scaling(spectra[valid])
+    scaling = Scaling(
+        standard.offset, standard.factor / standard.apply(spectra[valid]).var(axis=0).sum() ** 0.5
+    )
     context = ContextFilter.fit(spectra[valid], [image.read(image.grid.window)]) if with_context else None
-    weights = np.full(context.feature_count, 0.3, np.float32) if context else None
+    weights = np.full(context.feature_count, 0.15, np.float32) if context else None
     features = Model(scaling, context, weights, None).features(TileFeatures(image, context).at(pixels[valid]))
     return Model(
         scaling, context, weights, train_svm(features, pines_arrays()[1][rows, columns][valid], 100, 0.5)

@@ -216,6 +216,11 @@ def aligned(size: int) -> Array:
     return room[-room.ctypes.data % 64 // 4 :][:size]
 
 
+def register_block() -> tuple[int, int]:
+    """The lanes of a vector, and how many sums of that width the registers can grow side by side."""
+    return (32, 8) if "+avx512f" in processor()[1] else (16, 6)
+
+
 @cache
 def processor() -> tuple[str, str]:
     """This processor's name and features, as LLVM spells them."""

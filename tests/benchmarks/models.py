@@ -1,4 +1,4 @@
-"""Models for speed benchmarks: 16 classes and about 400 support vectors, with and without context."""
+"""Models for speed benchmarks: 16 classes and about 400 support vectors."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from quadrat.examples import INDIAN_PINES
 from quadrat.features.context import ContextFilter
 from quadrat.features.samples import Samples
 from quadrat.features.scaling import Scaling
-from quadrat.features.statistics import standard_scaling
+from quadrat.features.statistics import signal_components, standard_scaling
 from quadrat.learning.model import Model
 from quadrat.learning.svm import train_svm
 from quadrat.legend import MapClass, free_colour
@@ -16,6 +16,8 @@ from quadrat.tiles import Window
 from quadrat.workflow.tile_features import TileFeatures
 
 C, GAMMA = 100, 0.5
+KINDS = ("bands", "components", "context")
+"""What the SVM sees: every band, up to 20 components of them, or those and their context."""
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,17 @@ def classes():
     return made
 
 
-def train(scene, image, with_context=False, support_vectors=400):
+def train(scene, image, kind="bands", support_vectors=400):
     """On labels from the scene's first 580 x 580 pixels: as many as give about that many support vectors."""
     corner = type(scene)(scene.name, 580, scene.bands)
     pixels, codes = corner.labels(2500)
     pixels = pixels // corner.side * scene.side + pixels % corner.side
     spectra = image.read_pixels(pixels).values
-    standard = standard_scaling(spectra)
-    scaling = Scaling(standard.offset, standard.factor / len(scene.bands) ** 0.5)
+    own = standard_scaling(spectra) if kind == "bands" else signal_components(spectra)
+    scaling = Scaling(own.offset, own.factor / own.apply(spectra).var(axis=0).sum() ** 0.5)
     context = weights = None
     samples = Samples(spectra)
-    if with_context:
+    if kind == "context":
         context = ContextFilter.fit(spectra, [image.read(Window(0, 0, 145, 145))])
         samples = TileFeatures(image, context).at(pixels)
         weights = 1 / samples.context.std(axis=0) / context.feature_count**0.5

@@ -86,14 +86,16 @@ class Bench:
         self.image = open_image(ImageSpec((scene.file(folder),)))
         self.trained = models.train(scene, self.image)
         self.svm, self.scaling = self.trained.model.classifier, self.trained.model.scaling
-        for name, trained in (("spectra", self.trained), ("context", models.train(scene, self.image, True))):
-            save_model(self.scratch / name, trained.model, models.classes(), self.image)
+        for kind in models.KINDS:
+            save_model(
+                self.scratch / kind, models.train(scene, self.image, kind).model, models.classes(), self.image
+            )
         self.libsvm_file = self.scratch / "libsvm"
         export_libsvm(self.libsvm_file, self.trained.model, models.classes(), self.image.used_bands)
         self.crop = self.image.read(CROP).values
         self.title = f"{len(scene.bands)} bands, {len(self.svm.vectors)} support vectors"
 
-    def apply(self, scene, layout="tiled", model="spectra"):
+    def apply(self, scene, layout="tiled", model="bands"):
         image, out = read_once(scene.file(self.folder, layout)), self.scratch / f"{scene.name}-{model}.tif"
         quadrat = Path(sys.executable).with_name("quadrat")
         return run([quadrat, "apply", self.scratch / model, image, "--out", out, "--overwrite"])
@@ -119,15 +121,13 @@ class Bench:
                 results.append((name, len(features) / seconds, found))
         self.scikit_learn_rate = results[3][1]
         rows = [
-            (name, f"{rate / 1000:,.0f}", f"{own / rate:.1f}", f"{np.mean(found == self.reference):.3%}")
+            (name, f"{rate / 1000:,.1f}", f"{own / rate:.1f}", f"{np.mean(found == self.reference):.3%}")
             for name, rate, found in results
         ]
         headings = ("Predictor", "1,000 pixels a second", "Quadrat is ... times as fast", "Same as LIBSVM")
         table(f"The predictor alone: {self.title}", headings, rows)
         rate = own * 2 * self.svm.vectors.size
-        print(
-            f"\nCounting the kernel's products alone: {rate / 1e9:.0f} GFLOPS, {rate / peak_rate:.0%} of SGEMM."
-        )
+        print(f"\nThe kernel's products alone: {rate / 1e9:.0f} GFLOPS, {rate / peak_rate:.0%} of SGEMM.")
 
     def orfeo(self):
         """Its pixels a second, with its start-up taken out, and its map of the crop."""
@@ -152,25 +152,32 @@ class Bench:
 
     def whole_process(self):
         scene, pixels = self.scene, self.scene.side**2
-        runs = {model: self.apply(scene, model=model) for model in ("spectra", "context")}
-        own = pixels / runs["spectra"].seconds
-        results = [("`quadrat apply`", own, self.agreement(self.scratch / f"{scene.name}-spectra.tif"))]
+        runs = {model: self.apply(scene, model=model) for model in models.KINDS}
+        own = pixels / runs["bands"].seconds
+        results = [("`quadrat apply`", own, self.agreement(self.scratch / f"{scene.name}-bands.tif"))]
         if orfeo := self.orfeo():
             results.append(("Orfeo ToolBox, less its start-up", *orfeo))
         results.append(("`SVC.predict` alone, with no files", self.scikit_learn_rate, ""))
         table(
             f"The whole process: {scene.side:,} x {scene.side:,} pixels, {self.title}",
             ("Tool", "1,000 pixels a second", "Quadrat is ... times as fast", "Same as LIBSVM"),
-            [(name, f"{rate / 1000:,.0f}", f"{own / rate:.1f}", same) for name, rate, same in results],
+            [(name, f"{rate / 1000:,.1f}", f"{own / rate:.1f}", same) for name, rate, same in results],
         )
         rows = []
         for model, whole in runs.items():
             tenth = self.apply(scene.tenth, model=model)
-            ratio = whole.seconds / runs["spectra"].seconds
+            ratio = runs["context"].seconds / whole.seconds
             peaks = (f"{each.peak_bytes / 1e6:.0f}" for each in (whole, tenth))
             growth = f"{whole.peak_bytes / tenth.peak_bytes - 1:+.0%}"
             rows.append((model, f"{whole.seconds:.1f}", f"{ratio:.2f}", *peaks, growth))
-        headings = ("Model", "Seconds", "Times spectra's", "Peak MB", "Peak MB, a tenth the size", "Growth")
+        headings = (
+            "The SVM sees",
+            "Seconds",
+            "Context takes ... times as long",
+            "Peak MB",
+            "Peak MB, a tenth the size",
+            "Growth",
+        )
         table(f"Context and memory: {len(scene.bands)} bands", headings, rows)
 
     def layout(self, scene, layout):
@@ -191,7 +198,7 @@ def main(folder):
             bench.predictors(peak_rate)
             bench.whole_process()
         table(
-            "Input layouts: `quadrat apply`, spectra only",
+            "Input layouts: `quadrat apply`, the SVM on bands",
             ("Layout", "The cube", "A tenth of the Sentinel-2 tile"),
             [(name, cube.layout(CUBE, name), sentinel.layout(SENTINEL.tenth, name)) for name in LAYOUTS],
         )

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 from quadrat import compiler
 from quadrat.learning import svm as svm_module
@@ -32,8 +33,9 @@ def test_it_predicts_what_libsvm_official_trains_and_predicts(band_step, c, gamm
     # LIBSVM numbers the classes as it meets them, and breaks a tied vote by that order.
     training = np.array(sorted(labelled_pixels(300), key=truth.__getitem__))
     rows, tested = csr_matrix(features[training].astype(float)), features[:: 10 if band_step == 1 else 2]
-    reference = svmutil.svm_train(truth[training].astype(float), rows, f"-q -c {c} -g {gamma}")
-    expected, _, decisions = svmutil.svm_predict([], csr_matrix(tested.astype(float)), reference, "-q")
+    with threadpool_limits(1, "openmp"):
+        reference = svmutil.svm_train(truth[training].astype(float), rows, f"-q -c {c} -g {gamma}")
+        expected, _, decisions = svmutil.svm_predict([], csr_matrix(tested.astype(float)), reference, "-q")
     svm = train_svm(features[training], truth[training], c, gamma)
     # Two trainings stop within LIBSVM's tolerance of each other; the exported model's test is the exact one.
     np.testing.assert_allclose(svm.decisions(tested), decisions, atol=0.05)
@@ -71,7 +73,7 @@ def test_a_sample_gets_the_same_bits_in_any_layout_and_any_company():
 def test_the_loop_for_processors_without_avx512_decides_the_same(monkeypatch):
     features, codes = blobs(5, 7, 0)
     expected = train_svm(features, codes, 10, 0.1).decisions(features)
-    monkeypatch.setattr(compiler, "processor", lambda: ("generic", ""))
+    monkeypatch.setattr(compiler, "register_block", lambda: (16, 6))
     np.testing.assert_allclose(train_svm(features, codes, 10, 0.1).decisions(features), expected, atol=1e-4)
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from quadrat.features.samples import Samples
 from quadrat.io.images.image import ImageSpec
@@ -15,23 +16,32 @@ svmutil = pytest.importorskip("libsvm.svmutil")
 
 
 def predicted_by_libsvm(path, spectra):
-    """From all the bands as stored, scaled by the rule of `svm-scale -r`."""
+    """From all the bands as stored, scaled by the table or by the rule of `svm-scale -r`."""
     from scipy.sparse import csr_matrix
 
-    _, limits, *ranges = path.with_name(path.name + ".range").read_text().splitlines()
-    lower, upper = map(float, limits.split())
-    scaled = np.zeros(spectra.shape)
-    for number, least, most in np.loadtxt(ranges, ndmin=2):
-        band = int(number) - 1
-        scaled[:, band] = lower + (upper - lower) * (spectra[:, band] - least) / (most - least)
-    return svmutil.svm_predict([], csr_matrix(scaled), svmutil.svm_load_model(str(path)), "-q")[0]
+    if (table := path.with_name(path.name + ".projection.csv")).exists():
+        rows = np.loadtxt(table, delimiter=",", skiprows=1, encoding="utf-8-sig")
+        scaled = (spectra[:, rows[:, 0].astype(int) - 1] - rows[:, 1]) @ rows[:, 2:]
+    else:
+        _, limits, *ranges = path.with_name(path.name + ".range").read_text().splitlines()
+        lower, upper = map(float, limits.split())
+        scaled = np.zeros(spectra.shape)
+        for number, least, most in np.loadtxt(ranges, ndmin=2):
+            band = int(number) - 1
+            scaled[:, band] = lower + (upper - lower) * (spectra[:, band] - least) / (most - least)
+    # LIBSVM's threads wait for each other at every pixel, which crawls on a busy machine.
+    with threadpool_limits(1, "openmp"):
+        return svmutil.svm_predict([], csr_matrix(scaled), svmutil.svm_load_model(str(path)), "-q")[0]
 
 
-@pytest.mark.parametrize(("band_step", "pixel_step"), [(1, 5), (20, 1)])
-def test_libsvm_predicts_our_labels_from_the_files(band_step, pixel_step, tmp_path):
+@pytest.mark.parametrize(
+    ("band_step", "pixel_step", "projected"), [(1, 5, False), (20, 1, False), (1, 2, True)]
+)
+def test_libsvm_predicts_our_labels_from_the_files(band_step, pixel_step, projected, tmp_path):
     cube = pines_arrays()[0][::band_step]
     image = ArrayImage(cube, spec=ImageSpec((), left_out_bands=(0, 4)))
-    model, path = train_model(image, count=400), tmp_path / "pines.model"
+    model, path = train_model(image, count=400, projected=projected), tmp_path / "pines.model"
+    (tmp_path / "pines.model.projection.csv").write_text("of an earlier model")
     export_libsvm(path, model, CLASSES, image.used_bands)
     spectra = cube.reshape(len(cube), -1).T[::pixel_step]
     ours = model.predict(Samples(spectra[:, image.used_bands]), confidence=False).codes

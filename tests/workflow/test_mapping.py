@@ -35,7 +35,10 @@ def image(values):
 
 @pytest.fixture(scope="module")
 def models(image):
-    return {with_context: train_model(image, with_context) for with_context in (False, True)}
+    return {
+        with_context: train_model(image, with_context, projected=not with_context)
+        for with_context in (False, True)
+    }
 
 
 def exported(image, model, folder, with_confidence=True):
@@ -73,10 +76,14 @@ def test_no_seam_shows_where_tiles_meet(image, models, tmp_path):
 
 
 @pytest.mark.parametrize("interleave", ["band", "pixel"])
-def test_a_file_maps_as_its_array_does(image, values, models, interleave, tmp_path):
+def test_a_file_that_is_mapped_by_rows_equals_the_views_tiles(image, values, models, interleave, tmp_path):
     stored = open_image(ImageSpec((write_image(tmp_path / "image.tif", values, interleave=interleave),)))
-    expected = exported(image, models[False], tmp_path, with_confidence=False)
-    np.testing.assert_array_equal(exported(stored, models[False], tmp_path, with_confidence=False), expected)
+    assert stored.stored_by_rows
+    codes, confidence = exported(stored, models[False], tmp_path)
+    for window in image.grid.window.tiles(256, 256):
+        tile = map_tile(TileFeatures(image, None), models[False], window)
+        np.testing.assert_array_equal(tile.codes, codes[window.slices])
+        np.testing.assert_array_equal(tile.confidence, confidence[window.slices])
 
 
 @pytest.mark.parametrize("window", [Window(0, 0, HEIGHT, WIDTH), Window(5, 131, 200, 301)])

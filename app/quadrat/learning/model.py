@@ -38,8 +38,9 @@ class Model:
             return self.scaling.apply(samples.spectra)
         assert samples.context is not None and self.context_weights is not None
         own = self.scaling.feature_count
-        # In the order that the spectra have in memory, since turning them costs more than scaling them.
-        features = np.empty_like(samples.spectra, np.float32, shape=(len(samples), self.feature_count))
+        # Turning an array costs more than scaling it, so the larger part sets the order in memory.
+        larger = samples.spectra if own > samples.context.shape[1] else samples.context
+        features = np.empty_like(larger, np.float32, shape=(len(samples), self.feature_count))
         self.scaling.apply(samples.spectra, out=features[:, :own])
         np.multiply(samples.context, self.context_weights, out=features[:, own:], dtype=np.float32)
         return features

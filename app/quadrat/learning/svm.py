@@ -10,13 +10,12 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.learning.svm_predictor import Predictor, Verdicts
+from quadrat.learning.svm_recount import Recount
 
 # Above this many samples the kernel matrix would pass 70 MB, so LIBSVM computes rows as it needs them.
 _MOST_PRECOMPUTED = 3000
 _NUMBERS_AT_ONCE = 2**20
-# How far float32 may move a decision, for each unit of length of its coefficients.
-_ROUNDING = 1e-6
-_TIE = 1e-9
+_WHOLE, _REAL = ("codes", "counts", "support"), ("gamma", "slope", "vectors", "coefficients", "intercepts")
 
 _SLOPES = np.geomspace(0.4, 20, 41)
 # What held-out labels usually show, and by what factor they stray: it decides while labels are few.
@@ -54,10 +53,6 @@ class Svm:
         """Found on first use, since most of the SVMs that tuning trains are never asked how sure they are."""
         return self.find_slope()
 
-    @property
-    def feature_count(self) -> int:
-        return int(self.vectors.shape[1])
-
     def decisions(self, features: Array) -> Array:
         """(samples, pairs); positive where the first class of the pair wins."""
         return self._predictor.run(features, decisions=True).decisions
@@ -90,38 +85,22 @@ class Svm:
         return leads
 
     def to_arrays(self) -> dict[str, Array]:
-        names = ("codes", "gamma", "vectors", "counts", "coefficients", "intercepts", "support", "slope")
-        return {name: np.asarray(getattr(self, name)) for name in names}
+        return {name: np.asarray(getattr(self, name)) for name in _WHOLE + _REAL}
 
     @cached_property
     def _predictor(self) -> Predictor:
         return Predictor(self.vectors, self.gamma, self.counts, self.coefficients, self.intercepts)
 
     @cached_property
-    def _class_blocks(self) -> list[tuple[slice, Array]]:
-        """Each class's support vectors, and what each adds to the class's lead over every class."""
-        ends = np.cumsum(self.counts).tolist()
-        members = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
-        return [
-            (rows, np.insert(np.abs(self.coefficients[:, rows]), own, 0, axis=0).T)
-            for own, rows in enumerate(members)
-        ]
-
-    @cached_property
-    def _rounding(self) -> float:
-        squares = np.array([np.square(block).sum(axis=0) for _, block in self._class_blocks])
-        return _ROUNDING * float(np.sqrt((squares + squares.T).max()))
+    def _recount(self) -> Recount:
+        return Recount(self.vectors, self.gamma, self.counts, self.coefficients, self.intercepts)
 
     def _settled(self, verdicts: Verdicts, features: Array) -> Array:
-        """The winners' codes, after a recount in float64 wherever rounding may have tipped the vote."""
-        codes = self.codes.take(verdicts.winners)
-        close = np.flatnonzero(verdicts.safety < self._rounding)
+        """The winners' codes, after a recount wherever rounding may have tipped the vote."""
+        close = np.flatnonzero(verdicts.safety < self._recount.too_close)
         for rows in _runs(len(close), len(self.vectors) + len(self.codes) ** 2):
-            kernel = rbf_kernel(features[close[rows]], self.vectors, self.gamma)
-            pulls = np.stack([kernel[:, members] @ block for members, block in self._class_blocks], axis=1)
-            leads = pulls - pulls.swapaxes(1, 2) + self.leads(self.intercepts[None] - _TIE)
-            codes[close[rows]] = self.codes[(leads > 0).sum(axis=2).argmax(axis=1)]
-        return codes
+            verdicts.winners[close[rows]] = self._recount.winners(features[close[rows]])
+        return self.codes.take(verdicts.winners)
 
 
 def from_arrays(arrays: Mapping[str, Array]) -> Svm:
@@ -146,9 +125,6 @@ def from_arrays(arrays: Mapping[str, Array]) -> Svm:
         codes.astype(np.uint8), float(gamma), vectors.astype(np.float32),
         counts, coefficients, intercepts, support, slope.item,
     )  # fmt: skip
-
-
-_WHOLE, _REAL = ("codes", "counts", "support"), ("gamma", "slope", "vectors", "coefficients", "intercepts")
 
 
 def rbf_kernel(left: Array, right: Array, gamma: float) -> Array:

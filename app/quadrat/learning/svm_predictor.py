@@ -38,8 +38,7 @@ class Predictor:
     ) -> None:
         self._class_count, self._pairs = len(counts), _pair_lists(counts, coefficients)
         self._intercepts = np.ascontiguousarray(intercepts, np.float32)
-        # Samples, and support vectors, whose dot products grow side by side: as many as the registers hold.
-        self._lanes, self._group = (32, 8) if "+avx512f" in compiler.processor()[1] else (16, 6)
+        self._lanes, self._group = compiler.register_block()
         # Centred features keep |x|² + |v|² - 2 x·v from cancelling in float32.
         self._centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         self._gamma = float(gamma) * _LOG2_E

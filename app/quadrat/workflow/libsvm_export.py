@@ -18,7 +18,7 @@ def export_libsvm(
     inputs: Iterable[Path] = (),
 ) -> list[Path]:
     """Returns the files written: the model, its scaling and its class names."""
-    if model.context is not None or model.scaling.is_projection or not isinstance(model.classifier, Svm):
+    if model.context is not None or not isinstance(model.classifier, Svm):
         raise QuadratError(
             "{path} cannot be written: a LIBSVM file holds only an SVM on each pixel's own bands. "
             "Train a support vector machine with spatial context off.",

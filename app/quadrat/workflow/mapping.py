@@ -11,6 +11,7 @@ from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports.class_map import NO_CLEANUP, MapTile, write_class_map
 from quadrat.io.images.image import Image
 from quadrat.learning.model import Model
+from quadrat.learning.svm import Svm
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
@@ -47,9 +48,14 @@ def export_map(
             path=image.spec.paths[0],
         )
     features = TileFeatures(image, model.context, cache_bytes=0)
+    height = width = features.tile_size
+    if image.stored_by_rows and model.context is None and isinstance(model.classifier, Svm):
+        # Whole rows are several times as quick to read, and an SVM gives a pixel the same bits in any window.
+        width = min(image.grid.width, features.tile_size**2)
+        height = features.tile_size**2 // width
     tiles = in_parallel(
         lambda window: map_tile(features, model, window, confidence=confidence_path is not None),
-        image.grid.window.tiles(features.tile_size, features.tile_size),
+        image.grid.window.tiles(height, width),
         features.workers,
     )
     with closing(tiles):

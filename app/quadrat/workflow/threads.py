@@ -18,7 +18,7 @@ def core_count() -> int:
 
 
 def keep_blas_to_one_thread() -> None:
-    """Our own threads already fill the cores, and BLAS rounds differently when it splits a product.
+    """Our own threads already fill the cores, and BLAS's would only get in their way.
 
     The limit is one for the whole process. It is never lifted, because the thread that lifted it could
     not know whether another is still at work.

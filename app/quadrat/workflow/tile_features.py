@@ -18,6 +18,8 @@ _CACHE_BYTES = 256 * 2**20
 _WORKING_BYTES = 512 * 2**20
 _MANY_BANDS = 32
 
+_Cache = LRUCache[tuple[Window, int], Block]
+
 
 class TileFeatures:
     """The context filter reaches past any halo, so a pixel's context is defined as that within its tile.
@@ -31,7 +33,9 @@ class TileFeatures:
         self.image, self.context_filter = image, context_filter
         self._band_count = len(image.used_bands)
         self.tile_size = 256 if self._band_count > _MANY_BANDS else 512
-        self._cache: LRUCache[tuple[str, Window, int], tuple[Array, Mask]] = LRUCache(cache_bytes, _size)
+        self._cache_bytes = cache_bytes
+        self._spectra: _Cache = LRUCache(cache_bytes, _size)
+        self._context: _Cache = LRUCache(cache_bytes * 7 // 8, _size)
         self._lock = threading.Lock()
 
     @property
@@ -46,15 +50,16 @@ class TileFeatures:
         """Every pixel of the window row by row, valid or not, and the (rows, columns) mask of the valid."""
         keep_blas_to_one_thread()
         wanted = context and self.context_filter is not None
-        smoothed = self._recall("context", window, step) if wanted else None
+        smoothed = self._recall(self._context, window, step) if wanted else None
         if wanted and smoothed is None:
-            (values, valid), smoothed = self._with_context(window, step)
-        elif (known := self._recall("spectra", window, step)) is not None:
-            values, valid = known
+            spectra, smoothed = self._with_context(window, step)
         else:
-            values, valid = self._remember("spectra", window, step, *self.image.read(window, step))
-        spectra = values.reshape(len(values), -1).T
-        return (Samples(spectra), valid) if smoothed is None else (Samples(spectra, smoothed[0]), smoothed[1])
+            spectra = self._recall(self._spectra, window, step) or self._remember(
+                self._spectra, window, step, self.image.read(window, step)
+            )
+        if smoothed is None:
+            return Samples(_by_pixel(spectra)), spectra.valid
+        return Samples(_by_pixel(spectra), _by_pixel(smoothed)), smoothed.valid
 
     def at(self, pixels: Array, context: bool = True, progress: Progress = no_progress) -> Samples:
         """In the order given. With context, each tile that holds one of them is computed."""
@@ -71,15 +76,15 @@ class TileFeatures:
 
         def fill(group: Array) -> None:
             window = Window(*divmod(int(corners[group[0]]), grid.width), size, size).clipped(grid.window)
-            smoothed, _ = self._recall("context", window, 1) or self._with_context(window, 1)[1]
-            found[group] = smoothed[rows[group] % size * window.width + columns[group] % size]
+            smoothed = self._recall(self._context, window, 1) or self._with_context(window, 1)[1]
+            found[group] = smoothed.values[:, rows[group] % size, columns[group] % size].T
 
         with closing(in_parallel(fill, groups, self.workers)) as filled:
             for done, _ in enumerate(filled, 1):
                 progress(done / len(groups))
         return Samples(spectra, found)
 
-    def _with_context(self, window: Window, step: int) -> tuple[Block, tuple[Array, Mask]]:
+    def _with_context(self, window: Window, step: int) -> tuple[Block, Block]:
         assert self.context_filter is not None
         halo = -(-self.context_filter.halo // step)
         # Whole steps only, so that the same pixels are picked with the halo as without.
@@ -93,28 +98,33 @@ class TileFeatures:
         )
         values, valid = self.image.read(grown.clipped(self.image.grid.window), step)
         core = Window(above, left, height, width)
-        if valid[core.slices].any():
-            smoothed = self.context_filter.features(values, valid, step)[core.slices]
+        own = Block(values[:, *core.slices].copy(order="K"), valid[core.slices].copy())
+        if own.valid.any():
+            smoothed = self.context_filter.features(values, valid, step, core).transpose(2, 0, 1)
         else:
-            smoothed = np.zeros((height, width, self.context_filter.feature_count), np.float32)
-        values, valid = values[:, *core.slices].copy(order="K"), valid[core.slices].copy()
-        self._remember("spectra", window, step, values, valid)
-        return Block(values, valid), self._remember(
-            "context", window, step, smoothed.reshape(core.size, -1), valid
+            smoothed = np.zeros((self.context_filter.feature_count, height, width), np.float32)
+        return (
+            self._remember(self._spectra, window, step, own),
+            self._remember(self._context, window, step, Block(smoothed, own.valid)),
         )
 
-    def _recall(self, kind: str, window: Window, step: int) -> tuple[Array, Mask] | None:
+    def _recall(self, cache: _Cache, window: Window, step: int) -> Block | None:
         with self._lock:
-            return self._cache.get((kind, window, step))
+            return cache.get((window, step))
 
-    def _remember(
-        self, kind: str, window: Window, step: int, values: Array, valid: Mask
-    ) -> tuple[Array, Mask]:
+    def _remember(self, cache: _Cache, window: Window, step: int, block: Block) -> Block:
         with self._lock:
-            if _size((values, valid)) <= self._cache.maxsize:
-                self._cache[kind, window, step] = values, valid
-        return values, valid
+            if _size(block) <= cache.maxsize:
+                cache[window, step] = block
+            # Spectra make room for context, which costs far more to get again.
+            while self._spectra.currsize + self._context.currsize > self._cache_bytes:
+                self._spectra.popitem()
+        return block
 
 
-def _size(entry: tuple[Array, Mask]) -> int:
-    return entry[0].nbytes + entry[1].nbytes
+def _by_pixel(block: Block) -> Array:
+    return block.values.reshape(len(block.values), -1).T
+
+
+def _size(block: Block) -> int:
+    return block.values.nbytes + block.valid.nbytes

@@ -48,31 +48,53 @@ def write_libsvm(
     classes: Sequence[MapClass],
     inputs: Iterable[Path] = (),
 ) -> list[Path]:
-    """Returns the files written. Features go by their band's number in the image; labels are map codes."""
+    """Returns the files written: the model, whose labels are map codes, its scaling and its class names.
+
+    Scaled band by band, a feature's index is its band's number in the image. `svm-scale` cannot mix bands,
+    so a projection goes into a table: feature `n` is the sum over bands of `(value - offset) * column n`.
+    """
     if find_spec("libsvm") is None:
         raise QuadratError(
             "{path} cannot be written without the package libsvm-official. Install it with pip; "
             "outside Windows, that needs a C++ compiler.",
             path=path,
         )
-    paths = libsvm_files(path)
-    numbers = [position + 1 for position in band_positions]
-    with staged(*paths, inputs=inputs) as [model_draft, range_draft, classes_draft]:
+    _, names_path, range_path, projection_path = libsvm_files(path)
+    band_numbers = [position + 1 for position in band_positions]
+    numbers = range(1, scaling.feature_count + 1) if scaling.is_projection else band_numbers
+    used, unused = (projection_path, range_path) if scaling.is_projection else (range_path, projection_path)
+    with staged(path, used, names_path, sidecars=[unused], inputs=inputs) as [
+        draft,
+        scaling_draft,
+        names_draft,
+    ]:
         # LIBSVM cannot open every name on Windows, so it never sees the user's.
         with tempfile.TemporaryDirectory() as folder:
             plain = Path(folder) / "model"
             _save(plain, svm, numbers)
             _check(plain, svm, numbers)
-            model_draft.write_bytes(plain.read_bytes())
-        range_draft.write_text(_ranges(scaling, numbers), "ascii")
-        with classes_draft.open("w", encoding="utf-8-sig", newline="") as file:
-            rows = [(entry.code, spreadsheet_text(entry.name)) for entry in classes]
-            csv.writer(file).writerows([("label", "name"), *rows])
-    return paths
+            draft.write_bytes(plain.read_bytes())
+        if scaling.is_projection:
+            bands = zip(band_numbers, scaling.offset.tolist(), scaling.factor.tolist(), strict=True)
+            rows = [(number, offset, *factors) for number, offset, factors in bands]
+            _write_csv(scaling_draft, [("band", "offset", *numbers), *rows])
+        else:
+            scaling_draft.write_text(_ranges(scaling, numbers), "ascii")
+        names = [(entry.code, spreadsheet_text(entry.name)) for entry in classes]
+        _write_csv(names_draft, [("label", "name"), *names])
+    return [path, used, names_path]
 
 
 def libsvm_files(path: Path) -> list[Path]:
-    return [path, path.with_name(path.name + ".range"), path.with_name(path.name + ".classes.csv")]
+    """All that an export to `path` may replace."""
+    return [
+        path.with_name(path.name + ending) for ending in ("", ".classes.csv", ".range", ".projection.csv")
+    ]
+
+
+def _write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(rows)
 
 
 def _ranges(scaling: Scaling, numbers: Sequence[int]) -> str:

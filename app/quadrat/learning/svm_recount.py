@@ -1,0 +1,44 @@
+"""An SVM's vote in float64, for the few samples whose vote in float32 is too close to trust."""
+
+import numpy as np
+
+from quadrat.arrays import Array
+
+# How far float32 moves a decision, at worst, for each unit of length of its coefficients.
+_ROUNDING = 1e-6
+# LIBSVM gives a dead heat to the second class of the pair.
+_TIE = 1e-9
+
+
+class Recount:
+    def __init__(
+        self, vectors: Array, gamma: float, counts: Array, coefficients: Array, intercepts: Array
+    ) -> None:
+        exact = vectors.astype(np.float64)
+        self._gamma, self._norms = gamma, gamma * np.square(exact).sum(axis=1)
+        self._vectors = np.ascontiguousarray(2 * gamma * exact.T)
+        ends = np.cumsum(counts).tolist()
+        self._members = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+        # What each of a class's support vectors adds to its lead over every class.
+        self._pulls = [
+            np.insert(np.abs(coefficients[:, members]), own, 0, axis=0).T
+            for own, members in enumerate(self._members)
+        ]
+        head_starts = np.zeros((len(counts), len(counts)))
+        head_starts[np.triu_indices(len(counts), 1)] = intercepts - _TIE
+        self._head_starts = head_starts - head_starts.T
+        squares = np.array([np.square(pulls).sum(axis=0) for pulls in self._pulls])
+        self.too_close = _ROUNDING * float(np.sqrt((squares + squares.T).max()))
+
+    def winners(self, features: Array) -> Array:
+        exact = features.astype(np.float64)
+        kernel = exact @ self._vectors
+        kernel -= self._norms
+        kernel -= self._gamma * np.square(exact).sum(axis=1, keepdims=True)
+        np.exp(kernel, out=kernel)
+        pulled = np.empty((len(self._pulls), len(exact), len(self._pulls)))
+        for members, pulls, totals in zip(self._members, self._pulls, pulled, strict=True):
+            np.matmul(kernel[:, members], pulls, out=totals)
+        wins = pulled + self._head_starts[:, None] > pulled.T
+        winners: Array = wins.sum(axis=2).argmax(axis=0)
+        return winners
