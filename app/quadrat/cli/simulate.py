@@ -7,9 +7,19 @@ import typer
 
 from quadrat.cli import image_options as options
 from quadrat.cli import label_options
-from quadrat.cli.console import AsJson, Encoding, Field, print_json, print_table, progress_bar, remark
+from quadrat.cli.console import (
+    AsJson,
+    Encoding,
+    Field,
+    Overwrite,
+    print_json,
+    print_table,
+    progress_bar,
+    remark,
+    say,
+)
 from quadrat.cli.learning_options import Classifier, Context, Cost, Gamma
-from quadrat.messages import tr
+from quadrat.messages import QuadratError, tr
 
 
 def run(
@@ -26,6 +36,11 @@ def run(
     split: Annotated[str, typer.Option(help="random, or blocks for a checkerboard.")] = "random",
     pool: Annotated[str, typer.Option(help="labelled, or scene to ask anywhere.")] = "labelled",
     label_noise: Annotated[float, typer.Option(help="The chance that an answer is wrong.")] = 0,
+    target: Annotated[
+        float | None, typer.Option(help="The overall accuracy at which data utilisation is read.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="A folder for the comparison's CSV and figures.")] = None,
+    overwrite: Overwrite = False,
     context: Context = "auto",
     classifier: Classifier = "svm",
     c: Cost = None,
@@ -45,8 +60,11 @@ def run(
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Replay labelling with the truth answering, and print each strategy's learning curve."""
+    """Replay labelling with the truth answering, and compare the strategies' learning curves."""
     from quadrat.io.labels.reading import LabelOptions
+    from quadrat.workflow import comparison_tables as tables
+    from quadrat.workflow.comparison import Comparison
+    from quadrat.workflow.comparison_maps import small_maps
     from quadrat.workflow.loop import LoopSettings
     from quadrat.workflow.simulation import Plan, mean_curve, simulate
     from quadrat.workflow.simulation_data import open_simulation_data
@@ -56,30 +74,36 @@ def run(
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
     spec = options.image_spec(data, leave_out_bands, mask_bands, masks, area, keep_clouds, variable, encoding)
     label_choices = LabelOptions(field, encoding, zero_is_class, crs, layer, label_variable, trust_positions)
+    if target is not None and not 0 < target <= 1:
+        raise QuadratError("The target is an overall accuracy from 0 to 1, such as 0.9.")
     with open_simulation_data(spec, truth, test, label_choices) as opened:
+        inputs = [*opened.image.files, *filter(None, (truth, test))]
+        if out is not None:
+            from quadrat.render.comparison import check_comparison_folder, write_comparison
+
+            check_comparison_folder(out, inputs, overwrite)
         for note in opened.notes:
             remark(note)
         with progress_bar(tr("Simulating")) as progress:
             runs = simulate(opened.image, opened.truth, plan, opened.test, progress)
-    curves = {name: mean_curve(own) for name, own in runs.items()}
+        comparison = Comparison.of(runs, opened.classes, target)
+        if out is not None:
+            write_comparison(out, comparison, small_maps(opened.image, opened.truth, runs), inputs)
     if as_json:
-        print_json({"strategies": curves})
+        print_json(
+            {
+                "strategies": {name: mean_curve(own) for name, own in runs.items()},
+                "summary": tables.summary_records(comparison),
+                "win_draw_loss": tables.duel_records(comparison),
+            }
+        )
         return
-    print_table(
-        [tr("Strategy"), tr("Asked"), tr("Overall accuracy"), tr("Average accuracy"), tr("Kappa")],
-        (
-            [
-                name,
-                row["asked"],
-                _shown(row["overall_accuracy"], ".1%"),
-                _shown(row["average_accuracy"], ".1%"),
-                _shown(row["kappa"], ".3f"),
-            ]
-            for name, curve in curves.items()
-            for row in curve
-        ),
-    )
-
-
-def _shown(figure: float | None, style: str) -> str:
-    return "–" if figure is None else format(figure, style)
+    print_table(*tables.curve_table(comparison)[:2])
+    say(f"\n{tables.summary_caption(comparison)}")
+    headings, rows, _ = tables.summary_table(comparison)
+    # In two halves, to fit a terminal.
+    for half in (slice(1, 5), slice(5, None)):
+        print_table([headings[0], *headings[half]], ([cells[0], *cells[half]] for cells in rows))
+    if len(runs) > 1:
+        say(f"\n{tables.duel_caption(comparison)}")
+        print_table(*tables.duel_table(comparison)[:2])

@@ -10,7 +10,7 @@ from quadrat.learning.classifier import Classifier
 
 _FOLDS = 10
 _FEWER_FOLDS_FROM = 1000
-_SUSPECT_ODDS = 5
+_SUSPECT_ODDS = 10
 
 
 class HeldOut(NamedTuple):

@@ -21,7 +21,9 @@ _BANDS, _SIGNAL = Blend(1, 0, 0), Blend(0, 1, 0)
 _WITH_CONTEXT = (Blend(0, 0.7, 0.3), Blend(0, 0.3, 0.7), Blend(0, 0.03, 0.97))
 _GAMMAS = (0.06, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 _COSTS = (1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
-_USUAL_GAMMA, _USUAL_COST = 0.5, 30.0
+_USUAL_GAMMA, _FINE_GAMMA, _USUAL_COST = 0.5, 8.0, 30.0
+# Gamma times C. Questions are the hardest pixels, on which a model too stiff to say anything looks best.
+_LEAST_FLEXIBILITY = 0.7
 
 _FEWEST_LABELS, _MOST_LABELS = 12, 500
 _RIDGE_AT_UNIT_COST = 1.5
@@ -61,12 +63,16 @@ class Options(NamedTuple):
         return int(np.abs(np.subtract(self._rungs(choice), self._rungs(self.usual))).sum())
 
     def near(self, choice: Choice) -> Iterator[Choice]:
-        """Every other blend, and a rung either way in gamma and C, which partly stand in for each other."""
+        """Every other blend; a rung either way in gamma and C; and a leap to a far gamma."""
         yield from (choice._replace(blend=blend) for blend in self.blends if blend != choice.blend)
         _, gamma, cost = self._rungs(choice)
         for up, over in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)):
             if 0 <= gamma + up < len(self.gammas) and 0 <= cost + over < len(self.costs):
-                yield Choice(choice.blend, self.gammas[gamma + up], self.costs[cost + over])
+                moved = Choice(choice.blend, self.gammas[gamma + up], self.costs[cost + over])
+                if moved.gamma * moved.c >= _LEAST_FLEXIBILITY:
+                    yield moved
+        far = _FINE_GAMMA if choice.gamma < 2 and _FINE_GAMMA in self.gammas else self.usual.gamma
+        yield Choice(choice.blend, far, self.usual.c)
 
     def _rungs(self, choice: Choice) -> tuple[int, int, int]:
         return self.blends.index(choice.blend), self.gammas.index(choice.gamma), self.costs.index(choice.c)
@@ -80,7 +86,7 @@ def choose(
     previous: Choice | None,
     progress: Progress,
 ) -> Choice:
-    """Climbs from the previous choice, and leaves it only for a clear gain, so that the map does not lurch."""
+    """Climbs from the previous choice, and leaves it only for a clear gain: the map must not lurch."""
     choice = previous if previous is not None and options.holds(previous) else options.usual
     rows = fair_rows(codes, groups, _MOST_LABELS, np.random.default_rng(0))
     held_out_loss = _held_out_loss([part[rows] for part in parts], codes[rows], groups[rows])

@@ -111,11 +111,7 @@ class LabellingLoop:
             weights = space.weights(choice.blend)
             context = None if weights is None else self._survey.context_filter
             model = Model(space.scaling(choice.blend), context, weights, train_on(kept))
-            if asked := int(np.count_nonzero(answers.rounds >= 0)):
-                codes = model.predict(self._watched, confidence=False).codes
-                memory["watch"] = settling.watch(
-                    memory.get("watch", {}), codes, asked, int(answers.rounds.max())
-                )
+            self._watch(model, answers, memory)
             progress(1)
             return Training(
                 model,
@@ -174,6 +170,14 @@ class LabellingLoop:
             rows = self._strategy.choose(situation, min(self.settings.batch, len(features)))
             survey.remember(offered.pixels[rows], offered.samples[rows], np.ones(len(rows), bool))
             return Questions(offered.pixels[rows], memory)
+
+    def _watch(self, model: Model, answers: Answers, memory: Memory) -> None:
+        if not (asked := int(np.count_nonzero(answers.rounds >= 0))):
+            memory.pop("watch", None)
+            return
+        features = model.features(self._watched)
+        codes, margins = model.classifier.predict(features), model.classifier.margins(features)
+        memory["watch"] = settling.watch(memory, codes, margins, asked, int(answers.rounds.max()))
 
     def _fit(
         self,

@@ -44,7 +44,7 @@ def gather(survey: Survey, answers: Answers, context: str, progress: Progress) -
         notes.append(Message("Some labels are spectra with no surroundings, so the map uses spectra alone."))
     offered = len(asked) + len(free) + (len(carried.codes) if carried else 0)
     if with_context and len(free):
-        near = _in_few_tiles(survey, answers, asked, free)
+        near = _in_few_tiles(survey, answers, free)
         if _stands_for(answers.codes[near], answers.codes[free]):
             free = near
         elif context == "auto":
@@ -87,13 +87,13 @@ def _fair(codes: Array, groups: Array) -> Array:
     return fair_rows(codes, groups, MOST_LABELS, np.random.default_rng(0))
 
 
-def _in_few_tiles(survey: Survey, answers: Answers, asked: Array, free: Array) -> Array:
-    """Context is computed a tile at a time. Labels given one by one, or in a few regions, are all kept."""
-    tiles, limit = survey.tile_numbers(answers.pixels), survey.tiles_within(_SECONDS_FOR_TILES)
-    groups = answers.groups[free]
-    _, firsts = np.unique(groups, return_index=True)
-    needed = np.r_[tiles[asked], tiles[free[firsts]]] if len(firsts) <= _FEW_REGIONS else tiles[asked]
-    kept: Array = free[rows_in_few_tiles(answers.codes[free], tiles[free], needed, limit)]
+def _in_few_tiles(survey: Survey, answers: Answers, free: Array) -> Array:
+    """Context is computed a tile at a time. While regions and single labels are few, each keeps a tile."""
+    tiles = survey.tile_numbers(answers.pixels[free])
+    _, firsts = np.unique(answers.groups[free], return_index=True)
+    needed = tiles[firsts if len(firsts) <= _FEW_REGIONS else []]
+    limit = survey.tiles_within(_SECONDS_FOR_TILES)
+    kept: Array = free[rows_in_few_tiles(answers.codes[free], tiles, needed, limit)]
     return kept
 
 

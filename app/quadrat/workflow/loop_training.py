@@ -75,7 +75,7 @@ class Training:
     @property
     def changed_shares(self) -> list[float]:
         """The share of the map that each round changed, oldest first."""
-        return settling.changed_shares(self.memory.get("watch", {}))
+        return settling.changed_shares(self.memory)
 
     @property
     def changed_share(self) -> float | None:
@@ -85,7 +85,7 @@ class Training:
     def settled(self) -> bool:
         """More labels are unlikely to help."""
         complete = len(self.class_counts) > 1 and not self.missing
-        return complete and settling.is_settled(self.memory.get("watch", {}))
+        return complete and settling.is_settled(self.memory)
 
     @property
     def cross_validation(self) -> CrossValidation | None:

@@ -61,7 +61,7 @@ class Survey:
 
     def tiles_within(self, effort: float) -> int:
         """How many tiles' context costs about this many seconds on one ordinary core."""
-        return max(2, int(effort * 1e8 / (self.features.tile_size**2 * (len(self.image.used_bands) + 150))))
+        return max(2, int(effort * 2.5e8 / (self.features.tile_size**2 * (len(self.image.used_bands) + 150))))
 
     def samples(self, pixels: Array, context: bool, progress: Progress = no_progress) -> tuple[Samples, Mask]:
         """Of labelled pixels, with which are valid. They come up every round, long after their tiles go."""
