@@ -61,6 +61,8 @@ def measure(path):
     sample, _ = timed(lambda: image.sample(20_000))
     tiles = list(whole.tiles(side, side))
     every_tile, _ = timed(lambda: all(image.read(tile).valid.all() for tile in tiles))
+    swaths = whole.tiles(side**2 // whole.width, whole.width) if image.stored_by_rows else ()
+    by_rows, _ = timed(lambda: all(image.read(swath).valid.all() for swath in swaths))
     peak = peak_megabytes()
     image.close()
     first_row = [Window(tile.column, 0, tile.width, tile.height) for tile in tiles if tile.row == 0]
@@ -68,7 +70,7 @@ def measure(path):
         plain, _ = timed(lambda: all(dataset.read(window=tile).size for tile in first_row))
     ratio = plain * whole.height / side / every_tile
     times = f"{opening:.2f} | {picture:.2f} | {sample:.2f} | {every_tile:.1f}"
-    print(f"| {path.stem} | {times} | {ratio:.1f} | {peak} |")
+    print(f"| {path.stem} | {times} | {ratio:.1f} | {f'{by_rows:.1f}' if swaths else ''} | {peak} |")
 
 
 def main():
@@ -81,14 +83,12 @@ def main():
     if arguments.measure:
         measure(arguments.folder / arguments.measure)
         return
-    print(
-        "| Layout | Open, s | Picture, s | Sample, s | All tiles, s | Times rasterio | Peak, MB |", flush=True
-    )
+    print("| Layout | Open | Picture | Sample | By tiles | Times rasterio | By rows | Peak, MB |", flush=True)
     for layout in arguments.layouts.split(","):
-        path = arguments.folder / f"{arguments.scene}-{layout}.data"
+        path = arguments.folder / f"{arguments.scene}-{layout}.img"
         write_scene(path, *SCENES[arguments.scene], LAYOUTS[layout])
         subprocess.run([sys.executable, __file__, arguments.folder, "--measure", path.name], check=True)
-        for file in (path, path.with_suffix(".hdr"), path.with_suffix(".data.aux.xml")):
+        for file in (path, path.with_suffix(".hdr"), path.with_suffix(".img.aux.xml")):
             file.unlink(missing_ok=True)
 
 
