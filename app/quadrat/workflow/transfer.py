@@ -19,11 +19,13 @@ _PIXELS_AT_ONCE = 4096
 # In standard deviations, as the quartiles estimate them.
 _WILD = 5
 _OLDER_SCENE_WEIGHT = 0.5
-# The earlier labels count as this many new ones in saying where their class now lies.
-_INERTIA = 1
-# In new labels of its own class: when an earlier label has half its weight, and when it has none.
-_HALF_LIFE, _LIFETIME = 3, 10
-# From this many new labels on, earlier ones stand in only for classes that have no new label.
+# Questions seek out odd pixels, so answers stray from their class's mean more than random ones would.
+_CAUTION = 4
+_LEAST_STEADINESS = 0.05
+# In new labels of the same class.
+_HALF_LIFE, _LEAST_WEIGHT = 5, 0.02
+# From this many new labels, spread over classes, earlier ones stand in only for classes that have none.
+# They must go some time, since they have no surroundings and so keep spatial context off.
 _ENOUGH_OWN_LABELS = 60
 _USUAL_QUANTILE = 0.9
 
@@ -52,18 +54,13 @@ def carried(
     earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
 ) -> Carried:
     """The labels of earlier scenes, oldest first, as they would look in this one. In the end none is left."""
-    scaling, (own, own_codes) = _scaling(image_sample), _some(own_spectra, own_codes, _MOST_LABELS)
-    brought = _brought(earlier, image_sample, own, own_codes)
-    spectra, codes = brought.samples.spectra, brought.codes
-    counts = np.bincount(own_codes, minlength=256)[codes]
-    weights = brought.weights * 0.5 ** (counts / _HALF_LIFE)
-    weights[counts >= (_LIFETIME if len(own) < _ENOUGH_OWN_LABELS else 1)] = 0
-    if len(own):
-        # A new label outdates the earlier ones of other classes that are nearer to it than to their own.
-        squares = squared_distances(scaling.apply(spectra), scaling.apply(own))
-        weights[(counts > 0) & (own_codes[squares.argmin(axis=1)] != codes)] = 0
-    kept = np.flatnonzero(weights)
-    return Carried(Samples(spectra[kept]), codes[kept], brought.groups[kept], weights[kept])
+    own, own_codes = _some(own_spectra, own_codes, _MOST_LABELS)
+    brought, counts = _brought(earlier, image_sample, own, own_codes), np.bincount(own_codes, minlength=256)
+    successors = counts[brought.codes]
+    weights = brought.weights * 0.5 ** (successors / _HALF_LIFE)
+    handed_over = np.minimum(counts, _ENOUGH_OWN_LABELS // 3).sum() >= _ENOUGH_OWN_LABELS
+    kept = np.flatnonzero((successors == 0) | ((weights >= _LEAST_WEIGHT) & ~handed_over))
+    return Carried(brought.samples[kept], brought.codes[kept], brought.groups[kept], weights[kept])
 
 
 def unfamiliarity(
@@ -93,20 +90,22 @@ def unfamiliarity(
 
 
 def _brought(earlier: Sequence[EarlierLabels], image_sample: Array, own: Array, own_codes: Array) -> Carried:
-    parts = []
+    parts, scaling = [], _scaling(image_sample)
     for age, scene in enumerate(reversed(earlier)):
         rows = fair_rows(scene.codes, scene.groups, _MOST_LABELS, np.random.default_rng(0))
         codes = scene.codes[rows]
         spectra = _aligned(
             scene._replace(spectra=scene.spectra[rows], codes=codes), image_sample, own, own_codes
         )
-        # Each class has a season of its own.
+        weights = np.full(len(rows), _OLDER_SCENE_WEIGHT**age)
         for code in np.intersect1d(codes, own_codes):
-            old, new = codes == code, own[own_codes == code]
-            shift = np.median(new, axis=0) - np.median(spectra[old], axis=0)
-            spectra[old] += shift * len(new) / (len(new) + _INERTIA)
+            old, new = spectra[codes == code], own[own_codes == code]
+            steadiness = _steadiness(scaling.apply(old), scaling.apply(new))
+            # A class that has moved, as with the season, is moved after it, and trusted less.
+            spectra[codes == code] += (1 - steadiness) * (new.mean(axis=0) - old.mean(axis=0))
+            weights[codes == code] *= max(steadiness**2, _LEAST_STEADINESS)
         groups = np.unique(regions(codes, scene.groups[rows]), return_inverse=True)[1] * len(earlier) + age
-        parts.append((spectra, codes, groups, np.full(len(rows), _OLDER_SCENE_WEIGHT**age)))
+        parts.append((spectra, codes, groups, weights))
     spectra, codes, groups, weights = map(np.concatenate, zip(*parts, strict=True))
     return Carried(Samples(spectra), codes, groups, weights)
 
@@ -128,6 +127,13 @@ def _aligned(scene: EarlierLabels, image_sample: Array, own: Array, own_codes: A
         return float(np.median(np.where(own_codes[shared, None] == scene.codes, squares, np.inf).min(axis=1)))
 
     return min((scene.spectra - scene.band_mean) * gain + mean, scene.spectra, key=misfit).astype(np.float32)
+
+
+def _steadiness(old: Array, new: Array) -> float:
+    """The share of the distance between the two means that chance explains, as James and Stein shrink it."""
+    scatter = old.var(axis=0, ddof=1).sum() if len(old) > 1 else np.inf
+    by_chance = _CAUTION * scatter * (1 / len(new) + 1 / len(old))
+    return min(1.0, float(by_chance / (np.square(new.mean(axis=0) - old.mean(axis=0)).sum() + 1e-12)))
 
 
 def _scaling(image_sample: Array) -> Scaling:
