@@ -1,0 +1,199 @@
+"""Compare: strategies take turns at one scene or table, with its truth answering."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QProgressBar, QWidget
+
+from quadrat.arrays import Array
+from quadrat.gui.controller import Controller
+from quadrat.gui.dialogs.base import Dialog, choose_folder, form, tell
+from quadrat.gui.dialogs.compare_results import CompareResults
+from quadrat.gui.dialogs.compare_truth import Opener, TruthChooser
+from quadrat.gui.jobs import Lane
+from quadrat.gui.widgets import button, choice, column, heading, label, number, panel, row, tooltip
+from quadrat.learning.strategies.registry import STRATEGIES
+from quadrat.learning.trainers import TRAINERS
+from quadrat.messages import Message, QuadratError, tr
+from quadrat.progress import Progress, part
+from quadrat.render.comparison import comparison_files, write_comparison
+from quadrat.workflow.comparison import Comparison
+from quadrat.workflow.comparison_maps import small_maps
+from quadrat.workflow.loop import LoopSettings
+from quadrat.workflow.simulation import Plan, simulate
+
+_WIDTH, _HEIGHT, _CHOICES_WIDTH = 1240, 660, 330
+
+
+class _Found(NamedTuple):
+    comparison: Comparison
+    maps: dict[str, Array]
+    files: tuple[Path, ...]
+    notes: list[Message]
+
+
+class CompareDialog(Dialog):
+    """It changes nothing in the project, and needs none."""
+
+    def __init__(self, parent: QWidget, controller: Controller | None) -> None:
+        super().__init__(parent, tr("Compare strategies"))
+        session = None if controller is None else controller.session
+        settings = LoopSettings() if session is None else session.settings.loop
+        self.lane, self.results, self.truth = Lane(self), CompareResults(), TruthChooser(session)
+        self._inputs: list[Path] = []
+        self.strategies = _strategy_list({settings.strategy, "random"})
+        classifiers = ((trainer.title, name) for name, trainer in TRAINERS.items())
+        self.classifier = choice(tr("Classifier"), classifiers, settings.classifier)
+        contexts = ((tr("If it helps"), "auto"), (tr("Off"), "off"), (tr("On"), "on"))
+        self.context = choice(tr("Spatial context"), contexts, settings.context)
+        self.split = choice(
+            tr("Test on"), ((tr("A random half"), "random"), (tr("Separate blocks"), "blocks"))
+        )
+        self.pool = choice(tr("Ask"), ((tr("Where there is truth"), "labelled"), (tr("Anywhere"), "scene")))
+        self.budget = number(tr("Questions"), 160, 1, 10_000)
+        self.batch = number(tr("Questions a round"), settings.batch, 1, 1000)
+        self.seeds = number(tr("Seeds"), 5, 1, 100)
+        self.target = number(tr("Target accuracy"), 0, 0, 100, lowest_means=tr("Automatic"), suffix="%")
+        fields = (
+            self.classifier,
+            self.context,
+            self.split,
+            self.pool,
+            self.budget,
+            self.batch,
+            self.seeds,
+            self.target,
+        )
+        self.choices = panel(
+            column(
+                heading(tr("Truth")), self.truth, heading(tr("Strategies")), self.strategies,
+                form(*fields),
+            )
+        )  # fmt: skip
+        self.choices.setFixedWidth(max(_CHOICES_WIDTH, self.choices.minimumSizeHint().width()))
+        self.status, self.bar = label(wrap=True, muted=True), QProgressBar()
+        self.stop_button = button(tr("Stop"), self._stop)
+        self.export_button = button(tr("Export…"), self._choose_folder)
+        self.start_button = button(tr("Compare"), self.start)
+        for each in (self.start_button, self.stop_button, self.export_button):
+            self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
+        self._timer = QTimer(self, interval=200)
+        self._timer.timeout.connect(self._show_progress)
+        self.lane.changed.connect(self._refresh)
+        self.target.valueChanged.connect(self._retarget)
+        self.present(row(self.choices, column(self.results, self.bar, self.status)), confirm_text=None)
+        self.start_button.setDefault(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(_WIDTH, _HEIGHT)))
+        self._refresh()
+
+    def start(self) -> None:
+        items = map(self.strategies.item, range(self.strategies.count()))
+        names = tuple(name for name, item in zip(STRATEGIES, items, strict=True) if _is_ticked(item))
+        settings = LoopSettings(
+            classifier=self.classifier.currentData(),
+            context=self.context.currentData(),
+            batch=self.batch.value(),
+        )
+        try:
+            if not names:
+                raise QuadratError("Tick the strategies to compare.")
+            split, pool = self.split.currentData(), self.pool.currentData()
+            plan = Plan(names, self.budget.value(), self.seeds.value(), split, pool, settings=settings)
+            work = partial(_compare, self.truth.opener(), plan)
+        except QuadratError as error:
+            self.show_problem(error)
+        else:
+            self.show_problem("")
+            self.lane.replace(tr("Comparing"), work, self._show)
+
+    def export(self, folder: Path) -> None:
+        assert self.results.comparison is not None
+        self.lane.add(
+            tr("Exporting"),
+            partial(write_comparison, folder, self.results.comparison, self.results.maps, self._inputs),
+            lambda _: self.status.setText(tr("The tables and figures are in {folder}.", folder=folder)),
+        )
+
+    def done(self, result: int) -> None:
+        self.lane.close()
+        super().done(result)
+
+    def _show(self, found: _Found | QuadratError) -> None:
+        if isinstance(found, QuadratError):
+            self.show_problem(found)
+            return
+        self._inputs = [*self.truth.inputs, *found.files]
+        self.results.show_comparison(self._targeted(found.comparison), found.maps)
+        self.status.setText(" ".join(map(str, found.notes)))
+
+    def _targeted(self, comparison: Comparison) -> Comparison:
+        return replace(comparison, chosen_target=self.target.value() / 100 or None)
+
+    def _retarget(self) -> None:
+        if self.results.comparison is not None:
+            self.results.show_comparison(self._targeted(self.results.comparison), self.results.maps)
+
+    def _stop(self) -> None:
+        self.lane.cancel()
+        self.status.setText(tr("Stopped."))
+
+    def _choose_folder(self) -> None:
+        def chosen(folder: Path) -> None:
+            if any(path.exists() for path in comparison_files(folder)):
+                question = tr("{folder} already holds a comparison's files. Replace them?", folder=folder)
+                tell(self, question, {tr("Replace"): lambda: self.export(folder)})
+            else:
+                self.export(folder)
+
+        choose_folder(self, tr("Choose a folder for the tables and figures"), chosen)
+
+    def _refresh(self) -> None:
+        busy = self.lane.busy
+        self.choices.setEnabled(not busy)
+        self.start_button.setEnabled(not busy)
+        self.stop_button.setEnabled(busy)
+        self.export_button.setEnabled(not busy and self.results.comparison is not None)
+        self.bar.setVisible(busy)
+        if busy:
+            self._timer.start()
+            self._show_progress()
+        else:
+            self._timer.stop()
+
+    def _show_progress(self) -> None:
+        job = self.lane.jobs[0]
+        self.bar.setValue(round(100 * job.done))
+        left = (
+            "" if job.seconds_left is None else tr("About {seconds:,.0f} s left.", seconds=job.seconds_left)
+        )
+        self.bar.setFormat(f"{job.title}… {left}")
+        self.status.clear()
+
+
+def _strategy_list(ticked: set[str]) -> QListWidget:
+    widget = QListWidget()
+    widget.setAccessibleName(tr("Strategies"))
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    for name, entry in STRATEGIES.items():
+        item = QListWidgetItem(f"{name}: {entry.title}", widget)
+        item.setToolTip(tooltip(entry.description))
+        item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
+    return widget
+
+
+def _is_ticked(item: QListWidgetItem) -> bool:
+    return item.checkState() == Qt.CheckState.Checked
+
+
+def _compare(opener: Opener, plan: Plan, progress: Progress) -> _Found | QuadratError:
+    """Our error is a result too, to be shown beside the choices that caused it."""
+    try:
+        with opener() as data:
+            runs = simulate(data.image, data.truth, plan, data.test, part(progress, 0, 0.95))
+            maps = small_maps(data.image, data.truth, runs, part(progress, 0.95, 1))
+            return _Found(Comparison.of(runs, data.classes), maps, data.image.files, data.notes)
+    except QuadratError as error:
+        return error
