@@ -16,6 +16,8 @@ TREES = 100
 # Samples that walk a tree side by side, so that one's wait for memory is another's turn.
 _ABREAST = 8
 _BLOCK = 16 * _ABREAST
+_STEPS_A_CHECK = 2
+_FEWEST_FOR_THREADS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +81,15 @@ def _walk(
         for tree in code.range(0, tree_count):
             for first in code.range(block, block + _BLOCK, _ABREAST):
                 nodes = [code.variable(roots[tree]) for _ in range(_ABREAST)]
-                for _ in code.range(0, depths[tree]):
-                    for offset, node in enumerate(nodes):
-                        above = features[(first + offset) * width + columns[node]] > thresholds[node]
-                        node.set(children[node * 2 + code.where(above, code.index(1), 0)])
+                # A child comes after its parent, so the sum of the nodes grows until all are leaves.
+                reached = code.variable(code.index(-1))
+                for _ in code.range(0, depths[tree], _STEPS_A_CHECK):
+                    total = sum(nodes[1:], nodes[0] + 0)
+                    with code.when(total > reached):
+                        reached.set(total)
+                        for offset, node in [*enumerate(nodes)] * _STEPS_A_CHECK:
+                            above = features[(first + offset) * width + columns[node]] > thresholds[node]
+                            node.set(children[node * 2 + code.where(above, code.index(1), 0)])
                 for offset, node in enumerate(nodes):
                     cell = (first + offset) * class_count + winners[node]
                     votes[cell] = votes[cell] + 1
@@ -120,7 +127,9 @@ def train_forest(
 
     # Many classes among few labels is how every session starts.
     warnings.filterwarnings("ignore", "The number of unique classes is greater")
-    fit = RandomForestClassifier(tree_count, random_state=seed % 2**32).fit(features, codes, weights)
+    threads = -1 if len(codes) >= _FEWEST_FOR_THREADS else 1
+    fit = RandomForestClassifier(tree_count, random_state=seed % 2**32, n_jobs=threads)
+    fit.fit(features, codes, weights)
     trees = [estimator.tree_ for estimator in fit.estimators_]
     sizes = [tree.node_count for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])
