@@ -224,7 +224,12 @@ def register_block() -> tuple[int, int]:
 @cache
 def processor() -> tuple[str, str]:
     """This processor's name and features, as LLVM spells them."""
-    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    try:
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:
+        # Where LLVM cannot ask the system, it takes the features that go with the name.
+        features = ""
+    return binding.get_host_cpu_name(), features
 
 
 @cache

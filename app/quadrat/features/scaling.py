@@ -52,7 +52,7 @@ class Scaling:
         return out
 
     def _project(self, centred: Array) -> Array:
-        """Not by BLAS, whose rounding depends on the block that a pixel is in: the view must equal the export."""
+        """Not by BLAS, whose rounding depends on a pixel's block: the view must equal the export."""
         lanes, group = compiler.register_block()
         lanes = min(lanes, self._padded_factor.shape[1])
         projected = np.empty((len(centred), self._padded_factor.shape[1]), np.float32)

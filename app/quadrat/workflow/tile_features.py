@@ -15,8 +15,7 @@ from quadrat.tiles import Window
 from quadrat.workflow.threads import core_count, in_parallel, keep_blas_to_one_thread
 
 _CACHE_BYTES = 256 * 2**20
-_WORKING_BYTES = 512 * 2**20
-_MANY_BANDS = 32
+_WORKING_BYTES = 2 * 2**30
 
 _Cache = LRUCache[tuple[Window, int], Block]
 
@@ -32,7 +31,7 @@ class TileFeatures:
     ) -> None:
         self.image, self.context_filter = image, context_filter
         self._band_count = len(image.used_bands)
-        self.tile_size = 256 if self._band_count > _MANY_BANDS else 512
+        self.tile_size = 512 if self._band_count <= 32 else 256 if self._band_count <= 512 else 128
         self._cache_bytes = cache_bytes
         self._spectra: _Cache = LRUCache(cache_bytes, _size)
         self._context: _Cache = LRUCache(cache_bytes * 7 // 8, _size)
@@ -43,8 +42,11 @@ class TileFeatures:
         """How many tiles to work on at once: one a core, as far as memory allows."""
         side, numbers = self.tile_size, self._band_count
         if self.context_filter:
-            side, numbers = side + 2 * self.context_filter.halo, numbers + self.context_filter.feature_count
-        return min(core_count(), max(2, _WORKING_BYTES // (4 * numbers * side**2)))
+            side, numbers = (
+                side + 2 * self.context_filter.halo,
+                numbers + 3 * self.context_filter.feature_count,
+            )
+        return min(core_count(), max(1, _WORKING_BYTES // (4 * numbers * side**2)))
 
     def tile(self, window: Window, step: int = 1, context: bool = True) -> tuple[Samples, Mask]:
         """Every pixel of the window row by row, valid or not, and the (rows, columns) mask of the valid."""
