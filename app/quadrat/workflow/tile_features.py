@@ -14,7 +14,7 @@ from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 from quadrat.workflow.threads import core_count, in_parallel, keep_blas_to_one_thread
 
-_CACHE_BYTES = 256 * 2**20
+_CACHE_BYTES = 192 * 2**20
 _WORKING_BYTES = 2 * 2**30
 
 _Cache = LRUCache[tuple[Window, int], Block]
@@ -42,10 +42,8 @@ class TileFeatures:
         """How many tiles to work on at once: one a core, as far as memory allows."""
         side, numbers = self.tile_size, self._band_count
         if self.context_filter:
-            side, numbers = (
-                side + 2 * self.context_filter.halo,
-                numbers + 3 * self.context_filter.feature_count,
-            )
+            side += 2 * self.context_filter.halo
+            numbers += 3 * self.context_filter.feature_count
         return min(core_count(), max(1, _WORKING_BYTES // (4 * numbers * side**2)))
 
     def tile(self, window: Window, step: int = 1, context: bool = True) -> tuple[Samples, Mask]:
@@ -54,7 +52,8 @@ class TileFeatures:
         wanted = context and self.context_filter is not None
         smoothed = self._recall(self._context, window, step) if wanted else None
         if wanted and smoothed is None:
-            spectra, smoothed = self._with_context(window, step)
+            (values, valid), smoothed = self._with_context(window, step)
+            spectra = self._remember(self._spectra, window, step, Block(values.copy(order="K"), valid))
         else:
             spectra = self._recall(self._spectra, window, step) or self._remember(
                 self._spectra, window, step, self.image.read(window, step)
@@ -87,6 +86,7 @@ class TileFeatures:
         return Samples(spectra, found)
 
     def _with_context(self, window: Window, step: int) -> tuple[Block, Block]:
+        """The window's spectra, as a view that holds on to the halo too, and its context."""
         assert self.context_filter is not None
         halo = -(-self.context_filter.halo // step)
         # Whole steps only, so that the same pixels are picked with the halo as without.
@@ -100,15 +100,12 @@ class TileFeatures:
         )
         values, valid = self.image.read(grown.clipped(self.image.grid.window), step)
         core = Window(above, left, height, width)
-        own = Block(values[:, *core.slices].copy(order="K"), valid[core.slices].copy())
-        if own.valid.any():
+        spectra = Block(values[:, *core.slices], valid[core.slices].copy())
+        if spectra.valid.any():
             smoothed = self.context_filter.features(values, valid, step, core).transpose(2, 0, 1)
         else:
             smoothed = np.zeros((self.context_filter.feature_count, height, width), np.float32)
-        return (
-            self._remember(self._spectra, window, step, own),
-            self._remember(self._context, window, step, Block(smoothed, own.valid)),
-        )
+        return spectra, self._remember(self._context, window, step, Block(smoothed, spectra.valid))
 
     def _recall(self, cache: _Cache, window: Window, step: int) -> Block | None:
         with self._lock:
