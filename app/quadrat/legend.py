@@ -1,6 +1,7 @@
 """The classes of a map: names, colours and codes."""
 
 import colorsys
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -15,11 +16,22 @@ MAX_CLASSES = 255
 NO_CLASS = 0
 """The code of a pixel with no class: nodata in a map, and "can't tell" in an answer."""
 
-# Okabe and Ito's colours, then Tol's muted ones: both sets are made for colour-blind readers.
+# Okabe and Ito's seven for colour-blind readers, then others that differ from those in lightness too.
 _SAFE_COLOURS = (
     "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#f0e442", "#56b4e9", "#d55e00", "#332288",
-    "#999933", "#882255", "#44aa99", "#ddcc77", "#117733", "#aa4499", "#bbbbbb", "#663300",
+    "#999933", "#882255", "#aaeecc", "#ddcc77", "#117733", "#aa44ee", "#bbbbbb", "#663300",
 )  # fmt: skip
+# A blue forest beside a green lake would be misread at a glance.
+_USUAL_COLOURS = {
+    r"water|lakes?|rivers?|sea|水体?|河流|湖泊": "#0072b2",
+    r"forests?|woods|woodland|trees?|林地|森林": "#117733",
+    r"urban|built[- ]?up|developed|buildings?|roofs?|城镇|建筑|建设用地": "#d55e00",
+    r"agriculture|crops?|cropland|farmland|耕地|农田": "#f0e442",
+    r"grass|grassland|herbaceous|草地": "#aaeecc",
+    r"shrubs?|shrubland|灌木": "#999933",
+    r"soil|bare( soil)?|barren|sand|sediment|裸地": "#ddcc77",
+    r"clouds?|roads?|pavement|云|道路": "#bbbbbb",
+}
 _GOLDEN_TURN = 0.381966
 
 
@@ -48,7 +60,8 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
-def free_colour(taken: Collection[str]) -> str:
+def free_colour(taken: Collection[str], name: str = "") -> str:
+    usual = (colour for names, colour in _USUAL_COLOURS.items() if re.fullmatch(names, name_key(name)))
     spread = (
         hex_colour(
             round(255 * level)
@@ -58,7 +71,7 @@ def free_colour(taken: Collection[str]) -> str:
         )
         for turn in count()
     )
-    return next(colour for colour in chain(_SAFE_COLOURS, spread) if colour not in taken)
+    return next(colour for colour in chain(usual, _SAFE_COLOURS, spread) if colour not in taken)
 
 
 def free_code(taken: Collection[int]) -> int:

@@ -38,3 +38,11 @@ def signal_components(spectra: Array, steps: Array | None = None) -> Scaling:
     variances, axes = np.linalg.eigh(whitening @ total @ whitening.T)
     kept = np.clip(np.count_nonzero(variances > 1e-4 * variances[-1]), 1, COMPONENTS)
     return Scaling(standard.offset, standard.factor[:, None] * (whitening.T @ axes[:, ::-1][:, :kept]))
+
+
+def principal_axes(spectra: Array) -> Array:
+    """(up to 3, bands): the weights of the first components of the standardised bands."""
+    spread = np.maximum(spectra.std(axis=0), np.finfo(np.float32).eps)
+    standard = (spectra - spectra.mean(axis=0)) / spread
+    axes = np.linalg.eigh(standard.T @ standard).eigenvectors[:, :-4:-1].T
+    return np.asarray(axes * np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1) / spread)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.statistics import principal_axes
 from quadrat.io.images.image import Image
 from quadrat.messages import Message
 from quadrat.tiles import Window
@@ -25,6 +26,8 @@ _BY_WAVELENGTH = (
     (Message("Short-wave infrared"), (1620, 840, 650)),
 )
 _WAVELENGTH_TOLERANCE = 0.09
+# Forest and water lie at the dark end of nearly every scene, and a linear stretch would leave them black.
+_BRIGHTENED = (255 * np.linspace(0, 1, 256) ** 0.75).round().astype(np.uint8)
 
 
 def presets(image: Image) -> list[tuple[Message, tuple[int, ...]]]:
@@ -45,14 +48,6 @@ def presets(image: Image) -> list[tuple[Message, tuple[int, ...]]]:
     if len(used) >= 3:
         found.append((Message("Principal components"), COMPONENTS))
     return found
-
-
-def principal_axes(spectra: Array) -> Array:
-    """(up to 3, bands): the weights of the first components of the standardised bands."""
-    spread = np.maximum(spectra.std(axis=0), np.finfo(np.float32).eps)
-    standard = (spectra - spectra.mean(axis=0)) / spread
-    axes = np.linalg.eigh(standard.T @ standard).eigenvectors[:, :-4:-1].T
-    return np.asarray(axes * np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1) / spread)
 
 
 @dataclass(frozen=True)
@@ -81,6 +76,7 @@ class Composite:
         """Transparent where a pixel is not valid."""
         values, valid = self.image.read(window, step, self.bands)
         picture = np.zeros((*valid.shape, 4), np.uint8)
-        picture[valid, :3] = (values[:, valid].T @ self.mixing.T - self.black).clip(0, 255)
+        levels = (values[:, valid].T @ self.mixing.T - self.black).clip(0, 255)
+        picture[valid, :3] = _BRIGHTENED[levels.astype(np.uint8)]
         picture[valid, 3] = 255
         return picture

@@ -49,7 +49,7 @@ def adopt_classes(
         codes[position] = code = codes[position] or free_code(taken)
         colour = entry.colour
         if colour is None or any(other.colour == colour for other in existing):
-            colour = free_colour(colours)
+            colour = free_colour(colours, entry.name)
         taken.add(code)
         colours.add(colour)
         classes.append(MapClass(code, _unused_name(entry.name, classes), colour))

@@ -55,7 +55,7 @@ def start_project(image: Image, own_labels_as: Role | None = None, title: str | 
 
 
 def start_example(example: Example, image: Image) -> Session:
-    truth = read_labels(example.truth, image)
+    truth = read_labels(example.truth, image.grid)
     named = tuple(replace(entry, name=example.class_names[int(entry.name) - 1]) for entry in truth.classes)
     session = start_project(image, title=example.title.template)
     session.import_labels(example.truth, replace(truth, classes=named), Role.TRUTH, source=Source.SETUP)

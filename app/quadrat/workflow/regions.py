@@ -8,6 +8,8 @@ from affine import Affine
 from rasterio.features import geometry_mask
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.scaling import Scaling
+from quadrat.features.statistics import principal_axes
 from quadrat.io.images.image import Image
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
@@ -46,8 +48,11 @@ def pixels_within(image: Image, shape: shapely.Geometry, progress: Progress = no
     return np.concatenate(found)
 
 
-def pixels_like(image: Image, pixel: int, band_spread: Array, tolerance: float) -> Array:
-    """The connected patch whose spectra lie within `tolerance` standard deviations of the pixel's."""
+def pixels_like(image: Image, pixel: int, typical: Array, tolerance: float) -> Array:
+    """The connected patch whose spectra lie within `tolerance` standard deviations of the pixel's.
+
+    Only the first components of the `typical` spectra count, or the noise of many bands would decide.
+    """
     from scipy import ndimage
 
     row, column = divmod(pixel, image.grid.width)
@@ -56,10 +61,9 @@ def pixels_like(image: Image, pixel: int, band_spread: Array, tolerance: float) 
     seed = row - window.row, column - window.column
     if not valid[seed]:
         return np.empty(0, np.int64)
-    squares = np.zeros(valid.shape, np.float32)
-    for band, spread in zip(values, band_spread, strict=True):
-        difference = np.where(valid, band, band[seed]).astype(np.float32) - np.float32(band[seed])
-        squares += (difference / (spread or 1)) ** 2
+    with np.errstate(invalid="ignore", over="ignore"):
+        components = Scaling(values[:, *seed], principal_axes(typical).T).apply(np.moveaxis(values, 0, -1))
+        squares = np.square(components).sum(axis=-1)
     patches, _ = ndimage.label(valid & (squares <= tolerance**2 * len(values)))
     return _flat(patches == patches[seed], window, image.grid.width)
 

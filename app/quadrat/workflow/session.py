@@ -119,7 +119,7 @@ class Session:
         entry = MapClass(
             free_code({other.code for other in self.classes}),
             self._checked_name(name, None),
-            free_colour({other.colour for other in self.classes}),
+            free_colour({other.colour for other in self.classes}, name),
         )
         self.set_classes((*self.classes, entry), role)
         return entry

@@ -33,13 +33,13 @@ class Dialog(QDialog):
 
     def present(self, *items: Item, confirm_text: str | None, width: int = 420, modal: bool = True) -> None:
         """With no `confirm_text`, there is only a button to close it."""
+        self.setLayout(column(*items, self.problem, self.buttons, margin=14, spacing=8))
         if confirm_text is None:
             self.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
         else:
             self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
             self.confirm_button = self.buttons.addButton(confirm_text, QDialogButtonBox.ButtonRole.AcceptRole)
             self.confirm_button.setDefault(True)
-        self.setLayout(column(*items, self.problem, self.buttons, margin=14))
         self.problem.hide()
         self.resize(width, max(self.heightForWidth(width), self.sizeHint().height()))
         self.setWindowModality(Qt.WindowModality.WindowModal if modal else Qt.WindowModality.NonModal)

@@ -50,7 +50,7 @@ class Layers(QObject):
         for cache in self._caches:
             cache.arrived.connect(self.changed)
         self.shown = {layer: layer is not Layer.DOUBT for layer in Layer}
-        self.opacity = dict.fromkeys(Layer, 1.0) | {Layer.CLASSES: 0.6, Layer.DOUBT: 0.9}
+        self.opacity = dict.fromkeys(Layer, 1.0) | {Layer.CLASSES: 0.75, Layer.DOUBT: 0.9}
         self._class_colours = [0] * 256
         # Confidence 100 is clear, and deepens to magenta as it falls; 0 is nodata.
         self._doubt_colours = [0] + [

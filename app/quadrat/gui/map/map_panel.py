@@ -44,7 +44,7 @@ class MapPanel(QWidget):
         self.paint_class: int | None = None
         self._size = number(tr("Size of the brush"), 3, 1, 199, suffix=tr(" px"))
         self._size.setSingleStep(2)
-        self._tolerance = slider(tr("Tolerance of the magic wand"), 25, 2, 100)
+        self._tolerance = slider(tr("Tolerance of the magic wand"), 30, 2, 100)
         self._tolerance.setFixedWidth(120)
         self._option_name = label(muted=True)
         self._swipe = slider(tr("Swipe"), _SWIPE_STEPS // 2, 0, _SWIPE_STEPS)
@@ -218,10 +218,10 @@ class MapPanel(QWidget):
             self._controller.label_region(lambda progress: pixels_within(self._image, shape, progress), code)
 
     def _fill_similar(self, pixel: int) -> None:
-        spread, tolerance = self._controller.session.typical.values.std(axis=0), self._tolerance.value() / 100
+        typical, tolerance = self._controller.session.typical.values, self._tolerance.value() / 100
         if code := self._paint_code():
             self._controller.label_region(
-                lambda _progress: pixels_like(self._image, pixel, spread, tolerance), code
+                lambda _progress: pixels_like(self._image, pixel, typical, tolerance), code
             )
 
     def _erase(self, shape: shapely.Geometry) -> None:

@@ -36,7 +36,7 @@ class MapView(QWidget):
         super().__init__()
         self.setAccessibleName(tr("Map"))
         self.setMouseTracking(True)
-        self.setMinimumSize(320, 200)
+        self.setMinimumSize(320, 130)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.viewport = Viewport.fitting(scene, self.size())

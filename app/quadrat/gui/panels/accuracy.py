@@ -1,6 +1,6 @@
 """An accuracy in full: its kind, its figures, its classes and its matrix."""
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,11 +28,12 @@ class AccuracyView(QWidget):
         self.headline, self._remarks = heading(), label(wrap=True, muted=True)
         self.headline.setWordWrap(True)
         self.matrix = FigureView(tr("Confusion matrix"))
+        self._room = QSize(640, 480)
         self.matrix.clicked.connect(self._find_cell)
         self._tables = [TextTable(name) for name in (tr("Summary"), tr("Accuracy by class"), tr("Areas"))]
         for table in self._tables:
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(column(self.headline, self._remarks, self.matrix, *self._tables))
+        self.setLayout(column(self.headline, self.matrix, self._remarks, *self._tables))
 
     def show_accuracy(self, accuracy: Accuracy | None, classes: tuple[MapClass, ...]) -> None:
         self.setVisible(accuracy is not None)
@@ -53,12 +54,19 @@ class AccuracyView(QWidget):
                     view.horizontalHeader().sizeHint().height() + view.verticalHeader().length() + 20
                 )
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def fit_into(self, room: QSize) -> None:
+        self._room = room
         self._fit_matrix()
 
     def _fit_matrix(self) -> None:
-        if self.matrix.figure:
-            self.matrix.setFixedHeight(round(self.matrix.figure.height(self.width(), self.font())) + 12)
+        """Whole in view, if that leaves it legible."""
+        if isinstance(figure := self.matrix.figure, HeatMap):
+            line = self.fontMetrics().height()
+            legible, best = (
+                line * (len(figure.entries) + 9),
+                figure.height(self._room.width() - 40, self.font()),
+            )
+            self.matrix.setFixedHeight(round(min(best + 12, max(self._room.height() - 3 * line, legible))))
 
     def _find_cell(self, point: QPointF) -> None:
         figure = self.matrix.figure
@@ -68,10 +76,18 @@ class AccuracyView(QWidget):
             self.cell_clicked.emit(*cell)
 
 
-class AccuracyPanel(LazyPanel):
+class _PanelWithAccuracy(LazyPanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.view = AccuracyView()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.view.fit_into(event.size())
+
+
+class AccuracyPanel(_PanelWithAccuracy):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.view.cell_clicked.connect(self._show_cell)
         self.view.matrix.setToolTip(tr("Click a cell to see its pixels on the map."))
         self._nothing = label(
@@ -90,10 +106,10 @@ class AccuracyPanel(LazyPanel):
             self.controller.highlight(self.controller.score.pixels_in_cell(mapped, true))
 
 
-class ValidationPanel(LazyPanel):
+class ValidationPanel(_PanelWithAccuracy):
     def __init__(self, controller: Controller, actions: Actions) -> None:
         super().__init__(controller)
-        self.view, self.state = AccuracyView(), label(wrap=True)
+        self.state = label(wrap=True)
         names = ("enlarge_sample", "send_sample", "read_sample", "new_sample")
         self._buttons = panel(row(*(action_button(actions[name]) for name in names), STRETCH))
         self.setLayout(

@@ -14,6 +14,7 @@ class Plot(QWidget):
         self.setAccessibleName(name)
         self._view = pyqtgraph.PlotWidget(enableMenu=False)
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas = self._view.getPlotItem()
         self.canvas.hideButtons()
         small = self.font()

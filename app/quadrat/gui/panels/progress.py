@@ -27,8 +27,8 @@ class ProgressPanel(LazyPanel):
         layout = row(
             scrolling(panel(column(self.headline, self.words, STRETCH, margin=2))), self.chart, margin=6
         )
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2)
         self.setLayout(layout)
         for signal in (controller.changed, controller.scored):
             signal.connect(self.invalidate)
@@ -38,9 +38,11 @@ class ProgressPanel(LazyPanel):
         self.headline.setText(headline(accuracy) if accuracy else tr("No accuracy yet"))
         self.words.setText("\n".join(self._sentences()))
         styles = {AccuracyKind.REFERENCE: "#2f8fd0", AccuracyKind.CROSS_VALIDATION: "#e69f00"}
+        # With one curve, the headline beside it says its kind.
+        stored = curves(self.controller.session)
         series = [
-            Series(str(kind.title), styles[kind], *zip(*points, strict=True))
-            for kind, points in curves(self.controller.session).items()
+            Series(str(kind.title) if len(stored) > 1 else "", styles[kind], *zip(*points, strict=True))
+            for kind, points in stored.items()
         ]
         chart = LineChart(series, tr("Labels"), tr("Accuracy"), percent=True) if series and accuracy else None
         self.chart.show_figure(chart, tr("The learning curve starts after the first round."))

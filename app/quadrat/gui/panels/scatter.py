@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from quadrat.arrays import Array
+from quadrat.features.statistics import principal_axes
 from quadrat.gui.controller import Controller
 from quadrat.gui.display_bar import band_options
 from quadrat.gui.map.marks import HIGHLIGHT
@@ -18,7 +19,6 @@ from quadrat.gui.widgets import STRETCH, check_box, choice, column, label, panel
 from quadrat.io.images.image import Spectra
 from quadrat.messages import tr
 from quadrat.progress import Progress
-from quadrat.render.composite import principal_axes
 
 _SCENE_POINTS = 3000
 _LABEL_POINTS = 600

@@ -1,0 +1,242 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+
+from quadrat.gui.map.layers import Layer
+from window import LEFT
+
+
+def named(analyst):
+    return {entry.name: entry for entry in analyst.session.classes}
+
+
+def select_class(analyst, name):
+    analyst.workspace.class_list.table.selectRow(list(named(analyst)).index(name))
+
+
+def test_undo_reopens_the_question_even_across_the_end_of_a_round(on_pines):
+    analyst = on_pines
+    asked = list(analyst.controller.questions)
+    analyst.press(*"123456789", "Space")
+    assert analyst.controller.focus not in asked
+    analyst.press("Ctrl+Z", "Ctrl+Z")
+    assert analyst.controller.focus == asked[8]
+    assert not analyst.session.labels().holds(asked[8:]).any()
+    analyst.press("Ctrl+Y", "Ctrl+Y")
+    assert analyst.session.labels().codes_at(asked).tolist() == [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]
+
+
+def test_a_key_pressed_between_rounds_labels_nothing(on_pines):
+    analyst = on_pines
+    analyst.controller.answer_all(analyst.controller.questions, [1] * 10)
+    QTest.keyClick(analyst.view, Qt.Key.Key_2)
+    analyst.settle()
+    assert analyst.controller.rounds.asked == 40
+
+
+def test_any_pixel_can_be_labelled_relabelled_and_cleared(on_pines):
+    analyst, pixel = on_pines, 40 * 145 + 100
+    question = analyst.controller.focus
+    for key, code in (("R", 14), ("3", 3), ("Del", -1)):
+        analyst.click_pixel(40, 100)
+        analyst.press(key)
+        assert analyst.session.labels().codes_at(pixel) == code
+        assert analyst.controller.focus == question
+    assert analyst.controller.rounds.asked == 30
+
+
+def test_the_keyboard_alone_reaches_any_pixel_and_class(on_carolina):
+    analyst = on_carolina
+    analyst.press("Ctrl+G")
+    analyst.dialog.kind.setCurrentIndex(2)
+    analyst.type("200, 300")
+    analyst.press("Right", "Down", "/")
+    analyst.type("WAT")
+    assert analyst.session.labels().codes_at(201 * 489 + 301) == named(analyst)["water"].code
+
+
+def test_a_pixel_with_no_data_cannot_be_labelled(on_carolina):
+    analyst = on_carolina
+    before = len(analyst.session.labels())
+    analyst.press("Home")
+    analyst.click_pixel(3, 3)
+    analyst.press("1")
+    assert len(analyst.session.labels()) == before
+    assert "no data" in analyst.workspace.question.hint.text()
+
+
+def test_classes_are_renamed_recoloured_merged_and_deleted(on_carolina):
+    analyst, counts = on_carolina, on_carolina.session.labels().counts
+    forest, developed = (named(analyst)[name].code for name in ("forest", "developed"))
+    select_class(analyst, "forest")
+    analyst.choose_menu("rename_class")
+    analyst.type(" Water")
+    assert "already" in analyst.dialog.problem.text()
+    analyst.type("<b>R&D =1")
+    analyst.choose_menu("recolour_class")
+    analyst.dialog.setCurrentColor(QColor("#123456"))
+    analyst.dialog.accept()
+    assert named(analyst)["<b>R&D =1"].colour == "#123456"
+    assert "<b>R&&D" in analyst.workspace.question.class_buttons.buttons[forest].text()
+    labels = [label for label in analyst.workspace.findChildren(QLabel) if label.window() is analyst.window]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+    analyst.choose_menu("merge_class")
+    analyst.type("developed")
+    assert analyst.session.labels().counts[developed] == counts[forest] + counts[developed]
+    select_class(analyst, "developed")
+    analyst.choose_menu("delete_class")
+    analyst.click_button("Delete")
+    assert not {forest, developed} & set(analyst.controller.training.class_counts)
+    analyst.press("Ctrl+Z", "Ctrl+Z")
+    assert np.array_equal(analyst.session.labels().counts, counts)
+
+
+def test_a_class_left_out_is_learned_but_not_mapped(on_carolina):
+    analyst, forest = on_carolina, named(on_carolina)["forest"].code
+    select_class(analyst, "forest")
+    analyst.choose_menu("leave_out_class")
+    assert forest in analyst.controller.training.class_counts
+    assert forest not in analyst.controller.live_map.codes_at(np.arange(489 * 443))
+
+
+def test_a_class_scheme_is_saved_and_reused(on_carolina, pines, tmp_path):
+    analyst = on_carolina
+    select_class(analyst, "sediment")
+    analyst.choose_menu("leave_out_class")
+    analyst.choose_menu("rename_class")
+    analyst.type("=1+1, 沙")
+    classes = analyst.session.classes
+    analyst.choose_menu("save_scheme")
+    analyst.choose_file(tmp_path / "scheme.csv")
+    analyst.open(pines / "image.tif")
+    analyst.choose_menu("load_scheme")
+    analyst.choose_file(tmp_path / "scheme.csv")
+    assert analyst.session.classes == classes
+
+
+def test_each_region_is_one_group_and_one_undo_step(analyst):
+    analyst.open_example("indian_pines")
+    labels = analyst.session.labels
+    analyst.press("C", "2")
+    for corner in ((9.5, 9.5), (9.5, 29.5), (19.5, 29.5), (19.5, 9.5)):
+        analyst.click_pixel(*corner)
+    analyst.press("Return")
+    polygon = labels()
+    assert len(polygon) == 200 and set(polygon.codes) == {2} and len(set(polygon.groups)) == 1
+
+    analyst.press("B", "R")
+    analyst.drag(analyst.point_of(120, 100), analyst.point_of(120, 110), analyst.point_of(120, 119))
+    assert labels().counts[14] == 3 * 22
+    analyst.press("M", "8")
+    analyst.click_pixel(45, 132)
+    assert labels().counts[8] > 20 and len(set(labels().groups)) == 3
+    analyst.press("X")
+    analyst.drag(analyst.point_of(15, 5), analyst.point_of(15, 40))
+    assert labels().counts[2] == 200 - 3 * 20
+    analyst.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert np.array_equal(labels().pixels, polygon.pixels)
+
+
+@pytest.mark.parametrize(("field", "value"), [("budget", 35), ("target", 30)])
+def test_rounds_stop_at_a_budget_or_a_target(on_pines, field, value):
+    analyst = on_pines
+    analyst.press("Ctrl+,")
+    getattr(analyst.dialog, field).setValue(value)
+    analyst.click_button("OK")
+    analyst.press("F3", "F3")
+    assert analyst.controller.rounds.asked == {"budget": 35, "target": 30}[field]
+    assert analyst.workspace.question.title.text() == "The rounds have stopped"
+    analyst.click_button("Go on asking")
+    assert analyst.controller.questions
+
+
+def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
+    analyst = on_pines
+    gallery = analyst.show_tab(analyst.workspace.gallery)
+    cards = [card for group in gallery.cards.values() for card in group]
+    assert sorted(close_up.pixel for close_up, _ in cards) == sorted(analyst.controller.questions)
+    out_of_sight, _ = cards[-1]
+    gallery.buttons[list(gallery.cards)[-1]].click()
+    analyst.settle()
+    assert out_of_sight.pixel in analyst.controller.questions
+
+    code, group = max(gallery.cards.items(), key=lambda entry: sum(card[0].was_seen for card in entry[1]))
+    pixels = [close_up.pixel for close_up, _ in group if close_up.was_seen]
+    assert len(pixels) > 1
+    analyst.click(group[0][1])
+    gallery.buttons[code].click()
+    assert analyst.session.labels().codes_at(pixels).tolist() == [-1] + [code] * (len(pixels) - 1)
+
+
+def test_the_table_of_labels_sorts_jumps_and_corrects(on_pines):
+    analyst = on_pines
+    page = analyst.show_tab(analyst.workspace.label_table)
+    page.table.sortByColumn(1, Qt.SortOrder.AscendingOrder)
+    QTest.mouseClick(page.table.viewport(), LEFT, pos=page.table.visualRect(page.model.index(0, 0)).center())
+    analyst.settle()
+    topmost = analyst.controller.focus
+    assert topmost // 145 == analyst.session.labels().pixels.min() // 145
+    analyst.press("9")
+    assert analyst.session.labels().codes_at(topmost) == 9
+    assert page.model.index(0, 0).data() == "Oats"
+    assert analyst.controller.rounds.asked == 30
+
+
+def test_a_cell_of_the_matrix_shows_its_pixels(on_pines):
+    analyst = on_pines
+    view, matrix = (
+        analyst.show_tab(analyst.workspace.accuracy).view.matrix,
+        analyst.controller.accuracy.matrix,
+    )
+    errors = matrix.counts - np.diag(matrix.counts.diagonal())
+    cell = tuple(matrix.codes[list(np.unravel_index(errors.argmax(), errors.shape))])
+    spots = (QPoint(x, y) for x in range(0, view.width(), 15) for y in range(0, view.height(), 11))
+    spot = next(
+        spot for spot in spots if view.figure.cell_at(spot.toPointF(), view.area, view.font()) == cell
+    )
+    QTest.mouseClick(view, LEFT, pos=spot)
+    assert len(analyst.controller.highlights) == errors.max()
+    assert set(analyst.controller.rounds.truth_at(analyst.controller.highlights)) == {cell[1]}
+
+
+def test_a_range_in_feature_space_shows_on_the_map(on_carolina):
+    analyst = on_carolina
+    analyst.click(analyst.show_tab(analyst.workspace.scatter).select)
+    assert 0 < len(analyst.controller.highlights) < len(analyst.session.typical.pixels)
+    analyst.press("Esc")
+    assert not len(analyst.controller.highlights)
+
+
+def test_peeking_layers_and_composites_change_the_picture(on_pines):
+    analyst = on_pines
+
+    def picture():
+        analyst.settle()
+        return analyst.view.grab().toImage()
+
+    usual = picture()
+    QTest.keyPress(analyst.view, Qt.Key.Key_Z)
+    assert picture() != usual
+    QTest.keyRelease(analyst.view, Qt.Key.Key_Z)
+    assert picture() == usual
+    analyst.click(analyst.workspace.layer_list.boxes[Layer.DOUBT])
+    seen = [usual, picture()]
+    analyst.choose_menu("swipe")
+    seen.append(picture())
+    for _ in range(3):
+        QTest.keyClick(analyst.workspace.display_bar.preset, Qt.Key.Key_Down)
+        seen.append(picture())
+    assert all(first != second for at, first in enumerate(seen) for second in seen[:at])
+
+
+def test_the_window_fits_a_small_screen_and_names_its_controls(on_pines):
+    window = on_pines.window
+    assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700
+    for widget in window.workspace.findChildren(QWidget):
+        if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            has_text = isinstance(widget, QAbstractButton) and widget.text()
+            assert has_text or widget.accessibleName() or widget.parent().accessibleName(), widget

@@ -1,0 +1,111 @@
+import csv
+
+import numpy as np
+import pytest
+import rasterio
+
+from command_line import quadrat_json
+from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.progress import no_progress
+from quadrat.project.labels import Role
+
+
+@pytest.fixture
+def validating(on_carolina):
+    analyst = on_carolina
+    analyst.click_button("Validate")
+    analyst.dialog.minimum.setValue(3)
+    analyst.dialog.sample_size.setValue(40)
+    analyst.click_button("Draw the sample")
+    return analyst
+
+
+def exported_map(analyst, folder):
+    quadrat_json("export", analyst.session.project.path, "--out", folder)
+    with rasterio.open(folder / "map.tif") as dataset:
+        return dataset.read(1)
+
+
+def test_nothing_on_screen_depends_on_the_map_while_answering(validating):
+    analyst, workspace = validating, validating.workspace
+    assert workspace.question.title.text() == "Validation 1 of 40"
+    analyst.press("Return")
+    assert not len(analyst.session.labels(Role.VALIDATION))
+    seen = workspace.grab().toImage()
+    workspace.map_panel.layers.set_map(None)
+    analyst.controller.rounds.outcome = analyst.controller.score = None
+    analyst.controller.changed.emit()
+    analyst.settle()
+    assert workspace.grab().toImage() == seen
+
+
+def test_answers_give_estimates_and_a_report(validating, tmp_path):
+    analyst = validating
+    analyst.press("Space", "5", "F3")
+    accuracy = analyst.controller.validated
+    assert accuracy.kind is AccuracyKind.DESIGN_BASED
+    assert (accuracy.matrix.total, accuracy.sampling.cant_tell) == (39, 1)
+    assert "±" in analyst.workspace.validation.view.headline.text()
+
+    first = analyst.session.sample.pixels
+    analyst.click_button("Enlarge…")
+    analyst.click_button("Enlarge")
+    assert analyst.session.sample.pixels[:40] == first
+    assert analyst.workspace.question.title.text() == "Validation 41 of 60"
+    analyst.press("F3", "Ctrl+E")
+    analyst.choose_file(tmp_path)
+    assert (tmp_path / "validation_sample.gpkg").exists()
+    assert "probability sample" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_validation_answers_cannot_change_the_map_or_the_questions(validating, tmp_path):
+    analyst = validating
+
+    def next_questions():
+        return analyst.controller.rounds.job(ask=True)(no_progress).questions.pixels
+
+    before, questions = exported_map(analyst, tmp_path / "before"), next_questions()
+    analyst.answer("A class first met in validation")
+    analyst.press(*"6" * 39)
+    assert np.array_equal(exported_map(analyst, tmp_path / "after"), before)
+    assert np.array_equal(next_questions(), questions)
+    # Without the stored model too: the learner itself never hears of them.
+    analyst.session.store({"memory": analyst.session.document("model")["memory"]}, {"model": b""})
+    assert np.array_equal(exported_map(analyst, tmp_path / "retrained"), before)
+
+
+def test_training_on_keeps_the_sample_out_and_says_that_the_map_changed(validating):
+    analyst = validating
+    analyst.press("F3", "Ctrl+1")
+    assert not analyst.controller.validated.sampling.map_changed
+    analyst.workspace.map_panel.show_pixel(analyst.session.sample.pixels[0])
+    analyst.settle()
+    analyst.press("1")
+    assert "validation sample" in analyst.message()
+    analyst.press("Esc", "F3", "F3", "Ctrl+2")
+    assert analyst.controller.validated.sampling.map_changed
+    assert analyst.controller.validated.matrix.total == 40
+
+
+def test_the_sample_goes_to_the_field_and_comes_back(validating, tmp_path):
+    analyst = validating
+    analyst.click_button("Send to the field…")
+    analyst.choose_file(tmp_path / "field.csv")
+    with (tmp_path / "field.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    with (tmp_path / "back.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows([row | {"class": "Forest "} for row in rows[:25]] + rows[25:])
+    analyst.click_button("Read answers…")
+    analyst.choose_file(tmp_path / "back.csv")
+    assert analyst.workspace.question.title.text() == "Validation 26 of 40"
+
+
+def test_reopening_stays_blind(validating):
+    analyst = validating
+    analyst.press("1", "2")
+    path, question = analyst.session.project.path, analyst.controller.focus
+    analyst.press("Ctrl+W")
+    analyst.drop(path)
+    assert analyst.controller.is_blind and analyst.controller.focus == question

@@ -1,0 +1,189 @@
+"""Works the real window with mouse and key events, as an analyst would."""
+
+import sys
+import time
+
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+
+from quadrat.gui.actions import CLASS_KEYS
+from quadrat.gui.errors import show_errors_over
+from quadrat.gui.jobs import Lane
+from quadrat.gui.main_window import MainWindow
+from quadrat.messages import QuadratError
+
+LEFT = Qt.MouseButton.LeftButton
+_PATIENCE = 180
+
+
+class Analyst:
+    def __init__(self, size=(1366, 740)):
+        self.unexpected = []
+        self._outer_hook = sys.excepthook
+        self.window = MainWindow()
+        show_errors_over(self.window)
+        shown_in_a_box = sys.excepthook
+
+        def hook(kind, error, trace):
+            if not isinstance(error, QuadratError):
+                self.unexpected.append(error)
+            shown_in_a_box(kind, error, trace)
+
+        sys.excepthook = hook
+        self.window.showNormal()
+        self.window.resize(*size)
+        self.settle()
+
+    @property
+    def workspace(self):
+        return self.window.workspace
+
+    @property
+    def controller(self):
+        return self.workspace.controller
+
+    @property
+    def session(self):
+        return self.workspace.session
+
+    @property
+    def view(self):
+        return self.workspace.map_panel.view
+
+    @property
+    def dialog(self):
+        """The one on top, or None."""
+        shown = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        return QApplication.activeModalWidget() or (shown[-1] if shown else None)
+
+    @property
+    def is_busy(self):
+        lanes_busy = any(lane.busy for lane in self.window.findChildren(Lane))
+        return lanes_busy or bool(self.workspace and self.workspace.map_panel.layers.busy)
+
+    def pump(self):
+        QApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.unexpected:
+            raise self.unexpected.pop()
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + _PATIENCE
+        self.pump()
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            time.sleep(0.002)
+            self.pump()
+
+    def settle(self):
+        """Waits for all background work, and for what the repainting after it orders."""
+        for _ in range(3):
+            self.wait_until(lambda: not self.is_busy)
+
+    def press(self, *keys, settle=True):
+        for key in keys:
+            top = QApplication.activeModalWidget() or self.window
+            top.activateWindow()
+            self.pump()
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(top.focusWidget() or top, combination.key(), combination.keyboardModifiers())
+            self.settle() if settle else self.pump()
+
+    def type(self, text):
+        """Into the dialog's field, then Enter."""
+        self.dialog.findChild(QLineEdit).setText(text)
+        self.press("Return")
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        spot = QPoint(8, widget.height() // 2) if widget.inherits("QCheckBox") else widget.rect().center()
+        QTest.mouseClick(widget, LEFT, pos=spot)
+        self.settle()
+
+    def click_button(self, text):
+        """In the dialog if there is one, else in the window."""
+        buttons = (self.dialog or self.window).findChildren(QAbstractButton)
+        [found] = [button for button in buttons if button.isVisible() and button.text() == text]
+        self.click(found)
+
+    def choose_menu(self, name):
+        assert self.window.commands[name].isEnabled(), name
+        self.window.commands[name].trigger()
+        self.settle()
+
+    def choose_file(self, *paths):
+        dialog = self.dialog
+        assert isinstance(dialog, QFileDialog)
+        dialog.setDirectory(str(paths[0].parent))
+        names = paths[0].name if len(paths) == 1 else " ".join(f'"{path.name}"' for path in paths)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(names)
+        dialog.accept()
+        self.settle()
+
+    def message(self):
+        """The text of the box on show, which is then dismissed."""
+        assert isinstance(self.dialog, QMessageBox), self.dialog
+        text = self.dialog.text()
+        self.press("Esc")
+        return text
+
+    def open(self, *paths):
+        self.press("Ctrl+O")
+        self.choose_file(*paths)
+
+    def drop(self, *paths):
+        files = QMimeData()
+        files.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        no_keys = Qt.KeyboardModifier.NoModifier
+        self.window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, files, LEFT, no_keys))
+        self.settle()
+
+    def open_example(self, key):
+        self.click(self.window.welcome.examples[key])
+
+    def show_tab(self, page):
+        tabs = self.workspace.tabs
+        QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(tabs.indexOf(page)).center())
+        self.settle()
+        return page
+
+    def point_of(self, row, column):
+        return self.view.viewport.to_screen(QPointF(column + 0.5, row + 0.5)).toPoint()
+
+    def click_pixel(self, row, column):
+        QTest.mouseClick(self.view, LEFT, pos=self.point_of(row, column))
+        self.settle()
+
+    def drag(self, *points, button=LEFT):
+        QTest.mousePress(self.view, button, pos=points[0])
+        for point in points[1:]:
+            QTest.mouseMove(self.view, point)
+        QTest.mouseRelease(self.view, button, pos=points[-1])
+        self.settle()
+
+    def key_of(self, name):
+        return CLASS_KEYS[[entry.name for entry in self.session.classes].index(name)]
+
+    def answer(self, name, settle=True):
+        """With the class's key, naming the class first if it is new. None is "can't tell"."""
+        if name is None:
+            self.press("Space", settle=settle)
+        elif name in [entry.name for entry in self.session.classes]:
+            self.press(self.key_of(name), settle=settle)
+        else:
+            self.press("N")
+            self.type(name)
+
+    def leave(self):
+        try:
+            while dialog := self.dialog:
+                dialog.reject()
+                self.pump()
+            self.settle()
+        finally:
+            self.window.close()
+            self.window.deleteLater()
+            sys.excepthook = self._outer_hook
+        self.pump()
