@@ -7,22 +7,20 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.learning.classifier import Classifier
+from quadrat.learning.distances import squared_distances
 
 _FOLDS = 10
 _FEWER_FOLDS_FROM = 1000
 _SUSPECT_ODDS = 10
+# A right answer about unfamiliar ground surprises the model too. A wrong one also lies this many times
+# further from its own class than from the likelier one.
+_SUSPECT_DISTANCE = 1.6
 
 
 class HeldOut(NamedTuple):
     predicted: Array
-    doubt: Array
-    """The odds of the predicted class against the given one; 0 if no other fold has the given class."""
-
-    @property
-    def suspect_rows(self) -> Array:
-        """The least believable first."""
-        rows = np.flatnonzero(self.doubt >= _SUSPECT_ODDS)
-        return rows[np.argsort(-self.doubt[rows], kind="stable")]
+    suspect_rows: Array
+    """The least believable first."""
 
 
 def grouped_folds(codes: Array, groups: Array) -> Array:
@@ -40,14 +38,19 @@ def hold_out(
     folds = grouped_folds(codes, groups)
     if len(np.unique(codes)) < 2 or len(np.unique(folds)) < 3:
         return None
-    predicted, doubt = np.zeros(len(codes), np.uint8), np.zeros(len(codes))
+    predicted, odds = np.zeros(len(codes), np.uint8), np.zeros(len(codes))
     for fold in np.unique(folds):
-        held = np.flatnonzero(folds == fold)
-        classifier = train(np.flatnonzero(folds != fold))
+        held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        classifier = train(rest)
         predicted[held] = classifier.predict(features[held])
-        chances = classifier.probabilities(features[held]) + 1e-9
-        given, guessed = (
-            (chances * (classifier.codes == wanted[held, None])).sum(axis=1) for wanted in (codes, predicted)
-        )
-        doubt[held] = np.divide(guessed, given, out=np.zeros(len(held)), where=given > 0)
-    return HeldOut(predicted, doubt)
+        if len(wrong := held[(predicted[held] != codes[held]) & np.isin(codes[held], codes[rest])]):
+            chances = classifier.probabilities(features[wrong]) + 1e-9
+            squares = squared_distances(features[wrong], features[rest])
+            given, guessed = codes[wrong, None], predicted[wrong, None]
+            to_given, to_guessed = (
+                squares.min(axis=1, where=codes[rest] == own, initial=np.inf) for own in (given, guessed)
+            )
+            against = chances[classifier.codes == guessed] / chances[classifier.codes == given]
+            odds[wrong] = against * (to_given > _SUSPECT_DISTANCE**2 * to_guessed)
+    suspects = np.flatnonzero(odds >= _SUSPECT_ODDS)
+    return HeldOut(predicted, suspects[np.argsort(-odds[suspects], kind="stable")])

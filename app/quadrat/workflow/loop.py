@@ -95,18 +95,17 @@ class LabellingLoop:
             totals = np.bincount(np.r_[answers.codes, carried].astype(np.int64)).tolist()
             counts = {code: total for code, total in enumerate(totals) if total and code != NO_CLASS}
             missing = tuple(code for code in answers.declared if code not in counts)
-            if not counts:
+            if not len(labels.codes):
                 memory.pop("watch", None)
                 return Training(None, memory, labels, choice, 0, counts, missing, lambda: None)
             space = self._space(choice.blend.context > 0)
             features = space.features(labels.samples, choice.blend)
             standardised = _labelled(labels, space.bands.apply(labels.samples.spectra))
             kept = self._strategy.training_rows(standardised, memory.get(self.settings.strategy, {}))
+            costs = self._strategy.training_weights(standardised)
 
             def train_on(rows: Array) -> Classifier:
-                return self._fit(
-                    features[rows], labels.codes[rows], labels.weights[rows], choice, labels.groups[rows]
-                )
+                return self._fit(features[rows], labels.codes[rows], costs[rows], choice, labels.groups[rows])
 
             weights = space.weights(choice.blend)
             context = None if weights is None else self._survey.context_filter
@@ -226,7 +225,10 @@ class LabellingLoop:
     @cached_property
     def _watched(self) -> Samples:
         """A fixed sample of the scene."""
-        samples = joined([drawn.samples for drawn in self._pool.draw(self._pool.first_anchors, no_progress)])
+        draws = self._pool.draw(self._pool.first_anchors, no_progress)
+        samples = joined(
+            [drawn.samples for drawn in draws] or [self.features.at(self._survey.sample.pixels[:1])]
+        )
         return samples[np.random.default_rng(0).permutation(len(samples))[:_WATCHED]]
 
 

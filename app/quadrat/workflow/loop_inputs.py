@@ -12,6 +12,7 @@ from quadrat.learning.trainers import TRAINERS
 from quadrat.messages import QuadratError
 
 CONTEXT_MODES = ("auto", "off", "on")
+MAX_BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,13 @@ class LoopSettings:
                     name=name,
                     known=", ".join(known),
                 )
-        if not all(value is None or 0 < value < np.inf for value in (self.c, self.gamma, self.batch)):
+        if not all(value is None or 0 < value < np.inf for value in (self.c, self.gamma)):
+            raise QuadratError("C and gamma must be above zero. Raise them, or leave them out.")
+        if not 1 <= self.batch <= MAX_BATCH:
             raise QuadratError(
-                "The batch size, C and gamma must be above zero. Raise them, or leave them out."
+                "A round cannot hold {batch} questions. Choose a number from 1 to {limit:,}.",
+                batch=self.batch,
+                limit=MAX_BATCH,
             )
 
 

@@ -69,8 +69,8 @@ class ScenePool:
         if len(asked):
             known = self._survey.space.components.apply(asked.spectra[-1000:])
             novelty = squared_distances(features, known).min(axis=1).astype(np.float64)
-            # Capped, so that a few wild pixels cannot take every turn.
-            odds *= np.minimum(novelty, np.quantile(novelty, 0.998)) ** 2 + 1e-12
+            # The strangest spectra lead to small classes, but a few wild pixels must not take every turn.
+            odds *= (novelty + 1e-9) ** (6 if round_number % 2 else 0.5)
         random = np.random.default_rng([self._seed, round_number, len(barred)])
         anchor = int(random.choice(pixels, p=odds / odds.sum()))
         if not self._survey.image.has_neighbours:

@@ -14,7 +14,7 @@ from quadrat.learning.answerability import answer_chances
 from quadrat.learning.classifier import Classifier
 from quadrat.learning.distances import squared_distances
 from quadrat.learning.strategies.clustered_start import is_starting, next_centres
-from quadrat.learning.strategies.protocol import Situation, Strategy, highest
+from quadrat.learning.strategies.protocol import Labelled, Situation, Strategy, highest
 
 _LONGEST_START = 30
 _LEAST_MARGIN = 0.2
@@ -38,6 +38,9 @@ class BaAl(Strategy):
     def choose(self, situation: Situation, count: int) -> Array:
         classifier, size = situation.classifier, len(situation.pool.pixels)
         chances = answer_chances(situation) if self.answerable else np.ones(size)
+        if len(situation.unanswered.pixels):
+            # Ground that nobody can name stays doubtful for ever, so its low chance counts twice.
+            chances = np.square(chances)
         if classifier is None or is_starting(situation, _LONGEST_START):
             if not self.clustered_start:
                 return situation.random.choice(size, count, replace=False)
@@ -57,6 +60,14 @@ class BaAl(Strategy):
             batch.add(feeding, doubt * starved)
         batch.add(exploring, np.ones(size))
         return np.array(batch.rows)
+
+    def training_weights(self, labelled: Labelled) -> Array:
+        """Halfway to balance. Dropping labels, or weighting all the way, costs overall accuracy."""
+        weights = labelled.weights
+        if self.balancing:
+            lifted = weights / np.sqrt(np.bincount(labelled.codes, weights)[labelled.codes] + 1e-9)
+            weights = lifted * weights.sum() / lifted.sum()
+        return weights
 
 
 def _starved(situation: Situation, classifier: Classifier, nearest_codes: Array) -> Mask | None:

@@ -72,6 +72,10 @@ class Strategy(ABC):
         """The labels to train on, at least one. Here, features are the standardised spectra."""
         return np.arange(len(labelled.codes))
 
+    def training_weights(self, labelled: Labelled) -> Array:
+        """What a mistake on each label costs in training."""
+        return labelled.weights
+
 
 def highest(scores: Array, count: int) -> Array:
     return np.argsort(-scores, kind="stable")[:count]
