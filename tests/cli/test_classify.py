@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import rasterio
+
 from command_line import quadrat, quadrat_json
 from made_scenes import pines_arrays
 

@@ -1,4 +1,5 @@
 import pytest
+
 from command_line import quadrat, quadrat_json
 
 
@@ -55,3 +56,9 @@ def test_wrong_options_are_explained(scene, options, cause):
 def test_an_image_needs_truth(pines):
     outcome = quadrat("simulate", pines / "image.tif", "--budget", 20)
     assert outcome.status == 2 and "--truth" in outcome.err
+
+
+def test_a_tables_class_column_can_be_named(tmp_path):
+    lines = [f"{'ab'[row % 2]},{row % 2 * 50 + row % 7},{row % 5}" for row in range(80)]
+    (table := tmp_path / "table.csv").write_text("\n".join(["cover,red,green", *lines]))
+    assert last_rows(table, "--field", "cover", budget=20)["ba-al"]["overall_accuracy"] == 1

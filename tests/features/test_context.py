@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_scenes import fields, painted
 
+from made_scenes import fields, painted
 from quadrat.features.context import ContextFilter
 from quadrat.features.roughness import roughness
 from quadrat.features.statistics import signal_components

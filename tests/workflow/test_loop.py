@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from made_scenes import accuracy, answer_rounds, fields, free_labels, painted, pines_arrays, shuffled
 
+from made_scenes import accuracy, answer_rounds, fields, free_labels, painted, pines_arrays, shuffled
 from quadrat.features.samples import Samples
 from quadrat.io.images.memory import ArrayImage
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
-from quadrat.workflow import pool
+from quadrat.workflow import loop_labels, pool
 from quadrat.workflow.loop import Answers, Carried, LabellingLoop, LoopSettings
 
 TRUTH = fields()
@@ -61,6 +61,30 @@ def test_neighbours_do_not_vouch_for_each_other(as_polygons):
     answers = free_labels(pixels, truth, patches.ravel()[pixels] if as_polygons else None)
     _, true_codes, predicted = loop_on(image).train(answers, {}).cross_validation
     assert np.mean(true_codes == predicted) < 0.7
+
+
+def test_no_seam_shows_between_tiles():
+    values, truth = (
+        np.concatenate([part, part[..., ::-1], part], axis=-1)[..., :90, :] for part in pines_arrays()
+    )
+    loop = loop_on(ArrayImage(values), context="on")
+    model = loop.train(free_labels(np.flatnonzero(truth)[::60], truth), {}).model
+    whole = model.context.features(*loop.image.read(loop.image.grid.window)).reshape(truth.size, -1)
+    seam = np.arange(truth.size).reshape(truth.shape)[:, loop.features.tile_size + np.arange(-2, 2)].ravel()
+    tiled = loop.features.at(seam)
+    assert (
+        np.mean(model.predict(tiled).codes == model.predict(Samples(tiled.spectra, whole[seam])).codes) > 0.99
+    )
+
+
+def test_widely_scattered_labels_all_train_on_spectra_unless_context_is_demanded(monkeypatch):
+    monkeypatch.setattr(loop_labels, "_SECONDS_FOR_TILES", 0)
+    truth = fields(2600, 50)[:20]
+    image, answers = painted(truth), free_labels(np.arange(0, truth.size, 173), truth)
+    auto, on = (loop_on(image, context=context).train(answers, {}) for context in ("auto", "on"))
+    assert auto.training_size == on.training_size == len(answers.pixels)
+    assert auto.model.context is None and "scattered" in str(auto.notes[0])
+    assert on.model.context is not None
 
 
 @pytest.mark.parametrize("pixels", [[0], [0, 1, 2], [0, 1, 2, 20]])

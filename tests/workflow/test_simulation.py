@@ -1,9 +1,9 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from made_scenes import fields, painted, truth_of
 from scipy.ndimage import maximum_filter
 
+from made_scenes import fields, painted, truth_of
 from quadrat.workflow.simulation import Plan, mean_curve, simulate
 from quadrat.workflow.simulation_splits import Checkerboard
 

@@ -1,5 +1,6 @@
 """What the labelling loop is given."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,13 @@ from quadrat.messages import QuadratError
 
 CONTEXT_MODES = ("auto", "off", "on")
 MAX_BATCH = 1000
+
+
+def check_choice(name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise QuadratError(
+            "“{name}” is not a known choice. Choose one of: {known}.", name=name, known=", ".join(known)
+        )
 
 
 @dataclass(frozen=True)
@@ -29,17 +37,9 @@ class LoopSettings:
     """With context off, scale each band alone and never mix them, as LIBSVM's `svm-scale` does."""
 
     def __post_init__(self) -> None:
-        for name, known in (
-            (self.strategy, STRATEGIES),
-            (self.classifier, TRAINERS),
-            (self.context, CONTEXT_MODES),
-        ):
-            if name not in known:
-                raise QuadratError(
-                    "“{name}” is not a known choice. Choose one of: {known}.",
-                    name=name,
-                    known=", ".join(known),
-                )
+        check_choice(self.strategy, STRATEGIES)
+        check_choice(self.classifier, TRAINERS)
+        check_choice(self.context, CONTEXT_MODES)
         if not all(value is None or 0 < value < np.inf for value in (self.c, self.gamma)):
             raise QuadratError("C and gamma must be above zero. Raise them, or leave them out.")
         if not 1 <= self.batch <= MAX_BATCH:

@@ -15,6 +15,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.loop import Answers, LabellingLoop, LoopSettings, Memory, Training
+from quadrat.workflow.loop_inputs import check_choice
 from quadrat.workflow.simulation_splits import POOLS, SPLITS, Checkerboard
 
 _MOST_TESTED = 100_000
@@ -27,6 +28,10 @@ class Truth(NamedTuple):
     """None for a test set of spectra alone."""
     codes: Array
     spectra: Array | None = None
+
+    def subset(self, rows: Array) -> "Truth":
+        pixels, spectra = (None if column is None else column[rows] for column in (self.pixels, self.spectra))
+        return Truth(pixels, self.codes[rows], spectra)
 
 
 @dataclass(frozen=True)
@@ -44,13 +49,8 @@ class Plan:
     def __post_init__(self) -> None:
         for name in self.strategies:
             replace(self.settings, strategy=name)
-        for name, known in ((self.split, SPLITS), (self.pool, POOLS)):
-            if name not in known:
-                raise QuadratError(
-                    "“{name}” is not a known choice. Choose one of: {known}.",
-                    name=name,
-                    known=", ".join(known),
-                )
+        check_choice(self.split, SPLITS)
+        check_choice(self.pool, POOLS)
         if min(self.budget, self.seeds, len(self.strategies)) < 1 or not 0 <= self.label_noise <= 1:
             raise QuadratError(
                 "A simulation needs a strategy, a budget and seeds from 1 up, and label noise from 0 to 1."
@@ -106,9 +106,7 @@ def simulate(
     share = 0.98 / (plan.seeds * len(runs))
     for seed in range(settings.seed, settings.seed + plan.seeds):
         trial = _trial(image, truth, plan, tests, test is not None, seed)
-        tested = Truth(
-            None if tests.pixels is None else tests.pixels[trial.tested], tests.codes[trial.tested]
-        )
+        tested = tests.subset(trial.tested)
         for name in runs:
             start = 0.02 + share * sum(map(len, runs.values()))
             loop = base.variant(replace(settings, strategy=name, seed=seed), trial.candidates)
@@ -198,7 +196,7 @@ def _trial(image: Image, truth: Truth, plan: Plan, tests: Truth, separate: bool,
             "Give more truth, a test set that does not cover it, or another split."
         )
     order = np.argsort(truth.pixels)
-    known, codes = truth.pixels[order], _with_noise(truth.codes[order], plan.label_noise, random)
+    known, codes = truth.pixels[order], with_noise(truth.codes[order], plan.label_noise, random)
 
     def answer(pixels: Array) -> Array:
         found = np.searchsorted(known, pixels).clip(max=len(known) - 1)
@@ -207,7 +205,7 @@ def _trial(image: Image, truth: Truth, plan: Plan, tests: Truth, separate: bool,
     return _Trial(candidates, np.flatnonzero(tested), answer)
 
 
-def _with_noise(codes: Array, chance: float, random: np.random.Generator) -> Array:
+def with_noise(codes: Array, chance: float, random: np.random.Generator) -> Array:
     """A wrong answer is any other class, each as likely as the next."""
     classes, positions = np.unique(codes, return_inverse=True)
     slips = (random.random(len(codes)) < chance) * random.integers(1, max(2, len(classes)), len(codes))
@@ -223,7 +221,7 @@ def _bounded(loop: LabellingLoop, tests: Truth) -> Truth:
         tiles = down * loop.image.grid.width + across
         rows = np.flatnonzero(np.isin(tiles, random.permutation(np.unique(tiles))[:_MOST_TESTED_TILES]))
     rows = np.sort(random.permutation(rows)[:_MOST_TESTED])
-    return Truth(*(None if column is None else column[rows] for column in tests))  # type: ignore[arg-type]
+    return tests.subset(rows)
 
 
 def _check(image: Image, plan: Plan, test: Truth | None) -> None:

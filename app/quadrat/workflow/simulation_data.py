@@ -35,7 +35,9 @@ def open_simulation_data(
         raise QuadratError(
             "{path} holds no labels to answer with. Name them with --truth.", path=spec.paths[0]
         )
-    with closing(open_labelled_spectra(spec, options.field) if own_truth else open_image(spec)) as image:
+    with closing(
+        open_labelled_spectra(spec, field=options.field) if own_truth else open_image(spec)
+    ) as image:
         yield read_simulation_data(image, truth_path or spec.paths[0], test_path, options)
 
 

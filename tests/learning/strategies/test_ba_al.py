@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from made_scenes import answer_rounds, fields, free_labels, painted
 
+from made_scenes import answer_rounds, fields, free_labels, painted
 from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.ba_al_paper import BaAlPaper

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from made_scenes import accuracy, answer_rounds, fields, painted
 
+from made_scenes import accuracy, answer_rounds, fields, painted
 from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.workflow.loop import LabellingLoop, LoopSettings
