@@ -17,7 +17,7 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.loop_inputs import LoopSettings
-from quadrat.workflow.simulation import _with_noise
+from quadrat.workflow.simulation import with_noise
 
 _FEWEST_ROWS = 20
 _LARGEST_BUFFER = 2000
@@ -71,7 +71,7 @@ def run_stream(
     """Asks by three-way decisions, or `at_random`. With a share of 1, either is the supervised learner."""
     size = plan.buffer or min(_USUAL_BUFFER, len(codes) // 10)
     random = np.random.default_rng(plan.seed)
-    answers = _with_noise(codes, plan.label_noise, random)
+    answers = with_noise(codes, plan.label_noise, random)
     learner = FadingLearner(plan.classifier, features.shape[1], plan.seed)
     right = labelled = 0
     for start in range(0, len(codes), size):
