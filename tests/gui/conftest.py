@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from window import Analyst
+from analyst import Analyst
 
 
 @pytest.fixture

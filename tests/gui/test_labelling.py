@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
+from analyst import LEFT
 from quadrat.gui.map.layers import Layer
-from window import LEFT
 
 
 def named(analyst):

@@ -98,6 +98,7 @@ class MainWindow(QMainWindow):
             open=self.opening.choose_files,
             open_folder=self.opening.choose_folder,
             quit=self.close,
+            compare=self._compare,
             preferences=lambda: PreferencesDialog(self),
             manual=lambda: ManualDialog(self),
             shortcuts=lambda: ShortcutsDialog(self),
@@ -113,6 +114,11 @@ class MainWindow(QMainWindow):
         )
         self.job_bar.watch((self.opening.lane, *slow))
         self.show_title()
+
+    def _compare(self) -> None:
+        from quadrat.gui.dialogs.compare import CompareDialog
+
+        CompareDialog(self.workspace or self, self.workspace.controller if self.workspace else None)
 
     def _close_workspace(self, keep_project: bool = False) -> None:
         workspace, self.workspace = self.workspace, None

@@ -13,7 +13,6 @@ from quadrat.gui.banner import Banner
 from quadrat.gui.controller import Controller
 from quadrat.gui.dialogs.bands import BandsDialog
 from quadrat.gui.dialogs.base import choose_files, choose_output
-from quadrat.gui.dialogs.compare import CompareDialog
 from quadrat.gui.dialogs.import_labels import ImportDialog
 from quadrat.gui.dialogs.settings import CleanupDialog, SettingsDialog
 from quadrat.gui.display_bar import DisplayBar
@@ -161,7 +160,6 @@ class Workspace(QWidget):
                 self, tr("Add a sharper image"), [], lambda paths: self._open_reference(paths[0])
             ),
             enlarge_tabs=self._size_tabs,
-            compare=lambda: CompareDialog(self, controller),
         )
         actions.bind(
             lambda: not controller.is_validating,

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +72,11 @@ class Database:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
-        self._lock.release()
+        if self._lock.is_locked:
+            # No litter beside the project. Windows refuses, but there the lock tidies up after itself.
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+            self._lock.release()
 
     def _check_format(self) -> None:
         if self.rows("PRAGMA application_id") != [(_APPLICATION_ID,)]:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 
 import numpy as np
 
@@ -194,7 +195,13 @@ class Rounds:
 
     def read_ahead_job(self) -> Callable[[Progress], None]:
         loop, memory = self.loop, self.session.document("memory", {})
-        return lambda progress: loop.prepare(progress, memory)
+
+        def read_ahead(progress: Progress) -> None:
+            loop.prepare(progress, memory)
+            # It takes a second to load, which is better spent now than after the round's last answer.
+            import_module("sklearn.svm")
+
+        return read_ahead
 
     @property
     def _batches(self) -> list[list[int]]:

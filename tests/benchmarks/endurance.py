@@ -1,0 +1,64 @@
+"""A working day in minutes: a seeded random walk through the window, then kills at random moments.
+
+    python tests/benchmarks/endurance.py [--actions 5000] [--kills 100] [--seed 0]
+
+It fails on any unexpected error, lost label or changed question. It needs Linux, for the memory figures.
+"""
+
+import argparse
+import gc
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from quadrat.gui.application import prepare
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from analyst import Analyst
+from random_walk import Walk, survive_kills
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def walk_for(actions, seed, folder):
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    prepare(_application := QApplication([]))
+    walk = Walk(Analyst(), folder, seed)
+    for number in range(1, actions + 1):
+        walk.step()
+        if number % 25 == 0:
+            walk.check_disk()
+        if number % (actions // 10) == 0:
+            walk.analyst.settle()
+            gc.collect()
+            widgets = len(QApplication.allWidgets())
+            print(f"{number:>6} actions: {resident_megabytes():.0f} MB, {widgets} widgets", flush=True)
+    walk.analyst.leave()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--actions", type=int, default=5000)
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        if options.actions:
+            os.environ["QUADRAT_HOME"] = str(Path(folder) / "walk")
+            walk_for(options.actions, options.seed, Path(folder))
+        if options.kills:
+            os.environ["QUADRAT_HOME"] = str(Path(folder) / "kills")
+            answers = survive_kills(options.kills, options.seed)
+            print(f"{options.kills} kills: all {answers} answers and every open question came back")
+
+
+if __name__ == "__main__":
+    main()
