@@ -67,7 +67,7 @@ class TextTable(QTableWidget):
         for down, cells in enumerate(rows):
             for across, text in enumerate(cells):
                 item = QTableWidgetItem(text)
-                if across:
+                if across and not text[:1].isalpha():
                     item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 elif colours and (colour := colours[down]):
                     item.setIcon(swatch(colour))

@@ -187,5 +187,10 @@ def style_table(table: QTableView) -> None:
 def check_box(text: str, checked: bool = False) -> QCheckBox:
     widget = QCheckBox(caption(text))
     widget.setChecked(checked)
+    # On a dark ground, the style draws no visible outline around an empty box.
+    widget.setStyleSheet(
+        "::indicator:unchecked { border: 1px solid #8a9196; background: palette(base); width: 12px; height: "
+        "12px }"
+    )
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget

@@ -61,7 +61,7 @@ class Workspace(QWidget):
         )
         self.banner, self.readout = Banner(), label()
         self._reference: WarpedImage | None = None
-        self._was_validating = False
+        self._step = (False, False)
         self._lay_out()
         self._bind()
 
@@ -192,21 +192,23 @@ class Workspace(QWidget):
         self.layer_list.offer(
             Layer.UNFAMILIAR, bool(controller.rounds.outcome and controller.rounds.outcome.unfamiliarity)
         )
-        if controller.is_validating != self._was_validating or controller.is_blind:
-            self._was_validating = controller.is_validating
-            self.tabs.setCurrentWidget(self.validation if controller.is_validating else self.progress)
+        step_changed = self._step != (step := (controller.is_validating, controller.is_blind))
+        self._step = step
+        if not step_changed:
+            return
+        self.tabs.setCurrentWidget(self.validation if controller.is_validating else self.progress)
+        self._make_room(self.tabs.currentIndex())
         for position in range(self.tabs.count()):
             self.tabs.setTabEnabled(
                 position, not controller.is_blind or self.tabs.widget(position) is self.validation
             )
-        if controller.is_blind:
-            self.readout.clear()
+        self.readout.clear()
 
     def _make_room(self, position: int) -> None:
         """A matrix needs more height than the other tabs."""
         page = self.tabs.widget(position)
         has_matrix = page is self.accuracy or (
-            page is self.validation and not self.controller.is_blind and self.controller.validated is not None
+            page is self.validation and not self.controller.is_blind and self.session.sample is not None
         )
         self._actions["enlarge_tabs"].setChecked(has_matrix)
         self._size_tabs()
@@ -225,6 +227,8 @@ class Workspace(QWidget):
     def _say_highlights(self) -> None:
         if count := len(self.controller.highlights):
             self._say(tr("Pixels marked in yellow: {count:,}. Esc clears them.", count=count))
+        else:
+            self._say("")
 
     def _show_place(self, pixel: int | None) -> None:
         if pixel is None:

@@ -15,7 +15,7 @@ from quadrat.gui.widgets import STRETCH, button, check_box, column, label, panel
 from quadrat.legend import MapClass
 from quadrat.messages import tr
 
-_SIDE = 96
+_SIDE = 84
 Card = tuple[CloseUp, QCheckBox]
 
 
