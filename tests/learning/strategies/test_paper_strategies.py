@@ -80,9 +80,17 @@ def test_aleerie_asks_only_among_the_most_doubtful(classifier):
     assert entropies[STRATEGIES["aleerie"].strategy.choose(given, 3)].min() >= np.sort(entropies)[-20]
 
 
-def test_gal_takes_the_outlier_that_bsde_passes_over():
-    pool = np.vstack([blobs(400)[0], np.float32([0, -9])])
-    assert 400 in chosen("gal", pool, 1)
+def test_gal_asks_on_the_rims():
+    pool, codes = blobs(600)
+    assert np.linalg.norm(pool - CENTRES[codes - 1], axis=1)[chosen("gal", pool, 10)].min() > 0.5
+
+
+def test_bsde_passes_over_a_doubtful_outlier():
+    model = situation(blobs(1)[0]).classifier
+    across, up = model.coefficients[1]
+    on_the_border = np.float32([(4 * up - model.intercepts[1]) / across, -4])
+    pool = np.vstack([blobs(400)[0], on_the_border])
+    assert 400 in chosen("entropy", pool, 10)
     assert 400 not in chosen("bsde", pool, 10)
 
 

@@ -2,15 +2,20 @@
 
 from quadrat.arrays import Array
 from quadrat.learning.classifier import Classifier
-from quadrat.learning.density import transfer_lengths
-from quadrat.learning.strategies.protocol import Situation
-from quadrat.learning.strategies.started import Started, highest_unalike, some_rows
+from quadrat.learning.density import BOUNDARY_SHARE, transfer_lengths
+from quadrat.learning.strategies.clustered_start import next_centres
+from quadrat.learning.strategies.protocol import Situation, highest
+from quadrat.learning.strategies.started import Started, some_rows
 
 _MOST_MEASURED = 2000
 
 
 class Gal(Started):
+    """Questions are spread over the whole rim: in a large pool, its outermost samples are all outliers."""
+
     def go_on(self, situation: Situation, classifier: Classifier, count: int) -> Array:
         rows = some_rows(situation, max(count, _MOST_MEASURED))
-        features = situation.pool.features[rows]
-        return rows[highest_unalike(features, transfer_lengths(features), count, situation.random)]
+        lengths = transfer_lengths(situation.pool.features[rows])
+        return next_centres(
+            situation, count, rows[highest(lengths, max(count, int(BOUNDARY_SHARE * len(rows))))]
+        )

@@ -3,10 +3,11 @@
 from quadrat.arrays import Array
 from quadrat.learning.chances import lead
 from quadrat.learning.classifier import Classifier
-from quadrat.learning.strategies.protocol import Situation, highest
-from quadrat.learning.strategies.started import Started
+from quadrat.learning.strategies.protocol import Situation
+from quadrat.learning.strategies.started import Started, highest_unalike
 
 
 class Margin(Started):
     def go_on(self, situation: Situation, classifier: Classifier, count: int) -> Array:
-        return highest(-lead(classifier.probabilities(situation.pool.features)), count)
+        features = situation.pool.features
+        return highest_unalike(features, -lead(classifier.probabilities(features)), count, situation.random)

@@ -57,7 +57,7 @@ STRATEGIES = {
     ),
     "gal": StrategyEntry(
         Message("Cluster rims by geometry (GAL)"),
-        Message("Asks about the pixels farthest from their like, whatever the model thinks."),
+        Message("Asks about pixels on the thin rims of clusters, whatever the model thinks."),
         Gal(),
     ),
     "aleerie": StrategyEntry(
