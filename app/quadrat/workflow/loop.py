@@ -130,7 +130,7 @@ class LabellingLoop:
         with self._lock:
             memory, survey, labels = deepcopy(training.memory), self._survey, training.labels
             random = np.random.default_rng([self.settings.seed, round_number])
-            barred = np.r_[answers.pixels, self._excluded]
+            barred = np.sort(np.r_[answers.pixels, self._excluded])
             blend = training.parameters.blend
             unanswered = answers.pixels[(answers.codes == NO_CLASS) & (answers.rounds >= 0)]
             unknown, valid = survey.samples(unanswered, blend.context > 0)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.features.samples import Samples
 from quadrat.learning.distances import cluster_centres, squared_distances
 from quadrat.progress import Progress
@@ -29,9 +29,11 @@ class Drawn(NamedTuple):
 
 
 class ScenePool:
+    """`barred` pixels are in ascending order."""
+
     def __init__(self, survey: Survey, candidates: Array | None, seed: int) -> None:
         self._survey, self._seed = survey, seed
-        self._candidates = None if candidates is None else np.unique(candidates)
+        self._candidates = None if candidates is None else np.sort(candidates)
         self._most_tiles = survey.tiles_within(_SECONDS_FOR_TILES)
         self._draws: LRUCache[int, Drawn] = LRUCache(self._most_tiles + 1)
         self._scouts: LRUCache[int, tuple[Array, Array]] = LRUCache(2)
@@ -52,10 +54,10 @@ class ScenePool:
         """A round's share of these anchors' tiles; None if they hold nothing that is not barred."""
         draws = self.draw(anchors, progress)
         pixels = np.concatenate([np.empty(0, np.int64), *(drawn.pixels for drawn in draws)])
-        free = np.flatnonzero(~np.isin(pixels, barred))
+        free = np.flatnonzero(~_among(pixels, barred))
         if not len(free):
             return None
-        offered = np.isin(pixels, anchors) & ~np.isin(pixels, barred)
+        offered = np.isin(pixels, anchors) & ~_among(pixels, barred)
         offered[random.permutation(free)[:_OFFERED]] = True
         masks = np.split(offered, np.cumsum([len(drawn.pixels) for drawn in draws])[:-1])
         return Drawn(pixels[offered], joined([d.samples[mask] for d, mask in zip(draws, masks, strict=True)]))
@@ -63,7 +65,7 @@ class ScenePool:
     def renewed(self, anchors: Sequence[int], round_number: int, barred: Array, asked: Samples) -> list[int]:
         """With one new anchor, likelier the less it is like anything asked. The oldest tile makes room."""
         pixels, features = self._scout(round_number)
-        odds = (~np.isin(pixels, barred)).astype(np.float64)
+        odds = (~_among(pixels, barred)).astype(np.float64)
         if not odds.any():
             return list(anchors)
         if len(asked):
@@ -98,7 +100,7 @@ class ScenePool:
                 rows, columns = np.nonzero(survey.image.read(window).valid)
                 pixels = (rows + window.row) * survey.image.grid.width + columns + window.column
                 if candidates is not None:
-                    pixels = pixels[np.isin(pixels, candidates)]
+                    pixels = pixels[_among(pixels, candidates)]
             drawn = np.random.default_rng([self._seed, anchor]).permutation(pixels)[: self._held_a_tile]
             pixels = np.union1d(drawn, pixels[pixels == anchor])
             self._draws[anchor] = Drawn(pixels, survey.features.at(pixels))
@@ -117,6 +119,11 @@ class ScenePool:
                 survey.space.components.apply(found.values[found.valid]),
             )
         return self._scouts[turn]
+
+
+def _among(pixels: Array, ascending: Array) -> Mask:
+    """`np.isin` would sort a million imported labels again at every call."""
+    return np.searchsorted(ascending, pixels, "right") > np.searchsorted(ascending, pixels)
 
 
 def joined(parts: Sequence[Samples]) -> Samples:
