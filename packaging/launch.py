@@ -26,6 +26,7 @@ import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "packaging" / "constraints.txt"
+MACOS_COMPILER = ROOT / "packaging" / "macos" / "compile-without-openmp"
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
@@ -148,6 +149,8 @@ def install() -> None:
                 "Quadrat's dependencies could not be installed; pip gives the cause above. Check the "
                 "connection and the free disk space, or use a 64-bit Python from 3.11 to 3.14."
             )
+    if sys.platform == "darwin":
+        os.environ["CC"] = os.environ["CXX"] = shlex.quote(str(MACOS_COMPILER))
     if not pip_install(
         *pins, "--prefer-binary" if has_compiler() else "--only-binary=:all:", "libsvm-official"
     ):
