@@ -1,0 +1,33 @@
+"""Install what was built in a new folder, put it to work as an analyst would, and remove it again.
+
+    python packaging/check PACKAGE
+
+PACKAGE is an installer (.run, .exe or .dmg), a wheel, or a git URL for pip. The Python that runs this needs
+Quadrat's dependencies, to judge the results; the program under test gets none of them, and an empty PATH.
+On Linux it also has no network and a screen of its own, which takes Xvfb, Openbox and xdotool.
+On Windows and macOS this installs and types on the real desktop, so it is meant for a build machine.
+"""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from commands import check_commands, check_contents
+from installing import installed
+from window import check_window
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("package")
+    package = parser.parse_args().package
+    # Users' folders have spaces and Chinese in their names.
+    with TemporaryDirectory(prefix="check 样方 ") as folder, installed(package, Path(folder)) as quadrat:
+        for check in (check_contents, check_commands, check_window):
+            check(quadrat)
+            print(f"Passed: {check.__doc__}", flush=True)
+    print(f"All passed: {package}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""What an installation holds, and its command line. Between them they reach every library it needs."""
+
+import json
+import re
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pyogrio.raw
+import rasterio
+import scipy.io
+import shapely
+from installing import Installation
+from rasterio.warp import transform_geom
+
+_CHECKOUT = Path(__file__).resolve().parents[2]
+_POLYGONS = "landsat96_polygons.shp"
+
+
+def check_contents(quadrat: Installation) -> None:
+    """It holds the examples, the manual and the translations, and a bundle its licences."""
+    resources = quadrat.resources
+    assert (resources / "examples/indian_pines/image.tif").exists()
+    pages = list((resources / "manual").glob("*.md"))
+    assert pages, "The manual is missing."
+    for page in pages:
+        for picture in re.findall(r"!\[[^]]*]\(([^)\s]+)", page.read_text("utf-8")):
+            assert (page.parent / picture).exists(), f"{page.name} lacks {picture}."
+    for translation in _CHECKOUT.glob("app/quadrat/resources/translations/*.qm"):
+        assert (resources / "translations" / translation.name).exists(), f"{translation.name} is missing."
+    licences = ["licences/LGPL-3.txt", "licences/packages/libsvm-official/*"] if quadrat.is_bundle else []
+    for pattern in ("qtbase_zh_CN.qm", *licences):
+        assert any(quadrat.root.rglob(pattern)), f"{pattern} is missing."
+
+
+def check_commands(quadrat: Installation) -> None:
+    """It maps a georeferenced scene from vectors in another CRS, reports on it and exports the model."""
+    _map_and_report(quadrat)
+    _use_the_model(quadrat)
+    _read_arrays(quadrat)
+
+
+def check_map(path: Path, quadrat: Installation) -> None:
+    with rasterio.open(path) as made, rasterio.open(quadrat.bands[0]) as scene:
+        assert (made.crs, made.transform, made.shape) == (scene.crs, scene.transform, scene.shape)
+        assert len(np.unique(made.read(1))) > 2, f"{path} holds no two classes."
+
+
+def check_pdf(path: Path) -> None:
+    content = path.read_bytes()
+    assert content.startswith(b"%PDF") and b"/FontFile" in content, f"{path} has no text."
+
+
+def _map_and_report(quadrat: Installation) -> None:
+    folder = quadrat.folder
+    _write_in_degrees(quadrat.scene / _POLYGONS, folder / "degrees.geojson")
+    trained = quadrat.run(
+        "classify",
+        *quadrat.bands,
+        *("--labels", "degrees.geojson", "--context", "off"),
+        *("--out", "map.tif", "--save-model", "model.qmodel"),
+        **(_another_programs_settings(folder) if quadrat.is_bundle else {}),
+    )
+    check_map(folder / "map.tif", quadrat)
+    # Only labels that landed in the right place give a map that agrees with the original polygons.
+    scored = quadrat.run(
+        "assess", "map.tif", "--reference", quadrat.scene / _POLYGONS, "--report", "report.pdf"
+    )
+    assert scored["overall_accuracy"] > 0.7, (trained, scored)
+    check_pdf(folder / "report.pdf")
+
+
+def _use_the_model(quadrat: Installation) -> None:
+    folder = quadrat.folder
+    quadrat.run("apply", "model.qmodel", *quadrat.bands, "--out", "patches.gpkg", "--minimum-pixels", "20")
+    assert pyogrio.read_info(folder / "patches.gpkg", layer=0)["features"] > 100
+    # Where it has no wheel, libsvm-official needs a compiler, and so pip leaves it out.
+    if quadrat.is_bundle:
+        quadrat.run("libsvm", "model.qmodel", "--out", "svm.model")
+        assert (folder / "svm.model").read_text().startswith("svm_type c_svc")
+
+
+def _read_arrays(quadrat: Installation) -> None:
+    """MATLAB's two formats take SciPy and h5py."""
+    folder, layers = quadrat.folder, []
+    for path in (*quadrat.bands, quadrat.scene / "strata.tif"):
+        with rasterio.open(path) as layer:
+            layers.append(layer.read(1)[200:260, 200:280].astype(np.int16))
+    cube = np.dstack(layers[:-1])
+    scipy.io.savemat(folder / "truth.mat", {"truth": layers[-1]})
+    with h5py.File(folder / "cube.mat", "w", userblock_size=512) as file:
+        file.create_dataset("cube", data=cube.T, compression="gzip").attrs["MATLAB_class"] = b"int16"
+    with (folder / "cube.mat").open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+    for classifier in ("logistic", "forest"):
+        mapped = quadrat.run(
+            *("classify", "cube.mat", "--labels", "truth.mat", "--classifier", classifier),
+            *("--context", "on", "--out", f"{classifier}.img"),
+        )
+        assert sum(mapped["pixels"].values()) == cube[..., 0].size
+
+
+def _write_in_degrees(source: Path, target: Path) -> None:
+    about, _, shapes, [names] = pyogrio.raw.read(source, columns=["label"])
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"label": name},
+            "geometry": transform_geom(about["crs"], "EPSG:4326", shapely.from_wkb(shape)),
+        }
+        for shape, name in zip(shapes, names, strict=True)
+    ]
+    target.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+
+
+def _another_programs_settings(folder: Path) -> dict[str, str]:
+    """Like those that PostGIS or QGIS leave: data that our PROJ cannot read."""
+    (folder / "proj.db").touch()
+    return dict.fromkeys(("PROJ_LIB", "PROJ_DATA", "GDAL_DATA"), str(folder))
