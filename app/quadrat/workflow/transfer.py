@@ -24,9 +24,9 @@ _CAUTION = 4
 _LEAST_STEADINESS = 0.05
 # In new labels of the same class.
 _HALF_LIFE, _LEAST_WEIGHT = 5, 0.02
-# From this many new labels, spread over classes, earlier ones stand in only for classes that have none.
-# They must go some time, since they have no surroundings and so keep spatial context off.
-_ENOUGH_OWN_LABELS = 60
+# From so many new labels, spread over classes, earlier ones stand in only for classes that have none. They
+# must go some time, since they have no surroundings and so keep spatial context off.
+_ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED = 15, 80
 _USUAL_QUANTILE = 0.9
 
 
@@ -58,7 +58,10 @@ def carried(
     brought, counts = _brought(earlier, image_sample, own, own_codes), np.bincount(own_codes, minlength=256)
     successors = counts[brought.codes]
     weights = brought.weights * 0.5 ** (successors / _HALF_LIFE)
-    handed_over = np.minimum(counts, _ENOUGH_OWN_LABELS // 3).sum() >= _ENOUGH_OWN_LABELS
+    trust = np.array([brought.weights[brought.codes == code].max(initial=0) for code in range(len(counts))])
+    steady_share = trust @ counts / max(1, counts[trust > 0].sum())
+    enough = np.interp(steady_share, (0, 1), (_ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED))
+    handed_over = np.minimum(counts, 0.4 * enough).sum() >= enough
     kept = np.flatnonzero((successors == 0) | ((weights >= _LEAST_WEIGHT) & ~handed_over))
     return Carried(brought.samples[kept], brought.codes[kept], brought.groups[kept], weights[kept])
 
