@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QApplication
 from quadrat.examples import RESOURCES
 from quadrat.gui.errors import show_errors_over
 from quadrat.gui.main_window import MainWindow
+from quadrat.gui.preferences import remembered
 from quadrat.gui.theme import apply_theme
+from quadrat.render.language import CHINESE, CHINESE_FONTS, current_language, use_language
 
 _COLLECTION_INTERVAL_MS = 1000
 
@@ -22,6 +24,7 @@ def prepare(application: QApplication) -> None:
     application.setDesktopFileName("quadrat")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     application.setStyle("Fusion")
+    _speak_chosen_language(application)
     apply_theme()
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme())
     # The window takes the interpreter's lock hundreds of times a frame, and must not wait long each time.
@@ -38,6 +41,14 @@ def run_application(files: Sequence[Path]) -> int:
     if files:
         QTimer.singleShot(0, lambda: window.opening.open_files(files))
     return application.exec()
+
+
+def _speak_chosen_language(application: QApplication) -> None:
+    use_language(remembered("language"))
+    if current_language() == CHINESE:
+        font = application.font()
+        font.setFamilies([*font.families(), *CHINESE_FONTS])
+        application.setFont(font)
 
 
 def _collect_garbage_on_this_thread(application: QApplication) -> None:

@@ -11,6 +11,7 @@ from quadrat.io.outputs import staged
 from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress, no_progress, part
 from quadrat.render.heat_map import HeatMap
+from quadrat.render.language import current_language
 from quadrat.render.painting import PAPER, Figure, picture, png_bytes, start_qt
 from quadrat.render.report_blocks import ACCENT, Block, colophon, report_blocks
 from quadrat.render.report_pdf import report_pdf
@@ -51,6 +52,7 @@ def report_html(title: str, blocks: Sequence[Block]) -> bytes:
     templates.tests["small_matrix"] = _is_small_matrix
     page = templates.get_template("report.html").render(
         title=title,
+        language=current_language().replace("_", "-"),
         blocks=[(type(block).__name__, block) for block in blocks],
         theme=PAPER,
         accent=ACCENT,
