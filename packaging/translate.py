@@ -25,7 +25,7 @@ def gather_templates(package: Path = PACKAGE) -> list[str]:
     The command line stays English.
     """
     paths = {*package.rglob("*.py")} - {*package.glob("cli/*.py"), package / "messages.py"}
-    nodes = [(path, node) for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
+    nodes = [(path, node) for path in paths for node in ast.walk(ast.parse(path.read_bytes(), path))]
     classes = [node for _, node in nodes if isinstance(node, ast.ClassDef)]
     makers = {"tr", "Message", "QuadratError"}
     while heirs := {each.name for each in classes if makers & {*map(ast.unparse, each.bases)}} - makers:

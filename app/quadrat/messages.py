@@ -20,6 +20,11 @@ def tr(template: str, /, **arguments: object) -> str:
     return _translate(template).format(**arguments)
 
 
+def paragraph(*sentences: object) -> str:
+    """Chinese sentences follow each other without a space."""
+    return " ".join(map(str, sentences)).replace("。 ", "。")
+
+
 class Message:
     """A text that is translated when it is shown."""
 

@@ -196,7 +196,8 @@ ENTRIES = {entry.name: entry for _, entries in MENUS for entry in entries if ent
 
 
 def keys_text(keys: Iterable[str]) -> str:
-    return ", ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+    names = (QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+    return ", ".join(dict.fromkeys(names))
 
 
 class Actions(QObject):

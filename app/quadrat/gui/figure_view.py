@@ -51,8 +51,9 @@ class FigureView(QWidget):
 class TextTable(QTableWidget):
     """Read-only, with names on the left and figures to their right."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, has_figures: bool = True) -> None:
         super().__init__()
+        self._has_figures = has_figures
         self.setAccessibleName(name)
         style_table(self)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
@@ -67,7 +68,7 @@ class TextTable(QTableWidget):
         for down, cells in enumerate(rows):
             for across, text in enumerate(cells):
                 item = QTableWidgetItem(text)
-                if across and not text[:1].isalpha():
+                if self._has_figures and across and not text[:1].isalpha():
                     item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 elif colours and (colour := colours[down]):
                     item.setIcon(swatch(colour))

@@ -41,15 +41,21 @@ def summary_table(comparison: Comparison) -> Table:
                 ),
             ]
         )
-    headings = [tr("Strategy"), *map(str, MEASURES.values()), tr("Area"), tr("Asked"), tr("Trained on")]
+    headings = [
+        tr("Strategy"),
+        *map(str, MEASURES.values()),
+        tr("Area under curve"),
+        tr("Asked"),
+        tr("Trained on"),
+    ]
     return Table(headings, rows, list(comparison.colours.values()))
 
 
 def summary_caption(comparison: Comparison) -> str:
     return tr(
-        "After {asked:,} questions, as mean ± standard deviation (seeds: {seeds:,}). Area is under the curve "
-        "of overall accuracy, and 1 at best. The last two columns are the questions asked and the labels "
-        "trained on when overall accuracy first reached {target}.",
+        "After {asked:,} questions, as mean ± standard deviation (seeds: {seeds:,}). The area is under the "
+        "curve of overall accuracy, and is 1 at best. The last two columns are the questions asked and the "
+        "labels trained on when overall accuracy first reached {target}.",
         asked=int(comparison.asked[-1]),
         seeds=comparison.seed_count,
         target=percent(comparison.target),

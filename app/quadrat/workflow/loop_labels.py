@@ -52,7 +52,8 @@ def gather(survey: Survey, answers: Answers, context: str, progress: Progress) -
             notes.append(
                 Message(
                     "The labels are scattered too widely to try spatial context quickly, so the map "
-                    "uses spectra alone. Set context to “on” to use it all the same."
+                    "uses spectra alone. To use it all the same, turn spatial context on in the learning "
+                    "settings (--context on)."
                 )
             )
     rows = np.union1d(asked, free[_fair(answers.codes[free], answers.groups[free])])

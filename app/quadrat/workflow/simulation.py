@@ -230,6 +230,4 @@ def _check(image: Image, plan: Plan, test: Truth | None) -> None:
     if plan.split == "blocks" and not image.has_neighbours:
         raise QuadratError("Only an image can be split into blocks. Use the random split.")
     if plan.settings.context == "on" and (not image.has_neighbours or (test and test.pixels is None)):
-        raise QuadratError(
-            "Spectra with no image around them have no context. Set context to “auto” or “off”."
-        )
+        raise QuadratError("Spectra with no image around them have no spatial context. Turn it off.")

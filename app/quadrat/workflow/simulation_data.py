@@ -33,7 +33,7 @@ def open_simulation_data(
     own_truth = file_kind(spec.paths[0], spec.encoding) is FileKind.LABELLED_SPECTRA
     if truth_path is None and not own_truth:
         raise QuadratError(
-            "{path} holds no labels to answer with. Name them with --truth.", path=spec.paths[0]
+            "{path} holds no labels to answer with. Choose its truth (--truth).", path=spec.paths[0]
         )
     with closing(
         open_labelled_spectra(spec, field=options.field) if own_truth else open_image(spec)

@@ -17,7 +17,7 @@ _CLASS_FIELD, _CANT_TELL = "class", "can't tell"
 
 
 def means_cant_tell(name: str) -> bool:
-    return name_key(name).replace("’", "'") in (_CANT_TELL, "cant tell", "cannot tell", "?")
+    return name_key(name).replace("’", "'") in (_CANT_TELL, "cant tell", "cannot tell", "无法判断", "?", "？")
 
 
 def write_sample(

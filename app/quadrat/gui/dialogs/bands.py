@@ -114,7 +114,7 @@ class BandsDialog(Dialog):
             )
 
         self.table.show_rows(
-            [tr("Band"), tr("Wavelength (nm)"), tr("Use")],
+            [tr("Band"), tr("Wavelength (nm)"), tr("Status")],
             [
                 [
                     f"{index + 1}   {band.name[:32]}",

@@ -17,7 +17,7 @@ from quadrat.gui.jobs import Lane
 from quadrat.gui.widgets import button, choice, column, heading, label, number, panel, row, tooltip
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.trainers import TRAINERS
-from quadrat.messages import Message, QuadratError, tr
+from quadrat.messages import Message, QuadratError, paragraph, tr
 from quadrat.progress import Progress, part
 from quadrat.render.comparison import comparison_files, write_comparison
 from quadrat.workflow.comparison import Comparison
@@ -127,7 +127,7 @@ class CompareDialog(Dialog):
             return
         self._inputs = [*self.truth.inputs, *found.files]
         self.results.show_comparison(self._targeted(found.comparison), found.maps)
-        self.status.setText(" ".join(map(str, found.notes)))
+        self.status.setText(paragraph(*found.notes))
 
     def _targeted(self, comparison: Comparison) -> Comparison:
         return replace(comparison, chosen_target=self.target.value() / 100 or None)

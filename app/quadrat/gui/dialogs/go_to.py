@@ -37,8 +37,9 @@ class GoToDialog(Dialog):
 
 def _two_numbers(text: str) -> tuple[float, float]:
     """A comma is a decimal comma where something else parts the two."""
+    text = re.sub("[−－]", "-", text)
     for pattern in (r"-?\d+(?:\.\d+)?", r"-?\d+(?:,\d+)?"):
-        if len(found := re.findall(pattern, text.replace("−", "-"))) == 2 and not re.search("[SsWw]", text):
+        if len(found := re.findall(pattern, text)) == 2 and not re.search("[SsWw南西]", text):
             first, second = (float(number.replace(",", ".")) for number in found)
             return first, second
     raise QuadratError("Type two numbers, such as 35.78, -78.64. South and west are negative.")

@@ -11,7 +11,7 @@ from quadrat.gui.jobs import Lane
 from quadrat.gui.widgets import check_box, choice, label, line_edit, swatch
 from quadrat.io.labels.label_set import LabelOptions, LabelSet, SpectraDiffer
 from quadrat.io.labels.reading import class_fields, read_labels
-from quadrat.messages import QuadratError, tr
+from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
 from quadrat.project.labels import Role
 from quadrat.workflow.class_matching import adopt_classes, match_classes
@@ -98,7 +98,7 @@ class ImportDialog(Dialog):
         self._form.setRowVisible(self.field, self.field.count() > 1)
         self.found = None if isinstance(found, QuadratError) else found
         self._trust.setVisible(isinstance(found, SpectraDiffer) or self._trust.isChecked())
-        self._summary.setText(" ".join(map(str, self.found.summary())) if self.found else "")
+        self._summary.setText(paragraph(*self.found.summary()) if self.found else "")
         self._show_pairing()
         self.show_problem("" if self.found else found)
         self.confirm_button.setEnabled(self.found is not None)

@@ -34,7 +34,7 @@ class MapView(QWidget):
 
     def __init__(self, scene: Window, paint: Callable[[QPainter, Viewport], None]) -> None:
         super().__init__()
-        self.setAccessibleName(tr("Map"))
+        self.setAccessibleName(tr("Map view"))
         self.setMouseTracking(True)
         self.setMinimumSize(320, 130)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -16,7 +16,7 @@ from quadrat.arrays import Array
 from quadrat.features.scaling import Scaling
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MapClass
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 
 _CHECKED_VECTORS = 50
 _NODE = np.dtype([("index", np.intc), ("value", np.double)], align=True)
@@ -132,7 +132,7 @@ def _save(path: Path, svm: SupportVectorMachine, numbers: Sequence[int]) -> None
     model.rho = pointer(offsets, ctypes.c_double)
     model.label, model.nSV = pointer(labels, ctypes.c_int), pointer(counts, ctypes.c_int)
     if libsvm.svm_save_model(_c_name(path), model):
-        raise OSError("LIBSVM could not write it")
+        raise OSError(Message("LIBSVM could not write it"))
 
 
 def _check(path: Path, svm: SupportVectorMachine, numbers: Sequence[int]) -> None:
@@ -147,7 +147,7 @@ def _check(path: Path, svm: SupportVectorMachine, numbers: Sequence[int]) -> Non
         libsvm.svm_predict_values(model, nodes, found.ctypes.data_as(ctypes.POINTER(ctypes.c_double)))
     rounding = 1e-3 * (1 + np.abs(svm.coefficients).max(initial=0))
     if not np.allclose(decisions, svm.decisions(features), atol=rounding):
-        raise OSError("LIBSVM does not predict the same with it")
+        raise OSError(Message("LIBSVM does not predict the same with it"))
 
 
 def _c_name(path: Path) -> bytes:

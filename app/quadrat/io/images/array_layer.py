@@ -51,7 +51,7 @@ def _choose_cube(path: Path, arrays: list[StoredArray], variable: str | None) ->
         candidates = candidates or [array for array in arrays if min(array.shape) > 1]
     if len(candidates) != 1:
         raise QuadratError(
-            "{path} holds these arrays: {arrays}. Name the image with --variable, or save it alone.",
+            "{path} holds these arrays: {arrays}. Choose the image (--variable), or save it alone.",
             path=path,
             arrays=", ".join(f"{array.name} ({' x '.join(map(str, array.shape))})" for array in arrays),
         ).offering([array.name for array in candidates or arrays])

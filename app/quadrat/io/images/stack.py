@@ -129,7 +129,9 @@ def named_bands(layers: Sequence[Layer]) -> list[FileBand]:
         for number, band in enumerate(layer.bands, 1):
             name = band.name or tr("Band {number}", number=number)
             if len(layers) > 1:
-                name = layer.path.stem if len(layer.bands) == 1 else f"{layer.path.stem}: {name}"
+                # The same in every language, since a saved model checks the files' order by these names.
+                stem = layer.path.stem
+                name = stem if len(layer.bands) == 1 else f"{stem}: {band.name or number}"
             bands.append(replace(band, name=name))
         one_band_file = len(layers) > 1 and len(layer.bands) == 1
         hints.append([layer.path.stem] if one_band_file else [band.name for band in layer.bands])

@@ -111,7 +111,7 @@ def locate(sheet: Sheet, grid: Grid, crs: str | None = None) -> tuple[Array, tup
     if (pixels == OUTSIDE).all():
         raise QuadratError(
             "All the points in {path} lie outside the image. Check that x and y are not swapped, and name "
-            "their coordinate system with --crs. Pixel positions go in columns named “row” and “column”.",
+            "their coordinate system (--crs). Pixel positions go in columns named “row” and “column”.",
             path=sheet.path,
         )
     return pixels, notes

@@ -62,7 +62,7 @@ def find_field(path: Path, fields: Mapping[str, Array], wanted: str) -> str:
         if name in fields and name_key(name) == name_key(wanted):
             return name
     raise FieldNeeded(
-        "{path} has no field named “{field}”. Choose one of these with --field: {fields}.",
+        "{path} has no field named “{field}”. Choose the class field (--field) from: {fields}.",
         path=path,
         field=wanted,
         fields=_listed(list(fields)),
@@ -105,14 +105,16 @@ def read_classes(
     if levels is None:
         raise FieldNeeded(
             "The field “{field}” of {path} has more than {limit} different values, so it does not hold "
-            "classes. Choose another with --field.",
+            "classes. Choose another class field (--field).",
             path=path,
             field=field,
             limit=MAX_CLASSES,
         )
     if not levels.names:
         raise FieldNeeded(
-            "The field “{field}” of {path} is empty. Choose another with --field.", path=path, field=field
+            "The field “{field}” of {path} is empty. Choose another class field (--field).",
+            path=path,
+            field=field,
         )
     first_rows = np.zeros(len(levels.names) + 1, np.intp)
     first_rows[levels.indices[::-1]] = np.arange(len(levels.indices))[::-1]
@@ -233,7 +235,7 @@ def _clear_choice(path: Path, fields: Mapping[str, Array], candidates: Mapping[s
     if likely and all(candidates[likely[0]].mirrors(candidates[name]) for name in likely[1:]):
         return _with_names(likely[0], candidates[likely[0]], candidates)
     raise FieldNeeded(
-        "{path} does not show which field holds the class. Choose one of these with --field: {fields}.",
+        "{path} does not show which field holds the class. Choose the class field (--field) from: {fields}.",
         path=path,
         fields=_listed(list(candidates)),
     )

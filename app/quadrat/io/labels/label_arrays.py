@@ -27,7 +27,7 @@ def read_label_array(path: Path, variable: str | None, grid: Grid | None) -> Arr
             "{path} holds no label array. Save the labels as rows x columns of class numbers.", path=path
         )
     raise QuadratError(
-        "{path} holds these arrays: {names}. Name the one with the labels with --label-variable.",
+        "{path} holds these arrays: {names}. Name the array that holds the labels (--label-variable).",
         path=path,
         names=", ".join(array.name for array in planes),
     )

@@ -161,7 +161,7 @@ def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, prog
         notes.append(
             Message(
                 "The value 0 was read as a class, because the file declares {nodata:g} as nodata. "
-                "If 0 means unlabelled, add --zero-is-background.",
+                "If 0 means unlabelled, choose to read it as background (--zero-is-background).",
                 nodata=raster.nodata,
             )
         )

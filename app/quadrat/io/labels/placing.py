@@ -170,7 +170,7 @@ def _nothing_left(path: Path, labels: LabelSet) -> QuadratError:
     if labels.outside:
         return QuadratError(
             "All the labels in {path} lie outside the image. Check that they were made for this image, "
-            "and that their coordinate system is right; you can name it with --crs.",
+            "or name their coordinate system (--crs).",
             path=path,
         )
     return QuadratError("{path} holds no labels on this image. Check that it is the right file.", path=path)

@@ -123,7 +123,7 @@ def checked_against(path: Path, marks: Marks, image: Image) -> Marks:
     raise SpectraDiffer(
         "The band values in {path} do not match the image at the same pixels, so the ROIs were made for "
         "another image or have an offset. Open the image that they were drawn on; if this is the same "
-        "ground on another date, add --trust-positions.",
+        "ground on another date, choose to use the positions all the same (--trust-positions).",
         path=path,
     )
 

@@ -93,7 +93,7 @@ def _crs(text: str | None) -> str | None:
 def _coordinates(element: Element) -> Array:
     numbers = np.array(" ".join(part.text or "" for part in element.iter("Coordinates")).split(), float)
     if len(numbers) % 2 or not (np.abs(numbers) < 1e12).all():
-        raise ValueError("its coordinates are not pairs of numbers")
+        raise ValueError(Message("its coordinates are not pairs of numbers"))
     return numbers.reshape(-1, 2)
 
 

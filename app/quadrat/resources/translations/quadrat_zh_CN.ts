@@ -28,6 +28,10 @@
       <translation>标注(&amp;L)</translation>
     </message>
     <message>
+      <source>&amp;Look in:</source>
+      <translation>查找范围(&amp;L)：</translation>
+    </message>
+    <message>
       <source>&amp;Map</source>
       <translation>制图(&amp;M)</translation>
     </message>
@@ -65,7 +69,7 @@
     </message>
     <message>
       <source>A GeoTIFF, an ENVI cube, several band files or an ROI file. You can also drop files on this window.</source>
-      <translation>可打开 GeoTIFF、ENVI 影像、多个波段文件或 ROI 文件，也可以将文件拖放到此窗口。</translation>
+      <translation>GeoTIFF、ENVI 影像、多个波段文件或感兴趣区（ROI）文件。也可以将文件直接拖放到此窗口。</translation>
     </message>
     <message>
       <source>A buffer must hold from 1 to {most:,} rows.</source>
@@ -78,6 +82,10 @@
     <message>
       <source>A class needs a name. Type one.</source>
       <translation>类别需要名称。请输入名称。</translation>
+    </message>
+    <message>
+      <source>A class with a single label or region cannot be cross-validated, and is not counted.</source>
+      <translation>只有一个标注或区域的类别无法交叉验证，因此未计入。</translation>
     </message>
     <message>
       <source>A file of spectra has no areas to validate. Import a second file as its reference set.</source>
@@ -96,8 +104,8 @@
       <translation>新类别</translation>
     </message>
     <message>
-      <source>A new sample is stratified by the present map, and has to be answered anew. The one you have still gives a valid estimate for this map.</source>
-      <translation>新样本将按当前分类图分层，并且需要重新判读。现有样本仍能对这幅分类图给出有效的估计。</translation>
+      <source>A new sample is stratified by the present map, and has to be answered anew. Unless the map's extent has changed, the one you have still gives a valid estimate.</source>
+      <translation>新样本将按当前分类图分层，并且需要重新判读。只要分类图的范围没有改变，现有样本仍能给出有效的估计。</translation>
     </message>
     <message>
       <source>A random half</source>
@@ -176,6 +184,10 @@
       <translation>操作</translation>
     </message>
     <message>
+      <source>Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} pixels to label, of which {cant_tell:,} could not be identified.</source>
+      <translation>主动学习（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）选出了 {asked:,} 个待标注像元，其中 {cant_tell:,} 个无法判读。</translation>
+    </message>
+    <message>
       <source>Add a mask</source>
       <translation>添加掩膜</translation>
     </message>
@@ -204,7 +216,7 @@
       <translation>高级</translation>
     </message>
     <message>
-      <source>After {asked:,} questions, as mean ± standard deviation (seeds: {seeds:,}). Area is under the curve of overall accuracy, and 1 at best. The last two columns are the questions asked and the labels trained on when overall accuracy first reached {target}.</source>
+      <source>After {asked:,} questions, as mean ± standard deviation (seeds: {seeds:,}). The area is under the curve of overall accuracy, and is 1 at best. The last two columns are the questions asked and the labels trained on when overall accuracy first reached {target}.</source>
       <translation>提问 {asked:,} 次后的结果，以均值 ± 标准差表示（{seeds:,} 个随机种子）。曲线下面积按总体精度曲线计算，最大为 1。最后两列是总体精度首次达到 {target} 时的提问数和训练标注数。</translation>
     </message>
     <message>
@@ -228,11 +240,11 @@
       <translation>所有文件 (*)</translation>
     </message>
     <message>
-      <source>All the labels in {path} lie outside the image. Check that they were made for this image, and that their coordinate system is right; you can name it with --crs.</source>
-      <translation>{path} 中的所有标注都在影像之外。请确认它们是为此影像制作的；如果坐标系有误，请指定正确的坐标系。</translation>
+      <source>All the labels in {path} lie outside the image. Check that they were made for this image, or name their coordinate system (--crs).</source>
+      <translation>{path} 中的所有标注都在影像之外。请确认它们是为此影像制作的，或指定其坐标系。</translation>
     </message>
     <message>
-      <source>All the points in {path} lie outside the image. Check that x and y are not swapped, and name their coordinate system with --crs. Pixel positions go in columns named “row” and “column”.</source>
+      <source>All the points in {path} lie outside the image. Check that x and y are not swapped, and name their coordinate system (--crs). Pixel positions go in columns named “row” and “column”.</source>
       <translation>{path} 中的所有点都在影像之外。请检查 x 和 y 是否颠倒，并指定其坐标系。行列号应放在名为“row”和“column”的列中。</translation>
     </message>
     <message>
@@ -244,8 +256,8 @@
       <translation>ENVI 头文件无法描述此影像的像元位置。请将分类图导出为 GeoTIFF。</translation>
     </message>
     <message>
-      <source>An accuracy needs a reference set, or a few labels in two classes.</source>
-      <translation>计算精度需要参考数据集，或至少两个类别各有几个标注。</translation>
+      <source>An accuracy needs a reference set, or at least two labels or regions in each of two classes.</source>
+      <translation>计算精度需要参考数据集，或有两个类别各至少有两个标注或区域。</translation>
     </message>
     <message>
       <source>Answer the round</source>
@@ -276,10 +288,6 @@
       <translation>请先应用这些更改，再选择“制图 &gt; 绘制研究区”。</translation>
     </message>
     <message>
-      <source>Area</source>
-      <translation>曲线下面积</translation>
-    </message>
-    <message>
       <source>Area mapped</source>
       <translation>制图面积</translation>
     </message>
@@ -290,6 +298,10 @@
     <message>
       <source>Area of interest</source>
       <translation>研究区</translation>
+    </message>
+    <message>
+      <source>Area under curve</source>
+      <translation>曲线下面积</translation>
     </message>
     <message>
       <source>Area when sampled, ha</source>
@@ -784,8 +796,8 @@
       <translation>ENVI ASCII ROI (*.txt)</translation>
     </message>
     <message>
-      <source>ENVI classification (*.img)</source>
-      <translation>ENVI 分类图 (*.img)</translation>
+      <source>ENVI classification (*.img *.dat *.hdr)</source>
+      <translation>ENVI 分类图 (*.img *.dat *.hdr)</translation>
     </message>
     <message>
       <source>Each group of labels is predicted by a model trained without it. This is a hint of progress, not the map's accuracy: the pixels that a learner asks about are the hardest in the scene.</source>
@@ -838,6 +850,10 @@
     <message>
       <source>Error reduction among the doubtful</source>
       <translation>误差缩减（不确定像元）</translation>
+    </message>
+    <message>
+      <source>Estimate for the sampled area only, not for the whole map</source>
+      <translation>仅针对抽样范围的估计，不代表整幅分类图</translation>
     </message>
     <message>
       <source>Estimate from a probability sample</source>
@@ -940,6 +956,10 @@
       <translation>特征空间</translation>
     </message>
     <message>
+      <source>Files of &amp;type:</source>
+      <translation>文件类型(&amp;T)：</translation>
+    </message>
+    <message>
       <source>Find a class</source>
       <translation>查找类别</translation>
     </message>
@@ -980,8 +1000,8 @@
       <translation>GeoPackage (*.gpkg)</translation>
     </message>
     <message>
-      <source>GeoTIFF (*.tif)</source>
-      <translation>GeoTIFF (*.tif)</translation>
+      <source>GeoTIFF (*.tif *.tiff)</source>
+      <translation>GeoTIFF (*.tif *.tiff)</translation>
     </message>
     <message>
       <source>Given as</source>
@@ -1096,6 +1116,10 @@
       <translation>Indian Pines</translation>
     </message>
     <message>
+      <source>Its RBF kernel had gamma = {gamma:.3g} on features of total variance 1, and C = {c:g}.</source>
+      <translation>其 RBF 核参数 gamma = {gamma:.3g}（特征总方差为 1），惩罚系数 C = {c:g}。</translation>
+    </message>
+    <message>
       <source>Its truth</source>
       <translation>对应真值</translation>
     </message>
@@ -1124,6 +1148,14 @@
       <translation>按键</translation>
     </message>
     <message>
+      <source>LIBSVM could not write it</source>
+      <translation>LIBSVM 无法写入该文件</translation>
+    </message>
+    <message>
+      <source>LIBSVM does not predict the same with it</source>
+      <translation>LIBSVM 用该文件得到的预测结果不一致</translation>
+    </message>
+    <message>
       <source>LIBSVM model (*.model)</source>
       <translation>LIBSVM 模型 (*.model)</translation>
     </message>
@@ -1150,6 +1182,10 @@
     <message>
       <source>Labels read: {labels:,}. Classes: {classes}.</source>
       <translation>已读取 {labels:,} 个标注，共 {classes} 个类别。</translation>
+    </message>
+    <message>
+      <source>Labels that were drawn, picked or imported by the analyst numbered {count:,}.</source>
+      <translation>由分析人员绘制、选取或导入的标注共 {count:,} 个。</translation>
     </message>
     <message>
       <source>Labels to learn from</source>
@@ -1292,16 +1328,16 @@
       <translation>分类图</translation>
     </message>
     <message>
-      <source>Map (rows) / Reference (columns)</source>
-      <translation>分类图（行）/ 参考数据（列）</translation>
-    </message>
-    <message>
       <source>Map another image with this model…</source>
       <translation>用此模型对另一幅影像分类…</translation>
     </message>
     <message>
       <source>Map count</source>
       <translation>分类图计数</translation>
+    </message>
+    <message>
+      <source>Map view</source>
+      <translation>地图视图</translation>
     </message>
     <message>
       <source>Map x, y</source>
@@ -1332,12 +1368,12 @@
       <translation>用产品的质量波段做云掩膜</translation>
     </message>
     <message>
-      <source>Masked pixels were left out.</source>
-      <translation>被掩膜的像元未参与分类。</translation>
-    </message>
-    <message>
       <source>Masks</source>
       <translation>掩膜</translation>
+    </message>
+    <message>
+      <source>Masks left out {count:,} pixels, {share:.1%} of the image.</source>
+      <translation>掩膜排除了 {count:,} 个像元，占影像的 {share:.1%}。</translation>
     </message>
     <message>
       <source>Means over the seeds, in bands of one standard deviation.</source>
@@ -1389,7 +1425,7 @@
     </message>
     <message>
       <source>Name a few pixels, watch the map settle, and know how right it is.</source>
-      <translation>标注少量像元，看分类图逐渐稳定，并确知它有多准。</translation>
+      <translation>只需标注少量像元，即可得到精度可信的分类图。</translation>
     </message>
     <message>
       <source>Name of the class:</source>
@@ -1454,6 +1490,10 @@
     <message>
       <source>No limit</source>
       <translation>不限</translation>
+    </message>
+    <message>
+      <source>No pixel there has data, so nothing was changed.</source>
+      <translation>该处没有含数据的像元，因此未作更改。</translation>
     </message>
     <message>
       <source>No target</source>
@@ -1664,10 +1704,6 @@
       <translation>待判读像元数</translation>
     </message>
     <message>
-      <source>Pixels to label were chosen by active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}). Of {asked:,} pixels asked about, {cant_tell:,} could not be identified.</source>
-      <translation>待标注像元由主动学习选出（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）。在询问的 {asked:,} 个像元中，有 {cant_tell:,} 个无法判读。</translation>
-    </message>
-    <message>
       <source>Pixels were drawn at random within strata and weighted by the area that they stand for. This is the only kind of accuracy that describes the whole map.</source>
       <translation>像元在各层内随机抽取，并按其代表的面积加权。只有这种精度能描述整幅分类图。</translation>
     </message>
@@ -1822,6 +1858,10 @@
     <message>
       <source>Redo</source>
       <translation>重做</translation>
+    </message>
+    <message>
+      <source>Redone: {step}</source>
+      <translation>已重做：{step}</translation>
     </message>
     <message>
       <source>Reference</source>
@@ -2020,8 +2060,8 @@
       <translation>空间上下文</translation>
     </message>
     <message>
-      <source>Spectra with no image around them have no context. Set context to “auto” or “off”.</source>
-      <translation>脱离影像的光谱没有空间上下文。请不要将空间上下文设为“开启”。</translation>
+      <source>Spectra with no image around them have no spatial context. Turn it off.</source>
+      <translation>脱离影像的光谱没有空间上下文。请将其关闭。</translation>
     </message>
     <message>
       <source>Start</source>
@@ -2030,6 +2070,10 @@
     <message>
       <source>Start afresh</source>
       <translation>重新开始</translation>
+    </message>
+    <message>
+      <source>Status</source>
+      <translation>状态</translation>
     </message>
     <message>
       <source>Stop</source>
@@ -2144,8 +2188,8 @@
       <translation>{path} 中的波段值与影像不同但高度相关，可能是定标方式不同。已使用影像的值。</translation>
     </message>
     <message>
-      <source>The band values in {path} do not match the image at the same pixels, so the ROIs were made for another image or have an offset. Open the image that they were drawn on; if this is the same ground on another date, add --trust-positions.</source>
-      <translation>{path} 中的波段值与影像相同位置的像元不符，说明这些 ROI 是为另一幅影像制作的，或存在偏移。请打开绘制时所用的影像；如果这是同一地区的另一时相，请选择即使光谱不符也使用这些位置。</translation>
+      <source>The band values in {path} do not match the image at the same pixels, so the ROIs were made for another image or have an offset. Open the image that they were drawn on; if this is the same ground on another date, choose to use the positions all the same (--trust-positions).</source>
+      <translation>{path} 中的波段值与影像相同位置的像元不符，说明这些 ROI 是为另一幅影像制作的，或存在偏移。请打开绘制时所用的影像；如果这是同一地区的另一时相，请勾选“即使光谱不符也使用这些位置”。</translation>
     </message>
     <message>
       <source>The bands are fixed, since some labels come from another file.</source>
@@ -2184,11 +2228,11 @@
       <translation>完成判读或返回“标注”之前，不显示估计结果。</translation>
     </message>
     <message>
-      <source>The field “{field}” of {path} has more than {limit} different values, so it does not hold classes. Choose another with --field.</source>
+      <source>The field “{field}” of {path} has more than {limit} different values, so it does not hold classes. Choose another class field (--field).</source>
       <translation>{path} 的字段“{field}”有超过 {limit} 个不同的值，因此不是类别字段。请另选类别字段。</translation>
     </message>
     <message>
-      <source>The field “{field}” of {path} is empty. Choose another with --field.</source>
+      <source>The field “{field}” of {path} is empty. Choose another class field (--field).</source>
       <translation>{path} 的字段“{field}”为空。请另选类别字段。</translation>
     </message>
     <message>
@@ -2206,6 +2250,10 @@
     <message>
       <source>The first questions are spread over the kinds of pixel in the image. The map appears when the round ends.</source>
       <translation>最初的问题会覆盖影像中的各种像元。本轮结束后即显示分类图。</translation>
+    </message>
+    <message>
+      <source>The ground that the map covers has changed since the sample was drawn. Accuracies and areas hold only where the sampled map had a class. Draw a new sample for the whole map.</source>
+      <translation>抽样之后，分类图的覆盖范围有了变化。精度和面积仅适用于抽样时已分类的范围。如需评价整幅分类图，请重新抽取样本。</translation>
     </message>
     <message>
       <source>The header of {path} does not give one “{key}” value for each of {count} bands, so that list was not used.</source>
@@ -2232,7 +2280,7 @@
       <translation>使用 Quadrat {version} 对影像（{name}；{grid}）进行了分类。</translation>
     </message>
     <message>
-      <source>The labels are scattered too widely to try spatial context quickly, so the map uses spectra alone. Set context to “on” to use it all the same.</source>
+      <source>The labels are scattered too widely to try spatial context quickly, so the map uses spectra alone. To use it all the same, turn spatial context on in the learning settings (--context on).</source>
       <translation>标注过于分散，无法快速试用空间上下文，因此分类仅使用光谱。如仍要使用，请在学习设置中将空间上下文设为“开启”。</translation>
     </message>
     <message>
@@ -2301,7 +2349,7 @@
     </message>
     <message>
       <source>The map shows the result as you choose. On a large scene, zoom to 1:1 to see it.</source>
-      <translation>地图会随设置即时显示结果。影像较大时，请缩放至 1:1 查看。</translation>
+      <translation>结果即时显示。影像较大时，请缩放至 1:1 查看。</translation>
     </message>
     <message>
       <source>The map was smoothed with a {size} × {size} majority filter.</source>
@@ -2310,6 +2358,10 @@
     <message>
       <source>The map {name} ({grid}) was assessed with Quadrat {version}.</source>
       <translation>使用 Quadrat {version} 对分类图 {name}（{grid}）进行了精度评价。</translation>
+    </message>
+    <message>
+      <source>The map's extent changed too, and the estimates hold only for the area that was sampled.</source>
+      <translation>分类图的范围也有变化，估计结果仅适用于抽样时的范围。</translation>
     </message>
     <message>
       <source>The mean of each class's training labels.</source>
@@ -2396,7 +2448,7 @@
       <translation>真值为“{name}”。</translation>
     </message>
     <message>
-      <source>The value 0 was read as a class, because the file declares {nodata:g} as nodata. If 0 means unlabelled, add --zero-is-background.</source>
+      <source>The value 0 was read as a class, because the file declares {nodata:g} as nodata. If 0 means unlabelled, choose to read it as background (--zero-is-background).</source>
       <translation>由于文件将 {nodata:g} 声明为无数据值，0 被读作一个类别。如果 0 表示未标注，请将 0 设为背景。</translation>
     </message>
     <message>
@@ -2572,6 +2624,10 @@
       <translation>撤销</translation>
     </message>
     <message>
+      <source>Undone: {step}</source>
+      <translation>已撤销：{step}</translation>
+    </message>
+    <message>
       <source>Unfamiliar</source>
       <translation>陌生区域</translation>
     </message>
@@ -2648,10 +2704,6 @@
       <translation>波长（nm）</translation>
     </message>
     <message>
-      <source>Wavelength, nm</source>
-      <translation>波长（nm）</translation>
-    </message>
-    <message>
       <source>Weighted F1</source>
       <translation>加权 F1</translation>
     </message>
@@ -2716,8 +2768,28 @@
       <translation>缩放至 1:1</translation>
     </message>
     <message>
+      <source>a change to the classes</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>a drawn region</source>
+      <translation>绘制区域</translation>
+    </message>
+    <message>
       <source>almost perfect</source>
       <translation>几乎完全一致</translation>
+    </message>
+    <message>
+      <source>an answer</source>
+      <translation>回答</translation>
+    </message>
+    <message>
+      <source>an import</source>
+      <translation>导入</translation>
+    </message>
+    <message>
+      <source>custom coordinate system</source>
+      <translation>自定义坐标系</translation>
     </message>
     <message>
       <source>equally among the classes</source>
@@ -2742,6 +2814,10 @@
     <message>
       <source>it does not read back as it was written</source>
       <translation>读回的内容与写入的不一致</translation>
+    </message>
+    <message>
+      <source>its coordinates are not pairs of numbers</source>
+      <translation>其坐标不是成对的数字</translation>
     </message>
     <message>
       <source>moderate</source>
@@ -2809,7 +2885,7 @@
     </message>
     <message>
       <source>{kind}: overall accuracy {overall}, Kappa {kappa} ({grade}), on {count:,} pixels.</source>
-      <translation>{kind}：总体精度 {overall}，Kappa {kappa}（{grade}），基于 {count:,} 个像元。</translation>
+      <translation>{kind}：总体精度 {overall}，Kappa {kappa}（{grade}），共 {count:,} 个像元。</translation>
     </message>
     <message>
       <source>{length:,g} km</source>
@@ -2850,6 +2926,10 @@
     <message>
       <source>{path} already exists. Choose another name, or add --overwrite.</source>
       <translation>{path} 已存在。请换一个名称，或加上 --overwrite。</translation>
+    </message>
+    <message>
+      <source>{path} already exists. Replace it?</source>
+      <translation>{path} 已存在。是否替换？</translation>
     </message>
     <message>
       <source>{path} announces {stated} ROIs but describes {found}. It is cut short or was edited: export the ROIs again.</source>
@@ -2932,7 +3012,7 @@
       <translation>{path} 未说明“{name}”有多少个点。请添加其“ROI npts”行，或重新导出。</translation>
     </message>
     <message>
-      <source>{path} does not show which field holds the class. Choose one of these with --field: {fields}.</source>
+      <source>{path} does not show which field holds the class. Choose the class field (--field) from: {fields}.</source>
       <translation>无法判断 {path} 的哪个字段表示类别。请从以下字段中选择类别字段：{fields}。</translation>
     </message>
     <message>
@@ -2980,7 +3060,7 @@
       <translation>{path} 除类别外没有数值列。请添加波段值或位置。</translation>
     </message>
     <message>
-      <source>{path} has no field named “{field}”. Choose one of these with --field: {fields}.</source>
+      <source>{path} has no field named “{field}”. Choose the class field (--field) from: {fields}.</source>
       <translation>{path} 没有名为“{field}”的字段。请从以下字段中选择类别字段：{fields}。</translation>
     </message>
     <message>
@@ -3116,12 +3196,12 @@
       <translation>{path} 在此影像上没有标注。请检查是否选对了文件。</translation>
     </message>
     <message>
-      <source>{path} holds no labels to answer with. Choose its truth.</source>
+      <source>{path} holds no labels to answer with. Choose its truth (--truth).</source>
       <translation>{path} 中没有可用来回答的标注。请选择对应真值。</translation>
     </message>
     <message>
-      <source>{path} holds no labels to answer with. Name them with --truth.</source>
-      <translation>{path} 中没有可用来回答的标注。请指定对应真值。</translation>
+      <source>{path} holds no labels to answer with. Choose its truth.</source>
+      <translation>{path} 中没有可用来回答的标注。请选择对应真值。</translation>
     </message>
     <message>
       <source>{path} holds no labels. Check that it is the right file.</source>
@@ -3160,11 +3240,11 @@
       <translation>{path} 是矢量数据，不是影像。请先打开影像，再将其作为标注导入。</translation>
     </message>
     <message>
-      <source>{path} holds these arrays: {arrays}. Name the image with --variable, or save it alone.</source>
+      <source>{path} holds these arrays: {arrays}. Choose the image (--variable), or save it alone.</source>
       <translation>{path} 包含以下数组：{arrays}。请指定哪一个是影像，或将其单独保存。</translation>
     </message>
     <message>
-      <source>{path} holds these arrays: {names}. Name the one with the labels with --label-variable.</source>
+      <source>{path} holds these arrays: {names}. Name the array that holds the labels (--label-variable).</source>
       <translation>{path} 包含以下数组：{names}。请指定标注所在的数组。</translation>
     </message>
     <message>
@@ -3172,7 +3252,7 @@
       <translation>{path} 包含以下图层：{layers}。请指定其中一个，或将其另存为单独的文件。</translation>
     </message>
     <message>
-      <source>{path} holds these rasters: {names}. Name one with --variable, or save it as a GeoTIFF.</source>
+      <source>{path} holds these rasters: {names}. Choose one (--variable), or save it as a GeoTIFF.</source>
       <translation>{path} 包含以下栅格：{names}。请指定其中一个，或将其另存为 GeoTIFF。</translation>
     </message>
     <message>
