@@ -34,3 +34,11 @@ def test_a_choice_stays_when_another_is_no_better():
 def test_one_polygon_a_class_leaves_the_usual_choice():
     parts, codes, _ = polygons()
     assert choose(parts, codes, codes, OPTIONS, None, no_progress) == OPTIONS.usual
+
+
+def test_labels_along_a_noisy_boundary_do_not_lead_to_a_kernel_that_predicts_nothing():
+    random = np.random.default_rng(0)
+    spectra = np.repeat(random.normal(size=(50, 8)), 2, axis=0) + 0.7 * random.normal(size=(100, 8))
+    codes, options = np.tile(np.uint8([1, 2]), 50), Options.of("off", True, False, None, None)
+    for previous in (None, options.usual._replace(gamma=32.0)):
+        assert choose([spectra / 3.5], codes, np.arange(100), options, previous, no_progress).gamma <= 2

@@ -24,6 +24,8 @@ _COSTS = (1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 _USUAL_GAMMA, _FINE_GAMMA, _USUAL_COST = 0.5, 8.0, 30.0
 # Gamma times C. Questions are the hardest pixels, on which a model too stiff to say anything looks best.
 _LEAST_FLEXIBILITY = 0.7
+# So does a kernel too narrow to reach any other label: it must clearly beat guessing by the class shares.
+_NARROW_GAMMA, _SHARE_OF_GUESSING = 2, 0.85
 
 _FEWEST_LABELS, _MOST_LABELS = 12, 500
 _RIDGE_AT_UNIT_COST = 1.5
@@ -118,7 +120,8 @@ def _held_out_loss(parts: list[Array], codes: Array, groups: Array) -> Callable[
     if own.shape[1] < 2 or np.count_nonzero(witnessed) < _FEWEST_LABELS:
         return None
     weights = region_weights(codes, groups)
-    targets = own - np.average(own, axis=0, weights=weights)
+    shares = np.average(own, axis=0, weights=weights)
+    targets, guessing = own - shares, -np.log(own @ shares) @ (weights * witnessed)
     squares = [
         squared_distances(part, part).astype(np.float64) for part in (p - p.mean(axis=0) for p in parts)
     ]
@@ -143,6 +146,8 @@ def _held_out_loss(parts: list[Array], codes: Array, groups: Array) -> Callable[
             residuals[members] = np.linalg.solve(columns @ columns.swapaxes(1, 2), pulls[members])
         scores = _SHARPNESSES[:, None, None] * (own - residuals).clip(-5, 5)
         losses = np.log(np.exp(scores).sum(axis=2)) - scores[:, own]
-        return float((losses @ (weights * witnessed)).min())
+        total = float((losses @ (weights * witnessed)).min())
+        says_nothing = choice.gamma > _NARROW_GAMMA and total > _SHARE_OF_GUESSING * guessing
+        return 2 * total if says_nothing else total
 
     return loss
