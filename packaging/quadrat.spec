@@ -44,7 +44,7 @@ UNUSED_FILES = re.compile(
 # Every Linux desktop has the rest, and its fonts, themes and graphics drivers need its own versions.
 SYSTEM_LIBRARIES = [
     *("libbz2*", "libcrypto*", "libexpat*", "libffi*", "libgomp*", "liblzma*", "libsqlite3*", "libssl*"),
-    *("libxcb-cursor*", "libxcb-icccm*", "libxcb-image*", "libxcb-keysyms*", "libxcb-render-util*"),
+    *("libxcb-cursor*", "libxcb-icccm*", "libxcb-image*", "libxcb-keysyms*", "libxcb-render*"),
     *("libxcb-shape*", "libxcb-util*", "libxcb-xkb*", "libxkbcommon*"),
 ]
 
