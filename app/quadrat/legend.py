@@ -61,7 +61,9 @@ def name_key(name: str) -> str:
 
 
 def free_colour(taken: Collection[str], name: str = "") -> str:
-    usual = (colour for names, colour in _USUAL_COLOURS.items() if re.fullmatch(names, name_key(name)))
+    usual = (
+        colour for names, colour in _USUAL_COLOURS.items() if re.search(rf"\b({names})\b", name_key(name))
+    )
     spread = (
         hex_colour(
             round(255 * level)

@@ -66,6 +66,8 @@ def measure(path, truth_at, folder):
 
     prepare(application := QApplication([]))
     analyst = Analyst()
+    analyst.window.load_libraries(int)
+    analyst.settle()
 
     def seconds_until(condition):
         analyst.wait_until(condition)

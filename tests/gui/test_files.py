@@ -4,6 +4,8 @@ import shutil
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextDocument
 
 from command_line import quadrat_json
 from image_files import write_raster
@@ -90,6 +92,21 @@ def test_a_band_becomes_the_cloud_mask_and_the_next_date_carries_the_labels(anal
     analyst.choose_menu("another_image")
     analyst.choose_file(folder / "LE70220491999322EDC01_stack.gtif")
     assert len(analyst.session.labels()) == first_labels
+    assert (analyst.session.image.spec.masks, analyst.session.settings.loop.strategy) == ((), "ba-al")
+
+
+def test_a_dropped_raster_can_be_a_mask_and_be_done_without(on_pines, tmp_path):
+    analyst, mask = on_pines, np.zeros((145, 145), "uint8")
+    mask[:45] = 1
+    analyst.drop(write_raster(tmp_path / "clouds.tif", mask))
+    analyst.click_button("Use as a mask")
+    assert mapped_pixels(analyst) == 100 * 145
+    project = analyst.session.project.path
+    analyst.press("Ctrl+W")
+    (tmp_path / "clouds.tif").unlink()
+    analyst.drop(project)
+    analyst.click_button("Go on without it")
+    assert mapped_pixels(analyst) == 145 * 145
 
 
 def test_a_sharper_image_shows_in_the_close_up(on_carolina, carolina):
@@ -138,6 +155,8 @@ def test_a_moved_image_is_asked_for_and_checked(analyst, pines, carolina, tmp_pa
     analyst.click_button("Export the labels…")
     analyst.choose_file(tmp_path / "rescued.gpkg")
     assert quadrat_json("info", tmp_path / "rescued.gpkg")["classes"] == {"Corn": 1}
+    quadrat_json("export", tmp_path / "p.quadrat", "--out", tmp_path, "--labels-only", "csv")
+    assert "Corn" in (tmp_path / "labels.csv").read_text("utf-8-sig")
     analyst.open(tmp_path / "p.quadrat")
     analyst.click_button("Find it…")
     analyst.choose_file(carolina / "strata.tif")
@@ -181,3 +200,17 @@ def test_an_unexpected_error_shows_a_log_and_the_work_goes_on(on_pines, qapp):
     assert "ZeroDivisionError" in qapp.clipboard().text()
     analyst.press("1")
     assert analyst.controller.rounds.asked == 31
+
+
+def test_a_name_with_a_dot_still_gets_its_ending(on_pines, tmp_path):
+    on_pines.press("Ctrl+S")
+    on_pines.choose_file(tmp_path / "wake v1.2")
+    assert on_pines.session.project.path.name == "wake v1.2.quadrat"
+
+
+def test_the_manual_opens_with_its_pictures(analyst):
+    analyst.press("F1")
+    document = analyst.dialog.page.document()
+    picture = document.find("\ufffc").charFormat().toImageFormat()
+    assert not document.resource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name())).isNull()
+    assert analyst.dialog.contents.count() > 10

@@ -140,6 +140,11 @@ def test_each_region_is_one_group_and_one_undo_step(analyst):
     analyst.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert np.array_equal(labels().pixels, polygon.pixels)
 
+    analyst.show_tab(analyst.workspace.label_table).table.selectRow(0)
+    analyst.settle()
+    analyst.press("7")
+    assert labels().counts[7] == 200
+
 
 @pytest.mark.parametrize(("field", "value"), [("budget", 35), ("target", 30)])
 def test_rounds_stop_at_a_budget_or_a_target(on_pines, field, value):
@@ -240,3 +245,22 @@ def test_the_window_fits_a_small_screen_and_names_its_controls(on_pines):
         if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             has_text = isinstance(widget, QAbstractButton) and widget.text()
             assert has_text or widget.accessibleName() or widget.parent().accessibleName(), widget
+
+
+def test_a_double_click_answers_one_question(on_pines):
+    button = on_pines.workspace.question.class_buttons.buttons[2]
+    QTest.mouseDClick(
+        on_pines.window.windowHandle(), LEFT, pos=button.mapTo(on_pines.window, button.rect().center())
+    )
+    on_pines.settle()
+    assert on_pines.controller.rounds.asked == 31
+
+
+def test_one_region_a_class_gives_a_map_but_no_false_accuracy(analyst, pines):
+    analyst.open(pines / "image.tif")
+    analyst.press("B")
+    for name, row in (("Corn", 30), ("Soybean", 90), ("Woods", 130)):
+        analyst.answer(name)
+        analyst.drag(analyst.point_of(row, 100), analyst.point_of(row, 105))
+    assert len(analyst.controller.training.class_counts) == 3
+    assert analyst.controller.accuracy is None

@@ -92,6 +92,10 @@ def test_an_roi_file_alone_is_trained_on_and_tested_by_a_second(analyst, pines, 
     accuracy = analyst.controller.accuracy
     assert (accuracy.kind, accuracy.matrix.total) == (AccuracyKind.REFERENCE, 1041)
     assert accuracy.matrix.overall_accuracy > 0.75
+    analyst.open(pines / "test_rois.txt")
+    analyst.click_button("Use it as the test set")
+    analyst.click_button("Import")
+    assert analyst.controller.accuracy.matrix.total == 1041
     assert not analyst.window.commands["validate_step"].isEnabled()
 
     analyst.press("Ctrl+E")
@@ -101,6 +105,11 @@ def test_an_roi_file_alone_is_trained_on_and_tested_by_a_second(analyst, pines, 
     analyst.choose_file(pines / "image.tif")
     analyst.choose_file(tmp_path / "whole.tif")
     assert band(tmp_path / "whole.tif").all()
+
+    analyst.press("Ctrl+I")
+    analyst.choose_file(pines / "test_rois.txt")
+    analyst.click_button("Import")
+    assert analyst.controller.accuracy.kind is AccuracyKind.CROSS_VALIDATION
 
 
 def test_an_roi_file_can_hide_its_labels_and_answer(analyst, pines):

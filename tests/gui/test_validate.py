@@ -3,9 +3,11 @@ import csv
 import numpy as np
 import pytest
 import rasterio
+from PySide6.QtCore import QPoint
 
 from command_line import quadrat_json
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.messages import QuadratError
 from quadrat.progress import no_progress
 from quadrat.project.labels import Role
 
@@ -109,3 +111,31 @@ def test_reopening_stays_blind(validating):
     analyst.press("Ctrl+W")
     analyst.drop(path)
     assert analyst.controller.is_blind and analyst.controller.focus == question
+
+
+def test_undo_never_crosses_the_wall(validating):
+    analyst, training = validating, validating.session.labels()
+    analyst.press("1", "Backspace", "Backspace", "Backspace", "2", "Ctrl+1", "Ctrl+Z")
+    assert np.array_equal(analyst.session.labels().pixels, training.pixels)
+    assert analyst.session.labels(Role.VALIDATION).codes.tolist() == [2]
+
+
+def test_a_map_that_outgrew_its_sample_is_not_claimed_whole(validating, tmp_path):
+    analyst = validating
+    analyst.press("F3")
+    analyst.click_button("Leave it out")
+    assert "sampled area only" in analyst.workspace.validation.view.headline.text()
+    analyst.press("Ctrl+E")
+    analyst.choose_file(tmp_path)
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "sampled area only" in report and "describes the whole map" not in report
+
+
+def test_redo_cannot_put_labels_on_the_sample_and_its_classes_cannot_be_deleted(on_carolina):
+    analyst = on_carolina
+    analyst.press("B", "5")
+    analyst.drag(QPoint(300, 200), QPoint(350, 200))
+    analyst.press("Esc", "Ctrl+Z", "Ctrl+2", "Return", "6", "Ctrl+1")
+    assert analyst.session.project.log.next is None
+    with pytest.raises(QuadratError, match="Validation answers"):
+        analyst.session.remove_class(6)

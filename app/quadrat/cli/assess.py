@@ -189,7 +189,7 @@ def _print(assessment: "Assessment") -> None:
     from quadrat.workflow.report_tables import Table, area_table, class_table, summary_table
 
     accuracy, classes = assessment.accuracy, assessment.classes
-    say(accuracy.kind.title)
+    say(accuracy.title)
     _print_unfolded(summary_table(accuracy))
     _print_unfolded(class_table(accuracy, classes))
     if accuracy.estimates is not None:

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,8 +17,9 @@ def run(
         Path | None, typer.Option("--image", help="Where the project's image is now, if it has moved.")
     ] = None,
     labels_only: Annotated[
-        bool, typer.Option("--labels-only", help="Write just the labels, which needs no image.")
-    ] = False,
+        Literal["gpkg", "csv", "txt"] | None,
+        typer.Option(help="Write just the labels, in this format (txt is ENVI ROI text). It needs no image."),
+    ] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
@@ -30,19 +31,21 @@ def run(
     from quadrat.workflow.results import LabelExport, Results
     from quadrat.workflow.rounds import Rounds
 
-    existing = [
-        path for path in delivery.replaced_files(out) if not labels_only or path.name == delivery.LABELS
-    ]
+    with closing(Project(project, read_only=True)) as saved:
+        labels, first_file = LabelExport.of(saved), saved.scenes[saved.current_scene].spec.paths[0]
+    written = [out / f"labels.{labels_only}"]
+    existing = (
+        [path for path in written if path.exists()]
+        if labels_only
+        else delivery.replaced_files(out, labels.inputs)
+    )
     if existing and not overwrite:
         raise QuadratError(
             "{path} already exists. Choose another folder, or add --overwrite.", path=existing[0]
         )
-    with closing(Project(project, read_only=True)) as saved:
-        labels, first_file = LabelExport.of(saved), saved.scenes[saved.current_scene].spec.paths[0]
     if labels_only:
         with output_folder(out):
-            labels.write(out / delivery.LABELS)
-        written = [out / delivery.LABELS]
+            labels.write(written[0])
     else:
         with closing(open_project(project, {first_file: image} if image else {}, read_only=True)) as session:
             with progress_bar("Training") as progress:

@@ -12,7 +12,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.messages import Message, tr
 from quadrat.progress import Progress
 from quadrat.project.history import SetLabels, Source, Step
-from quadrat.project.labels import Role
+from quadrat.project.labels import ALONE, Role
 from quadrat.workflow import validating
 from quadrat.workflow.assessment import Accuracy
 from quadrat.workflow.live_map import LiveMap
@@ -47,6 +47,8 @@ class Controller(QObject):
         self.focus: int | None = None
         """The pixel that an answer would label."""
         self.picked: int | None = None
+        self.picked_region: Array = np.empty(0, np.int64)
+        """All the pixels of the picked one's region, if an answer is to go to the whole of it."""
         self.highlights: Array = np.empty(0, np.int64)
         self.live_map: LiveMap | None = None
         self.score: Score | None = None
@@ -92,7 +94,11 @@ class Controller(QObject):
             self._show_map()
 
     def answer(self, code: int) -> None:
-        if self.focus is not None:
+        if self.picked is not None and len(self.picked_region):
+            self.session.label(self.picked_region, code, Source.REGION)
+            self.pick(None)
+            self.edited()
+        elif self.focus is not None:
             self.answer_all([self.focus], [code])
 
     def answer_all(
@@ -109,30 +115,47 @@ class Controller(QObject):
 
     def label_region(self, find: Callable[[Progress], Array], code: int) -> None:
         def record(pixels: Array) -> None:
-            if code <= NO_CLASS or self.session.class_of(code):
+            if not len(pixels):
+                self.said.emit(tr("No pixel there has data, so nothing was changed."))
+            elif code <= NO_CLASS or self.session.class_of(code):
                 self.session.label(pixels, code, Source.REGION)
                 self.edited()
 
         self.drawing.add(tr("Labelling the region"), find, record)
 
-    def pick(self, pixel: int | None) -> None:
+    def pick(self, pixel: int | None, with_region: bool = False) -> None:
         """Any pixel, in place of the open question; None returns to the question."""
         if not self.is_blind:
-            self.picked = pixel
+            labels = self.session.labels()
+            groups = labels.groups[(labels.pixels == pixel) & (labels.groups != ALONE)] if with_region else []
+            self.picked, self.picked_region = pixel, labels.pixels[np.isin(labels.groups, groups)]
             self._refresh()
 
     def highlight(self, pixels: Array) -> None:
         self.highlights = pixels
         self.highlighted.emit()
 
+    def is_in_view(self, step: Step | None) -> bool:
+        """Only what the analyst can see may be undone: nothing across the wall, or on another image."""
+        session = self.session
+        return step is not None and all(
+            (change.role is Role.VALIDATION) == self.is_validating
+            and (change.scene == session.scene or not session.project.scenes[change.scene].fingerprint)
+            for change in step.changes
+            if isinstance(change, SetLabels)
+        )
+
     def undo(self) -> None:
-        step = self.session.project.log.last
-        self.session.project.log.undo()
-        self._after_history(step)
+        if step := self.session.project.log.last:
+            self.session.project.log.undo()
+            self._after_history(step)
+            self.said.emit(tr("Undone: {step}", step=_step_name(step.source)))
 
     def redo(self) -> None:
-        self.session.project.log.redo()
-        self._after_history(None)
+        if step := self.session.project.log.next:
+            self.session.project.log.redo()
+            self._after_history(None)
+            self.said.emit(tr("Redone: {step}", step=_step_name(step.source)))
 
     def ask_afresh(self) -> None:
         self.rounds.drop_open_questions()
@@ -259,3 +282,12 @@ class Controller(QObject):
     def _take_estimate(self, accuracy: Accuracy | None) -> None:
         self.validated = accuracy
         self.scored.emit()
+
+
+def _step_name(source: Source) -> str:
+    names = {
+        Source.REGION: tr("a drawn region"),
+        Source.IMPORT: tr("an import"),
+        Source.CLASSES: tr("a change to the classes"),
+    }
+    return names.get(source, tr("an answer"))

@@ -92,6 +92,8 @@ class Lane(QObject):
 
     def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
         if job.cancelled:
+            # An image or a project that nobody wants any more must let go of its files.
+            getattr(result, "close", int)()
             return
         self.jobs.remove(job)
         try:

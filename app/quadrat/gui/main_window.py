@@ -1,10 +1,12 @@
 """The window: the welcome screen or a project, under one set of menus."""
 
 from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -15,18 +17,20 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
+from quadrat.gui import memory
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.base import tell
 from quadrat.gui.dialogs.help import ManualDialog, ShortcutsDialog, show_about
 from quadrat.gui.dialogs.preferences import PreferencesDialog
-from quadrat.gui.flows.opening import Opening
 from quadrat.gui.job_bar import JobBar
+from quadrat.gui.jobs import Lane
 from quadrat.gui.preferences import note_recent, remember, remembered
 from quadrat.gui.welcome import Welcome
 from quadrat.messages import tr
 from quadrat.project import drafts
 
 if TYPE_CHECKING:
+    from quadrat.gui.flows.opening import Opening
     from quadrat.gui.workspace import Workspace
     from quadrat.workflow.session import Session
 
@@ -39,12 +43,12 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace: Workspace | None = None
         self.commands = Actions(self)
-        self.opening = Opening(self)
+        self._lane = Lane(self)
         self.job_bar = JobBar()
         self.statusBar().addPermanentWidget(self.job_bar)
         self.welcome = Welcome(self.commands)
-        self.welcome.example_chosen.connect(self.opening.open_example)
-        self.welcome.project_chosen.connect(self.opening.open_project)
+        self.welcome.example_chosen.connect(lambda example: self.opening.open_example(example))
+        self.welcome.project_chosen.connect(lambda path: self.opening.open_project(path))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
@@ -55,9 +59,25 @@ class MainWindow(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self._follow_workspace()
 
+    def load_libraries(self, then: Callable[[], object]) -> None:
+        """The welcome screen needs no raster, learning or plotting library, so those load behind it."""
+
+        def load_panels(_module: object) -> None:
+            import_module("quadrat.gui.workspace")
+            QTimer.singleShot(0, self, then)
+
+        self._lane.add(tr("Opening"), lambda _progress: import_module("quadrat.render.delivery"), load_panels)
+
+    @cached_property
+    def opening(self) -> "Opening":
+        # Two threads must not import the same libraries at once.
+        self._lane.finish()
+        from quadrat.gui.flows.opening import Opening
+
+        return Opening(self, self._lane)
+
     def show_session(self, session: "Session") -> "Workspace":
         """Takes the open project's place. It may be the same project, on other bands or another image."""
-        # The plotting and learning libraries take a while to load, and the welcome screen needs none.
         from quadrat.gui.workspace import Workspace
 
         self._close_workspace(
@@ -95,8 +115,8 @@ class MainWindow(QMainWindow):
 
     def _follow_workspace(self) -> None:
         self.commands.bind(
-            open=self.opening.choose_files,
-            open_folder=self.opening.choose_folder,
+            open=lambda: self.opening.choose_files(),
+            open_folder=lambda: self.opening.choose_folder(),
             quit=self.close,
             compare=self._compare,
             preferences=lambda: PreferencesDialog(self),
@@ -112,10 +132,11 @@ class MainWindow(QMainWindow):
             if controller
             else ()
         )
-        self.job_bar.watch((self.opening.lane, *slow))
+        self.job_bar.watch((self._lane, *slow))
         self.show_title()
 
     def _compare(self) -> None:
+        self._lane.finish()
         from quadrat.gui.dialogs.compare import CompareDialog
 
         CompareDialog(self.workspace or self, self.workspace.controller if self.workspace else None)
@@ -132,6 +153,7 @@ class MainWindow(QMainWindow):
         else:
             workspace.session.close()
         self._pages.removeWidget(workspace)
+        workspace.destroyed.connect(memory.collect_all_soon)
         workspace.deleteLater()
 
     def event(self, event: QEvent) -> bool:
@@ -176,5 +198,5 @@ class MainWindow(QMainWindow):
             self.unless_exporting(self.close)
             return
         remember("geometry", self.saveGeometry())
-        self.opening.lane.close()
+        self._lane.close()
         self._close_workspace()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QMouseEvent, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -75,8 +75,13 @@ def swatch(colour: str) -> QIcon:
     return icon
 
 
+class _OnceButton(QPushButton):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second half of a double click would answer the next question unseen."""
+
+
 def button(text: str, clicked: Callable[[], object]) -> QPushButton:
-    widget = QPushButton(caption(text))
+    widget = _OnceButton(caption(text))
     widget.setAutoDefault(False)
     # A clicked button must not keep the focus, or the next Space would press it again.
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -187,10 +192,14 @@ def style_table(table: QTableView) -> None:
 def check_box(text: str, checked: bool = False) -> QCheckBox:
     widget = QCheckBox(caption(text))
     widget.setChecked(checked)
-    # On a dark ground, the style draws no visible outline around an empty box.
+    outline_empty_boxes(widget)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def outline_empty_boxes(widget: QWidget) -> None:
+    """On a dark ground, the style draws no visible outline around an empty check box."""
     widget.setStyleSheet(
         "::indicator:unchecked { border: 1px solid #8a9196; background: palette(base); width: 12px; height: "
         "12px }"
     )
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return widget

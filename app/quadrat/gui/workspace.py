@@ -31,7 +31,8 @@ from quadrat.gui.panels.scatter import ScatterPanel
 from quadrat.gui.preferences import remember, remembered
 from quadrat.gui.widgets import STRETCH, action_button, column, heading, label, panel, row
 from quadrat.io.images.warped import WarpedImage, open_on_grid
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
+from quadrat.project import drafts
 from quadrat.project.labels import Role
 from quadrat.workflow.carrying import labels_elsewhere
 from quadrat.workflow.session import Session
@@ -92,6 +93,7 @@ class Workspace(QWidget):
         if paths:
             usual = Role.TRAINING if self.session.image.has_neighbours else Role.REFERENCE
             dialog = ImportDialog(self, self.controller, paths[0], role or usual)
+            dialog.limit_chosen.connect(self._window.opening.change_choices)
             dialog.accepted.connect(partial(self.import_labels, paths[1:], role))
 
     def _lay_out(self) -> None:
@@ -108,7 +110,7 @@ class Workspace(QWidget):
         top.insertSpacing(len(steps), 16)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabs.setAccessibleName(tr("Results"))
+        self.tabs.tabBar().setAccessibleName(tr("Results"))
         for page, title in (
             (self.progress, tr("Progress")),
             (self.accuracy, tr("Accuracy")),
@@ -126,7 +128,7 @@ class Workspace(QWidget):
         middle.setSpacing(0)
         middle.setStretch(1, 1)
         self._down = _splitter(
-            "rows", Qt.Orientation.Vertical, {panel(middle): 480, self.tabs: 200}, growing=0
+            "rows", Qt.Orientation.Vertical, {panel(middle): 468, self.tabs: 212}, growing=0
         )
         self._across = _splitter(
             "columns", Qt.Orientation.Horizontal, {left: 240, self._down: 780, self.question: 346}, growing=1
@@ -148,7 +150,7 @@ class Workspace(QWidget):
             save_as=lambda: choose_output(
                 self,
                 tr("Save the project as"),
-                self.session.project.path.stem,
+                drafts.title_of(self.session.project.path),
                 [tr("Quadrat project (*.quadrat)")],
                 self._save_as,
             ),
@@ -167,8 +169,8 @@ class Workspace(QWidget):
             import_reference=partial(self._choose_labels, tr("Import a reference set"), Role.REFERENCE),
             ask_afresh=controller.ask_afresh,
         )
-        actions.bind(lambda: log.last, undo=controller.undo)
-        actions.bind(lambda: log.next, redo=controller.redo)
+        actions.bind(lambda: controller.is_in_view(log.last), undo=controller.undo)
+        actions.bind(lambda: controller.is_in_view(log.next), redo=controller.redo)
         for signal in (
             controller.changed,
             controller.map_changed,
@@ -181,6 +183,7 @@ class Workspace(QWidget):
         controller.announced.connect(self.banner.announce)
         controller.highlighted.connect(self._say_highlights)
         self.map_panel.view.hovered.connect(self._show_place)
+        self.map_panel.view.moved.connect(self.readout.clear)
         self.map_panel.area_drawn.connect(self._use_area)
         self.tabs.tabBarClicked.connect(self._make_room)
 
@@ -252,7 +255,7 @@ class Workspace(QWidget):
 
     def _announce_notes(self) -> None:
         image = self.session.image
-        notes = " ".join(map(str, image.notes))
+        notes = paragraph(*image.notes)
         if notes and notes != self.session.document("notes seen"):
             costly = tuple(band for band, _ in image.costly_bands)
             spec = replace(image.spec, left_out_bands=(*image.spec.left_out_bands, *costly))

@@ -1,6 +1,7 @@
 """Where projects live until the analyst names them."""
 
 import os
+import re
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
@@ -9,7 +10,8 @@ from pathlib import Path
 import platformdirs
 
 from quadrat.messages import QuadratError
-from quadrat.project.project import SUFFIX
+
+SUFFIX = ".quadrat"
 
 
 def home() -> Path:
@@ -42,6 +44,11 @@ def drafts(fingerprint: str | None = None) -> list[Path]:
 
 def is_draft(path: Path) -> bool:
     return path.is_relative_to(_drafts())
+
+
+def title_of(path: Path) -> str:
+    """A project's name, without the time that tells drafts apart."""
+    return re.sub(r" \d{4}-\d\d-\d\d \d\d\.\d\d( \(\d+\))?$", "", path.stem) if is_draft(path) else path.stem
 
 
 def discard(path: Path) -> None:

@@ -12,6 +12,8 @@ from quadrat.project.labels import UNASKED, Labels, Role
 class Source(StrEnum):
     SETUP = "setup"
     """What a project starts with. It cannot be undone."""
+    SAMPLE = "sample"
+    """A validation sample was drawn. Undo stops here too."""
     QUESTION = "question"
     TRUTH = "truth"
     CLICK = "click"

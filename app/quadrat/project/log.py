@@ -33,7 +33,11 @@ class Log:
     @property
     def last(self) -> Step | None:
         """What an undo would take back."""
-        return self._done[-1] if self._done and self._done[-1].source is not Source.SETUP else None
+        return (
+            self._done[-1]
+            if self._done and self._done[-1].source not in (Source.SETUP, Source.SAMPLE)
+            else None
+        )
 
     @property
     def next(self) -> Step | None:

@@ -12,7 +12,6 @@ from quadrat.project.log import Log
 from quadrat.project.scene import Scene
 from quadrat.project.stored_spectra import StoredSpectra
 
-SUFFIX = ".quadrat"
 WHOLE_PROJECT = 0
 """In place of a scene's number, for a document that belongs to no one scene."""
 

@@ -70,11 +70,12 @@ class Scene:
         return Scene(spec, stored["fingerprint"], grid)
 
 
-def moved(spec: ImageSpec, new_place: Callable[[Path], Path]) -> ImageSpec:
+def moved(spec: ImageSpec, new_place: Callable[[Path], Path | None]) -> ImageSpec:
+    """Without the files that have no new place."""
     return replace(
         spec,
-        paths=tuple(map(new_place, spec.paths)),
-        masks=tuple(map(new_place, spec.masks)),
+        paths=tuple(filter(None, map(new_place, spec.paths))),
+        masks=tuple(filter(None, map(new_place, spec.masks))),
         area_file=spec.area_file and new_place(spec.area_file),
     )
 

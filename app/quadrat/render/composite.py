@@ -26,6 +26,7 @@ _BY_WAVELENGTH = (
     (Message("Short-wave infrared"), (1620, 840, 650)),
 )
 _WAVELENGTH_TOLERANCE = 0.09
+_MOST_FOR_GAPS = 3
 # Forest and water lie at the dark end of nearly every scene, and a linear stretch would leave them black.
 _BRIGHTENED = (255 * np.linspace(0, 1, 256) ** 0.75).round().astype(np.uint8)
 
@@ -65,7 +66,8 @@ class Composite:
         if bands == COMPONENTS:
             read, mixing = used, principal_axes(spectra)
         else:
-            read = sorted(set(bands))
+            # A band with gaps is read too, so that no pixel is shown that cannot be labelled.
+            read = sorted({*bands, *(band for band, _ in image.costly_bands[:_MOST_FOR_GAPS])})
             spectra = spectra[:, [used.index(band) for band in read]]
             mixing = np.equal.outer(bands, read).astype(float)
         low, high = np.percentile(spectra @ mixing.T, [clip, 100 - clip], axis=0)

@@ -1,9 +1,11 @@
 """One Export: the map, its confidence, the labels, the validation sample and the report, in one folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars
 from quadrat.io.outputs import output_folder, staged
+from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import MODEL_SUFFIX, save_model
 from quadrat.render.map_figure import write_map_png
@@ -19,13 +21,20 @@ _ALWAYS = (MAP, CONFIDENCE, PICTURE, MODEL, HTML, PDF)
 _WHERE_THERE_IS_ONE = (LABELS, SAMPLE, MATRIX)
 
 
-def replaced_files(folder: Path) -> list[Path]:
-    """What an export into this folder would replace."""
-    return [folder / name for name in (*_ALWAYS, *_WHERE_THERE_IS_ONE) if (folder / name).exists()]
+def replaced_files(folder: Path, inputs: Iterable[Path] = ()) -> list[Path]:
+    """What an export into this folder would replace. It is refused if one of them is an input."""
+    found = [folder / name for name in (*_ALWAYS, *_WHERE_THERE_IS_ONE) if (folder / name).exists()]
+    if taken := {path.resolve() for path in found} & {path.resolve() for path in inputs}:
+        raise QuadratError(
+            "An export would replace {path}, which the project has read from. Choose another folder.",
+            path=min(taken),
+        )
+    return found
 
 
 def deliver(results: Results, folder: Path, progress: Progress = no_progress) -> list[Path]:
     """All the files or none, so that a folder never mixes two maps. Returns those written."""
+    replaced_files(folder, results.inputs)
     sidecars = [folder / name for name in _WHERE_THERE_IS_ONE]
     sidecars += [path for name in (MAP, CONFIDENCE) for path in raster_sidecars(folder / name)]
     sidecars += [path for name in (LABELS, SAMPLE) for path in geopackage_sidecars(folder / name)]

@@ -108,7 +108,7 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[Block]:
             "note",
             tr(
                 "{kind}. No probability sample was used, so the accuracy of the whole map is not known.",
-                kind=best.kind.title,
+                kind=best.title,
             ),
         )
     elif best.sampling.map_changed:
@@ -116,17 +116,17 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[Block]:
             "note",
             tr(
                 "{kind} of {count:,} pixels. The map changed after the sample was seen.",
-                kind=best.kind.title,
+                kind=best.title,
                 count=best.matrix.total,
             ),
         )
     else:
-        yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.kind.title, count=best.matrix.total))
+        yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.title, count=best.matrix.total))
 
 
 def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) -> Iterator[Block]:
-    yield Text("heading", str(accuracy.kind.title))
-    yield Text("body", str(accuracy.kind.explanation))
+    yield Text("heading", str(accuracy.title))
+    yield Text("body", str(accuracy.explanation))
     yield tables.summary_table(accuracy)
     yield from (Text("note", str(remark)) for remark in accuracy.remarks)
     # Beside a better figure, the details of cross-validation would only mislead.
@@ -190,7 +190,7 @@ def _spectra(learning: Learning, image: Image | None, classes: Sequence[MapClass
     ]
     yield Text("heading", tr("Class spectra"))
     yield Text("caption", tr("The mean of each class's training labels."))
-    x_title = tr("Wavelength, nm") if all(wavelengths) else tr("Band")
+    x_title = tr("Wavelength (nm)") if all(wavelengths) else tr("Band")
     yield Picture(LineChart(series, x_title, tr("Pixel value")), tr("Class spectra"))
 
 

@@ -16,7 +16,7 @@ from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MAX_CLASSES, MapClass
-from quadrat.messages import Message, tr
+from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress
 
 _FEW_ANSWERS = 10
@@ -58,6 +58,8 @@ class Sampling:
     design: Design | None = None
     """None if the sample was drawn elsewhere."""
     map_changed: bool = False
+    extent_changed: bool = False
+    """The map may now cover ground that had no chance of being sampled."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,21 @@ class Accuracy:
     notes: tuple[Message, ...] = ()
     sampling: Sampling | None = None
     """This and `estimates` go with the design-based kind."""
+
+    @property
+    def title(self) -> Message:
+        if self.sampling and self.sampling.extent_changed:
+            return Message("Estimate for the sampled area only, not for the whole map")
+        return self.kind.title
+
+    @property
+    def explanation(self) -> Message:
+        if self.sampling and self.sampling.extent_changed:
+            return Message(
+                "The ground that the map covers has changed since the sample was drawn. Accuracies and areas "
+                "hold only where the sampled map had a class. Draw a new sample for the whole map."
+            )
+        return self.kind.explanation
 
     @property
     def figures(self) -> ConfusionMatrix:
@@ -107,7 +124,7 @@ def write_matrix_csv(
     # Excel needs the byte order mark to see that the file is UTF-8.
     with staged(path, inputs=inputs) as [draft], draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow([tr("Map (rows) / Reference (columns)"), *names])
+        writer.writerow(["Map (rows) / Reference (columns)", *names])
         writer.writerows([name, *row] for name, row in zip(names, matrix.counts.tolist(), strict=True))
 
 

@@ -1,29 +1,35 @@
 """Ways into a session: a new image, an example, a saved project, and a change of image."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from quadrat.examples import Example
-from quadrat.io.images.image import Image
+from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.images.opening import open_image
 from quadrat.io.labels.kinds import FileKind, file_kind, label_file
 from quadrat.io.labels.reading import read_labels
 from quadrat.messages import QuadratError
+from quadrat.progress import Progress
 from quadrat.project import drafts
 from quadrat.project.history import Source
 from quadrat.project.labels import Role
+from quadrat.project.model_bands import ModelBands
 from quadrat.project.project import Project
 from quadrat.project.scene import Scene, moved
-from quadrat.project.stored_spectra import StoredSpectra
+from quadrat.workflow.carrying import snapshot
 from quadrat.workflow.session import Session
+
+NewPlaces = Mapping[Path, Path | None]
+"""Where missing files went; None for a mask or an area to do without."""
 
 
 class ImageMoved(QuadratError):
     """Ask where the file went, and open the project again with its new place."""
 
     missing: Path
+    is_dispensable = False
 
 
 def images_and_labels(paths: Sequence[Path], onto_open_image: bool) -> tuple[list[Path], list[Path]]:
@@ -62,8 +68,10 @@ def start_example(example: Example, image: Image) -> Session:
     return session
 
 
-def open_project(path: Path, new_places: Mapping[Path, Path] = {}, *, read_only: bool = False) -> Session:
-    """`new_places` says where missing files went. Their neighbours are looked for beside them."""
+def open_project(
+    path: Path, new_places: Mapping[Path, Path | None] = {}, *, read_only: bool = False
+) -> Session:
+    """The neighbours of a file in `new_places` are looked for beside it."""
     project = Project(path, read_only=read_only)
     with _closed_on_failure(project):
         stored = project.scenes[project.current_scene]
@@ -75,7 +83,7 @@ def open_project(path: Path, new_places: Mapping[Path, Path] = {}, *, read_only:
                 file=missing[0],
                 path=path,
             )
-            error.missing = missing[0]
+            error.missing, error.is_dispensable = missing[0], missing[0] not in scene.spec.paths
             raise error
         image = open_image(scene.spec, project.document(project.current_scene, "used bands"))
         if image.fingerprint != scene.fingerprint:
@@ -105,18 +113,37 @@ def with_other_choices(session: Session, image: Image) -> Session:
     return Session(project, image)
 
 
-def on_another_image(session: Session, image: Image, snapshot: StoredSpectra) -> Session:
+def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Progress], Image]:
+    """Opens an image with the open one's bands; or, if the project has had it, as it was left."""
+    project, current = session.project, session.image
+    known = {
+        scene.fingerprint: (scene.spec, project.document(number, "used bands"))
+        for number, scene in project.scenes.items()
+    }
+
+    def read(_progress: Progress) -> Image:
+        spec = ImageSpec(tuple(paths), use_quality_band=current.spec.use_quality_band)
+        image = ModelBands.of(current).open_matching(spec)
+        if image.fingerprint not in known:
+            return image
+        image.close()
+        if image.fingerprint == current.fingerprint:
+            raise QuadratError("{path} is the image that is open. Choose another.", path=paths[0])
+        spec, used_bands = known[image.fingerprint]
+        return open_image(replace(spec, paths=tuple(paths)), used_bands)
+
+    return read
+
+
+def on_another_image(session: Session, image: Image) -> Session:
     """Carries classes and labels on to another image, or returns to one that the project has had."""
     project = session.project
     known = [number for number, scene in project.scenes.items() if scene.fingerprint == image.fingerprint]
-    if session.scene in known:
-        raise QuadratError("{path} is the image that is open. Choose another.", path=image.spec.paths[0])
-    project.store_spectra(session.scene, snapshot)
+    project.store_spectra(session.scene, snapshot(session.labels(), session.image, session.typical.values))
     scene = project.put_scene(Scene.of(image), known[0] if known else None)
-    project.store(scene, {"used bands": image.used_bands})
     if not known:
-        loop = replace(session.settings.loop, strategy="three-way")
-        session.set_settings(replace(session.settings, loop=loop))
+        settings = replace(session.settings, loop=replace(session.settings.loop, strategy="three-way"))
+        project.store(scene, {"used bands": image.used_bands, "settings": asdict(settings)})
     project.switch_to(scene)
     return Session(project, image)
 
@@ -126,10 +153,10 @@ def _close_rounds(session: Session) -> None:
     session.store({"first open round": len(session.document("rounds", [])), "memory": {}})
 
 
-def _new_place(file: Path, new_places: Mapping[Path, Path]) -> Path:
+def _new_place(file: Path, new_places: NewPlaces) -> Path | None:
     if file in new_places:
         return new_places[file]
-    beside = (new.parent / file.name for old, new in new_places.items() if old.parent == file.parent)
+    beside = (new.parent / file.name for old, new in new_places.items() if new and old.parent == file.parent)
     return next((candidate for candidate in beside if candidate.exists()), file)
 
 

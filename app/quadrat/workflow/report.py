@@ -13,7 +13,7 @@ from quadrat.io.areas import pixel_size
 from quadrat.io.grid import Grid
 from quadrat.io.images.image import Image
 from quadrat.legend import MapClass
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 from quadrat.workflow.assessment import Accuracy, Sampling
 from quadrat.workflow.report_tables import kappa_text, overall_text
 
@@ -60,6 +60,7 @@ class ReportContent:
     """By default the map file's own."""
     image: Image | None = None
     learning: Learning | None = None
+    masked_pixels: int = 0
 
     @property
     def ranked_accuracies(self) -> list[Accuracy]:
@@ -74,7 +75,7 @@ def methods_paragraph(content: ReportContent, grid: Grid) -> str:
         sentences += _learning(content.learning)
     for accuracy in content.ranked_accuracies:
         sentences += _assessment(accuracy)
-    return " ".join(sentences)
+    return paragraph(*sentences)
 
 
 def references(content: ReportContent) -> list[str]:
@@ -94,6 +95,8 @@ def grid_description(grid: Grid) -> str:
     crs = CRS.from_wkt(grid.crs.to_wkt() if grid.crs else "")
     authority = crs.to_authority()
     name = f"{crs.name}, {':'.join(authority)}" if authority else crs.name
+    if name.lower() in ("unnamed", "unknown"):
+        name = tr("custom coordinate system")
     metres = " × ".join(dict.fromkeys(f"{float(f'{side:.3g}'):,g}" for side in sides))
     return tr("{size} of {metres} m, {crs}", size=size, metres=metres, crs=name)
 
@@ -127,8 +130,13 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
             shortest=min(wavelengths),
             longest=max(wavelengths),
         )
-    if image.spec.masks or image.spec.mask_bands:
-        yield tr("Masked pixels were left out.")
+    if content.masked_pixels:
+        share = content.masked_pixels / grid.window.size
+        yield tr(
+            "Masks left out {count:,} pixels, {share:.1%} of the image.",
+            count=content.masked_pixels,
+            share=share,
+        )
     if image.spec.area_file or image.spec.area_outline:
         yield tr("Only the area of interest was mapped.")
 
@@ -137,13 +145,17 @@ def _learning(learning: Learning) -> Iterator[str]:
     counts = [count for count in learning.label_counts.values() if count]
     if learning.asked:
         yield tr(
-            "Pixels to label were chosen by active learning (strategy: {strategy}; batch size: {batch}; "
-            "rounds: {rounds}). Of {asked:,} pixels asked about, {cant_tell:,} could not be identified.",
+            "Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} "
+            "pixels to label, of which {cant_tell:,} could not be identified.",
             strategy=learning.strategy,
             batch=learning.batch,
             rounds=learning.rounds,
             asked=learning.asked,
             cant_tell=learning.cant_tell,
+        )
+    if others := sum(counts) - (learning.asked - learning.cant_tell):
+        yield tr(
+            "Labels that were drawn, picked or imported by the analyst numbered {count:,}.", count=others
         )
     yield tr(
         "The classifier ({classifier}; random seed {seed}) was trained on {labels:,} labelled pixels in "
@@ -231,3 +243,5 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
             "The map changed after the sample was seen, so the estimators for strata that differ from the "
             "map's classes were used (Stehman 2014)."
         )
+    if sampling.extent_changed:
+        yield tr("The map's extent changed too, and the estimates hold only for the area that was sampled.")

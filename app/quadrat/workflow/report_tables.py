@@ -41,7 +41,7 @@ def kappa_text(kappa: float) -> str:
 def headline(accuracy: Accuracy) -> str:
     return tr(
         "{kind}: overall accuracy {overall}, Kappa {kappa} ({grade}), on {count:,} pixels.",
-        kind=accuracy.kind.title,
+        kind=accuracy.title,
         overall=overall_text(accuracy),
         kappa=kappa_text(accuracy.figures.kappa),
         grade=kappa_grade(accuracy.figures.kappa),

@@ -12,8 +12,9 @@ from quadrat.learning.model import Model
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.trainers import TRAINERS
 from quadrat.legend import NO_CLASS, MapClass
-from quadrat.messages import QuadratError
+from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress
+from quadrat.project import drafts
 from quadrat.project.labels import UNASKED, Labels, Role
 from quadrat.project.project import Project
 from quadrat.workflow.mapping import export_map
@@ -83,7 +84,7 @@ class Results:
                 path=session.project.path,
             )
         return Results(
-            session.project.path.stem,
+            drafts.title_of(session.project.path),
             session.image,
             outcome.training.model,
             outcome,
@@ -123,10 +124,17 @@ class Results:
         validated = self.evidence.accuracy(class_map.values_at) if self.evidence else None
         training, loop = outcome.training, self.settings.loop
         asked = outcome.lesson.labels[outcome.lesson.labels.rounds != UNASKED]
+        parameters = tr(
+            "Its RBF kernel had gamma = {gamma:.3g} on features of total variance 1, and C = {c:g}.",
+            gamma=training.parameters.gamma,
+            c=training.parameters.c,
+        )
         learning = Learning(
             strategy=str(STRATEGIES[loop.strategy].title),
             classifier=str(TRAINERS[loop.classifier].title),
-            choice=str(training.choice),
+            choice=paragraph(training.choice, parameters)
+            if loop.classifier == "svm"
+            else str(training.choice),
             batch=loop.batch,
             seed=loop.seed,
             label_counts=training.class_counts,
@@ -138,4 +146,6 @@ class Results:
             curves=self.curves,
         )
         accuracies = tuple(accuracy for accuracy in (validated, latest.accuracy) if accuracy is not None)
-        return ReportContent(self.title, map_path, accuracies, self.classes, self.image, learning)
+        has_gaps = sum(class_map.counts.values()) < self.image.grid.window.size
+        masked = self.image.area_counts(lambda _done: progress(1)).masked if has_gaps else 0
+        return ReportContent(self.title, map_path, accuracies, self.classes, self.image, learning, masked)

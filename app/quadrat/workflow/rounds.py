@@ -9,6 +9,7 @@ from importlib import import_module
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.images.image import Image
 from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.history import Source
@@ -18,6 +19,13 @@ from quadrat.workflow.carrying import Elsewhere, Unfamiliarity, carried_labels, 
 from quadrat.workflow.loop import Answers, LabellingLoop, Memory, Questions, Training
 from quadrat.workflow.session import Session
 from quadrat.workflow.tile_features import TileFeatures
+
+
+def image_choices(image: Image) -> str:
+    """The bands, masks and area, in words that stay the same when the files move."""
+    spec = image.spec
+    files = [path.name for path in spec.masks], spec.area_file and spec.area_file.name
+    return repr((image.used_bands, files, spec.area_outline, spec.mask_bands, spec.use_quality_band))
 
 
 @dataclass(frozen=True)
@@ -40,13 +48,7 @@ class Lesson:
             settings.c,
             settings.gamma,
         )
-        spec = image.spec
-        masks = (
-            [path.name for path in (*spec.masks, spec.area_file) if path],
-            spec.area_outline,
-            spec.mask_bands,
-        )
-        digest = hashlib.sha256(repr((choices, image.used_bands, masks, spec.use_quality_band)).encode())
+        digest = hashlib.sha256(f"{choices} {image_choices(image)}".encode())
         for labels in (self.labels, *(entry.labels for entry in self.elsewhere)):
             for column in labels.named.columns:
                 digest.update(column.astype("<i8").tobytes())

@@ -18,7 +18,7 @@ from quadrat.project.labels import Labels, Role
 from quadrat.workflow.assessment import Accuracy
 from quadrat.workflow.carrying import Elsewhere, labels_elsewhere
 from quadrat.workflow.live_map import LiveMap
-from quadrat.workflow.loop_training import Suspect
+from quadrat.workflow.loop_training import Suspect, Training
 from quadrat.workflow.rounds import Outcome
 from quadrat.workflow.session import Session
 
@@ -91,8 +91,14 @@ def score(
     kind = AccuracyKind.REFERENCE
     if not mapped.any():
         kind = AccuracyKind.CROSS_VALIDATION
-        held_out = training.cross_validation
-        pixels, true, mapped = held_out or (pixels[:0], true[:0], mapped[:0])
+        pixels, true, mapped = _cross_validated(training)
+        if len(true) < len(training.labels.codes):
+            notes = [
+                *notes,
+                Message(
+                    "A class with a single label or region cannot be cross-validated, and is not counted."
+                ),
+            ]
     accuracy = Accuracy(kind, ConfusionMatrix.of(mapped, true), notes=tuple(notes)) if len(true) else None
     return Score(accuracy, sum(training.class_counts.values()), training.suspects, pixels, mapped, true)
 
@@ -141,9 +147,26 @@ def extend_curve(session: Session, latest: Score) -> None:
         session.store({"curves": stored | {kind: points}})
 
 
+def _cross_validated(training: Training) -> tuple[Array, Array, Array]:
+    """Without the classes of one group: the fold that holds it out has never seen them, and must fail."""
+    labels = training.labels
+    codes, group_counts = np.unique(
+        np.unique(np.c_[labels.codes, labels.groups], axis=0)[:, 0], return_counts=True
+    )
+    testable = codes[group_counts > 1]
+    held_out = training.cross_validation if len(testable) > 1 else None
+    if held_out is None:
+        return labels.pixels[:0], labels.codes[:0], labels.codes[:0]
+    counted = np.isin(held_out.true_codes, testable)
+    return held_out.pixels[counted], held_out.true_codes[counted], held_out.predicted_codes[counted]
+
+
 def _predicted(
     entry: Elsewhere, outcome: Outcome, model: Model, classes: tuple[MapClass, ...]
 ) -> tuple[Array, Array, Array]:
     labels, spectra = entry.with_spectra(outcome.lesson.loop.image)
+    trained_on = {row.tobytes() for row in outcome.training.labels.samples.spectra.astype(np.float32)}
+    unseen = np.array([row.tobytes() not in trained_on for row in spectra.astype(np.float32)], bool)
+    labels, spectra = labels[unseen], spectra[unseen]
     codes = without_left_out(model.predict(Samples(spectra), confidence=False).codes, classes)
     return np.full(len(labels), -1), codes, labels.codes

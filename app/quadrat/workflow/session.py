@@ -17,7 +17,7 @@ from quadrat.messages import QuadratError
 from quadrat.project import drafts
 from quadrat.project.history import Recode, SetClasses, SetLabels, Source, State
 from quadrat.project.labels import ALONE, ERASED, UNASKED, Labels, Role
-from quadrat.project.project import WHOLE_PROJECT, Project
+from quadrat.project.project import Project
 from quadrat.project.scene import Scene
 from quadrat.project.stored_spectra import StoredSpectra
 from quadrat.workflow.class_matching import adopt_classes
@@ -34,7 +34,7 @@ class Session:
     def __init__(self, project: Project, image: Image) -> None:
         self.project, self.image = project, image
         self.scene = project.current_scene
-        self.settings = Settings.from_json(project.document(WHOLE_PROJECT, "settings", {}))
+        self.settings = Settings.from_json(self.document("settings", {}))
         self.typical = image.sample(min(_SAMPLED_NUMBERS // len(image.used_bands), _MOST_SAMPLED))
         self.stored_spectra = project.stored_spectra()
         stored = self.document("validation")
@@ -71,7 +71,7 @@ class Session:
         self.project.store(self.scene, documents, attachments)
 
     def set_settings(self, settings: Settings) -> None:
-        self.project.store(WHOLE_PROJECT, {"settings": asdict(settings)})
+        self.store({"settings": asdict(settings)})
         self.settings = settings
 
     def label(
@@ -117,7 +117,9 @@ class Session:
 
     def add_class(self, name: str, role: Role = Role.TRAINING) -> MapClass:
         entry = MapClass(
-            free_code({other.code for other in self.classes}),
+            free_code(
+                {*(other.code for other in self.classes), *(self.sample.strata if self.sample else ())}
+            ),
             self._checked_name(name, None),
             free_colour({other.colour for other in self.classes}, name),
         )
@@ -134,6 +136,12 @@ class Session:
             self.project.log.record(Source.CLASSES, SetClasses(tuple(classes), role))
 
     def remove_class(self, code: int, merge_into: int = ERASED) -> None:
+        answers = (labels for (_, role), labels in self.state.tables.items() if role is Role.VALIDATION)
+        if merge_into == ERASED and any(labels.counts[code] for labels in answers):
+            raise QuadratError(
+                "Validation answers name this class, and the estimates would be wrong without them. "
+                "Merge it into another class, or erase its training labels."
+            )
         remaining = tuple(entry for entry in self.classes if entry.code != code)
         self.project.log.record(Source.CLASSES, SetClasses(remaining), Recode(code, merge_into))
 
@@ -174,6 +182,9 @@ class Session:
         return allowed
 
     def _store_spectra(self, path: Path, spectra: Array) -> int:
+        for scene, earlier in self.stored_spectra.items():
+            if not earlier.is_of_image and np.array_equal(earlier.values, spectra):
+                return scene
         scene = self.project.put_scene(Scene(ImageSpec((path.absolute(),)), "", Grid(len(spectra), 1)))
         nothing = np.empty(0)
         stored = StoredSpectra(

@@ -17,6 +17,9 @@ from quadrat.workflow.threads import core_count, in_parallel, keep_blas_to_one_t
 _CACHE_BYTES = 192 * 2**20
 _WORKING_BYTES = 2 * 2**30
 
+# The view, the learner and an export each have workers. All at once they would only take more memory.
+_ONE_A_CORE = threading.Semaphore(core_count())
+
 _Cache = LRUCache[tuple[Window, int], Block]
 
 
@@ -98,13 +101,14 @@ class TileFeatures:
             (above + height + halo) * step,
             (left + width + halo) * step,
         )
-        values, valid = self.image.read(grown.clipped(self.image.grid.window), step)
         core = Window(above, left, height, width)
-        spectra = Block(values[:, *core.slices], valid[core.slices].copy())
-        if spectra.valid.any():
-            smoothed = self.context_filter.features(values, valid, step, core).transpose(2, 0, 1)
-        else:
-            smoothed = np.zeros((self.context_filter.feature_count, height, width), np.float32)
+        with _ONE_A_CORE:
+            values, valid = self.image.read(grown.clipped(self.image.grid.window), step)
+            spectra = Block(values[:, *core.slices], valid[core.slices].copy())
+            if spectra.valid.any():
+                smoothed = self.context_filter.features(values, valid, step, core).transpose(2, 0, 1)
+            else:
+                smoothed = np.zeros((self.context_filter.feature_count, height, width), np.float32)
         return spectra, self._remember(self._context, window, step, Block(smoothed, spectra.valid))
 
     def _recall(self, cache: _Cache, window: Window, step: int) -> Block | None:

@@ -17,7 +17,7 @@ from quadrat.project.labels import ERASED, Role
 from quadrat.workflow.assessment import Accuracy
 from quadrat.workflow.live_map import LiveMap
 from quadrat.workflow.mapping import export_map
-from quadrat.workflow.rounds import Outcome
+from quadrat.workflow.rounds import Outcome, image_choices
 from quadrat.workflow.session import Session
 from quadrat.workflow.validation import ValidationSample, draw_sample, enlarge_sample, estimate
 
@@ -28,6 +28,7 @@ class FrozenMap:
 
     geotiff: bytes
     signature: str
+    extent: str
     counts: dict[int, int]
 
     def draw(self, design: Design, progress: Progress) -> ValidationSample:
@@ -52,6 +53,12 @@ def map_signature(session: Session, outcome: Outcome) -> str:
     return f"{outcome.digest} {outcome.model_signature} {session.settings.cleanup} {left_out}"
 
 
+def _extent_signature(session: Session, outcome: Outcome) -> str:
+    """The same while the map covers the same ground. Where a class is left out, the model decides that."""
+    has_holes = any(entry.left_out for entry in session.classes)
+    return map_signature(session, outcome) if has_holes else image_choices(session.image)
+
+
 def freezing_job(session: Session, outcome: Outcome) -> Callable[[Progress], FrozenMap]:
     image, classes, cleanup, model = (
         session.image,
@@ -59,28 +66,32 @@ def freezing_job(session: Session, outcome: Outcome) -> Callable[[Progress], Fro
         session.settings.cleanup,
         outcome.training.model,
     )
-    signature = map_signature(session, outcome)
+    signature, extent = map_signature(session, outcome), _extent_signature(session, outcome)
     assert model is not None
 
     def freeze(progress: Progress) -> FrozenMap:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "frozen.tif"
             counts = export_map(image, model, classes, path, cleanup=cleanup, progress=progress)
-            return FrozenMap(path.read_bytes(), signature, {code: n for code, n in counts.items() if n})
+            return FrozenMap(
+                path.read_bytes(), signature, extent, {code: n for code, n in counts.items() if n}
+            )
 
     return freeze
 
 
 def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -> None:
-    description = {"sample": sample.to_json(), "map": frozen.signature}
+    description = {"sample": sample.to_json(), "map": frozen.signature, "extent": frozen.extent}
     session.store({"validation": description}, {"frozen map": frozen.geotiff})
     session.sample = sample
+    # Nothing from before may be undone or redone now: it could put training labels on the sample.
+    session.project.log.record(Source.SAMPLE)
 
 
 def frozen_map(session: Session) -> FrozenMap:
     stored, geotiff = session.document("validation"), session.project.attachment(session.scene, "frozen map")
     assert geotiff is not None and session.sample is not None
-    return FrozenMap(geotiff, stored["map"], session.sample.frame.sizes)
+    return FrozenMap(geotiff, stored["map"], stored["extent"], session.sample.frame.sizes)
 
 
 def answers(session: Session) -> dict[int, int]:
@@ -95,9 +106,12 @@ def unanswered(session: Session) -> list[int]:
     return list(pixels[~session.labels(Role.VALIDATION).holds(pixels)].tolist())
 
 
-def take_field_answers(session: Session, path: Path, found: dict[int, int]) -> None:
+def take_field_answers(session: Session, path: Path, found: dict[int, int]) -> int:
+    """Returns how many earlier answers the file changes."""
+    changed = sum(found.get(pixel, code) != code for pixel, code in answers(session).items())
     session.project.add_input(path)
     session.label(list(found), list(found.values()), Source.IMPORT, role=Role.VALIDATION)
+    return changed
 
 
 @dataclass(frozen=True)
@@ -107,20 +121,26 @@ class Evidence:
     sample: ValidationSample
     answers: dict[int, int]
     map_changed: bool
+    extent_changed: bool
 
     @staticmethod
     def of(session: Session, outcome: Outcome) -> "Evidence | None":
         if session.sample is None:
             return None
-        changed = session.document("validation")["map"] != map_signature(session, outcome)
-        return Evidence(session.sample, answers(session), changed)
+        stored = session.document("validation")
+        return Evidence(
+            session.sample,
+            answers(session),
+            stored["map"] != map_signature(session, outcome),
+            stored["extent"] != _extent_signature(session, outcome),
+        )
 
     def accuracy(self, codes_at: Callable[[Array], Array]) -> Accuracy | None:
         """`codes_at` reads the current map, and is called only if that is no longer the frozen one."""
         mapped = (
             codes_at(np.array(self.sample.pixels, np.int64)) if self.map_changed and self.answers else None
         )
-        return estimate(self.sample, self.answers, mapped, self.map_changed)
+        return estimate(self.sample, self.answers, mapped, self.map_changed, self.extent_changed)
 
     def job(self, live_map: LiveMap) -> Callable[[Progress], Accuracy | None]:
         return lambda progress: self.accuracy(lambda pixels: live_map.codes_at(pixels, progress))

@@ -84,6 +84,7 @@ def estimate(
     answers: Mapping[int, int],
     mapped: Array | None = None,
     map_changed: bool = False,
+    extent_changed: bool = False,
 ) -> Accuracy | None:
     """None until a pixel that the map classifies has been given a class.
 
@@ -102,6 +103,7 @@ def estimate(
         int(np.count_nonzero(reference == NO_CLASS)),
         sample.design,
         map_changed or not np.array_equal(mapped, strata),
+        extent_changed,
     )
     areas = np.array(sample.pixel_areas)
     return design_based_accuracy(sampling, strata[named], mapped[named], reference[named], areas[named])

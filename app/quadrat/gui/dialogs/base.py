@@ -1,5 +1,6 @@
 """What dialogs share, and the plain ones: a message, a question, a name, a file."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -137,16 +138,22 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 def choose_output(
     parent: QWidget, title: str, name: str, kinds: Sequence[str], then: Callable[[Path], object]
 ) -> None:
-    """Each kind reads like "GeoTIFF (*.tif)"; its suffix is added to a name that has none."""
-    dialog = _file_dialog(parent, title, kinds, lambda paths: then(paths[0]))
+    """Each kind reads like "GeoTIFF (*.tif)". A name that ends like none gets the chosen one's ending."""
+
+    def complete(paths: list[Path]) -> None:
+        known = re.findall(r"\*(\.\w+)", " ".join(kinds))
+        path = paths[0]
+        if path.suffix.lower() not in known:
+            path = path.with_name(path.name + re.findall(r"\*(\.\w+)", dialog.selectedNameFilter())[0])
+        if path != paths[0] and path.exists():
+            text = tr("{path} already exists. Replace it?", path=path)
+            tell(parent, text, {tr("Replace"): lambda: then(path)}, QMessageBox.Icon.Question)
+        else:
+            then(path)
+
+    dialog = _file_dialog(parent, title, kinds, complete)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-
-    def use_suffix_of(kind: str) -> None:
-        dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
-
-    use_suffix_of(kinds[0])
-    dialog.filterSelected.connect(use_suffix_of)
-    dialog.selectFile(name.replace(".", "-"))
+    dialog.selectFile(name)
     dialog.open()
 
 
@@ -156,6 +163,9 @@ def _file_dialog(
     dialog = QFileDialog(parent, title, str(remembered("folder", str(Path.home()))))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setSupportedSchemes(["file"])
+    # Qt's own Chinese catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     if kinds:
         dialog.setNameFilters(list(kinds))
 

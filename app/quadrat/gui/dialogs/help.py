@@ -13,15 +13,14 @@ from quadrat.gui.widgets import row
 from quadrat.messages import tr
 
 _PICTURE_WIDTH = 700
-_FIRST_PAGE = "tutorial.md"
+_FIRST_PAGES = ("tutorial", "labelling", "validating", "projects", "images", "labels", "exports", "accuracy")
 
 
 class ManualDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Quadrat manual"))
-        self._pages = sorted(
-            manual_folder().glob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, path.name)
-        )
+        first = [manual_folder() / f"{name}.md" for name in _FIRST_PAGES]
+        self._pages = first + sorted(set(manual_folder().glob("*.md")) - set(first))
         self.contents = QListWidget()
         self.contents.setAccessibleName(tr("Contents"))
         self.contents.setFixedWidth(220)
@@ -55,7 +54,7 @@ class ManualDialog(Dialog):
             if source.width() > _PICTURE_WIDTH:
                 width = round(_PICTURE_WIDTH * self.devicePixelRatioF())
                 smaller = source.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-                picture.setName(f"smaller/{picture.name()}")
+                picture.setName(f"smaller:{picture.name()}")
                 picture.setWidth(_PICTURE_WIDTH)
                 document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), smaller)
                 cursor.setCharFormat(picture)
@@ -74,7 +73,7 @@ class ShortcutsDialog(Dialog):
                 if entry.keys
             ),
         ]
-        tables = [TextTable(tr("Keyboard shortcuts")) for _ in range(2)]
+        tables = [TextTable(tr("Keyboard shortcuts"), has_figures=False) for _ in range(2)]
         half = (len(rows) + 1) // 2
         for table, part in zip(tables, (rows[:half], rows[half:]), strict=True):
             table.show_rows([tr("Action"), tr("Keys")], part)

@@ -1,14 +1,18 @@
 """Importing labels or a reference set: what the file holds, and which of its classes is which."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QGroupBox, QHeaderView, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QGroupBox, QHeaderView, QWidget
 
 from quadrat.gui.controller import Controller
 from quadrat.gui.dialogs.base import Dialog, form
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.jobs import Lane
-from quadrat.gui.widgets import check_box, choice, label, line_edit, swatch
+from quadrat.gui.widgets import button, check_box, choice, label, line_edit, swatch
+from quadrat.io.images.image import ImageSpec
 from quadrat.io.labels.label_set import LabelOptions, LabelSet, SpectraDiffer
 from quadrat.io.labels.reading import class_fields, read_labels
 from quadrat.messages import QuadratError, paragraph, tr
@@ -18,6 +22,9 @@ from quadrat.workflow.class_matching import adopt_classes, match_classes
 
 
 class ImportDialog(Dialog):
+    limit_chosen = Signal(object)
+    """The file is a mask or an area instead: the image's spec with it."""
+
     def __init__(self, parent: QWidget, controller: Controller, path: Path, role: Role) -> None:
         super().__init__(parent, tr("Import {name}", name=path.name))
         self._controller, self._path = controller, path
@@ -54,6 +61,19 @@ class ImportDialog(Dialog):
             width=560,
         )
         self._trust.hide()
+        spec = controller.session.image.spec
+        for text, limited in (
+            (tr("Use as a mask"), replace(spec, masks=(*spec.masks, path))),
+            (tr("Use as the area of interest"), replace(spec, area_file=path, area_outline=())),
+        ):
+            if controller.session.image.has_neighbours and path.suffix.lower() not in (
+                ".txt",
+                ".csv",
+                ".xml",
+            ):
+                self.buttons.addButton(
+                    button(text, partial(self._limit, limited)), QDialogButtonBox.ButtonRole.ResetRole
+                )
         self._options: LabelOptions | None = None
         for signal in (self.field.activated, self._zero.activated, self._trust.toggled):
             signal.connect(self._read)
@@ -61,6 +81,10 @@ class ImportDialog(Dialog):
             edit.editingFinished.connect(self._read)
         self.role.activated.connect(self._show_pairing)
         self._read()
+
+    def _limit(self, spec: ImageSpec) -> None:
+        self.reject()
+        self.limit_chosen.emit(spec)
 
     def _read(self) -> None:
         layer = self._layer.text().strip() or None

@@ -16,6 +16,7 @@ from quadrat.gui.dialogs.base import choose_files, choose_folder, choose_output,
 from quadrat.io.images.image import ImageSpec
 from quadrat.messages import tr
 from quadrat.progress import Progress
+from quadrat.project import drafts
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import save_model
 from quadrat.render import delivery
@@ -54,19 +55,19 @@ class Exporting:
             ),
         )
         actions.bind(
-            lambda: controller.accuracy,
-            export_matrix=lambda: choose_output(
-                parent, tr("Export the confusion matrix"), "matrix", [tr("CSV (*.csv)")], self._write_matrix
-            ),
+            lambda: controller.accuracy and not controller.is_blind,
+            export_matrix=self._choose_matrix_file,
         )
         actions.bind(
             lambda: len(session.labels()),
-            export_labels=lambda: choose_labels_file(parent, session.project.path.stem, self._write_labels),
+            export_labels=lambda: choose_labels_file(
+                parent, drafts.title_of(session.project.path), self._write_labels
+            ),
         )
 
     def to_folder(self, folder: Path) -> None:
         start = partial(self._run, delivery.deliver, folder)
-        if replaced := delivery.replaced_files(folder):
+        if replaced := delivery.replaced_files(folder, self._controller.session.inputs):
             text = tr(
                 "{folder} already holds {names}. Replace them?",
                 folder=folder,
@@ -80,7 +81,7 @@ class Exporting:
         choose_output(
             self._parent,
             title,
-            name or self._controller.session.project.path.stem,
+            name or drafts.title_of(self._controller.session.project.path),
             kinds,
             partial(self._run, write),
         )
@@ -115,13 +116,21 @@ class Exporting:
         labels = LabelExport.of(session.project, session.image)
         self._start(lambda _progress: labels.write(path, session.image), path)
 
-    def _write_matrix(self, path: Path) -> None:
-        controller = self._controller
-        if controller.accuracy:
-            write_matrix_csv(
-                path, controller.accuracy.matrix, controller.session.classes, controller.session.inputs
-            )
+    def _choose_matrix_file(self) -> None:
+        session, best = self._controller.session, self._controller.validated or self._controller.accuracy
+        assert best is not None
+
+        def write(path: Path) -> None:
+            write_matrix_csv(path, best.matrix, session.classes, session.inputs)
             self._announce(path)
+
+        choose_output(
+            self._parent,
+            tr("Export the confusion matrix"),
+            f"matrix {best.kind.value}",
+            [tr("CSV (*.csv)")],
+            write,
+        )
 
     def _announce(self, path: Path) -> None:
         # Not a box: it would take the keys of an analyst who has gone back to answering.
@@ -133,7 +142,11 @@ class Exporting:
 
 
 def _map_kinds() -> list[str]:
-    return [tr("GeoTIFF (*.tif)"), tr("ENVI classification (*.img)"), tr("Polygons (*.gpkg)")]
+    return [
+        tr("GeoTIFF (*.tif *.tiff)"),
+        tr("ENVI classification (*.img *.dat *.hdr)"),
+        tr("Polygons (*.gpkg)"),
+    ]
 
 
 def _write_map(results: Results, path: Path, progress: Progress) -> None:

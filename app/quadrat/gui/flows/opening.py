@@ -8,31 +8,40 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox
 
 from quadrat.examples import Example
 from quadrat.gui.dialogs.base import choose_files, choose_folder, tell
+from quadrat.gui.flows.exporting import choose_labels_file
 from quadrat.gui.jobs import Lane
 from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.images.opening import open_image
 from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project import drafts
 from quadrat.project.labels import Role
-from quadrat.project.project import SUFFIX, Project
+from quadrat.project.project import Project
+from quadrat.workflow.opening import (
+    ImageMoved,
+    NewPlaces,
+    another_image_job,
+    images_and_labels,
+    on_another_image,
+    open_project,
+    start_example,
+    start_project,
+    with_other_choices,
+)
+from quadrat.workflow.results import LabelExport
+from quadrat.workflow.session import Session
 
 if TYPE_CHECKING:
     from quadrat.gui.main_window import MainWindow
-    from quadrat.workflow.session import Session
 
 
-class Opening(QObject):
-    """The workflow's modules are imported by the jobs, so that the window never waits for them."""
-
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        self.lane = Lane(self)
+class Opening:
+    def __init__(self, window: "MainWindow", lane: Lane) -> None:
+        self._window, self.lane = window, lane
 
     def choose_files(self) -> None:
         choose_files(
@@ -48,46 +57,40 @@ class Opening(QObject):
 
     def open_files(self, paths: Sequence[Path], dropped: bool = False) -> None:
         """Labels go onto the image that comes with them, else onto the open one."""
-        if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
+        if projects := [path for path in paths if path.suffix.lower() == drafts.SUFFIX]:
             self.open_project(projects[0])
             return
         onto_open_image = dropped and self._window.workspace is not None
 
-        def sort(_progress: Progress) -> tuple[list[Path], list[Path]]:
-            from quadrat.workflow.opening import images_and_labels
-
-            return images_and_labels(paths, onto_open_image)
-
-        self.lane.replace(tr("Opening"), sort, lambda found: self._open_sorted(*found))
+        self.lane.replace(
+            tr("Opening"),
+            lambda _progress: images_and_labels(paths, onto_open_image),
+            lambda found: self._open_sorted(*found),
+        )
 
     def open_example(self, example: Example) -> None:
-        def start(image: Image) -> "Session":
-            from quadrat.workflow.opening import start_example
-
-            return start_example(example, image)
-
         self._read_image(
             ImageSpec(example.images),
-            lambda image: self._offer_draft(image, lambda: self._start(partial(start, image))),
+            lambda image: self._offer_draft(
+                image, lambda: self._start(partial(start_example, example, image))
+            ),
         )
 
     def open_project(
-        self, path: Path, new_places: Mapping[Path, Path] = {}, labels: Sequence[Path] = ()
+        self, path: Path, new_places: Mapping[Path, Path | None] = {}, labels: Sequence[Path] = ()
     ) -> None:
         workspace = self._window.workspace
         if self.lane.busy or (workspace and workspace.session.project.path == path.resolve()):
             return
 
-        def read(_progress: Progress) -> "Session | QuadratError":
-            from quadrat.workflow.opening import ImageMoved, open_project
-
+        def read(_progress: Progress) -> Session | ImageMoved:
             try:
                 return open_project(path, new_places)
             except ImageMoved as error:
                 return error
 
-        def then(found: "Session | QuadratError") -> None:
-            if isinstance(found, QuadratError):
+        def then(found: Session | ImageMoved) -> None:
+            if isinstance(found, ImageMoved):
                 self._ask_where(path, new_places, found)
             else:
                 self._show(found, labels)
@@ -96,38 +99,31 @@ class Opening(QObject):
 
     def change_choices(self, spec: ImageSpec) -> None:
         """Other bands, masks or area for the open image."""
-        from quadrat.workflow.opening import with_other_choices
-
         assert self._window.workspace is not None
         session = self._window.workspace.session
-        self._read_image(
-            spec, lambda image: self._show(with_other_choices(session, image)), session.document("used bands")
-        )
+
+        def then(image: Image) -> None:
+            if self._is_open(session):
+                self._show(with_other_choices(session, image))
+
+        self._read_image(spec, then, session.document("used bands"))
 
     def choose_another_image(self) -> None:
         choose_files(self._window, tr("Continue on another image"), [], self.continue_on, several=True)
 
     def continue_on(self, paths: Sequence[Path]) -> None:
-        from quadrat.project.model_bands import ModelBands
-        from quadrat.workflow.carrying import snapshot
-        from quadrat.workflow.opening import on_another_image
-
         assert self._window.workspace is not None
         session = self._window.workspace.session
-        spec = ImageSpec(tuple(paths), use_quality_band=session.image.spec.use_quality_band)
+        read = another_image_job(session, paths)
 
         def then(image: Image) -> None:
-            self._show(
-                on_another_image(
-                    session, image, snapshot(session.labels(), session.image, session.typical.values)
-                )
-            )
+            if self._is_open(session):
+                self._show(on_another_image(session, image))
 
-        self._window.unless_exporting(
-            lambda: self.lane.replace(
-                tr("Opening"), lambda _progress: ModelBands.of(session.image).open_matching(spec), then
-            )
-        )
+        self._window.unless_exporting(lambda: self.lane.replace(tr("Opening"), read, then))
+
+    def _is_open(self, session: Session) -> bool:
+        return self._window.workspace is not None and self._window.workspace.session is session
 
     def _open_sorted(self, images: list[Path], labels: list[Path]) -> None:
         if images:
@@ -147,8 +143,6 @@ class Opening(QObject):
         self, spec: ImageSpec, then: Callable[[Image], object], used_bands: Sequence[int] | None = None
     ) -> None:
         def read(_progress: Progress) -> Image | QuadratError:
-            from quadrat.io.images.opening import open_image
-
             try:
                 return open_image(spec, used_bands)
             except QuadratError as error:
@@ -202,13 +196,8 @@ class Opening(QObject):
         )
 
     def _offer_roles(self, image: Image, labels: Sequence[Path]) -> None:
-        def start(role: Role | None) -> "Session":
-            from quadrat.workflow.opening import start_project
-
-            return start_project(image, role)
-
         if image.has_neighbours:
-            self._start(partial(start, None), labels)
+            self._start(partial(start_project, image), labels)
             return
         text = tr(
             "{name} is already labelled. Train on all of it, or hide its labels and run the questions, "
@@ -216,23 +205,25 @@ class Opening(QObject):
             name=image.spec.paths[0].name,
         )
         roles = {tr("Train on all of it"): Role.TRAINING, tr("Hide the labels and ask"): Role.TRUTH}
-        choices = {name: partial(self._start, partial(start, role), labels) for name, role in roles.items()}
+        choices = {
+            name: partial(self._start, partial(start_project, image, role), labels)
+            for name, role in roles.items()
+        }
+        if workspace := self._window.workspace:
+            choices[tr("Use it as the test set")] = partial(
+                workspace.import_labels, image.spec.paths, Role.REFERENCE
+            )
         tell(self._window, text, choices, QMessageBox.Icon.Question)
 
-    def _start(self, make: Callable[[], "Session"], labels: Sequence[Path] = ()) -> None:
+    def _start(self, make: Callable[[], Session], labels: Sequence[Path] = ()) -> None:
         self.lane.replace(
             tr("Opening"), lambda _progress: make(), lambda session: self._show(session, labels)
         )
 
-    def _show(self, session: "Session", labels: Sequence[Path] = ()) -> None:
+    def _show(self, session: Session, labels: Sequence[Path] = ()) -> None:
         self._window.show_session(session).import_labels(labels)
 
-    def _ask_where(self, path: Path, new_places: Mapping[Path, Path], error: QuadratError) -> None:
-        from quadrat.gui.flows.exporting import choose_labels_file
-        from quadrat.workflow.opening import ImageMoved
-        from quadrat.workflow.results import LabelExport
-
-        assert isinstance(error, ImageMoved)
+    def _ask_where(self, path: Path, new_places: NewPlaces, error: ImageMoved) -> None:
         window, missing = self._window, error.missing
 
         def find() -> None:
@@ -254,9 +245,15 @@ class Opening(QObject):
                 labels = LabelExport.of(project)
             choose_labels_file(window, path.stem, labels.write)
 
+        choices: dict[str, Callable[[], object]] = {
+            tr("Find it…"): find,
+            tr("Export the labels…"): export_labels,
+        }
+        if error.is_dispensable:
+            choices[tr("Go on without it")] = lambda: self.open_project(path, {**new_places, missing: None})
         tell(
             window,
             error,
-            {tr("Find it…"): find, tr("Export the labels…"): export_labels},
+            choices,
             QMessageBox.Icon.Warning,
         )

@@ -10,7 +10,7 @@ from quadrat.gui.actions import Actions
 from quadrat.gui.controller import Controller
 from quadrat.gui.dialogs.base import choose_files, choose_output, tell
 from quadrat.gui.dialogs.design import DesignDialog, EnlargeDialog
-from quadrat.messages import QuadratError, tr
+from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.workflow import validating
 from quadrat.workflow.rounds import Outcome
 from quadrat.workflow.validating import FrozenMap
@@ -49,7 +49,7 @@ class Validating:
     def _confirm_new_sample(self) -> None:
         text = tr(
             "A new sample is stratified by the present map, and has to be answered anew. "
-            "The one you have still gives a valid estimate for this map."
+            "Unless the map's extent has changed, the one you have still gives a valid estimate."
         )
         start = partial(self._controller.when_trained, self._freeze)
         tell(self._parent, text, {tr("Draw a new sample"): start}, QMessageBox.Icon.Question)
@@ -109,11 +109,14 @@ class Validating:
         session = self._session
         assert session.sample is not None
         found = read_answers(path, session.sample, session.image.grid, session.classes)
-        validating.take_field_answers(session, path, found)
-        self._controller.edited()
-        self._controller.announced.emit(
-            tr("Answers read from {name}: {count:,}.", name=path.name, count=len(found)), {}
-        )
+        changed = validating.take_field_answers(session, path, found)
+        self._controller.set_validating(True)
+        text = tr("Answers read from {name}: {count:,}.", name=path.name, count=len(found))
+        if changed:
+            text = paragraph(
+                text, tr("Earlier answers that they changed: {count:,}. Undo restores them.", count=changed)
+            )
+        self._controller.announced.emit(text, {})
 
 
 def _kinds() -> list[str]:

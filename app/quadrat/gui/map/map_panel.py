@@ -175,10 +175,10 @@ class MapPanel(QWidget):
         if controller.focus is not None and controller.picked is None and not self.is_painting:
             self.view.go_to(controller.focus)
 
-    def show_pixel(self, pixel: int) -> None:
+    def show_pixel(self, pixel: int, with_region: bool = False) -> None:
         if self.is_painting:
             self.use_tool("pick")
-        self._controller.pick(pixel)
+        self._controller.pick(pixel, with_region)
         self.view.go_to(pixel)
 
     def _go_to(self, pixel: int) -> None:
@@ -241,6 +241,8 @@ class MapPanel(QWidget):
                 marks.paint_labels(painter, viewport, session.labels(), session.classes)
                 painter.setOpacity(1)
             marks.paint_highlights(painter, viewport, controller.highlights)
+            if controller.picked is not None:
+                marks.paint_highlights(painter, viewport, controller.picked_region)
             marks.paint_rings(
                 painter, viewport, [pixel for pixel in controller.questions if pixel != controller.focus]
             )

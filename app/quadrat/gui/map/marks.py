@@ -33,7 +33,7 @@ def paint_labels(painter: QPainter, viewport: Viewport, labels: Labels, classes:
     dots, areas = (rows[alone], rows[~alone]) if alone.sum() <= _MOST_DOTS else (rows[:0], rows)
     table = [colours[code].rgba() if code in colours else 0 for code in range(256)]
     _paint_pixels(painter, viewport, labels.pixels[areas], labels.codes[areas], table)
-    radius = min(max(viewport.scale * 0.35, 3), 5)
+    radius = min(max(viewport.scale * 0.35, 3 if viewport.size.height() > 240 else 1.8), 5)
     painter.setPen(QPen(Qt.GlobalColor.white, 1.1))
     for pixel, code in zip(labels.pixels[dots].tolist(), labels.codes[dots].tolist(), strict=True):
         painter.setBrush(colours[code])
@@ -124,4 +124,9 @@ def _paint_pixels(
     raster = np.zeros((-(-visible.height // step), -(-visible.width // step)), np.uint8)
     raster[(rows - visible.row) // step, (columns - visible.column) // step] = values
     covered = Window(visible.row, visible.column, raster.shape[0] * step, raster.shape[1] * step)
-    painter.drawImage(viewport.rectangle(covered), indexed_picture(raster, table))
+    area = viewport.rectangle(covered)
+    # A white rim, or a region would vanish into the map of its own class.
+    silhouette = indexed_picture(raster, [0] + [QColor("white").rgba()] * 255)
+    for across, down in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
+        painter.drawImage(area.translated(across, down), silhouette)
+    painter.drawImage(area, indexed_picture(raster, table))

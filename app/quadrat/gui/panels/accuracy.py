@@ -10,7 +10,7 @@ from quadrat.gui.figure_view import FigureView, TextTable
 from quadrat.gui.panels.base import LazyPanel
 from quadrat.gui.widgets import STRETCH, action_button, column, heading, label, panel, row, scrolling
 from quadrat.legend import NO_CLASS, MapClass
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 from quadrat.render.heat_map import HeatMap
 from quadrat.workflow import validating
 from quadrat.workflow.assessment import Accuracy
@@ -40,7 +40,7 @@ class AccuracyView(QWidget):
         if accuracy is None:
             return
         self.headline.setText(headline(accuracy))
-        self._remarks.setText(" ".join(map(str, (accuracy.kind.explanation, *accuracy.remarks))))
+        self._remarks.setText(paragraph(accuracy.explanation, *accuracy.remarks))
         self.matrix.show_figure(HeatMap(accuracy.matrix, classes))
         self._fit_matrix()
         areas = area_table(accuracy, classes) if accuracy.estimates else None
@@ -91,7 +91,11 @@ class AccuracyPanel(_PanelWithAccuracy):
         self.view.cell_clicked.connect(self._show_cell)
         self.view.matrix.setToolTip(tr("Click a cell to see its pixels on the map."))
         self._nothing = label(
-            tr("An accuracy needs a reference set, or a few labels in two classes."), wrap=True, muted=True
+            tr(
+                "An accuracy needs a reference set, or at least two labels or regions in each of two classes."
+            ),
+            wrap=True,
+            muted=True,
         )
         self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH, margin=6)))))
         controller.scored.connect(self.invalidate)
@@ -142,7 +146,7 @@ class ValidationPanel(_PanelWithAccuracy):
                 unknown=answers.count(NO_CLASS),
             )
             if controller.is_blind:
-                text += " " + tr("The estimates stay hidden until you finish, or go back to Label.")
+                text = paragraph(text, tr("The estimates stay hidden until you finish, or go back to Label."))
             elif answers and controller.validated is None and not controller.is_validating:
-                text += " " + tr("The map has changed since. Choose Validate for its estimates.")
+                text = paragraph(text, tr("The map has changed since. Choose Validate for its estimates."))
             self.state.setText(text)

@@ -30,9 +30,9 @@ class CloseUp(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.palette().base())
             if self.pixel is None:
                 return
+            painter.fillRect(self.rect(), self.palette().base())
             row, column = divmod(self.pixel, self._scene.width)
             viewport = Viewport(self._scene, self.size(), QPointF(column + 0.5, row + 0.5), self._scale)
             self._layers.paint_imagery(painter, viewport, self._viewer)

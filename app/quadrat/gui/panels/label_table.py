@@ -59,6 +59,9 @@ class LabelModel(QAbstractTableModel):
     def pixel_in(self, position: int) -> int:
         return int(self._cells[position, _ROW] * self._width + self._cells[position, _COLUMN])
 
+    def is_region(self, position: int) -> bool:
+        return bool(self._cells[position, _PIXELS] > 1)
+
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._order, keys = (column, order), self._cells[:, column]
         if column in (_CLASS, _LIKELIER):
@@ -101,7 +104,7 @@ class LabelModel(QAbstractTableModel):
 
 
 class LabelTable(LazyPanel):
-    def __init__(self, controller: Controller, show_pixel: Callable[[int], None]) -> None:
+    def __init__(self, controller: Controller, show_pixel: Callable[[int, bool], None]) -> None:
         super().__init__(controller)
         self._show_pixel = show_pixel
         self.model = LabelModel(self, controller.session.image.grid.width)
@@ -140,4 +143,4 @@ class LabelTable(LazyPanel):
 
     def _jump(self) -> None:
         for index in self.table.selectionModel().selectedRows():
-            self._show_pixel(self.model.pixel_in(index.row()))
+            self._show_pixel(self.model.pixel_in(index.row()), self.model.is_region(index.row()))

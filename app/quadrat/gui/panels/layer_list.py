@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from quadrat.gui.map.layers import Layer, Layers
+from quadrat.gui.preferences import remember, remembered
 from quadrat.gui.widgets import check_box, slider, tooltip
 from quadrat.messages import tr
 
@@ -38,6 +39,7 @@ class LayerList(QWidget):
                 tr("Opacity of {layer}", layer=name), round(100 * layers.opacity[layer]), 0, 100
             )
             strength.valueChanged.connect(partial(self._set_opacity, layer))
+            strength.setValue(int(remembered(f"opacity/{layer}", strength.value())))
             self._rows[layer] = box, strength
             grid.addWidget(box, position, 0)
             grid.addWidget(strength, position, 1)
@@ -58,5 +60,6 @@ class LayerList(QWidget):
         self._layers.changed.emit()
 
     def _set_opacity(self, layer: Layer, percent: int) -> None:
+        remember(f"opacity/{layer}", percent)
         self._layers.opacity[layer] = percent / 100
         self._layers.changed.emit()

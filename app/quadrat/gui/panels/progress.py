@@ -7,7 +7,7 @@ from quadrat.gui.controller import Controller
 from quadrat.gui.figure_view import FigureView
 from quadrat.gui.panels.base import LazyPanel
 from quadrat.gui.widgets import STRETCH, column, heading, label, panel, row, scrolling
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 from quadrat.render.line_chart import LineChart, Series
 from quadrat.workflow.report_tables import headline
 from quadrat.workflow.scoring import curves
@@ -59,13 +59,19 @@ class ProgressPanel(LazyPanel):
         sentences = [tr("Questions answered: {count:,}.", count=controller.rounds.asked)]
         if shares := training.changed_shares[-_ROUNDS_TOLD:]:
             told = ", ".join(f"{share:.1%}" for share in shares)
-            sentences[0] += " " + tr("Share of the map that the last rounds changed: {shares}.", shares=told)
+            changed = tr("Share of the map that the last rounds changed: {shares}.", shares=told)
+            sentences[0] = paragraph(sentences[0], changed)
             sentences.append(
                 tr("The map has settled: more labels are unlikely to help. Validate it next.")
                 if training.settled
                 else tr("More labels are likely to help.")
             )
-        missing = [entry.name for entry in controller.session.classes if entry.code in training.missing]
+        counts = controller.session.labels().counts
+        missing = [
+            entry.name
+            for entry in controller.session.classes
+            if entry.code in training.missing and not counts[entry.code]
+        ]
         if missing:
             names = ", ".join(missing[:_NAMES_TOLD]) + ("…" if len(missing) > _NAMES_TOLD else "")
             sentences.append(
@@ -80,7 +86,7 @@ class ProgressPanel(LazyPanel):
             )
         sentences.append(str(training.choice))
         if controller.session.settings.loop.classifier == "svm":
-            sentences[-1] += " " + tr(
-                "(C = {c:g}, gamma = {gamma:.2g})", c=training.parameters.c, gamma=training.parameters.gamma
-            )
+            chosen = training.parameters
+            values = tr("(C = {c:g}, gamma = {gamma:.2g})", c=chosen.c, gamma=chosen.gamma)
+            sentences[-1] = paragraph(sentences[-1], values.replace(" ", "\N{NO-BREAK SPACE}"))
         return [*sentences, *map(str, training.notes)]

@@ -1,5 +1,6 @@
 """The question: a close-up, a spectrum, and the answers."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from quadrat.gui.panels.close_up import CloseUp
 from quadrat.gui.panels.spectrum import SpectrumPlot
 from quadrat.gui.widgets import action_button, button, column, heading, label, panel, row, scrolling
 from quadrat.legend import NO_CLASS
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 from quadrat.project.history import Source
 from quadrat.project.labels import ERASED, Role
 
@@ -60,6 +61,7 @@ class QuestionPanel(QWidget):
         layout.setStretch(3, 4)
         layout.setSpacing(5)
         self.setLayout(layout)
+        self._cant_tell, self._new = cant_tell, new_class
         self._is_revealed = False
         self._is_valid: bool | None = None
         self._shown_means: object = None
@@ -173,10 +175,15 @@ class QuestionPanel(QWidget):
     def _refresh(self) -> None:
         controller, classes = self._controller, self._controller.session.classes
         self.class_buttons.show_classes(classes)
+        for earlier, later in pairwise((*self.class_buttons.buttons.values(), self._cant_tell, self._new)):
+            self.setTabOrder(earlier, later)
         self._answers.setFixedHeight(min(self.class_buttons.full_height, max(self.height() * 2 // 5, 120)))
         self._picked.setVisible(controller.picked is not None)
         is_stopped = (
             controller.focus is None and controller.stop_reason is not None and not controller.is_validating
+        )
+        self.class_buttons.setEnabled(
+            controller.focus is not None or controller.learning.busy or self._map_panel.is_painting
         )
         self._go_on.setVisible(is_stopped)
         self._practice.setVisible(self._has_truth and controller.picked is None and not is_stopped)
@@ -218,6 +225,8 @@ class QuestionPanel(QWidget):
             return title, tr("What is the outlined pixel?") + "\n" + self._suggestion()
         row_number, column_number = divmod(pixel, controller.session.image.grid.width)
         title = tr("Row {row}, column {column}", row=row_number, column=column_number)
+        if size := len(controller.picked_region):
+            title = tr("A region of {size:,} pixels", size=size)
         if self._is_valid is False:
             return title, tr("This pixel has no data or is masked, so it cannot be labelled.")
         own = controller.session.class_of(int(controller.session.labels().codes_at(pixel)))
@@ -248,11 +257,13 @@ class QuestionPanel(QWidget):
                 "The estimates are under the map. Export writes the report."
             )
         if reason := controller.stop_reason:
-            return tr("The rounds have stopped"), f"{reason} " + tr("Next, validate the map or export it.")
+            return tr("The rounds have stopped"), paragraph(
+                reason, tr("Next, validate the map or export it.")
+            )
         if controller.learning.busy:
             return tr("Choosing questions…"), ""
         if controller.is_dry:
             return tr("Nothing is left to ask"), tr(
-                "Every pixel has an answer. Next, export the map or the model."
+                "Every pixel has an answer. Next, import a reference set from the File menu, or export."
             )
         return tr("Paused"), tr("Press F5 for new questions.")

@@ -23,7 +23,7 @@ from quadrat.io.images.vrt import vrt_sources
 from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import QuadratError
 
-GDAL_CACHE_BYTES = 64 * 1024**2
+GDAL_CACHE_BYTES = 16 * 1024**2
 # These fetch from servers, or open whatever an index names. ENVI files take another way.
 _REFUSED_DRIVERS = frozenset({
     "DAAS", "EEDA", "EEDAI", "GTI", "HTTP", "KMLSUPEROVERLAY", "NGW", "OGCAPI", "PLMOSAIC", "STACIT",
@@ -137,7 +137,7 @@ def open_raster(path: Path, encoding: str | None = None) -> Iterator[DatasetRead
 def check_dataset(path: Path, dataset: DatasetReader) -> None:
     if not dataset.count:
         raise QuadratError(
-            "{path} holds these rasters: {names}. Name one with --variable, or save it as a GeoTIFF.",
+            "{path} holds these rasters: {names}. Choose one (--variable), or save it as a GeoTIFF.",
             path=path,
             names=", ".join(_subdatasets(dataset)),
         ).offering(list(_subdatasets(dataset)))

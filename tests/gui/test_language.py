@@ -1,0 +1,146 @@
+import csv
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFileDialog, QTabBar, QTableView
+
+from image_files import write_raster
+from quadrat.examples import EXAMPLES, NORTH_CAROLINA
+from quadrat.gui.actions import ENTRIES, keys_text
+from quadrat.io.images.image import ImageSpec
+from quadrat.io.images.opening import open_image
+from quadrat.learning.strategies.registry import STRATEGIES
+from quadrat.messages import QuadratError, paragraph, tr
+from quadrat.project.model_bands import ModelBands
+from quadrat.render.language import CHINESE, ENGLISH, first_known_language, use_language
+from quadrat.workflow.validation_file import means_cant_tell
+
+# Names and symbols that Chinese texts also write in Latin letters.
+KEPT = (
+    "Quadrat Indian Pines North Carolina AVIRIS Landsat ENVI ROI GeoTIFF LIBSVM Ba AL BSDE GAL BT Kappa "
+    "gamma "
+    "RBF gamma nm km English Enter Esc Shift"
+)
+PROPERTIES = (
+    *("text", "title", "windowTitle", "toolTip", "accessibleName", "placeholderText", "description"),
+    *("iconText", "suffix", "specialValueText"),
+)
+
+
+@pytest.fixture
+def chinese(qapp):
+    use_language(CHINESE)
+    yield
+    use_language(ENGLISH)
+
+
+def words(*texts):
+    return set(re.findall("[a-z]{2,}", re.sub("<[^>]*>|&[a-z]+;", " ", " ".join(texts)).lower()))
+
+
+def texts_of(window):
+    for item in (window, *window.findChildren(QObject)):
+        if item.isWidgetType() or (isinstance(item, QAction) and item.associatedObjects()):
+            yield from (text for name in PROPERTIES if isinstance(text := item.property(name), str))
+        if isinstance(item, QTabBar):
+            yield from map(item.tabText, range(item.count()))
+        if isinstance(item, QComboBox | QAbstractItemView) and (model := item.model()):
+            columns = range(model.columnCount() if isinstance(item, QTableView) else 1)
+            for column in columns:
+                yield str(model.headerData(column, Qt.Orientation.Horizontal) or "")
+                yield from (str(model.index(row, column).data() or "") for row in range(model.rowCount()))
+
+
+@pytest.mark.parametrize(
+    ("tags", "language"),
+    [
+        (["zh-CN"], CHINESE),
+        (["zh-Hans-SG", "en"], CHINESE),
+        (["ug-CN", "zh"], CHINESE),
+        (["en-US", "zh-CN"], ENGLISH),
+        (["zh-TW", "zh-Hant", "en"], ENGLISH),
+        (["de-DE"], ENGLISH),
+        (["C"], ENGLISH),
+    ],
+)
+def test_the_systems_first_known_language_is_used(tags, language):
+    assert first_known_language(tags) == language
+
+
+def test_workers_speak_the_language_too(chinese):
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(lambda _: tr("Overall accuracy"), range(200))) == {"总体精度"}
+
+
+def test_only_english_sentences_are_parted_by_spaces():
+    assert paragraph("One.", "Two.") == "One. Two."
+    assert paragraph("一。", "二。") == "一。二。"
+
+
+def test_a_field_crew_may_write_cant_tell_as_the_window_does(chinese):
+    assert means_cant_tell(tr("Can't tell"))
+
+
+def test_a_model_made_in_chinese_notices_swapped_files_in_english(chinese, tmp_path):
+    values = np.random.default_rng(0).random((2, 2, 8, 8), np.float32)
+    paths = tuple(
+        write_raster(tmp_path / f"{name}.tif", bands) for name, bands in zip("ab", values, strict=True)
+    )
+    image = open_image(ImageSpec(paths))
+    bands = ModelBands.of(image)
+    image.close()
+    use_language(ENGLISH)
+    with pytest.raises(QuadratError, match="same order"):
+        bands.open_matching(ImageSpec(paths[::-1]))
+
+
+def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
+    shown = set(texts_of(analyst.window))
+    analyst.open_example("north_carolina")
+    analyst.press("F3", "F3")
+    tabs = analyst.workspace.tabs
+    for position in range(tabs.count()):
+        analyst.show_tab(tabs.widget(position))
+        shown.update(texts_of(analyst.window))
+    for name in (
+        "bands",
+        "settings",
+        "cleanup",
+        "go_to",
+        "shortcuts",
+        "preferences",
+        "find_class",
+        "compare",
+    ):
+        analyst.choose_menu(name)
+        shown.update(texts_of(analyst.dialog))
+        analyst.dialog.reject()
+        analyst.pump()
+    analyst.choose_menu("validate_step")
+    shown.update(texts_of(analyst.dialog))
+    analyst.press("Return", "F3", "Ctrl+E")
+    shown.update(map(analyst.dialog.labelText, QFileDialog.DialogLabel))
+    analyst.choose_file(tmp_path)
+    shown.update(texts_of(analyst.window))
+
+    data = words(
+        KEPT,
+        *(str(path) for path in (tmp_path, *NORTH_CAROLINA.images, analyst.session.project.path)),
+        *NORTH_CAROLINA.class_names,
+        *STRATEGIES,
+        *(example.credit for example in EXAMPLES.values()),
+        *(keys_text(entry.keys) for entry in ENTRIES.values()),
+    )
+    assert len(shown) > 300
+    assert {text for text in shown if words(text) - data} == set()
+
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert '<html lang="zh-CN">' in report and "生产者精度" in report
+    body = re.sub("Olofsson[^<）]*", "", report.partition("<body>")[2])
+    assert words(body, *re.findall('(?:alt|aria-label)="([^"]*)"', body)) - data <= {"map"}
+    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.reader(file))[0] == "Map (rows) / Reference (columns)"
