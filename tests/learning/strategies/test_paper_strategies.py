@@ -1,5 +1,7 @@
 """Each method from the literature asks what its paper says that it asks."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -78,6 +80,14 @@ def test_aleerie_asks_only_among_the_most_doubtful(classifier):
     given = situation(blobs(200)[0], classifier)
     entropies = entropy(given.classifier.probabilities(given.pool.features))
     assert entropies[STRATEGIES["aleerie"].strategy.choose(given, 3)].min() >= np.sort(entropies)[-20]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_ground_that_met_cant_tell_is_left_alone(name):
+    fog = blobs(100)[0] / 4 + np.float32([0, 3])
+    given = situation(np.vstack([fog[20:], blobs(200)[0]]))
+    given = replace(given, unanswered=Pool(fog[:20], np.arange(900, 920), np.full(20, 0.5)))
+    assert STRATEGIES[name].strategy.choose(given, 5).min() >= 80
 
 
 def test_gal_asks_on_the_rims():

@@ -1,18 +1,20 @@
 """What the strategies from the literature share on an image.
 
 Their papers begin with a label of every class, and ask one question at a time. An analyst begins with
-nothing, and answers a batch.
+nothing, answers a batch, and cannot name every pixel.
 """
 
 from abc import abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.learning.answerability import answer_chances
 from quadrat.learning.classifier import Classifier
 from quadrat.learning.distances import cluster_centres, squared_distances
 from quadrat.learning.strategies.clustered_start import is_starting, next_centres
-from quadrat.learning.strategies.protocol import Situation, Strategy, highest
+from quadrat.learning.strategies.protocol import Pool, Situation, Strategy, highest
 
 _LONGEST_START = 40
 _SHORTLISTED_A_QUESTION = 10
@@ -25,7 +27,18 @@ class Started(Strategy):
     def choose(self, situation: Situation, count: int) -> Array:
         if situation.classifier is None or is_starting(situation, _LONGEST_START):
             return next_centres(situation, count, np.arange(len(situation.pool.pixels)))
-        return self.go_on(situation, situation.classifier, count)
+        return self.ask_answerable(situation, situation.classifier, count)
+
+    def ask_answerable(self, situation: Situation, classifier: Classifier, count: int) -> Array:
+        """Doubt never ends on ground that nobody can name, so each "can't tell" narrows the pool."""
+        pool, rows = situation.pool, np.arange(len(situation.pool.pixels))
+        if len(situation.unanswered.pixels):
+            answered = np.count_nonzero(situation.labelled.rounds >= 0)
+            share = (answered / (answered + len(situation.unanswered.pixels))) ** 2
+            rows = highest(answer_chances(situation), max(count, int(share * len(rows))))
+            pool = Pool(pool.features[rows], pool.pixels[rows], pool.roughness[rows])
+        chosen: Array = rows[self.go_on(replace(situation, pool=pool), classifier, count)]
+        return chosen
 
     @abstractmethod
     def go_on(self, situation: Situation, classifier: Classifier, count: int) -> Array:

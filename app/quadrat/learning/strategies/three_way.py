@@ -26,7 +26,7 @@ class ThreeWay(Started):
             rows = some_rows(situation, max(count, _MOST_BUFFERED))
             centres = cluster_centres(situation.pool.features[rows], max(count, missing), situation.random)
             return situation.random.permutation(rows[centres])[:count]
-        rows = self.go_on(situation, classifier, count)
+        rows = self.ask_answerable(situation, classifier, count)
         checks = np.setdiff1d(_confirmations(situation, classifier, count // _QUESTIONS_A_CONFIRMATION), rows)
         return np.concatenate([checks, rows])[:count]
 
