@@ -50,3 +50,8 @@ def test_a_short_table_sorted_by_class_keeps_within_its_share(tmp_path, features
 def test_bad_choices_are_explained(tmp_path, features, options, cause):
     outcome = quadrat("stream", written(tmp_path / "short.csv", features[:30], np.arange(30) % 2), *options)
     assert outcome.status == 2 and cause in outcome.err
+
+
+def test_an_image_is_no_stream(pines):
+    outcome = quadrat("stream", pines / "image.tif")
+    assert outcome.status == 2 and "is not a table" in outcome.err

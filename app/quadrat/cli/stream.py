@@ -8,7 +8,7 @@ import typer
 
 from quadrat.cli.console import AsJson, Encoding, Field, print_json, print_table, progress_bar, remark
 from quadrat.cli.learning_options import Classifier
-from quadrat.messages import tr
+from quadrat.messages import QuadratError, tr
 from quadrat.progress import part
 
 
@@ -26,10 +26,16 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Follow a drifting stream by three-way decisions, beside the same learner given every label."""
+    from quadrat.io.labels.kinds import Format, format_of
+    from quadrat.io.offline import local_file
     from quadrat.io.tables import read_table
     from quadrat.workflow.stream import StreamPlan, run_stream, stream_codes
 
     plan = StreamPlan(share, buffer, classifier, label_noise, seed)
+    if format_of(local_file(table)) is not Format.DELIMITED:
+        raise QuadratError(
+            "{path} is not a table. Give a CSV file with one sample a row and a class column.", path=table
+        )
     read = read_table(table, field, encoding)
     codes = stream_codes(table, read, plan)
     for note in read.notes:
