@@ -112,6 +112,13 @@ def test_threads_read_at_once_and_may_change_what_they_get(image):
         assert all(pool.map(check, list(image.grid.window.tiles(13, 19)) * 2))
 
 
+@pytest.mark.parametrize("image", ["gzip.dat"], indirect=True)
+def test_threads_never_share_a_position_in_a_gzipped_file(image):
+    """The race shows in about one try of six."""
+    for _ in range(25):
+        test_threads_read_at_once_and_may_change_what_they_get(image)
+
+
 def test_the_fingerprint_follows_the_values_not_the_format(image):
     assert image.fingerprint == ArrayImage(VALUES).fingerprint != ArrayImage(VALUES[::-1]).fingerprint
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from rasterio.windows import Window as GdalWindow
 from quadrat.arrays import Array
 from quadrat.io.images.chunked_source import CACHE_BYTES, ChunkedSource
 from quadrat.io.images.limits import check_complete
-from quadrat.io.images.rasters import RasterFile, reading
+from quadrat.io.images.rasters import RAW_BAND_LOCK, RasterFile, reading
 from quadrat.io.images.raw_source import RawSource, contiguous_source
 from quadrat.io.images.resampled_source import Resampled
 from quadrat.io.images.source import Source
@@ -76,11 +76,13 @@ class GdalSource(ChunkedSource):
         # So small a share of the cache means dozens of band files, and macOS allows 256 open files.
         self._datasets = DatasetPool(path, opener, readers, keep_open=cache_bytes >= CACHE_BYTES // 24)
         self._mask, self._mixed_types = mask, len(set(dataset.dtypes)) > 1
+        has_raw_bands = dataset.driver == "VRT" and "VRTRawRasterBand" in str(dataset.tags(ns="xml:VRT"))
+        self._turn = RAW_BAND_LOCK if has_raw_bands else nullcontext()
 
     def _decode(self, window: Window, bands: Sequence[int]) -> Array:
         out = self._empty(len(bands), window.height, window.width)
         place = GdalWindow(window.column, window.row, window.width, window.height)
-        with self._datasets.borrowed() as dataset:
+        with self._turn, self._datasets.borrowed() as dataset:
             if self._mask:
                 out[0] = dataset.read_masks(1, window=place)
             elif self._mixed_types:

@@ -1,9 +1,10 @@
 """The one way to a GDAL dataset: offline, within the limits, with ENVI put right and our own errors."""
 
 import os
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,8 @@ set_gdal_config("GDAL_CACHEMAX", GDAL_CACHE_BYTES)
 # Its shortcut for small PNG files reads a truncated one without complaint.
 os.environ["GDAL_PNG_WHOLE_IMAGE_OPTIM"] = "NO"
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
+# Virtual rasters of raw bytes that one thread opened share a file position, whichever threads use them later.
+RAW_BAND_LOCK = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ class RasterFile:
     def open(self, **options: Any) -> DatasetReader:
         # From version 3.12, GDAL wants leave to read raw bytes for a virtual raster that is not a file.
         settings = {"GDAL_VRT_RAWRASTERBAND_ALLOWED_SOURCE": "ALL"} if self.envi else {}
-        with reading(self.path), rasterio.Env(**settings) as environment:
+        turn = RAW_BAND_LOCK if self.envi and self.envi.gzipped else nullcontext()
+        with turn, reading(self.path), rasterio.Env(**settings) as environment:
             drivers = [name for name in environment.drivers() if name not in _REFUSED_DRIVERS]
             return DatasetReader(self.gdal_name, driver=drivers, sharing=False, **options)
 
