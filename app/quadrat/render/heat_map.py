@@ -136,7 +136,8 @@ class HeatMap:
                     painter.setFont(
                         _scaled(font, min(fit_of_most, 0.9 * width / text_width(font, cell.text)))
                     )
-                    draw_label(painter, box, cell.text, cell.ink, CENTRE)
+                    # A number is never wrapped, even where a small font's rounding makes it too wide.
+                    draw_label(painter, box.adjusted(-width, 0, width, 0), cell.text, cell.ink, CENTRE)
 
     def _layout(self, width: float, height: float, font: QFont) -> _Layout:
         unit, count = line_height(font), len(self.matrix.codes)
