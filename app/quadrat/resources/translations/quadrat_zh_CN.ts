@@ -116,6 +116,10 @@
       <translation>用于评价的参考数据集</translation>
     </message>
     <message>
+      <source>A region of {size:,} pixels</source>
+      <translation>含 {size:,} 个像元的区域</translation>
+    </message>
+    <message>
       <source>A round cannot hold {batch} questions. Choose a number from 1 to {limit:,}.</source>
       <translation>每轮不能有 {batch} 个问题。请选择 1 到 {limit:,} 之间的数。</translation>
     </message>
@@ -258,6 +262,10 @@
     <message>
       <source>An accuracy needs a reference set, or at least two labels or regions in each of two classes.</source>
       <translation>计算精度需要参考数据集，或有两个类别各至少有两个标注或区域。</translation>
+    </message>
+    <message>
+      <source>An export would replace {path}, which the project has read from. Choose another folder.</source>
+      <translation>导出会替换本项目读取过的 {path}。请另选文件夹。</translation>
     </message>
     <message>
       <source>Answer the round</source>
@@ -808,6 +816,14 @@
       <translation>每个样本像元按其代表的面积加权。</translation>
     </message>
     <message>
+      <source>Earlier answers that they changed: {count:,}. Undo restores them.</source>
+      <translation>其中 {count:,} 条改变了先前的判读结果。可通过撤销恢复。</translation>
+    </message>
+    <message>
+      <source>Earlier labels that this changed: {count:,}.</source>
+      <translation>此操作改变了 {count:,} 个已有标注。</translation>
+    </message>
+    <message>
       <source>Enlarge</source>
       <translation>扩大</translation>
     </message>
@@ -860,6 +876,10 @@
       <translation>基于概率样本的估计</translation>
     </message>
     <message>
+      <source>Estimate from an unfinished probability sample</source>
+      <translation>基于未判读完的概率样本的估计</translation>
+    </message>
+    <message>
       <source>Estimated area, ha</source>
       <translation>估计面积（公顷）</translation>
     </message>
@@ -876,8 +896,8 @@
       <translation>所有类别都已从分类图中排除，没有可验证的内容。请至少恢复一个类别。</translation>
     </message>
     <message>
-      <source>Every pixel has an answer. Next, export the map or the model.</source>
-      <translation>所有像元都已有回答。下一步请导出分类图或模型。</translation>
+      <source>Every pixel has an answer. Next, import a reference set from the File menu, or export.</source>
+      <translation>所有像元都已有回答。下一步请从“文件”菜单导入参考数据集，或导出结果。</translation>
     </message>
     <message>
       <source>Every pixel of {path} is also a training pixel, so nothing is left to score. Use a reference that was not trained on.</source>
@@ -1018,6 +1038,10 @@
     <message>
       <source>Go on from there</source>
       <translation>继续上次的工作</translation>
+    </message>
+    <message>
+      <source>Go on without it</source>
+      <translation>不用该文件，继续</translation>
     </message>
     <message>
       <source>Go to a coordinate</source>
@@ -1174,6 +1198,10 @@
     <message>
       <source>Labels</source>
       <translation>标注</translation>
+    </message>
+    <message>
+      <source>Labels carried over from earlier images or from files of spectra numbered {count:,}.</source>
+      <translation>沿用自先前影像或光谱文件的标注共 {count:,} 个。</translation>
     </message>
     <message>
       <source>Labels left out because their pixels are masked: {count:,}.</source>
@@ -2652,6 +2680,14 @@
       <translation>用作掩膜</translation>
     </message>
     <message>
+      <source>Use as the area of interest</source>
+      <translation>用作研究区</translation>
+    </message>
+    <message>
+      <source>Use it as the test set</source>
+      <translation>用作测试集</translation>
+    </message>
+    <message>
       <source>Use the positions although the spectra differ</source>
       <translation>即使光谱不符也使用这些位置</translation>
     </message>
@@ -2686,6 +2722,10 @@
     <message>
       <source>Validation</source>
       <translation>验证</translation>
+    </message>
+    <message>
+      <source>Validation answers name this class, and the estimates would be wrong without them. Merge it into another class, or erase its training labels.</source>
+      <translation>验证判读结果中含有此类别，缺少它们会使估计出错。请将其合并到其他类别，或擦除其训练标注。</translation>
     </message>
     <message>
       <source>Validation is complete</source>
