@@ -47,11 +47,12 @@ def report(title, comparison):
 
 if __name__ == "__main__":
     parser = options(__doc__)
+    parser.add_argument("--tables", nargs="*", default=TABLES)
     parser.add_argument("--table-runs", type=int, default=6)
     parser.add_argument("--scene-runs", type=int, default=20)
     arguments = parser.parse_args()
     heading("Ba-AL", "Set", "Strategy", "Accuracy", "Kappa", "Trained on", "Asked", "Against random")
-    for name in TABLES:
+    for name in arguments.tables:
         with opened_table(name) as data:
             report(name, compare(data, np.linspace(0.2, 0.7, arguments.table_runs), 200, 10))
     with opened_pines() as data:
