@@ -6,17 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from quadrat.cli.console import (
-    AsJson,
-    Encoding,
-    Field,
-    Overwrite,
-    print_json,
-    progress_bar,
-    remark,
-    say,
-)
-from quadrat.cli.label_options import Crs, LabelVariable, Layer, ZeroIsClass
+from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, remark, say
+from quadrat.cli.label_options import LabelChoices
+from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
@@ -26,10 +18,11 @@ if TYPE_CHECKING:
 _MOST_CLASSES_PRINTED = 24
 
 
+@with_option_groups
 def run(
     map_path: Annotated[Path, typer.Argument(metavar="MAP", help="A class map, made by any program.")],
     reference: Annotated[Path, typer.Option("--reference", help="Labels that hold the true classes.")],
-    field: Field = None,
+    label_choices: LabelChoices,
     exclude: Annotated[
         list[Path] | None, typer.Option("--exclude", help="Training labels, whose pixels are not scored.")
     ] = None,
@@ -61,35 +54,33 @@ def run(
     ] = None,
     png: Annotated[Path | None, typer.Option("--png", help="Write the map and its legend as a PNG.")] = None,
     title: Annotated[str | None, typer.Option("--title", help="The report's title.")] = None,
-    crs: Crs = None,
-    layer: Layer = None,
-    label_variable: LabelVariable = None,
-    zero_is_class: ZeroIsClass = None,
-    encoding: Encoding = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Score a class map against reference labels."""
-    from quadrat.io.labels.label_set import LabelOptions
-    from quadrat.io.outputs import check_output
+    from quadrat.io.outputs import check_outputs
     from quadrat.workflow.assessment_of_files import Comparison, assess_map
     from quadrat.workflow.report import REPORT_SUFFIXES
 
-    options = LabelOptions(field, encoding, zero_is_class, crs, layer, label_variable)
     comparison = Comparison(
-        map_path, reference, options, exclude or (), stratified, pairs or (), unclassified or ()
+        map_path,
+        reference,
+        label_choices.options(),
+        exclude or (),
+        stratified,
+        pairs or (),
+        unclassified or (),
     )
     reports = reports or []
     outputs = [(path, REPORT_SUFFIXES) for path in reports] + [(matrix, (".csv",)), (png, (".png",))]
     for path, suffixes in outputs:
-        if path is not None:
-            check_output(path, comparison.files, overwrite)
-            if path.suffix.lower() not in suffixes:
-                raise QuadratError(
-                    "{path} has the wrong ending for what it will hold. End it in {endings}.",
-                    path=path,
-                    endings=" / ".join(suffixes),
-                )
+        if path is not None and path.suffix.lower() not in suffixes:
+            raise QuadratError(
+                "{path} has the wrong ending for what it will hold. End it in {endings}.",
+                path=path,
+                endings=" / ".join(suffixes),
+            )
+    check_outputs([path for path, _ in outputs if path], inputs=comparison.files, overwrite=overwrite)
     with progress_bar(tr("Comparing")) as progress:
         assessment = assess_map(comparison, progress)
     _write(assessment, comparison, reports, matrix, png, title or map_path.stem)

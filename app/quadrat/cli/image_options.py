@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quadrat.cli.console import Encoding
 from quadrat.messages import QuadratError
 
 if TYPE_CHECKING:
@@ -15,47 +17,44 @@ if TYPE_CHECKING:
 Images = Annotated[
     list[Path], typer.Argument(metavar="IMAGE...", help="One image, several band files or a product folder.")
 ]
-LeaveOutBands = Annotated[
-    str | None, typer.Option("--leave-out-bands", help="Bands not to use, counted from 1, such as 7,104-108.")
-]
-MaskBands = Annotated[
-    str | None, typer.Option("--mask-band", help="A band, counted from 1, that is not 0 where to leave out.")
-]
-Masks = Annotated[
-    list[Path] | None,
-    typer.Option("--mask", help="Polygons to leave out, or a raster that is not 0 there. May be repeated."),
-]
-Area = Annotated[Path | None, typer.Option("--area", help="Polygons that hold the area of interest.")]
-KeepClouds = Annotated[
-    bool, typer.Option("--keep-clouds", help="Do not mask clouds by the product's quality band.")
-]
-Variable = Annotated[
-    str | None, typer.Option("--variable", help="The array to use, in a file that holds several.")
-]
 
 
-def image_spec(
-    paths: Sequence[Path],
-    leave_out_bands: str | None = None,
-    mask_bands: str | None = None,
-    masks: Sequence[Path] | None = None,
-    area: Path | None = None,
-    keep_clouds: bool = False,
-    variable: str | None = None,
-    encoding: str | None = None,
-) -> "ImageSpec":
-    from quadrat.io.images.image import ImageSpec
-
-    return ImageSpec(
-        tuple(paths),
-        left_out_bands=band_positions(leave_out_bands or ""),
-        mask_bands=band_positions(mask_bands or ""),
-        masks=tuple(masks or ()),
-        area_file=area,
-        use_quality_band=not keep_clouds,
-        variable=variable,
-        encoding=encoding,
+@dataclass(frozen=True)
+class ImageChoices:
+    leave_out_bands: Annotated[
+        str | None, typer.Option(help="Bands not to use, counted from 1, such as 7,104-108.")
+    ] = None
+    mask_band: Annotated[
+        str | None, typer.Option(help="A band, counted from 1, that is not 0 where to leave out.")
+    ] = None
+    mask: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Polygons to leave out, or a raster that is not 0 there. May be repeated."
+        ),
+    ] = None
+    area: Annotated[Path | None, typer.Option(help="Polygons that hold the area of interest.")] = None
+    keep_clouds: Annotated[
+        bool, typer.Option("--keep-clouds", help="Do not mask clouds by the product's quality band.")
+    ] = False
+    variable: Annotated[str | None, typer.Option(help="The array to use, in a file that holds several.")] = (
+        None
     )
+    encoding: Encoding = None
+
+    def spec(self, paths: Sequence[Path]) -> "ImageSpec":
+        from quadrat.io.images.image import ImageSpec
+
+        return ImageSpec(
+            tuple(paths),
+            left_out_bands=band_positions(self.leave_out_bands or ""),
+            mask_bands=band_positions(self.mask_band or ""),
+            masks=tuple(self.mask or ()),
+            area_file=self.area,
+            use_quality_band=not self.keep_clouds,
+            variable=self.variable,
+            encoding=self.encoding,
+        )
 
 
 def band_positions(text: str) -> tuple[int, ...]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from quadrat.cli.console import AsJson, Encoding, Field, print_json, print_table, progress_bar, remark, say
-from quadrat.cli.image_options import Area, KeepClouds, LeaveOutBands, MaskBands, Masks, Variable, image_spec
-from quadrat.cli.label_options import Crs, LabelVariable, Layer, TrustPositions, ZeroIsClass
+from quadrat.cli.console import AsJson, print_json, print_table, progress_bar, remark, say
+from quadrat.cli.image_options import ImageChoices
+from quadrat.cli.label_options import ImageLabelChoices
+from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import Message, QuadratError, tr
 
 if TYPE_CHECKING:
@@ -19,47 +21,30 @@ if TYPE_CHECKING:
 Result = dict[str, Any]
 
 
+@with_option_groups
 def run(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="An image, labels, or both.")],
     labels: Annotated[Path | None, typer.Option("--labels", help="Labels to lay on the image.")] = None,
-    field: Field = None,
-    crs: Crs = None,
-    layer: Layer = None,
-    label_variable: LabelVariable = None,
-    zero_is_class: ZeroIsClass = None,
-    trust_positions: TrustPositions = False,
-    leave_out_bands: LeaveOutBands = None,
-    mask_bands: MaskBands = None,
-    masks: Masks = None,
-    area: Area = None,
-    keep_clouds: KeepClouds = False,
-    variable: Variable = None,
-    encoding: Encoding = None,
+    *,
+    label_choices: ImageLabelChoices,
+    image_choices: ImageChoices,
     as_json: AsJson = False,
 ) -> None:
     """Say what was understood of an image, of a label file, or of labels on an image."""
     from quadrat.io.images.opening import open_image
-    from quadrat.io.labels.reading import FileKind, LabelOptions, file_kind
+    from quadrat.io.labels.reading import FileKind, file_kind
     from quadrat.io.labels.spectra_image import open_labelled_spectra
 
-    options = LabelOptions(
-        field,
-        encoding,
-        zero_is_class,
-        crs,
-        layer,
-        label_variable or (None if len(files) > 1 or labels else variable),
-        trust_positions,
-    )
-    kinds = {path: file_kind(path, encoding) for path in files}
+    options = label_choices.options()
+    if len(files) == 1 and labels is None:
+        options = replace(options, variable=options.variable or image_choices.variable)
+    kinds = {path: file_kind(path, options.encoding) for path in files}
     if labels is None:
         labels = _label_file(files, kinds)
     images = [path for path in files if path != labels]
     result: Result = {}
     notes: list[Message] = []
-    spec = image_spec(
-        images or files, leave_out_bands, mask_bands, masks, area, keep_clouds, variable, encoding
-    )
+    spec = image_choices.spec(images or files)
     if images:
         with closing(open_image(spec)) as image:
             result |= _about_image(image, notes)

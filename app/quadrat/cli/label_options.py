@@ -1,22 +1,47 @@
-"""The options of every command that reads labels, beside `--field` and `--encoding`."""
+"""The options of every command that reads labels."""
 
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-Crs = Annotated[
-    str | None, typer.Option("--crs", help="The coordinate system of the labels, such as EPSG:4326.")
-]
-Layer = Annotated[
-    str | None, typer.Option("--layer", help="The layer of labels, in a file that has several.")
-]
-LabelVariable = Annotated[
-    str | None, typer.Option("--label-variable", help="The array of labels, in a file that has several.")
-]
-ZeroIsClass = Annotated[
-    bool | None,
-    typer.Option("--zero-is-class/--zero-is-background", help="What 0 means in a label raster."),
-]
-TrustPositions = Annotated[
-    bool, typer.Option("--trust-positions", help="Accept ROIs whose band values are not the image's.")
-]
+from quadrat.cli.console import Encoding, Field
+
+if TYPE_CHECKING:
+    from quadrat.io.labels.label_set import LabelOptions
+
+
+@dataclass(frozen=True)
+class LabelChoices:
+    field: Field = None
+    crs: Annotated[
+        str | None, typer.Option(help="The coordinate system of the labels, such as EPSG:4326.")
+    ] = None
+    layer: Annotated[str | None, typer.Option(help="The layer of labels, in a file that has several.")] = None
+    label_variable: Annotated[
+        str | None, typer.Option(help="The array of labels, in a file that has several.")
+    ] = None
+    zero_is_class: Annotated[
+        bool | None,
+        typer.Option("--zero-is-class/--zero-is-background", help="What 0 means in a label raster."),
+    ] = None
+    encoding: Encoding = None
+
+    def options(self) -> "LabelOptions":
+        from quadrat.io.labels.label_set import LabelOptions
+
+        return LabelOptions(
+            self.field, self.encoding, self.zero_is_class, self.crs, self.layer, self.label_variable
+        )
+
+
+@dataclass(frozen=True)
+class ImageLabelChoices(LabelChoices):
+    """On an image, unlike on a map, an ROI file's band values are checked."""
+
+    trust_positions: Annotated[
+        bool, typer.Option("--trust-positions", help="Accept ROIs whose band values are not the image's.")
+    ] = False
+
+    def options(self) -> "LabelOptions":
+        return replace(super().options(), trust_positions=self.trust_positions)

@@ -5,23 +5,15 @@ from typing import Annotated
 
 import typer
 
-from quadrat.cli import image_options as options
-from quadrat.cli import label_options
-from quadrat.cli.console import (
-    AsJson,
-    Encoding,
-    Field,
-    Overwrite,
-    print_json,
-    print_table,
-    progress_bar,
-    remark,
-    say,
-)
+from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
+from quadrat.cli.image_options import ImageChoices
+from quadrat.cli.label_options import ImageLabelChoices
 from quadrat.cli.learning_options import Classifier, Context, Cost, Gamma
+from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
 
+@with_option_groups
 def run(
     data: Annotated[
         list[Path],
@@ -45,23 +37,12 @@ def run(
     classifier: Classifier = "svm",
     c: Cost = None,
     gamma: Gamma = None,
-    field: Field = None,
-    crs: label_options.Crs = None,
-    layer: label_options.Layer = None,
-    label_variable: label_options.LabelVariable = None,
-    zero_is_class: label_options.ZeroIsClass = None,
-    trust_positions: label_options.TrustPositions = False,
-    leave_out_bands: options.LeaveOutBands = None,
-    mask_bands: options.MaskBands = None,
-    masks: options.Masks = None,
-    area: options.Area = None,
-    keep_clouds: options.KeepClouds = False,
-    variable: options.Variable = None,
-    encoding: Encoding = None,
+    *,
+    label_choices: ImageLabelChoices,
+    image_choices: ImageChoices,
     as_json: AsJson = False,
 ) -> None:
     """Replay labelling with the truth answering, and compare the strategies' learning curves."""
-    from quadrat.io.labels.reading import LabelOptions
     from quadrat.workflow import comparison_tables as tables
     from quadrat.workflow.comparison import Comparison
     from quadrat.workflow.comparison_maps import small_maps
@@ -72,11 +53,9 @@ def run(
     names = tuple(name for part in strategy.split(",") if (name := part.strip().lower()))
     settings = LoopSettings(classifier=classifier, context=context, batch=batch, c=c, gamma=gamma)
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
-    spec = options.image_spec(data, leave_out_bands, mask_bands, masks, area, keep_clouds, variable, encoding)
-    label_choices = LabelOptions(field, encoding, zero_is_class, crs, layer, label_variable, trust_positions)
     if target is not None and not 0 < target <= 1:
         raise QuadratError("The target is an overall accuracy from 0 to 1, such as 0.9.")
-    with open_simulation_data(spec, truth, test, label_choices) as opened:
+    with open_simulation_data(image_choices.spec(data), truth, test, label_choices.options()) as opened:
         inputs = [*opened.image.files, *filter(None, (truth, test))]
         if out is not None:
             from quadrat.render.comparison import check_comparison_folder, write_comparison

@@ -90,9 +90,7 @@ def _on_plain_grid(geometries: Array, grid: Grid, path: Path, crs: Any) -> Array
     import shapely
 
     geometries = _without_unplaced(geometries)
-    coordinates = shapely.get_coordinates(geometries)
-    # QGIS hangs an image that has no georeferencing below the x axis.
-    if len(coordinates) and np.median(coordinates[:, 1]) < 0:
+    if grid.hangs_below_axis(shapely.get_coordinates(geometries)[:, 1]):
         geometries = shapely.transform(geometries, lambda xy: xy * (1, -1))
     if crs and not shapely.intersects(geometries, shapely.box(0, 0, grid.width, grid.height)).any():
         raise QuadratError(
@@ -140,5 +138,6 @@ def _not_a_vector(path: Path, error: Exception) -> QuadratError:
         "{path} cannot be read as points or polygons: {cause} "
         "Check that it is complete, with all its side files, or save it again as a GeoPackage.",
         path=path,
-        cause=error,
+        # The advice that pyogrio adds is for programmers.
+        cause=str(error).partition("; It might help")[0],
     )

@@ -67,6 +67,10 @@ class Grid:
                 columns, rows = _apply(~(self.transform or Affine.identity()), x, y)
         return rows, columns
 
+    def hangs_below_axis(self, y: Array) -> bool:
+        """Whether these are rows made negative, as QGIS gives them on an image with no georeferencing."""
+        return bool(np.nansum(np.clip(y, -self.height, self.height)) < 0)
+
     def same_pixels_as(self, other: "Grid") -> bool:
         """Whether the two lie pixel on pixel. Where one has no georeferencing, size alone decides."""
         if (self.width, self.height) != (other.width, other.height):

@@ -20,7 +20,7 @@ _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
 def check_output(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True) -> None:
     """Refuse now, before any long work, a path that could not or must not be written."""
-    with _explained(path):
+    with explained(path):
         _refuse_input(path, inputs)
         if not path.parent.is_dir():
             raise QuadratError(
@@ -67,7 +67,7 @@ def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] =
     """
     sidecars = list(sidecars)
     check_outputs(paths, sidecars, inputs)
-    with _explained(paths[0]), ExitStack() as stack:
+    with explained(paths[0]), ExitStack() as stack:
         folders = {}
         for parent in {path.parent for path in paths}:
             folders[parent] = _new_folder(parent)
@@ -85,7 +85,7 @@ def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] =
 def output_folder(folder: Path) -> Iterator[None]:
     """Makes the folder and its parents. If the block fails, those that it made and left empty go again."""
     with ExitStack() as undo:
-        with _explained(folder):
+        with explained(folder):
             for level in (*reversed(folder.parents), folder):
                 if not level.is_dir():
                     level.mkdir()
@@ -160,7 +160,7 @@ def _same_file(first: Path, second: Path) -> bool:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

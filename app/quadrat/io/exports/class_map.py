@@ -13,7 +13,7 @@ from quadrat.io.exports.envi import envi_files, envi_header, envi_sidecars
 from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars, write_legend
 from quadrat.io.grid import Grid
-from quadrat.io.outputs import check_outputs, staged
+from quadrat.io.outputs import check_outputs, explained, staged
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
@@ -45,10 +45,23 @@ def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
 
 
 def check_map_output(
-    path: Path, confidence_path: Path | None = None, inputs: Iterable[Path] = (), overwrite: bool = True
+    path: Path,
+    confidence_path: Path | None = None,
+    inputs: Iterable[Path] = (),
+    overwrite: bool = True,
+    *,
+    grid: Grid | None = None,
+    others: Sequence[Path] = (),
 ) -> None:
-    """Refuse now, before any training, what `write_class_map` could not or must not write."""
-    check_outputs(*_files(path, confidence_path), inputs, overwrite)
+    """Refuse now, before any training, what `write_class_map` could not or must not write.
+
+    `others` are further outputs of the same job, which must not land on one of the map's files.
+    """
+    with explained(path):
+        paths, sidecars = _files(path, confidence_path)
+    check_outputs([*paths, *others], sidecars, inputs, overwrite)
+    if grid and path.suffix.lower() in ENVI_SUFFIXES:
+        envi_header(grid, ())
 
 
 def write_class_map(
@@ -63,7 +76,8 @@ def write_class_map(
     progress: Progress = no_progress,
 ) -> dict[int, int]:
     """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too."""
-    paths, sidecars = _files(path, confidence_path)
+    with explained(path):
+        paths, sidecars = _files(path, confidence_path)
     suffix = path.suffix.lower()
     shown = sorted((entry for entry in classes if not entry.left_out), key=lambda entry: entry.code)
     # Rough shares of the time: tracing polygons takes as long as classifying.

@@ -78,7 +78,12 @@ def _georeferencing(grid: Grid) -> list[str]:
         rasterio.Env(GDAL_PAM_ENABLED=False),
     ):
         pixel.open(driver="ENVI", count=1, dtype="uint8", **replace(grid, width=1, height=1).profile).close()
-        text = bytes(header.getbuffer()).decode(errors="replace")
+        # GDAL would read “units=Feet” back as international feet, even where the CRS is in US survey feet.
+        content = bytes(header.getbuffer())
+        if grid.crs and grid.crs.linear_units == "US survey foot":
+            content = content.replace(b"units=Feet", b"Units=Feet")
+            header.write(content)
+        text = content.decode(errors="replace")
         with pixel.open() as dataset:
             described = replace(grid_of(dataset), width=grid.width, height=grid.height)
     if not (described.is_georeferenced and described.same_pixels_as(grid)):

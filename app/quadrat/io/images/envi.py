@@ -155,6 +155,9 @@ def _interpret_map_info(header: dict[str, str]) -> tuple[tuple[float, ...], str]
     entries["map info"] = re.sub(
         r"(?i)\b(rotation|units) ?= ?", lambda word: f"{word[1].lower()}=", entries["map info"]
     )
+    if re.search(r'(?i)UNIT\["[^"]*(foot|feet)', entries.get("coordinate system string", "")):
+        # This string says which foot is meant. GDAL would overrule it with the international one.
+        entries["map info"] = re.sub(r"(?i), ?units=feet", "", entries["map info"])
     text = "ENVI\nsamples = 1\nlines = 1\nbands = 1\ndata type = 1\ninterleave = bsq\n"
     text += "".join(f"{key} = {{{value}}}\n" for key, value in entries.items())
     folder = uuid4().hex

@@ -15,7 +15,8 @@ _DATA_SUFFIXES = frozenset({"", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", 
 _OTHER_SUFFIXES = frozenset({
     ".hdr", ".sta", ".enp", ".ovr", ".aux", ".xml", ".roi", ".txt", ".csv", ".json", ".geojson", ".gpkg",
     ".shp", ".shx", ".dbf", ".prj", ".cpg", ".qml", ".vrt", ".tfw", ".kml", ".kmz", ".pdf", ".html", ".log",
-    ".md", ".zip", ".mat", ".npy", ".h5", ".nc", ".asc", ".bak", ".quadrat",
+    ".md", ".zip", ".mat", ".npy", ".h5", ".nc", ".asc", ".bak", ".quadrat", ".qmodel", ".qgz", ".xls",
+    ".xlsx", ".doc", ".docx",
 })  # fmt: skip
 _ENTRY = re.compile(r"^[^\S\n]*+([^=;\n][^=\n]*+)=[^\S\n]*+(?:\s*+(\{)|(.*))", re.MULTILINE)
 _BRACE = re.compile(r"[{}]")

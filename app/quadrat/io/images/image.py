@@ -76,6 +76,8 @@ class Image(ABC):
     """What the analyst should hear about how the files were understood."""
     has_neighbours: bool = True
     """False for a table or a sparse ROI raster, where spatial context means nothing."""
+    has_masks: bool = False
+    """If not, `area_counts` would find no masked pixel."""
     stored_by_rows: bool = False
     """Windows as wide as the image are read several times quicker than square ones."""
     costly_bands: tuple[tuple[int, float], ...] = ()

@@ -58,6 +58,7 @@ class LayeredImage(Image):
             if layer.mask and number in in_use
         ]
         self._masks = choice.masks + [cover for cover, _ in masks]
+        self.has_masks = bool(self._masks)
         self._outside, self._extent = area_covers(spec, self.grid)
         files = [file for layer in layers for file in layer.files] + [
             file for _, own in masks for file in own

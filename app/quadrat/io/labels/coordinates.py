@@ -90,9 +90,7 @@ def locate(sheet: Sheet, grid: Grid, crs: str | None = None) -> tuple[Array, tup
     if in_file and on_map and np.allclose(grid.to_map(in_file[1] + 0.5, in_file[0] + 0.5), on_map, 1e-11, 0):
         return pixels_at(grid, in_file[1], in_file[0]), ()
     if on_map and not grid.is_georeferenced:
-        # QGIS hangs an image that has no georeferencing below the x axis.
-        below = np.count_nonzero(on_map[1] < 0) > len(on_map[1]) / 2
-        return pixels_at(grid, -on_map[1] if below else on_map[1], on_map[0]), ()
+        return pixels_at(grid, -on_map[1] if grid.hangs_below_axis(on_map[1]) else on_map[1], on_map[0]), ()
     if on_map:
         readings.append((pixels_at(grid, *grid.to_pixel(*on_map, crs)), ()))
     if on_globe and grid.crs:

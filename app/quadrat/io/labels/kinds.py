@@ -77,6 +77,8 @@ def format_of(path: Path) -> Format:
         return Format.ROI_XML
     if roi_text.SIGNATURE.search(start) and not start.startswith(",".join(OWN_FIELDS)):
         return Format.ROI_TEXT
+    if suffix == ".csv" and re.match(r'"?WKT"?[,;\t]', start):
+        return Format.VECTOR
     is_grid = re.match(r"\s*(ncols|north:)\s", start, re.I)
     return Format.DELIMITED if suffix in _TABLE_SUFFIXES and not is_grid else Format.RASTER
 

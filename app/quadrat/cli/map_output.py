@@ -1,0 +1,101 @@
+"""What `classify` and `apply` share: the map's options, its writing, and what is said about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quadrat.cli.console import Overwrite, print_table, progress_bar, say
+from quadrat.messages import tr
+
+if TYPE_CHECKING:
+    from quadrat.features.cleanup import Cleanup
+    from quadrat.io.images.image import Image
+    from quadrat.learning.model import Model
+    from quadrat.legend import MapClass
+
+
+@dataclass(frozen=True)
+class WrittenMap:
+    path: Path
+    classes: Sequence["MapClass"]
+    pixels: Mapping[int, int]
+    """For each code in the map."""
+    masked_pixels: int
+    all_pixels: int
+
+    def result(self) -> dict[str, object]:
+        shown = [entry for entry in self.classes if not entry.left_out]
+        return {
+            "codes": {entry.name: entry.code for entry in shown},
+            "pixels": {entry.name: self.pixels[entry.code] for entry in shown},
+            "left_out": [entry.name for entry in self.classes if entry.left_out],
+            "masked_pixels": self.masked_pixels,
+        }
+
+    def print(self, labels: Mapping[int, int] | None = None) -> None:
+        columns = {tr("Labels"): labels} if labels else {}
+        print_table(
+            [tr("Class"), tr("Code"), *columns, tr("Pixels")],
+            (
+                [
+                    entry.name,
+                    entry.code,
+                    *(f"{counts.get(entry.code, 0):,}" for counts in columns.values()),
+                    tr("left out") if entry.left_out else f"{self.pixels[entry.code]:,}",
+                ]
+                for entry in self.classes
+            ),
+        )
+        if count := self.masked_pixels:
+            share = count / self.all_pixels
+            say(tr("Masks left out {count:,} pixels, {share:.1%} of the image.", count=count, share=share))
+        say(tr("Wrote {path}.", path=self.path))
+
+
+@dataclass(frozen=True)
+class MapOutput:
+    out: Annotated[Path, typer.Option(help="The map: .tif, .img (ENVI) or .gpkg (polygons).")]
+    confidence: Annotated[
+        Path | None, typer.Option(help="Also write each pixel's confidence, in percent.")
+    ] = None
+    majority: Annotated[int, typer.Option(help="The odd width of a majority filter.")] = 0
+    minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0
+    overwrite: Overwrite = False
+
+    def check(self, image: "Image", source: Path, others: Sequence[Path] = ()) -> None:
+        """Refuse before any long work. `source` is the labels or the model; `others` are further outputs."""
+        from quadrat.io.exports.class_map import check_map_output
+
+        self._cleanup()
+        inputs = [*image.files, source]
+        check_map_output(self.out, self.confidence, inputs, self.overwrite, grid=image.grid, others=others)
+
+    def write(
+        self, image: "Image", source: Path, model: "Model", classes: Sequence["MapClass"]
+    ) -> WrittenMap:
+        from quadrat.workflow.mapping import export_map
+
+        masked = 0
+        if image.has_masks:
+            with progress_bar(tr("Counting masked pixels")) as progress:
+                masked = image.area_counts(progress).masked
+        with progress_bar(tr("Mapping")) as progress:
+            pixels = export_map(
+                image,
+                model,
+                classes,
+                self.out,
+                confidence_path=self.confidence,
+                cleanup=self._cleanup(),
+                inputs=[source],
+                progress=progress,
+            )
+        return WrittenMap(self.out, classes, pixels, masked, image.grid.window.size)
+
+    def _cleanup(self) -> "Cleanup":
+        from quadrat.features.cleanup import Cleanup
+
+        return Cleanup(self.majority, self.minimum_pixels)
