@@ -1,14 +1,21 @@
 """Small scenes that are unusual but honest, through the commands."""
 
+import json
+import subprocess
+import sys
+import zipfile
+
 import numpy as np
 import pytest
 import rasterio
 import shapely
+import tifffile
 from affine import Affine
 from rasterio.crs import CRS
 
 from command_line import quadrat, quadrat_json
-from image_files import opened, write_raster
+from image_files import opened, write_envi, write_raster
+from label_files import write_vector
 
 TRUTH = np.repeat(np.arange(30)[None] // 10 + 1, 20, axis=0).astype("uint8")
 CUBE = TRUTH * np.array([20, 30, 10])[:, None, None] + np.random.default_rng(0).normal(size=(3, 20, 30))
@@ -112,3 +119,78 @@ def test_a_workbook_is_not_taken_for_a_headers_data(tmp_path):
     for name in ("site.hdr", "site.xlsx"):
         (tmp_path / name).write_text("ENVI\n")
     assert_refused(tmp_path, "only a header", "info", tmp_path / "site.hdr")
+
+
+def plots():
+    """Two squares of four pixels."""
+    x, y = opened("image.tif").grid.to_map([2, 4, 6, 8], [2, 4, 12, 14])
+    return [shapely.box(x[at], y[at + 1], x[at + 1], y[at]) for at in (0, 2)]
+
+
+def classes_on_image(path):
+    return quadrat_json("info", "image.tif", path)["classes"]
+
+
+def test_placemarks_are_classed_by_name_and_not_by_identifier(scene, tmp_path):
+    crs = opened("image.tif").grid.crs.to_wkt()
+    write_vector(tmp_path / "doc.kml", plots(), {"Name": ["crop", "lake"]}, crs, driver="KML")
+    with zipfile.ZipFile("plots.kmz", "w") as archive:
+        archive.write("doc.kml")
+    assert classes_on_image("doc.kml") == classes_on_image("plots.kmz") == {"crop": 4, "lake": 4}
+
+
+@pytest.mark.parametrize("folder", ["", "survey/"])
+def test_a_zipped_shapefile(scene, tmp_path, folder):
+    crs = opened("image.tif").grid.crs.to_wkt()
+    write_vector(tmp_path / "plots.shp", plots(), {"class": ["crop", "lake"]}, crs, "Polygon")
+    with zipfile.ZipFile("survey.zip", "w") as archive:
+        for part in tmp_path.glob("plots.*"):
+            archive.write(part, folder + part.name)
+        archive.writestr(f"__MACOSX/{folder}._plots.shp", "")
+    assert classes_on_image("survey.zip") == {"crop": 4, "lake": 4}
+
+
+@pytest.mark.filterwarnings("ignore:::pyogrio.raw")
+def test_geojson_in_map_coordinates_with_open_rings(scene, tmp_path):
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"class": name},
+            "geometry": {"type": "Polygon", "coordinates": [plot.exterior.coords[:-1]]},
+        }
+        for name, plot in zip(["crop", "lake"], plots(), strict=True)
+    ]
+    (tmp_path / "plots.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    result = quadrat_json("info", "image.tif", "plots.geojson")
+    assert result["classes"] == {"crop": 4, "lake": 4}
+    assert any("names no coordinate system" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("fill", [np.int16(-9999), np.finfo("float32").min])
+def test_undeclared_fill_in_a_map_is_unclassified(scene, tmp_path, fill):
+    write_raster(tmp_path / "map.tif", np.where(np.arange(20)[:, None] < 5, fill, TRUTH))
+    result = quadrat_json("assess", "map.tif", "--reference", "truth.tif")
+    assert (result["overall_accuracy"], result["unclassified"]) == (1, 150)
+
+
+def test_polygons_given_as_the_map(scene, tmp_path):
+    write_vector(tmp_path / "plots.gpkg", plots(), {"class": ["crop", "lake"]})
+    assert_refused(tmp_path, "not a raster", "assess", "plots.gpkg", "--reference", "truth.tif")
+
+
+def test_a_background_named_in_chinese_is_no_class(tmp_path):
+    write_envi(tmp_path / "truth.img", TRUTH[None] - 1, extra="class names = {未分类, 水体, 林地}")
+    assert quadrat_json("info", tmp_path / "truth.img")["classes"] == {"水体": 200, "林地": 200}
+
+
+def test_the_libraries_remarks_stay_off_standard_error(tmp_path):
+    nodata_as_arcgis_rounds_it = (42113, "s", 0, "-3.40282346638529e+38", True)
+    tifffile.imwrite(
+        tmp_path / "image.tif", CUBE[0].astype("float32"), extratags=[nodata_as_arcgis_rounds_it]
+    )
+    point = {"type": "Point", "coordinates": [2, 3]}
+    twice = [{"type": "Feature", "id": 1, "properties": {"class": "crop"}, "geometry": point}] * 2
+    (tmp_path / "points.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": twice}))
+    command = [sys.executable, "-c", "from quadrat.cli.main import main; main()", "info"]
+    done = subprocess.run([*command, "image.tif", "points.geojson"], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

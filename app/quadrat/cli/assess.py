@@ -58,10 +58,16 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Score a class map against reference labels."""
+    from quadrat.io.labels.kinds import Format, format_of, label_file
     from quadrat.io.outputs import check_outputs
     from quadrat.workflow.assessment_of_files import Comparison, assess_map
     from quadrat.workflow.report import REPORT_SUFFIXES
 
+    if format_of(label_file(map_path)) is not Format.RASTER:
+        raise QuadratError(
+            "{path} is not a raster. Give the map as a GeoTIFF or an ENVI image, and labels as --reference.",
+            path=map_path,
+        )
     comparison = Comparison(
         map_path,
         reference,

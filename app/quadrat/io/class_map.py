@@ -11,7 +11,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.io.exports.class_map import MapTile
 from quadrat.io.images.rasters import grid_of, open_raster
-from quadrat.io.legends import Legend, read_legend
+from quadrat.io.legends import FILL_FROM, Legend, read_legend
 from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
@@ -91,7 +91,9 @@ class ClassMap:
                 found = np.flatnonzero(counts)
                 counts = counts[found]
             else:
-                found, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+                found, counts = np.unique(
+                    values[np.isfinite(values) & (values > np.float32(FILL_FROM))], return_counts=True
+                )
             if (found != found.round()).any():
                 raise QuadratError(
                     "{path} holds values that are not whole numbers, so it is not a class map. "

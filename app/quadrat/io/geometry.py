@@ -1,5 +1,8 @@
 """Vector files, brought into an image's pixel space."""
 
+import warnings
+import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,10 +15,16 @@ from quadrat.io.images.limits import check_complete
 from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import Message, QuadratError
 
-VECTOR_SUFFIXES = frozenset({".shp", ".gpkg", ".geojson", ".json", ".kml", ".gml", ".fgb", ".gdb", ".zip"})
+VECTOR_SUFFIXES = frozenset(
+    {".shp", ".gpkg", ".geojson", ".json", ".kml", ".kmz", ".gml", ".fgb", ".gdb", ".zip"}
+)
 _POINTERS = (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")
 # A straight edge bends in another CRS, so it is cut into pieces of about this share of its shape.
 _EDGE_SHARE = 1 / 32
+_MOST_DEGREES = 360
+
+# GDAL's remarks on what it mended, such as repeated identifiers, are nothing that an analyst can act on.
+warnings.filterwarnings("ignore", module=r"pyogrio\.")
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ def vector_layers(path: Path) -> list[str]:
 
     path = _local_vector(path)
     try:
-        return [str(name) for name, kind in pyogrio.list_layers(path) if kind is not None]
+        return [str(name) for name, kind in pyogrio.list_layers(_gdal_name(path)) if kind is not None]
     except (RuntimeError, ValueError) as error:
         raise _not_a_vector(path, error) from error
 
@@ -47,11 +56,15 @@ def read_features(
     path = _local_vector(path)
     layer = _choose_layer(path, layer)
     try:
-        about, _, shapes, columns = pyogrio.raw.read(path, layer=layer, encoding=encoding, force_2d=True)
-        geometries = shapely.from_wkb(shapes, on_invalid="ignore")
+        about, _, shapes, columns = pyogrio.raw.read(
+            _gdal_name(path), layer=layer, encoding=encoding, force_2d=True
+        )
+        geometries = shapely.from_wkb(shapes, on_invalid="fix")
     except (RuntimeError, ValueError, LookupError) as error:
         raise _not_a_vector(path, error) from error
-    crs = crs or about["crs"]
+    # GeoJSON that names no coordinate system passes for degrees, whatever its numbers.
+    mislabelled = about["crs"] == "EPSG:4326" and _beyond_degrees(geometries)
+    crs = crs or (None if mislabelled else about["crs"])
     notes = []
     if grid.crs and not crs:
         notes.append(Message("{path} names no coordinate system, so the image's was assumed.", path=path))
@@ -76,6 +89,13 @@ def to_pixel_space(geometries: Array, grid: Grid, crs: Any = None) -> Array:
             geometries, lambda xy: np.column_stack(grid.to_pixel(xy[:, 0], xy[:, 1], crs)[::-1])
         )
     )
+
+
+def _beyond_degrees(geometries: Array) -> bool:
+    import shapely
+
+    coordinates = shapely.get_coordinates(geometries)
+    return bool(len(coordinates) and (np.abs(coordinates) > _MOST_DEGREES).any(axis=1).all())
 
 
 def _without_unplaced(geometries: Array) -> Array:
@@ -131,6 +151,17 @@ def _local_vector(path: Path) -> Path:
                 path=path,
             )
     return path
+
+
+def _gdal_name(path: Path) -> str:
+    """GDAL looks for a Shapefile only at the top of an archive, and people zip whole folders."""
+    if path.suffix.lower() == ".zip":
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            shapefiles = [name for name in archive.namelist() if name.lower().endswith(".shp")]
+            folders = {name.rpartition("/")[0] for name in shapefiles if not name.startswith("__MACOSX/")}
+            if len(folders) == 1:
+                return f"/vsizip/{path}/{folders.pop()}"
+    return str(path)
 
 
 def _not_a_vector(path: Path, error: Exception) -> QuadratError:

@@ -15,7 +15,11 @@ from quadrat.legend import hex_colour, name_key
 from quadrat.messages import QuadratError
 
 NAME_TAG = "CLASS_NAME_"
-_BACKGROUND_WORDS = {"", "background", "bg", "nodata", "none", "unclassified", "unlabeled", "unlabelled"}
+FILL_FROM = -999
+"""This and lower values of a class raster are fill, such as -9999, whether declared or not."""
+_BACKGROUND_WORDS = {
+    "", "background", "bg", "nodata", "none", "unclassified", "unlabeled", "unlabelled", "未分类", "背景",
+}  # fmt: skip
 # Attribute table columns: GDAL's numbers for their use, and the names that ArcGIS users give them.
 _COLUMN_USES = {"2": "class_name", "5": "value", "6": "red", "7": "green", "8": "blue"}
 _NAME_COLUMNS = ("class_name", "classname", "class_names", "name", "label", "class")

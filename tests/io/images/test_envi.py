@@ -175,5 +175,4 @@ def test_georeferencing_agrees_with_gdal(tmp_path):
 def test_headers_that_gdal_wrote(tmp_path, crs):
     grid = opened(write_raster(tmp_path / "scene.img", VALUES, "ENVI", crs=crs)).grid
     assert grid.transform == UTM["transform"]
-    with rasterio.open(tmp_path / "scene.img") as dataset:
-        assert grid.crs == (crs and dataset.crs)
+    assert (grid.crs and grid.crs.to_string()) == crs

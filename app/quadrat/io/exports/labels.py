@@ -2,7 +2,6 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -107,28 +106,12 @@ def _read_points(path: Path, grid: Grid, encoding: str | None) -> tuple[Array, d
 
 
 def _write_geopackage(path: Path, grid: Grid, columns: dict[str, Array]) -> None:
-    import pyogrio.raw
     import shapely
 
-    x, y = grid.to_map(columns["row"] + 0.5, columns["column"] + 0.5)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "'crs' was not provided")
-            pyogrio.raw.write(
-                path,
-                # QGIS hangs an image that has no georeferencing below the x axis.
-                shapely.to_wkb(shapely.points(x, y if grid.is_georeferenced else -y)),
-                list(columns.values()),
-                list(columns),
-                layer="points",
-                driver="GPKG",
-                geometry_type="Point",
-                crs=grid.crs.to_wkt() if grid.crs else None,
-                # Older GIS releases warn about later versions.
-                dataset_options={"VERSION": "1.2"},
-            )
-    except RuntimeError as error:
-        raise OSError(str(error)) from error
+    from quadrat.io.exports.geopackage import append_rows, map_positions
+
+    points = shapely.points(*map_positions(grid, columns["row"] + 0.5, columns["column"] + 0.5))
+    append_rows(path, "points", columns, grid, "Point", shapely.to_wkb(points))
 
 
 def _write_csv(path: Path, grid: Grid, columns: dict[str, Array]) -> None:

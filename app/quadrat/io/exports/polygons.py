@@ -1,6 +1,5 @@
 """A class map as a GeoPackage with one polygon a patch."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -10,13 +9,14 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 import shapely
 from affine import Affine
-from pyogrio import errors, raw, read_info
+from pyogrio import read_info
 from rasterio.features import shapes
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from skimage.measure import label
 
 from quadrat.arrays import Array
+from quadrat.io.exports.geopackage import append_rows, map_positions
 from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import add_element, plain_text
 from quadrat.io.grid import Grid
@@ -52,9 +52,7 @@ def write_polygons(
         names[entry.code], colours[entry.code] = entry.name, entry.colour
 
     def to_map(corners: Array) -> Array:
-        x, y = grid.to_map(corners[:, 1], corners[:, 0])
-        # A GIS hangs an image with no georeferencing below the x axis.
-        return np.column_stack([x, y if grid.is_georeferenced else -y])
+        return np.column_stack(map_positions(grid, corners[:, 1], corners[:, 0]))
 
     for polygons, values in _patches(codes, progress):
         fields = {
@@ -66,8 +64,10 @@ def write_polygons(
         if grid.transform is None and grid.control_points:
             # Control points bend straight edges, and neighbours must bend alike.
             polygons = shapely.segmentize(polygons, 1)
-        _append(path, _LAYER, fields, shapely.to_wkb(shapely.transform(polygons, to_map)), grid)
-    _append(path, "layer_styles", _default_style(classes), None, grid)
+        append_rows(
+            path, _LAYER, fields, grid, "Polygon", shapely.to_wkb(shapely.transform(polygons, to_map))
+        )
+    append_rows(path, "layer_styles", _default_style(classes), grid)
     # On a full disk GDAL drops the spatial index without a word.
     if not read_info(path.absolute(), _LAYER)["capabilities"]["fast_spatial_filter"]:
         raise OSError(tr("it does not read back as it was written"))
@@ -158,24 +158,3 @@ def _default_style(classes: Sequence[MapClass]) -> dict[str, Array]:
         "useAsDefault": np.array([True]),
         "update_time": np.array(["NaT"], "datetime64[ms]"),
     }
-
-
-def _append(path: Path, layer: str, fields: dict[str, Array], geometry: Array | None, grid: Grid) -> None:
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "'crs' was not provided")
-            raw.write(
-                path.absolute(),
-                geometry,
-                list(fields.values()),
-                list(fields),
-                layer=layer,
-                driver="GPKG",
-                geometry_type=None if geometry is None else "Polygon",
-                crs=grid.crs.to_wkt() if grid.crs else None,
-                append=path.exists(),
-                # Programs from before 2024 warn about later versions.
-                dataset_options={"VERSION": "1.2"},
-            )
-    except (errors.DataSourceError, errors.DataLayerError) as error:
-        raise OSError(str(error)) from error

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from quadrat.io.images.limits import MAX_HEADER_BYTES
 from quadrat.io.offline import unreadable
+from quadrat.io.outputs import ENVI_DATA_SUFFIXES
 from quadrat.io.text import read_text
 from quadrat.messages import QuadratError
 
 DESCRIBED_SUFFIXES = frozenset({".tif", ".tiff", ".gtif", ".jp2", ".png", ".jpg", ".jpeg", ".bmp"})
 """Formats that describe themselves; a header beside one adds only wavelengths and names."""
-_DATA_SUFFIXES = frozenset({"", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin"})
 _OTHER_SUFFIXES = frozenset({
     ".hdr", ".sta", ".enp", ".ovr", ".aux", ".xml", ".roi", ".txt", ".csv", ".json", ".geojson", ".gpkg",
     ".shp", ".shx", ".dbf", ".prj", ".cpg", ".qml", ".vrt", ".tfw", ".kml", ".kmz", ".pdf", ".html", ".log",
@@ -107,7 +107,7 @@ def data_beside(header: Path) -> Path:
     ]
     likeliest = (
         [file for file in files if file.name.lower() == stem]
-        or [file for file in files if file.suffix.lower() in _DATA_SUFFIXES]
+        or [file for file in files if file.suffix.lower() in ENVI_DATA_SUFFIXES]
         or [file for file in files if file.suffix.lower() not in DESCRIBED_SUFFIXES]
         or files
     )

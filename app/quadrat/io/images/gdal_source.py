@@ -1,5 +1,6 @@
 """Whatever GDAL reads, by the quickest way that its layout allows."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
@@ -25,6 +26,9 @@ from quadrat.tiles import Window
 _OPEN_BLOCK_BYTES = 64 * 1024**2
 _MOST_OPEN = 8
 _SMALLEST_USEFUL_SIDE = 200
+
+# It complains on standard error about tags, such as nodata, that GDAL alone reads for us.
+logging.getLogger("tifffile").addHandler(logging.NullHandler())
 
 Opener = Callable[[], AbstractContextManager[Any]]
 

@@ -202,7 +202,14 @@ def _candidates(fields: Mapping[str, Array]) -> dict[str, _Levels]:
 
     def doubt(name: str) -> tuple[bool, ...]:
         levels = found[name]
-        return not (own and name == "class"), not is_class_word(name), not _sorts(levels), levels.numeric
+        is_identifier = name.lower() in ("id", "gml_id")
+        return (
+            not (own and name == "class"),
+            not is_class_word(name),
+            not _sorts(levels),
+            levels.numeric,
+            is_identifier,
+        )
 
     return {name: found[name] for name in sorted(found, key=doubt)}
 

@@ -16,14 +16,12 @@ from quadrat.io.labels.label_arrays import read_label_array
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, distinct_classes
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.io.labels.resampling import nearest_tiles
-from quadrat.io.legends import Legend, read_legend
+from quadrat.io.legends import FILL_FROM, Legend, read_legend
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
 from quadrat.tiles import Window
 
-_FILL_FROM = -999
-"""This and lower values are fill, such as -9999, whether declared or not."""
 _MAX_CLASS_VALUE = 2**53
 _COUNTED_OUTSIDE = 4_000_000
 
@@ -49,7 +47,7 @@ class _Numbering:
         hidden = np.ma.getmaskarray(block)
         values = np.ma.getdata(block)
         if values.dtype not in (np.uint8, np.uint16):
-            hidden = hidden | ~((values > np.float32(_FILL_FROM)) & np.isfinite(values))
+            hidden = hidden | ~((values > np.float32(FILL_FROM)) & np.isfinite(values))
             if self._nodata is not None:
                 hidden |= values == (values.dtype.type if values.dtype.kind == "f" else float)(self._nodata)
             values = np.where(hidden, 0, values)

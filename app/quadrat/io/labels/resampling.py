@@ -1,6 +1,7 @@
 """Nearest-neighbour resampling of class numbers between any two grids, control points included."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def nearest_tiles(
     read: Callable[[Window], Array], source: Grid, crs: object, target: Grid, progress: Progress
 ) -> Iterator[tuple[Window, Array]]:
     """The tiles of `target` that the source reaches, 0 where it does not. `crs` is the source's."""
-    placed = Grid(source.width, source.height, source.transform, crs, source.control_points)
+    placed = replace(source, crs=crs)
     for tile in target.window.tiles(_TILE, _TILE):
         progress(tile.row / target.height)
         yield from _resampled(read, placed, target, tile)

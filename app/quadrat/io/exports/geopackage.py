@@ -1,0 +1,45 @@
+"""Layers of a GeoPackage, for polygon maps and for points."""
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+
+from pyogrio import raw
+
+from quadrat.arrays import Array
+from quadrat.io.grid import Grid
+
+
+def map_positions(grid: Grid, rows: Array, columns: Array) -> tuple[Array, Array]:
+    """(x, y) where a GIS shows these. It hangs an image that has no georeferencing below the x axis."""
+    x, y = grid.to_map(rows, columns)
+    return x, y if grid.is_georeferenced else -y
+
+
+def append_rows(
+    path: Path,
+    layer: str,
+    fields: Mapping[str, Array],
+    grid: Grid,
+    kind: str | None = None,
+    wkb: Array | None = None,
+) -> None:
+    """`kind` is the type of the geometries in `wkb`; a plain table has neither."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "'crs' was not provided")
+            raw.write(
+                path.absolute(),
+                wkb,
+                list(fields.values()),
+                list(fields),
+                layer=layer,
+                driver="GPKG",
+                geometry_type=kind,
+                crs=grid.crs.to_wkt() if grid.crs else None,
+                append=path.exists(),
+                # Programs from before 2024 warn about later versions.
+                dataset_options={"VERSION": "1.2"},
+            )
+    except RuntimeError as error:
+        raise OSError(str(error)) from error
