@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 
 from command_line import quadrat
 from quadrat.cli.main import COMMANDS
+from quadrat.examples import NORTH_CAROLINA
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -29,3 +31,20 @@ def test_exporting_what_is_not_a_project_writes_nothing(pines, tmp_path):
     outcome = quadrat("export", pines / "image.tif", "--out", tmp_path / "out")
     assert outcome.status == 2 and "image.tif" in outcome.err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_windows_code_page_and_another_programs_proj_do_no_harm(tmp_path):
+    (tmp_path / "points.csv").write_text("lon,lat,class\n-78.7,35.75,水体\n", "utf-8")
+    (tmp_path / "proj.db").write_bytes(b"of another version")
+    surroundings = {"PYTHONIOENCODING": "cp1252", "PROJ_LIB": str(tmp_path), "PROJ_DATA": str(tmp_path)}
+    command = [
+        sys.executable,
+        "-m",
+        "quadrat",
+        "info",
+        NORTH_CAROLINA.images[0],
+        "--labels",
+        tmp_path / "points.csv",
+    ]
+    run = subprocess.run(command, capture_output=True, env=os.environ | surroundings, check=True)
+    assert b"\\u6c34" in run.stdout and b"EPSG:32119" in run.stdout and b"ERROR" not in run.stderr

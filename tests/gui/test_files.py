@@ -129,6 +129,25 @@ def test_an_unnamed_project_is_offered_again(on_pines):
     assert analyst.controller.focus == question
 
 
+def test_a_named_project_is_offered_when_its_image_is_opened(on_pines, pines, tmp_path):
+    analyst = on_pines
+    analyst.press("Ctrl+S")
+    analyst.choose_file(tmp_path / "named.quadrat")
+    analyst.press("Ctrl+W")
+    analyst.open(pines / "image.tif")
+    analyst.click_button("Go on from there")
+    assert analyst.session.project.path.name == "named.quadrat"
+
+
+def test_leaving_asks_first_while_an_export_waits_for_training(on_pines, tmp_path):
+    analyst = on_pines
+    analyst.press("1")
+    analyst.workspace.exporting.to_folder(tmp_path)
+    analyst.window.close()
+    assert "still running" in analyst.message()
+    assert (tmp_path / "map.tif").exists()
+
+
 def test_an_untouched_project_leaves_nothing_behind(analyst):
     analyst.open_example("indian_pines")
     analyst.press("Ctrl+W")

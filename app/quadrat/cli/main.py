@@ -1,5 +1,7 @@
 """The `quadrat` command. Commands import their heavy parts only when they run, so help is instant."""
 
+import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +19,10 @@ BAD_INPUT = 2
 
 
 def main(arguments: list[str] | None = None) -> None:
+    _ignore_other_programs_data()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it has a code page that lacks most of the world's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0] not in COMMANDS and _may_be_file(arguments[0])):
         arguments = ["window", *arguments]
@@ -34,6 +40,13 @@ def main(arguments: list[str] | None = None) -> None:
     except QuadratError as error:
         remark(error)
         sys.exit(BAD_INPUT)
+
+
+def _ignore_other_programs_data() -> None:
+    """PostGIS and OSGeo4W point these at their own versions. Only conda's builds need them."""
+    if not Path(sys.prefix, "conda-meta").exists():
+        for name in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"):
+            os.environ.pop(name, None)
 
 
 def _may_be_file(word: str) -> bool:

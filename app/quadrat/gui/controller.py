@@ -76,8 +76,14 @@ class Controller(QObject):
         return self.rounds.stop_reason(self.score.toward_target if self.score else None)
 
     @property
-    def busy(self) -> bool:
-        return any(lane.busy for lane in self.lanes)
+    def unfinished_task(self) -> str | None:
+        """The title of an export or the like that is running, or of the training that one waits for."""
+        jobs = self.tasks.jobs or (self.learning.jobs if self._waiting else [])
+        return jobs[0].title if jobs else None
+
+    def cancel_tasks(self) -> None:
+        self._waiting.clear()
+        self.tasks.cancel()
 
     @property
     def role(self) -> Role:
@@ -118,8 +124,11 @@ class Controller(QObject):
             if not len(pixels):
                 self.said.emit(tr("No pixel there has data, so nothing was changed."))
             elif code <= NO_CLASS or self.session.class_of(code):
+                before = self.session.labels().codes_at(pixels)
                 self.session.label(pixels, code, Source.REGION)
                 self.edited()
+                if changed := np.count_nonzero((before > NO_CLASS) & (before != code)):
+                    self.said.emit(tr("Earlier labels that this changed: {count:,}.", count=changed))
 
         self.drawing.add(tr("Labelling the region"), find, record)
 

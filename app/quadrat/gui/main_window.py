@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
     QAbstractSpinBox,
     QComboBox,
     QMainWindow,
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from quadrat.workflow.session import Session
 
 _FIRST_SIZE = QSize(1366, 768)
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class MainWindow(QMainWindow):
@@ -95,11 +95,9 @@ class MainWindow(QMainWindow):
 
     def unless_exporting(self, then: Callable[[], object]) -> None:
         """Leaving a project cancels its export, so that takes a yes."""
-        if self.workspace and self.workspace.controller.tasks.busy:
-            text = tr(
-                "This is still running: {task}. Stop it?", task=self.workspace.controller.tasks.jobs[0].title
-            )
-            cancel = self.workspace.controller.tasks.cancel
+        if self.workspace and (task := self.workspace.controller.unfinished_task):
+            cancel = self.workspace.controller.cancel_tasks
+            text = tr("This is still running: {task}. Stop it?", task=task)
             tell(self, text, {tr("Stop it"): lambda: (cancel(), then())})
         else:
             then()
@@ -109,7 +107,7 @@ class MainWindow(QMainWindow):
             self.setWindowTitle("Quadrat")
             return
         path = self.workspace.session.project.path
-        note_recent(path)
+        note_recent(path, self.workspace.session.image.fingerprint)
         name = tr("{name} (saved, not yet named)", name=path.stem) if drafts.is_draft(path) else path.stem
         self.setWindowTitle(f"{name} – Quadrat")
 
@@ -173,10 +171,15 @@ class MainWindow(QMainWindow):
         focus = self.focusWidget()
         if event.key() == Qt.Key.Key_Space:
             return isinstance(focus, QAbstractButton | QComboBox)
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        return is_enter and isinstance(
-            focus, QAbstractButton | QComboBox | QAbstractItemView | QAbstractSpinBox
-        )
+        return event.key() in _ENTER and isinstance(focus, QAbstractButton | QComboBox | QAbstractSpinBox)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            event.key() in _ENTER
+            and isinstance(focus := self.focusWidget(), QAbstractButton)
+            and not event.isAutoRepeat()
+        ):
+            focus.click()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         peek = self.commands["peek"]
@@ -193,7 +196,7 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace and self.workspace.controller.tasks.busy:
+        if self.workspace and self.workspace.controller.unfinished_task:
             event.ignore()
             self.unless_exporting(self.close)
             return

@@ -1,5 +1,6 @@
 """What is remembered between runs: layout, theme, language, folders and recent projects."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -18,19 +19,21 @@ def remember(name: str, value: object) -> None:
     _settings().setValue(name, value)
 
 
-def recent_projects() -> list[Path]:
-    """The latest first. Every unnamed project is listed, since there is no other way to find one."""
-    named = [path for path in map(Path, _recent()) if path.is_file()]
-    return sorted({*named, *drafts.drafts()}, key=lambda path: path.stat().st_mtime, reverse=True)
+def recent_projects(fingerprint: str | None = None) -> list[Path]:
+    """Of one image or of all, the latest first. Unnamed ones never drop off the list."""
+    named = [Path(name) for name, image in _recent().items() if fingerprint in (None, image)]
+    found = {*filter(Path.is_file, named), *drafts.drafts(fingerprint)}
+    return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
-def note_recent(path: Path) -> None:
+def note_recent(path: Path, fingerprint: str) -> None:
     if not drafts.is_draft(path):
-        remember("recent", "\n".join(list(dict.fromkeys([str(path), *_recent()]))[:_MOST_RECENT]))
+        others = [entry for entry in _recent().items() if entry[0] != str(path)]
+        remember("recent", json.dumps(dict([(str(path), fingerprint), *others][:_MOST_RECENT])))
 
 
-def _recent() -> list[str]:
-    return str(remembered("recent", "")).splitlines()
+def _recent() -> dict[str, str]:
+    return dict(json.loads(remembered("recent", "{}")))
 
 
 def _settings() -> QSettings:

@@ -110,7 +110,8 @@ class Workspace(QWidget):
         top.insertSpacing(len(steps), 16)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabs.tabBar().setAccessibleName(tr("Results"))
+        for widget in (self.tabs, self.tabs.tabBar()):
+            widget.setAccessibleName(tr("Results"))
         for page, title in (
             (self.progress, tr("Progress")),
             (self.accuracy, tr("Accuracy")),
@@ -156,7 +157,9 @@ class Workspace(QWidget):
             ),
             another_image=opening.choose_another_image,
             settings=lambda: SettingsDialog(self, controller),
-            cleanup=lambda: CleanupDialog(self, controller),
+            cleanup=lambda: (
+                self.findChild(CleanupDialog) or CleanupDialog(self, controller)
+            ).activateWindow(),
             bands=self._choose_bands,
             reference_image=lambda: choose_files(
                 self, tr("Add a sharper image"), [], lambda paths: self._open_reference(paths[0])

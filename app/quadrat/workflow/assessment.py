@@ -76,6 +76,11 @@ class Accuracy:
     def title(self) -> Message:
         if self.sampling and self.sampling.extent_changed:
             return Message("Estimate for the sampled area only, not for the whole map")
+        if (
+            self.sampling
+            and self.matrix.total + self.matrix.unclassified + self.sampling.cant_tell < self.sampling.size
+        ):
+            return Message("Estimate from an unfinished probability sample")
         return self.kind.title
 
     @property

@@ -44,6 +44,8 @@ class Learning:
     asked: int = 0
     cant_tell: int = 0
     rounds: int = 0
+    carried: int = 0
+    """Of the labels, those that lie on an earlier image or in a file of spectra."""
     cleanup: Cleanup = field(default_factory=Cleanup)
     class_means: Mapping[int, Array] = field(default_factory=dict)
     """Over the image's used bands."""
@@ -153,7 +155,12 @@ def _learning(learning: Learning) -> Iterator[str]:
             asked=learning.asked,
             cant_tell=learning.cant_tell,
         )
-    if others := sum(counts) - (learning.asked - learning.cant_tell):
+    if learning.carried:
+        yield tr(
+            "Labels carried over from earlier images or from files of spectra numbered {count:,}.",
+            count=learning.carried,
+        )
+    if (others := sum(counts) - learning.carried - (learning.asked - learning.cant_tell)) > 0:
         yield tr(
             "Labels that were drawn, picked or imported by the analyst numbered {count:,}.", count=others
         )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.labels import write_labels
@@ -75,6 +77,8 @@ class Results:
     reference: Reference
     evidence: Evidence | None
     curves: dict[AccuracyKind, list[tuple[int, float]]]
+    strategies: list[str]
+    """Which one asked each round."""
 
     @staticmethod
     def of(session: Session, outcome: Outcome) -> "Results":
@@ -94,6 +98,7 @@ class Results:
             Reference.of(session),
             Evidence.of(session, outcome),
             curves(session),
+            session.document("strategies", []),
         )
 
     @property
@@ -124,23 +129,27 @@ class Results:
         validated = self.evidence.accuracy(class_map.values_at) if self.evidence else None
         training, loop = outcome.training, self.settings.loop
         asked = outcome.lesson.labels[outcome.lesson.labels.rounds != UNASKED]
+        rounds, sizes = np.unique(asked.rounds, return_counts=True)
         parameters = tr(
             "Its RBF kernel had gamma = {gamma:.3g} on features of total variance 1, and C = {c:g}.",
             gamma=training.parameters.gamma,
             c=training.parameters.c,
         )
         learning = Learning(
-            strategy=str(STRATEGIES[loop.strategy].title),
+            strategy=", ".join(
+                dict.fromkeys(str(STRATEGIES[self.strategies[number]].title) for number in rounds)
+            ),
             classifier=str(TRAINERS[loop.classifier].title),
             choice=paragraph(training.choice, parameters)
             if loop.classifier == "svm"
             else str(training.choice),
-            batch=loop.batch,
+            batch=int(sizes.max(initial=0)),
             seed=loop.seed,
             label_counts=training.class_counts,
             asked=len(asked),
             cant_tell=int(asked.counts[NO_CLASS]),
-            rounds=len(set(asked.rounds.tolist())),
+            rounds=len(rounds),
+            carried=sum(training.class_counts.values()) - len(outcome.lesson.labels.named),
             cleanup=self.settings.cleanup,
             class_means=training.class_means,
             curves=self.curves,

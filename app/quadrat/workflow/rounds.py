@@ -187,6 +187,8 @@ class Rounds:
         documents: dict[str, object] = {"model": {"digest": outcome.digest, "memory": outcome.memory_before}}
         if outcome.questions is not None and len(outcome.questions.pixels):
             documents["rounds"] = [*self._batches, outcome.questions.pixels.tolist()]
+            strategy = outcome.lesson.loop.settings.strategy
+            documents["strategies"] = [*self.session.document("strategies", []), strategy]
             documents["memory"] = outcome.questions.memory
         self.session.store(documents, {"model": outcome.model_bytes})
         self.outcome = outcome

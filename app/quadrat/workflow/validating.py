@@ -50,7 +50,7 @@ class FrozenMap:
 def map_signature(session: Session, outcome: Outcome) -> str:
     """The same for as long as the exported map would be."""
     left_out = sorted(entry.code for entry in session.classes if entry.left_out)
-    return f"{outcome.digest} {outcome.model_signature} {session.settings.cleanup} {left_out}"
+    return f"{outcome.model_signature} {image_choices(session.image)} {session.settings.cleanup} {left_out}"
 
 
 def _extent_signature(session: Session, outcome: Outcome) -> str:

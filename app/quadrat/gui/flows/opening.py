@@ -14,6 +14,7 @@ from quadrat.examples import Example
 from quadrat.gui.dialogs.base import choose_files, choose_folder, tell
 from quadrat.gui.flows.exporting import choose_labels_file
 from quadrat.gui.jobs import Lane
+from quadrat.gui.preferences import recent_projects
 from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.images.opening import open_image
 from quadrat.messages import QuadratError, tr
@@ -71,7 +72,7 @@ class Opening:
     def open_example(self, example: Example) -> None:
         self._read_image(
             ImageSpec(example.images),
-            lambda image: self._offer_draft(
+            lambda image: self._offer_earlier_work(
                 image, lambda: self._start(partial(start_example, example, image))
             ),
         )
@@ -129,7 +130,9 @@ class Opening:
         if images:
             self._read_image(
                 ImageSpec(tuple(images)),
-                lambda image: self._offer_draft(image, lambda: self._offer_roles(image, labels), labels),
+                lambda image: self._offer_earlier_work(
+                    image, lambda: self._offer_roles(image, labels), labels
+                ),
             )
         elif self._window.workspace:
             self._window.workspace.import_labels(labels)
@@ -166,13 +169,13 @@ class Opening:
 
         self._window.unless_exporting(lambda: self.lane.replace(tr("Opening"), read, choose_array_if_needed))
 
-    def _offer_draft(
+    def _offer_earlier_work(
         self, image: Image, start_afresh: Callable[[], object], labels: Sequence[Path] = ()
     ) -> None:
         workspace = self._window.workspace
         earlier = [
             path
-            for path in drafts.drafts(image.fingerprint)
+            for path in recent_projects(image.fingerprint)
             if not workspace or path != workspace.session.project.path
         ]
         if not earlier:

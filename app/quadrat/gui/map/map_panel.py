@@ -122,7 +122,7 @@ class MapPanel(QWidget):
 
         return {
             "pick": Tool(self._controller.pick),
-            "polygon": PolygonTool(self._fill),
+            "polygon": PolygonTool(self._fill, self._paint_code),
             "brush": BrushTool(self._fill, self._size.value, ink),
             "wand": Tool(self._fill_similar),
             "eraser": BrushTool(self._erase, self._size.value, lambda: "#ffffff"),

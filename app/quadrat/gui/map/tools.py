@@ -56,6 +56,10 @@ class ShapeTool(Tool):
 
 
 class PolygonTool(ShapeTool):
+    def __init__(self, finished: Finished, may_finish: Callable[[], object] = lambda: True) -> None:
+        super().__init__(finished)
+        self._may_finish = may_finish
+
     def click(self, point: QPointF, viewport: Viewport) -> None:
         if (
             len(self.points) > 2
@@ -66,7 +70,7 @@ class PolygonTool(ShapeTool):
             self.points.append(viewport.to_image(point))
 
     def finish(self, viewport: Viewport) -> None:
-        if len(self.points) > 2:
+        if len(self.points) > 2 and self._may_finish():
             self._finished(shapely.Polygon(self._take_points()))
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
