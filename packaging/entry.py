@@ -3,9 +3,8 @@
 import os
 import sys
 
-# QGIS, PostGIS and conda point these at data and plugins for their own versions of GDAL, PROJ and Qt.
-for name in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB", "QT_QPA_PLATFORM_PLUGIN_PATH"):
-    os.environ.pop(name, None)
+# QGIS and conda point this at plugins for their own version of Qt.
+os.environ.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)
 
 # The loader has read this by now, and the file manager that Quadrat opens must not get our libraries.
 if sys.platform == "linux":

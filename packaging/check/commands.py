@@ -59,7 +59,7 @@ def _map_and_report(quadrat: Installation) -> None:
         *quadrat.bands,
         *("--labels", "degrees.geojson", "--context", "off"),
         *("--out", "map.tif", "--save-model", "model.qmodel"),
-        **(_another_programs_settings(folder) if quadrat.is_bundle else {}),
+        **_another_programs_settings(folder),
     )
     check_map(folder / "map.tif", quadrat)
     # Only labels that landed in the right place give a map that agrees with the original polygons.

@@ -24,6 +24,8 @@ def keep_blas_to_one_thread() -> None:
     not know whether another is still at work.
     """
     _blas().limit(limits=1)
+    # SciPy brings a BLAS of its own, which may be loaded later.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @cache
