@@ -14,7 +14,18 @@ from quadrat.gui.dialogs.base import Dialog, choose_folder, form, tell
 from quadrat.gui.dialogs.compare_results import CompareResults
 from quadrat.gui.dialogs.compare_truth import Opener, TruthChooser
 from quadrat.gui.jobs import Lane
-from quadrat.gui.widgets import button, choice, column, heading, label, number, panel, row, tooltip
+from quadrat.gui.widgets import (
+    button,
+    choice,
+    column,
+    heading,
+    label,
+    number,
+    outline_empty_boxes,
+    panel,
+    row,
+    tooltip,
+)
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.trainers import TRAINERS
 from quadrat.messages import Message, QuadratError, paragraph, tr
@@ -176,6 +187,7 @@ class CompareDialog(Dialog):
 def _strategy_list(ticked: set[str]) -> QListWidget:
     widget = QListWidget()
     widget.setAccessibleName(tr("Strategies"))
+    outline_empty_boxes(widget)
     widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     for name, entry in STRATEGIES.items():
         item = QListWidgetItem(f"{name}: {entry.title}", widget)
