@@ -145,7 +145,10 @@ def main():
     print("| Scene | " + " | ".join(_COLUMNS) + " |\n" + "|---" * (len(_COLUMNS) + 1) + "|")
     for name in options.scenes:
         if name in SCENES:
-            SCENES[name].file(options.folder, options.layout)
+            with SCENES[name].file(options.folder, options.layout).open("rb", buffering=0) as file:
+                # Into the system's cache: the disk is not what is measured.
+                while file.read(2**24):
+                    pass
         with tempfile.TemporaryDirectory() as home:
             command = [
                 sys.executable,

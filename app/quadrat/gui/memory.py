@@ -8,7 +8,9 @@ import sys
 from PySide6.QtCore import QObject, QTimer
 
 _INTERVAL_MS = 1000
-_M_ARENA_MAX = -8
+# For glibc's mallopt. Else each of a dozen threads keeps as much as it ever needed at once, and the gaps that
+# tiles leave in the heap are never given back.
+_ONE_ARENA, _MAP_LARGE_BLOCKS, _KEEP_SOME_SPARE = (-8, 1), (-3, 4 * 2**20), (-1, 32 * 2**20)
 
 
 def take_charge(parent: QObject) -> None:
@@ -30,8 +32,8 @@ def take_charge(parent: QObject) -> None:
     timer.timeout.connect(collect)
     timer.start()
     if platform.libc_ver()[0] == "glibc":
-        # Else each of a dozen threads keeps, for itself, as much as it ever needed at once.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        for option in (_ONE_ARENA, _MAP_LARGE_BLOCKS, _KEEP_SOME_SPARE):
+            ctypes.CDLL(None).mallopt(*option)
 
 
 def collect_all_soon() -> None:

@@ -14,7 +14,7 @@ from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 from quadrat.workflow.threads import core_count, in_parallel, keep_blas_to_one_thread
 
-_CACHE_BYTES = 192 * 2**20
+_CACHE_BYTES = 160 * 2**20
 _WORKING_BYTES = 2 * 2**30
 
 # The view, the learner and an export each have workers. All at once they would only take more memory.
