@@ -16,7 +16,8 @@ from quadrat.render.legend import Legend
 from quadrat.render.painting import Theme, line_height, picture, png_bytes, saved
 from quadrat.render.scale_bar import ScaleBar
 
-_LONGEST_SIDE = 2000
+_SIDE_ON_A_PAGE = 1400
+"""Over 200 dots an inch on A4. Qt stalls the window for as long as it takes to put a larger one in a PDF."""
 _TALLEST = 0.92
 """The map's height at most, as a share of the figure's width."""
 _PNG_WIDTH, _PNG_SCALE = 800, 2.5
@@ -31,11 +32,13 @@ class MapFigure:
     in_metres: bool
 
     @classmethod
-    def of(cls, class_map: ClassMap, classes: Sequence[MapClass] = ()) -> "MapFigure":
+    def of(
+        cls, class_map: ClassMap, classes: Sequence[MapClass] = (), longest_side: int = _SIDE_ON_A_PAGE
+    ) -> "MapFigure":
         shown = [entry for entry in classes or class_map.classes if class_map.counts.get(entry.code)]
-        codes = class_map.overview(_LONGEST_SIDE)
+        codes = class_map.overview(longest_side)
         # PDF readers blur a small picture as they enlarge it.
-        zoom = _LONGEST_SIDE // max(codes.shape)
+        zoom = longest_side // max(codes.shape)
         codes = np.ascontiguousarray(codes.repeat(zoom, axis=0).repeat(zoom, axis=1))
         rgba = colour_table(shown)[codes]
         height, width = codes.shape
@@ -75,5 +78,5 @@ def write_map_png(
 ) -> None:
     """`classes` default to the map file's own."""
     with staged(path, inputs=(map_path, *inputs)) as [draft]:
-        figure = MapFigure.of(ClassMap(map_path), classes)
+        figure = MapFigure.of(ClassMap(map_path), classes, round(_PNG_WIDTH * _PNG_SCALE))
         draft.write_bytes(png_bytes(picture(figure, _PNG_WIDTH, scale=_PNG_SCALE, margin=20)))

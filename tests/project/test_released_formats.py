@@ -1,0 +1,37 @@
+"""Files in each released format must always open whole. Never regenerate one: add a folder for the next."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from command_line import quadrat_json
+
+from quadrat.io.class_map import ClassMap
+from quadrat.project.labels import Role
+from quadrat.workflow.opening import open_project
+from quadrat.workflow.rounds import Rounds
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+MAPPED = {2: 7353, 3: 818, 5: 3923, 6: 928, 8: 644, 10: 860, 11: 4039, 12: 423, 13: 283, 14: 1691, 16: 63}
+
+
+def test_a_project_keeps_its_labels_question_sample_and_settings():
+    with closing(open_project(FORMAT_1 / "pines.quadrat", read_only=True)) as session:
+        assert (len(session.labels()), len(session.labels().named)) == (43, 27)
+        assert (len(session.classes), session.class_of(14).name) == (15, "林地 & Woods")
+        assert Rounds(session).open_questions[0] == 17453
+        assert (len(session.sample.pixels), len(session.labels(Role.VALIDATION))) == (40, 30)
+        assert (session.settings.budget, session.settings.cleanup.minimum_pixels) == (100, 4)
+
+
+def test_a_project_and_a_model_make_the_map_that_they_made(qapp, pines, tmp_path):
+    quadrat_json("export", FORMAT_1 / "pines.quadrat", "--out", tmp_path)
+    cleanup = ("--majority", 3, "--minimum-pixels", 4)
+    quadrat_json(
+        "apply", FORMAT_1 / "pines.qmodel", pines / "image.tif", "--out", tmp_path / "b.tif", *cleanup
+    )
+    for name in ("map.tif", "b.tif"):
+        counts = {code: count for code, count in ClassMap(tmp_path / name).counts.items() if count}
+        # Another processor may round a tie the other way.
+        assert counts == pytest.approx(MAPPED, abs=5)
+    assert "changed after" not in (tmp_path / "report.html").read_text("utf-8")
