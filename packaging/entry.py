@@ -12,6 +12,6 @@ if sys.platform == "linux":
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
 
-from quadrat.cli.main import main  # noqa: E402
+from quadrat.cli.main import main
 
 main()

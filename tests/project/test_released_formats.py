@@ -4,8 +4,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from command_line import quadrat_json
 
+from command_line import quadrat_json
 from quadrat.io.class_map import ClassMap
 from quadrat.project.labels import Role
 from quadrat.workflow.opening import open_project

@@ -44,13 +44,13 @@ class Learning:
     asked: int = 0
     cant_tell: int = 0
     rounds: int = 0
-    carried: int = 0
-    """Of the labels, those that lie on an earlier image or in a file of spectra."""
     cleanup: Cleanup = field(default_factory=Cleanup)
     class_means: Mapping[int, Array] = field(default_factory=dict)
     """Over the image's used bands."""
     curves: Mapping[AccuracyKind, Sequence[tuple[int, float]]] = field(default_factory=dict)
     """The number of labels and the overall accuracy after each round."""
+    carried: int = 0
+    """Of the labels, those that lie on an earlier image or in a file of spectra."""
 
 
 @dataclass(frozen=True)
