@@ -7,8 +7,8 @@ import rasterio
 
 from quadrat.examples import INDIAN_PINES
 from quadrat.io.images.memory import ArrayImage
-from quadrat.workflow.loop import Answers
-from quadrat.workflow.simulation import Truth
+from quadrat.workflow.experiments.simulation import Truth
+from quadrat.workflow.loop.loop import Answers
 
 
 def pines_arrays():

@@ -15,7 +15,7 @@ from quadrat.io.images.opening import open_image
 from quadrat.learning.model import Model
 from quadrat.learning.svm import train_svm
 from quadrat.legend import MapClass
-from quadrat.workflow.tile_features import TileFeatures
+from quadrat.workflow.maps.tile_features import TileFeatures
 
 CLASSES = [MapClass(code, name, "#336699") for code, name in enumerate(INDIAN_PINES.class_names, 1)]
 

@@ -18,7 +18,7 @@ from quadrat.examples import NORTH_CAROLINA
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.class_map import MapTile, write_class_map
-from quadrat.workflow.validation import draw_sample, estimate
+from quadrat.workflow.reporting.validation import draw_sample, estimate
 
 
 def classified(labels, path, strata):

@@ -21,9 +21,9 @@ from quadrat.io.labels.reading import LabelOptions
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.registry import STRATEGIES, StrategyEntry
 from quadrat.messages import Message
-from quadrat.workflow.loop import LoopSettings
-from quadrat.workflow.simulation import Plan, mean_curve, simulate
-from quadrat.workflow.simulation_data import open_simulation_data
+from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
+from quadrat.workflow.experiments.simulation_data import open_simulation_data
+from quadrat.workflow.loop.loop import LoopSettings
 
 sys.path.append(str(Path(__file__).parents[1]))
 from made_scenes import pines_arrays, shuffled, truth_of

@@ -13,7 +13,7 @@ from quadrat.learning.model import Model
 from quadrat.learning.svm import train_svm
 from quadrat.legend import MapClass, free_colour
 from quadrat.tiles import Window
-from quadrat.workflow.tile_features import TileFeatures
+from quadrat.workflow.maps.tile_features import TileFeatures
 
 C, GAMMA = 100, 0.5
 KINDS = ("bands", "components", "context")

@@ -7,9 +7,9 @@ the rest is the test set, and the scene is read as spectra alone, for 100 rounds
 import numpy as np
 from papers.common import heading, opened_pines, opened_table, options, row
 
-from quadrat.workflow.comparison import KAPPA, Comparison, mean
-from quadrat.workflow.loop import LoopSettings
-from quadrat.workflow.simulation import Plan, Truth, simulate
+from quadrat.workflow.experiments.comparison import KAPPA, Comparison, mean
+from quadrat.workflow.experiments.simulation import Plan, Truth, simulate
+from quadrat.workflow.loop.loop import LoopSettings
 
 STRATEGIES = ("ba-al", "ba-al-paper", "tong", "random")
 TABLES = ("waveform", "kr_vs_kp", "thyroid_ann", "yeast", "breast_cancer_wisconsin")

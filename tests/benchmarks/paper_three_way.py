@@ -12,8 +12,8 @@ from papers.streams import STREAMS
 from river.naive_bayes import GaussianNB
 from river.tree import HoeffdingTreeClassifier
 
-from quadrat.workflow.simulation import with_noise
-from quadrat.workflow.stream import StreamPlan, run_stream
+from quadrat.workflow.experiments.simulation import with_noise
+from quadrat.workflow.experiments.stream import StreamPlan, run_stream
 
 COLUMNS = ("Three-way", "Labelled", "Random, same share", "Every label", "Hoeffding tree", "Naive Bayes")
 UNTESTED = 100

@@ -24,8 +24,8 @@ from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.opening import open_image
 from quadrat.project.model_file import save_model
 from quadrat.tiles import Window
-from quadrat.workflow.libsvm_export import export_libsvm
-from quadrat.workflow.threads import core_count, in_parallel
+from quadrat.workflow.maps.libsvm_export import export_libsvm
+from quadrat.workflow.maps.threads import core_count, in_parallel
 
 # The slow peers classify this square from the scene's corner.
 CROP = Window(0, 0, 320, 320)

@@ -7,9 +7,9 @@ from papers.common import data_path, heading, opened_pines, opened_table, option
 
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.trainers import TRAINERS
-from quadrat.workflow.comparison import Comparison
-from quadrat.workflow.loop import LabellingLoop, LoopSettings
-from quadrat.workflow.simulation import Plan, simulate
+from quadrat.workflow.experiments.comparison import Comparison
+from quadrat.workflow.experiments.simulation import Plan, simulate
+from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
 
 BUDGET = 160
 

@@ -17,7 +17,7 @@ from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.project.model_bands import ModelBands
 from quadrat.render.language import CHINESE, ENGLISH, first_known_language, use_language
-from quadrat.workflow.validation_file import means_cant_tell
+from quadrat.workflow.reporting.validation_file import means_cant_tell
 
 # Names and symbols that Chinese texts also write in Latin letters.
 KEPT = (

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from quadrat.io.images.memory import ArrayImage
 from quadrat.messages import QuadratError
 from quadrat.project.model_file import load_model, model_from_bytes, model_to_bytes, save_model
-from quadrat.workflow.tile_features import TileFeatures
+from quadrat.workflow.maps.tile_features import TileFeatures
 from trained_models import CLASSES, pines_arrays, train_model
 
 DESCRIPTION = "quadrat-model.json"

@@ -8,8 +8,8 @@ import pytest
 from command_line import quadrat_json
 from quadrat.io.class_map import ClassMap
 from quadrat.project.labels import Role
-from quadrat.workflow.opening import open_project
-from quadrat.workflow.rounds import Rounds
+from quadrat.workflow.session.opening import open_project
+from quadrat.workflow.session.rounds import Rounds
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 MAPPED = {2: 7353, 3: 818, 5: 3923, 6: 928, 8: 644, 10: 860, 11: 4039, 12: 423, 13: 283, 14: 1691, 16: 63}

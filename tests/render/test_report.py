@@ -20,9 +20,9 @@ from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.opening import open_image
 from quadrat.progress import Cancelled
 from quadrat.render.report import write_report
-from quadrat.workflow.assessment import Accuracy
-from quadrat.workflow.report import Learning, ReportContent
-from quadrat.workflow.validation import draw_sample, estimate
+from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.report import Learning, ReportContent
+from quadrat.workflow.reporting.validation import draw_sample, estimate
 
 pytestmark = pytest.mark.usefixtures("qapp")
 NAMES = ("<script>alert(1)</script>", "落叶阔叶林", "{{ 7 * 7 }} {name}", *INDIAN_PINES.class_names[3:])

@@ -12,8 +12,8 @@ from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
-    from quadrat.workflow.assessment_of_files import Assessment, Comparison
-    from quadrat.workflow.report_tables import Table
+    from quadrat.workflow.reporting.assessment_of_files import Assessment, Comparison
+    from quadrat.workflow.reporting.report_tables import Table
 
 _MOST_CLASSES_PRINTED = 24
 
@@ -60,8 +60,8 @@ def run(
     """Score a class map against reference labels."""
     from quadrat.io.labels.kinds import Format, format_of, label_file
     from quadrat.io.outputs import check_outputs
-    from quadrat.workflow.assessment_of_files import Comparison, assess_map
-    from quadrat.workflow.report import REPORT_SUFFIXES
+    from quadrat.workflow.reporting.assessment_of_files import Comparison, assess_map
+    from quadrat.workflow.reporting.report import REPORT_SUFFIXES
 
     if format_of(label_file(map_path)) is not Format.RASTER:
         raise QuadratError(
@@ -106,11 +106,11 @@ def _write(
     png: Path | None,
     title: str,
 ) -> None:
-    from quadrat.workflow.assessment import write_matrix_csv
+    from quadrat.workflow.reporting.assessment import write_matrix_csv
 
     if reports:
         from quadrat.render.report import write_report
-        from quadrat.workflow.report import ReportContent
+        from quadrat.workflow.reporting.report import ReportContent
 
         content = ReportContent(title, comparison.map_path, [assessment.accuracy], assessment.classes)
         with progress_bar(tr("Writing the report")) as progress:
@@ -183,7 +183,7 @@ def _without_nan(result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _print(assessment: "Assessment") -> None:
-    from quadrat.workflow.report_tables import Table, area_table, class_table, summary_table
+    from quadrat.workflow.reporting.report_tables import Table, area_table, class_table, summary_table
 
     accuracy, classes = assessment.accuracy, assessment.classes
     say(accuracy.title)

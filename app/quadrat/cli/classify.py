@@ -49,7 +49,7 @@ def run(
     from quadrat.io.labels.reading import read_labels
     from quadrat.project import model_file
     from quadrat.workflow.class_matching import adopt_classes
-    from quadrat.workflow.loop import Answers, LabellingLoop, LoopSettings
+    from quadrat.workflow.loop.loop import Answers, LabellingLoop, LoopSettings
 
     settings = LoopSettings(classifier=classifier, context=context, c=c, gamma=gamma, per_band=per_band)
     with closing(open_image(image_choices.spec(images))) as image:

@@ -27,9 +27,9 @@ def run(
     from quadrat.io.outputs import output_folder
     from quadrat.project.project import Project
     from quadrat.render import delivery
-    from quadrat.workflow.opening import open_project
-    from quadrat.workflow.results import LabelExport, Results
-    from quadrat.workflow.rounds import Rounds
+    from quadrat.workflow.session.opening import open_project
+    from quadrat.workflow.session.results import LabelExport, Results
+    from quadrat.workflow.session.rounds import Rounds
 
     with closing(Project(project, read_only=True)) as saved:
         labels, first_file = LabelExport.of(saved), saved.scenes[saved.current_scene].spec.paths[0]

@@ -19,7 +19,7 @@ def run(
     from quadrat.io.exports.libsvm import libsvm_files
     from quadrat.io.outputs import check_output
     from quadrat.project.model_file import load_model
-    from quadrat.workflow.libsvm_export import export_libsvm
+    from quadrat.workflow.maps.libsvm_export import export_libsvm
 
     check_output(out, [model], overwrite)
     for sidecar in libsvm_files(out)[1:]:

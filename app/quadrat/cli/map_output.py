@@ -76,7 +76,7 @@ class MapOutput:
     def write(
         self, image: "Image", source: Path, model: "Model", classes: Sequence["MapClass"]
     ) -> WrittenMap:
-        from quadrat.workflow.mapping import export_map
+        from quadrat.workflow.maps.mapping import export_map
 
         masked = 0
         if image.has_masks:

@@ -43,12 +43,12 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Replay labelling with the truth answering, and compare the strategies' learning curves."""
-    from quadrat.workflow import comparison_tables as tables
-    from quadrat.workflow.comparison import Comparison
-    from quadrat.workflow.comparison_maps import small_maps
-    from quadrat.workflow.loop import LoopSettings
-    from quadrat.workflow.simulation import Plan, mean_curve, simulate
-    from quadrat.workflow.simulation_data import open_simulation_data
+    from quadrat.workflow.experiments import comparison_tables as tables
+    from quadrat.workflow.experiments.comparison import Comparison
+    from quadrat.workflow.experiments.comparison_maps import small_maps
+    from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
+    from quadrat.workflow.experiments.simulation_data import open_simulation_data
+    from quadrat.workflow.loop.loop import LoopSettings
 
     names = tuple(name for part in strategy.split(",") if (name := part.strip().lower()))
     settings = LoopSettings(classifier=classifier, context=context, batch=batch, c=c, gamma=gamma)

@@ -29,7 +29,7 @@ def run(
     from quadrat.io.labels.kinds import Format, format_of
     from quadrat.io.offline import local_file
     from quadrat.io.tables import read_table
-    from quadrat.workflow.stream import StreamPlan, run_stream, stream_codes
+    from quadrat.workflow.experiments.stream import StreamPlan, run_stream, stream_codes
 
     plan = StreamPlan(share, buffer, classifier, label_noise, seed)
     if format_of(local_file(table)) is not Format.DELIMITED:

@@ -13,14 +13,14 @@ from quadrat.messages import Message, tr
 from quadrat.progress import Progress
 from quadrat.project.history import SetLabels, Source, Step
 from quadrat.project.labels import ALONE, Role
-from quadrat.workflow import validating
-from quadrat.workflow.assessment import Accuracy
-from quadrat.workflow.live_map import LiveMap
-from quadrat.workflow.loop import Training
-from quadrat.workflow.rounds import Outcome, Rounds
-from quadrat.workflow.scoring import Score, extend_curve, scoring_job
-from quadrat.workflow.session import Session
-from quadrat.workflow.settings import Settings
+from quadrat.workflow.loop.loop import Training
+from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.session import validating
+from quadrat.workflow.session.rounds import Outcome, Rounds
+from quadrat.workflow.session.scoring import Score, extend_curve, scoring_job
+from quadrat.workflow.session.session import Session
+from quadrat.workflow.session.settings import Settings
 
 
 class Controller(QObject):

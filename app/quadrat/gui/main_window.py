@@ -31,7 +31,7 @@ from quadrat.project import drafts
 if TYPE_CHECKING:
     from quadrat.gui.flows.opening import Opening
     from quadrat.gui.workspace import Workspace
-    from quadrat.workflow.session import Session
+    from quadrat.workflow.session.session import Session
 
 _FIRST_SIZE = QSize(1366, 768)
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -34,8 +34,8 @@ from quadrat.io.images.warped import WarpedImage, open_on_grid
 from quadrat.messages import paragraph, tr
 from quadrat.project import drafts
 from quadrat.project.labels import Role
-from quadrat.workflow.carrying import labels_elsewhere
-from quadrat.workflow.session import Session
+from quadrat.workflow.session.carrying import labels_elsewhere
+from quadrat.workflow.session.session import Session
 
 if TYPE_CHECKING:
     from quadrat.gui.main_window import MainWindow

@@ -13,9 +13,9 @@ from quadrat.render.heat_map import HeatMap
 from quadrat.render.line_chart import LineChart, Series
 from quadrat.render.map_sheet import MapSheet
 from quadrat.render.painting import Figure, picture, png_bytes
-from quadrat.workflow import comparison_tables as tables
-from quadrat.workflow.assessment import write_matrix_csv
-from quadrat.workflow.comparison import KAPPA, MEASURES, Comparison, mean, spread
+from quadrat.workflow.experiments import comparison_tables as tables
+from quadrat.workflow.experiments.comparison import KAPPA, MEASURES, Comparison, mean, spread
+from quadrat.workflow.reporting.assessment import write_matrix_csv
 
 _RECORDS = {
     "summary.csv": tables.summary_records,

@@ -10,9 +10,9 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import MODEL_SUFFIX, save_model
 from quadrat.render.map_figure import write_map_png
 from quadrat.render.report import write_report
-from quadrat.workflow.assessment import write_matrix_csv
-from quadrat.workflow.results import Results
-from quadrat.workflow.validation_file import write_sample
+from quadrat.workflow.reporting.assessment import write_matrix_csv
+from quadrat.workflow.reporting.validation_file import write_sample
+from quadrat.workflow.session.results import Results
 
 MAP, CONFIDENCE, PICTURE, MODEL = "map.tif", "confidence.tif", "map.png", f"model{MODEL_SUFFIX}"
 HTML, PDF = "report.html", "report.pdf"

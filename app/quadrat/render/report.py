@@ -15,7 +15,7 @@ from quadrat.render.language import current_language
 from quadrat.render.painting import PAPER, Figure, picture, png_bytes, start_qt
 from quadrat.render.report_blocks import ACCENT, Block, colophon, report_blocks
 from quadrat.render.report_pdf import report_pdf
-from quadrat.workflow.report import REPORT_SUFFIXES, ReportContent
+from quadrat.workflow.reporting.report import REPORT_SUFFIXES, ReportContent
 
 _FIGURE_WIDTH = 760
 # A larger matrix is a picture: as a table it would not fit the page.

@@ -18,10 +18,16 @@ from quadrat.render.heat_map import HeatMap
 from quadrat.render.line_chart import LineChart, Series
 from quadrat.render.map_figure import MapFigure
 from quadrat.render.painting import Figure
-from quadrat.workflow import report_tables as tables
-from quadrat.workflow.assessment import Accuracy, Frame
-from quadrat.workflow.report import Learning, ReportContent, grid_description, methods_paragraph, references
-from quadrat.workflow.report_tables import Table
+from quadrat.workflow.reporting import report_tables as tables
+from quadrat.workflow.reporting.assessment import Accuracy, Frame
+from quadrat.workflow.reporting.report import (
+    Learning,
+    ReportContent,
+    grid_description,
+    methods_paragraph,
+    references,
+)
+from quadrat.workflow.reporting.report_tables import Table
 
 ACCENT = "#0b5c8c"
 _CURVE_COLOURS = dict(zip(AccuracyKind, ("#009e73", "#0072b2", "#d55e00"), strict=True))

@@ -20,7 +20,7 @@ from quadrat.render.painting import (
     text_width,
 )
 from quadrat.render.report_blocks import ACCENT, Block, KeyFigures, Picture, Text, colophon
-from quadrat.workflow.report_tables import Table
+from quadrat.workflow.reporting.report_tables import Table
 
 # Lengths are in ninety-sixths of an inch.
 _RESOLUTION = 96

@@ -10,8 +10,8 @@ from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.opening import open_image
 from quadrat.io.labels.reading import LabelOptions, read_labels
-from quadrat.workflow import transfer
-from quadrat.workflow.loop import Answers, LabellingLoop, LoopSettings
+from quadrat.workflow.loop import transfer
+from quadrat.workflow.loop.loop import Answers, LabellingLoop, LoopSettings
 
 SCENES = ("LE70220491999322EDC01_stack.gtif", "LE70220492002106EDC00_stack.gtif")
 CLOUD_BAND = 7

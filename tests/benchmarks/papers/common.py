@@ -7,8 +7,8 @@ from pathlib import Path
 from quadrat.examples import INDIAN_PINES
 from quadrat.io.images.image import ImageSpec
 from quadrat.io.tables import read_table
-from quadrat.workflow.simulation_data import open_simulation_data
-from quadrat.workflow.threads import keep_blas_to_one_thread
+from quadrat.workflow.experiments.simulation_data import open_simulation_data
+from quadrat.workflow.maps.threads import keep_blas_to_one_thread
 
 
 def options(description):

@@ -9,7 +9,7 @@ from quadrat.examples import INDIAN_PINES
 from quadrat.gui.dialogs.compare import CompareDialog
 from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.opening import open_image
-from quadrat.workflow.opening import start_example
+from quadrat.workflow.session.opening import start_example
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.ba_al_paper import BaAlPaper
 from quadrat.learning.strategies.protocol import Labelled
-from quadrat.workflow.loop import LabellingLoop, LoopSettings
+from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
 
 
 @pytest.mark.parametrize("unnamed", [0, 4])

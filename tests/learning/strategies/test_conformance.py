@@ -6,7 +6,7 @@ import pytest
 from made_scenes import accuracy, answer_rounds, fields, painted
 from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.workflow.loop import LabellingLoop, LoopSettings
+from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
 
 TRUTH = fields(24, 6)
 

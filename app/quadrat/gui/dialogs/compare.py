@@ -31,10 +31,10 @@ from quadrat.learning.trainers import TRAINERS
 from quadrat.messages import Message, QuadratError, paragraph, tr
 from quadrat.progress import Progress, part
 from quadrat.render.comparison import comparison_files, write_comparison
-from quadrat.workflow.comparison import Comparison
-from quadrat.workflow.comparison_maps import small_maps
-from quadrat.workflow.loop import LoopSettings
-from quadrat.workflow.simulation import Plan, simulate
+from quadrat.workflow.experiments.comparison import Comparison
+from quadrat.workflow.experiments.comparison_maps import small_maps
+from quadrat.workflow.experiments.simulation import Plan, simulate
+from quadrat.workflow.loop.loop import LoopSettings
 
 _WIDTH, _HEIGHT, _CHOICES_WIDTH = 1240, 660, 330
 

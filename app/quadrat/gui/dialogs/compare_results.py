@@ -11,8 +11,8 @@ from quadrat.messages import tr
 from quadrat.render.comparison import curve_chart
 from quadrat.render.heat_map import HeatMap
 from quadrat.render.map_sheet import MapSheet
-from quadrat.workflow import comparison_tables as tables
-from quadrat.workflow.comparison import MEASURES, Comparison
+from quadrat.workflow.experiments import comparison_tables as tables
+from quadrat.workflow.experiments.comparison import MEASURES, Comparison
 
 _SMALLEST_CELL = 16
 

@@ -14,10 +14,10 @@ from quadrat.io.labels.reading import FileKind, LabelOptions, file_kind
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError, tr
 from quadrat.project.labels import Labels
-from quadrat.workflow.scoring import Reference
-from quadrat.workflow.session import Session
-from quadrat.workflow.simulation import Truth
-from quadrat.workflow.simulation_data import SimulationData, open_simulation_data
+from quadrat.workflow.experiments.simulation import Truth
+from quadrat.workflow.experiments.simulation_data import SimulationData, open_simulation_data
+from quadrat.workflow.session.scoring import Reference
+from quadrat.workflow.session.session import Session
 
 Opener = Callable[[], AbstractContextManager[SimulationData]]
 

@@ -21,10 +21,10 @@ from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import save_model
 from quadrat.render import delivery
 from quadrat.render.map_figure import write_map_png
-from quadrat.workflow.assessment import write_matrix_csv
-from quadrat.workflow.libsvm_export import export_libsvm
-from quadrat.workflow.mapping import export_map
-from quadrat.workflow.results import LabelExport, Results
+from quadrat.workflow.maps.libsvm_export import export_libsvm
+from quadrat.workflow.maps.mapping import export_map
+from quadrat.workflow.reporting.assessment import write_matrix_csv
+from quadrat.workflow.session.results import LabelExport, Results
 
 Writer = Callable[[Results, Path, Progress], object]
 

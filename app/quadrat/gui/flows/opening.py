@@ -22,7 +22,7 @@ from quadrat.progress import Progress
 from quadrat.project import drafts
 from quadrat.project.labels import Role
 from quadrat.project.project import Project
-from quadrat.workflow.opening import (
+from quadrat.workflow.session.opening import (
     ImageMoved,
     NewPlaces,
     another_image_job,
@@ -33,8 +33,8 @@ from quadrat.workflow.opening import (
     start_project,
     with_other_choices,
 )
-from quadrat.workflow.results import LabelExport
-from quadrat.workflow.session import Session
+from quadrat.workflow.session.results import LabelExport
+from quadrat.workflow.session.session import Session
 
 if TYPE_CHECKING:
     from quadrat.gui.main_window import MainWindow

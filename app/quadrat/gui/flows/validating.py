@@ -11,11 +11,11 @@ from quadrat.gui.controller import Controller
 from quadrat.gui.dialogs.base import choose_files, choose_output, tell
 from quadrat.gui.dialogs.design import DesignDialog, EnlargeDialog
 from quadrat.messages import QuadratError, paragraph, tr
-from quadrat.workflow import validating
-from quadrat.workflow.rounds import Outcome
-from quadrat.workflow.validating import FrozenMap
-from quadrat.workflow.validation import ValidationSample
-from quadrat.workflow.validation_file import read_answers, write_sample
+from quadrat.workflow.reporting.validation import ValidationSample
+from quadrat.workflow.reporting.validation_file import read_answers, write_sample
+from quadrat.workflow.session import validating
+from quadrat.workflow.session.rounds import Outcome
+from quadrat.workflow.session.validating import FrozenMap
 
 
 class Validating:

@@ -17,9 +17,9 @@ from quadrat.io.images.warped import WarpedImage
 from quadrat.legend import MapClass
 from quadrat.render.composite import Composite
 from quadrat.tiles import Window
-from quadrat.workflow.carrying import Unfamiliarity
-from quadrat.workflow.live_map import LiveMap
-from quadrat.workflow.tile_features import TileFeatures
+from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.tile_features import TileFeatures
+from quadrat.workflow.session.carrying import Unfamiliarity
 
 _FULL_DETAIL_PIXELS = 400_000
 """A scene this small is always classified at 1:1; a larger one, no finer than keeps the view below this."""

@@ -21,7 +21,7 @@ from quadrat.gui.widgets import STRETCH, action_button, column, label, number, r
 from quadrat.io.areas import metres_per_pixel
 from quadrat.messages import tr
 from quadrat.project.labels import ERASED
-from quadrat.workflow.regions import pixels_like, pixels_within
+from quadrat.workflow.session.regions import pixels_like, pixels_within
 
 _PAINTING_TOOLS = ("polygon", "brush", "wand", "eraser")
 _SWIPE_STEPS = 1000

@@ -12,9 +12,9 @@ from quadrat.gui.widgets import STRETCH, action_button, column, heading, label, 
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.render.heat_map import HeatMap
-from quadrat.workflow import validating
-from quadrat.workflow.assessment import Accuracy
-from quadrat.workflow.report_tables import area_table, class_table, headline, summary_table
+from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.report_tables import area_table, class_table, headline, summary_table
+from quadrat.workflow.session import validating
 
 
 class AccuracyView(QWidget):

@@ -18,8 +18,8 @@ from quadrat.io.class_scheme import read_scheme, write_scheme
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import tr
 from quadrat.project.labels import ERASED
-from quadrat.workflow.carrying import label_counts
 from quadrat.workflow.class_matching import adopt_classes
+from quadrat.workflow.session.carrying import label_counts
 
 _EDITS = ("rename_class", "recolour_class", "merge_class", "leave_out_class", "delete_class")
 

@@ -9,8 +9,8 @@ from quadrat.gui.panels.base import LazyPanel
 from quadrat.gui.widgets import STRETCH, column, heading, label, panel, row, scrolling
 from quadrat.messages import paragraph, tr
 from quadrat.render.line_chart import LineChart, Series
-from quadrat.workflow.report_tables import headline
-from quadrat.workflow.scoring import curves
+from quadrat.workflow.reporting.report_tables import headline
+from quadrat.workflow.session.scoring import curves
 
 _ROUNDS_TOLD = 3
 _NAMES_TOLD = 4

@@ -1,0 +1,1 @@
+"""Simulations, comparisons of strategies, and streams."""

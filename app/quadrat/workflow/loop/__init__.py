@@ -1,0 +1,1 @@
+"""The one labelling loop, and the pool of pixels that it asks from."""

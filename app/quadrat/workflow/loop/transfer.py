@@ -1,0 +1,150 @@
+"""Carries labels to another date or flight line with the same bands, and lets them fade there."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.features.samples import Samples
+from quadrat.features.scaling import Scaling
+from quadrat.learning.distances import squared_distances
+from quadrat.learning.reduction import fair_rows, regions
+from quadrat.legend import NO_CLASS
+from quadrat.workflow.loop.inputs import Carried
+
+_MOST_LABELS = 1000
+_MOST_LANDMARKS = 400
+_PIXELS_AT_ONCE = 4096
+# In standard deviations, as the quartiles estimate them.
+_WILD = 5
+_OLDER_SCENE_WEIGHT = 0.5
+# Questions seek out odd pixels, so answers stray from their class's mean more than random ones would.
+_CAUTION = 4
+_LEAST_STEADINESS = 0.05
+# In new labels of the same class.
+_HALF_LIFE, _LEAST_WEIGHT = 5, 0.02
+# From so many new labels, spread over classes, earlier ones stand in only for classes that have none. They
+# must go some time, since they have no surroundings and so keep spatial context off.
+_ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED = 15, 80
+_USUAL_QUANTILE = 0.9
+
+
+class EarlierLabels(NamedTuple):
+    """The training labels of one earlier scene."""
+
+    spectra: Array
+    codes: Array
+    groups: Array
+    band_mean: Array
+    band_spread: Array
+    """Both are that scene's `band_statistics`."""
+
+
+def band_statistics(image_sample: Array) -> tuple[Array, Array]:
+    """Each band's mean and standard deviation, without wild values such as unmasked cloud."""
+    low, middle, high = np.quantile(image_sample, [0.25, 0.5, 0.75], axis=0)
+    usual = (np.abs(image_sample - middle) <= _WILD * (high - low) / 1.349) | (low == high)
+    return image_sample.mean(axis=0, dtype=float, where=usual), image_sample.std(
+        axis=0, dtype=float, where=usual
+    )
+
+
+def carried(
+    earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
+) -> Carried:
+    """The labels of earlier scenes, oldest first, as they would look in this one. In the end none is left."""
+    own, own_codes = _some(own_spectra, own_codes, _MOST_LABELS)
+    brought, counts = _brought(earlier, image_sample, own, own_codes), np.bincount(own_codes, minlength=256)
+    successors = counts[brought.codes]
+    weights = brought.weights * 0.5 ** (successors / _HALF_LIFE)
+    trust = np.array([brought.weights[brought.codes == code].max(initial=0) for code in range(len(counts))])
+    steady_share = trust @ counts / max(1, counts[trust > 0].sum())
+    enough = np.interp(steady_share, (0, 1), (_ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED))
+    handed_over = np.minimum(counts, 0.4 * enough).sum() >= enough
+    kept = np.flatnonzero((successors == 0) | ((weights >= _LEAST_WEIGHT) & ~handed_over))
+    return Carried(brought.samples[kept], brought.codes[kept], brought.groups[kept], weights[kept])
+
+
+def unfamiliarity(
+    earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
+) -> Callable[[Samples], Array]:
+    """A measure from 0 to 1 of how unlike every label, earlier or new, a pixel is. Any thread may call it.
+
+    Above 0.5, it is farther from them than nine labels in ten are from the nearest other region.
+    """
+    scaling, (own, own_codes) = _scaling(image_sample), _some(own_spectra, own_codes, _MOST_LANDMARKS)
+    brought = _brought(earlier, image_sample, own, own_codes)
+    rows = fair_rows(brought.codes, brought.groups, _MOST_LANDMARKS, np.random.default_rng(0))
+    known, groups = scaling.apply(brought.samples.spectra[rows]), brought.groups[rows]
+    to_others = np.where(groups[:, None] == groups, np.inf, squared_distances(known, known)).min(axis=1)
+    usual = np.quantile(to_others, _USUAL_QUANTILE) if np.isfinite(to_others).all() else scaling.band_count
+    landmarks = np.vstack([known, scaling.apply(own)])
+
+    def measure(samples: Samples) -> Array:
+        nearest = np.empty(len(samples))
+        for start in range(0, len(samples), _PIXELS_AT_ONCE):
+            part = slice(start, start + _PIXELS_AT_ONCE)
+            nearest[part] = squared_distances(scaling.apply(samples.spectra[part]), landmarks).min(axis=1)
+        odds = np.square(nearest / max(usual, 1e-6))
+        return np.asarray(odds / (1 + odds), np.float32)
+
+    return measure
+
+
+def _brought(earlier: Sequence[EarlierLabels], image_sample: Array, own: Array, own_codes: Array) -> Carried:
+    parts, scaling = [], _scaling(image_sample)
+    for age, scene in enumerate(reversed(earlier)):
+        rows = fair_rows(scene.codes, scene.groups, _MOST_LABELS, np.random.default_rng(0))
+        codes = scene.codes[rows]
+        spectra = _aligned(
+            scene._replace(spectra=scene.spectra[rows], codes=codes), image_sample, own, own_codes
+        )
+        weights = np.full(len(rows), _OLDER_SCENE_WEIGHT**age)
+        for code in np.intersect1d(codes, own_codes):
+            old, new = spectra[codes == code], own[own_codes == code]
+            steadiness = _steadiness(scaling.apply(old), scaling.apply(new))
+            # A class that has moved, as with the season, is moved after it, and trusted less.
+            spectra[codes == code] += (1 - steadiness) * (new.mean(axis=0) - old.mean(axis=0))
+            weights[codes == code] *= max(steadiness**2, _LEAST_STEADINESS)
+        groups = np.unique(regions(codes, scene.groups[rows]), return_inverse=True)[1] * len(earlier) + age
+        parts.append((spectra, codes, groups, weights))
+    spectra, codes, groups, weights = map(np.concatenate, zip(*parts, strict=True))
+    return Carried(Samples(spectra), codes, groups, weights)
+
+
+def _aligned(scene: EarlierLabels, image_sample: Array, own: Array, own_codes: Array) -> Array:
+    """Stretched band by band to this scene's mean and spread, unless the spectra fit better as they are.
+
+    The stretch undoes another sun, haze or gain, but harms where only the mix of land cover differs.
+    """
+    scaling, (mean, spread) = _scaling(image_sample), band_statistics(image_sample)
+    gain = np.divide(spread, scene.band_spread, out=np.ones(len(spread)), where=scene.band_spread > 0)
+    typical, shared = scaling.apply(image_sample[:_PIXELS_AT_ONCE]), np.isin(own_codes, scene.codes)
+
+    def misfit(spectra: Array) -> float:
+        scaled = scaling.apply(spectra)
+        if not shared.any():
+            return float(np.median(squared_distances(scaled, typical).min(axis=1)))
+        squares = squared_distances(scaling.apply(own[shared]), scaled)
+        return float(np.median(np.where(own_codes[shared, None] == scene.codes, squares, np.inf).min(axis=1)))
+
+    return min((scene.spectra - scene.band_mean) * gain + mean, scene.spectra, key=misfit).astype(np.float32)
+
+
+def _steadiness(old: Array, new: Array) -> float:
+    """The share of the distance between the two means that chance explains, as James and Stein shrink it."""
+    scatter = old.var(axis=0, ddof=1).sum() if len(old) > 1 else np.inf
+    by_chance = _CAUTION * scatter * (1 / len(new) + 1 / len(old))
+    return min(1.0, float(by_chance / (np.square(new.mean(axis=0) - old.mean(axis=0)).sum() + 1e-12)))
+
+
+def _scaling(image_sample: Array) -> Scaling:
+    mean, spread = band_statistics(image_sample)
+    return Scaling(mean, np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0))
+
+
+def _some(spectra: Array, codes: Array, limit: int) -> tuple[Array, Array]:
+    rows = np.flatnonzero(codes != NO_CLASS)
+    rows = rows[fair_rows(codes[rows], rows, limit, np.random.default_rng(0))]
+    return spectra[rows].astype(np.float32), codes[rows].astype(np.uint8)

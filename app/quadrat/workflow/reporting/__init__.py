@@ -1,0 +1,1 @@
+"""Assessing a map, validation samples, and the report's content."""

@@ -1,0 +1,254 @@
+"""What a report says, as a plain value, and its methods paragraph."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from quadrat import __version__
+from quadrat.accuracy.design import Allocation, least_per_stratum
+from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.arrays import Array
+from quadrat.features.cleanup import Cleanup
+from quadrat.io.areas import pixel_size
+from quadrat.io.grid import Grid
+from quadrat.io.images.image import Image
+from quadrat.legend import MapClass
+from quadrat.messages import paragraph, tr
+from quadrat.workflow.reporting.assessment import Accuracy, Sampling
+from quadrat.workflow.reporting.report_tables import kappa_text, overall_text
+
+REPORT_SUFFIXES = (".html", ".htm", ".pdf")
+_OLOFSSON = (
+    "Olofsson, P., Foody, G. M., Herold, M., Stehman, S. V., Woodcock, C. E. and Wulder, M. A. (2014). "
+    "Good practices for estimating area and assessing accuracy of land change. "
+    "Remote Sensing of Environment 148, 42–57. doi:10.1016/j.rse.2014.02.015"
+)
+_STEHMAN = (
+    "Stehman, S. V. (2014). Estimating area and map accuracy for stratified random sampling when the strata "
+    "are different from the map classes. International Journal of Remote Sensing 35, 4923–4939. "
+    "doi:10.1080/01431161.2014.930207"
+)
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How the map was made."""
+
+    strategy: str
+    classifier: str
+    choice: str
+    """The parameters and the context that were chosen, as a sentence."""
+    batch: int
+    seed: int
+    label_counts: Mapping[int, int]
+    asked: int = 0
+    cant_tell: int = 0
+    rounds: int = 0
+    cleanup: Cleanup = field(default_factory=Cleanup)
+    class_means: Mapping[int, Array] = field(default_factory=dict)
+    """Over the image's used bands."""
+    curves: Mapping[AccuracyKind, Sequence[tuple[int, float]]] = field(default_factory=dict)
+    """The number of labels and the overall accuracy after each round."""
+    carried: int = 0
+    """Of the labels, those that lie on an earlier image or in a file of spectra."""
+
+
+@dataclass(frozen=True)
+class ReportContent:
+    title: str
+    map_path: Path
+    accuracies: Sequence[Accuracy] = ()
+    classes: Sequence[MapClass] = ()
+    """By default the map file's own."""
+    image: Image | None = None
+    learning: Learning | None = None
+    masked_pixels: int = 0
+
+    @property
+    def ranked_accuracies(self) -> list[Accuracy]:
+        """The one that says most about the map comes first."""
+        scored = (accuracy for accuracy in self.accuracies if accuracy.matrix.total)
+        return sorted(scored, key=lambda accuracy: list(AccuracyKind).index(accuracy.kind))
+
+
+def methods_paragraph(content: ReportContent, grid: Grid) -> str:
+    sentences = list(_source(content, grid))
+    if content.learning is not None:
+        sentences += _learning(content.learning)
+    for accuracy in content.ranked_accuracies:
+        sentences += _assessment(accuracy)
+    return paragraph(*sentences)
+
+
+def references(content: ReportContent) -> list[str]:
+    """The works that the methods paragraph cites."""
+    samplings = [accuracy.sampling for accuracy in content.accuracies if accuracy.sampling]
+    changed = any(sampling.map_changed for sampling in samplings)
+    return [_OLOFSSON] * bool(samplings) + [_STEHMAN] * changed
+
+
+def grid_description(grid: Grid) -> str:
+    size = tr("{width:,} × {height:,} pixels", width=grid.width, height=grid.height)
+    sides = pixel_size(grid)
+    if sides is None:
+        return tr("{size}, no coordinate system", size=size)
+    from pyproj import CRS
+
+    crs = CRS.from_wkt(grid.crs.to_wkt() if grid.crs else "")
+    authority = crs.to_authority()
+    name = f"{crs.name}, {':'.join(authority)}" if authority else crs.name
+    if name.lower() in ("unnamed", "unknown"):
+        name = tr("custom coordinate system")
+    metres = " × ".join(dict.fromkeys(f"{float(f'{side:.3g}'):,g}" for side in sides))
+    return tr("{size} of {metres} m, {crs}", size=size, metres=metres, crs=name)
+
+
+def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
+    image = content.image
+    if image is None:
+        yield tr(
+            "The map {name} ({grid}) was assessed with Quadrat {version}.",
+            name=content.map_path.name,
+            grid=grid_description(grid),
+            version=__version__,
+        )
+        return
+    names = [path.name for path in image.spec.paths] or [content.title]
+    yield tr(
+        "The imagery ({name}; {grid}) was classified with Quadrat {version}.",
+        name=names[0] if len(names) == 1 else tr("{first} to {last}", first=names[0], last=names[-1]),
+        grid=grid_description(grid),
+        version=__version__,
+    )
+    yield tr(
+        "The classification used {used} of its {bands} bands.",
+        used=len(image.used_bands),
+        bands=len(image.bands),
+    )
+    wavelengths = [wavelength for index in image.used_bands if (wavelength := image.bands[index].wavelength)]
+    if wavelengths:
+        yield tr(
+            "These lie between {shortest:,.0f} and {longest:,.0f} nm.",
+            shortest=min(wavelengths),
+            longest=max(wavelengths),
+        )
+    if content.masked_pixels:
+        share = content.masked_pixels / grid.window.size
+        yield tr(
+            "Masks left out {count:,} pixels, {share:.1%} of the image.",
+            count=content.masked_pixels,
+            share=share,
+        )
+    if image.spec.area_file or image.spec.area_outline:
+        yield tr("Only the area of interest was mapped.")
+
+
+def _learning(learning: Learning) -> Iterator[str]:
+    counts = [count for count in learning.label_counts.values() if count]
+    if learning.asked:
+        yield tr(
+            "Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} "
+            "pixels to label, of which {cant_tell:,} could not be identified.",
+            strategy=learning.strategy,
+            batch=learning.batch,
+            rounds=learning.rounds,
+            asked=learning.asked,
+            cant_tell=learning.cant_tell,
+        )
+    if learning.carried:
+        yield tr(
+            "Labels carried over from earlier images or from files of spectra numbered {count:,}.",
+            count=learning.carried,
+        )
+    if (others := sum(counts) - learning.carried - (learning.asked - learning.cant_tell)) > 0:
+        yield tr(
+            "Labels that were drawn, picked or imported by the analyst numbered {count:,}.", count=others
+        )
+    yield tr(
+        "The classifier ({classifier}; random seed {seed}) was trained on {labels:,} labelled pixels in "
+        "{classes} classes, from {fewest:,} to {most:,} a class.",
+        classifier=learning.classifier,
+        seed=learning.seed,
+        labels=sum(counts),
+        classes=len(counts),
+        fewest=min(counts, default=0),
+        most=max(counts, default=0),
+    )
+    if choice := learning.choice.strip():
+        yield choice if choice.endswith((".", "。")) else choice + "."
+    if learning.cleanup.majority_size > 1:
+        yield tr(
+            "The map was smoothed with a {size} × {size} majority filter.",
+            size=learning.cleanup.majority_size,
+        )
+    if learning.cleanup.minimum_pixels > 1:
+        yield tr(
+            "Patches of fewer than {pixels:,} pixels were merged into their surroundings.",
+            pixels=learning.cleanup.minimum_pixels,
+        )
+
+
+def _assessment(accuracy: Accuracy) -> Iterator[str]:
+    figures = {
+        "overall": overall_text(accuracy),
+        "kappa": kappa_text(accuracy.figures.kappa),
+        "count": accuracy.matrix.total,
+    }
+    if accuracy.sampling is not None:
+        yield from _sampling(accuracy.sampling)
+        yield tr(
+            "From the {count:,} pixels compared, overall accuracy was estimated at {overall} "
+            "percentage points "
+            "(95% confidence interval).",
+            **figures,
+        )
+    elif accuracy.kind is AccuracyKind.REFERENCE:
+        yield tr(
+            "Agreement with {count:,} reference pixels, which were not treated as a probability sample, was "
+            "{overall} (Kappa {kappa}).",
+            **figures,
+        )
+    else:
+        yield tr(
+            "Cross-validation on {count:,} training labels, with each polygon, stroke or patch kept in one "
+            "fold, gave {overall} (Kappa {kappa}); this is not an estimate of the map's accuracy.",
+            **figures,
+        )
+
+
+def _sampling(sampling: Sampling) -> Iterator[str]:
+    design = sampling.design
+    if design is None:
+        yield tr(
+            "The {size:,} reference pixels were taken to be a random sample stratified by the map's classes.",
+            size=sampling.size,
+        )
+    else:
+        allocation = str(design.allocation.description)
+        if design.allocation is Allocation.MINIMUM:
+            minimum = least_per_stratum(sampling.frame.sizes, design)
+            allocation = tr(
+                "in proportion to area, with at least {minimum} a class (or all of a smaller one)",
+                minimum=minimum,
+            )
+        yield tr(
+            "For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata "
+            "(random seed {seed}), allocated {allocation}. The pixels were presented in "
+            "shuffled order without "
+            "the map's class, and the answers were never used for training.",
+            size=sampling.size,
+            seed=design.seed,
+            allocation=allocation,
+        )
+    if sampling.cant_tell:
+        yield tr("Of these, {count:,} could not be identified and were left out.", count=sampling.cant_tell)
+    yield tr(
+        "Accuracies and areas were estimated by weighting each stratum by its area (Olofsson et al. 2014)."
+    )
+    if sampling.map_changed:
+        yield tr(
+            "The map changed after the sample was seen, so the estimators for strata that differ from the "
+            "map's classes were used (Stehman 2014)."
+        )
+    if sampling.extent_changed:
+        yield tr("The map's extent changed too, and the estimates hold only for the area that was sampled.")

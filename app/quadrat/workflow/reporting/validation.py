@@ -1,0 +1,125 @@
+"""A blind probability sample of a frozen map, and what its answers say of that map or of a later one."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from quadrat.accuracy.design import Allocation, Design, allocate, draw
+from quadrat.accuracy.estimators import Stratum
+from quadrat.arrays import Array
+from quadrat.io.areas import PixelAreas
+from quadrat.io.class_map import ClassMap
+from quadrat.legend import NO_CLASS
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress, part
+from quadrat.workflow.reporting.assessment import Accuracy, Frame, Sampling, design_based_accuracy
+
+_UNANSWERED = -1
+
+
+@dataclass(frozen=True)
+class ValidationSample:
+    design: Design
+    frame: Frame
+    pixels: tuple[int, ...]
+    """In the order of asking, which is shuffled: the answers so far are a random sample too."""
+    strata: tuple[int, ...]
+    """The frozen map's class at each pixel. It must not be shown to whoever answers."""
+    pixel_areas: tuple[float, ...]
+
+    def __len__(self) -> int:
+        return len(self.pixels)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "design": asdict(self.design),
+            "frame": [[code, *stratum] for code, stratum in self.frame.strata.items()],
+            "in_hectares": self.frame.in_hectares,
+            "pixels": list(self.pixels),
+            "strata": list(self.strata),
+            "pixel_areas": list(self.pixel_areas),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "ValidationSample":
+        design = Design(**stored["design"] | {"allocation": Allocation(stored["design"]["allocation"])})
+        strata = {code: Stratum(pixels, area) for code, pixels, area in stored["frame"]}
+        columns = (tuple(stored[name]) for name in ("pixels", "strata", "pixel_areas"))
+        return cls(design, Frame(strata, stored["in_hectares"]), *columns)
+
+
+def draw_sample(class_map: ClassMap, design: Design, progress: Progress = no_progress) -> ValidationSample:
+    """The same map and design give the same sample, in whatever format the map is stored."""
+    empty = ValidationSample(design, Frame.of(class_map, part(progress, 0, 0.3)), (), (), ())
+    return enlarge_sample(empty, class_map, design.size, part(progress, 0.3, 1))
+
+
+def enlarge_sample(
+    sample: ValidationSample, class_map: ClassMap, size: int, progress: Progress = no_progress
+) -> ValidationSample:
+    """More pixels of the same frozen map, to make `size` in all. They follow the earlier ones."""
+    sizes = sample.frame.sizes
+    if {code: count for code, count in class_map.counts.items() if count} != sizes:
+        raise _another_map(class_map)
+    wanted = allocate(sizes, replace(sample.design, size=size), Counter(sample.strata))
+    pixels, strata = draw(_pieces(class_map, progress), sizes, wanted, sample.design.seed)
+    drawn = set(zip(pixels.tolist(), strata.tolist(), strict=True))
+    if not drawn.issuperset(zip(sample.pixels, sample.strata, strict=True)):
+        raise _another_map(class_map)
+    new = ~np.isin(pixels, sample.pixels)
+    return ValidationSample(
+        replace(sample.design, size=len(pixels)),
+        sample.frame,
+        sample.pixels + tuple(pixels[new].tolist()),
+        sample.strata + tuple(strata[new].tolist()),
+        sample.pixel_areas + tuple(PixelAreas(class_map.grid).at(pixels[new]).tolist()),
+    )
+
+
+def estimate(
+    sample: ValidationSample,
+    answers: Mapping[int, int],
+    mapped: Array | None = None,
+    map_changed: bool = False,
+    extent_changed: bool = False,
+) -> Accuracy | None:
+    """None until a pixel that the map classifies has been given a class.
+
+    `answers` are codes by pixel, with 0 for "can't tell". `mapped` holds the present map's codes at the
+    sample's pixels, if it is not the frozen one. `map_changed` is for a change that may miss all of them.
+    """
+    strata = np.array(sample.strata, np.int64)
+    mapped = strata if mapped is None else np.asarray(mapped, np.int64)
+    reference = np.array([answers.get(pixel, _UNANSWERED) for pixel in sample.pixels], np.int64)
+    named = reference > NO_CLASS
+    if not mapped[named].any():
+        return None
+    sampling = Sampling(
+        sample.frame,
+        len(sample),
+        int(np.count_nonzero(reference == NO_CLASS)),
+        sample.design,
+        map_changed or not np.array_equal(mapped, strata),
+        extent_changed,
+    )
+    areas = np.array(sample.pixel_areas)
+    return design_based_accuracy(sampling, strata[named], mapped[named], reference[named], areas[named])
+
+
+def _pieces(class_map: ClassMap, progress: Progress) -> Iterator[tuple[Array, Array]]:
+    grid = class_map.grid
+    for window, codes, _ in class_map.tiles():
+        progress(window.row / grid.height)
+        rows, columns = (np.arange(side.start, side.stop, dtype=np.int64) for side in window.slices)
+        yield (rows[:, None] * grid.width + columns).ravel(), codes.ravel()
+
+
+def _another_map(class_map: ClassMap) -> QuadratError:
+    return QuadratError(
+        "{path} is not the map that the sample was drawn from, so the sample cannot be enlarged from it. "
+        "Draw a new sample.",
+        path=class_map.path,
+    )

@@ -1,0 +1,1 @@
+"""An analyst's open project: its rounds, scores, validation and results."""

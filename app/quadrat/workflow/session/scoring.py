@@ -1,0 +1,172 @@
+"""How good the model is so far, and the learning curve."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrat.accuracy.confusion import ConfusionMatrix
+from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.arrays import Array
+from quadrat.features.samples import Samples
+from quadrat.io.exports.class_map import without_left_out
+from quadrat.learning.model import Model
+from quadrat.legend import MapClass
+from quadrat.messages import Message
+from quadrat.progress import Progress
+from quadrat.project.labels import Labels, Role
+from quadrat.workflow.loop.training import Suspect, Training
+from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.session.carrying import Elsewhere, labels_elsewhere
+from quadrat.workflow.session.rounds import Outcome
+from quadrat.workflow.session.session import Session
+
+_MOST_TILES = 9
+"""Of a large scene's reference, so much is checked after each round. The export checks all of it."""
+_FEWEST_FOR_A_TARGET = 40
+"""Below this, cross-validation reaches any target by luck."""
+
+
+@dataclass(frozen=True)
+class Score:
+    accuracy: Accuracy | None
+    label_count: int
+    suspects: list[Suspect]
+    pixels: Array
+    mapped: Array
+    true: Array
+    """These three list what the matrix counts; a pixel that is not on the image is -1."""
+
+    @property
+    def toward_target(self) -> float | None:
+        if self.accuracy is None or not self.accuracy.matrix.total:
+            return None
+        lucky = (
+            self.accuracy.kind is AccuracyKind.CROSS_VALIDATION and self.label_count < _FEWEST_FOR_A_TARGET
+        )
+        return None if lucky else self.accuracy.matrix.overall_accuracy
+
+    def pixels_in_cell(self, mapped: int, true: int) -> Array:
+        return np.sort(self.pixels[(self.mapped == mapped) & (self.true == true) & (self.pixels >= 0)])
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What a map is compared with: the reference labels, else a practice project's truth."""
+
+    on_image: Labels
+    elsewhere: tuple[Elsewhere, ...]
+
+    @staticmethod
+    def of(session: Session) -> "Reference":
+        own, elsewhere = session.labels(Role.REFERENCE), labels_elsewhere(session, Role.REFERENCE)
+        return Reference(own if len(own) or elsewhere else session.labels(Role.TRUTH), elsewhere)
+
+    def untrained(self, outcome: Outcome) -> Labels:
+        return self.on_image[~outcome.lesson.labels.named.holds(self.on_image.pixels)]
+
+
+def score(
+    outcome: Outcome,
+    reference: Reference,
+    classes: tuple[MapClass, ...],
+    checked: Labels,
+    mapped: Array,
+    notes: list[Message],
+) -> Score:
+    """`mapped` are the map's codes at `checked`, the reference labels on the image that are to count."""
+    training = outcome.training
+    model = training.model
+    assert model is not None
+    rows = [(checked.pixels, mapped, checked.codes)]
+    if reference.elsewhere and model.context is not None:
+        notes = [
+            *notes,
+            Message("Reference spectra have no surroundings, so they count only with context off."),
+        ]
+    else:
+        rows += [_predicted(entry, outcome, model, classes) for entry in reference.elsewhere]
+    pixels, mapped, true = (np.concatenate(column) for column in zip(*rows, strict=True))
+    kind = AccuracyKind.REFERENCE
+    if not mapped.any():
+        kind = AccuracyKind.CROSS_VALIDATION
+        pixels, true, mapped = _cross_validated(training)
+        if len(true) < len(training.labels.codes):
+            notes = [
+                *notes,
+                Message(
+                    "A class with a single label or region cannot be cross-validated, and is not counted."
+                ),
+            ]
+    accuracy = Accuracy(kind, ConfusionMatrix.of(mapped, true), notes=tuple(notes)) if len(true) else None
+    return Score(accuracy, sum(training.class_counts.values()), training.suspects, pixels, mapped, true)
+
+
+def scoring_job(session: Session, outcome: Outcome, live_map: LiveMap) -> Callable[[Progress], Score]:
+    reference, classes, width = Reference.of(session), session.classes, session.image.grid.width
+
+    def check(progress: Progress) -> Score:
+        labels = reference.untrained(outcome)
+        rows, columns = np.divmod(labels.pixels, width)
+        tiles = rows // live_map.tile_size * width + columns // live_map.tile_size
+        checked = labels
+        if session.image.has_neighbours:
+            checked = labels[
+                np.isin(tiles, np.random.default_rng(0).permutation(np.unique(tiles))[:_MOST_TILES])
+            ]
+        notes = []
+        if len(checked) < len(labels):
+            notes.append(
+                Message(
+                    "To stay quick, {checked:,} of the {total:,} reference pixels are checked here. "
+                    "The exported report checks them all.",
+                    checked=len(checked),
+                    total=len(labels),
+                )
+            )
+        return score(outcome, reference, classes, checked, live_map.codes_at(checked.pixels, progress), notes)
+
+    return check
+
+
+def curves(session: Session) -> dict[AccuracyKind, list[tuple[int, float]]]:
+    """(labels, overall accuracy) for each kind."""
+    stored = session.document("curves", {})
+    return {
+        AccuracyKind(kind): [(count, value) for count, value in points] for kind, points in stored.items()
+    }
+
+
+def extend_curve(session: Session, latest: Score) -> None:
+    """Points past this one were of labels that have since been taken back."""
+    if latest.accuracy is not None and latest.accuracy.matrix.total:
+        stored, kind = session.document("curves", {}), latest.accuracy.kind.value
+        points = [point for point in stored.get(kind, []) if point[0] < latest.label_count]
+        points.append([latest.label_count, latest.accuracy.matrix.overall_accuracy])
+        session.store({"curves": stored | {kind: points}})
+
+
+def _cross_validated(training: Training) -> tuple[Array, Array, Array]:
+    """Without the classes of one group: the fold that holds it out has never seen them, and must fail."""
+    labels = training.labels
+    codes, group_counts = np.unique(
+        np.unique(np.c_[labels.codes, labels.groups], axis=0)[:, 0], return_counts=True
+    )
+    testable = codes[group_counts > 1]
+    held_out = training.cross_validation if len(testable) > 1 else None
+    if held_out is None:
+        return labels.pixels[:0], labels.codes[:0], labels.codes[:0]
+    counted = np.isin(held_out.true_codes, testable)
+    return held_out.pixels[counted], held_out.true_codes[counted], held_out.predicted_codes[counted]
+
+
+def _predicted(
+    entry: Elsewhere, outcome: Outcome, model: Model, classes: tuple[MapClass, ...]
+) -> tuple[Array, Array, Array]:
+    labels, spectra = entry.with_spectra(outcome.lesson.loop.image)
+    trained_on = {row.tobytes() for row in outcome.training.labels.samples.spectra.astype(np.float32)}
+    unseen = np.array([row.tobytes() not in trained_on for row in spectra.astype(np.float32)], bool)
+    labels, spectra = labels[unseen], spectra[unseen]
+    codes = without_left_out(model.predict(Samples(spectra), confidence=False).codes, classes)
+    return np.full(len(labels), -1), codes, labels.codes

@@ -1,0 +1,205 @@
+"""An open project with its image: the classes, the labels, and every way of changing them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from quadrat.arrays import Array
+from quadrat.io.grid import Grid
+from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.labels.label_set import LabelSet
+from quadrat.legend import MapClass, free_code, free_colour, name_key
+from quadrat.messages import QuadratError
+from quadrat.project import drafts
+from quadrat.project.history import Recode, SetClasses, SetLabels, Source, State
+from quadrat.project.labels import ALONE, ERASED, UNASKED, Labels, Role
+from quadrat.project.project import Project
+from quadrat.project.scene import Scene
+from quadrat.project.stored_spectra import StoredSpectra
+from quadrat.workflow.class_matching import adopt_classes
+from quadrat.workflow.reporting.validation import ValidationSample
+from quadrat.workflow.session.settings import Settings
+
+_SAMPLED_NUMBERS = 600_000
+_MOST_SAMPLED = 20_000
+
+
+class Session:
+    """Each change is on disk when its method returns. One thread at a time may use a session."""
+
+    def __init__(self, project: Project, image: Image) -> None:
+        self.project, self.image = project, image
+        self.scene = project.current_scene
+        self.settings = Settings.from_json(self.document("settings", {}))
+        self.typical = image.sample(min(_SAMPLED_NUMBERS // len(image.used_bands), _MOST_SAMPLED))
+        self.stored_spectra = project.stored_spectra()
+        stored = self.document("validation")
+        self.sample = ValidationSample.from_json(stored["sample"]) if stored else None
+
+    @property
+    def state(self) -> State:
+        return self.project.log.state
+
+    @property
+    def classes(self) -> tuple[MapClass, ...]:
+        return self.state.classes
+
+    @property
+    def inputs(self) -> list[Path]:
+        """What no output may replace."""
+        return [*self.project.inputs, *self.image.files]
+
+    @property
+    def walled_off(self) -> Array:
+        """The validation sample's pixels, which must never become training labels."""
+        return np.array(self.sample.pixels if self.sample else (), np.int64)
+
+    def class_of(self, code: int) -> MapClass | None:
+        return next((entry for entry in self.classes if entry.code == code), None)
+
+    def labels(self, role: Role = Role.TRAINING) -> Labels:
+        return self.state.labels(self.scene, role)
+
+    def document(self, name: str, default: Any = None) -> Any:
+        return self.project.document(self.scene, name, default)
+
+    def store(self, documents: Mapping[str, Any], attachments: Mapping[str, bytes] = {}) -> None:
+        self.project.store(self.scene, documents, attachments)
+
+    def set_settings(self, settings: Settings) -> None:
+        self.store({"settings": asdict(settings)})
+        self.settings = settings
+
+    def label(
+        self,
+        pixels: ArrayLike,
+        codes: ArrayLike,
+        source: Source,
+        *,
+        role: Role = Role.TRAINING,
+        rounds: ArrayLike = UNASKED,
+    ) -> None:
+        """One undo step. The pixels of a `Source.REGION` form one group; the code `ERASED` erases."""
+        labels = Labels.of(
+            pixels, codes, self._next_group(role) if source is Source.REGION else ALONE, rounds
+        )
+        held = self.labels(role).holds(labels.pixels)
+        labels = self._outside_wall(labels[held | (labels.codes != ERASED)], role)
+        if len(labels):
+            self.project.log.record(source, SetLabels(self.scene, role, self._keeping_rounds(labels, role)))
+
+    def import_labels(
+        self,
+        path: Path,
+        found: LabelSet,
+        role: Role,
+        pairing: Sequence[int | None] | None = None,
+        source: Source = Source.IMPORT,
+    ) -> None:
+        """`pairing` gives each of the file's classes one of the project's codes, or None to add it."""
+        classes, codes = adopt_classes(self.classes, found.classes, pairing)
+        alone = np.bincount(found.groups)[found.groups] == 1
+        groups = np.where(alone, ALONE, found.groups + self._next_group(role))
+        if found.pixels is None:
+            assert found.spectra is not None
+            scene = self._store_spectra(path, found.spectra)
+            labels = Labels.of(np.arange(len(groups)), codes[found.class_indices], groups)
+        else:
+            scene = self.scene
+            labels = self._outside_wall(Labels.of(found.pixels, codes[found.class_indices], groups), role)
+            labels = self._keeping_rounds(labels, role)
+        self.project.add_input(path)
+        self.project.log.record(source, SetClasses(tuple(classes)), SetLabels(scene, role, labels))
+
+    def add_class(self, name: str, role: Role = Role.TRAINING) -> MapClass:
+        entry = MapClass(
+            free_code(
+                {*(other.code for other in self.classes), *(self.sample.strata if self.sample else ())}
+            ),
+            self._checked_name(name, None),
+            free_colour({other.colour for other in self.classes}, name),
+        )
+        self.set_classes((*self.classes, entry), role)
+        return entry
+
+    def edit_class(self, entry: MapClass) -> None:
+        entry = replace(entry, name=self._checked_name(entry.name, entry.code))
+        self.set_classes([entry if other.code == entry.code else other for other in self.classes])
+
+    def set_classes(self, classes: Sequence[MapClass], role: Role = Role.TRAINING) -> None:
+        """Every class that exists must still be among them."""
+        if tuple(classes) != self.classes:
+            self.project.log.record(Source.CLASSES, SetClasses(tuple(classes), role))
+
+    def remove_class(self, code: int, merge_into: int = ERASED) -> None:
+        answers = (labels for (_, role), labels in self.state.tables.items() if role is Role.VALIDATION)
+        if merge_into == ERASED and any(labels.counts[code] for labels in answers):
+            raise QuadratError(
+                "Validation answers name this class, and the estimates would be wrong without them. "
+                "Merge it into another class, or erase its training labels."
+            )
+        remaining = tuple(entry for entry in self.classes if entry.code != code)
+        self.project.log.record(Source.CLASSES, SetClasses(remaining), Recode(code, merge_into))
+
+    def save_as(self, path: Path) -> None:
+        previous = self.project.path
+        self.project.save_as(path, self.inputs)
+        if drafts.is_draft(previous) and previous != self.project.path:
+            drafts.discard(previous)
+
+    def close(self) -> None:
+        self.image.close()
+        self.project.close()
+        project = self.project
+        if drafts.is_draft(project.path) and not (project.read_only or project.log.holds_work):
+            drafts.discard(project.path)
+
+    def _next_group(self, role: Role) -> int:
+        return int(self.labels(role).groups.max(initial=ALONE)) + 1
+
+    def _keeping_rounds(self, labels: Labels, role: Role) -> Labels:
+        """A corrected answer is still the answer to its question."""
+        before = self.labels(role)
+        asked = before[before.rounds != UNASKED]
+        again = np.flatnonzero(asked.holds(labels.pixels) & (labels.rounds == UNASKED))
+        rounds = labels.rounds.copy()
+        rounds[again] = asked.rounds[np.searchsorted(asked.pixels, labels.pixels[again])]
+        return replace(labels, rounds=rounds)
+
+    def _outside_wall(self, labels: Labels, role: Role) -> Labels:
+        if role is not Role.TRAINING or self.sample is None:
+            return labels
+        allowed = labels[~np.isin(labels.pixels, self.walled_off) | (labels.codes == ERASED)]
+        if len(labels) and not len(allowed):
+            raise QuadratError(
+                "Pixels of the validation sample must not train the model. Label a neighbouring pixel "
+                "instead."
+            )
+        return allowed
+
+    def _store_spectra(self, path: Path, spectra: Array) -> int:
+        for scene, earlier in self.stored_spectra.items():
+            if not earlier.is_of_image and np.array_equal(earlier.values, spectra):
+                return scene
+        scene = self.project.put_scene(Scene(ImageSpec((path.absolute(),)), "", Grid(len(spectra), 1)))
+        nothing = np.empty(0)
+        stored = StoredSpectra(
+            np.arange(len(spectra)), spectra, np.array(self.image.used_bands), nothing, nothing
+        )
+        self.project.store_spectra(scene, stored)
+        self.stored_spectra = {**self.stored_spectra, scene: stored}
+        return scene
+
+    def _checked_name(self, name: str, own_code: int | None) -> str:
+        name = " ".join(name.split())
+        if not name:
+            raise QuadratError("A class needs a name. Type one.")
+        if any(name_key(other.name) == name_key(name) and other.code != own_code for other in self.classes):
+            raise QuadratError(
+                "There is a class named “{name}” already. Choose another name, or merge the two.", name=name
+            )
+        return name
