@@ -53,9 +53,8 @@ class FadingLearner:
         self._ages = np.r_[self._ages + 1, 1 - (asked[order] + 1) / len(buffer)][-_MOST_LABELS:]
         self._seen = np.vstack([self._seen, buffer])[-_SCALED_BY:]
         standard = standard_scaling(self._seen)
-        self._scaling = Scaling(
-            standard.offset, standard.factor / max(1, np.count_nonzero(standard.factor)) ** 0.5
-        )
+        varying = max(1, int(np.count_nonzero(standard.factor)))
+        self._scaling = Scaling(standard.offset, standard.factor / varying**0.5)
         features = self.features(self._rows)
         self._models = [self._train(features, self._ages / half_life) for half_life in _HALF_LIVES]
 
