@@ -99,10 +99,10 @@ class Forest:
         assert np.abs(gaps).mean() < 0.02, np.abs(gaps).mean()
 
 
-def accuracies(learner, start, train, test, by_entropy, batch, random):
+def accuracies(learner, start, train, test, by_entropy, random):
     labelled, pool, found = start, random.permutation(np.setdiff1d(train, start)), []
     for percent in PERCENTS[:-1]:
-        while (missing := len(train) * percent // 100 - len(labelled)) > 0:
+        while len(labelled) < len(train) * percent // 100:
             chances = both(learner.chances(labelled, pool))
             rows = (
                 np.argsort(-entropy(chances), kind="stable") if by_entropy else random.permutation(len(pool))
@@ -115,14 +115,13 @@ def accuracies(learner, start, train, test, by_entropy, batch, random):
                 future[np.arange(len(future)), rows[candidates]] = 0
                 return mean_entropy(future)
 
-            rows = rows[np.argsort(expected_losses(chances[rows], 2, loss_after), kind="stable")]
-            rows = rows[: min(batch, missing)]
-            labelled, pool = np.r_[labelled, pool[rows]], np.delete(pool, rows)
+            best = rows[np.argmin(expected_losses(chances[rows], 2, loss_after))]
+            labelled, pool = np.r_[labelled, pool[best]], np.delete(pool, best)
         found.append(np.mean((learner.chances(labelled, test) > 0.5) == learner.classes[test]))
     return found
 
 
-def compare(name, kind, trees, batch):
+def compare(name, kind, trees):
     """Accuracies as (strategy, fold, percent). At 100% both have the same labels, and share one model."""
     features, classes = encoded(name)
     learner, found, random = kind(features, classes, trees), [], np.random.default_rng(0)
@@ -134,10 +133,7 @@ def compare(name, kind, trees, batch):
             learner.check(train[::3], test)
         complete = np.mean((learner.chances(train, test) > 0.5) == classes[test])
         found.append(
-            [
-                [*accuracies(learner, start, train, test, way, batch, random), complete]
-                for way in (True, False)
-            ]
+            [[*accuracies(learner, start, train, test, way, random), complete] for way in (True, False)]
         )
     return np.swapaxes(found, 0, 1)
 
@@ -153,17 +149,14 @@ if __name__ == "__main__":
     parser.add_argument(
         "--trees", type=int, default=10, help="scikit-learn's default was 10 until version 0.22"
     )
-    parser.add_argument("--kr-batch", type=int, default=5, help="for the forest on kr_vs_kp; the paper has 1")
     arguments = parser.parse_args()
     for classifier in arguments.classifiers:
         columns = (*(f"{percent}%" for percent in PERCENTS), "By means", "By paired t-test")
         heading(f"{classifier}: accuracy of aleerie / eer-random, and win/draw/loss", "Set", *columns)
         signs, tested = [], []
         for name in arguments.sets:
-            batch = arguments.kr_batch if (name, classifier) == ("kr_vs_kp", "forest") else 1
-            ours, baseline = compare(
-                name, {"logistic": Logistic, "forest": Forest}[classifier], arguments.trees, batch
-            )
+            kind = {"logistic": Logistic, "forest": Forest}[classifier]
+            ours, baseline = compare(name, kind, arguments.trees)
             signs.append(np.sign((ours - baseline).mean(axis=0).round(9)))
             with np.errstate(invalid="ignore"):
                 tested.append(signs[-1] * (ttest_rel(ours, baseline).pvalue < 0.05))
