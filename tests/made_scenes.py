@@ -5,8 +5,8 @@ import json
 import numpy as np
 import rasterio
 
+from array_image import ArrayImage
 from quadrat.examples import INDIAN_PINES
-from quadrat.io.images.memory import ArrayImage
 from quadrat.workflow.experiments.simulation import Truth
 from quadrat.workflow.loop.loop import Answers
 

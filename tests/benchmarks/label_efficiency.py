@@ -16,7 +16,6 @@ from papers.common import data_path, heading, options, row
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.labels.reading import LabelOptions
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.registry import STRATEGIES, StrategyEntry
@@ -26,6 +25,7 @@ from quadrat.workflow.experiments.simulation_data import open_simulation_data
 from quadrat.workflow.loop.loop import LoopSettings
 
 sys.path.append(str(Path(__file__).parents[1]))
+from array_image import ArrayImage
 from made_scenes import pines_arrays, shuffled, truth_of
 
 PINES = "Indian Pines"

@@ -5,6 +5,7 @@
 Times are CPU seconds, and also multiples of NumPy's `loadtxt` on a million rows of three numbers.
 """
 
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -20,9 +21,12 @@ from rasterio.crs import CRS
 
 from quadrat.io.exports.labels import write_labels
 from quadrat.io.grid import Grid
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.labels.reading import read_labels
 from quadrat.legend import MapClass
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from array_image import ArrayImage
 
 UTM = CRS.from_epsg(32633)
 TRANSFORM = Affine(10, 0, 400_000, 0, -10, 5_800_000)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quadrat.io.images.memory import ArrayImage
+from array_image import ArrayImage
 from quadrat.messages import QuadratError
 from quadrat.project.model_file import load_model, model_from_bytes, model_to_bytes, save_model
 from quadrat.workflow.maps.tile_features import TileFeatures

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from rasterio.enums import Resampling
 from scipy.io import savemat
 
+from array_image import ArrayImage
 from image_files import cube, opened, whole, write_envi, write_raster
 from quadrat.io.images import chunked_source, raw_source, survey
-from quadrat.io.images.memory import ArrayImage
 from quadrat.messages import QuadratError
 from quadrat.tiles import Window
 

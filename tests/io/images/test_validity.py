@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import rasterio
 
+from array_image import ArrayImage
 from image_files import assert_valid, cube, opened, whole, write_envi, write_raster
 from quadrat.io.images import layered_image, survey
-from quadrat.io.images.memory import ArrayImage
 from quadrat.messages import QuadratError
 
 

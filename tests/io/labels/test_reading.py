@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import ndimage
 
+from array_image import ArrayImage
 from label_files import UTM, box, centre, mangled, write_text, write_vector
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.labels.placing import patches
 from quadrat.io.labels.reading import FileKind, class_fields, file_kind, read_labels, survey_labels
 from quadrat.io.labels.spectra_image import open_labelled_spectra

@@ -4,10 +4,10 @@ from affine import Affine
 from hypothesis import given
 from hypothesis import strategies as st
 
+from array_image import ArrayImage
 from label_files import PLAIN, UTM, placed, write_text
 from quadrat.io.grid import Grid
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.images.opening import open_image
 from quadrat.io.labels.label_set import SpectraDiffer
 from quadrat.io.labels.reading import LabelOptions, read_labels

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from array_image import ArrayImage
 from label_files import write_text
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.images.opening import open_image
 from quadrat.io.labels.reading import read_labels
 from quadrat.io.labels.spectra_image import open_labelled_spectra

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import shapely
 
+from array_image import ArrayImage
 from label_files import UTM, box, centre, placed, write_vector
 from quadrat.io.grid import reproject_points
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.images.opening import open_image
 from quadrat.io.labels import shapes
 from quadrat.io.labels.label_set import FieldNeeded

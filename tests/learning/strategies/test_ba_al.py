@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from array_image import ArrayImage
 from made_scenes import answer_rounds, fields, free_labels, painted
-from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.ba_al_paper import BaAlPaper
 from quadrat.learning.strategies.protocol import Labelled

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from array_image import ArrayImage
 from made_scenes import accuracy, answer_rounds, fields, painted
-from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from array_image import ArrayImage
 from made_scenes import accuracy, answer_rounds, fields, free_labels, painted, pines_arrays, shuffled
 from quadrat.features.samples import Samples
-from quadrat.io.images.memory import ArrayImage
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
 from quadrat.workflow.loop import pool, training_set

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
+from array_image import ArrayImage
 from quadrat.features.samples import Samples
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.learning.model import Model
 from quadrat.learning.svm import train_svm
 from quadrat.legend import MapClass

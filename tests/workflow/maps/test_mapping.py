@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import rasterio
 
+from array_image import ArrayImage
 from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.memory import ArrayImage
 from quadrat.io.images.opening import open_image
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
