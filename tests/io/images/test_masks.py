@@ -125,3 +125,10 @@ def test_a_reference_that_cannot_be_placed(scene, tmp_path, pines):
         open_on_grid(write_raster(tmp_path / "far.tif", cube(), crs="EPSG:32610"), opened(scene).grid)
     with pytest.raises(QuadratError, match="no georeferencing"):
         open_on_grid(pines / "truth.tif", opened(scene).grid)
+
+
+def test_a_mask_reaches_the_last_rows_of_an_image_that_ends_near_a_pole(tmp_path):
+    degrees, polar = Affine(1, 0, -10, 0, -0.5, -70), Affine(100_000, 0, 0, 0, -100_000, 2_500_000)
+    scene = write_raster(tmp_path / "scene.tif", cube(), crs="EPSG:4326", transform=degrees)
+    east = write_raster(tmp_path / "east.tif", np.ones((25, 25), "u1"), crs="EPSG:3031", transform=polar)
+    assert_valid(opened(scene, masks=(east,)), COLUMNS < 10)

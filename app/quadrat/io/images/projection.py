@@ -6,6 +6,8 @@ from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 
 _KNOT_SPACING = 32
+# A centre that falls exactly on an edge must not go either way by rounding.
+_NUDGE = 1e-6
 
 
 def project_mesh(grid: Grid, rows: Array, columns: Array, other: Grid) -> tuple[Array, Array, Mask]:
@@ -13,11 +15,21 @@ def project_mesh(grid: Grid, rows: Array, columns: Array, other: Grid) -> tuple[
 
     Grids without georeferencing are stretched over each other.
     """
+
+    def project(down: Array, across: Array) -> Array:
+        places: Array = np.array(other.to_pixel(*grid.to_map(down[:, None], across), grid.crs)) + _NUDGE
+        return places
+
     if grid.is_georeferenced and other.is_georeferenced:
         # Projections are smooth: convert a few points, and interpolate between them.
-        exact = other.to_pixel(*grid.to_map(_knots(rows)[:, None], _knots(columns)), grid.crs)
-        with np.errstate(invalid="ignore"):
-            rows, columns = (_between(_between(axis.T, len(columns)).T, len(rows)) for axis in exact)
+        knots = project(_knots(rows), _knots(columns))
+        finite = np.isfinite(knots).all(axis=0)
+        if not _reach(knots[:, finite], other):
+            return np.empty(0, np.int64), np.empty(0, np.int64), np.zeros((len(rows), len(columns)), bool)
+        if finite.all():
+            rows, columns = (_between(_between(axis.T, len(columns)).T, len(rows)) for axis in knots)
+        else:
+            rows, columns = project(rows, columns)
     else:
         rows, columns = np.broadcast_arrays(
             rows[:, None] * other.height / grid.height, columns * other.width / grid.width
@@ -32,6 +44,12 @@ def overlap(first: Grid, second: Grid) -> bool:
         project_mesh(grid, shares * grid.height, shares * grid.width, other)[2].any()
         for grid, other in ((first, second), (second, first))
     )
+
+
+def _reach(places: Array, grid: Grid) -> bool:
+    """Whether the box around these rows and columns touches the grid."""
+    size = np.array([[grid.height], [grid.width]])
+    return bool((places >= -1).any(axis=1).all() and (places <= size + 1).any(axis=1).all())
 
 
 def _knots(positions: Array) -> Array:

@@ -7,15 +7,13 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid
+from quadrat.io.images.projection import project_mesh
+from quadrat.io.images.source import stepped
 from quadrat.progress import Progress
 from quadrat.tiles import Window
 
 _TILE = 512
-_MESH = 17
-"""Positions are projected exactly at this many places along a tile's side, and interpolated between."""
 _LARGEST_READ = 4_000_000
-# A centre that falls exactly on an edge must not go either way by rounding.
-_NUDGE = 1e-6
 
 
 def nearest_tiles(
@@ -31,26 +29,10 @@ def nearest_tiles(
 def _resampled(
     read: Callable[[Window], Array], source: Grid, target: Grid, tile: Window
 ) -> Iterator[tuple[Window, Array]]:
-    def project(down: Array, across: Array) -> Array:
-        centres = target.to_map(tile.row + down[:, None] + 0.5, tile.column + across + 0.5)
-        places: Array = np.array(source.to_pixel(*centres, target.crs)) + _NUDGE
-        return places
-
-    mesh = project(np.linspace(0, tile.height - 1, _MESH), np.linspace(0, tile.width - 1, _MESH))
-    finite = np.isfinite(mesh).all(axis=0)
-    if not finite.any():
+    down, across = stepped(tile, 1)
+    rows, columns, inside = project_mesh(target, down + 0.5, across + 0.5, source)
+    if not len(rows):
         return
-    low, high = mesh[:, finite].min(axis=1), mesh[:, finite].max(axis=1)
-    if (high < -1).any() or (low > (source.height + 1, source.width + 1)).any():
-        return
-    if finite.all():
-        rows, columns = _interpolation(tile.height) @ mesh @ _interpolation(tile.width).T
-    else:
-        rows, columns = project(np.arange(tile.height), np.arange(tile.width))
-    inside = (rows >= 0) & (rows < source.height) & (columns >= 0) & (columns < source.width)
-    if not inside.any():
-        return
-    rows, columns = rows[inside].astype(np.intp), columns[inside].astype(np.intp)
     window = Window(int(rows.min()), int(columns.min()), int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
     if window.size > _LARGEST_READ:
         for quarter in tile.tiles(-(-tile.height // 2), -(-tile.width // 2)):
@@ -59,10 +41,3 @@ def _resampled(
     block = np.zeros(inside.shape, np.uint8)
     block[inside] = read(window)[rows - window.row, columns - window.column]
     yield tile, block
-
-
-def _interpolation(size: int) -> Array:
-    """(size, mesh points): the weights of linear interpolation along one side."""
-    places = np.linspace(0, _MESH - 1, size)
-    weights: Array = np.maximum(1 - np.abs(places[:, None] - np.arange(_MESH)), 0)
-    return weights
