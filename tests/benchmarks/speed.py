@@ -2,7 +2,7 @@
 
     python tests/benchmarks/speed.py FOLDER
 
-FOLDER keeps the scenes between runs (about 15 GB). Prints the tables of docs/speed.md. Linux and macOS.
+FOLDER keeps the scenes between runs (about 6 GB). Prints the tables of docs/speed.md. Linux and macOS.
 """
 
 import subprocess
@@ -95,10 +95,9 @@ class Bench:
         self.crop = self.image.read(CROP).values
         self.title = f"{len(scene.bands)} bands, {len(self.svm.vectors)} support vectors"
 
-    def apply(self, scene, layout="tiled", model="bands"):
-        image, out = read_once(scene.file(self.folder, layout)), self.scratch / f"{scene.name}-{model}.tif"
-        quadrat = Path(sys.executable).with_name("quadrat")
-        return run([quadrat, "apply", self.scratch / model, image, "--out", out, "--overwrite"])
+    def apply(self, image, model="bands"):
+        quadrat, out = Path(sys.executable).with_name("quadrat"), self.scratch / f"{model}.tif"
+        return run([quadrat, "apply", self.scratch / model, read_once(image), "--out", out, "--overwrite"])
 
     def predictors(self, peak_rate):
         features = np.ascontiguousarray(self.scaling.apply(self.crop.reshape(len(self.crop), -1).T))
@@ -152,9 +151,9 @@ class Bench:
 
     def whole_process(self):
         scene, pixels = self.scene, self.scene.side**2
-        runs = {model: self.apply(scene, model=model) for model in models.KINDS}
+        runs = {model: self.apply(scene.file(self.folder), model) for model in models.KINDS}
         own = pixels / runs["bands"].seconds
-        results = [("`quadrat apply`", own, self.agreement(self.scratch / f"{scene.name}-bands.tif"))]
+        results = [("`quadrat apply`", own, self.agreement(self.scratch / "bands.tif"))]
         if orfeo := self.orfeo():
             results.append(("Orfeo ToolBox, less its start-up", *orfeo))
         results.append(("`SVC.predict` alone, with no files", self.scikit_learn_rate, ""))
@@ -165,7 +164,7 @@ class Bench:
         )
         rows = []
         for model, whole in runs.items():
-            tenth = self.apply(scene.tenth, model=model)
+            tenth = self.apply(scene.tenth.file(self.folder), model)
             ratio = runs["context"].seconds / whole.seconds
             peaks = (f"{each.peak_bytes / 1e6:.0f}" for each in (whole, tenth))
             growth = f"{whole.peak_bytes / tenth.peak_bytes - 1:+.0%}"
@@ -181,7 +180,8 @@ class Bench:
         table(f"Context and memory: {len(scene.bands)} bands", headings, rows)
 
     def layout(self, scene, layout):
-        result = self.apply(scene, layout)
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            result = self.apply(scene.file(folder, layout))
         return f"{result.seconds:.1f} s, {result.peak_bytes / 1e6:.0f} MB"
 
 
