@@ -1,5 +1,7 @@
 """Background work. A job gets frozen inputs and can be cancelled; a cancelled job's result is dropped."""
 
+import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +13,17 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from quadrat.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
+
+
+def background_threads(count: int, name: str) -> ThreadPoolExecutor:
+    """Threads that leave the processor to the window's thread whenever it wants it."""
+    return ThreadPoolExecutor(count, name, initializer=_give_way)
+
+
+def _give_way() -> None:
+    # Only on Linux is niceness a thread's own. The threads that it starts inherit it.
+    if sys.platform == "linux":
+        os.nice(10)
 
 
 @dataclass(eq=False)
@@ -45,7 +58,7 @@ class Lane(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
-        self._thread = ThreadPoolExecutor(1, "quadrat-job")
+        self._thread = background_threads(1, "quadrat-job")
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property

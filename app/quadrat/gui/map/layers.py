@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 
 import numpy as np
@@ -10,6 +9,7 @@ from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from quadrat.arrays import Array
+from quadrat.gui.jobs import background_threads
 from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.io.exports.class_map import MapTile
@@ -40,8 +40,8 @@ class Layers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._reader = ThreadPoolExecutor(2, "quadrat-image")
-        self._classifier = ThreadPoolExecutor(2, "quadrat-classes")
+        self._reader = background_threads(2, "quadrat-image")
+        self._classifier = background_threads(2, "quadrat-classes")
         self._image: TileCache[QImage] = TileCache(self, self._reader)
         self._reference: TileCache[QImage] = TileCache(self, self._reader)
         self._map: TileCache[MapTile] = TileCache(self, self._classifier)

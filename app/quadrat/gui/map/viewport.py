@@ -22,10 +22,10 @@ class Viewport:
         return Viewport(scene, size, QPointF(scene.width / 2, scene.height / 2), scale)
 
     def to_screen(self, position: QPointF) -> QPointF:
-        return (position - self.centre) * self.scale + self._middle
+        return _rescaled(position, self.centre, self.scale, self._middle)
 
     def to_image(self, point: QPointF) -> QPointF:
-        return (point - self._middle) / self.scale + self.centre
+        return _rescaled(point, self._middle, 1 / self.scale, self.centre)
 
     def pixel_at(self, point: QPointF) -> int | None:
         position = self.to_image(point)
@@ -46,7 +46,7 @@ class Viewport:
 
     @property
     def visible(self) -> Window:
-        first, last = self.to_image(QPointF()), self.to_image(self._middle * 2)
+        first, last = self.to_image(QPointF()), self.to_image(QPointF(self.size.width(), self.size.height()))
         row, column = math.floor(first.y()), math.floor(first.x())
         return Window(row, column, math.ceil(last.y()) - row, math.ceil(last.x()) - column).clipped(
             self.scene
@@ -59,3 +59,10 @@ class Viewport:
     @property
     def _middle(self) -> QPointF:
         return QPointF(self.size.width() / 2, self.size.height() / 2)
+
+
+def _rescaled(point: QPointF, origin: QPointF, scale: float, new_origin: QPointF) -> QPointF:
+    # Each of QPointF's own operators gives up the GIL, and would wait to get it back from the workers.
+    return QPointF(
+        (point.x() - origin.x()) * scale + new_origin.x(), (point.y() - origin.y()) * scale + new_origin.y()
+    )
