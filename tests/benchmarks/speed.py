@@ -102,13 +102,16 @@ class Bench:
     def predictors(self, peak_rate):
         features = np.ascontiguousarray(self.scaling.apply(self.crop.reshape(len(self.crop), -1).T))
         blocks = np.array_split(features, 8) * 10
-        seconds, _ = shortest(lambda: list(in_parallel(self.svm.predict, blocks, core_count())), 5)
-        own = 10 * len(features) / seconds
-        alone, codes = shortest(lambda: self.svm.predict(features), 5)
+
+        def rate_on(threads):
+            seconds, _ = shortest(lambda: list(in_parallel(self.svm.predict, blocks, threads)), 5)
+            return 10 * len(features) / seconds
+
+        own, codes = rate_on(core_count()), self.svm.predict(features)
         seconds, self.reference = shortest(lambda: peers.libsvm(self.libsvm_file)(features), 1)
         results = [
             (f"Quadrat, {core_count()} threads", own, codes),
-            ("Quadrat, 1 thread", len(features) / alone, codes),
+            ("Quadrat, 1 thread", rate_on(1), codes),
             ("libsvm-official", len(features) / seconds, self.reference),
         ]
         for name, predict, repeats in (
