@@ -87,6 +87,10 @@ def test_a_worker_thread_writes_a_pdf_with_real_text(content, tmp_path):
         "20 pixels",
         "Learning curve",
         "Page 1 of",
+        "Classification",
+        "93.5% ± 2.4",
+        "random seed 77",
+        "doi:10.1016/j.rse.2014.02.015",
     ):
         assert words in text
 

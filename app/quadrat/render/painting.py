@@ -72,6 +72,9 @@ def paper_font(size: int = 12, bold: bool = False) -> QFont:
     font.setBold(bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    # Local forms and ligatures have no character of their own: text copied from a PDF would lose them.
+    for substitution in ("locl", "liga", "clig", "calt"):
+        font.setFeature(QFont.Tag(substitution), 0)
     return font
 
 
