@@ -66,10 +66,12 @@ def test_the_html_stands_alone_and_keeps_names_as_text(content, tmp_path):
         "seed 42",
         "seed 77",
         "40 labelled",
+        "chose 44 pixels to label. Pixels that could not be identified (4) were left out.",
         "3 × 3",
         __version__,
     )
     assert all(fact in methods for fact in (*facts, "The map changed after the sample was seen"))
+    assert methods.count("could not be identified") == 1
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")

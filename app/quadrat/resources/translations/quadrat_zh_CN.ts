@@ -188,8 +188,8 @@
       <translation>操作</translation>
     </message>
     <message>
-      <source>Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} pixels to label, of which {cant_tell:,} could not be identified.</source>
-      <translation>主动学习（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）选出了 {asked:,} 个待标注像元，其中 {cant_tell:,} 个无法判读。</translation>
+      <source>Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} pixels to label.</source>
+      <translation>主动学习（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）选出了 {asked:,} 个待标注像元。</translation>
     </message>
     <message>
       <source>Add a mask</source>
@@ -1556,10 +1556,6 @@
       <translation>确定</translation>
     </message>
     <message>
-      <source>Of these, {count:,} could not be identified and were left out.</source>
-      <translation>其中 {count:,} 个无法判读，已予排除。</translation>
-    </message>
-    <message>
       <source>Off</source>
       <translation>关闭</translation>
     </message>
@@ -1722,6 +1718,10 @@
     <message>
       <source>Pixels of the validation sample must not train the model. Label a neighbouring pixel instead.</source>
       <translation>验证样本的像元不能用于训练模型。请改为标注相邻像元。</translation>
+    </message>
+    <message>
+      <source>Pixels that could not be identified ({count:,}) were left out.</source>
+      <translation>其中 {count:,} 个无法判读，已予排除。</translation>
     </message>
     <message>
       <source>Pixels that hold {value:g} in every band are taken for fill.</source>

@@ -148,13 +148,13 @@ def _learning(learning: Learning) -> Iterator[str]:
     if learning.asked:
         yield tr(
             "Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} "
-            "pixels to label, of which {cant_tell:,} could not be identified.",
+            "pixels to label.",
             strategy=learning.strategy,
             batch=learning.batch,
             rounds=learning.rounds,
             asked=learning.asked,
-            cant_tell=learning.cant_tell,
         )
+        yield from _unidentified(learning.cant_tell)
     if learning.carried:
         yield tr(
             "Labels carried over from earlier images or from files of spectra numbered {count:,}.",
@@ -240,8 +240,7 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
             seed=design.seed,
             allocation=allocation,
         )
-    if sampling.cant_tell:
-        yield tr("Of these, {count:,} could not be identified and were left out.", count=sampling.cant_tell)
+    yield from _unidentified(sampling.cant_tell)
     yield tr(
         "Accuracies and areas were estimated by weighting each stratum by its area (Olofsson et al. 2014)."
     )
@@ -252,3 +251,8 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
         )
     if sampling.extent_changed:
         yield tr("The map's extent changed too, and the estimates hold only for the area that was sampled.")
+
+
+def _unidentified(count: int) -> Iterator[str]:
+    if count:
+        yield tr("Pixels that could not be identified ({count:,}) were left out.", count=count)

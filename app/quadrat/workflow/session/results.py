@@ -140,7 +140,7 @@ class Results:
                 dict.fromkeys(str(STRATEGIES[self.strategies[number]].title) for number in rounds)
             ),
             classifier=str(TRAINERS[loop.classifier].title),
-            choice=paragraph(training.choice, parameters)
+            choice=paragraph(parameters, training.choice)
             if loop.classifier == "svm"
             else str(training.choice),
             batch=int(sizes.max(initial=0)),
