@@ -19,6 +19,13 @@ def shared():
     return Path(os.environ["QUADRAT_TEST_DATA"]).resolve()
 
 
+@pytest.fixture
+def cases(shared, tmp_path, monkeypatch):
+    """The made-up files of other programs, with an empty folder to work in."""
+    monkeypatch.chdir(tmp_path)
+    return shared / "cases"
+
+
 @pytest.fixture(scope="session")
 def pines():
     return INDIAN_PINES.folder

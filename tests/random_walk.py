@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -15,8 +16,12 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from quadrat.examples import INDIAN_PINES
 from quadrat.gui.actions import ENTRIES
+from quadrat.io.class_map import ClassMap
+from quadrat.io.exports.class_map import without_left_out
+from quadrat.progress import no_progress
 from quadrat.project import drafts
 from quadrat.project.project import Project
+from quadrat.workflow.session.results import Results
 
 _NAMES = ("Corn", "<b>x", "=1+1", "水体", "A&B", " ", "water", "'; DROP TABLE steps", "12, 40", "{0}")
 _KEYS = (
@@ -42,6 +47,20 @@ def content(state):
     return state.classes, tables
 
 
+def assert_view_equals_export(analyst):
+    """What is on screen once all is quiet, against the file that Export would then write."""
+    analyst.settle()
+    controller = analyst.controller
+    if controller.live_map is None:
+        return
+    pixels, classes = np.arange(analyst.session.image.grid.window.size), analyst.session.classes
+    shown = without_left_out(controller.live_map.codes_at(pixels), classes)
+    with TemporaryDirectory() as folder:
+        outcome = controller.rounds.job(ask=False)(no_progress)
+        Results.of(analyst.session, outcome).write_map(Path(folder) / "map.tif")
+        assert np.array_equal(ClassMap(Path(folder) / "map.tif", known=classes).values_at(pixels), shown)
+
+
 class Walk:
     def __init__(self, analyst, folder, seed):
         self.analyst, self.folder, self.random = analyst, folder, random.Random(seed)
@@ -60,8 +79,10 @@ class Walk:
         # Mostly it goes on while work is still running, as an impatient analyst would.
         analyst.settle() if pick.random() < 0.15 else analyst.pump()
 
-    def check_disk(self):
+    def check(self):
+        self.analyst.settle()
         if self.analyst.workspace:
+            assert_view_equals_export(self.analyst)
             with closing(Project(self.analyst.session.project.path, read_only=True)) as saved:
                 assert content(saved.log.state) == content(self.analyst.session.state)
 

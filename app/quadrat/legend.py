@@ -4,15 +4,16 @@ import colorsys
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.messages import QuadratError
+from quadrat.messages import QuadratError, tr
 
 MAX_CLASSES = 255
+MAX_VALUE = 2**32 - 1
 NO_CLASS = 0
 """The code of a pixel with no class: nodata in a map, and "can't tell" in an answer."""
 
@@ -38,12 +39,19 @@ _GOLDEN_TURN = 0.381966
 @dataclass(frozen=True)
 class MapClass:
     code: int
-    """The class's value in the map, 1 to 255, and its identity in labels and models."""
+    """From 1 to 255: the class's identity in labels and models, and its value unless it has its own."""
     name: str
     colour: str
     """As `#rrggbb`."""
     left_out: bool = False
     """Learned like any other class but written as nodata, as clouds should be."""
+
+    own_value: int | None = None
+
+    @property
+    def value(self) -> int:
+        """What stands for the class in files: the analyst's own number, such as CORINE's 512."""
+        return self.code if self.own_value is None else self.own_value
 
     @property
     def rgb(self) -> tuple[int, int, int]:
@@ -83,6 +91,43 @@ def free_code(taken: Collection[int]) -> int:
     raise QuadratError(
         "A map holds at most {limit} classes. Merge or delete some classes first.", limit=MAX_CLASSES
     )
+
+
+def new_class(
+    name: str,
+    colour: str,
+    others: Collection[MapClass],
+    value: int | None = None,
+    barred: Collection[int] = (),
+) -> MapClass:
+    """With this value if a map can hold it and no other class has it. `barred` are codes not to give."""
+    codes, values = {*barred, *(other.code for other in others)}, {other.value for other in others}
+    if value is None or value in values or not 1 <= value <= MAX_VALUE:
+        value = next(number for number in count(1) if number not in values and number not in barred)
+    code = value if value <= MAX_CLASSES and value not in codes else free_code(codes)
+    return MapClass(code, name, colour, own_value=None if value == code else value)
+
+
+def value_table(classes: Iterable[MapClass]) -> Array:
+    """The value of each of the 256 codes, in the smallest type that holds them all."""
+    table = np.zeros(MAX_CLASSES + 1, np.int64)
+    for entry in classes:
+        table[entry.code] = entry.value
+    return table.astype(np.min_scalar_type(table.max()))
+
+
+def with_left_out_joined(classes: Iterable[MapClass]) -> tuple[list[MapClass], Array]:
+    """The classes as an assessment sees them, and the code that each code has there.
+
+    A map that leaves ground out claims that it is none of its classes, and that claim can be wrong too.
+    """
+    classes, table = list(classes), np.arange(MAX_CLASSES + 1, dtype=np.uint8)
+    if not (left_out := sorted((entry for entry in classes if entry.left_out), key=lambda entry: entry.code)):
+        return classes, table
+    table[[entry.code for entry in left_out]] = left_out[0].code
+    names = ", ".join([entry.name for entry in left_out[:3]] + ["…"] * (len(left_out) > 3))
+    joined = replace(left_out[0], name=tr("{name} (left out)", name=names), left_out=False)
+    return [*(entry for entry in classes if not entry.left_out), joined], table
 
 
 def colour_table(classes: Iterable[MapClass]) -> Array:

@@ -34,7 +34,7 @@ def walk_for(actions, seed, folder):
     for number in range(1, actions + 1):
         walk.step()
         if number % 25 == 0:
-            walk.check_disk()
+            walk.check()
         if number % (actions // 10) == 0:
             walk.analyst.settle()
             gc.collect()

@@ -63,6 +63,15 @@ def test_a_patch_of_exactly_the_unit_stays_and_so_does_an_island():
     assert Cleanup(minimum_pixels=3).apply(row).tolist() == [[1] * 8 + [3, 3, 3, 0, 4]]
 
 
+@pytest.mark.parametrize("minimum", [40, 250])
+def test_no_small_patch_stays_where_no_large_one_is_near(minimum):
+    noise, cleanup = np.random.default_rng(0).integers(1, 6, (700, 700), np.uint8), Cleanup(0, minimum)
+    result = cleanup.apply(noise)
+    assert np.bincount(label(result, connectivity=1).ravel())[1:].min() >= minimum
+    corner = cleanup.apply(noise[: 200 + cleanup.halo, : 200 + cleanup.halo])
+    assert np.array_equal(corner[:200, :200], result[:200, :200])
+
+
 def test_commonest_of_four_ignores_nodata():
     quarters = np.indices((4, 4, 4, 4), np.uint8).reshape(4, -1)
     for winner, four in zip(commonest(*quarters), quarters.T, strict=True):

@@ -8,7 +8,7 @@ def test_a_random_walk_breaks_nothing_and_loses_nothing(analyst, tmp_path):
     for number in range(300):
         walk.step()
         if number % 20 == 0:
-            walk.check_disk()
+            walk.check()
 
 
 def test_answers_and_the_open_question_survive_a_kill():

@@ -7,6 +7,10 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from analyst import LEFT
 from quadrat.gui.map.layers import Layer
+from quadrat.io.class_map import ClassMap
+from quadrat.project.history import Source
+from quadrat.project.labels import ERASED, Role
+from random_walk import assert_view_equals_export
 
 
 def named(analyst):
@@ -95,12 +99,40 @@ def test_classes_are_renamed_recoloured_merged_and_deleted(on_carolina):
     assert np.array_equal(analyst.session.labels().counts, counts)
 
 
-def test_a_class_left_out_is_learned_but_not_mapped(on_carolina):
+def test_a_class_left_out_is_learned_but_not_mapped(on_carolina, tmp_path):
     analyst, forest = on_carolina, named(on_carolina)["forest"].code
     select_class(analyst, "forest")
     analyst.choose_menu("leave_out_class")
     assert forest in analyst.controller.training.class_counts
-    assert forest not in analyst.controller.live_map.codes_at(np.arange(489 * 443))
+    analyst.choose_menu("export_map")
+    analyst.choose_file(tmp_path / "map.tif")
+    assert forest not in ClassMap(tmp_path / "map.tif").counts
+
+
+def test_setting_up_a_legend_answers_no_question(on_pines):
+    analyst, before = on_pines, (len(on_pines.session.labels()), on_pines.controller.focus)
+    analyst.choose_menu("add_class")
+    analyst.type("Road")
+    assert analyst.session.classes[-1].name == "Road"
+    assert (len(analyst.session.labels()), analyst.controller.focus) == before
+
+
+def test_the_map_follows_answers_that_were_undone_and_given_differently(on_carolina):
+    on_carolina.press(*["1"] * 10, "Ctrl+Z", "Ctrl+Z", "6", "6")
+    assert_view_equals_export(on_carolina)
+
+
+def test_a_wrong_region_counts_by_its_weight_in_cross_validation(on_pines):
+    analyst = on_pines
+    analyst.press(*["F3"] * 5)
+    analyst.session.label(np.arange(145 * 145), ERASED, Source.REGION, role=Role.TRUTH)
+    rows, columns = np.indices((20, 20)).reshape(2, -1)
+    analyst.session.label((rows + 120) * 145 + columns + 90, 2, Source.REGION)
+    analyst.controller.edited()
+    analyst.settle()
+    accuracy = analyst.controller.accuracy
+    assert accuracy.matrix.total > 400 and accuracy.figures.total < 100
+    assert accuracy.figures.overall_accuracy > accuracy.matrix.overall_accuracy + 0.2
 
 
 def test_a_class_scheme_is_saved_and_reused(on_carolina, pines, tmp_path):

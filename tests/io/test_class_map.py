@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maps import CLASSES, NORTH_UP, export, land_cover
+from quadrat.io.backgrounds import backgrounds
 from quadrat.io.class_map import ClassMap
 from quadrat.io.legends import Legend
 from quadrat.messages import QuadratError
@@ -76,7 +77,7 @@ def test_unnamed_values_keep_their_numbers_where_they_fit(tmp_path, values, dtyp
     [("Water", None, True), ("Water", 0, False), ("No_Data", None, False), ("BG", 255, False)],
 )
 def test_a_named_zero_is_a_class_unless_it_means_background(name, nodata, expected):
-    assert Legend({0: name}).zero_is_class(nodata) == expected
+    assert (0 not in backgrounds({0: 5, 1: 5}, 0, nodata, Legend({0: name}), None)) == expected
 
 
 @pytest.mark.parametrize("layout", [{}, {"tiled": True}])

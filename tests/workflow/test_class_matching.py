@@ -34,7 +34,8 @@ def test_a_class_named_by_a_number_stands_for_that_number():
 
 def test_a_real_class_zero_keeps_its_name_and_takes_a_code_that_no_other_wants():
     classes, codes = adopt_classes([], incoming(("sea", 0), ("oak", 1), ("300", 300), ("ash", 3)))
-    assert codes.tolist() == [2, 1, 4, 3]
+    assert [entry.value for entry in classes] == [2, 1, 300, 3]
+    assert sorted(codes.tolist()) == [1, 2, 3, 4]
     assert (classes[0].name, len({entry.colour for entry in classes})) == ("sea", 4)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.legend import NO_CLASS, MapClass
+from quadrat.legend import NO_CLASS, MapClass, with_left_out_joined
 from quadrat.messages import Message
 
 
@@ -30,7 +30,9 @@ class ConfusionMatrix:
     """Reference pixels that the map gives no class. They are in no other figure."""
 
     @classmethod
-    def of(cls, mapped: Array, reference: Array, codes: Iterable[int] = ()) -> "ConfusionMatrix":
+    def of(
+        cls, mapped: Array, reference: Array, codes: Iterable[int] = (), weights: Array | None = None
+    ) -> "ConfusionMatrix":
         """Pixels with no reference class are ignored. `codes` get a row even if they never occur."""
         mapped, reference = np.ravel(mapped), np.ravel(reference)
         known = reference != NO_CLASS
@@ -38,12 +40,14 @@ class ConfusionMatrix:
         mapped, reference = mapped[compared], reference[compared]
         present = np.union1d(np.union1d(mapped, reference), list(codes)).astype(np.int64)
         cells = np.searchsorted(present, mapped) * len(present) + np.searchsorted(present, reference)
-        counts = np.bincount(cells, minlength=len(present) ** 2).reshape(len(present), len(present))
+        weights = None if weights is None else weights[compared]
+        counts = np.bincount(cells, weights, minlength=len(present) ** 2).reshape(len(present), len(present))
         return cls(present, counts, int(known.sum() - compared.sum()))
 
     def classes_among(self, classes: Iterable[MapClass]) -> list[MapClass]:
         """The class of each row. One that has since been deleted goes by its code."""
-        by_code = {entry.code: entry for entry in classes}
+        classes = list(classes)
+        by_code = {entry.code: entry for entry in (*classes, *with_left_out_joined(classes)[0])}
         return [by_code.get(code) or MapClass(code, str(code), "#999999") for code in self.codes.tolist()]
 
     @property

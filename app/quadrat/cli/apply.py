@@ -25,10 +25,10 @@ def run(
 
     saved = load_model(model)
     with closing(saved.open_matching(image_choices.spec(images))) as image:
-        output.check(image, model)
+        output.check(image, [model])
         for note in image.notes:
             remark(note)
-        written = output.write(image, model, saved.model, saved.classes)
+        written = output.write(image, [model], saved.model, saved.classes)
     if as_json:
         print_json(written.result())
     else:

@@ -21,7 +21,9 @@ _MOST_CLASSES_PRINTED = 24
 @with_option_groups
 def run(
     map_path: Annotated[Path, typer.Argument(metavar="MAP", help="A class map, made by any program.")],
-    reference: Annotated[Path, typer.Option("--reference", help="Labels that hold the true classes.")],
+    reference: Annotated[
+        list[Path], typer.Option("--reference", help="Labels that hold the true classes. May be repeated.")
+    ],
     label_choices: LabelChoices,
     exclude: Annotated[
         list[Path] | None, typer.Option("--exclude", help="Training labels, whose pixels are not scored.")
@@ -143,6 +145,7 @@ def _result(assessment: "Assessment") -> dict[str, Any]:
         "pixels": accuracy.matrix.total,
         "unclassified": accuracy.matrix.unclassified,
         "excluded": assessment.excluded,
+        "unanswered": assessment.unanswered,
         "pairing": assessment.pairing,
         "notes": [str(note) for note in accuracy.remarks],
     }

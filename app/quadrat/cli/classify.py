@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @with_option_groups
 def run(
     images: Images,
-    labels: Annotated[Path, typer.Option(help="ROIs, polygons, points, a label raster or labelled spectra.")],
+    labels: Annotated[
+        list[Path], typer.Option(help="ROIs, polygons, points, a label raster or spectra. May be repeated.")
+    ],
     *,
     output: MapOutput,
     save_model: Annotated[Path | None, typer.Option(help="Also save the model, for `quadrat apply`.")] = None,
@@ -46,29 +48,35 @@ def run(
 ) -> None:
     """Train on a file of labels, and map the image."""
     from quadrat.io.images.opening import open_image
-    from quadrat.io.labels.reading import read_labels
     from quadrat.project import model_file
     from quadrat.workflow.class_matching import adopt_classes
-    from quadrat.workflow.loop.loop import Answers, LabellingLoop, LoopSettings
+    from quadrat.workflow.label_files import read_label_files
+    from quadrat.workflow.loop.inputs import Answers, LoopSettings
+    from quadrat.workflow.loop.loop import LabellingLoop
 
     settings = LoopSettings(classifier=classifier, context=context, c=c, gamma=gamma, per_band=per_band)
     with closing(open_image(image_choices.spec(images))) as image:
         output.check(image, labels, [save_model] if save_model else [])
         with progress_bar(tr("Reading labels")) as progress:
-            label_set = read_labels(labels, image, label_choices.options(), progress)
-        classes, codes = adopt_classes([], label_set.classes)
-        classes = _with_left_out(classes, leave_out_class or [], labels)
+            sets = read_label_files(labels, image, label_choices.options(), progress)
+        classes, codes = adopt_classes([], sets[0].classes)
+        classes = _with_left_out(classes, leave_out_class or [], labels[0])
         with progress_bar(tr("Training")) as progress:
-            training = LabellingLoop(image, settings).train(Answers.imported(label_set, codes), {}, progress)
+            training = LabellingLoop(image, settings).train(Answers.imported(sets, codes), {}, progress)
         if training.model is None:
             raise QuadratError(
-                "{path} labels no valid pixel of the image. Check that they belong together.", path=labels
+                "{path} labels no valid pixel of the image. Check that they belong together.", path=labels[0]
             )
-        for note in (*image.notes, *label_set.summary(), *training.notes, training.choice):
+        for note in (
+            *image.notes,
+            *(line for each in sets for line in each.summary()),
+            *training.notes,
+            training.choice,
+        ):
             remark(note)
         written = output.write(image, labels, training.model, classes)
         if save_model is not None:
-            model_file.save_model(save_model, training.model, classes, image, [labels])
+            model_file.save_model(save_model, training.model, classes, image, labels)
     if as_json:
         print_json(
             {

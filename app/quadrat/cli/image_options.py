@@ -22,11 +22,21 @@ Images = Annotated[
 @dataclass(frozen=True)
 class ImageChoices:
     leave_out_bands: Annotated[
-        str | None, typer.Option(help="Bands not to use, counted from 1, such as 7,104-108.")
+        list[str] | None, typer.Option(help="Bands not to use, counted from 1, such as 7,104-108.")
+    ] = None
+    keep_bands: Annotated[
+        list[str] | None, typer.Option(help="Bands to use although the file marks them as bad.")
     ] = None
     mask_band: Annotated[
-        str | None, typer.Option(help="A band, counted from 1, that is not 0 where to leave out.")
+        list[str] | None, typer.Option(help="A band, counted from 1, that is not 0 where to leave out.")
     ] = None
+    nodata: Annotated[
+        str | None, typer.Option(metavar="VALUE|none", help="The fill value, if the file declares none.")
+    ] = None
+    scale: Annotated[
+        float | None, typer.Option(help="A measurement is the stored value times this, plus --offset.")
+    ] = None
+    offset: Annotated[float | None, typer.Option(help="See --scale. Both overrule the file.")] = None
     mask: Annotated[
         list[Path] | None,
         typer.Option(
@@ -44,11 +54,18 @@ class ImageChoices:
 
     def spec(self, paths: Sequence[Path]) -> "ImageSpec":
         from quadrat.io.images.image import ImageSpec
+        from quadrat.io.images.nodata import stated_fill
+        from quadrat.io.images.units import stated_units
 
+        nodata, find_fill = stated_fill(self.nodata or "")
         return ImageSpec(
             tuple(paths),
-            left_out_bands=band_positions(self.leave_out_bands or ""),
-            mask_bands=band_positions(self.mask_band or ""),
+            left_out_bands=band_positions(",".join(self.leave_out_bands or ())),
+            kept_bands=band_positions(",".join(self.keep_bands or ())),
+            mask_bands=band_positions(",".join(self.mask_band or ())),
+            nodata=nodata,
+            find_fill=find_fill,
+            units=stated_units(self.scale, self.offset),
             masks=tuple(self.mask or ()),
             area_file=self.area,
             use_quality_band=not self.keep_clouds,

@@ -24,7 +24,9 @@ Result = dict[str, Any]
 @with_option_groups
 def run(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="An image, labels, or both.")],
-    labels: Annotated[Path | None, typer.Option("--labels", help="Labels to lay on the image.")] = None,
+    labels: Annotated[
+        list[Path] | None, typer.Option("--labels", help="Labels to lay on the image. May be repeated.")
+    ] = None,
     *,
     label_choices: ImageLabelChoices,
     image_choices: ImageChoices,
@@ -32,29 +34,28 @@ def run(
 ) -> None:
     """Say what was understood of an image, of a label file, or of labels on an image."""
     from quadrat.io.images.opening import open_image
-    from quadrat.io.labels.reading import FileKind, file_kind
+    from quadrat.io.labels.kinds import FileKind, file_kind
     from quadrat.io.labels.spectra_image import open_labelled_spectra
 
     options = label_choices.options()
     if len(files) == 1 and labels is None:
         options = replace(options, variable=options.variable or image_choices.variable)
     kinds = {path: file_kind(path, options.encoding) for path in files}
-    if labels is None:
-        labels = _label_file(files, kinds)
-    images = [path for path in files if path != labels]
+    labels = labels or list(filter(None, [_label_file(files, kinds)]))
+    images = [path for path in files if path not in labels]
     result: Result = {}
     notes: list[Message] = []
     spec = image_choices.spec(images or files)
     if images:
         with closing(open_image(spec)) as image:
             result |= _about_image(image, notes)
-            if labels is not None:
+            if labels:
                 result |= _about_labels_on(image, labels, options, notes)
-    if labels is not None and not images:
-        result |= _about_labels(labels, options, notes)
+    if labels and not images:
+        result |= _about_labels(labels[0], options, notes)
         if "width" in result and "bands" in result:
             result |= _about_image(open_labelled_spectra(spec), notes)
-    elif labels is None and [kinds[path] for path in images] == [FileKind.CLASS_RASTER]:
+    elif not labels and [kinds[path] for path in images] == [FileKind.CLASS_RASTER]:
         try:
             result |= _about_labels(images[0], options, notes)
         except QuadratError as error:
@@ -69,7 +70,7 @@ def run(
 
 def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
     """A raster of classes counts as labels beside one image; among several band files it is a band."""
-    from quadrat.io.labels.reading import FileKind
+    from quadrat.io.labels.kinds import FileKind
 
     found = [path for path in files if kinds[path] is FileKind.LABELS]
     found += [path for path in files if kinds[path] is FileKind.LABELLED_SPECTRA]
@@ -105,24 +106,27 @@ def _about_image(image: "Image", notes: list[Message]) -> Result:
         "control_points": len(grid.control_points),
         "band_names": [band.name for band in image.bands],
         "wavelengths_nm": wavelengths if any(wavelengths) else None,
+        "scales": [band.units and band.units.scale for band in image.bands],
+        "offsets": [band.units and band.units.offset for band in image.bands],
         "bands_left_out": {
             str(number): str(band.left_out) for number, band in enumerate(image.bands, 1) if band.left_out
         },
     }
 
 
-def _about_labels_on(image: "Image", path: Path, options: "LabelOptions", notes: list[Message]) -> Result:
-    from quadrat.io.labels.reading import read_labels
+def _about_labels_on(
+    image: "Image", paths: Sequence[Path], options: "LabelOptions", notes: list[Message]
+) -> Result:
+    from quadrat.workflow.label_files import read_label_files
 
     with progress_bar(tr("Reading labels")) as progress:
-        labels = read_labels(path, image, options, progress)
-    notes += labels.summary()
+        sets = read_label_files(paths, image, options, progress)
+    notes += [line for labels in sets for line in labels.summary()]
+    dropped = ("outside", "on_nodata", "in_conflict", "unanswered")
     return {
-        "classes": labels.counts,
-        "unit": "rows" if labels.pixels is None else "pixels",
-        "outside": labels.outside,
-        "on_nodata": labels.on_nodata,
-        "in_conflict": labels.in_conflict,
+        "classes": {name: sum(labels.counts[name] for labels in sets) for name in sets[0].counts},
+        "unit": "rows" if sets[0].pixels is None else "pixels",
+        **{name: sum(getattr(labels, name) for labels in sets) for name in dropped},
     }
 
 

@@ -4,8 +4,9 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -36,10 +37,31 @@ def main(arguments: list[str] | None = None) -> None:
     for name in COMMANDS:
         app.command(name)(import_module(f"quadrat.cli.{name}").run)
     try:
-        app(arguments, prog_name="quadrat")
+        command: Any = typer.main.get_command(app)
+        if arguments[0] in COMMANDS:
+            _refuse_repeats(command.commands[arguments[0]].params, arguments[1:])
+        command(arguments, prog_name="quadrat")
     except QuadratError as error:
         remark(error)
         sys.exit(BAD_INPUT)
+
+
+def _refuse_repeats(options: list[Any], words: list[str]) -> None:
+    """The parser would keep the last value of an option that takes one, and drop the others in silence."""
+    by_name = {name: option for option in options for name in (*option.opts, *option.secondary_opts)}
+    given: dict[str, str] = {}
+    remaining = iter(takewhile("--".__ne__, words))
+    for word in remaining:
+        name, has_value, value = word.partition("=")
+        if name.startswith("-") and (option := by_name.get(name)):
+            value = name if option.is_flag else value if has_value else next(remaining, "")
+            if not option.multiple and given.setdefault(option.name, value) != value:
+                raise QuadratError(
+                    "{option} is given twice, as “{first}” and “{second}”, and takes one value. Remove one.",
+                    option=option.opts[0],
+                    first=given[option.name],
+                    second=value,
+                )
 
 
 def _ignore_other_programs_data() -> None:

@@ -29,7 +29,7 @@ class WrittenMap:
     def result(self) -> dict[str, object]:
         shown = [entry for entry in self.classes if not entry.left_out]
         return {
-            "codes": {entry.name: entry.code for entry in shown},
+            "codes": {entry.name: entry.value for entry in shown},
             "pixels": {entry.name: self.pixels[entry.code] for entry in shown},
             "left_out": [entry.name for entry in self.classes if entry.left_out],
             "masked_pixels": self.masked_pixels,
@@ -42,7 +42,7 @@ class WrittenMap:
             (
                 [
                     entry.name,
-                    entry.code,
+                    entry.value,
                     *(f"{counts.get(entry.code, 0):,}" for counts in columns.values()),
                     tr("left out") if entry.left_out else f"{self.pixels[entry.code]:,}",
                 ]
@@ -65,16 +65,16 @@ class MapOutput:
     minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0
     overwrite: Overwrite = False
 
-    def check(self, image: "Image", source: Path, others: Sequence[Path] = ()) -> None:
-        """Refuse before any long work. `source` is the labels or the model; `others` are further outputs."""
+    def check(self, image: "Image", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
+        """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
         from quadrat.io.exports.class_map import check_map_output
 
         self._cleanup()
-        inputs = [*image.files, source]
+        inputs = [*image.files, *sources]
         check_map_output(self.out, self.confidence, inputs, self.overwrite, grid=image.grid, others=others)
 
     def write(
-        self, image: "Image", source: Path, model: "Model", classes: Sequence["MapClass"]
+        self, image: "Image", sources: Sequence[Path], model: "Model", classes: Sequence["MapClass"]
     ) -> WrittenMap:
         from quadrat.workflow.maps.mapping import export_map
 
@@ -90,7 +90,7 @@ class MapOutput:
                 self.out,
                 confidence_path=self.confidence,
                 cleanup=self._cleanup(),
-                inputs=[source],
+                inputs=sources,
                 progress=progress,
             )
         return WrittenMap(self.out, classes, pixels, masked, image.grid.window.size)

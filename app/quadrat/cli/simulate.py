@@ -20,7 +20,9 @@ def run(
         typer.Argument(metavar="DATA...", help="An image or its band files, a table, or ROIs with spectra."),
     ],
     budget: Annotated[int, typer.Option(help="How many questions to ask.")],
-    strategy: Annotated[str, typer.Option(help="Strategies, with commas between them.")] = "ba-al",
+    strategy: Annotated[
+        list[str] | None, typer.Option(help="Strategies, with commas between them. By default ba-al.")
+    ] = None,
     truth: Annotated[Path | None, typer.Option(help="The labels that answer for an image.")] = None,
     test: Annotated[Path | None, typer.Option(help="A separate test set, instead of a split.")] = None,
     batch: Annotated[int, typer.Option(help="Questions in a round.")] = 10,
@@ -48,9 +50,11 @@ def run(
     from quadrat.workflow.experiments.comparison_maps import small_maps
     from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
     from quadrat.workflow.experiments.simulation_data import open_simulation_data
-    from quadrat.workflow.loop.loop import LoopSettings
+    from quadrat.workflow.loop.inputs import LoopSettings
 
-    names = tuple(name for part in strategy.split(",") if (name := part.strip().lower()))
+    names = tuple(
+        name for part in ",".join(strategy or ["ba-al"]).split(",") if (name := part.strip().lower())
+    )
     settings = LoopSettings(classifier=classifier, context=context, batch=batch, c=c, gamma=gamma)
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
     if target is not None and not 0 < target <= 1:

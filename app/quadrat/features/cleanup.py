@@ -3,6 +3,7 @@
 Nodata never votes, never spreads and never gets a class.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from quadrat.messages import QuadratError
 
 MAX_MAJORITY_SIZE = 15
 MAX_MINIMUM_PIXELS = 1000
-# How far large patches grow into small ones. The bound is what lets a tile be cleaned on its own.
+# How far large patches grow into small ones. The bound lets a tile be cleaned on its own.
 _REACH = 32
 
 
@@ -42,7 +43,11 @@ class Cleanup:
     def halo(self) -> int:
         """With this margin around a tile, the tile comes out as it does in the whole map."""
         # A patch that is large enough shows as much within `minimum_pixels - 1` steps of any of its pixels.
-        sieve = self.minimum_pixels - 1 + _REACH if self.minimum_pixels > 1 else 0
+        sieve = (
+            self.minimum_pixels - 1 + _REACH + 4 * math.isqrt(self.minimum_pixels)
+            if self.minimum_pixels > 1
+            else 0
+        )
         return self.majority_size // 2 + sieve
 
     def apply(self, codes: Array) -> Array:
@@ -90,7 +95,49 @@ def _absorb_small_patches(codes: Array, minimum_pixels: int) -> Array:
         grown[waiting] = taken
         waiting = waiting[taken == NO_CLASS]
     grown[waiting] = original.ravel()[waiting]
-    return grown.reshape(original.shape)[1:-1, 1:-1]
+    codes = grown.reshape(original.shape)[1:-1, 1:-1]
+    return _merge_small_patches(codes, minimum_pixels) if len(waiting) else codes
+
+
+def _merge_small_patches(codes: Array, minimum_pixels: int) -> Array:
+    """Where no large patch is in reach, each small one joins its largest neighbour until none is left."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+    from skimage.measure import label
+
+    patches = label(codes, background=NO_CLASS, connectivity=1)
+    sizes = np.bincount(patches.ravel())
+    classes, owners = np.zeros(len(sizes), np.int64), np.arange(len(sizes))
+    classes[patches] = codes
+    borders = np.hstack(
+        [
+            [lines[1:][edge], lines[:-1][edge]]
+            for lines in (patches, patches.T)
+            for edge in [lines[1:] != lines[:-1]]
+        ]
+    )
+    # The smallest go first, so that speckle joins its surroundings before those are judged.
+    least = 2
+    while (borders := borders[:, borders.all(axis=0) & (sizes[borders].min(axis=0) < minimum_pixels)]).size:
+        # Neighbours differ in class, so their ranks never tie, and no two swap their classes.
+        ranks = sizes.clip(max=least) * 256 + classes
+        best = ranks.copy()
+        np.maximum.at(best, borders.ravel(), ranks[borders[::-1].ravel()])
+        if not (moving := (sizes < least) & (best > ranks)).any():
+            least = min(2 * least, minimum_pixels)
+            continue
+        classes[moving] = best[moving] % 256
+        alike = classes[borders[0]] == classes[borders[1]]
+        links = coo_array((np.ones(alike.sum()), tuple(borders[:, alike])), shape=(len(sizes),) * 2)
+        count, merged = connected_components(links, directed=False)
+        classes, before = np.zeros(count, np.int64), classes
+        classes[merged] = before
+        sizes, owners, borders = (
+            np.bincount(merged, sizes).astype(int),
+            merged[owners],
+            merged[borders[:, ~alike]],
+        )
+    return np.asarray(classes[owners].astype(np.uint8)[patches])
 
 
 def commonest(first: Array, second: Array, third: Array, fourth: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.features.edge_filter import smooth
 from quadrat.features.scaling import Scaling
-from quadrat.features.statistics import signal_components
+from quadrat.features.statistics import is_tame, signal_components
 from quadrat.tiles import Window
 
 _GUIDES = 5
@@ -31,7 +31,7 @@ class ContextFilter:
     @classmethod
     def fit(cls, spectra: Array, blocks: Iterable[tuple[Array, Mask]]) -> "ContextFilter":
         """From a sample of spectra and a few blocks of (bands, rows, columns) with their masks."""
-        blocks = list(blocks)
+        blocks = [(values, valid & is_tame(np.moveaxis(values, 0, -1), spectra)) for values, valid in blocks]
         components = signal_components(spectra, np.concatenate([_steps(*block) for block in blocks]))
         guides = min(_GUIDES, components.feature_count)
         steps = [np.empty((0, guides), np.float32)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.features.scaling import Scaling
 
 COMPONENTS = 20
@@ -10,6 +10,30 @@ COMPONENTS = 20
 _NOISE_WEIGHT = 6
 # Of a band's variance. It keeps repeated bands from making a matrix singular.
 _LEAST_NOISE = 1e-6
+# Times the range of the middle 96% of a band: no real cloud or roof lies further beyond that range.
+_WILD = 12
+_DAZZLING = 12
+_FEWEST_TO_JUDGE = 100
+
+
+def is_tame(rows: Array, sample: Array) -> Mask:
+    """Which of (..., columns) hold no value wildly beyond those of `sample`, such as a stray fill value."""
+    if len(sample) < _FEWEST_TO_JUDGE:
+        return np.ones(rows.shape[:-1], bool)
+    low, high = np.quantile(sample[:: len(sample) // 1000 + 1], [0.02, 0.98], axis=0).astype(np.float32)
+    # A column that hardly varies, such as a flag, has no range to be judged by.
+    reach = np.where(high > low, _WILD * (high - low), np.inf)
+    return np.asarray(((rows >= low - reach) & (rows <= high + reach)).all(axis=-1))
+
+
+def display_range(levels: Array, clip: float) -> tuple[Array, Array]:
+    """Black and white for each column: `clip` percent is cut at each end, and more if cloud dazzles."""
+    low, dark, middle, high = np.percentile(levels, [clip, 10, 50, 100 - clip], axis=0)
+    # The darker half of a scene is ground, even under much cloud.
+    is_dazzled = (
+        clip > 0 and (middle > dark).all() and np.median((high - middle) / (middle - dark)) > _DAZZLING
+    )
+    return low, np.minimum(high, middle + _DAZZLING / 2 * (middle - dark)) if is_dazzled else high
 
 
 def standard_scaling(spectra: Array) -> Scaling:

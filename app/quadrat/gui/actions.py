@@ -79,7 +79,7 @@ MENUS: tuple[tuple[Message, tuple[Entry | None, ...]], ...] = (
             SEPARATOR,
             Entry("accept", Message("Accept the model's guess"), ("Return", "Enter")),
             Entry("cant_tell", Message("Can't tell"), ("Space",), "help-circle-outline"),
-            Entry("new_class", Message("New class…"), ("N",), "plus"),
+            Entry("new_class", Message("Answer with a new class…"), ("N",)),
             Entry("find_class", Message("Find a class by name…"), ("/",)),
             Entry(
                 "erase",
@@ -116,6 +116,7 @@ MENUS: tuple[tuple[Message, tuple[Entry | None, ...]], ...] = (
     (
         Message("&Classes"),
         (
+            Entry("add_class", Message("Add a class…"), (), "plus"),
             Entry("rename_class", Message("Rename…"), (), "pencil-outline"),
             Entry("recolour_class", Message("Change the colour…"), (), "palette-outline"),
             Entry("merge_class", Message("Merge into another class…"), (), "call-merge"),

@@ -13,7 +13,7 @@ from quadrat.messages import Message, tr
 from quadrat.progress import Progress
 from quadrat.project.history import SetLabels, Source, Step
 from quadrat.project.labels import ALONE, Role
-from quadrat.workflow.loop.loop import Training
+from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.session import validating
@@ -89,14 +89,14 @@ class Controller(QObject):
     def role(self) -> Role:
         return Role.VALIDATION if self.is_blind else Role.TRAINING
 
-    def edited(self, *, retrain: bool = True) -> None:
-        """Call after any change to the session."""
+    def edited(self) -> None:
+        """Call after any change to the session. The map follows every label, so it is what Export writes."""
         self.is_dry = False
         self._refresh()
         ask = not (self.is_validating or self.rounds.open_questions or self.stop_reason)
-        if ask or self._is_asking or (retrain and not self.rounds.is_current):
+        if ask or self._is_asking or not self.rounds.is_current:
             self._learn(ask)
-        elif retrain:
+        else:
             self._show_map()
 
     def answer(self, code: int) -> None:
@@ -110,14 +110,12 @@ class Controller(QObject):
     def answer_all(
         self, pixels: Sequence[int], codes: Sequence[int], source: Source = Source.QUESTION
     ) -> None:
-        were_questions = set(pixels) <= set(self.questions)
         if self.is_blind:
             self.session.label(pixels, codes, source, role=Role.VALIDATION)
         else:
             self.rounds.answer(pixels, codes, source)
         self.picked = None
-        # Within a round the map holds still; it moves when the round ends.
-        self.edited(retrain=not were_questions or len(pixels) == len(self.questions))
+        self.edited()
 
     def label_region(self, find: Callable[[Progress], Array], code: int) -> None:
         def record(pixels: Array) -> None:
@@ -283,10 +281,11 @@ class Controller(QObject):
     def _take_score(self, score: Score) -> None:
         was_stopped = self.stop_reason is not None
         self.score = score
-        extend_curve(self.session, score)
+        if not self.rounds.is_partly_answered:
+            extend_curve(self.session, score)
         self.scored.emit()
         if was_stopped != (self.stop_reason is not None):
-            self.edited(retrain=False)
+            self.edited()
 
     def _take_estimate(self, accuracy: Accuracy | None) -> None:
         self.validated = accuracy

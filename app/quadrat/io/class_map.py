@@ -1,17 +1,17 @@
 """Reading a class raster, whichever program made it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.backgrounds import backgrounds, is_fill
 from quadrat.io.exports.class_map import MapTile
 from quadrat.io.images.rasters import grid_of, open_raster
-from quadrat.io.legends import FILL_FROM, Legend, read_legend
+from quadrat.io.legends import Legend, read_legend
 from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
@@ -20,16 +20,17 @@ from quadrat.tiles import Window
 _TILE_PIXELS = 2**20
 
 
-@dataclass(frozen=True, kw_only=True)
-class RasterClass(MapClass):
-    value: int
-    """The class's number in the file. It is also its code, if it lies from 1 to 255."""
-
-
 class ClassMap:
     """Gives pixels as uint8 codes, 0 for nodata. Opening reads the raster once; no file is held open."""
 
-    def __init__(self, path: Path, progress: Progress = no_progress) -> None:
+    def __init__(
+        self,
+        path: Path,
+        progress: Progress = no_progress,
+        zero_is_class: bool | None = None,
+        known: Sequence[MapClass] = (),
+    ) -> None:
+        """`known` are the classes that the map was written from, or read as before: they keep their codes."""
         self.path = path
         with open_raster(path) as dataset:
             if dataset.count != 1:
@@ -41,11 +42,14 @@ class ClassMap:
             self.grid = grid_of(dataset)
             legend = read_legend(dataset)
             totals = self._count_values(dataset, progress)
-            background = {dataset.nodata} | (set() if legend.zero_is_class(dataset.nodata) else {0})
+            fill = self.grid.window.size - totals.total()
+            zero_is_class = zero_is_class and dataset.nodata != 0
+            background = {dataset.nodata, *backgrounds(totals, fill, dataset.nodata, legend, zero_is_class)}
         # A named class with no pixels still belongs to the legend, unless that is a whole library's.
         values = (totals.keys() | legend.names.keys()) - background
         values = values if len(values) <= MAX_CLASSES else totals.keys() - background
-        self.classes = _classes(sorted(values), legend)
+        held = totals.keys() | legend.names.keys()
+        self.classes = [entry for entry in known if entry.value in held] or _classes(sorted(values), legend)
         self.counts = {entry.code: totals[entry.value] for entry in self.classes}
         """The pixels of each code."""
 
@@ -85,15 +89,14 @@ class ClassMap:
         totals: Counter[int] = Counter()
         done = 0
         for window in self.grid.window.tiles(*_tile_shape(dataset)):
-            values = _read(dataset, window).compressed()
+            values = _read(dataset, window)
+            values = values.data[~is_fill(values, None)]
             if values.dtype == np.uint8:
                 counts = np.bincount(values)
                 found = np.flatnonzero(counts)
                 counts = counts[found]
             else:
-                found, counts = np.unique(
-                    values[np.isfinite(values) & (values > np.float32(FILL_FROM))], return_counts=True
-                )
+                found, counts = np.unique(values, return_counts=True)
             if (found != found.round()).any():
                 raise QuadratError(
                     "{path} holds values that are not whole numbers, so it is not a class map. "
@@ -132,14 +135,15 @@ def _read(dataset: Any, window: Window) -> Any:
     return dataset.read(1, window=tuple((part.start, part.stop) for part in window.slices), masked=True)
 
 
-def _classes(values: list[int], legend: Legend) -> list[RasterClass]:
+def _classes(values: list[int], legend: Legend) -> list[MapClass]:
     codes = {value for value in values if 1 <= value <= MAX_CLASSES}
     colours = {legend.colours[value] for value in values if value in legend.colours}
     classes = []
     for value in values:
         code = value if 1 <= value <= MAX_CLASSES else free_code(codes)
         colour = legend.colours.get(value) or free_colour(colours)
+        name = legend.names.get(value, str(value))
         codes.add(code)
         colours.add(colour)
-        classes.append(RasterClass(code, legend.names.get(value, str(value)), colour, value=value))
+        classes.append(MapClass(code, name, colour, own_value=None if value == code else value))
     return classes

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from quadrat.io.delimited import read_sheet
+from quadrat.io.delimited import is_missing, read_sheet
 from quadrat.io.labels.label_set import LabelClass, distinct_classes
 from quadrat.io.outputs import from_spreadsheet_text, spreadsheet_text, staged
+from quadrat.io.text import WHOLE_NUMBER
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import QuadratError
 
@@ -25,7 +26,7 @@ def write_scheme(path: Path, classes: Sequence[MapClass], inputs: Iterable[Path]
         writer.writerow(["code", "name", "colour", "left_out"])
         for entry in classes:
             writer.writerow(
-                [entry.code, spreadsheet_text(entry.name), entry.colour, "yes" if entry.left_out else "no"]
+                [entry.value, spreadsheet_text(entry.name), entry.colour, "yes" if entry.left_out else "no"]
             )
 
 
@@ -43,7 +44,15 @@ def read_scheme(path: Path) -> tuple[Sequence[LabelClass], set[str]]:
         for heading in found.values()
     )
     names = [from_spreadsheet_text(name) for name in names]
-    for line, colour in zip(sheet.lines, colours, strict=True):
+    numbers = [WHOLE_NUMBER.fullmatch(code) for code in codes]
+    for line, code, number, colour in zip(sheet.lines, codes, numbers, colours, strict=True):
+        if not (number or is_missing(code)):
+            raise QuadratError(
+                "Line {line} of {path} has the code “{code}”. Write a whole number, or leave it empty.",
+                line=line,
+                path=path,
+                code=code,
+            )
         if not re.fullmatch("(#[0-9a-fA-F]{6})?", colour):
             raise QuadratError(
                 "Line {line} of {path} has the colour “{colour}”. Write it as #rrggbb, or leave it empty.",
@@ -52,8 +61,8 @@ def read_scheme(path: Path) -> tuple[Sequence[LabelClass], set[str]]:
                 colour=colour,
             )
     entries = (
-        LabelClass(name, colour.lower() or None, int(code) if re.fullmatch("[0-9]{1,9}", code) else None)
-        for name, code, colour in zip(names, codes, colours, strict=True)
+        LabelClass(name, colour.lower() or None, int(number[1]) if number else None)
+        for name, number, colour in zip(names, numbers, colours, strict=True)
         if name
     )
     flagged = (

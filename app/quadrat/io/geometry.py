@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from rasterio.crs import CRS
 
 from quadrat.arrays import Array
-from quadrat.io.grid import Grid
+from quadrat.io.grid import Grid, near_meridian, reproject_points
 from quadrat.io.images.limits import check_complete
 from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import Message, QuadratError
@@ -80,15 +81,35 @@ def to_pixel_space(geometries: Array, grid: Grid, crs: Any = None) -> Array:
     import shapely
 
     geometries = _without_unplaced(np.array(geometries, dtype=object))
-    if grid.control_points or (crs and grid.crs and grid.crs != crs):
+    is_foreign = bool(crs and grid.crs and grid.crs != crs)
+    if is_foreign and CRS.from_user_input(crs).is_geographic:
+        [meridian], _ = reproject_points(*grid.to_map([grid.height / 2], [grid.width / 2]), grid.crs, crs)
+        geometries = _around(geometries, meridian)
+    if grid.control_points or is_foreign:
         lengths = shapely.length(geometries)
         long = lengths > 0
         geometries[long] = shapely.segmentize(geometries[long], lengths[long] * _EDGE_SHARE)
-    return _without_unplaced(
-        shapely.transform(
-            geometries, lambda xy: np.column_stack(grid.to_pixel(xy[:, 0], xy[:, 1], crs)[::-1])
+    if is_foreign:
+        geometries = _without_unplaced(
+            shapely.transform(
+                geometries, lambda x, y: reproject_points(x, y, crs, grid.crs), interleaved=False
+            )
         )
+    if grid.central_longitude is not None:
+        geometries = _around(geometries, grid.central_longitude)
+    return _without_unplaced(
+        shapely.transform(geometries, lambda x, y: grid.to_pixel(x, y, wrap=False)[::-1], interleaved=False)
     )
+
+
+def _around(geometries: Array, meridian: float) -> Array:
+    """Shapes in degrees, brought to this side of the globe unless that would turn them inside out."""
+    import shapely
+
+    moved = shapely.transform(geometries, lambda x, y: (near_meridian(x, meridian), y), interleaved=False)
+    before, after = (np.diff(shapely.bounds(each)[:, ::2]).ravel() for each in (geometries, moved))
+    is_world_wide = (before > 359) & (shapely.area(moved) == 0)
+    return np.where((after < 180) & ~is_world_wide, moved, geometries)
 
 
 def _beyond_degrees(geometries: Array) -> bool:

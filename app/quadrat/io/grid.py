@@ -1,6 +1,7 @@
 """Where an image's pixels lie on the ground."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,14 @@ class Grid:
             return self._by_control_points(columns, rows, to_map=True)
         return _apply(self.transform or Affine.identity(), columns, rows)
 
-    def to_pixel(self, x: ArrayLike, y: ArrayLike, crs: Any = None) -> tuple[Array, Array]:
+    @cached_property
+    def central_longitude(self) -> float | None:
+        """For a grid in degrees, which may run past 180 or from 0 to 360."""
+        if not (self.crs and self.crs.is_geographic and self.is_georeferenced):
+            return None
+        return float(self.to_map(self.height / 2, self.width / 2)[0])
+
+    def to_pixel(self, x: ArrayLike, y: ArrayLike, crs: Any = None, wrap: bool = True) -> tuple[Array, Array]:
         """Fractional (rows, columns) of coordinates in `crs`, by default the grid's own.
 
         A place that the grid's CRS cannot express is not finite.
@@ -61,6 +69,8 @@ class Grid:
         if crs and self.crs:
             x, y = reproject_points(x, y, crs, self.crs)
         with np.errstate(invalid="ignore"):
+            if wrap and self.central_longitude is not None:
+                x = near_meridian(x, self.central_longitude)
             if self.transform is None and self.control_points:
                 columns, rows = self._by_control_points(x, y, to_map=False)
             else:
@@ -100,6 +110,12 @@ class Grid:
             "The image's control points are too few, or lie on one line, so nothing can be placed on it by "
             "coordinates. Give it at least three that form a triangle."
         )
+
+
+def near_meridian(longitudes: Array, meridian: float) -> Array:
+    """The same longitudes within half a turn of this one. Numbers that are no degrees stay as they are."""
+    turns = np.round((longitudes - meridian) / 360)
+    return np.asarray(longitudes - 360 * turns * (np.abs(longitudes) <= 360))
 
 
 def reproject_points(x: Array, y: Array, source: Any, target: Any) -> tuple[Array, Array]:

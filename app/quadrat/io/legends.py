@@ -1,25 +1,24 @@
 """The names and colours that a class raster gives its values."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import numpy as np
+import rasterio
 from defusedxml.ElementTree import ParseError, fromstring
+from rasterio.io import MemoryFile
 
 from quadrat.io.images.envi_header import split_list
-from quadrat.io.text import read_text
+from quadrat.io.text import WHOLE_NUMBER, read_text
 from quadrat.legend import hex_colour, name_key
 from quadrat.messages import QuadratError
 
 NAME_TAG = "CLASS_NAME_"
-FILL_FROM = -999
-"""This and lower values of a class raster are fill, such as -9999, whether declared or not."""
-_BACKGROUND_WORDS = {
-    "", "background", "bg", "nodata", "none", "unclassified", "unlabeled", "unlabelled", "未分类", "背景",
-}  # fmt: skip
+RASTER_LAYERS = (".tif", ".tiff", ".img", ".dat", ".vrt", ".jp2", ".png", ".asc", ".nc", ".bsq", ".bil")
 # Attribute table columns: GDAL's numbers for their use, and the names that ArcGIS users give them.
 _COLUMN_USES = {"2": "class_name", "5": "value", "6": "red", "7": "green", "8": "blue"}
 _NAME_COLUMNS = ("class_name", "classname", "class_names", "name", "label", "class")
@@ -32,11 +31,11 @@ class Legend:
     names: dict[int, str] = field(default_factory=dict)
     colours: dict[int, str] = field(default_factory=dict)
 
-    def zero_is_class(self, nodata: float | None) -> bool:
-        """0 is background unless the raster has another nodata value, or a real name for 0."""
-        if 0 in self.names:
-            return nodata != 0 and re.sub(r"[\W_]", "", name_key(self.names[0])) not in _BACKGROUND_WORDS
-        return nodata not in (None, 0)
+
+def has_namesake(path: Path, endings: Collection[str]) -> bool:
+    """Whether another file differs from this one only in having one of these endings."""
+    others = (path.with_suffix(cased) for ending in endings for cased in (ending, ending.upper()))
+    return any(other.exists() and other.suffix.lower() != path.suffix.lower() for other in others)
 
 
 def read_legend(dataset: Any) -> Legend:
@@ -44,9 +43,20 @@ def read_legend(dataset: Any) -> Legend:
     header = {key.replace("_", " "): value.strip("{}") for key, value in dataset.tags(ns="ENVI").items()}
     # An ENVI file is opened through a virtual raster, whose own name is no path.
     name = dataset.files[-1] if header else dataset.name
-    tables = list(_gdal_tables(Path(name + ".aux.xml")))
+    path, sidecar = Path(name), Path(name + ".aux.xml")
+    tables = list(_gdal_tables(_band_of(sidecar, "PAMRasterBand[@band='1']"), sidecar))
+    if dataset.driver == "HFA":
+        # rasterio has no call for an attribute table inside a file, but a virtual copy spells it out.
+        with MemoryFile(ext=".vrt") as copy:
+            rasterio.shutil.copy(dataset, copy.name, driver="VRT")
+            tables += _gdal_tables(fromstring(copy.read()).find("VRTRasterBand"), path)
     if not any(table.names for table in tables):
         tables.append(_arcgis_table(Path(name + ".vat.dbf")))
+    style = qgis_legend(path.with_suffix(".qml"))
+    # A style that may be another raster's only fills a void.
+    is_named = any(source.names for source in (_inside(dataset), _envi(header), *tables))
+    if not (is_named and has_namesake(path, RASTER_LAYERS)):
+        tables.append(style)
     legend = Legend()
     for source in (_inside(dataset), _envi(header), *tables):
         legend.names.update({value: name.strip() for value, name in source.names.items() if name.strip()})
@@ -86,13 +96,34 @@ def _arcgis_table(path: Path) -> Legend:
     return _from_table(path, dict(zip(map(name_key, details["fields"]), columns, strict=True)))
 
 
-def _gdal_tables(path: Path) -> Iterable[Legend]:
-    if not path.is_file():
-        return
+def qgis_legend(path: Path) -> Legend:
+    """Of a style that gives single values their colours. A label that is just the value is no name."""
+    renderer = _band_of(path, ".//rasterrenderer")
+    entries = (
+        []
+        if renderer is None
+        else [*renderer.iter("paletteEntry"), *renderer.iterfind(".//colorrampshader/item")]
+    )
+    legend = Legend()
+    for entry in entries:
+        if number := WHOLE_NUMBER.fullmatch(entry.get("value", "")):
+            value, name, colour = int(number[1]), entry.get("label", ""), entry.get("color", "").lower()
+            if re.search(r"[^\W\d]", name):
+                legend.names[value] = re.sub(rf"^{value}\s*[-:–]\s+", "", name)
+            if re.fullmatch("#[0-9a-f]{6}", colour):
+                legend.colours[value] = colour
+    return legend
+
+
+def _band_of(path: Path, place: str) -> Element | None:
     try:
-        band = fromstring(read_text(path)).find("PAMRasterBand[@band='1']")
+        found: Element | None = fromstring(read_text(path)).find(place) if path.is_file() else None
     except (ParseError, ValueError) as error:
         raise _damaged(path) from error
+    return found
+
+
+def _gdal_tables(band: Element | None, path: Path) -> Iterable[Legend]:
     if band is None:
         return
     yield Legend(dict(enumerate(name.text or "" for name in band.iterfind("CategoryNames/Category"))))
@@ -116,7 +147,14 @@ def _from_table(path: Path, columns: Mapping[str, Sequence[Any]]) -> Legend:
         raise _damaged(path) from error
     if levels.size and levels.max() <= 1:
         levels *= 255
-    names = next((columns[name] for name in _NAME_COLUMNS if name in columns), ())
+    # Failing the usual headings, the first column of words that differ holds the names.
+    worded = [
+        heading
+        for heading, cells in columns.items()
+        if len({cell for cell in cells if isinstance(cell, str) and re.search(r"^[^#]*[^\W\d_]{2}", cell)})
+        > 1
+    ]
+    names = next((columns[name] for name in (*_NAME_COLUMNS, *worded) if name in columns), ())
     return Legend(
         {value: str(name) for value, name in zip(values, names, strict=False) if name is not None},
         dict(zip(values, map(hex_colour, np.nan_to_num(levels).round().clip(0, 255)), strict=False)),

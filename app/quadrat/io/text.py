@@ -1,5 +1,6 @@
 """Text files as people save them."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
@@ -8,6 +9,8 @@ from quadrat.io.offline import unreadable
 from quadrat.messages import QuadratError
 
 MAX_TEXT_BYTES = 2 * 1024**3
+WHOLE_NUMBER = re.compile(r"([-+]?\d{1,18})([.,]0+)?")
+"""Spreadsheets and data frames write 10 as 10.0."""
 # Unrestricted, the detector mistakes short names for rarer encodings.
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 

@@ -6,6 +6,7 @@ from quadrat.arrays import Array
 
 # A region's weight grows with the root of its size, up to that of this many single answers.
 _HEAVIEST_REGION = 30
+_FEWEST_A_CLASS = 10
 
 
 def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generator) -> Array:
@@ -16,6 +17,16 @@ def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generat
     order = order[np.argsort(ranks_within(regions(codes, groups)[order]), kind="stable")]
     order = order[np.argsort(ranks_within(codes[order]), kind="stable")]
     return np.sort(order[:limit])
+
+
+def random_rows(codes: Array, limit: int, random: np.random.Generator) -> tuple[Array, Array]:
+    """About `limit` rows, ascending, and weights under which each class keeps its share of the labels."""
+    order = random.permutation(len(codes))
+    totals = np.bincount(codes)
+    shares = totals * min(limit / len(codes), 1)
+    quotas = np.clip(np.rint(shares), np.minimum(totals, _FEWEST_A_CLASS), None)
+    rows = np.sort(order[ranks_within(codes[order]) < quotas[codes[order]]])
+    return rows, shares[codes[rows]] / quotas[codes[rows]]
 
 
 def regions(codes: Array, groups: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.samples import Samples
 from quadrat.features.scaling import Scaling
+from quadrat.features.statistics import is_tame
 
 
 class Blend(NamedTuple):
@@ -35,7 +36,7 @@ class Space:
 
     def with_context(self, context: Array) -> "Space":
         """Each context feature gets an equal part, judged by this sample of them."""
-        spread = context.std(axis=0)
+        spread = context[is_tame(context, context)].std(axis=0)
         floor = 1e-3 * spread.max() or 1
         return replace(self, context_weights=1 / np.maximum(spread, floor) / len(spread) ** 0.5)
 

@@ -40,7 +40,7 @@ class Predictor:
         self._intercepts = np.ascontiguousarray(intercepts, np.float32)
         self._lanes, self._group = compiler.register_block()
         # Centred features keep |x|² + |v|² - 2 x·v from cancelling in float32.
-        self._centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        self._centre = np.median(vectors, axis=0).astype(np.float32)
         self._gamma = float(gamma) * _LOG2_E
         centred = vectors.astype(np.float64) - self._centre
         centred = np.pad(centred, ((0, -len(vectors) % self._group), (0, 0)))

@@ -123,7 +123,7 @@ def _held_out_loss(parts: list[Array], codes: Array, groups: Array) -> Callable[
     shares = np.average(own, axis=0, weights=weights)
     targets, guessing = own - shares, -np.log(own @ shares) @ (weights * witnessed)
     squares = [
-        squared_distances(part, part).astype(np.float64) for part in (p - p.mean(axis=0) for p in parts)
+        squared_distances(part, part).astype(np.float64) for part in (p - np.median(p, axis=0) for p in parts)
     ]
     order = np.argsort(group_of, kind="stable")
     regions = [

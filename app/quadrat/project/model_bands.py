@@ -6,17 +6,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from quadrat.arrays import Array
 from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.images.matching_units import (
+    brightness,
+    levels_of,
+    other_magnitude,
+    plain_difference,
+    readings,
+)
 from quadrat.io.images.opening import open_image
+from quadrat.io.images.units import Quantity, Units, converted
 from quadrat.messages import QuadratError
 from quadrat.tiles import Window
 
-# Sister sensors, such as Sentinel-2A and 2B, place a band up to 0.8% apart.
-_WAVELENGTH_SHARE = 0.01
+# Sister sensors place a band up to 0.8% apart, and a nominal centre lies 1.1% from the measured one.
+_WAVELENGTH_SHARE = 0.02
 _ROUNDING_NANOMETRES = 0.51
-_SAMPLED_PIXELS = 300
-# No season or haze moves a scene this far beyond the darkest or brightest pixels of another; units do.
-_OTHER_UNITS = 10
+_SAMPLED_PIXELS = 1000
+
+
+class UnitsDiffer(QuadratError):
+    """Offer to state the image's units."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,10 @@ class ModelBand:
     """Among all the bands of the training image, 0-based."""
     name: str
     wavelength: float | None
+    levels: tuple[float, ...]
+    """Its dark end, middle and bright end in the training image; or the middle alone."""
+    units: Units | None = None
+    quantity: Quantity | None = None
 
 
 @dataclass(frozen=True)
@@ -39,12 +54,17 @@ class ModelBands:
 
     @classmethod
     def of(cls, image: Image) -> "ModelBands":
-        used = (ModelBand(at, image.bands[at].name, image.bands[at].wavelength) for at in image.used_bands)
-        darkest, brightest = _brightness(image, (1, 99))
+        spectra = _sample(image)
+        used = (
+            ModelBand(at, band.name, band.wavelength, tuple(levels), band.units, band.quantity)
+            for at, levels in zip(image.used_bands, levels_of(spectra).T.tolist(), strict=True)
+            for band in [image.bands[at]]
+        )
+        darkest, brightest = brightness(spectra)
         return cls(tuple(used), len(image.bands), image.spec.mask_bands, darkest, brightest)
 
     def open_matching(self, spec: ImageSpec) -> Image:
-        """The image with exactly these bands in use, or a refusal that says how it differs."""
+        """The image with just these bands in use, in these units; or a refusal that says how it differs."""
         with ExitStack() as on_failure:
             image = on_failure.enter_context(closing(open_image(spec)))
             positions = self._positions(image)
@@ -52,9 +72,14 @@ class ModelBands:
             mask_bands = spec.mask_bands or (self.mask_bands if len(image.bands) == self.total else ())
             if positions != image.used_bands or mask_bands != spec.mask_bands:
                 on_failure.close()
-                image = open_image(replace(spec, mask_bands=mask_bands), positions)
-                on_failure.callback(image.close)
-            self._check_units(image)
+                image = on_failure.enter_context(
+                    closing(open_image(replace(spec, mask_bands=mask_bands), positions))
+                )
+            conversions = dict(zip(positions, self._conversions(image), strict=True))
+            if not all(conversion.is_identity for conversion in conversions.values()):
+                on_failure.close()
+                every = tuple(conversions.get(band, Units()) for band in range(len(image.bands)))
+                return open_image(replace(image.spec, conversions=every), positions)
             on_failure.pop_all()
         return image
 
@@ -95,6 +120,14 @@ class ModelBands:
                     path=path,
                     reason=band.left_out,
                 )
+            if band.quantity and own.quantity and band.quantity != own.quantity and not image.spec.units:
+                raise QuadratError(
+                    "{path} holds {found}, but the model was trained on {expected}. "
+                    "Give a product of the same level, or train a model on this one.",
+                    path=path,
+                    found=band.quantity.description,
+                    expected=own.quantity.description,
+                )
             if band.wavelength and own.wavelength and abs(band.wavelength - own.wavelength) > tolerance:
                 raise QuadratError(
                     "Band {number} of {path} is at {found:.1f} nm, where the model expects {expected:.1f} "
@@ -122,17 +155,29 @@ class ModelBands:
         nearest = np.minimum(gaps[:-1], gaps[1:])[order.argsort()]
         return list(np.minimum(_WAVELENGTH_SHARE * wavelengths, nearest / 2).clip(_ROUNDING_NANOMETRES))
 
-    def _check_units(self, image: Image) -> None:
-        [typical] = _brightness(image, (50,))
-        if not self.darkest / _OTHER_UNITS <= typical <= self.brightest * _OTHER_UNITS:
-            raise QuadratError(
-                "The values in {path} are around {found:g}, but the model was trained on values from {low:g} "
-                "to {high:g}. Give an image in the same units, or train a model on this one.",
+    def _conversions(self, image: Image) -> list[Units]:
+        """For each used band, from the image's values to the model's."""
+        spectra, expected = _sample(image), np.transpose([band.levels for band in self.used])
+        own, trained = [image.bands[at].units for at in image.used_bands], [band.units for band in self.used]
+        found = levels_of(spectra)[[1] if len(expected) == 1 else slice(None)]
+        options = readings(own, trained, found[len(found) // 2], expected[len(found) // 2])
+        if not (any(own) or any(trained)):
+            options = options[:1]
+        elif image.spec.units:
+            options = options[-1:]
+        best = min(options, key=lambda each: np.median(abs(converted(found, each, axis=1) - expected)[:2]))
+        difference = other_magnitude(converted(spectra, best, axis=1), self.darkest, self.brightest)
+        if len(expected) > 1 and not image.spec.units and not (any(own) and any(trained)):
+            difference = plain_difference(converted(found, best, axis=1), expected) or difference
+        if difference:
+            raise UnitsDiffer(
+                "The values in {path} are not in the same units as those that the model was trained on: they "
+                "are {difference}. State the scale and offset that undo this (--scale, --offset), or a scale "
+                "of 1 if the ground really differs so much.",
                 path=image.spec.paths[0],
-                found=float(f"{typical:.3g}"),
-                low=float(f"{self.darkest:.3g}"),
-                high=float(f"{self.brightest:.3g}"),
+                difference=difference,
             )
+        return best
 
 
 def _is_steady(image: Image, position: int) -> bool:
@@ -145,10 +190,10 @@ def _is_steady(image: Image, position: int) -> bool:
     return len(values) == 1 and values.pop() > 0
 
 
-def _brightness(image: Image, percentiles: Sequence[float]) -> list[float]:
+def _sample(image: Image) -> Array:
     values = image.sample(_SAMPLED_PIXELS).values
     if not len(values):
         raise QuadratError(
             "{path} has no valid pixels. Check its masks and its area of interest.", path=image.spec.paths[0]
         )
-    return [float(level) for level in np.percentile(np.abs(values).mean(axis=1, dtype=float), percentiles)]
+    return values

@@ -14,6 +14,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.images.units import Quantity, Units
 from quadrat.io.offline import local_file
 from quadrat.io.outputs import staged
 from quadrat.learning.model import Model
@@ -51,10 +52,16 @@ def load_model(path: Path) -> SavedModel:
         description, arrays = _unpacked(file, path)
         model = Model.from_arrays(arrays)
         classes = tuple(
-            MapClass(int(entry["code"]), str(entry["name"]), entry["colour"], bool(entry["left_out"]))
+            MapClass(
+                int(entry["code"]),
+                str(entry["name"]),
+                entry["colour"],
+                bool(entry["left_out"]),
+                entry.get("own_value"),
+            )
             for entry in description["classes"]
         )
-        bands = _bands(**description["bands"])
+        bands = _bands(model.scaling.offset.tolist(), **description["bands"])
         codes = {entry.code for entry in classes}
         positions = [band.position for band in bands.used]
         if not (
@@ -79,10 +86,19 @@ def model_from_bytes(content: bytes) -> Model:
         return Model.from_arrays(_unpacked(io.BytesIO(content), source)[1])
 
 
-def _bands(used: Any, total: Any, mask_bands: Any, darkest: Any, brightest: Any) -> ModelBands:
+def _bands(
+    means: list[float], used: Any, total: Any, mask_bands: Any, darkest: Any, brightest: Any
+) -> ModelBands:
     bands = (
-        ModelBand(int(band["position"]), str(band["name"]), float(band["wavelength"] or 0) or None)
-        for band in used
+        ModelBand(
+            int(band["position"]),
+            str(band["name"]),
+            float(band["wavelength"] or 0) or None,
+            tuple(band.get("levels", [mean])),
+            band.get("units") and Units(*band["units"]),
+            band.get("quantity") and Quantity(band["quantity"]),
+        )
+        for band, mean in zip(used, means, strict=True)
     )
     return ModelBands(tuple(bands), int(total), tuple(map(int, mask_bands)), float(darkest), float(brightest))
 

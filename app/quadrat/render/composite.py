@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.features.statistics import principal_axes
+from quadrat.features.statistics import display_range, principal_axes
 from quadrat.io.images.image import Image
 from quadrat.messages import Message
 from quadrat.tiles import Window
@@ -70,7 +70,7 @@ class Composite:
             read = sorted({*bands, *(band for band, _ in image.costly_bands[:_MOST_FOR_GAPS])})
             spectra = spectra[:, [used.index(band) for band in read]]
             mixing = np.equal.outer(bands, read).astype(float)
-        low, high = np.percentile(spectra @ mixing.T, [clip, 100 - clip], axis=0)
+        low, high = display_range(spectra @ mixing.T, clip)
         gain = 255 / np.where(high > low, high - low, 1)
         return Composite(image, read, (mixing * gain[:, None]).astype(np.float32), low * gain)
 

@@ -78,5 +78,5 @@ def write_map_png(
 ) -> None:
     """`classes` default to the map file's own."""
     with staged(path, inputs=(map_path, *inputs)) as [draft]:
-        figure = MapFigure.of(ClassMap(map_path), classes, round(_PNG_WIDTH * _PNG_SCALE))
+        figure = MapFigure.of(ClassMap(map_path, known=classes), classes, round(_PNG_WIDTH * _PNG_SCALE))
         draft.write_bytes(png_bytes(picture(figure, _PNG_WIDTH, scale=_PNG_SCALE, margin=20)))

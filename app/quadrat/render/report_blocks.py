@@ -55,7 +55,7 @@ Block = Text | KeyFigures | Table | Picture
 
 
 def report_blocks(content: ReportContent, progress: Progress) -> list[Block]:
-    class_map = ClassMap(content.map_path, part(progress, 0, 0.4))
+    class_map = ClassMap(content.map_path, part(progress, 0, 0.4), known=content.classes)
     classes = content.classes or class_map.classes
     frame = Frame.of(class_map, part(progress, 0.4, 0.7))
     codes = {entry.code for entry in classes}

@@ -7,7 +7,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.labels.label_set import LabelClass
-from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour, name_key
+from quadrat.legend import MAX_CLASSES, MAX_VALUE, MapClass, free_colour, name_key, new_class
 
 
 def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) -> list[int | None]:
@@ -16,8 +16,10 @@ def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) 
     Two different names are paired by their code only if the classes that share a name also share theirs.
     """
     by_name = _by_name(existing, incoming)
+    values = {entry.code: entry.value for entry in existing}
     numbered_alike = all(
-        code is None or entry.value in (None, code) for entry, code in zip(incoming, by_name, strict=True)
+        code is None or entry.value in (None, values[code])
+        for entry, code in zip(incoming, by_name, strict=True)
     )
     return _by_code(existing, incoming, by_name, across_names=numbered_alike)
 
@@ -35,25 +37,25 @@ def adopt_classes(
         pairing = _by_code(existing, incoming, _by_name(existing, incoming), across_names=False)
     codes = list(pairing)
     new = [position for position, code in enumerate(codes) if code is None]
-    taken = {entry.code for entry in existing}
-    # Classes that can keep their own number do so before any free code is handed out.
-    for position in new:
-        value = incoming[position].value
-        if value is not None and 1 <= value <= MAX_CLASSES and value not in taken:
-            codes[position] = value
-            taken.add(value)
-    classes = list(existing)
+    values = {entry.value for entry in existing}
     colours = {entry.colour for entry in existing} | {entry.colour for entry in incoming if entry.colour}
-    for position in new:
+    classes, added = list(existing), {}
+
+    def turn(position: int) -> int:
+        """Classes that can keep their own number do so before any free one is handed out."""
+        value = incoming[position].value or 0
+        return 2 if value in values or not 1 <= value <= MAX_VALUE else int(value > MAX_CLASSES)
+
+    for position in sorted(new, key=turn):
         entry = incoming[position]
-        codes[position] = code = codes[position] or free_code(taken)
         colour = entry.colour
         if colour is None or any(other.colour == colour for other in existing):
             colour = free_colour(colours, entry.name)
-        taken.add(code)
         colours.add(colour)
-        classes.append(MapClass(code, _unused_name(entry.name, classes), colour))
-    return classes, np.array(codes, np.uint8)
+        added[position] = new_class(_unused_name(entry.name, classes), colour, classes, entry.value)
+        classes.append(added[position])
+        codes[position] = added[position].code
+    return [*existing, *(added[position] for position in new)], np.array(codes, np.uint8)
 
 
 def _by_name(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) -> list[int | None]:
@@ -67,9 +69,9 @@ def _by_code(
     pairing: list[int | None],
     across_names: bool,
 ) -> list[int | None]:
-    # A class named by a number stands for that number, even where it had to take another code.
+    # A class named by a number stands for that number, even where it had to take another value.
     unpaired = {
-        int(entry.name) if _is_number(entry.name) else entry.code: entry
+        int(entry.name) if _is_number(entry.name) else entry.value: entry
         for entry in existing
         if entry.code not in pairing
     }

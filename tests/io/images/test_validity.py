@@ -5,6 +5,7 @@ import rasterio
 from array_image import ArrayImage
 from image_files import assert_valid, cube, opened, whole, write_envi, write_raster
 from quadrat.io.images import layered_image, survey
+from quadrat.io.images.image import ImageSpec
 from quadrat.messages import QuadratError
 
 
@@ -49,14 +50,42 @@ def test_black_within_a_photograph_is_not_its_collar(monkeypatch, large):
     assert_valid(ArrayImage(values), ~collar())
 
 
-@pytest.mark.parametrize(
-    ("bands", "dtype", "value"),
-    [(3, "u1", 255), (3, "u1", 128), (4, "u2", 90), (8, "u2", 65535), (8, "i2", 4095)],
-)
-def test_saturation_and_greys_at_the_edge_are_not_fill(bands, dtype, value):
+@pytest.mark.parametrize(("bands", "dtype", "value"), [(3, "u1", 128), (4, "u2", 90)])
+def test_greys_at_the_edge_are_not_fill(bands, dtype, value):
     values = cube(bands, dtype=dtype)
     values[:, :9] = value
     assert whole(ArrayImage(values)).valid.all()
+
+
+@pytest.mark.parametrize(("bands", "dtype", "value"), [(3, "u1", 255), (8, "u2", 65535), (1, "i2", 32767)])
+def test_the_highest_value_is_fill_along_one_side_and_saturation_inside(bands, dtype, value):
+    values, valid = cube(bands, dtype=dtype), np.ones((37, 53), bool)
+    values[:, :9] = values[:, 20:23, 20:23] = value
+    valid[:9] = False
+    assert_valid(ArrayImage(values), valid)
+    assert whole(ArrayImage(values, spec=ImageSpec((), find_fill=False))).valid.all()
+
+
+def test_a_saturated_cloud_at_the_edge_is_not_fill():
+    rows, columns = np.indices((37, 53))
+    glare = 400 - 8 * np.hypot(rows, columns)
+    assert whole(ArrayImage(np.maximum(cube(3, dtype="u1"), glare.clip(0, 255).astype("u1")))).valid.all()
+
+
+@pytest.mark.parametrize(("dtype", "value"), [("i2", -9999), ("f4", -9999), ("u2", 65535), ("u2", 0)])
+def test_each_band_may_have_its_own_edge(dtype, value):
+    values, valid = cube(dtype=dtype) + 500, np.ones((37, 53), bool)
+    for band, own in enumerate(values):
+        own[:, : 3 + band] = value
+    valid[:, :7] = False
+    assert_valid(ArrayImage(values), valid)
+
+
+def test_nodata_in_a_photograph_needs_all_three_colours():
+    values, valid = cube(3, dtype="u1"), np.ones((37, 53), bool)
+    values[0, 10:20], values[:, 30, 30], valid[30, 30] = 0, 0, False
+    assert_valid(ArrayImage(values, nodata=0), valid)
+    assert_valid(ArrayImage(values, spec=ImageSpec((), nodata=0)), valid)
 
 
 def test_one_band_and_a_grey_photograph_have_no_fill():

@@ -60,7 +60,7 @@ def test_a_table_is_laid_on_a_grid_row_by_row(tmp_path):
 
 def test_a_csv_of_spectra_labels_an_image_with_those_bands(tmp_path):
     path = write_text(tmp_path / "library.csv", "b1,b2,class\n1,2,oak\n3,4,ash\n")
-    values = np.random.default_rng(0).random((3, 4, 4))
+    values = 5 * np.random.default_rng(0).random((3, 4, 4))
     labels = read_labels(path, ArrayImage(values[:2]))
     assert labels.pixels is None and labels.spectra.tolist() == [[1, 2], [3, 4]]
     with pytest.raises(QuadratError, match="3 bands"):

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
-from quadrat.gui.dialogs.base import Dialog, choose_files
+from quadrat.gui.dialogs.base import Dialog, choose_files, form
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.jobs import Lane
-from quadrat.gui.widgets import STRETCH, button, check_box, column, heading, label, row
+from quadrat.gui.widgets import STRETCH, button, check_box, column, heading, label, line_edit, row
 from quadrat.io.images.image import AreaCounts, Image, ImageSpec
+from quadrat.io.images.nodata import stated_fill
 from quadrat.messages import tr
 
 
@@ -34,7 +35,8 @@ class BandsDialog(Dialog):
             button(tr("Leave out"), lambda: self._set_bands(leave_out=True)),
             button(tr("Use as a mask"), lambda: self._set_bands(mask=True)),
         ]
-        for each in self.band_buttons:
+        # A mask takes no band from the model, so it can always be chosen.
+        for each in self.band_buttons[1:2]:
             each.setEnabled(not bands_are_fixed)
         about_bands = (
             tr("The bands are fixed, since some labels come from another file.")
@@ -42,6 +44,9 @@ class BandsDialog(Dialog):
             else tr("Selected bands:")
         )
         self._clouds = check_box(tr("Mask clouds by the product's quality band"), image.spec.use_quality_band)
+        spec = image.spec
+        fill = "none" if not spec.find_fill else "" if spec.nodata is None else f"{spec.nodata:.12g}"
+        self.fill = line_edit(tr("Fill value"), fill, hint=tr("Automatic; or a number, or none"))
         self._masks, self._area, self._counts = (
             QListWidget(),
             label(wrap=True),
@@ -64,6 +69,7 @@ class BandsDialog(Dialog):
             self._masks,
             row(button(tr("Add…"), self._add_mask), button(tr("Remove"), self._remove_mask), STRETCH),
             self._clouds,
+            form(self.fill),
             heading(tr("Area of interest")),
             self._area,
             row(
@@ -87,8 +93,17 @@ class BandsDialog(Dialog):
     def _set_bands(self, leave_out: bool = False, mask: bool = False) -> None:
         chosen = {index.row() for index in self.table.selectionModel().selectedRows()}
         left_out, masks = set(self.spec.left_out_bands) - chosen, set(self.spec.mask_bands) - chosen
+        overruled = (
+            {band for band in chosen if self._image.bands[band].left_out}
+            - set(self.spec.left_out_bands)
+            - set(self.spec.mask_bands)
+        )
+        kept = (
+            set(self.spec.kept_bands) - chosen if leave_out or mask else {*self.spec.kept_bands, *overruled}
+        )
         self.spec = replace(
             self.spec,
+            kept_bands=tuple(sorted(kept)),
             left_out_bands=tuple(sorted(left_out | chosen if leave_out else left_out)),
             mask_bands=tuple(sorted(masks | chosen if mask else masks)),
         )
@@ -105,6 +120,7 @@ class BandsDialog(Dialog):
             if (reason := self._image.bands[index].left_out) and index not in (
                 *opened_with.left_out_bands,
                 *opened_with.mask_bands,
+                *self.spec.kept_bands,
             ):
                 return tr("Left out: {reason}", reason=reason)
             return (
@@ -184,7 +200,10 @@ class BandsDialog(Dialog):
             self.show_problem(tr("Apply these changes first, then choose Map > Draw an area of interest."))
 
     def _chosen(self) -> ImageSpec:
-        return replace(self.spec, use_quality_band=self._clouds.isChecked())
+        nodata, find_fill = stated_fill(self.fill.text())
+        return replace(
+            self.spec, use_quality_band=self._clouds.isChecked(), nodata=nodata, find_fill=find_fill
+        )
 
     def confirm(self) -> None:
         if self._chosen() != self._image.spec:

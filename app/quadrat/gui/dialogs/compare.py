@@ -34,7 +34,7 @@ from quadrat.render.comparison import comparison_files, write_comparison
 from quadrat.workflow.experiments.comparison import Comparison
 from quadrat.workflow.experiments.comparison_maps import small_maps
 from quadrat.workflow.experiments.simulation import Plan, simulate
-from quadrat.workflow.loop.loop import LoopSettings
+from quadrat.workflow.loop.inputs import LoopSettings
 
 _WIDTH, _HEIGHT, _CHOICES_WIDTH = 1240, 660, 330
 

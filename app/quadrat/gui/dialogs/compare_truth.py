@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from quadrat.gui.dialogs.base import choose_files, form
 from quadrat.gui.widgets import button, choice, column, line_edit, panel, row
 from quadrat.io.images.image import Image, ImageSpec
-from quadrat.io.labels.reading import FileKind, LabelOptions, file_kind
+from quadrat.io.labels.kinds import FileKind, file_kind
+from quadrat.io.labels.label_set import LabelOptions
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError, tr
 from quadrat.project.labels import Labels

@@ -12,7 +12,7 @@ from quadrat.io.areas import pixel_size
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.trainers import TRAINERS
 from quadrat.messages import tr
-from quadrat.workflow.loop.loop import LoopSettings
+from quadrat.workflow.loop.inputs import LoopSettings
 
 
 class SettingsDialog(Dialog):

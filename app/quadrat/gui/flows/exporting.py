@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from quadrat.gui.actions import Actions
 from quadrat.gui.controller import Controller
 from quadrat.gui.dialogs.base import choose_files, choose_folder, choose_output, tell
-from quadrat.io.images.image import ImageSpec
+from quadrat.gui.dialogs.units import open_matching
+from quadrat.io.images.image import Image, ImageSpec
+from quadrat.io.images.units import Units
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project import drafts
@@ -87,20 +89,19 @@ class Exporting:
         )
 
     def _choose_other_map(self, paths: list[Path]) -> None:
-        def write(results: Results, path: Path, progress: Progress) -> None:
-            with closing(ModelBands.of(results.image).open_matching(ImageSpec(tuple(paths)))) as image:
-                cleanup = results.settings.cleanup
-                export_map(
-                    image,
-                    results.model,
-                    results.classes,
-                    path,
-                    cleanup=cleanup,
-                    inputs=results.inputs,
-                    progress=progress,
-                )
+        trained_on = self._controller.session.image
 
-        self._choose(tr("Export the map"), _map_kinds(), write, f"{paths[0].stem} map")
+        def read(units: Units | None) -> Image:
+            return ModelBands.of(trained_on).open_matching(ImageSpec(tuple(paths), units=units))
+
+        def choose(image: Image) -> None:
+            # It opens its files again when it is read.
+            image.close()
+            self._choose(
+                tr("Export the map"), _map_kinds(), partial(_write_other_map, image), f"{paths[0].stem} map"
+            )
+
+        open_matching(self._parent, self._controller.tasks, read, choose)
 
     def _run(self, write: Writer, path: Path) -> None:
         controller = self._controller
@@ -156,6 +157,20 @@ def _write_map(results: Results, path: Path, progress: Progress) -> None:
     with TemporaryDirectory() as folder:
         results.write_map(Path(folder) / "map.tif", progress=progress)
         write_map_png(Path(folder) / "map.tif", path, results.inputs)
+
+
+def _write_other_map(image: Image, results: Results, path: Path, progress: Progress) -> None:
+    with closing(image):
+        cleanup = results.settings.cleanup
+        export_map(
+            image,
+            results.model,
+            results.classes,
+            path,
+            cleanup=cleanup,
+            inputs=results.inputs,
+            progress=progress,
+        )
 
 
 def _write_model(results: Results, path: Path, _progress: Progress) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from quadrat.examples import Example
 from quadrat.gui.dialogs.base import choose_files, choose_folder, tell
+from quadrat.gui.dialogs.units import open_matching
 from quadrat.gui.flows.exporting import choose_labels_file
 from quadrat.gui.jobs import Lane
 from quadrat.gui.preferences import recent_projects
@@ -121,7 +122,7 @@ class Opening:
             if self._is_open(session):
                 self._show(on_another_image(session, image))
 
-        self._window.unless_exporting(lambda: self.lane.replace(tr("Opening"), read, then))
+        self._window.unless_exporting(lambda: open_matching(self._window, self.lane, read, then))
 
     def _is_open(self, session: Session) -> bool:
         return self._window.workspace is not None and self._window.workspace.session is session

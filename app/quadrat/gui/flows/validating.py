@@ -62,7 +62,7 @@ class Validating:
         )
 
     def _design(self, frozen: FrozenMap) -> None:
-        if not frozen.counts:
+        if all(entry.left_out for entry in self._session.classes):
             raise QuadratError(
                 "Every class is left out of the map, so there is nothing to validate. Put one back."
             )
@@ -76,7 +76,7 @@ class Validating:
         DesignDialog(
             self._parent,
             frozen.counts,
-            self._session.classes,
+            frozen.classes,
             earlier.design.seed + 1 if earlier else 0,
             draw,
         )

@@ -42,7 +42,7 @@ class ClassList(QWidget):
                 )
             )
         )
-        tools = row(*(action_button(actions[name], text=False) for name in ("new_class", *_EDITS)), STRETCH)
+        tools = row(*(action_button(actions[name], text=False) for name in ("add_class", *_EDITS)), STRETCH)
         tools.setSpacing(2)
         self.setLayout(column(self.table, tools, self.balance))
         self._shown: object = None
@@ -59,6 +59,7 @@ class ClassList(QWidget):
             lambda: self.selected and len(self._session.classes) > 1,
             merge_class=self._on_selected(self._merge),
         )
+        actions.bind(add_class=lambda: NameDialog(self, tr("New class"), tr("Name of the class:"), self._add))
         kinds = [tr("Class scheme (*.csv)")]
         actions.bind(
             load_scheme=lambda: choose_files(
@@ -111,6 +112,10 @@ class ClassList(QWidget):
             if present
             else tr("No labels yet")
         )
+
+    def _add(self, name: str) -> None:
+        self._session.add_class(name, self._controller.role)
+        self._controller.edited()
 
     def _edit(self, entry: MapClass) -> None:
         self._session.edit_class(entry)

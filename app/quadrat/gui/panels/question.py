@@ -17,6 +17,7 @@ from quadrat.gui.panels.class_buttons import ClassButtons
 from quadrat.gui.panels.close_up import CloseUp
 from quadrat.gui.panels.spectrum import SpectrumPlot
 from quadrat.gui.widgets import action_button, button, column, heading, label, panel, row, scrolling
+from quadrat.io.exports.class_map import OVERRULED_CONFIDENCE
 from quadrat.legend import NO_CLASS
 from quadrat.messages import paragraph, tr
 from quadrat.project.history import Source
@@ -63,6 +64,7 @@ class QuestionPanel(QWidget):
         self.setLayout(layout)
         self._cant_tell, self._new = cant_tell, new_class
         self._is_revealed = False
+        self._shown_guess: Guess | None = None
         self._is_valid: bool | None = None
         self._shown_means: object = None
         self._bind(actions)
@@ -80,9 +82,13 @@ class QuestionPanel(QWidget):
 
     @property
     def _guess(self) -> Guess | None:
+        """Once shown it stays, or a map that arrived just before Enter would change the answer."""
         controller = self._controller
         found = None if controller.focus is None else self._map_panel.class_at(controller.focus)
-        return Guess(*found) if found and controller.session.class_of(found[0]) else None
+        if found and not (self._shown_guess and controller.picked is None):
+            self._shown_guess = Guess(*found)
+        guess = None if controller.is_blind else self._shown_guess
+        return guess if guess and controller.session.class_of(guess.code) else None
 
     @property
     def _has_truth(self) -> bool:
@@ -135,7 +141,7 @@ class QuestionPanel(QWidget):
 
         def add(name: str) -> None:
             code = controller.session.add_class(name, controller.role).code
-            controller.edited(retrain=False)
+            controller.edited()
             # A question that came up while the name was being typed has not been seen.
             if controller.focus == asked_about or self._map_panel.is_painting:
                 self._choose(code)
@@ -154,7 +160,7 @@ class QuestionPanel(QWidget):
 
     def _follow_focus(self) -> None:
         controller, pixel = self._controller, self._controller.focus
-        self._is_revealed, self._is_valid = False, None
+        self._is_revealed, self._is_valid, self._shown_guess = False, None, None
         self.close_up.show_pixel(pixel)
         self.spectrum.show_pixel(None)
         if pixel is None:
@@ -243,6 +249,8 @@ class QuestionPanel(QWidget):
                 else tr("The truth does not cover this pixel.")
             )
         if (guess := self._guess) and (entry := session.class_of(guess.code)):
+            if guess.confidence == OVERRULED_CONFIDENCE:
+                return tr("Enter accepts the class that clean-up gave it: {name}.", name=entry.name)
             return tr(
                 "Enter accepts the guess: {name}, {confidence}%.",
                 name=entry.name,

@@ -14,7 +14,7 @@ from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars, write_legend
 from quadrat.io.grid import Grid
 from quadrat.io.outputs import check_outputs, explained, staged
-from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
+from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, with_left_out_joined
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.tiles import Window
@@ -24,7 +24,7 @@ ENVI_SUFFIXES = (".img", ".hdr", ".dat")
 POLYGONS_SUFFIX = ".gpkg"
 NO_CLEANUP = Cleanup()
 # The model did not choose the class that clean-up gave a pixel, so its confidence does not carry over.
-_OVERRULED_CONFIDENCE = 1
+OVERRULED_CONFIDENCE = 1
 _CLEANUP_TILE = 1024
 
 
@@ -37,11 +37,17 @@ class MapTile(NamedTuple):
 
 
 def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
-    """Left-out classes turned to nodata. This comes before clean-up, so that clouds are never filled in."""
+    """Left-out classes turned to nodata."""
     for entry in classes:
         if entry.left_out:
             codes = codes * (codes != entry.code)
     return codes
+
+
+def tidied(codes: Array, cleanup: Cleanup, classes: Iterable[MapClass]) -> Array:
+    """Left-out ground stays as it is and counts as nodata, so that clouds are never filled in."""
+    shown = without_left_out(codes, classes)
+    return cleanup.apply(shown) if shown is codes else cleanup.apply(shown) + (codes - shown)
 
 
 def check_map_output(
@@ -74,12 +80,18 @@ def write_class_map(
     cleanup: Cleanup = NO_CLEANUP,
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
+    show_left_out: bool = False,
 ) -> dict[int, int]:
-    """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too."""
+    """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too.
+
+    With `show_left_out`, the ground that the map leaves out is written as one more class.
+    """
     with explained(path):
         paths, sidecars = _files(path, confidence_path)
     suffix = path.suffix.lower()
-    shown = sorted((entry for entry in classes if not entry.left_out), key=lambda entry: entry.code)
+    joined, joining = with_left_out_joined(classes)
+    kept = joined if show_left_out else [entry for entry in classes if not entry.left_out]
+    shown = sorted(kept, key=lambda entry: entry.value)
     # Rough shares of the time: tracing polygons takes as long as classifying.
     written = 0.5 if suffix == POLYGONS_SUFFIX else 0.95
     gathered = written - 0.15 * bool(cleanup.halo)
@@ -90,9 +102,11 @@ def write_class_map(
             drafts[1].write_bytes(envi_header(grid, shown).encode())
         codes = RawBand(scratch / "codes", grid.height, grid.width)
         confidence = RawBand(scratch / "confidence", grid.height, grid.width) if confidence_path else None
-        _gather(tiles, classes, codes, confidence, part(progress, 0, gathered))
+        if show_left_out:
+            tiles = (tile._replace(codes=joining[tile.codes]) for tile in tiles)
+        _gather(tiles, () if show_left_out else classes, codes, confidence, part(progress, 0, gathered))
         if cleanup.halo:
-            codes = _cleaned(codes, confidence, cleanup, part(progress, gathered, written))
+            codes = _cleaned(codes, confidence, cleanup, classes, part(progress, gathered, written))
         counts = _count(codes, shown)
         if suffix == POLYGONS_SUFFIX:
             from quadrat.io.exports.polygons import write_polygons
@@ -100,7 +114,7 @@ def write_class_map(
             write_polygons(drafts[0], codes, grid, shown, part(progress, written, 0.98))
         else:
             if suffix in ENVI_SUFFIXES:
-                codes.path.replace(drafts[0])
+                codes.as_values(shown).path.replace(drafts[0])
             else:
                 geotiff.write_classes(drafts[0], codes, grid, shown, part(progress, written, 0.98))
             write_legend(drafts[0], grid, shown, counts)
@@ -151,7 +165,13 @@ def _gather(
         progress(done / codes.window.size)
 
 
-def _cleaned(codes: RawBand, confidence: RawBand | None, cleanup: Cleanup, progress: Progress) -> RawBand:
+def _cleaned(
+    codes: RawBand,
+    confidence: RawBand | None,
+    cleanup: Cleanup,
+    classes: Sequence[MapClass],
+    progress: Progress,
+) -> RawBand:
     whole = codes.window
     cleaned = RawBand(codes.path.with_name("cleaned"), whole.height, whole.width)
     done = 0
@@ -161,7 +181,7 @@ def _cleaned(codes: RawBand, confidence: RawBand | None, cleanup: Cleanup, progr
         overruled = np.zeros((strip.height, strip.width), bool)
         for tile in strip.tiles(_CLEANUP_TILE, _CLEANUP_TILE):
             grown = tile.grown(cleanup.halo).clipped(whole)
-            after = cleanup.apply(before[grown.relative_to(surroundings).slices])[
+            after = tidied(before[grown.relative_to(surroundings).slices], cleanup, classes)[
                 tile.relative_to(grown).slices
             ]
             cleaned.write(tile, after)
@@ -169,7 +189,7 @@ def _cleaned(codes: RawBand, confidence: RawBand | None, cleanup: Cleanup, progr
             done += tile.size
             progress(done / whole.size)
         if confidence:
-            confidence.write(strip, np.where(overruled, _OVERRULED_CONFIDENCE, confidence.read(strip)))
+            confidence.write(strip, np.where(overruled, OVERRULED_CONFIDENCE, confidence.read(strip)))
     return cleaned
 
 

@@ -11,22 +11,26 @@ from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
 from rasterio.io import MemoryFile
 
-from quadrat.io.exports.sidecars import beside, plain_text, raster_sidecars
+from quadrat.io.exports.sidecars import beside, own_by_stem, plain_text, raster_sidecars
 from quadrat.io.grid import Grid, reproject_points
+from quadrat.io.images.envi_header import DESCRIBED_SUFFIXES
 from quadrat.io.images.rasters import grid_of
 from quadrat.io.outputs import ENVI_DATA_SUFFIXES
-from quadrat.legend import NO_CLASS, MapClass, colour_table
+from quadrat.legend import NO_CLASS, MapClass, value_table
 from quadrat.messages import QuadratError
 
 # A header's lists have no way to escape these. The attribute table beside it keeps the exact names.
 _LIST_MARKS = str.maketrans(",{}", ";()")
+_DATA_TYPES = {1: 1, 2: 12, 4: 13}
 
 
 def envi_files(path: Path) -> list[Path]:
     """The data file and the header, whichever of them the user named."""
     named_header = path.suffix.lower() == ".hdr"
     data, header = (path.with_suffix(".img"), path) if named_header else (path, path.with_suffix(".hdr"))
-    for other in map(data.with_suffix, ENVI_DATA_SUFFIXES):
+    # A header that stands without our data file gives some GeoTIFF its wavelengths.
+    described = DESCRIBED_SUFFIXES if header.exists() and not data.exists() else ()
+    for other in map(data.with_suffix, (*ENVI_DATA_SUFFIXES, *described)):
         if other.is_file() and not (data.exists() and other.samefile(data)):
             raise QuadratError(
                 "{path} would share its header with {other}. Choose another name.", path=path, other=other
@@ -35,17 +39,19 @@ def envi_files(path: Path) -> list[Path]:
 
 
 def envi_sidecars(data: Path) -> list[Path]:
-    return [*raster_sidecars(data), beside(data, ".hdr"), beside(data, ".enp"), data.with_suffix(".sta")]
+    return [*raster_sidecars(data), beside(data, ".hdr"), beside(data, ".enp"), *own_by_stem(data, ".sta")]
 
 
 def envi_header(grid: Grid, classes: Sequence[MapClass]) -> str:
-    names = {entry.code: plain_text(entry.name).translate(_LIST_MARKS) for entry in classes}
+    names = {entry.value: plain_text(entry.name).translate(_LIST_MARKS) for entry in classes}
     names[NO_CLASS] = "Unclassified"
-    codes = range(max(names) + 1)
+    colours, size = {entry.value: entry.rgb for entry in classes}, value_table(classes).itemsize
+    # ENVI's own legend lists every value up to the highest, and is for bytes alone.
+    values = range(max(names) + 1 if size == 1 else 0)
     # One item a line: GDAL drops the rest of a header after a very long line.
     lists = {
-        "class names": [names.get(code, f"Unused {code}") for code in codes],
-        "class lookup": [", ".join(map(str, colour[:3])) for colour in colour_table(classes)[codes]],
+        "class names": [names.get(value, f"Unused {value}") for value in values],
+        "class lookup": [", ".join(map(str, colours.get(value, (0, 0, 0)))) for value in values],
         "band names": ["Class"],
     }
     lines = [
@@ -54,14 +60,14 @@ def envi_header(grid: Grid, classes: Sequence[MapClass]) -> str:
         f"lines = {grid.height}",
         "bands = 1",
         "header offset = 0",
-        "file type = ENVI Classification",
-        "data type = 1",
+        f"file type = ENVI {'Classification' if values else 'Standard'}",
+        f"data type = {_DATA_TYPES[size]}",
         "interleave = bsq",
         "byte order = 0",
         f"data ignore value = {NO_CLASS}",
         *_georeferencing(grid),
-        f"classes = {len(codes)}",
-        *(f"{key} = {{\n " + ",\n ".join(items) + "}" for key, items in lists.items()),
+        *([f"classes = {len(values)}"] if values else []),
+        *(f"{key} = {{\n " + ",\n ".join(items) + "}" for key, items in lists.items() if items),
     ]
     return "\n".join(lines) + "\n"
 

@@ -14,7 +14,7 @@ from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import add_element, beside, georeferencing, plain_text
 from quadrat.io.grid import Grid
 from quadrat.io.legends import NAME_TAG
-from quadrat.legend import NO_CLASS, MapClass, colour_table
+from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import tr
 from quadrat.progress import Progress, part
 from quadrat.tiles import Window
@@ -27,17 +27,21 @@ _DEFLATE_LEVEL = 3
 def write_classes(
     path: Path, codes: RawBand, grid: Grid, classes: Sequence[MapClass], progress: Progress
 ) -> None:
-    band = _raw_source(codes)
+    levels = [level.as_values(classes) for level in _with_overviews(codes, commonest, part(progress, 0, 0.3))]
+    band = _raw_source(levels[0])
     add_element(band, "Description", "Class")
-    add_element(band, "ColorInterp", "Palette")
-    table = SubElement(band, "ColorTable")
-    for colour in colour_table(classes):
-        SubElement(table, "Entry", {f"c{index}": str(level) for index, level in enumerate(colour, 1)})
+    # TIFF has no palette for larger values; the attribute table colours those.
+    if levels[0].dtype.itemsize <= 2:
+        add_element(band, "ColorInterp", "Palette")
+        table, colours = SubElement(band, "ColorTable"), {entry.value: (*entry.rgb, 255) for entry in classes}
+        for value in range(max([MAX_CLASSES, *colours]) + 1):
+            colour = colours.get(value, (0, 0, 0, 0))
+            SubElement(table, "Entry", {f"c{index}": str(level) for index, level in enumerate(colour, 1)})
     # A GIS takes the names from the sidecars; these keep them when the file travels alone.
     tags = SubElement(band, "Metadata")
     for entry in classes:
-        add_element(tags, "MDI", plain_text(entry.name), key=f"{NAME_TAG}{entry.code}")
-    _write(path, _with_overviews(codes, commonest, part(progress, 0, 0.3)), band, grid)
+        add_element(tags, "MDI", plain_text(entry.name), key=f"{NAME_TAG}{entry.value}")
+    _write(path, levels, band, grid)
 
 
 def write_confidence(path: Path, confidence: RawBand, grid: Grid, progress: Progress) -> None:
@@ -67,7 +71,8 @@ def _with_overviews(level: RawBand, reduce: Callable[..., Array], progress: Prog
 
 
 def _raw_source(raw: RawBand) -> Element:
-    band = Element("VRTRasterBand", dataType="Byte", band="1", subClass="VRTRawRasterBand")
+    kind = {1: "Byte", 2: "UInt16", 4: "UInt32"}[raw.dtype.itemsize]
+    band = Element("VRTRasterBand", dataType=kind, band="1", subClass="VRTRawRasterBand")
     add_element(band, "SourceFilename", raw.path.name, relativeToVRT="1")
     add_element(band, "NoDataValue", NO_CLASS)
     return band

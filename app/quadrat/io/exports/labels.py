@@ -16,7 +16,7 @@ from quadrat.io.labels.coordinates import PositionColumns, locate, other_fields
 from quadrat.io.labels.kinds import Format, format_of, label_file
 from quadrat.io.labels.placing import pixels_at
 from quadrat.io.outputs import spreadsheet_text, staged
-from quadrat.legend import MapClass
+from quadrat.legend import MapClass, value_table
 from quadrat.messages import QuadratError
 
 LABEL_SUFFIXES = (".gpkg", ".csv", ".txt")
@@ -52,7 +52,11 @@ def write_labels(
     legend = np.empty((256, 2), object)
     for entry in classes:
         legend[entry.code] = entry.name, entry.colour
-    fields = {"class": legend[codes, 0], "code": codes.astype(np.int32), "colour": legend[codes, 1]}
+    fields = {
+        "class": legend[codes, 0],
+        "code": value_table(classes)[codes].astype(np.int64),
+        "colour": legend[codes, 1],
+    }
     if groups is not None:
         fields["group"] = groups[known].astype(np.int64)
     if spectra is not None:
@@ -149,7 +153,7 @@ def _write_roi_text(
             f"; ROI name: {_LINE_BREAK.sub(' ', entry.name)}",
             "; ROI rgb value: {{{}, {}, {}}}".format(*entry.rgb),
             f"; ROI npts: {np.count_nonzero(codes == entry.code)}",
-            f"; ROI class code: {entry.code}",
+            f"; ROI class code: {entry.value}",
         ]
     rows, columns = np.divmod(pixels, grid.width)
     table = [np.zeros(len(pixels)), columns + 1, rows + 1]

@@ -15,7 +15,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.scaling import Scaling
 from quadrat.io.outputs import spreadsheet_text, staged
-from quadrat.legend import MapClass
+from quadrat.legend import MapClass, value_table
 from quadrat.messages import Message, QuadratError
 
 _CHECKED_VECTORS = 50
@@ -71,7 +71,7 @@ def write_libsvm(
         # LIBSVM cannot open every name on Windows, so it never sees the user's.
         with tempfile.TemporaryDirectory() as folder:
             plain = Path(folder) / "model"
-            _save(plain, svm, numbers)
+            _save(plain, svm, numbers, value_table(classes))
             _check(plain, svm, numbers)
             draft.write_bytes(plain.read_bytes())
         if scaling.is_projection:
@@ -80,7 +80,7 @@ def write_libsvm(
             _write_csv(scaling_draft, [("band", "offset", *numbers), *rows])
         else:
             scaling_draft.write_text(_ranges(scaling, numbers), "ascii")
-        names = [(entry.code, spreadsheet_text(entry.name)) for entry in classes]
+        names = [(entry.value, spreadsheet_text(entry.name)) for entry in classes]
         _write_csv(names_draft, [("label", "name"), *names])
     return [path, used, names_path]
 
@@ -106,7 +106,7 @@ def _ranges(scaling: Scaling, numbers: Sequence[int]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _save(path: Path, svm: SupportVectorMachine, numbers: Sequence[int]) -> None:
+def _save(path: Path, svm: SupportVectorMachine, numbers: Sequence[int], values: Array) -> None:
     from libsvm.svm import libsvm, svm_model, svm_node, svm_parameter
 
     def pointer(array: Array, kind: Any) -> Any:
@@ -121,7 +121,7 @@ def _save(path: Path, svm: SupportVectorMachine, numbers: Sequence[int]) -> None
         np.ascontiguousarray(svm.coefficients, np.double),
         -svm.intercepts.astype(np.double),
     )
-    labels, counts = svm.codes.astype(np.intc), svm.counts.astype(np.intc)
+    labels, counts = values[svm.codes].astype(np.intc), svm.counts.astype(np.intc)
     if len(labels) == 1:
         # LIBSVM's own model of one class has no support vectors, and it crashes on one that has.
         nodes, counts = nodes[:0], 0 * counts

@@ -20,7 +20,7 @@ from quadrat.io.exports.geopackage import append_rows, map_positions
 from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import add_element, plain_text
 from quadrat.io.grid import Grid
-from quadrat.legend import NO_CLASS, MapClass
+from quadrat.legend import NO_CLASS, MapClass, value_table
 from quadrat.messages import tr
 from quadrat.progress import Progress
 
@@ -56,7 +56,7 @@ def write_polygons(
 
     for polygons, values in _patches(codes, progress):
         fields = {
-            "code": values.astype(np.int32),
+            "code": value_table(classes)[values].astype(np.int64),
             "class": names[values],
             "colour": colours[values],
             "pixels": shapely.area(polygons).astype(np.int64),
@@ -136,7 +136,7 @@ def _default_style(classes: Sequence[MapClass]) -> dict[str, Array]:
     renderer = SubElement(style, "renderer-v2", type="categorizedSymbol", attr="code")
     categories, symbols = SubElement(renderer, "categories"), SubElement(renderer, "symbols")
     for entry in classes:
-        code = str(entry.code)
+        code = str(entry.value)
         add_element(categories, "category", "", value=code, symbol=code, label=plain_text(entry.name))
         fill = SubElement(
             SubElement(symbols, "symbol", type="fill", name=code), "layer", {"class": "SimpleFill"}

@@ -1,11 +1,13 @@
 """A map in the making: one byte a pixel in a plain file, so that memory stays bounded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from quadrat.arrays import Array
+from quadrat.legend import MapClass, value_table
 from quadrat.tiles import Window
 
 _STRIP_PIXELS = 2**21
@@ -14,13 +16,13 @@ _STRIP_PIXELS = 2**21
 class RawBand:
     """Starts as nodata. Takes windows in any order, and is quickest row by row."""
 
-    def __init__(self, path: Path, height: int, width: int) -> None:
-        self.path = path
+    def __init__(self, path: Path, height: int, width: int, dtype: DTypeLike = np.uint8) -> None:
+        self.path, self.dtype = path, np.dtype(dtype).newbyteorder("<")
         self.window = Window(0, 0, height, width)
         self._held_row = 0
-        self._held = np.empty((0, width), np.uint8)
+        self._held = np.empty((0, width), self.dtype)
         with path.open("wb") as file:
-            file.truncate(height * width)
+            file.truncate(height * width * self.dtype.itemsize)
 
     def strips(self, pixels: int = _STRIP_PIXELS) -> Iterator[Window]:
         """Full-width windows of about so many pixels; all but the last have an even height."""
@@ -30,7 +32,8 @@ class RawBand:
     def read(self, window: Window) -> Array:
         self.flush()
         width = self.window.width
-        rows = np.fromfile(self.path, np.uint8, window.height * width, offset=window.row * width)
+        start = window.row * width * self.dtype.itemsize
+        rows = np.fromfile(self.path, self.dtype, window.height * width, offset=start)
         return rows.reshape(window.height, width)[:, window.slices[1]]
 
     def write(self, window: Window, values: Array) -> None:
@@ -42,6 +45,18 @@ class RawBand:
     def flush(self) -> None:
         if self._held.size:
             with self.path.open("rb+") as file:
-                file.seek(self._held_row * self.window.width)
+                file.seek(self._held_row * self.window.width * self.dtype.itemsize)
                 file.write(self._held.data)
-            self._held = np.empty((0, self.window.width), np.uint8)
+            self._held = np.empty((0, self.window.width), self.dtype)
+
+    def as_values(self, classes: Sequence[MapClass]) -> "RawBand":
+        """These codes as the values that a file holds."""
+        if all(entry.value == entry.code for entry in classes):
+            self.flush()
+            return self
+        table = value_table(classes)
+        values = RawBand(self.path.with_name(f"{self.path.name}-values"), *self.window[2:], table.dtype)
+        for strip in self.strips():
+            values.write(strip, table[self.read(strip)])
+        values.flush()
+        return values

@@ -1,16 +1,19 @@
 """The files beside a map from which a GIS takes its legend."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
+from quadrat.io.geometry import VECTOR_SUFFIXES
 from quadrat.io.grid import Grid
-from quadrat.legend import MapClass
+from quadrat.io.legends import RASTER_LAYERS, has_namesake
+from quadrat.legend import MAX_CLASSES, MapClass
 
 _RASTER_SIDECARS = (".aux.xml", ".vat.dbf", ".vat.cpg", ".ovr", ".ovr.aux.xml", ".msk")
 _WORLD_FILES = (".tfw", ".tifw")
+_VECTOR_LAYERS = (*VECTOR_SUFFIXES, ".csv", ".gpx", ".tab", ".sqlite", ".dxf")
 # The attribute table's columns, with GDAL's numbers for their type and use.
 _INTEGER, _REAL, _TEXT = 0, 1, 2
 _COLUMNS = (
@@ -23,7 +26,7 @@ _COLUMNS = (
     ("Alpha", _INTEGER, 9),
 )
 _DBF_TEXT_BYTES = 254
-_DBF_WIDTHS = (9, 18, _DBF_TEXT_BYTES, 3, 3, 3)
+_DBF_WIDTHS = (10, 18, _DBF_TEXT_BYTES, 3, 3, 3)
 _NOT_IN_XML = dict.fromkeys((*range(0x20), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF), " ")
 
 
@@ -44,24 +47,33 @@ def raster_sidecars(path: Path) -> list[Path]:
     """All that would show an earlier raster's legend, pixels or position over a new one."""
     found = [beside(path, cased) for ending in _RASTER_SIDECARS for cased in (ending, ending.upper())]
     if path.suffix.lower() in (".tif", ".tiff"):
-        found += [path.with_suffix(cased) for ending in _WORLD_FILES for cased in (ending, ending.upper())]
-    return found + _qgis_style(path, unless=b"<renderer-v2")
+        found += own_by_stem(path, *_WORLD_FILES, rivals=(".tif", ".tiff"))
+    return found + _qgis_style(path, unless=b"<renderer-v2", rivals=RASTER_LAYERS)
 
 
 def geopackage_sidecars(path: Path) -> list[Path]:
     """An earlier database's journal would be replayed into the new one."""
     journals = [beside(path, ending) for ending in ("-wal", "-shm", "-journal")]
-    return journals + _qgis_style(path, unless=b"<rasterrenderer")
+    return journals + _qgis_style(path, unless=b"<rasterrenderer", rivals=_VECTOR_LAYERS)
 
 
-def _qgis_style(path: Path, unless: bytes) -> list[Path]:
+def own_by_stem(path: Path, *endings: str, rivals: Collection[str] = RASTER_LAYERS) -> list[Path]:
+    """Files named by the stem alone, unless another layer with that stem may be their owner."""
+    return (
+        []
+        if has_namesake(path, rivals)
+        else [path.with_suffix(cased) for each in endings for cased in (each, each.upper())]
+    )
+
+
+def _qgis_style(path: Path, unless: bytes, rivals: Collection[str]) -> list[Path]:
     """`site.tif` and `site.shp` share the name `site.qml`; `unless` marks the other kind's style."""
-    style = path.with_suffix(".qml")
-    return [style] if style.is_file() and unless not in style.read_bytes() else []
+    styles = own_by_stem(path, ".qml", rivals=rivals)
+    return [style for style in styles[:1] if style.is_file() and unless not in style.read_bytes()]
 
 
 def write_legend(path: Path, grid: Grid, classes: Sequence[MapClass], counts: Mapping[int, int]) -> None:
-    rows = [(entry.code, counts[entry.code], plain_text(entry.name), *entry.rgb) for entry in classes]
+    rows = [(entry.value, counts[entry.code], plain_text(entry.name), *entry.rgb) for entry in classes]
     _write_gdal_table(beside(path, ".aux.xml"), grid, rows)
     _write_arcgis_table(beside(path, ".vat.dbf"), rows)
     beside(path, ".vat.cpg").write_bytes(b"UTF-8")
@@ -90,9 +102,10 @@ def _write_gdal_table(path: Path, grid: Grid, rows: Sequence[tuple[int | str, ..
         dataset.extend(georeferencing(grid))
     band = SubElement(dataset, "PAMRasterBand", band="1")
     names = {int(row[0]): row[2] for row in rows}
-    categories = SubElement(band, "CategoryNames")
-    for code in range(max(names, default=0) + 1):
-        add_element(categories, "Category", names.get(code, ""))
+    if max(names, default=0) <= MAX_CLASSES:
+        categories = SubElement(band, "CategoryNames")
+        for number in range(max(names, default=0) + 1):
+            add_element(categories, "Category", names.get(number, ""))
     table = SubElement(band, "GDALRasterAttributeTable", tableType="thematic")
     for index, column in enumerate(_COLUMNS):
         definition = SubElement(table, "FieldDefn", index=str(index))

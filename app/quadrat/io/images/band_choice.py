@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
+
+from quadrat.arrays import Array, Mask
 from quadrat.io.images.band_metadata import FileBand
+from quadrat.io.images.band_names import is_ancillary, quality_rule
 from quadrat.io.images.covers import Cover, is_zero
 from quadrat.io.images.image import Band, ImageSpec
 from quadrat.io.images.layer import Layer
 from quadrat.io.images.masks import marks
-from quadrat.io.images.nodata import Fill
-from quadrat.io.images.sensors import is_ancillary, quality_rule
+from quadrat.io.images.nodata import Fill, Nodata
 from quadrat.io.images.stack import Stack
 from quadrat.io.images.survey import Survey
+from quadrat.io.images.units import Units
 from quadrat.messages import Message, QuadratError
 
 
@@ -20,6 +24,7 @@ from quadrat.messages import Message, QuadratError
 class BandChoice:
     bands: tuple[Band, ...] = ()
     costly: tuple[tuple[int, float], ...] = ()
+    nodata: Sequence[Nodata] = ()
     fill: Fill | None = None
     gaps: list[Cover] = field(default_factory=list)
     """Bands that say where there is no data."""
@@ -32,7 +37,6 @@ def choose_bands(
     layers: Sequence[Layer],
     stack: Stack,
     described: Sequence[FileBand],
-    nodata: Sequence[float | None],
     used_bands: Sequence[int] | None,
 ) -> BandChoice:
     """`used_bands`, if given, are the features whatever they hold."""
@@ -45,7 +49,19 @@ def choose_bands(
                 count=len(described),
                 number=band + 1,
             )
-    survey, choice = Survey(stack, nodata), BandChoice()
+    choice = BandChoice()
+    nodata = [
+        Nodata.of(layers[number].source.dtype, band.nodata, spec.nodata)
+        for band, (number, _) in zip(described, stack.origins, strict=True)
+    ]
+    for number, layer in enumerate(layers):
+        own = [band for band in everything if stack.origins[band][0] == number]
+        if len(own) in (3, 4) and layer.source.dtype.itemsize == 1 and nodata[own[0]].values:
+            # Stretching a photograph takes dark water to 0 in one or two of its colours.
+            choice.gaps.append(Cover(stack, own[:3], partial(_all_missing, nodata[own[0]])))
+            nodata[own[0] : own[-1] + 1] = [Nodata()] * len(own)
+    survey = Survey(stack, nodata)
+    choice.nodata = survey.with_floors() if spec.find_fill else nodata
     reasons: dict[int, Message] = {}
     for band, (number, position) in enumerate(stack.origins):
         name = described[band].name
@@ -57,7 +73,9 @@ def choose_bands(
                 choice.notes.append(Message("Clouds and their shadows are masked by {name}.", name=name))
         elif band in spec.mask_bands:
             reasons[band] = Message("Used as a mask")
-            choice.masks.append(Cover(stack, band, partial(marks, nodata=nodata[band])))
+            choice.masks.append(Cover(stack, band, partial(marks, nodata=described[band].nodata)))
+        elif band in spec.kept_bands:
+            continue
         elif position == layers[number].alpha and survey.is_transparency(band):
             reasons[band] = Message("Transparency")
             choice.gaps.append(Cover(stack, band, is_zero))
@@ -72,8 +90,9 @@ def choose_bands(
         if used_bands is None
         else list(used_bands)
     )
-    # One band alone cannot show what is fill.
-    choice.fill = survey.find_fill(wanted if len(wanted) > 1 else unmarked)
+    if spec.find_fill and spec.nodata is None and unmarked:
+        # Several bands show what is fill better than one.
+        choice.fill = survey.find_fill(wanted if len(wanted) > 1 else unmarked)
     if used_bands is None:
         reasons |= survey.blank_bands(wanted, choice.fill)
         reasons = dict.fromkeys(spec.left_out_bands, Message("Left out by you")) | reasons
@@ -88,12 +107,16 @@ def choose_bands(
             path=path,
         )
     choice.bands = tuple(
-        Band(band.name, band.wavelength, reasons.get(index)) for index, band in enumerate(described)
+        Band(band.name, band.wavelength, reasons.get(index), _units(spec, band, index), band.quantity)
+        for index, band in enumerate(described)
     )
     choice.costly = survey.costly_bands(used)
     if choice.fill:
         choice.notes.append(
-            Message("Pixels that hold {value:g} in every band are taken for fill.", value=choice.fill.value)
+            Message(
+                "The value {value:g} is taken for fill. If it is real, set the fill to none (--nodata none).",
+                value=choice.fill.value,
+            )
         )
     choice.notes += [
         Message(
@@ -104,3 +127,12 @@ def choose_bands(
         for band, share in choice.costly[:5]
     ]
     return choice
+
+
+def _all_missing(nodata: Nodata, values: Array) -> Mask:
+    return np.asarray(nodata.matches(values).all(axis=0))
+
+
+def _units(spec: ImageSpec, band: FileBand, index: int) -> Units | None:
+    units = spec.units or band.units
+    return spec.conversions[index].inverse.then(units) if units and spec.conversions else units

@@ -11,6 +11,7 @@ from rasterio.io import DatasetReader
 
 from quadrat.io.images.envi_header import split_list
 from quadrat.io.images.rasters import RasterFile
+from quadrat.io.images.units import Quantity, Units, declared
 from quadrat.messages import Message
 
 _WAVELENGTH_IN_NAME = re.compile(
@@ -37,6 +38,8 @@ class FileBand:
     wavelength: float | None = None
     nodata: float | None = None
     bad: bool = False
+    units: Units | None = None
+    quantity: Quantity | None = None
 
 
 def nanometres(values: Sequence[float | None], units: str = "") -> list[float | None]:
@@ -58,10 +61,12 @@ def raster_bands(
     raster: RasterFile, dataset: DatasetReader
 ) -> tuple[tuple[FileBand, ...], tuple[Message, ...]]:
     notes: list[Message] = []
-    names, wavelengths, flags = (
+    names, wavelengths, flags, gains, offsets = (
         _header_list(raster.header, key, dataset.count, raster.path, notes)
-        for key in ("band names", "wavelength", "bbl")
+        for key in ("band names", "wavelength", "bbl", "data gain values", "data offset values")
     )
+    steps = _number(raster.header.get("reflectance scale factor"))
+    scales, shifts = dataset.scales, dataset.offsets
     in_header = nanometres([_number(text) for text in wavelengths], raster.header.get("wavelength units", ""))
     units = _lower_keys(dataset.tags()).get("wavelength_units", "")
     descriptions, nodata, colours = dataset.descriptions, dataset.nodatavals, dataset.colorinterp
@@ -74,7 +79,13 @@ def raster_bands(
         wavelength = (
             in_header[index] or _tagged_wavelength(dataset, index, tags, units) or _named_wavelength(name)
         )
-        bands.append(FileBand(name, wavelength, nodata[index], _number(flags[index] or tags.get("bbl")) == 0))
+        calibration = (
+            declared(scales[index], shifts[index])
+            or declared(_number(gains[index]), _number(offsets[index]))
+            or declared(steps and 1 / steps, 0)
+        )
+        is_bad = _number(flags[index] or tags.get("bbl")) == 0
+        bands.append(FileBand(name, wavelength, nodata[index], is_bad, calibration))
     return tuple(bands), tuple(notes)
 
 

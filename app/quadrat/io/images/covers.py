@@ -54,11 +54,15 @@ class Cover(NamedTuple):
     """Hides the pixels where a band passes a test. Beyond its source's extent it hides nothing."""
 
     source: Source
-    band: int
+    band: int | list[int]
+    """With a list, the test is shown all of those bands."""
     test: Callable[[Array], Mask]
 
     def hides(self, place: Place) -> Mask:
-        hidden = self.test(place.read(self.source, [self.band])[0])
+        if isinstance(self.band, list):
+            hidden = self.test(place.read(self.source, self.band))
+        else:
+            hidden = self.test(place.read(self.source, [self.band])[0])
         if isinstance(self.source, Resampled):
             hidden &= self.source.covers(*place.positions)
         return hidden

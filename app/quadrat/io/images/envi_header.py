@@ -21,7 +21,7 @@ _OTHER_SUFFIXES = frozenset({
 _ENTRY = re.compile(r"^[^\S\n]*+([^=;\n][^=\n]*+)=[^\S\n]*+(?:\s*+(\{)|(.*))", re.MULTILINE)
 _BRACE = re.compile(r"[{}]")
 _SIGNATURE = re.compile(r"^[^\w\n]*+ENVI\b", re.MULTILINE | re.IGNORECASE)
-_LIST_ITEM = re.compile(r'\s*+(?:"([^"]*+)"\s*+|([^,]*+))(?:,|\Z)')
+_LIST_ITEM = re.compile(r"""\s*+(?:"([^"]*+)"\s*+|'([^']*+)'\s*+|([^,]*+))(?:,|\Z)""")
 _LAYOUT_KEYS = ("samples", "lines", "bands", "data type", "interleave", "byte order", "header offset")
 
 
@@ -70,7 +70,7 @@ def _closing_brace(text: str, start: int) -> int | None:
 
 def split_list(value: str) -> list[str]:
     """The items of an entry, without quotes. A line break within an item is a space."""
-    items = [item[1] or item[2] or "" for item in _LIST_ITEM.finditer(value) if item[0].strip()]
+    items = [item[1] or item[2] or item[3] or "" for item in _LIST_ITEM.finditer(value) if item[0].strip()]
     return [" ".join(line.strip() for line in item.strip().split("\n")) for item in items]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
+from quadrat.io.images.units import Quantity, Units
 from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
@@ -32,6 +33,16 @@ class ImageSpec:
     variable: str | None = None
     """Which array, in a file that holds several."""
     encoding: str | None = None
+    nodata: float | None = None
+    """A fill value that the files do not declare."""
+    find_fill: bool = True
+    """Look for such a value, if none is given."""
+    kept_bands: tuple[int, ...] = ()
+    """Used although the file calls them bad, or transparency."""
+    units: Units | None = None
+    """What the analyst says that the stored values mean, whatever the files declare."""
+    conversions: tuple[Units, ...] = ()
+    """For each band, from its stored values to those of the model or the earlier image that it must match."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,9 @@ class Band:
     """In nanometres."""
     left_out: Message | None = None
     """Why the band is not a feature; None if it is one."""
+    units: Units | None = None
+    """Of the values as they are read; None if nothing declares them."""
+    quantity: Quantity | None = None
 
 
 class Block(NamedTuple):
@@ -97,6 +111,11 @@ class Image(ABC):
     def fingerprint(self) -> str:
         """Quick to compute, the same wherever the files move, and independent of masks and band choices."""
 
+    @property
+    def limits_digest(self) -> str:
+        """Of what the masks and the area hold, whatever their files are called."""
+        return ""
+
     @abstractmethod
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
         """A window inside the grid, one pixel for each `step` in both directions (sizes round up).
@@ -111,7 +130,10 @@ class Image(ABC):
 
     @abstractmethod
     def sample(self, count: int, seed: int = 0) -> Spectra:
-        """Up to `count` distinct valid pixels spread over the scene, at a cost that its size does not set."""
+        """Up to `count` distinct valid pixels spread over the scene, at a cost that its size does not set.
+
+        Wild values are passed over, so that statistics of the sample describe the scene.
+        """
 
     @abstractmethod
     def area_counts(self, progress: Progress = no_progress) -> AreaCounts:

@@ -1,6 +1,5 @@
 """The image that files make: their bands on one grid, judged by one rule of validity."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,15 +7,18 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.statistics import is_tame
 from quadrat.io.images.band_choice import choose_bands
 from quadrat.io.images.covers import Cover, PixelPlace, Place, WindowPlace, is_zero
+from quadrat.io.images.fingerprint import fingerprint_of
 from quadrat.io.images.image import AreaCounts, Block, Image, ImageSpec, Spectra
 from quadrat.io.images.layer import Layer
-from quadrat.io.images.masks import area_covers
-from quadrat.io.images.nodata import any_missing, comparable_nodata
+from quadrat.io.images.masks import area_covers, content_digest
+from quadrat.io.images.nodata import any_missing
 from quadrat.io.images.resampled_source import Resampled
 from quadrat.io.images.sampling import affordable_chunks, draw_pixels, scan_windows
 from quadrat.io.images.stack import Stack, common_grid, named_bands, on_grid
+from quadrat.io.images.units import converted
 from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
@@ -26,7 +28,6 @@ _SAMPLE_FETCH_BYTES = 3 * 1024**3
 _SAMPLE_ROUNDS = 6
 _SAMPLE_BATCH_PIXELS = 200_000
 _SAMPLE_BATCH_VALUES = 16_000_000
-_WHOLE_FINGERPRINT_VALUES = 8_000_000
 _LONGEST_SEARCH_VALUES = 2 * 10**9
 
 
@@ -43,13 +44,11 @@ class LayeredImage(Image):
         self._stack = Stack(sources)
         self.stored_by_rows = self._stack.chunk is not None and self._stack.chunk[1] >= self.grid.width
         described = named_bands(layers)
-        self._nodata = [
-            comparable_nodata(band.nodata, sources[number].dtype)
-            for band, (number, _) in zip(described, self._stack.origins, strict=True)
-        ]
-        choice = choose_bands(spec, layers, self._stack, described, self._nodata, used_bands)
-        self.bands, self.costly_bands, self._fill = choice.bands, choice.costly, choice.fill
+        choice = choose_bands(spec, layers, self._stack, described, used_bands)
+        self.bands, self.costly_bands = choice.bands, choice.costly
+        self._nodata, self._fill = choice.nodata, choice.fill
         self._used = self.used_bands
+        self._mask_files = [cover for cover, _ in masks]
         in_use = {self._stack.origins[band][0] for band in self._used}
         self._partial = [source for number in in_use if isinstance(source := sources[number], Resampled)]
         self._gaps = choice.gaps + [
@@ -82,19 +81,12 @@ class LayeredImage(Image):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the size and the values (of a large scene, some), so it survives a change of format too."""
-        bands, height, width = self._stack.shape
-        digest = hashlib.sha256(f"{bands} {height} {width}".encode())
-        windows = [self.grid.window]
-        if bands * height * width > _WHOLE_FINGERPRINT_VALUES:
-            windows = [
-                Window(height * down // 8, width * across // 8, 1, 64).clipped(self.grid.window)
-                for down, across in ((2, 3), (4, 4), (6, 5))
-            ]
-        for window in windows:
-            for values in self._stack.read(window, 1, range(bands)):
-                digest.update(np.nan_to_num(values.astype("<f8")).tobytes())
-        return digest.hexdigest()
+        return fingerprint_of(self._stack)
+
+    @cached_property
+    def limits_digest(self) -> str:
+        digests = [content_digest(cover) for cover in (*self._mask_files, *self._outside)]
+        return " ".join(sorted(digests))
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
         if window.clipped(self.grid.window) != window:
@@ -134,7 +126,9 @@ class LayeredImage(Image):
             found.append(Spectra(drawn[kept], values[kept], valid[kept]))
             wanted -= len(kept)
             share = max(count - wanted, 0.1) / len(tried)
-        return Spectra(*map(np.concatenate, zip(*found, strict=True)))
+        pixels, values, valid = map(np.concatenate, zip(*found, strict=True))
+        tame = is_tame(values, values)
+        return Spectra(pixels[tame], values[tame], valid[tame])
 
     def has_valid_pixels(self) -> bool:
         """A scene too large to search is given the benefit of the doubt."""
@@ -170,9 +164,10 @@ class LayeredImage(Image):
 
     def _read(self, place: Place, bands: list[int]) -> Block:
         values = place.read(self._stack, bands)
-        return Block(
-            values, _without(self._has_data(values, place, bands), self._masks + self._outside, place)
-        )
+        valid = _without(self._has_data(values, place, bands), self._masks + self._outside, place)
+        if self.spec.conversions:
+            values = converted(values, [self.spec.conversions[band] for band in bands])
+        return Block(values, valid)
 
     def _has_data(self, values: Array, place: Place, bands: list[int]) -> Mask:
         kept = ~any_missing(values, [self._nodata[band] for band in bands])

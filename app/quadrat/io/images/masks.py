@@ -1,5 +1,6 @@
 """The analyst's masks and area of interest, from rasters and vectors on any grid."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,13 +12,13 @@ from affine import Affine
 from quadrat.arrays import Array, Mask
 from quadrat.io.geometry import VECTOR_SUFFIXES, read_features
 from quadrat.io.grid import Grid
+from quadrat.io.images.band_names import quality_rule
 from quadrat.io.images.chunked_source import ChunkedSource
-from quadrat.io.images.covers import Cover, is_zero
+from quadrat.io.images.covers import Cover, WindowPlace, is_zero
 from quadrat.io.images.image import ImageSpec
 from quadrat.io.images.layer import Layer
 from quadrat.io.images.projection import overlap, project_mesh
 from quadrat.io.images.resampled_source import Resampled, scale_and_shift
-from quadrat.io.images.sensors import quality_rule
 from quadrat.io.images.source import Source, stepped
 from quadrat.io.images.stack import size_mismatch
 from quadrat.messages import QuadratError
@@ -35,6 +36,8 @@ class ShapeSource(ChunkedSource):
 
         super().__init__((1, grid.height, grid.width), np.dtype(np.uint8), _BLOCK, False, MASK_CACHE_BYTES)
         self._polygons, self._bounds = polygons, shapely.bounds(polygons)
+        # To a hundredth of a pixel, so that saving the file again in another format changes nothing.
+        self.corners = np.sort(np.rint(shapely.get_coordinates(polygons) * 100).astype("<i8") @ (1, 2**32))
 
     @property
     def extent(self) -> Window:
@@ -131,6 +134,17 @@ def area_covers(spec: ImageSpec, grid: Grid) -> tuple[list[Cover], Window]:
     for source in sources:
         extent = extent.clipped(source.extent)
     return [Cover(source, 0, is_zero) for source in sources], extent
+
+
+def content_digest(cover: Cover) -> str:
+    """The same for as long as the cover hides the same pixels."""
+    source, digest = cover.source, hashlib.sha256(b"area" if cover.test is is_zero else b"mask")
+    if isinstance(source, ShapeSource):
+        digest.update(source.corners.tobytes())
+    else:
+        for window in Window(0, 0, *source.shape[1:]).tiles(*_BLOCK):
+            digest.update(np.packbits(cover.hides(WindowPlace(window))).tobytes())
+    return digest.hexdigest()
 
 
 def _shapes_of(path: Path, grid: Grid) -> ShapeSource:

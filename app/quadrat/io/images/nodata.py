@@ -2,67 +2,101 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.images.covers import Place
 from quadrat.io.images.source import band_selector
+from quadrat.messages import QuadratError
 
-# Programs round the lowest float, their favourite nodata, each in its own way. And the learner works
-# in single precision, where a larger double is infinite.
-_HUGE = np.float32(3e38)
-
-
-def comparable_nodata(nodata: float | None, stored: np.dtype[np.generic]) -> float | None:
-    """The declared value as the band really holds it; None if no ordinary value of the band can be it."""
-    if nodata is None or not abs(nodata) < float(_HUGE):
-        return None
-    if stored.kind == "f":
-        return float(np.array(nodata, stored))
-    limits = np.iinfo(stored.name)
-    return int(nodata) if nodata == int(nodata) and limits.min <= nodata <= limits.max else None
+# The lowest and highest floats, 9.97e36 and 1e20 are all somebody's nodata, and none is a measurement.
+_HUGE = 1e18
+DEEP_FILL = -9999
 
 
-def missing(values: Array, nodata: Sequence[float | None]) -> Mask:
-    """For each value of (bands, ...), whether it is its band's nodata, or not an ordinary number."""
-    absent: Mask
+class Nodata(NamedTuple):
+    """The values of one band that are no measurements, beside NaN."""
+
+    values: tuple[float, ...] = ()
+    floor: float = -_HUGE
+    """This and all below it."""
+
+    @classmethod
+    def of(cls, stored: np.dtype[np.generic], *declared: float | None) -> "Nodata":
+        """The declared values as the band really holds them, where it can."""
+        values = [value for value in declared if value is not None and abs(value) < _HUGE]
+        if stored.kind == "f":
+            return cls(tuple(np.array(values, stored).tolist()))
+        limits = np.iinfo(stored.name)
+        return cls(tuple(int(each) for each in values if each % 1 == 0 and limits.min <= each <= limits.max))
+
+    def matches(self, values: Array) -> Mask:
+        absent = np.zeros_like(values, bool)
+        for value in self.values:
+            absent |= values == value
+        if values.dtype.kind == "f":
+            absent |= ~((values > np.float32(self.floor)) & (values < np.float32(_HUGE)))
+        elif values.dtype.kind == "i" and self.floor > np.iinfo(values.dtype).min:
+            absent |= values <= int(self.floor)
+        return absent
+
+
+def missing(values: Array, nodata: Sequence[Nodata]) -> Mask:
+    """For each value of (bands, ...), whether it is no measurement."""
     if len(set(nodata)) == 1:
-        absent = np.zeros_like(values, bool) if nodata[0] is None else values == nodata[0]
-    else:
-        absent = np.array([missing(own[None], [value])[0] for own, value in zip(values, nodata, strict=True)])
-    if values.dtype.kind == "f":
-        absent |= ~(np.abs(values) < _HUGE)
-    return absent
+        return nodata[0].matches(values)
+    return np.array([rule.matches(own) for own, rule in zip(values, nodata, strict=True)])
 
 
-def any_missing(values: Array, nodata: Sequence[float | None]) -> Mask:
+def any_missing(values: Array, nodata: Sequence[Nodata]) -> Mask:
     """For each pixel, whether any band is missing. Most windows are cleared by their range alone."""
-    declared = {value for value in nodata if value is not None}
-    if values.size and (declared or values.dtype.kind == "f"):
+    declared = {value for rule in nodata for value in rule.values}
+    if values.size and (declared or values.dtype.kind != "u"):
         low, high = float(values.min()), float(values.max())
-        if not -float(_HUGE) < low <= high < float(_HUGE) or any(low <= value <= high for value in declared):
+        floor = max(rule.floor for rule in nodata)
+        if not floor < low <= high < _HUGE or any(low <= value <= high for value in declared):
             return np.asarray(missing(values, nodata).any(axis=0))
     return np.zeros(values.shape[1:], bool)
 
 
 @dataclass(frozen=True)
 class Fill:
-    """A value that stands in every band where there is no data, though the file does not say so."""
+    """A value that stands where there is no data, though the file does not say so."""
 
     value: float
     bands: frozenset[int]
     """Those that hold it. A band that is blank throughout may not."""
+    telling: frozenset[int] = frozenset()
+    """Those in which no real value comes near it, so that it is fill there whatever the others hold."""
     region: Mask | None = None
     """Where it is connected to the edge, at one pixel in `step`. None if it is fill wherever it stands."""
     step: int = 1
 
     def hides(self, values: Array, bands: Sequence[int], place: Place) -> Mask:
-        held = [position for position, band in enumerate(bands) if band in self.bands]
-        hidden: Mask = values[held[0]] == self.value if held else np.zeros(values.shape[1:], bool)
-        if hidden.any():
-            hidden &= (values[band_selector(held)] == self.value).all(axis=0)
-            if self.region is not None:
-                rows, columns = place.positions
-                hidden &= self.region[rows // self.step, columns // self.step]
-        return hidden
+        if self.region is None:
+            return self.stands_in(values, bands)
+        rows, columns = place.positions
+        hidden: Mask = self.region[rows // self.step, columns // self.step]
+        return hidden & self.stands_in(values, bands) if hidden.any() else hidden
+
+    def stands_in(self, values: Array, bands: Sequence[int]) -> Mask:
+        telling, held = (
+            [at for at, band in enumerate(bands) if band in own] for own in (self.telling, self.bands)
+        )
+        if telling:
+            return np.asarray((values[band_selector(telling)] == self.value).any(axis=0))
+        found: Mask = values[held[0]] == self.value if held else np.zeros(values.shape[1:], bool)
+        if found.any():
+            found &= (values[band_selector(held)] == self.value).all(axis=0)
+        return found
+
+
+def stated_fill(text: str) -> tuple[float | None, bool]:
+    """The value that the analyst typed, and whether to look for one. Empty leaves it to Quadrat."""
+    text = text.strip().lower()
+    try:
+        return None if text in ("", "none") else float(text.replace("−", "-")), text != "none"
+    except ValueError:
+        raise QuadratError("“{text}” is no fill value. Give a number, or none.", text=text) from None

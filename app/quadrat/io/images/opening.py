@@ -15,6 +15,7 @@ from quadrat.io.images.products import image_files
 from quadrat.io.images.stack import common_grid
 from quadrat.io.labels.kinds import Format, format_of
 from quadrat.io.offline import local_file
+from quadrat.io.sensors import landsat, planetscope, sentinel2
 from quadrat.messages import QuadratError
 
 
@@ -54,8 +55,11 @@ def _open_layer(path: Path, spec: ImageSpec, cache_bytes: int) -> Layer:
     if path.suffix.lower() in ARRAY_SUFFIXES:
         return array_layer(path, spec.variable)
     if path.suffix.lower() == ".h5":
-        from quadrat.io.images.neon import neon_layer
+        from quadrat.io.sensors.neon import neon_layer
 
         if layer := neon_layer(path):
             return layer
-    return raster_layer(path, spec.variable, spec.encoding, cache_bytes)
+    layer = raster_layer(path, spec.variable, spec.encoding, cache_bytes)
+    for describe in (landsat.describe, sentinel2.describe, planetscope.describe):
+        layer = describe(layer)
+    return layer

@@ -4,22 +4,22 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from quadrat.io.images.envi_header import data_beside
-from quadrat.io.images.limits import MAX_BANDS
-from quadrat.io.images.sensors import (
+from quadrat.io.images.band_names import (
     band_code,
     colour_wavelength,
     is_ancillary,
     is_panchromatic,
     quality_rule,
 )
+from quadrat.io.images.envi_header import data_beside
+from quadrat.io.images.limits import MAX_BANDS
 from quadrat.io.offline import local_file, unreadable
 from quadrat.messages import Message, QuadratError
 
 _RASTER_SUFFIXES = frozenset(
     {".tif", ".tiff", ".gtif", ".jp2", ".img", ".dat", ".bsq", ".bil", ".bip", ".asc"}
 )
-_PRODUCT_METADATA = re.compile(r".*_MTL\.(txt|xml|json)|MTD_MSIL\w+\.xml|manifest\.safe", re.IGNORECASE)
+PRODUCT_METADATA = re.compile(r".*_MTL\.(txt|xml|json)|MTD_MSIL\w+\.xml|manifest\.safe", re.IGNORECASE)
 _RESOLUTION = re.compile(r"_(\d\d)m$", re.IGNORECASE)
 _ACQUISITION = re.compile(r"L[CEOTM]0\d_\w{4}_\d{6}_\d{8}|L[CEOTM]\d{14}|T\d\d[A-Z]{3}_\d{8}T\d{6}")
 _SENTINEL_FOLDERS = (
@@ -35,7 +35,7 @@ def image_files(paths: Sequence[Path]) -> tuple[list[Path], list[Message]]:
     """The files to read, in order, and a note on any that were set aside."""
     files: list[Path] = []
     for path in map(local_file, paths):
-        if _PRODUCT_METADATA.fullmatch(path.name):
+        if PRODUCT_METADATA.fullmatch(path.name):
             files += _folder_files(path.parent, path.name[:-8] if "_MTL." in path.name.upper() else "")
         elif path.suffix.lower() in (".zip", ".tar", ".tgz", ".7z", ".rar"):
             raise QuadratError("{path} is an archive. Unpack it, and open the folder.", path=path)

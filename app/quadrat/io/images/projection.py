@@ -26,7 +26,8 @@ def project_mesh(grid: Grid, rows: Array, columns: Array, other: Grid) -> tuple[
         finite = np.isfinite(knots).all(axis=0)
         if not _reach(knots[:, finite], other):
             return np.empty(0, np.int64), np.empty(0, np.int64), np.zeros((len(rows), len(columns)), bool)
-        if finite.all():
+        # Knots on either side of the meridian at which a world map is cut cannot be interpolated.
+        if finite.all() and not (other.central_longitude is not None and np.ptp(knots[1]) > other.width / 2):
             rows, columns = (_between(_between(axis.T, len(columns)).T, len(rows)) for axis in knots)
         else:
             rows, columns = project(rows, columns)

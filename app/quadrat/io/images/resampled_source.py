@@ -72,6 +72,7 @@ def scale_and_shift(grid: Grid, other: Grid) -> Affine | None:
         return None
     if grid.crs and other.crs and grid.crs != other.crs:
         return None
-    between = ~other.transform @ grid.transform
+    turns = round(((other.central_longitude or 0) - (grid.central_longitude or 0)) / 360)
+    between = ~other.transform @ Affine.translation(360 * turns, 0) @ grid.transform
     drift = max(abs(between.b) * grid.height, abs(between.d) * grid.width)
     return between if drift < 0.01 else None

@@ -8,10 +8,10 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.io.images.band_metadata import FileBand
+from quadrat.io.images.band_names import quality_rule, wavelengths_by_name
 from quadrat.io.images.layer import Layer
 from quadrat.io.images.limits import check_size
 from quadrat.io.images.resampled_source import Resampled, scale_and_shift
-from quadrat.io.images.sensors import quality_rule, wavelengths_by_name
 from quadrat.io.images.source import Source
 from quadrat.messages import QuadratError, tr
 from quadrat.tiles import Window

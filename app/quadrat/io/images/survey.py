@@ -4,14 +4,15 @@ It is seeded, and blind to masks, so the same files always give the same bands.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from math import ceil
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array
 from quadrat.io.images.covers import PixelPlace
-from quadrat.io.images.nodata import Fill, missing
+from quadrat.io.images.nodata import DEEP_FILL, Fill, Nodata, missing
 from quadrat.io.images.sampling import affordable_chunks, draw_pixels, scan_windows
 from quadrat.io.images.stack import Stack
 from quadrat.messages import Message
@@ -26,12 +27,18 @@ _LARGE_BYTES = 256 * 1024**2
 _COARSE_SIDE = 1024
 _FEW_BANDS = 4
 _COSTLY_SHARE = 0.05
-_UNMISTAKABLE_FILL = -9999
+# The ends of the integer types, and the values that providers favour.
+_USUAL_FILLS = (0, 65535, 32767, -999, -1000)
+# Of a band's range: how far a fill value lies from every real one.
+_APART = 0.05
+# A saturated cloud or roof fades into near-white; a collar ends abruptly.
+_NEAR_WHITE = 0.94
+_LEAST_SHARE_OF_A_SIDE = 0.25
 
 
 class Survey:
-    def __init__(self, source: Stack, nodata: Sequence[float | None]) -> None:
-        self._source, self._nodata = source, nodata
+    def __init__(self, source: Stack, nodata: Sequence[Nodata]) -> None:
+        self._source, self._nodata = source, list(nodata)
         bands, height, width = source.shape
         self._window = Window(0, 0, height, width)
         self._bytes = bands * height * width * source.dtype.itemsize
@@ -49,34 +56,62 @@ class Survey:
     def is_transparency(self, band: int) -> bool:
         """GDAL labels the fourth of four bytes alpha, though in aerial imagery it is near infrared."""
         values = self._values[band]
-        return bool(np.mean((values == 0) | (values == values.max())) > 0.9)
+        # A collar says nothing either way, and in a narrow clip it is most of the image.
+        seen = values[(values != 0) & ~(self._values == values).all(axis=0)]
+        return not len(seen) or bool(np.mean(seen == seen.max()) > 0.5)
+
+    def with_floors(self) -> list[Nodata]:
+        """-9999 and lower are fill in every band whose real values stay far above them."""
+        for band, (values, absent) in enumerate(zip(self._values, self._missing, strict=True)):
+            if values.dtype.kind != "u":
+                real = values[~absent & (values > DEEP_FILL)]
+                if real.min(initial=0) > DEEP_FILL / 2 and (len(real) or not _varies(values[~absent])):
+                    self._nodata[band] = self._nodata[band]._replace(floor=DEEP_FILL)
+        self._missing = missing(self._values, self._nodata)
+        return self._nodata
 
     def find_fill(self, bands: list[int]) -> Fill | None:
         # A band that is blank throughout holds no fill either.
         bands = [band for band in bands if _varies(self._values[band][~self._missing[band]])] or bands
-        if len(bands) < 2:
-            return None
         values, absent = self._values[bands], self._missing[bands].any(axis=0)
-        flat = (values == values[0]).all(axis=0) & ~absent
+        flat = (values == values[0]).all(axis=0) & ~absent & (len(bands) > 1)
         others = values[:, ~flat & ~absent]
-        is_photograph = len(bands) <= _FEW_BANDS and values.dtype.itemsize == 1
-        on_edge = values[0, self._edge][flat[self._edge]]
-        unmistakable = values[0, flat & (values[0].astype(float) <= _UNMISTAKABLE_FILL)]
-        found, counts = np.unique(np.concatenate([on_edge, unmistakable]), return_counts=True)
-        for value in found[np.argsort(-counts)][:4].tolist():
-            corners = np.count_nonzero((flat & (values[0] == value))[self._corners])
-            if value > 0 and value >= others.max(initial=0):
+        is_bytes = values.dtype.itemsize == 1
+        is_photograph = len(bands) <= _FEW_BANDS and is_bytes
+        on_edge = values[:, self._edge][~self._missing[bands, self._edge]]
+        found, counts = np.unique(values[0, self._edge][flat[self._edge]], return_counts=True)
+        usual = [value for value in _USUAL_FILLS if not is_bytes and (on_edge == value).any()]
+        for value in dict.fromkeys([*found[np.argsort(-counts)][:4].tolist(), *usual]):
+            corners = int(np.count_nonzero((flat & (values[0] == value))[self._corners]))
+            telling = [] if is_photograph else self._apart_from(value, bands)
+            fill = Fill(value, frozenset(bands), frozenset(telling))
+            if value > 0 and value >= others.max(initial=0) and value in found:
                 # Saturation looks the same, but does not frame a scene.
-                is_fill = corners >= 3 and others.size > 0
+                is_fill, is_sure = others.size > 0, corners >= 3 or len(telling) == len(bands)
+            elif value not in found:
+                # In some bands only, or in the only band.
+                is_fill = is_sure = len(telling) == len(bands)
             elif len(bands) <= _FEW_BANDS:
                 # A few bands agree by chance, and in every grey.
                 lowest = not is_photograph and value <= others.min(initial=0)
-                is_fill = lowest or (value == 0 and corners >= 1)
+                is_fill = is_sure = lowest or len(telling) == len(bands) or (value == 0 and corners >= 1)
             else:
-                is_fill = value <= 0 or others.size > 0
-            if is_fill and (fill := self._spread(value, bands, is_photograph)):
-                return fill
+                is_fill = is_sure = value <= 0 or others.size > 0
+            if is_fill and (spread := self._spread(fill, bands, is_photograph, is_sure)):
+                return spread
         return None
+
+    def _apart_from(self, value: float, bands: list[int]) -> list[int]:
+        """The bands whose other values all lie well to one side of this one."""
+        apart = []
+        for band in bands:
+            values = self._values[band][~self._missing[band]].astype(float)
+            real = values[values != value]
+            if len(np.unique(real)) > _FEW_BANDS**2:
+                low, high = np.quantile(real, [0.001, 0.999])
+                if max(low - value, value - high) > _APART * (high - low):
+                    apart.append(band)
+        return apart
 
     def blank_bands(self, bands: list[int], fill: Fill | None) -> dict[int, Message]:
         """Bands that are empty or constant. The sample only raises the suspicion; a scan decides."""
@@ -143,35 +178,43 @@ class Survey:
         corners = [Window(row, column, 1, 1) for row in (0, height - 1) for column in (0, width - 1)]
         return [part for chunk in chunks + corners for side in sides if (part := chunk.clipped(side)).size]
 
-    def _spread(self, value: float, bands: list[int], is_photograph: bool) -> Fill | None:
+    def _spread(self, fill: Fill, bands: list[int], is_photograph: bool, is_sure: bool) -> Fill | None:
         """Black and white occur in a scene too, so only what connects to the edge is fill."""
         exact = self._window.size <= _EXACT_REGION_PIXELS and self._bytes <= _LARGE_BYTES
-        if value < 0 or not (exact or is_photograph or value > 0):
-            return Fill(value, frozenset(bands))
+        if fill.value < 0 or not (exact or is_photograph or fill.value > 0):
+            return fill
         from scipy import ndimage
 
-        if exact:
-            step, flat = 1, np.empty(self._source.shape[1:], bool)
-            for window in scan_windows(self._source, self._window):
-                flat[window.slices] = self._is_flat(window, 1, bands, value)
-        else:
-            step = ceil(max(self._source.shape[1:]) / _COARSE_SIDE)
-            flat = self._is_flat(self._window, step, bands[:3], value)
+        step = 1 if exact else ceil(max(self._source.shape[1:]) / _COARSE_SIDE)
+        bands = bands if exact else sorted({*bands[:3], *sorted(fill.telling)[:: len(bands) // 16 + 1]})
+        filled, bright = np.empty((2, *(ceil(side / step) for side in self._source.shape[1:])), bool)
+        for window in scan_windows(self._source, self._window) if exact else [self._window]:
+            values = self._source.read(window, step, bands)
+            # Declared nodata counts too, since fill may lie behind it.
+            absent = missing(values, [self._nodata[band] for band in bands])
+            place = window.slices if exact else ...
+            filled[place] = fill.stands_in(np.where(absent, fill.value, values), bands)
+            bright[place] = values.min(axis=0) > _NEAR_WHITE * fill.value
         neighbours = np.ones((3, 3), bool)
-        patches, _ = ndimage.label(np.pad(flat, 1, constant_values=True), neighbours)
-        region = patches == patches[0, 0]
-        if not exact:
-            region = ndimage.binary_dilation(region, neighbours, iterations=2)
-        region = region[1:-1, 1:-1]
+        patches, _ = ndimage.label(filled, neighbours)
+        sides = (patches[0], patches[-1], patches[:, 0], patches[:, -1])
+        collars = np.concatenate(sides if is_sure else [_along(side) for side in sides])
+        region = np.isin(patches, collars[collars > 0])
+        grown = ndimage.binary_dilation(region, neighbours)
         # One black or white pixel is no region.
-        return Fill(value, frozenset(bands), region, step) if region.sum() > 1 else None
-
-    def _is_flat(self, window: Window, step: int, bands: list[int], value: float) -> Mask:
-        """Declared nodata counts too, since fill may lie behind it."""
-        values = self._source.read(window, step, bands)
-        flat: Mask = ((values == value) | missing(values, [self._nodata[band] for band in bands])).all(axis=0)
-        return flat
+        if region.sum() <= 1 or not (is_sure or bright[grown & ~region].mean() < 0.25):
+            return None
+        return replace(
+            fill, region=region if exact else ndimage.binary_dilation(grown, neighbours), step=step
+        )
 
 
 def _varies(values: Array) -> bool:
     return bool(len(values)) and bool((values != values[0]).any())
+
+
+def _along(side: Array) -> Array:
+    """The patches that run along a good part of this side, or a tenth of it from a corner."""
+    numbers, lengths = np.unique(side, return_counts=True)
+    least = np.where(np.isin(numbers, side[[0, -1]]), 0.1, _LEAST_SHARE_OF_A_SIDE) * len(side)
+    return numbers[lengths >= least]

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.statistics import display_range
 from quadrat.io.grid import Grid
 from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.images.masks import lies_elsewhere
@@ -16,7 +17,7 @@ from quadrat.tiles import Window
 
 _TRUE_COLOUR = (650, 555, 475)
 _STRETCH_PIXELS = 5000
-_CLIP_PERCENT = 1
+_CLIP_PERCENT = 2
 
 
 class WarpedImage:
@@ -32,7 +33,7 @@ class WarpedImage:
                 :, [image.used_bands.index(band) for band in self._bands]
             ]
             if len(sample):
-                self._black, white = np.percentile(sample, [_CLIP_PERCENT, 100 - _CLIP_PERCENT], axis=0)
+                self._black, white = display_range(sample, _CLIP_PERCENT)
                 self._gain = 255 / np.where(white > self._black, white - self._black, 1)
 
     @property
@@ -95,7 +96,8 @@ def _display_bands(image: Image) -> list[int]:
     nearest = [used[int(np.abs(wavelengths - target).argmin())] for target in _TRUE_COLOUR]
     if len(set(nearest)) == 3:
         return nearest
-    return used[:3] if len(used) >= 3 else used[:1]
+    # A photograph has red first, and a satellite's stack blue.
+    return used[:1] if len(used) < 3 else used[:3] if len(used) <= 4 else used[2::-1]
 
 
 def _palette(image: Image) -> Array | None:

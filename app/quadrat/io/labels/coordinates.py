@@ -71,6 +71,7 @@ def read_coordinates(sheet: Sheet, grid: Grid | None, options: LabelOptions) -> 
         column.class_indices[labelled],
         pixels[labelled],
         None if column.groups is None else column.groups[labelled],
+        unanswered=int(np.count_nonzero(~labelled)),
         notes=(*column.notes, *notes),
     )
 

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.backgrounds import FILL_FROM
 from quadrat.io.delimited import is_missing
 from quadrat.io.labels.label_set import FieldNeeded, LabelClass, distinct_classes
+from quadrat.io.text import WHOLE_NUMBER
 from quadrat.legend import MAX_CLASSES, name_key
 from quadrat.messages import Message, QuadratError
 
@@ -18,11 +21,12 @@ OWN_FIELDS = ("class", "code", "colour")
 """A file with all of these was written by Quadrat, and its names are taken to the letter."""
 
 _CLASS_WORD = re.compile(
-    r"class(?!if)|klass|clase|label|categor|land_?(cover|use)|lulc|^(lc|cover|target)$|类别|地类|分类", re.I
+    r"class(?!if)|klass|clase|label|categor|land_?(cover|use)|lulc|gr(ou)?nd_?truth|^(lc|cover|target)$"
+    r"|类别|地类|分类",
+    re.I,
 )
 _CODE_WORD = re.compile(r"code|value|id$", re.I)
 _NEVER_A_CLASS = re.compile(r"colou?r|fid|objectid|shape_(leng|length|area)|b(and)?_?\d+", re.I)
-_WHOLE_NUMBER = re.compile(r"([-+]?\d{1,18})([.,]0+)?")
 
 
 class ClassColumn(NamedTuple):
@@ -42,7 +46,7 @@ class _Levels(NamedTuple):
 
     @property
     def numeric(self) -> bool:
-        return all(map(_WHOLE_NUMBER.fullmatch, self.names))
+        return all(map(WHOLE_NUMBER.fullmatch, self.names))
 
     def mirrors(self, other: "_Levels") -> bool:
         """Whether the two sort the rows into the same classes."""
@@ -102,6 +106,8 @@ def read_classes(
     field = find_field(path, fields, field)
     own = _is_own(fields) and field == "class"
     levels = candidates.get(field) or _levels(fields[field], verbatim=own)
+    if levels is not None and default is None and not own:
+        levels = _without_unanswered(field, levels)
     if levels is None:
         raise FieldNeeded(
             "The field “{field}” of {path} has more than {limit} different values, so it does not hold "
@@ -128,9 +134,24 @@ def read_classes(
     classes, _ = distinct_classes(path, (entries[n] for n in order))
     class_indices = np.append(np.argsort(order), UNLABELLED)[levels.indices]
     if blank := np.count_nonzero(class_indices == UNLABELLED):
-        notes.append(Message("Left out because their “{field}” is empty: {n:,}.", field=field, n=blank))
+        notes.append(
+            Message("Left out because their “{field}” holds no answer: {n:,}.", field=field, n=blank)
+        )
     groups = _own_groups(fields["group"]) if own and "group" in fields else None
     return ClassColumn(field, classes, class_indices, groups, tuple(notes))
+
+
+def _without_unanswered(field: str, levels: _Levels) -> _Levels:
+    """ArcGIS gives -1 to a point that nobody has answered yet. Beside 1 alone, or 0 and 1, it is a class."""
+    if not levels.numeric:
+        return levels
+    values = np.array([int(name) for name in levels.names])
+    is_coded = name_key(field) == "grndtruth" or (
+        np.count_nonzero(values < 0) == 1 and values.max(initial=0) > 1
+    )
+    kept = (values > FILL_FROM) & ~((values == -1) & is_coded)
+    positions = np.append(np.where(kept, np.cumsum(kept) - 1, UNLABELLED), UNLABELLED)
+    return _Levels(list(compress(levels.names, kept)), positions[levels.indices])
 
 
 def _is_own(fields: Mapping[str, Array]) -> bool:
@@ -177,7 +198,7 @@ def _levels(column: Array, verbatim: bool = False) -> _Levels | None:
         indices = np.fromiter(map(positions.__getitem__, cells), np.intp, len(cells))
         texts = ["" if cell is None else str(cell) for cell in positions]
     texts = [text.strip() if verbatim or not is_missing(text) else "" for text in texts]
-    numbers = [_WHOLE_NUMBER.fullmatch(text) for text in texts]
+    numbers = [WHOLE_NUMBER.fullmatch(text) for text in texts]
     if not verbatim and all(number or not text for number, text in zip(numbers, texts, strict=True)):
         texts = [str(int(number[1])) if number else "" for number in numbers]
     names: dict[str, str] = {}

@@ -10,6 +10,7 @@ import numpy as np
 from quadrat.io.delimited import headings_of
 from quadrat.io.geometry import VECTOR_SUFFIXES, vector_layers
 from quadrat.io.images.array_files import ARRAY_SUFFIXES
+from quadrat.io.images.products import PRODUCT_METADATA
 from quadrat.io.images.rasters import open_raster
 from quadrat.io.labels import roi_text
 from quadrat.io.labels.coordinates import PositionColumns
@@ -58,6 +59,8 @@ def label_file(path: Path) -> Path:
 
 def format_of(path: Path) -> Format:
     suffix = path.suffix.lower()
+    if PRODUCT_METADATA.fullmatch(path.name):
+        return Format.RASTER
     if suffix in VECTOR_SUFFIXES:
         return Format.RASTER if suffix == ".gpkg" and _holds_only_tiles(path) else Format.VECTOR
     if path.is_dir():
@@ -123,7 +126,7 @@ def _start(path: Path) -> str:
 def _looks_like_classes(path: Path, encoding: str | None) -> bool:
     """Whole numbers that have names, or are few, or lie in patches."""
     try:
-        if path.is_dir():
+        if path.is_dir() or PRODUCT_METADATA.fullmatch(path.name):
             return False
         if path.suffix.lower() in ARRAY_SUFFIXES:
             return not holds_cube(path)

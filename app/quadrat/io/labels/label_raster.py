@@ -1,5 +1,6 @@
 """Labels from a raster of class values on any grid, or from a label array."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.backgrounds import backgrounds, is_fill
 from quadrat.io.grid import Grid
 from quadrat.io.images.array_files import ARRAY_SUFFIXES
 from quadrat.io.images.rasters import grid_of, open_raster
@@ -16,7 +18,7 @@ from quadrat.io.labels.label_arrays import read_label_array
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, distinct_classes
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.io.labels.resampling import nearest_tiles
-from quadrat.io.legends import FILL_FROM, Legend, read_legend
+from quadrat.io.legends import Legend, read_legend
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
@@ -24,6 +26,7 @@ from quadrat.tiles import Window
 
 _MAX_CLASS_VALUE = 2**53
 _COUNTED_OUTSIDE = 4_000_000
+_TILES_FOR_BACKGROUND = 16
 
 
 @dataclass(frozen=True)
@@ -38,18 +41,17 @@ class LabelRaster:
 class _Numbering:
     """Gives class values the numbers 1, 2, ... as they turn up; 0 is for no label."""
 
-    def __init__(self, path: Path, zero_is_class: bool, nodata: float | None) -> None:
-        self._path, self._nodata = path, nodata
-        self._unlabelled = {nodata, 0} - ({0} if zero_is_class else set())
+    def __init__(self, path: Path, unlabelled: set[int], nodata: float | None) -> None:
+        self._path, self._nodata, self._unlabelled = path, nodata, unlabelled
         self.numbers: dict[int, int] = {}
+        self.set_aside: Counter[int] = Counter()
+        """The pixels of each value that was taken for background."""
 
     def __call__(self, block: Array) -> Array:
-        hidden = np.ma.getmaskarray(block)
-        values = np.ma.getdata(block)
+        hidden, values = is_fill(block, self._nodata), np.ma.getdata(block)
+        for value in self._unlabelled - {0}:
+            self.set_aside[value] += int(np.count_nonzero((values == value) & ~hidden))
         if values.dtype not in (np.uint8, np.uint16):
-            hidden = hidden | ~((values > np.float32(FILL_FROM)) & np.isfinite(values))
-            if self._nodata is not None:
-                hidden |= values == (values.dtype.type if values.dtype.kind == "f" else float)(self._nodata)
             values = np.where(hidden, 0, values)
             if 0 <= values.min() <= values.max() < 2**16 and (values == (small := values.astype("u2"))).all():
                 values = small
@@ -112,10 +114,10 @@ def open_label_raster(path: Path, options: LabelOptions, grid: Grid | None = Non
 
 def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, progress: Progress) -> Marks:
     with open_label_raster(path, options, grid) as raster:
-        zero_is_class = options.zero_is_class
-        if zero_is_class is None:
-            zero_is_class = raster.legend.zero_is_class(raster.nodata)
-        numbering = _Numbering(path, zero_is_class, raster.nodata)
+        unlabelled = _backgrounds(raster, options.zero_is_class)
+        # A declared nodata of 0 gives way to the analyst's word.
+        raster = replace(raster, nodata=None) if options.zero_is_class and raster.nodata == 0 else raster
+        numbering = _Numbering(path, unlabelled, raster.nodata)
 
         def numbers(window: Window) -> Array:
             return numbering(raster.read(window))
@@ -139,7 +141,7 @@ def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, prog
                 notes.append(
                     Message("{path} names no coordinate system, so the image's was assumed.", path=path)
                 )
-            outside = _count_outside(path, raster, crs, grid, zero_is_class, notes)
+            outside = _count_outside(path, raster, crs, grid, unlabelled, notes)
         else:
             raise QuadratError(
                 "{path} has {width} x {height} pixels and the image {image_width} x {image_height}, and "
@@ -158,17 +160,35 @@ def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, prog
     if 0 in values and 0 not in names and options.zero_is_class is None:
         notes.append(
             Message(
-                "The value 0 was read as a class, because the file declares {nodata:g} as nodata. "
-                "If 0 means unlabelled, choose to read it as background (--zero-is-background).",
-                nodata=raster.nodata,
+                "The value 0 was read as a class, because the file has another background. "
+                "If 0 means unlabelled, choose to read it as background (--zero-is-background)."
             )
         )
+    notes += [
+        Message("Pixels of the value {value}, taken for background: {count:,}.", value=value, count=count)
+        for value, count in numbering.set_aside.items()
+        if count
+    ]
     marks = gathering.marks(classes, class_of_value[np.searchsorted(values, list(numbering.numbers))])
     return replace(marks, outside=outside, notes=(*notes, *marks.notes))
 
 
+def _backgrounds(raster: LabelRaster, zero_is_class: bool | None) -> set[int]:
+    """Judged on tiles spread over the raster, which may be a continent's."""
+    tiles = list(raster.grid.window.tiles(*[max(TILE // 2, max(raster.grid.window[2:]) // 512)] * 2))
+    chosen = np.random.default_rng(0).permutation(len(tiles))[:_TILES_FOR_BACKGROUND]
+    blocks = [
+        raster.read(tiles[at]._replace(height=TILE // 2, width=TILE // 2).clipped(tiles[at])) for at in chosen
+    ]
+    values = np.concatenate([np.ma.getdata(block)[~is_fill(block, raster.nodata)] for block in blocks])
+    found, counts = np.unique(values, return_counts=True)
+    fill = sum(block.size for block in blocks) - len(values)
+    totals = dict(zip(found.tolist(), counts.tolist(), strict=True))
+    return backgrounds(totals, fill, raster.nodata, raster.legend, zero_is_class)
+
+
 def _count_outside(
-    path: Path, raster: LabelRaster, crs: object, grid: Grid, zero_is_class: bool, notes: list[Message]
+    path: Path, raster: LabelRaster, crs: object, grid: Grid, unlabelled: set[int], notes: list[Message]
 ) -> int:
     """The raster's own labelled pixels beyond the image. A continent's would take too long to count."""
     source = raster.grid
@@ -185,7 +205,7 @@ def _count_outside(
             Message("{path} reaches beyond the image; the labels there were not counted.", path=path)
         )
         return 0
-    numbering = _Numbering(path, zero_is_class, raster.nodata)
+    numbering = _Numbering(path, unlabelled, raster.nodata)
     count = 0
     for window in source.window.tiles(TILE, TILE):
         rows, columns = np.nonzero(numbering(raster.read(window)))

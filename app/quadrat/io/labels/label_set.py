@@ -57,7 +57,8 @@ class LabelSet:
     outside: int = 0
     on_nodata: int = 0
     in_conflict: int = 0
-    """These three count what was dropped."""
+    unanswered: int = 0
+    """These four count what was dropped."""
     notes: tuple[Message, ...] = ()
     step: int = 1
     """Above 1 if labels were thinned: all but small classes lie on rows and columns that it divides."""

@@ -41,10 +41,13 @@ class Marks:
     on_nodata: int = 0
     in_conflict: int = 0
     """These three count what the reader has dropped already."""
+    unanswered: int = 0
     notes: tuple[Message, ...] = ()
     thinning: Thinning | None = None
     made_for: tuple[int, int] | None = None
     """The width and height of the image that the file says it belongs to."""
+    headings: tuple[str, ...] = ()
+    """Of the spectra's columns, if they have their own."""
     unit: str = "pixels"
     """What a mark is. With no image to lie on, it may be one of a file's `shapes` or `rows`."""
 
@@ -101,6 +104,7 @@ def settle(path: Path, marks: Marks, target: Image | Grid, progress: Progress = 
         outside=outside,
         on_nodata=on_nodata,
         in_conflict=in_conflict,
+        unanswered=marks.unanswered,
         notes=marks.notes,
         step=1 if marks.thinning is None else int(marks.thinning.steps.max()),
     )

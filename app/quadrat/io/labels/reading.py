@@ -8,6 +8,9 @@ import numpy as np
 from quadrat.io.delimited import read_sheet
 from quadrat.io.grid import Grid
 from quadrat.io.images.image import Image
+from quadrat.io.images.matching_units import spectra_in_units_of
+from quadrat.io.images.nodata import DEEP_FILL, Nodata
+from quadrat.io.labels.band_columns import columns_for
 from quadrat.io.labels.coordinates import PositionColumns, other_fields, read_coordinates
 from quadrat.io.labels.fields import candidate_fields
 from quadrat.io.labels.kinds import FileKind, Format, file_kind, format_of, label_file
@@ -95,7 +98,8 @@ def _read(
                 return read_coordinates(sheet, grid, options)
             table = table_of(sheet, options.field, like)
             spectra = table.features.astype(np.float32)
-            return Marks(table.classes, table.class_indices, spectra=spectra, notes=table.notes, unit="rows")
+            marks = Marks(table.classes, table.class_indices, spectra=spectra, notes=table.notes, unit="rows")
+            return marks if like else replace(marks, headings=table.column_names)
 
 
 def _beside_spectra(path: Path, image: SpectraImage, options: LabelOptions, progress: Progress) -> Marks:
@@ -112,20 +116,15 @@ def _beside_spectra(path: Path, image: SpectraImage, options: LabelOptions, prog
 
 def _with_used_bands(path: Path, marks: Marks, image: Image) -> Marks:
     assert marks.spectra is not None
-    spectra = marks.spectra
-    if spectra.shape[1] == len(image.bands):
-        spectra = spectra[:, image.used_bands]
-    elif spectra.shape[1] != len(image.used_bands):
-        raise QuadratError(
-            "{path} cannot label this image: it has no positions on it, and {theirs} columns of values for "
-            "the image's {ours} bands. Name position columns “x” and “y”, or give one column for each band.",
-            path=path,
-            theirs=spectra.shape[1],
-            ours=len(image.bands),
-        )
-    valid = np.isfinite(spectra).all(axis=1)
+    spectra = marks.spectra[:, columns_for(image, marks.headings, marks.spectra.shape[1], path)]
+    valid = ~Nodata((DEEP_FILL,)).matches(spectra).any(axis=1)
+    spectra, notes = spectra_in_units_of(image, spectra[valid], path) if valid.any() else (spectra[:0], [])
     return replace(
-        marks, class_indices=marks.class_indices[valid], spectra=spectra[valid], on_nodata=int((~valid).sum())
+        marks,
+        class_indices=marks.class_indices[valid],
+        spectra=spectra,
+        on_nodata=int((~valid).sum()),
+        notes=(*marks.notes, *notes),
     )
 
 

@@ -10,9 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.statistics import is_tame
 from quadrat.io.grid import Grid
 from quadrat.io.images.image import AreaCounts, Band, Block, Image, ImageSpec, Spectra
 from quadrat.io.images.limits import check_size
+from quadrat.io.images.nodata import DEEP_FILL, Nodata
+from quadrat.io.images.units import converted
+from quadrat.io.labels.band_columns import heading_wavelength
 from quadrat.io.labels.kinds import Format, format_of
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.io.labels.roi_text import parse_roi_text
@@ -44,11 +48,18 @@ class SpectraImage(Image):
         inside = np.flatnonzero(marks.pixels != OUTSIDE)
         pixels, first = np.unique(marks.pixels[inside], return_index=True)
         values = marks.spectra[inside[first]]
+        values = converted(values, spec.conversions, axis=1) if spec.conversions else values
         self.bands = tuple(
-            Band(name, _wavelength(name), _reason_to_leave_out(column, index, spec, used_bands))
+            Band(
+                name,
+                heading_wavelength(name),
+                _reason_to_leave_out(column, index, spec, used_bands),
+                spec.units,
+            )
             for index, (name, column) in enumerate(zip(names, values.T, strict=True))
         )
-        valid = np.isfinite(values[:, self.used_bands]).all(axis=1)
+        nodata = Nodata.of(values.dtype, spec.nodata, DEEP_FILL if spec.find_fill else None)
+        valid = ~nodata.matches(values[:, self.used_bands]).any(axis=1)
         if not self.used_bands or not valid.any():
             raise QuadratError(
                 "{path} has no valid spectra: its bands are empty, constant or left out. "
@@ -101,7 +112,8 @@ class SpectraImage(Image):
 
     def sample(self, count: int, seed: int = 0) -> Spectra:
         chosen = np.random.default_rng(seed).choice(self.pixels, min(count, len(self.pixels)), replace=False)
-        return self.read_pixels(np.sort(chosen))
+        values = self.read_pixels(chosen := np.sort(chosen)).values
+        return self.read_pixels(chosen[is_tame(values, values)])
 
     def area_counts(self, progress: Progress = no_progress) -> AreaCounts:
         return AreaCounts(len(self.pixels), 0, 0, self.grid.window.size - len(self.pixels))
@@ -151,15 +163,6 @@ def open_labelled_spectra(
 def _rows_on_a_grid(count: int) -> tuple[Grid, Array]:
     width = math.ceil(math.sqrt(count))
     return Grid(width, math.ceil(count / width)), np.arange(count)
-
-
-def _wavelength(heading: str) -> float | None:
-    """Spectral libraries head their columns with nanometres."""
-    try:
-        number = float(heading.lower().removesuffix("nm"))
-    except ValueError:
-        return None
-    return number if 300 <= number <= 20_000 else None
 
 
 def _reason_to_leave_out(

@@ -51,4 +51,5 @@ def read_vector(path: Path, grid: Grid | None, options: LabelOptions, progress: 
         progress,
         None if column.groups is None else column.groups[labelled],
     )
-    return replace(marks, notes=(*features.notes, *column.notes, *marks.notes))
+    notes = (*features.notes, *column.notes, *marks.notes)
+    return replace(marks, notes=notes, unanswered=int(np.count_nonzero(~labelled)))

@@ -116,6 +116,10 @@
       <translation>用于评价的参考数据集</translation>
     </message>
     <message>
+      <source>A region counts as the root of its size, as it does in training.</source>
+      <translation>与训练时一样，一个区域按其像元数的平方根计权。</translation>
+    </message>
+    <message>
       <source>A region of {size:,} pixels</source>
       <translation>含 {size:,} 个像元的区域</translation>
     </message>
@@ -190,6 +194,10 @@
     <message>
       <source>Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} pixels to label.</source>
       <translation>主动学习（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）选出了 {asked:,} 个待标注像元。</translation>
+    </message>
+    <message>
+      <source>Add a class…</source>
+      <translation>添加类别…</translation>
     </message>
     <message>
       <source>Add a mask</source>
@@ -274,6 +282,10 @@
     <message>
       <source>Answer with a class</source>
       <translation>用某个类别作答</translation>
+    </message>
+    <message>
+      <source>Answer with a new class…</source>
+      <translation>用新类别作答…</translation>
     </message>
     <message>
       <source>Answered: {answered:,} of {size:,}. “Can't tell”: {unknown:,}.</source>
@@ -390,6 +402,10 @@
     <message>
       <source>Automatic</source>
       <translation>自动</translation>
+    </message>
+    <message>
+      <source>Automatic; or a number, or none</source>
+      <translation>自动；或填数值，或填 none</translation>
     </message>
     <message>
       <source>Average accuracy</source>
@@ -844,6 +860,10 @@
       <translation>扩大样本…</translation>
     </message>
     <message>
+      <source>Enter accepts the class that clean-up gave it: {name}.</source>
+      <translation>按 Enter 接受后处理所给的类别：{name}。</translation>
+    </message>
+    <message>
       <source>Enter accepts the guess: {name}, {confidence}%.</source>
       <translation>按 Enter 接受预测：{name}，{confidence}%。</translation>
     </message>
@@ -978,6 +998,10 @@
     <message>
       <source>Files of &amp;type:</source>
       <translation>文件类型(&amp;T)：</translation>
+    </message>
+    <message>
+      <source>Fill value</source>
+      <translation>填充值</translation>
     </message>
     <message>
       <source>Find a class</source>
@@ -1284,8 +1308,8 @@
       <translation>因参考数据未给出类别而排除：{count:,} 个。</translation>
     </message>
     <message>
-      <source>Left out because their “{field}” is empty: {n:,}.</source>
-      <translation>因“{field}”为空而排除：{n:,} 个。</translation>
+      <source>Left out because their “{field}” holds no answer: {n:,}.</source>
+      <translation>因“{field}”未填答案而略去：{n:,}。</translation>
     </message>
     <message>
       <source>Left out because they lie on nodata or a mask: {n:,}.</source>
@@ -1314,6 +1338,10 @@
     <message>
       <source>Light</source>
       <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Line {line} of {path} has the code “{code}”. Write a whole number, or leave it empty.</source>
+      <translation>{path} 第 {line} 行的代码为“{code}”。请写整数，或留空。</translation>
     </message>
     <message>
       <source>Line {line} of {path} has the colour “{colour}”. Write it as #rrggbb, or leave it empty.</source>
@@ -1448,6 +1476,10 @@
       <translation>多数参考像元集中在多边形或图斑内。只有各像元均为独立随机抽取时，估计结果才成立。</translation>
     </message>
     <message>
+      <source>Multiply the values by</source>
+      <translation>将像元值乘以</translation>
+    </message>
+    <message>
       <source>N  New class…</source>
       <translation>N  新建类别…</translation>
     </message>
@@ -1466,10 +1498,6 @@
     <message>
       <source>New class</source>
       <translation>新建类别</translation>
-    </message>
-    <message>
-      <source>New class…</source>
-      <translation>新建类别…</translation>
     </message>
     <message>
       <source>New sample…</source>
@@ -1720,12 +1748,12 @@
       <translation>验证样本的像元不能用于训练模型。请改为标注相邻像元。</translation>
     </message>
     <message>
-      <source>Pixels that could not be identified ({count:,}) were left out.</source>
-      <translation>其中 {count:,} 个无法判读，已予排除。</translation>
+      <source>Pixels of the value {value}, taken for background: {count:,}.</source>
+      <translation>值为 {value}、被视为背景的像元：{count:,}。</translation>
     </message>
     <message>
-      <source>Pixels that hold {value:g} in every band are taken for fill.</source>
-      <translation>所有波段的值均为 {value:g} 的像元被视为填充值。</translation>
+      <source>Pixels that could not be identified ({count:,}) were left out.</source>
+      <translation>其中 {count:,} 个无法判读，已予排除。</translation>
     </message>
     <message>
       <source>Pixels to answer</source>
@@ -2304,6 +2332,10 @@
       <translation>影像的控制点太少或位于同一直线上，无法按坐标定位。请至少提供三个能构成三角形的控制点。</translation>
     </message>
     <message>
+      <source>The image's units</source>
+      <translation>影像的单位</translation>
+    </message>
+    <message>
       <source>The imagery ({name}; {grid}) was classified with Quadrat {version}.</source>
       <translation>使用 Quadrat {version} 对影像（{name}；{grid}）进行了分类。</translation>
     </message>
@@ -2392,6 +2424,10 @@
       <translation>分类图的范围也有变化，估计结果仅适用于抽样时的范围。</translation>
     </message>
     <message>
+      <source>The map's nodata was scored as the classes that the map leaves out.</source>
+      <translation>分类图的无数据区按图中略去的类别计分。</translation>
+    </message>
+    <message>
       <source>The mean of each class's training labels.</source>
       <translation>各类别训练标注的平均光谱。</translation>
     </message>
@@ -2448,12 +2484,24 @@
       <translation>各类别的样本量</translation>
     </message>
     <message>
+      <source>The scale and the offset must be numbers, and the scale must not be 0.</source>
+      <translation>比例和偏移必须是数值，且比例不能为 0。</translation>
+    </message>
+    <message>
       <source>The share must be above 0 and at most 1, label noise from 0 to 1, and the seed 0 or more.</source>
       <translation>比例须大于 0 且不超过 1，标注噪声在 0 到 1 之间，随机种子不小于 0。</translation>
     </message>
     <message>
       <source>The smallest class's count over the largest's. When it is low, Ba-AL asks more about the small classes.</source>
       <translation>最小类别与最大类别的标注数之比。比值较低时，Ba-AL 会更多地询问小类别。</translation>
+    </message>
+    <message>
+      <source>The spectra in {path} are not in the image's units: they are {difference}. Convert them, or state the scale and offset that turn the image's values into theirs (--scale, --offset).</source>
+      <translation>{path} 中的光谱与影像的单位不同：它们{difference}。请先换算，或给出把影像值换算为光谱值的比例和偏移（--scale、--offset）。</translation>
+    </message>
+    <message>
+      <source>The spectra in {path} were converted to the image's units.</source>
+      <translation>{path} 中的光谱已换算为影像的单位。</translation>
     </message>
     <message>
       <source>The tables and figures are in {folder}.</source>
@@ -2476,12 +2524,16 @@
       <translation>真值为“{name}”。</translation>
     </message>
     <message>
-      <source>The value 0 was read as a class, because the file declares {nodata:g} as nodata. If 0 means unlabelled, choose to read it as background (--zero-is-background).</source>
-      <translation>由于文件将 {nodata:g} 声明为无数据值，0 被读作一个类别。如果 0 表示未标注，请将 0 设为背景。</translation>
+      <source>The value 0 was read as a class, because the file has another background. If 0 means unlabelled, choose to read it as background (--zero-is-background).</source>
+      <translation>该文件另有背景值，因此 0 被读作一个类别。若 0 表示未标注，请选择将其读作背景（--zero-is-background）。</translation>
     </message>
     <message>
-      <source>The values in {path} are around {found:g}, but the model was trained on values from {low:g} to {high:g}. Give an image in the same units, or train a model on this one.</source>
-      <translation>{path} 的像元值在 {found:g} 左右，而训练模型所用的值在 {low:g} 到 {high:g} 之间。请提供单位相同的影像，或在此影像上训练模型。</translation>
+      <source>The value {value:g} is taken for fill. If it is real, set the fill to none (--nodata none).</source>
+      <translation>值 {value:g} 被视为填充值。若它是真实值，请将填充值设为 none（--nodata none）。</translation>
+    </message>
+    <message>
+      <source>The values in {path} are not in the same units as those that the model was trained on: they are {difference}. State the scale and offset that undo this (--scale, --offset), or a scale of 1 if the ground really differs so much.</source>
+      <translation>{path} 的值与模型训练所用的单位不同：它们{difference}。请给出可抵消此差异的比例和偏移（--scale、--offset）；若地面确实相差如此之大，请将比例设为 1。</translation>
     </message>
     <message>
       <source>The whole image</source>
@@ -2510,6 +2562,10 @@
     <message>
       <source>Theme and language…</source>
       <translation>主题与语言…</translation>
+    </message>
+    <message>
+      <source>Then add</source>
+      <translation>再加上</translation>
     </message>
     <message>
       <source>There are no labels to write to {path} yet. Label some pixels first.</source>
@@ -2576,8 +2632,8 @@
       <translation>请勾选要比较的策略。</translation>
     </message>
     <message>
-      <source>To stay quick, training uses {used:,} of the {offered:,} labelled pixels, shared fairly among classes and regions.</source>
-      <translation>为保持速度，训练使用了 {offered:,} 个已标注像元中的 {used:,} 个，在各类别和区域间均衡选取。</translation>
+      <source>To stay quick, training uses {used:,} of the {offered:,} labelled pixels.</source>
+      <translation>为保持快速，训练使用 {offered:,} 个已标注像元中的 {used:,} 个。</translation>
     </message>
     <message>
       <source>To stay quick, {checked:,} of the {total:,} reference pixels are checked here. The exported report checks them all.</source>
@@ -2816,6 +2872,18 @@
       <translation>绘制区域</translation>
     </message>
     <message>
+      <source>about {amount:,g} higher in every band</source>
+      <translation>在每个波段都约高 {amount:,g}</translation>
+    </message>
+    <message>
+      <source>about {amount:,g} lower in every band</source>
+      <translation>在每个波段都约低 {amount:,g}</translation>
+    </message>
+    <message>
+      <source>about {factor:g} times as high in every band</source>
+      <translation>在每个波段都约为 {factor:g} 倍</translation>
+    </message>
+    <message>
       <source>almost perfect</source>
       <translation>几乎完全一致</translation>
     </message>
@@ -2826,6 +2894,10 @@
     <message>
       <source>an import</source>
       <translation>导入</translation>
+    </message>
+    <message>
+      <source>around {found:g}, and not from {low:g} to {high:g}</source>
+      <translation>约为 {found:g}，而不在 {low:g} 到 {high:g} 之间</translation>
     </message>
     <message>
       <source>custom coordinate system</source>
@@ -2872,12 +2944,24 @@
       <translation>一致性极差</translation>
     </message>
     <message>
+      <source>radiance (Level 1)</source>
+      <translation>辐亮度（1 级）</translation>
+    </message>
+    <message>
       <source>slight</source>
       <translation>轻微一致</translation>
     </message>
     <message>
       <source>substantial</source>
       <translation>高度一致</translation>
+    </message>
+    <message>
+      <source>surface reflectance (Level 2)</source>
+      <translation>地表反射率（2 级）</translation>
+    </message>
+    <message>
+      <source>top-of-atmosphere reflectance (Level 1)</source>
+      <translation>大气顶层反射率（1 级）</translation>
     </message>
     <message>
       <source>{area} ha</source>
@@ -3090,6 +3174,10 @@
     <message>
       <source>{path} has no classified pixel. Check that it is the map.</source>
       <translation>{path} 没有已分类的像元。请确认它是分类图。</translation>
+    </message>
+    <message>
+      <source>{path} has no column for these bands of the image: {names}. Add them, or leave those bands out.</source>
+      <translation>{path} 缺少影像这些波段的列：{names}。请补上，或不使用这些波段。</translation>
     </message>
     <message>
       <source>{path} has no column of class names. Head that column “name”.</source>
@@ -3310,6 +3398,10 @@
     <message>
       <source>{path} holds {count:,} values that must be read at once, and the limit is {limit:,}. Save them as a GeoTIFF.</source>
       <translation>{path} 有 {count:,} 个数值需要一次读入，而上限为 {limit:,}。请将其另存为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>{path} holds {found}, but the model was trained on {expected}. Give a product of the same level, or train a model on this one.</source>
+      <translation>{path} 是{found}，而模型是用{expected}训练的。请提供同一级别的产品，或在此影像上训练模型。</translation>
     </message>
     <message>
       <source>{path} holds {size:,} bytes, and the limit for such a file is {limit:,}. Check that it is the right file, or split it.</source>
@@ -3542,6 +3634,10 @@
     <message>
       <source>“{text}” does not pair two classes. Write REFERENCE=MAP. The reference has: {theirs}. The map has: {ours}.</source>
       <translation>“{text}”没有将两个类别配对。请写成 REFERENCE=MAP。参考数据的类别：{theirs}。分类图的类别：{ours}。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no fill value. Give a number, or none.</source>
+      <translation>“{text}”不是填充值。请填数值或 none。</translation>
     </message>
     <message>
       <source>“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.</source>

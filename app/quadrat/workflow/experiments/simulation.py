@@ -215,7 +215,8 @@ def with_noise(codes: Array, chance: float, random: np.random.Generator) -> Arra
 
 def _bounded(loop: LabellingLoop, tests: Truth) -> Truth:
     """A random part of a very large test set; where context is needed, from a random part of its tiles."""
-    random, rows = np.random.default_rng(0), np.arange(len(tests.codes))
+    # A stream of its own: with a run's, the same pixels would be drawn both to ask about and to test on.
+    random, rows = np.random.default_rng(0).spawn(1)[0], np.arange(len(tests.codes))
     if tests.pixels is not None and loop.features.context_filter is not None:
         down, across = np.array(np.divmod(tests.pixels, loop.image.grid.width)) // loop.features.tile_size
         tiles = down * loop.image.grid.width + across

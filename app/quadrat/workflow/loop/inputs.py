@@ -1,7 +1,7 @@
 """What the labelling loop is given."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -81,10 +81,16 @@ class Answers:
         return cls(nothing, nothing.astype(np.uint8), nothing, nothing, carried=carried)
 
     @classmethod
-    def imported(cls, labels: LabelSet, class_codes: Array) -> "Answers":
-        """A file's labels, given the code of each of its classes."""
-        codes = class_codes[labels.class_indices]
-        if labels.pixels is not None:
-            return cls(labels.pixels, codes, labels.groups, np.full(len(codes), -1))
-        assert labels.spectra is not None
-        return cls.none(Carried(Samples(labels.spectra), codes, labels.groups, np.ones(len(codes))))
+    def imported(cls, sets: Sequence[LabelSet], class_codes: Array) -> "Answers":
+        """What `read_label_files` gave, with the code of each of its classes."""
+        answers = cls.none()
+        for labels in sets:
+            codes = class_codes[labels.class_indices]
+            if labels.pixels is not None:
+                answers = cls(
+                    labels.pixels, codes, labels.groups, np.full(len(codes), -1), (), answers.carried
+                )
+            elif labels.spectra is not None:
+                carried = Carried(Samples(labels.spectra), codes, labels.groups, np.ones(len(codes)))
+                answers = replace(answers, carried=carried)
+        return answers

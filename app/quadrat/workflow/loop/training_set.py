@@ -6,7 +6,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.samples import Samples
-from quadrat.learning.reduction import fair_rows, region_weights, rows_in_few_tiles
+from quadrat.learning.reduction import fair_rows, random_rows, region_weights, rows_in_few_tiles
 from quadrat.legend import NO_CLASS
 from quadrat.messages import Message
 from quadrat.progress import Progress
@@ -18,6 +18,7 @@ MOST_LABELS = 3000
 _SECONDS_FOR_TILES = 6
 _FEWEST_WITH_CONTEXT = 1000
 _FEW_REGIONS = 100
+_CELLS, _COVERING = 32, 0.8
 
 
 @dataclass(frozen=True)
@@ -56,27 +57,41 @@ def gather(survey: Survey, answers: Answers, context: str, progress: Progress) -
                     "settings (--context on)."
                 )
             )
-    rows = np.union1d(asked, free[_fair(answers.codes[free], answers.groups[free])])
+    all_groups, lift = answers.groups, np.ones(len(answers.codes))
+    is_many = len(free) > MOST_LABELS and len(np.unique(answers.groups[free])) > _FEW_REGIONS
+    if is_many and _covers_the_ground(survey, answers.pixels[free]):
+        # Their class shares are the scene's, and their patches say only how dense they are.
+        kept, weights = random_rows(answers.codes[free], MOST_LABELS, np.random.default_rng(0))
+        free, all_groups = free[kept], all_groups.copy()
+        lift[free], all_groups[free] = weights, all_groups.max() + 1 + np.arange(len(free))
+    else:
+        free = free[_fair(answers.codes[free], answers.groups[free])]
+    rows = np.union1d(asked, free)
     samples, valid = survey.samples(answers.pixels[rows], with_context, progress)
     if not valid.all():
         hidden = int((~valid).sum())
         notes.append(Message("Labels left out because their pixels are masked: {count:,}.", count=hidden))
         offered -= hidden
-    codes, groups, pixels, rounds = (
-        column[rows[valid]] for column in (answers.codes, answers.groups, answers.pixels, answers.rounds)
+    codes, groups, pixels, rounds, lift = (
+        column[rows[valid]] for column in (answers.codes, all_groups, answers.pixels, answers.rounds, lift)
     )
     if survey.image.has_neighbours:
         groups = _with_touching_joined(groups, codes, pixels, rounds < 0, survey.image.grid.width)
     labels = TrainingSet(
-        samples[valid], codes.astype(np.uint8), groups, pixels, rounds, region_weights(codes, groups), notes
+        samples[valid],
+        codes.astype(np.uint8),
+        groups,
+        pixels,
+        rounds,
+        lift * region_weights(codes, groups),
+        notes,
     )
     if carried is not None:
         labels = _with_carried(labels, carried, with_context)
     if len(labels.codes) < offered:
         notes.append(
             Message(
-                "To stay quick, training uses {used:,} of the {offered:,} labelled pixels, "
-                "shared fairly among classes and regions.",
+                "To stay quick, training uses {used:,} of the {offered:,} labelled pixels.",
                 used=len(labels.codes),
                 offered=offered,
             )
@@ -86,6 +101,17 @@ def gather(survey: Survey, answers: Answers, context: str, progress: Progress) -
 
 def _fair(codes: Array, groups: Array) -> Array:
     return fair_rows(codes, groups, MOST_LABELS, np.random.default_rng(0))
+
+
+def _covers_the_ground(survey: Survey, pixels: Array) -> bool:
+    """Whether labels lie all over the part of the scene that they span, as a sample or a full map does."""
+    places, ground = (
+        np.array(np.divmod(each, survey.image.grid.width)) for each in (pixels, survey.sample.pixels)
+    )
+    first, extent = places.min(axis=1, keepdims=True), np.ptp(places, axis=1, keepdims=True) + 1
+    labelled, valid = (((each - first) * _CELLS // extent).T for each in (places, ground))
+    valid = valid[((valid >= 0) & (valid < _CELLS)).all(axis=1)]
+    return len(valid) > 0 and np.isin(valid @ (_CELLS, 1), labelled @ (_CELLS, 1)).mean() > _COVERING
 
 
 def _in_few_tiles(survey: Survey, answers: Answers, free: Array) -> Array:
@@ -120,7 +146,9 @@ def _with_touching_joined(groups: Array, codes: Array, pixels: Array, free: Arra
 
 
 def _with_carried(labels: TrainingSet, carried: Carried, with_context: bool) -> TrainingSet:
-    rows = _fair(carried.codes, carried.groups)
+    rows, lift = _fair(carried.codes, carried.groups), np.ones(1)
+    if len(rows) < len(carried.codes) == len(np.unique(carried.groups)):
+        rows, lift = random_rows(carried.codes, MOST_LABELS, np.random.default_rng(0))
     samples, codes = carried.samples[rows], carried.codes[rows].astype(np.uint8)
     groups, nowhere = np.unique(carried.groups[rows], return_inverse=True)[1], np.full(len(rows), -1)
     return TrainingSet(
@@ -129,6 +157,6 @@ def _with_carried(labels: TrainingSet, carried: Carried, with_context: bool) -> 
         np.r_[labels.groups, labels.groups.max(initial=0) + 1 + groups],
         np.r_[labels.pixels, nowhere],
         np.r_[labels.rounds, nowhere],
-        np.r_[labels.weights, carried.weights[rows] * region_weights(codes, groups)],
+        np.r_[labels.weights, lift * carried.weights[rows] * region_weights(codes, groups)],
         labels.notes,
     )

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from quadrat.arrays import Array
 from quadrat.features.cleanup import Cleanup
-from quadrat.io.exports.class_map import MapTile, without_left_out
+from quadrat.io.exports.class_map import OVERRULED_CONFIDENCE, MapTile, tidied
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
 from quadrat.progress import Progress, no_progress
@@ -20,7 +20,7 @@ _CACHED_TILES = 32
 
 
 class LiveMap:
-    """At step 1 it equals the export, clean-up included. Any thread may call it."""
+    """At step 1 it equals the export, but that left-out classes keep their codes. Any thread may call it."""
 
     def __init__(
         self, features: TileFeatures, model: Model, classes: Sequence[MapClass], cleanup: Cleanup
@@ -34,10 +34,12 @@ class LiveMap:
     def tile(self, window: Window, step: int = 1) -> MapTile:
         """`window` is a tile of the fixed grid. Above step 1 it is a preview, without clean-up."""
         if step > 1:
-            return self._classified(window, step)
+            return map_tile(self._features, self._model, window, step)
         if not self._cleanup.halo:
             return self._raw_tile(window)
-        return self._raw_tile(window)._replace(codes=self._cleaned(window))
+        raw, codes = self._raw_tile(window), self._cleaned(window)
+        assert raw.confidence is not None
+        return MapTile(window, codes, np.where(codes == raw.codes, raw.confidence, OVERRULED_CONFIDENCE))
 
     def codes_at(self, pixels: Array, progress: Progress = no_progress) -> Array:
         codes = np.zeros(len(pixels), np.uint8)
@@ -60,17 +62,13 @@ class LiveMap:
             codes[shared.relative_to(around).slices] = self._raw_tile(tile).codes[
                 shared.relative_to(tile).slices
             ]
-        return np.asarray(self._cleanup.apply(codes)[window.relative_to(around).slices])
+        return np.asarray(tidied(codes, self._cleanup, self._classes)[window.relative_to(around).slices])
 
     def _raw_tile(self, window: Window) -> MapTile:
         with self._lock:
             tile = self._raw.get(window)
         if tile is None:
-            tile = self._classified(window, 1)
+            tile = map_tile(self._features, self._model, window)
             with self._lock:
                 self._raw[window] = tile
         return tile
-
-    def _classified(self, window: Window, step: int) -> MapTile:
-        tile = map_tile(self._features, self._model, window, step)
-        return tile._replace(codes=without_left_out(tile.codes, self._classes))

@@ -39,6 +39,7 @@ def export_map(
     cleanup: Cleanup = NO_CLEANUP,
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
+    show_left_out: bool = False,
 ) -> dict[int, int]:
     """Returns the pixels of each class. Workers read and classify while the calling thread writes."""
     if model.context is not None and not image.has_neighbours:
@@ -68,6 +69,7 @@ def export_map(
             cleanup=cleanup,
             inputs=(*image.files, *inputs),
             progress=progress,
+            show_left_out=show_left_out,
         )
 
 

@@ -71,6 +71,8 @@ class Accuracy:
     notes: tuple[Message, ...] = ()
     sampling: Sampling | None = None
     """This and `estimates` go with the design-based kind."""
+    weighted: ConfusionMatrix | None = None
+    """Where the pixels of a region count for less than single ones."""
 
     @property
     def title(self) -> Message:
@@ -95,7 +97,7 @@ class Accuracy:
     @property
     def figures(self) -> ConfusionMatrix:
         """The matrix to read accuracies from: counts misstate a stratified sample, so there it is areas."""
-        return self.matrix if self.estimates is None else self.estimates.area_matrix
+        return (self.weighted or self.matrix) if self.estimates is None else self.estimates.area_matrix
 
     @property
     def remarks(self) -> tuple[Message, ...]:

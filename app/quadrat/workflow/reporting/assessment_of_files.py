@@ -8,17 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
+from quadrat.accuracy.estimators import Stratum
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.grid import Grid
+from quadrat.io.images.rasters import grid_of, open_raster
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
-from quadrat.io.labels.reading import class_fields, read_labels
-from quadrat.legend import NO_CLASS, MapClass, name_key
+from quadrat.io.labels.reading import class_fields
+from quadrat.legend import NO_CLASS, MapClass, name_key, with_left_out_joined
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.class_matching import adopt_classes, match_classes
+from quadrat.workflow.label_files import read_label_files
 from quadrat.workflow.reporting.assessment import Accuracy, Frame, Sampling, design_based_accuracy
 from quadrat.workflow.reporting.validation_file import means_cant_tell
 
@@ -29,7 +32,7 @@ _MOST_NAMES = 20
 @dataclass(frozen=True)
 class Comparison:
     map_path: Path
-    reference: Path
+    references: Sequence[Path]
     options: LabelOptions = field(default_factory=LabelOptions)
     exclude: Sequence[Path] = ()
     """Training labels, whose pixels are not scored."""
@@ -41,8 +44,13 @@ class Comparison:
     """Classes of the map that stand for no class."""
 
     @property
+    def reference(self) -> Path:
+        """The one to name in a message."""
+        return self.references[0]
+
+    @property
     def files(self) -> tuple[Path, ...]:
-        return self.map_path, self.reference, *self.exclude
+        return self.map_path, *self.references, *self.exclude
 
 
 @dataclass(frozen=True)
@@ -53,13 +61,18 @@ class Assessment:
     pairing: dict[str, str | None]
     """The map's class for each class of the reference."""
     excluded: int
+    unanswered: int
 
 
 def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Assessment:
-    class_map = ClassMap(comparison.map_path, part(progress, 0, 0.3))
+    with open_raster(comparison.map_path) as dataset:
+        grid = grid_of(dataset)
+    labels = _on_grid(comparison.references, grid, comparison.options, part(progress, 0, 0.3))
+    has_class_zero = any(entry.value == 0 and not _is_no_class(entry.name) for entry in labels.classes)
+    zero_is_class = has_class_zero or comparison.options.zero_is_class
+    class_map = ClassMap(comparison.map_path, part(progress, 0.3, 0.6), zero_is_class)
     map_classes = _real_classes(class_map, comparison)
-    labels = _on_grid(comparison.reference, class_map.grid, comparison.options, part(progress, 0.3, 0.6))
-    notes = labels.summary()[1:]
+    notes, unanswered = labels.summary()[1:], labels.unanswered
     labels, excluded = _without_training(labels, comparison, class_map.grid)
     if comparison.exclude:
         notes.append(Message("Training pixels left out of the reference: {count:,}.", count=excluded))
@@ -67,18 +80,39 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
         notes.append(Message("One pixel in every {step} rows and columns was scored.", step=labels.step))
     assert labels.pixels is not None
 
-    known = [not (means_cant_tell(entry.name) or _is_no_class(entry.name)) for entry in labels.classes]
+    blank = {"-1"} - {str(entry.value) for entry in map_classes}
+    known = [
+        not (means_cant_tell(each.name) or _is_no_class(each.name) or each.name in blank)
+        for each in labels.classes
+    ]
     incoming = [entry for entry, is_known in zip(labels.classes, known, strict=True) if is_known]
     paired = _pair(map_classes, incoming, comparison)
     codes = np.zeros(len(labels.classes), np.uint8)
     classes, codes[known] = adopt_classes(map_classes, incoming, paired)
     names = {entry.code: entry.name for entry in map_classes}
     pairing = {entry.name: names.get(code or 0) for entry, code in zip(incoming, paired, strict=True)}
-    notes += _pairing_notes(pairing)
-
     reference = codes[labels.class_indices]
     mapped = class_map.values_at(labels.pixels)
     mapped[~np.isin(mapped, list(names))] = NO_CLASS
+    # A class that the map lacks, and that lies on its nodata, is one that the map leaves out.
+    left_out = {
+        entry.code
+        for entry in classes[len(map_classes) :]
+        if 2 * np.count_nonzero(mapped[reference == entry.code]) < np.count_nonzero(reference == entry.code)
+    }
+    notes += _pairing_notes(
+        {
+            entry.name: pairing[entry.name]
+            for entry, code in zip(incoming, codes[known], strict=True)
+            if code not in left_out
+        }
+    )
+    if left_out:
+        classes, joining = with_left_out_joined(
+            replace(entry, left_out=entry.code in left_out) for entry in classes
+        )
+        reference, mapped[mapped == NO_CLASS] = joining[reference], min(left_out)
+        notes.append(Message("The map's nodata was scored as the classes that the map leaves out."))
     matrix = ConfusionMatrix.of(mapped, reference, (code for code in names if class_map.counts[code]))
     if not matrix.total:
         raise QuadratError(
@@ -90,7 +124,16 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
     accuracy = Accuracy(AccuracyKind.REFERENCE, matrix)
     if comparison.stratified:
         frame = Frame.of(class_map, part(progress, 0.7, 1))
-        frame = replace(frame, strata={code: frame.strata[code] for code in frame.strata if code in names})
+        strata = {code: frame.strata[code] for code in frame.strata if code in names}
+        if left_out:
+            ground = PixelAreas(grid)
+            whole = sum(
+                ground.totals(tile, np.zeros(tile[2:], np.uint8), 1)[0]
+                for tile in grid.window.tiles(1024, 1024)
+            )
+            pixels, area = np.sum(list(strata.values()), axis=0)
+            strata[min(left_out)] = Stratum(grid.window.size - int(pixels), float(whole - area))
+        frame = replace(frame, strata=strata)
         accuracy = replace(
             _stratified(frame, class_map.grid, labels.pixels, mapped, reference), matrix=matrix
         )
@@ -108,7 +151,13 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
                 count=np.count_nonzero(reference == 0),
             )
         )
-    return Assessment(replace(accuracy, notes=(*accuracy.notes, *notes)), classes, pairing, excluded)
+    return Assessment(
+        replace(accuracy, notes=(*accuracy.notes, *notes)),
+        classes,
+        pairing,
+        excluded,
+        unanswered + int(np.count_nonzero(reference == NO_CLASS)),
+    )
 
 
 def _stratified(frame: Frame, grid: Grid, pixels: Array, mapped: Array, reference: Array) -> Accuracy:
@@ -144,14 +193,16 @@ def _real_classes(class_map: ClassMap, comparison: Comparison) -> list[MapClass]
     return classes
 
 
-def _on_grid(path: Path, grid: Grid, options: LabelOptions, progress: Progress = no_progress) -> LabelSet:
-    labels = read_labels(path, grid, options, progress)
-    if labels.pixels is None:
+def _on_grid(
+    paths: Sequence[Path], grid: Grid, options: LabelOptions, progress: Progress = no_progress
+) -> LabelSet:
+    sets = read_label_files(paths, grid, options, progress)
+    if sets[-1].pixels is None:
         raise QuadratError(
             "{path} gives no positions, so it cannot be laid on a map. Use labels with coordinates.",
-            path=path,
+            path=", ".join(map(str, paths)),
         )
-    return labels
+    return sets[0]
 
 
 def _without_training(labels: LabelSet, comparison: Comparison, grid: Grid) -> tuple[LabelSet, int]:
@@ -162,7 +213,7 @@ def _without_training(labels: LabelSet, comparison: Comparison, grid: Grid) -> t
         options = LabelOptions(encoding=comparison.options.encoding)
         fields = class_fields(path, options)
         chosen = comparison.options.field if comparison.options.field in fields else next(iter(fields), None)
-        training = _on_grid(path, grid, replace(options, field=chosen))
+        training = _on_grid([path], grid, replace(options, field=chosen))
         assert training.pixels is not None
         trained |= np.isin(labels.pixels, training.pixels)
         step = max(step, training.step)
@@ -227,7 +278,7 @@ def _read_pair(
 def _find(classes: Sequence[MapClass] | Sequence[LabelClass], text: str) -> int | None:
     """A class's position, by its name or else by its value in its file."""
     names = [name_key(entry.name) for entry in classes]
-    values = [str(getattr(entry, "value", None)) for entry in classes]
+    values = [str(entry.value) for entry in classes]
     return next((keys.index(name_key(text)) for keys in (names, values) if name_key(text) in keys), None)
 
 

@@ -29,7 +29,7 @@ def percent(share: float) -> str:
 
 def overall_text(accuracy: Accuracy) -> str:
     if accuracy.estimates is None:
-        return percent(accuracy.matrix.overall_accuracy)
+        return percent(accuracy.figures.overall_accuracy)
     overall = accuracy.estimates.overall
     return f"{percent(overall.estimate)} ± {100 * overall.margin:.1f}"
 

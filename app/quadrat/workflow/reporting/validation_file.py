@@ -44,7 +44,7 @@ def read_answers(
     """Codes by pixel, with 0 for "can't tell". A class may be given by its name or its code."""
     pixels, fields = read_points(path, grid)
     cells = fields[find_field(path, fields, _CLASS_FIELD)].tolist()
-    codes = {str(entry.code): entry.code for entry in classes}
+    codes = {str(entry.value): entry.code for entry in classes}
     codes |= {name_key(entry.name): entry.code for entry in classes}
     in_sample = set(sample.pixels)
     answers: dict[int, int] = {}
@@ -83,5 +83,5 @@ def read_answers(
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        return "" if np.isnan(cell) else f"{cell:g}"
+        return "" if np.isnan(cell) else f"{cell:.12g}"
     return "" if cell is None else str(cell).strip()

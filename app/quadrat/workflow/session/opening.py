@@ -8,10 +8,10 @@ from pathlib import Path
 from quadrat.examples import Example
 from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.images.opening import open_image
+from quadrat.io.images.units import Units
 from quadrat.io.labels.kinds import FileKind, file_kind, label_file
 from quadrat.io.labels.reading import read_labels
 from quadrat.messages import QuadratError
-from quadrat.progress import Progress
 from quadrat.project import drafts
 from quadrat.project.history import Source
 from quadrat.project.labels import Role
@@ -113,7 +113,7 @@ def with_other_choices(session: Session, image: Image) -> Session:
     return Session(project, image)
 
 
-def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Progress], Image]:
+def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Units | None], Image]:
     """Opens an image with the open one's bands; or, if the project has had it, as it was left."""
     project, current = session.project, session.image
     known = {
@@ -121,8 +121,8 @@ def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Prog
         for number, scene in project.scenes.items()
     }
 
-    def read(_progress: Progress) -> Image:
-        spec = ImageSpec(tuple(paths), use_quality_band=current.spec.use_quality_band)
+    def read(units: Units | None) -> Image:
+        spec = ImageSpec(tuple(paths), use_quality_band=current.spec.use_quality_band, units=units)
         image = ModelBands.of(current).open_matching(spec)
         if image.fingerprint not in known:
             return image

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.arrays import Array
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.labels import write_labels
 from quadrat.io.grid import Grid
@@ -121,12 +122,20 @@ class Results:
 
     def report(self, map_path: Path, progress: Progress = no_progress) -> ReportContent:
         """Its accuracies are those of the file at `map_path`."""
-        class_map, outcome = ClassMap(map_path, progress), self.outcome
+        class_map, outcome = ClassMap(map_path, progress, known=self.classes), self.outcome
+        left_out = min((entry.code for entry in self.classes if entry.left_out), default=NO_CLASS)
+
+        def codes_at(pixels: Array) -> Array:
+            """The file's nodata is left-out ground wherever the image has data."""
+            codes = class_map.values_at(pixels)
+            if left_out:
+                blank = np.flatnonzero(codes == NO_CLASS)
+                codes[blank] = left_out * self.image.read_pixels(pixels[blank]).valid
+            return codes
+
         checked = self.reference.untrained(outcome)
-        latest = score(
-            outcome, self.reference, self.classes, checked, class_map.values_at(checked.pixels), []
-        )
-        validated = self.evidence.accuracy(class_map.values_at) if self.evidence else None
+        latest = score(outcome, self.reference, self.classes, checked, codes_at(checked.pixels), [])
+        validated = self.evidence.accuracy(codes_at) if self.evidence else None
         training, loop = outcome.training, self.settings.loop
         asked = outcome.lesson.labels[outcome.lesson.labels.rounds != UNASKED]
         rounds, sizes = np.unique(asked.rounds, return_counts=True)

@@ -116,6 +116,11 @@ class Rounds:
         budget = session.settings.budget
         return left if budget is None else left[: max(budget - self.asked, 0)]
 
+    @property
+    def is_partly_answered(self) -> bool:
+        waiting = self.open_questions
+        return bool(waiting) and waiting[0] != self.place_of(waiting[0])[1][0]
+
     def place_of(self, pixel: int) -> tuple[int, list[int]]:
         """The number and the questions of the round that asked about a pixel."""
         return next(

@@ -9,9 +9,8 @@ from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
 from quadrat.features.samples import Samples
-from quadrat.io.exports.class_map import without_left_out
 from quadrat.learning.model import Model
-from quadrat.legend import MapClass
+from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.messages import Message
 from quadrat.progress import Progress
 from quadrat.project.labels import Labels, Role
@@ -45,7 +44,7 @@ class Score:
         lucky = (
             self.accuracy.kind is AccuracyKind.CROSS_VALIDATION and self.label_count < _FEWEST_FOR_A_TARGET
         )
-        return None if lucky else self.accuracy.matrix.overall_accuracy
+        return None if lucky else self.accuracy.figures.overall_accuracy
 
     def pixels_in_cell(self, mapped: int, true: int) -> Array:
         return np.sort(self.pixels[(self.mapped == mapped) & (self.true == true) & (self.pixels >= 0)])
@@ -86,20 +85,28 @@ def score(
             Message("Reference spectra have no surroundings, so they count only with context off."),
         ]
     else:
-        rows += [_predicted(entry, outcome, model, classes) for entry in reference.elsewhere]
+        rows += [_predicted(entry, outcome, model) for entry in reference.elsewhere]
     pixels, mapped, true = (np.concatenate(column) for column in zip(*rows, strict=True))
-    kind = AccuracyKind.REFERENCE
+    kind, weights = AccuracyKind.REFERENCE, np.ones(len(true))
     if not mapped.any():
         kind = AccuracyKind.CROSS_VALIDATION
-        pixels, true, mapped = _cross_validated(training)
-        if len(true) < len(training.labels.codes):
-            notes = [
-                *notes,
+        pixels, true, mapped, weights = _cross_validated(training)
+        if len(true) < np.count_nonzero(training.labels.pixels >= 0):
+            notes.append(
                 Message(
                     "A class with a single label or region cannot be cross-validated, and is not counted."
-                ),
-            ]
-    accuracy = Accuracy(kind, ConfusionMatrix.of(mapped, true), notes=tuple(notes)) if len(true) else None
+                )
+            )
+        if (weights < 1).any():
+            notes.append(Message("A region counts as the root of its size, as it does in training."))
+    joining = with_left_out_joined(classes)[1]
+    mapped, true = joining[mapped], joining[true]
+    weighted = ConfusionMatrix.of(mapped, true, weights=weights) if (weights != 1).any() else None
+    accuracy = (
+        Accuracy(kind, ConfusionMatrix.of(mapped, true), notes=tuple(notes), weighted=weighted)
+        if len(true)
+        else None
+    )
     return Score(accuracy, sum(training.class_counts.values()), training.suspects, pixels, mapped, true)
 
 
@@ -143,30 +150,30 @@ def extend_curve(session: Session, latest: Score) -> None:
     if latest.accuracy is not None and latest.accuracy.matrix.total:
         stored, kind = session.document("curves", {}), latest.accuracy.kind.value
         points = [point for point in stored.get(kind, []) if point[0] < latest.label_count]
-        points.append([latest.label_count, latest.accuracy.matrix.overall_accuracy])
+        points.append([latest.label_count, latest.accuracy.figures.overall_accuracy])
         session.store({"curves": stored | {kind: points}})
 
 
-def _cross_validated(training: Training) -> tuple[Array, Array, Array]:
-    """Without the classes of one group: the fold that holds it out has never seen them, and must fail."""
+def _cross_validated(training: Training) -> tuple[Array, Array, Array, Array]:
+    """The pixel, class, prediction and weight of each label on this image that can be tested.
+
+    A class of one group cannot: the fold that holds it out has never seen it, and must fail.
+    """
     labels = training.labels
     codes, group_counts = np.unique(
         np.unique(np.c_[labels.codes, labels.groups], axis=0)[:, 0], return_counts=True
     )
-    testable = codes[group_counts > 1]
-    held_out = training.cross_validation if len(testable) > 1 else None
-    if held_out is None:
-        return labels.pixels[:0], labels.codes[:0], labels.codes[:0]
-    counted = np.isin(held_out.true_codes, testable)
-    return held_out.pixels[counted], held_out.true_codes[counted], held_out.predicted_codes[counted]
+    counted = np.isin(labels.codes, codes[group_counts > 1]) & (labels.pixels >= 0)
+    held_out = training.cross_validation if len(np.unique(labels.codes[counted])) > 1 else None
+    predicted = labels.codes[:0] if held_out is None else held_out.predicted_codes[counted]
+    counted &= held_out is not None
+    return labels.pixels[counted], labels.codes[counted], predicted, labels.weights[counted]
 
 
-def _predicted(
-    entry: Elsewhere, outcome: Outcome, model: Model, classes: tuple[MapClass, ...]
-) -> tuple[Array, Array, Array]:
+def _predicted(entry: Elsewhere, outcome: Outcome, model: Model) -> tuple[Array, Array, Array]:
     labels, spectra = entry.with_spectra(outcome.lesson.loop.image)
     trained_on = {row.tobytes() for row in outcome.training.labels.samples.spectra.astype(np.float32)}
     unseen = np.array([row.tobytes() not in trained_on for row in spectra.astype(np.float32)], bool)
     labels, spectra = labels[unseen], spectra[unseen]
-    codes = without_left_out(model.predict(Samples(spectra), confidence=False).codes, classes)
+    codes = model.predict(Samples(spectra), confidence=False).codes
     return np.full(len(labels), -1), codes, labels.codes

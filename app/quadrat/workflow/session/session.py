@@ -12,7 +12,7 @@ from quadrat.arrays import Array
 from quadrat.io.grid import Grid
 from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.labels.label_set import LabelSet
-from quadrat.legend import MapClass, free_code, free_colour, name_key
+from quadrat.legend import MapClass, free_colour, name_key, new_class
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
 from quadrat.project.history import Recode, SetClasses, SetLabels, Source, State
@@ -116,13 +116,9 @@ class Session:
         self.project.log.record(source, SetClasses(tuple(classes)), SetLabels(scene, role, labels))
 
     def add_class(self, name: str, role: Role = Role.TRAINING) -> MapClass:
-        entry = MapClass(
-            free_code(
-                {*(other.code for other in self.classes), *(self.sample.strata if self.sample else ())}
-            ),
-            self._checked_name(name, None),
-            free_colour({other.colour for other in self.classes}, name),
-        )
+        colour = free_colour({other.colour for other in self.classes}, name)
+        barred = self.sample.strata if self.sample else ()
+        entry = new_class(self._checked_name(name, None), colour, self.classes, barred=set(barred))
         self.set_classes((*self.classes, entry), role)
         return entry
 

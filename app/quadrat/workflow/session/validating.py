@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +11,7 @@ import numpy as np
 from quadrat.accuracy.design import Design
 from quadrat.arrays import Array
 from quadrat.io.class_map import ClassMap
+from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.progress import Progress, part
 from quadrat.project.history import Source
 from quadrat.project.labels import ERASED, Role
@@ -30,6 +31,7 @@ class FrozenMap:
     signature: str
     extent: str
     counts: dict[int, int]
+    classes: tuple[MapClass, ...]
 
     def draw(self, design: Design, progress: Progress) -> ValidationSample:
         with self._opened(part(progress, 0, 0.3)) as class_map:
@@ -44,19 +46,13 @@ class FrozenMap:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "frozen.tif"
             path.write_bytes(self.geotiff)
-            yield ClassMap(path, progress)
+            yield ClassMap(path, progress, known=self.classes)
 
 
 def map_signature(session: Session, outcome: Outcome) -> str:
     """The same for as long as the exported map would be."""
     left_out = sorted(entry.code for entry in session.classes if entry.left_out)
     return f"{outcome.model_signature} {image_choices(session.image)} {session.settings.cleanup} {left_out}"
-
-
-def _extent_signature(session: Session, outcome: Outcome) -> str:
-    """The same while the map covers the same ground. Where a class is left out, the model decides that."""
-    has_holes = any(entry.left_out for entry in session.classes)
-    return map_signature(session, outcome) if has_holes else image_choices(session.image)
 
 
 def freezing_job(session: Session, outcome: Outcome) -> Callable[[Progress], FrozenMap]:
@@ -66,22 +62,33 @@ def freezing_job(session: Session, outcome: Outcome) -> Callable[[Progress], Fro
         session.settings.cleanup,
         outcome.training.model,
     )
-    signature, extent = map_signature(session, outcome), _extent_signature(session, outcome)
+    signature, extent = map_signature(session, outcome), image_choices(image)
     assert model is not None
 
     def freeze(progress: Progress) -> FrozenMap:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "frozen.tif"
-            counts = export_map(image, model, classes, path, cleanup=cleanup, progress=progress)
+            counts = export_map(
+                image, model, classes, path, cleanup=cleanup, progress=progress, show_left_out=True
+            )
             return FrozenMap(
-                path.read_bytes(), signature, extent, {code: n for code, n in counts.items() if n}
+                path.read_bytes(),
+                signature,
+                extent,
+                {code: n for code, n in counts.items() if n},
+                tuple(with_left_out_joined(classes)[0]),
             )
 
     return freeze
 
 
 def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -> None:
-    description = {"sample": sample.to_json(), "map": frozen.signature, "extent": frozen.extent}
+    description: dict[str, object] = {
+        "sample": sample.to_json(),
+        "map": frozen.signature,
+        "extent": frozen.extent,
+    }
+    description["classes"] = [asdict(entry) for entry in frozen.classes]
     session.store({"validation": description}, {"frozen map": frozen.geotiff})
     session.sample = sample
     # Nothing from before may be undone or redone now: it could put training labels on the sample.
@@ -91,7 +98,8 @@ def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -
 def frozen_map(session: Session) -> FrozenMap:
     stored, geotiff = session.document("validation"), session.project.attachment(session.scene, "frozen map")
     assert geotiff is not None and session.sample is not None
-    return FrozenMap(geotiff, stored["map"], stored["extent"], session.sample.frame.sizes)
+    classes = tuple(MapClass(**entry) for entry in stored.get("classes", ()))
+    return FrozenMap(geotiff, stored["map"], stored["extent"], session.sample.frame.sizes, classes)
 
 
 def answers(session: Session) -> dict[int, int]:
@@ -122,6 +130,8 @@ class Evidence:
     answers: dict[int, int]
     map_changed: bool
     extent_changed: bool
+    joining: Array
+    """The code under which each class is assessed."""
 
     @staticmethod
     def of(session: Session, outcome: Outcome) -> "Evidence | None":
@@ -132,7 +142,8 @@ class Evidence:
             session.sample,
             answers(session),
             stored["map"] != map_signature(session, outcome),
-            stored["extent"] != _extent_signature(session, outcome),
+            stored["extent"] != image_choices(session.image),
+            with_left_out_joined(session.classes)[1],
         )
 
     def accuracy(self, codes_at: Callable[[Array], Array]) -> Accuracy | None:
@@ -140,7 +151,9 @@ class Evidence:
         mapped = (
             codes_at(np.array(self.sample.pixels, np.int64)) if self.map_changed and self.answers else None
         )
-        return estimate(self.sample, self.answers, mapped, self.map_changed, self.extent_changed)
+        given = {pixel: int(self.joining[code]) for pixel, code in self.answers.items()}
+        mapped = None if mapped is None else self.joining[mapped]
+        return estimate(self.sample, given, mapped, self.map_changed, self.extent_changed)
 
     def job(self, live_map: LiveMap) -> Callable[[Progress], Accuracy | None]:
         return lambda progress: self.accuracy(lambda pixels: live_map.codes_at(pixels, progress))

@@ -100,6 +100,10 @@ def is_panchromatic(path: Path) -> bool:
     return band_code(path.stem) == "8" and _sensor(path, []) in (_ETM, _OLI)
 
 
+def is_sentinel_2(path: Path) -> bool:
+    return _sensor(path, []) is _MSI
+
+
 def wavelengths_by_name(names: Sequence[str], path: Path, all_names: Sequence[str]) -> list[float | None]:
     """For the bands of the file at `path`, in an image whose bands have `all_names`."""
     # “Band 6” in a stack may only count its layers, unless the numbers depart from that count.

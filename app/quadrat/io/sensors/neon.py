@@ -15,8 +15,11 @@ from quadrat.io.images.hdf5_source import hdf5_source
 from quadrat.io.images.layer import Layer
 from quadrat.io.images.limits import check_size
 from quadrat.io.images.rasters import axes_in_doubt
+from quadrat.io.images.units import Quantity, declared
 
 _CUBE = "Reflectance/Reflectance_Data"
+# Water vapour leaves only noise here. Whole files state these limits; crops often lose them.
+_VAPOUR_WINDOWS = {"Band_Window_1_Nanometers": (1340, 1445), "Band_Window_2_Nanometers": (1790, 1955)}
 
 
 def neon_layer(path: Path) -> Layer | None:
@@ -35,7 +38,19 @@ def neon_layer(path: Path) -> Layer | None:
         check_size(path, count, height, width)
         ignored = cube.attrs.get("Data_Ignore_Value")
         nodata = None if ignored is None else float(np.ravel(ignored)[0])
-        bands = tuple(FileBand("", wavelength, nodata) for wavelength in wavelengths)
+        windows = [np.ravel(cube.parent.attrs.get(name, usual)) for name, usual in _VAPOUR_WINDOWS.items()]
+        units = declared(1 / (float(np.ravel(cube.attrs.get("Scale_Factor", 1))[0]) or 1), 0)
+        bands = tuple(
+            FileBand(
+                "",
+                wavelength,
+                nodata,
+                any(low <= (wavelength or 0) <= high for low, high in windows),
+                units,
+                Quantity.SURFACE,
+            )
+            for wavelength in wavelengths
+        )
         grid = _grid(metadata["Coordinate_System"], width, height)
         return Layer(path, grid, hdf5_source(path, cube.name, "rcb"), bands, (path,))
 

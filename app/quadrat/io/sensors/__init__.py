@@ -1,0 +1,1 @@
+"""What each sensor's products mean beyond what their rasters say, one file a sensor."""

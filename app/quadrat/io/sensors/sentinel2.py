@@ -1,0 +1,58 @@
+"""Sentinel-2 band files: their fill, and the offset that came with processing baseline 04.00."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from quadrat.io.images.band_names import band_code, is_sentinel_2
+from quadrat.io.images.layer import Layer
+from quadrat.io.images.limits import MAX_HEADER_BYTES
+from quadrat.io.images.units import Quantity, Units
+from quadrat.io.text import read_text
+
+_BANDS = ("1", "2", "3", "4", "5", "6", "7", "8", "8A", "9", "10", "11", "12")
+_LEVEL = re.compile(r"(?:MSI|(?<![A-Z\d]))L(1C|2A)(?![A-Z\d])")
+_BASELINE = re.compile(r"_N(\d{4})(?![A-Z\d])")
+# From a band file up to the top of a SAFE folder.
+_DEPTH = 5
+
+
+def describe(layer: Layer) -> Layer:
+    code = band_code(layer.path.stem)
+    if len(layer.bands) > 1 or layer.source.dtype != np.uint16 or code not in _BANDS:
+        return layer
+    folders = list(layer.path.parents)[:_DEPTH]
+    metadata = next((path for folder in folders for path in _metadata_in(folder, layer.path)), None)
+    if not (metadata or is_sentinel_2(layer.path)):
+        return layer
+    names = " ".join(path.name for path in (metadata or layer.path, layer.path, *folders)).upper()
+    if metadata:
+        units = _units(read_text(metadata, limit=MAX_HEADER_BYTES), _BANDS.index(code))
+    elif baseline := _BASELINE.search(names):
+        units = Units(1e-4, -0.1 if int(baseline[1]) >= 400 else 0.0)
+    else:
+        units = None
+    level = _LEVEL.search(names)
+    [band] = layer.bands
+    band = replace(
+        band,
+        nodata=0 if band.nodata is None else band.nodata,
+        units=band.units or units,
+        quantity=level and (Quantity.SURFACE if level[1] == "2A" else Quantity.TOP_OF_ATMOSPHERE),
+    )
+    return replace(layer, bands=(band,), files=(*layer.files, *filter(None, [metadata])))
+
+
+def _metadata_in(folder: Path, band_file: Path) -> list[Path]:
+    """Metadata in a folder of downloads further up says nothing of this file."""
+    is_own = folder == band_file.parent or band_file.is_relative_to(folder / "GRANULE")
+    return [path for level in ("2A", "1C") if is_own and (path := folder / f"MTD_MSIL{level}.xml").is_file()]
+
+
+def _units(metadata: str, band_id: int) -> Units:
+    steps = re.search(r"<(?:L2A_)?(?:BOA_)?QUANTIFICATION_VALUE(?: [^>]*)?>\s*([1-9]\d*)", metadata)
+    offset = re.search(rf'<(?:BOA|RADIO)_ADD_OFFSET band_id="{band_id}">\s*(-?\d+)', metadata)
+    scale = 1 / int(steps[1]) if steps else 1e-4
+    return Units(scale, int(offset[1]) * scale if offset else 0.0)
