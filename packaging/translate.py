@@ -15,16 +15,20 @@ from xml.etree import ElementTree
 from quadrat.render.language import CATALOGUE, CHINESE, CONTEXT
 
 PACKAGE = Path(__file__).resolve().parents[1] / "app" / "quadrat"
-COMPILED = PACKAGE / "resources" / "translations" / CATALOGUE.name
+COMPILED = CATALOGUE
 SOURCE = COMPILED.with_suffix(".ts")
 
 
 def gather_templates(package: Path = PACKAGE) -> list[str]:
     """In place of lupdate, which would want each class of error named, and skips what is not a literal.
 
-    The command line stays English.
+    The command line and the API stay English.
     """
-    paths = {*package.rglob("*.py")} - {*package.glob("cli/*.py"), package / "messages.py"}
+    paths = {*package.rglob("*.py")} - {
+        *package.glob("cli/**/*.py"),
+        *package.glob("api/*.py"),
+        package / "messages.py",
+    }
     nodes = [(path, node) for path in paths for node in ast.walk(ast.parse(path.read_bytes(), path))]
     classes = [node for _, node in nodes if isinstance(node, ast.ClassDef)]
     makers = {"tr", "Message", "QuadratError"}

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from quadrat.gui.actions import CLASS_KEYS
 from quadrat.gui.errors import show_errors_over
-from quadrat.gui.jobs import Lane
+from quadrat.gui.jobs import JobQueue
 from quadrat.gui.main_window import MainWindow
 from quadrat.messages import QuadratError
 
@@ -41,8 +41,8 @@ class Analyst:
         return self.window.workspace
 
     @property
-    def controller(self):
-        return self.workspace.controller
+    def state(self):
+        return self.workspace.state
 
     @property
     def session(self):
@@ -60,7 +60,7 @@ class Analyst:
 
     @property
     def is_busy(self):
-        lanes_busy = any(lane.busy for lane in self.window.findChildren(Lane))
+        lanes_busy = any(queue.busy for queue in self.window.findChildren(JobQueue))
         return lanes_busy or bool(self.workspace and self.workspace.map_panel.layers.busy)
 
     def pump(self):

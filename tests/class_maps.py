@@ -3,7 +3,7 @@
 import numpy as np
 
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.class_map import MapTile, write_class_map
+from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass, free_colour
 

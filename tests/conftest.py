@@ -5,8 +5,10 @@ import pytest
 from hypothesis import settings
 
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
+from quadrat.process import take_over_process
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+take_over_process()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -6,8 +6,8 @@ import numpy as np
 import rasterio
 from affine import Affine
 
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 
 UTM = {"crs": "EPSG:32633", "transform": Affine(10, 0, 500_000, 0, -10, 4_000_000)}
 _ENVI_TYPES = {"u1": 1, "i2": 2, "i4": 3, "f4": 4, "f8": 5, "u2": 12, "u4": 13}
@@ -18,11 +18,11 @@ def cube(bands=5, height=37, width=53, dtype="uint16", seed=0):
 
 
 def opened(*paths, **choices):
-    return open_image(ImageSpec(tuple(map(Path, paths)), **choices))
+    return open_scene(SceneSpec(tuple(map(Path, paths)), **choices))
 
 
-def whole(image):
-    return image.read(image.grid.window)
+def whole(scene):
+    return scene.read(scene.grid.window)
 
 
 def write_raster(path, values, driver="GTiff", **options):
@@ -48,12 +48,12 @@ def write_envi(path, values, interleave="bsq", byte_order=0, offset=0, extra="",
     return path
 
 
-def assert_valid(image, expected):
+def assert_valid(scene, expected):
     """Through the whole, through tiles and pixel by pixel."""
-    np.testing.assert_array_equal(whole(image).valid, expected)
-    for window in image.grid.window.tiles(11, 17):
-        np.testing.assert_array_equal(image.read(window).valid, expected[window.slices])
-    spectra = image.read_pixels(np.arange(expected.size))
+    np.testing.assert_array_equal(whole(scene).valid, expected)
+    for window in scene.grid.window.tiles(11, 17):
+        np.testing.assert_array_equal(scene.read(window).valid, expected[window.slices])
+    spectra = scene.read_pixels(np.arange(expected.size))
     np.testing.assert_array_equal(spectra.valid, expected.ravel())
     assert not spectra.values[~spectra.valid].any()
-    assert image.area_counts().valid == expected.sum()
+    assert scene.area_counts().valid == expected.sum()

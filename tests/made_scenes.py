@@ -1,19 +1,19 @@
 """Scenes with a known truth, and a labeller who answers from it."""
 
-import json
-
+import msgspec
 import numpy as np
 import rasterio
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from quadrat.examples import INDIAN_PINES
-from quadrat.workflow.experiments.simulation import Truth
-from quadrat.workflow.loop.loop import Answers
+from quadrat.features.space import spatial_among
+from quadrat.labels import ALONE, Labels
+from quadrat.learning.settings import LearnerState
 
 
 def pines_arrays():
-    with rasterio.open(INDIAN_PINES.images[0]) as image, rasterio.open(INDIAN_PINES.truth) as truth:
-        return image.read(), truth.read(1)
+    with rasterio.open(INDIAN_PINES.images[0]) as scene, rasterio.open(INDIAN_PINES.truth) as truth:
+        return scene.read(), truth.read(1)
 
 
 def shuffled(values, truth, patch=1):
@@ -36,41 +36,38 @@ def painted(truth, noise=0.3, bands=5):
     """An image in which each class has its own spectrum."""
     random = np.random.default_rng(0)
     spectra = random.normal(size=(bands, 256)).astype(np.float32)
-    return ArrayImage(
+    return ArrayScene(
         10 + spectra[:, truth] + noise * random.standard_normal((bands, *truth.shape), np.float32)
     )
 
 
 def truth_of(codes):
     pixels = np.flatnonzero(codes)
-    return Truth(pixels, codes.ravel()[pixels])
+    return Labels.of(pixels, codes.ravel()[pixels])
 
 
 def free_labels(pixels, truth, groups=None):
-    pixels = np.asarray(pixels)
-    groups = np.arange(len(pixels)) if groups is None else groups
-    return Answers(pixels, truth.ravel()[pixels], groups, np.full(len(pixels), -1))
+    return Labels.of(pixels, truth.ravel()[pixels], ALONE if groups is None else groups)
 
 
-def answer_rounds(loop, truth, count, answers=None, memory=None, declared=()):
-    """The answers and the last training. Memory goes through JSON, as it does in a project."""
-    answers = answers or Answers.none()
-    training = loop.train(answers, memory or {})
+def answer_rounds(loop, truth, count, answers=None, state=None, declared=()):
+    """The answers and the last training. The state goes through JSON, as it does in a project."""
+    answers = answers or Labels()
+    training = loop.train(answers, state, declared=declared)
     first = int(answers.rounds.max(initial=-1)) + 1
     for number in range(first, first + count):
-        asked, memory = loop.ask(answers, training, number)
-        pixels = np.r_[answers.pixels, asked]
-        answers = Answers(
-            pixels,
-            np.r_[answers.codes, truth.ravel()[asked]],
-            np.r_[answers.groups, len(answers.pixels) + np.arange(len(asked))],
-            np.r_[answers.rounds, np.full(len(asked), number)],
-            declared,
+        asked, state = loop.ask(training, number)
+        answers = answers.updated([Labels.of(asked, truth.ravel()[asked], rounds=number)])
+        training = loop.train(
+            answers, msgspec.json.decode(msgspec.json.encode(state), type=LearnerState), declared=declared
         )
-        training = loop.train(answers, json.loads(json.dumps(memory, allow_nan=False)))
     return answers, training
+
+
+def samples_at(loop, pixels):
+    return loop.features.store.at(pixels, spatial_among(loop.features.pipeline.values()))[0]
 
 
 def accuracy(loop, training, truth):
     pixels = np.flatnonzero(truth)
-    return np.mean(training.model.predict(loop.features.at(pixels), False).codes == truth.ravel()[pixels])
+    return np.mean(training.model.predict(samples_at(loop, pixels), False).codes == truth.ravel()[pixels])

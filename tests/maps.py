@@ -6,7 +6,7 @@ from affine import Affine
 from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
 
-from quadrat.io.exports.class_map import MapTile, write_class_map
+from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass
 

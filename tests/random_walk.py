@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 from quadrat.examples import INDIAN_PINES
 from quadrat.gui.actions import ENTRIES
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.class_map import without_left_out
+from quadrat.io.exports.map_writer import without_left_out
 from quadrat.progress import no_progress
 from quadrat.project import drafts
 from quadrat.project.project import Project
@@ -50,14 +50,14 @@ def content(state):
 def assert_view_equals_export(analyst):
     """What is on screen once all is quiet, against the file that Export would then write."""
     analyst.settle()
-    controller = analyst.controller
-    if controller.live_map is None:
+    state = analyst.state
+    if state.learner.live_map is None:
         return
-    pixels, classes = np.arange(analyst.session.image.grid.window.size), analyst.session.classes
-    shown = without_left_out(controller.live_map.codes_at(pixels), classes)
+    pixels, classes = np.arange(analyst.session.scene.grid.window.size), analyst.session.classes
+    shown = without_left_out(state.learner.live_map.codes_at(pixels), classes)
     with TemporaryDirectory() as folder:
-        outcome = controller.rounds.job(ask=False)(no_progress)
-        Results.of(analyst.session, outcome).write_map(Path(folder) / "map.tif")
+        result = state.rounds.job(ask=False)(no_progress)
+        Results.of(analyst.session, result).write_map(Path(folder) / "map.tif")
         assert np.array_equal(ClassMap(Path(folder) / "map.tif", known=classes).values_at(pixels), shown)
 
 
@@ -161,9 +161,9 @@ def answer_until_killed():
     else:
         analyst.window.opening.open_example(INDIAN_PINES)
     while True:
-        analyst.wait_until(lambda: analyst.workspace and analyst.controller.focus is not None)
-        pixel = analyst.controller.focus
-        code = int(analyst.controller.rounds.truth_at([pixel])[0])
+        analyst.wait_until(lambda: analyst.workspace and analyst.state.question.focus is not None)
+        pixel = analyst.state.question.focus
+        code = int(analyst.state.rounds.truth_at([pixel])[0])
         print("asked", pixel, code, flush=True)
         analyst.answer(INDIAN_PINES.class_names[code - 1] if code else None, settle=False)
         print("answered", pixel, code, flush=True)
@@ -171,7 +171,7 @@ def answer_until_killed():
 
 def survive_kills(count, seed):
     """Kills the window at random moments and reopens its project. Returns how many answers were given."""
-    from quadrat.project.labels import Role
+    from quadrat.labels import Role
 
     pick, given, open_question = random.Random(seed), {}, None
     for _ in range(count):

@@ -7,15 +7,17 @@ import rasterio
 from affine import Affine
 
 from quadrat.examples import INDIAN_PINES
-from quadrat.features.context import ContextFilter
-from quadrat.features.scaling import Scaling
-from quadrat.features.statistics import signal_components, standard_scaling
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
+from quadrat.features.bands import Bands
+from quadrat.features.components import Components
+from quadrat.features.smoothing import Smoothing
+from quadrat.features.space import FeatureSpace
+from quadrat.learning.classifiers.svm import train_svm
 from quadrat.learning.model import Model
-from quadrat.learning.svm import train_svm
 from quadrat.legend import MapClass
-from quadrat.workflow.maps.tile_features import TileFeatures
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
+from quadrat.workflow.maps.feature_store import FeatureStore
+from quadrat.workflow.maps.scene_sampling import statistics_of
 
 CLASSES = [MapClass(code, name, "#336699") for code, name in enumerate(INDIAN_PINES.class_names, 1)]
 
@@ -23,28 +25,26 @@ CLASSES = [MapClass(code, name, "#336699") for code, name in enumerate(INDIAN_PI
 @cache
 def pines_arrays():
     """The (bands, rows, columns) cube and the (rows, columns) truth."""
-    image, truth = (open_image(ImageSpec((path,))) for path in (*INDIAN_PINES.images, INDIAN_PINES.truth))
-    return image.read(image.grid.window).values, truth.read(truth.grid.window).values[0]
+    scene, truth = (open_scene(SceneSpec((path,))) for path in (*INDIAN_PINES.images, INDIAN_PINES.truth))
+    return scene.read(scene.grid.window).values, truth.read(truth.grid.window).values[0]
 
 
 def labelled_pixels(count, seed=0):
     return np.random.default_rng(seed).choice(np.flatnonzero(pines_arrays()[1]), count, replace=False)
 
 
-def train_model(image, with_context=False, count=200, projected=False):
-    """`image` has Indian Pines in its upper left corner."""
+def train_model(scene, with_context=False, count=200, projected=False):
+    """`scene` has Indian Pines in its upper left corner."""
     rows, columns = np.divmod(labelled_pixels(count), 145)
-    pixels = rows * image.grid.width + columns
-    _, spectra, valid = image.read_pixels(pixels)
-    standard = signal_components(spectra[valid]) if projected else standard_scaling(spectra[valid])
-    scaling = Scaling(
-        standard.offset, standard.factor / standard.apply(spectra[valid]).var(axis=0).sum() ** 0.5
+    pixels = rows * scene.grid.width + columns
+    statistics = statistics_of(scene)
+    families = [Components if projected else Bands, *[Smoothing] * with_context]
+    space = FeatureSpace(
+        tuple(each.fit(statistics) for each in families), {each.name: 1.0 for each in families}
     )
-    context = ContextFilter.fit(spectra[valid], [image.read(image.grid.window)]) if with_context else None
-    weights = np.full(context.feature_count, 0.15, np.float32) if context else None
-    features = Model(scaling, context, weights, None).features(TileFeatures(image, context).at(pixels[valid]))
+    samples, valid = FeatureStore(scene).at(pixels, space.spatial)
     return Model(
-        scaling, context, weights, train_svm(features, pines_arrays()[1][rows, columns][valid], 100, 0.5)
+        space, train_svm(space.features(samples[valid]), pines_arrays()[1][rows, columns][valid], 100, 0.5)
     )
 
 

@@ -1,3 +1,24 @@
 """Quadrat: from an unlabelled image to a map whose accuracy can be defended."""
 
-__version__ = "0.1.0"
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from quadrat.api.active_learner import ActiveLearner
+    from quadrat.api.assessing import assess
+    from quadrat.api.models import TrainedModel, load_model, train
+    from quadrat.api.scenes import open_scene
+    from quadrat.messages import QuadratError
+
+__version__ = "0.2.0"
+__all__ = ["ActiveLearner", "QuadratError", "TrainedModel", "assess", "load_model", "open_scene", "train"]
+
+_MODULES = ("messages", "api.scenes", "api.models", "api.assessing", "api.active_learner")
+
+
+def __getattr__(name: str) -> Any:
+    """The API is loaded when it is first used, so that `quadrat --help` is instant."""
+    if name not in __all__:
+        raise AttributeError(f"module 'quadrat' has no attribute {name!r}")
+    modules = (vars(import_module(f"quadrat.{module}")) for module in _MODULES)
+    return next(names[name] for names in modules if name in names)

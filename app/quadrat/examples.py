@@ -5,7 +5,10 @@ from pathlib import Path
 
 from quadrat.messages import Message
 
-RESOURCES = Path(__file__).parent / "resources"
+# A wheel and a bundle hold them inside the package, and a checkout at its top.
+_PACKAGED = Path(__file__).parent / "resources"
+RESOURCES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "resources"
+MANUAL = RESOURCES / "manual" if RESOURCES == _PACKAGED else RESOURCES.parent / "docs"
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,3 @@ NORTH_CAROLINA = Example(
     ("developed", "agriculture", "herbaceous", "shrubland", "forest", "water", "sediment"),
 )
 EXAMPLES = {example.key: example for example in (INDIAN_PINES, NORTH_CAROLINA)}
-
-
-def manual_folder() -> Path:
-    """A wheel holds the manual among the resources; a checkout keeps it at the top."""
-    packaged = RESOURCES / "manual"
-    return packaged if packaged.is_dir() else RESOURCES.parents[2] / "docs"

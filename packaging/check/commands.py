@@ -26,7 +26,7 @@ def check_contents(quadrat: Installation) -> None:
     for page in pages:
         for picture in re.findall(r"!\[[^]]*]\(([^)\s]+)", page.read_text("utf-8")):
             assert (page.parent / picture).exists(), f"{page.name} lacks {picture}."
-    for translation in _CHECKOUT.glob("app/quadrat/resources/translations/*.qm"):
+    for translation in _CHECKOUT.glob("resources/translations/*.qm"):
         assert (resources / "translations" / translation.name).exists(), f"{translation.name} is missing."
     licences = ["licences/LGPL-3.txt", "licences/packages/libsvm-official/*"] if quadrat.is_bundle else []
     for pattern in ("qtbase_zh_CN.qm", *licences):

@@ -17,7 +17,7 @@ import rasterio
 
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.features.cleanup import Cleanup
-from quadrat.io.exports.class_map import MapTile, write_class_map
+from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass
 

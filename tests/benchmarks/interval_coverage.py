@@ -17,7 +17,7 @@ from quadrat.accuracy.design import Allocation, Design, proposed_size
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.class_map import MapTile, write_class_map
+from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.workflow.reporting.validation import draw_sample, estimate
 
 

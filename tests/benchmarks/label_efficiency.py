@@ -15,17 +15,17 @@ from papers.common import data_path, heading, options, row
 
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.labels.reading import LabelOptions
+from quadrat.io.labels.label_set import LabelOptions
+from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.registry import STRATEGIES, StrategyEntry
 from quadrat.messages import Message
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
-from quadrat.workflow.loop.loop import LoopSettings
 
 sys.path.append(str(Path(__file__).parents[1]))
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from made_scenes import pines_arrays, shuffled, truth_of
 
 PINES = "Indian Pines"
@@ -42,10 +42,10 @@ seeds = 10
 
 
 @cache
-def scene(name):
+def ground(name):
     if name in SHUFFLED:
         values, truth = shuffled(*pines_arrays(), SHUFFLED[name])
-        return ArrayImage(values), truth_of(truth)
+        return ArrayScene(values), truth_of(truth)
     field = None
     if name == PINES:
         images, truth = INDIAN_PINES.images, INDIAN_PINES.truth
@@ -58,9 +58,9 @@ def scene(name):
         truth, field = data_path("chiapas_landsat7", "training_data.shp"), "class"
     else:
         images, truth = [data_path("tables", f"{name}.csv")], None
-    opened = open_simulation_data(ImageSpec(tuple(images)), truth, None, LabelOptions(field))
+    opened = open_simulation_data(SceneSpec(tuple(images)), truth, None, LabelOptions(field))
     data = open_files.enter_context(opened)
-    return data.image, data.truth
+    return data.scene, data.truth
 
 
 finished = {}
@@ -71,7 +71,7 @@ def runs(name, strategy="ba-al", budget=160, context="auto", **plan):
     key = (name, strategy, context, *plan.items())
     if key not in finished or finished[key][0].checkpoints[-1].asked < budget:
         whole = Plan((strategy,), budget, seeds, settings=LoopSettings(context=context), **plan)
-        finished[key] = simulate(*scene(name), whole)[strategy]
+        finished[key] = simulate(*ground(name), whole)[strategy]
     return finished[key]
 
 
@@ -109,7 +109,7 @@ def scenes():
 def ablation():
     cases = ((PINES, {}, 20), (PINES, {}, 80), (PINES, {"pool": "scene"}, 160), ("Potsdam", {}, 160))
     cases += (("North Carolina", {}, 160),)
-    titles = [f"{name}{' (scene)' * bool(plan)}, {asked}" for name, plan, asked in cases]
+    titles = [f"{name}{' (ground)' * bool(plan)}, {asked}" for name, plan, asked in cases]
     heading("Ablation", "`ba-al` with", *titles)
     for title, strategy in ABLATIONS.items():
         STRATEGIES[title] = StrategyEntry(Message("Ablation"), Message("Ablation"), strategy)
@@ -127,7 +127,7 @@ def tables():
         "`random`",
     )
     for path in sorted(data_path("tables").glob("*.csv")):
-        budget = min(160, len(scene(path.stem)[1].codes) // 40 * 10)
+        budget = min(160, len(ground(path.stem)[1].codes) // 40 * 10)
         curves = [
             [100 * point["overall_accuracy"] for point in mean_curve(runs(path.stem, strategy, budget))]
             for strategy in ("ba-al", "random")
@@ -162,11 +162,11 @@ def stopping():
 def suspects():
     heading("Suspect labels among 160", "Scene", "Noise", "Wrong", "Wrong and listed", "Right but listed")
     for name in (PINES, "Potsdam"):
-        image, truth = scene(name)
+        scene, truth = ground(name)
         true_code = dict(zip(truth.pixels.tolist(), truth.codes.tolist(), strict=True))
         for noise in (0, 0.1):
             counts = []
-            for run in simulate(image, truth, Plan(("ba-al",), 160, seeds, label_noise=noise))["ba-al"]:
+            for run in simulate(scene, truth, Plan(("ba-al",), 160, seeds, label_noise=noise))["ba-al"]:
                 given = zip(run.answers.pixels.tolist(), run.answers.codes.tolist(), strict=True)
                 wrong = {pixel for pixel, code in given if code != true_code[pixel]}
                 listed = {suspect.pixel for suspect in run.training.suspects}
@@ -181,8 +181,8 @@ def peer():
     from sklearn.svm import SVC
 
     warnings.simplefilter("ignore")
-    image, truth = scene(PINES)
-    spectra, marks = scale(image.read_pixels(truth.pixels).values.astype(float)), (80, 160, 320)
+    scene, truth = ground(PINES)
+    spectra, marks = scale(scene.read_pixels(truth.pixels).values.astype(float)), (80, 160, 320)
     figures = {asked: [] for asked in marks}
     for seed in range(seeds):
         pool, test = np.array_split(np.random.default_rng(seed).permutation(len(spectra)), 2)

@@ -19,14 +19,14 @@ import shapely
 from affine import Affine
 from rasterio.crs import CRS
 
-from quadrat.io.exports.labels import write_labels
+from quadrat.io.exports.label_writer import write_labels
 from quadrat.io.grid import Grid
-from quadrat.io.labels.reading import read_labels
 from quadrat.legend import MapClass
+from quadrat.scene.label_reading import read_labels
 
 sys.path.append(str(Path(__file__).parents[1]))
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 
 UTM = CRS.from_epsg(32633)
 TRANSFORM = Affine(10, 0, 400_000, 0, -10, 5_800_000)
@@ -52,7 +52,7 @@ def write_raster(path, values, transform=TRANSFORM):
 
 def main(folder):
     grid, truth = Grid(1000, 1000, TRANSFORM, UTM), fields(1000)
-    image = ArrayImage(np.random.default_rng(0).random((4, 1000, 1000), np.float32), grid)
+    scene = ArrayScene(np.random.default_rng(0).random((4, 1000, 1000), np.float32), grid)
     classes = [MapClass(code, f"crop {code}", "#808080") for code in range(1, 13)]
     write_raster(folder / "raster.tif", truth)
     write_raster(folder / "finer_raster.tif", fields(2000), TRANSFORM @ Affine.scale(0.5))
@@ -69,7 +69,7 @@ def main(folder):
 
     unit, _ = timed(lambda: np.loadtxt(folder / "points.csv", delimiter=",", skiprows=1))
     for name in ("raster.tif", "finer_raster.tif", "polygons.gpkg", "rois.txt", "points.csv"):
-        seconds, labels = timed(lambda name=name: read_labels(folder / name, image))
+        seconds, labels = timed(lambda name=name: read_labels(folder / name, scene))
         print(f"{name:18} {len(labels.pixels):>10,} labels {seconds:5.2f} s {seconds / unit:5.1f} x loadtxt")
 
     write_raster(folder / "tile.tif", fields(10980))

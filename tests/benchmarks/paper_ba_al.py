@@ -7,9 +7,9 @@ the rest is the test set, and the scene is read as spectra alone, for 100 rounds
 import numpy as np
 from papers.common import heading, opened_pines, opened_table, options, row
 
+from quadrat.learning.settings import LoopSettings
 from quadrat.workflow.experiments.comparison import KAPPA, Comparison, mean
-from quadrat.workflow.experiments.simulation import Plan, Truth, simulate
-from quadrat.workflow.loop.loop import LoopSettings
+from quadrat.workflow.experiments.simulation import Plan, simulate
 
 STRATEGIES = ("ba-al", "ba-al-paper", "tong", "random")
 TABLES = ("waveform", "kr_vs_kp", "thyroid_ann", "yeast", "breast_cancer_wisconsin")
@@ -19,12 +19,9 @@ def compare(data, shares, budget, batch):
     runs = {name: [] for name in STRATEGIES}
     for seed, share in enumerate(shares):
         order = np.random.default_rng(seed).permutation(len(data.truth.codes))
-        pool, test = (
-            Truth(data.truth.pixels[rows], data.truth.codes[rows])
-            for rows in map(np.sort, np.split(order, [int(share * len(order))]))
-        )
+        pool, test = (data.truth[rows] for rows in map(np.sort, np.split(order, [int(share * len(order))])))
         plan = Plan(STRATEGIES, budget, 1, settings=LoopSettings(context="off", batch=batch, seed=seed))
-        for name, own in simulate(data.image, pool, plan, test).items():
+        for name, own in simulate(data.scene, pool, plan, test).items():
             runs[name] += own
     return Comparison.of(runs, data.classes)
 

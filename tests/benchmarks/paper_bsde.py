@@ -18,8 +18,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import scale
 
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.learning.chances import entropy
 from quadrat.learning.density import boundary_samples, density_peaks, transfer_lengths
+from quadrat.learning.probabilities import entropy
 from quadrat.learning.strategies.bsde import density_entropy
 
 PERCENTS = (1, 3, 5, 7, 10, 13, 15, 20)
@@ -52,7 +52,7 @@ def scorer(method, pool, classes, peaks, random):
     """A function from the model and the labelled rows to a score for each row of the pool."""
     extended = newton.with_ones(pool)
     if method == "Entropy":
-        return lambda model, _: entropy(model.chances(extended))
+        return lambda model, _: entropy(model.probabilities(extended))
     if method == "QUIRE":
         kernel = rbf_kernel(pool)
         return lambda _, labelled: quire_utilities(kernel, classes, labelled)
@@ -65,7 +65,7 @@ def scorer(method, pool, classes, peaks, random):
 
     def scores(model, _):
         values = np.full(len(pool), -1.0)
-        values[rim] = density_entropy(model.chances(on_rim), peaks.density[rim])
+        values[rim] = density_entropy(model.probabilities(on_rim), peaks.density[rim])
         return values
 
     return scores
@@ -100,7 +100,7 @@ def curves(name, seed):
                 labelled = np.append(labelled, scores.argmax())
             found.setdefault(method, []).append(np.array(curve))
             if fold == 0 and method == "BSDE":
-                newton.check(model.chances(tested), pool[labelled[:-1]], truth[labelled[:-1]], tested)
+                newton.check(model.probabilities(tested), pool[labelled[:-1]], truth[labelled[:-1]], tested)
             if fold == 0 and method == "QUIRE" and class_count < 4:
                 check_quire(features[train], truth, labelled)
     return found

@@ -15,7 +15,7 @@ from scipy.stats import ttest_rel
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import RepeatedStratifiedKFold, train_test_split
 
-from quadrat.learning.chances import entropy
+from quadrat.learning.probabilities import entropy
 from quadrat.learning.strategies.error_reduction import CANDIDATES, expected_losses
 
 SETS = (
@@ -42,13 +42,13 @@ def encoded(name):
     return np.array(numbers, float).T, np.unique(classes, return_inverse=True)[1]
 
 
-def both(chances):
-    return np.stack([1 - chances, chances], axis=-1)
+def both(probabilities):
+    return np.stack([1 - probabilities, probabilities], axis=-1)
 
 
-def mean_entropy(chances):
-    chances = chances.astype(np.float32)
-    return entropy(np.concatenate([chances, 1 - chances], axis=-1)) / chances.shape[-1]
+def mean_entropy(probabilities):
+    probabilities = probabilities.astype(np.float32)
+    return entropy(np.concatenate([probabilities, 1 - probabilities], axis=-1)) / probabilities.shape[-1]
 
 
 class Logistic:
@@ -56,7 +56,7 @@ class Logistic:
         self.features, self.classes = newton.with_ones(features), classes
         self.model = newton.Newton(2, self.features.shape[1])
 
-    def chances(self, labelled, asked):
+    def probabilities(self, labelled, asked):
         self.model.fit(self.features[labelled], self.classes[labelled])
         return expit(self.features[asked] @ self.model.weights[1])
 
@@ -68,7 +68,7 @@ class Logistic:
         return expit(weights @ features[asked].T)
 
     def check(self, labelled, asked):
-        self.chances(labelled, asked)
+        self.probabilities(labelled, asked)
         ours = self.with_each(labelled, asked[:1], 1 - self.classes[asked[:1]], asked)[0]
         classes = np.append(self.classes[labelled], 1 - self.classes[asked[0]])
         newton.check(both(ours), self.features[np.append(labelled, asked[0])], classes, self.features[asked])
@@ -79,7 +79,7 @@ class Forest:
         self.features, self.classes, self.trees = features, classes, trees
         self.ranks, self.state = ranked(features), np.ones(1, np.uint64)
 
-    def chances(self, labelled, asked, trees=None):
+    def probabilities(self, labelled, asked, trees=None):
         return forest_chances(
             *self.ranks, labelled, self.classes[labelled], asked, trees or self.trees, self.state
         )
@@ -95,7 +95,7 @@ class Forest:
         theirs = RandomForestClassifier(500, random_state=0).fit(
             self.features[labelled], self.classes[labelled]
         )
-        gaps = theirs.predict_proba(self.features[asked])[:, 1] - self.chances(labelled, asked, 5000)
+        gaps = theirs.predict_proba(self.features[asked])[:, 1] - self.probabilities(labelled, asked, 5000)
         assert np.abs(gaps).mean() < 0.02, np.abs(gaps).mean()
 
 
@@ -103,9 +103,11 @@ def accuracies(learner, start, train, test, by_entropy, random):
     labelled, pool, found = start, random.permutation(np.setdiff1d(train, start)), []
     for percent in PERCENTS[:-1]:
         while len(labelled) < len(train) * percent // 100:
-            chances = both(learner.chances(labelled, pool))
+            probabilities = both(learner.probabilities(labelled, pool))
             rows = (
-                np.argsort(-entropy(chances), kind="stable") if by_entropy else random.permutation(len(pool))
+                np.argsort(-entropy(probabilities), kind="stable")
+                if by_entropy
+                else random.permutation(len(pool))
             )
             rows = rows[:CANDIDATES]
 
@@ -115,9 +117,9 @@ def accuracies(learner, start, train, test, by_entropy, random):
                 future[np.arange(len(future)), rows[candidates]] = 0
                 return mean_entropy(future)
 
-            best = rows[np.argmin(expected_losses(chances[rows], 2, loss_after))]
+            best = rows[np.argmin(expected_losses(probabilities[rows], 2, loss_after))]
             labelled, pool = np.r_[labelled, pool[best]], np.delete(pool, best)
-        found.append(np.mean((learner.chances(labelled, test) > 0.5) == learner.classes[test]))
+        found.append(np.mean((learner.probabilities(labelled, test) > 0.5) == learner.classes[test]))
     return found
 
 
@@ -131,7 +133,7 @@ def compare(name, kind, trees):
         start = train_test_split(train, train_size=0.1, stratify=classes[train], random_state=0)[0]
         if not found:
             learner.check(train[::3], test)
-        complete = np.mean((learner.chances(train, test) > 0.5) == classes[test])
+        complete = np.mean((learner.probabilities(train, test) > 0.5) == classes[test])
         found.append(
             [[*accuracies(learner, start, train, test, way, random), complete] for way in (True, False)]
         )

@@ -44,7 +44,7 @@ def libsvm(model_file):
     return predict
 
 
-def orfeo_command(model_file, scaling, image, out):
+def orfeo_command(model_file, scaling, scene, out):
     program = shutil.which("otbcli_ImageClassifier")
     if program is None:
         return None
@@ -56,4 +56,4 @@ def orfeo_command(model_file, scaling, image, out):
         for name, values in (("mean", scaling.offset), ("stddev", 1 / scaling.factor.astype(float)))
     ]
     statistics.write_text(f"<FeatureStatistics>{''.join(parts)}</FeatureStatistics>")
-    return [program, "-in", image, "-model", model_file, "-imstat", statistics, "-out", out, "uint8"]
+    return [program, "-in", scene, "-model", model_file, "-imstat", statistics, "-out", out, "uint8"]

@@ -32,13 +32,13 @@ def write_maps(folder):
     pairs = []
     for name, georeferencing in GEOREFERENCING.items():
         # The image has its classes' colours, so a map that lies on it looks just like it.
-        image = folder / f"image {name}.tif"
+        scene = folder / f"image {name}.tif"
         profile = Grid(90, 60, *georeferencing).profile
-        with rasterio.open(image, "w", "GTiff", count=3, dtype="uint8", **profile) as dataset:
+        with rasterio.open(scene, "w", "GTiff", count=3, dtype="uint8", **profile) as dataset:
             dataset.write(np.moveaxis(colour_table(CLASSES)[codes, :3], -1, 0))
         for suffix in ("tif", "img", "gpkg"):
             export(path := folder / f"地图 {name}.{suffix}", codes, name)
-            pairs.append((str(image), str(path)))
+            pairs.append((str(scene), str(path)))
     return {"pairs": pairs, "legend": [[entry.name, entry.colour] for entry in CLASSES]}
 
 
@@ -47,13 +47,13 @@ def check_in_qgis(pairs, legend):
     from qgis import core
     from qgis.PyQt.QtCore import QSize
 
-    def drawn(layer, image):
+    def drawn(layer, scene):
         settings = core.QgsMapSettings()
         settings.setFlag(core.Qgis.MapSettingsFlag.Antialiasing, False)
-        if image.crs().isValid():
+        if scene.crs().isValid():
             settings.setDestinationCrs(core.QgsCoordinateReferenceSystem("EPSG:3857"))
         settings.setOutputSize(QSize(900, 900))
-        settings.setExtent(settings.layerExtentToOutputExtent(image, image.extent()))
+        settings.setExtent(settings.layerExtentToOutputExtent(scene, scene.extent()))
         settings.setLayers([layer])
         job = core.QgsMapRendererSequentialJob(settings)
         job.start()
@@ -71,10 +71,10 @@ def check_in_qgis(pairs, legend):
     print("QGIS", core.Qgis.version())
     passed = True
     for image_path, path in pairs:
-        image = core.QgsRasterLayer(image_path)
-        image.setContrastEnhancement(core.QgsContrastEnhancement.NoEnhancement)
+        scene = core.QgsRasterLayer(image_path)
+        scene.setContrastEnhancement(core.QgsContrastEnhancement.NoEnhancement)
         layer = (core.QgsVectorLayer if path.endswith(".gpkg") else core.QgsRasterLayer)(path)
-        expected, shown = drawn(image, image), drawn(layer, image)
+        expected, shown = drawn(scene, scene), drawn(layer, scene)
         covered = (expected != 0xFFFFFFFF) & (expected != 0xFF000000)
         agreement = (expected == shown)[covered].mean()
         named = listed(layer) == legend

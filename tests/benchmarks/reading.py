@@ -16,8 +16,8 @@ import rasterio
 from rasterio.windows import Window
 
 from quadrat.examples import INDIAN_PINES
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 
 SCENES = {"cube": (200, 2000), "tile": (10, 10_980)}
 LAYOUTS = {
@@ -55,16 +55,16 @@ def peak_megabytes():
 
 
 def measure(path):
-    opening, image = timed(lambda: open_image(ImageSpec((path,))))
-    whole, side = image.grid.window, 256 if len(image.bands) > 32 else 512
-    picture, _ = timed(lambda: image.read(whole, -(-whole.width // 700), [1, 5, 8]))
-    sample, _ = timed(lambda: image.sample(20_000))
+    opening, scene = timed(lambda: open_scene(SceneSpec((path,))))
+    whole, side = scene.grid.window, 256 if len(scene.bands) > 32 else 512
+    picture, _ = timed(lambda: scene.read(whole, -(-whole.width // 700), [1, 5, 8]))
+    sample, _ = timed(lambda: scene.sample(20_000))
     tiles = list(whole.tiles(side, side))
-    every_tile, _ = timed(lambda: all(image.read(tile).valid.all() for tile in tiles))
-    swaths = whole.tiles(side**2 // whole.width, whole.width) if image.stored_by_rows else ()
-    by_rows, _ = timed(lambda: all(image.read(swath).valid.all() for swath in swaths))
+    every_tile, _ = timed(lambda: all(scene.read(tile).valid.all() for tile in tiles))
+    swaths = whole.tiles(side**2 // whole.width, whole.width) if scene.stored_by_rows else ()
+    by_rows, _ = timed(lambda: all(scene.read(swath).valid.all() for swath in swaths))
     peak = peak_megabytes()
-    image.close()
+    scene.close()
     first_row = [Window(tile.column, 0, tile.width, tile.height) for tile in tiles if tile.row == 0]
     with rasterio.open(path) as dataset:
         plain, _ = timed(lambda: all(dataset.read(window=tile).size for tile in first_row))
@@ -85,8 +85,8 @@ def main():
         return
     print("| Layout | Open | Picture | Sample | By tiles | Times rasterio | By rows | Peak, MB |", flush=True)
     for layout in arguments.layouts.split(","):
-        path = arguments.folder / f"{arguments.scene}-{layout}.img"
-        write_scene(path, *SCENES[arguments.scene], LAYOUTS[layout])
+        path = arguments.folder / f"{arguments.ground}-{layout}.img"
+        write_scene(path, *SCENES[arguments.ground], LAYOUTS[layout])
         subprocess.run([sys.executable, __file__, arguments.folder, "--measure", path.name], check=True)
         for file in (path, path.with_suffix(".hdr"), path.with_suffix(".img.aux.xml")):
             file.unlink(missing_ok=True)

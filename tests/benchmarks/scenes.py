@@ -39,10 +39,10 @@ _NOISE = 0.03
 def _pines():
     with (
         warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
-        rasterio.open(INDIAN_PINES.images[0]) as image,
+        rasterio.open(INDIAN_PINES.images[0]) as scene,
         rasterio.open(INDIAN_PINES.truth) as truth,
     ):
-        return image.read(), truth.read(1)
+        return scene.read(), truth.read(1)
 
 
 @dataclass(frozen=True)
@@ -106,5 +106,5 @@ CUBE = Scene("cube", 2000, tuple(range(200)))
 SENTINEL = Scene("sentinel", 10_980, (9, 16, 27, 33, 37, 41, 47, 49, 123, 171))
 
 if __name__ == "__main__":
-    for scene in (CUBE.tenth, SENTINEL.tenth, CUBE, SENTINEL):
-        print(scene.file(sys.argv[1]))
+    for ground in (CUBE.tenth, SENTINEL.tenth, CUBE, SENTINEL):
+        print(ground.file(sys.argv[1]))

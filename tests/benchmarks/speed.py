@@ -19,10 +19,10 @@ import rasterio
 from scenes import CUBE, LAYOUTS, SENTINEL
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from quadrat import compiler
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
+from quadrat.kernels import compiler
 from quadrat.project.model_file import save_model
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 from quadrat.tiles import Window
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.threads import core_count, in_parallel
@@ -80,24 +80,27 @@ def table(title, headings, rows):
 
 
 class Bench:
-    def __init__(self, scene, folder, scratch):
-        self.scene, self.folder, self.scratch = scene, folder, scratch / scene.name
+    def __init__(self, ground, folder, scratch):
+        self.ground, self.folder, self.scratch = ground, folder, scratch / ground.name
         self.scratch.mkdir()
-        self.image = open_image(ImageSpec((scene.file(folder),)))
-        self.trained = models.train(scene, self.image)
-        self.svm, self.scaling = self.trained.model.classifier, self.trained.model.scaling
+        self.scene = open_scene(SceneSpec((ground.file(folder),)))
+        self.trained = models.train(ground, self.scene)
+        self.svm, self.scaling = self.trained.model.classifier, self.trained.model.space.extractors[0].scaling
         for kind in models.KINDS:
             save_model(
-                self.scratch / kind, models.train(scene, self.image, kind).model, models.classes(), self.image
+                self.scratch / kind,
+                models.train(ground, self.scene, kind).model,
+                models.classes(),
+                self.scene,
             )
         self.libsvm_file = self.scratch / "libsvm"
-        export_libsvm(self.libsvm_file, self.trained.model, models.classes(), self.image.used_bands)
-        self.crop = self.image.read(CROP).values
-        self.title = f"{len(scene.bands)} bands, {len(self.svm.vectors)} support vectors"
+        export_libsvm(self.libsvm_file, self.trained.model, models.classes(), self.scene.used_bands)
+        self.crop = self.scene.read(CROP).values
+        self.title = f"{len(ground.bands)} bands, {len(self.svm.vectors)} support vectors"
 
-    def apply(self, image, model="bands"):
+    def apply(self, scene, model="bands"):
         quadrat, out = Path(sys.executable).with_name("quadrat"), self.scratch / f"{model}.tif"
-        return run([quadrat, "apply", self.scratch / model, read_once(image), "--out", out, "--overwrite"])
+        return run([quadrat, "apply", self.scratch / model, read_once(scene), "--out", out, "--overwrite"])
 
     def predictors(self, peak_rate):
         features = np.ascontiguousarray(self.scaling.apply(self.crop.reshape(len(self.crop), -1).T))
@@ -145,7 +148,7 @@ class Bench:
         return CROP.size / (seconds[1] - seconds[0]), self.agreement(out)
 
     def place(self):
-        return {"crs": self.image.grid.crs, "transform": self.image.grid.transform}
+        return {"crs": self.scene.grid.crs, "transform": self.scene.grid.transform}
 
     def agreement(self, class_map):
         with rasterio.open(class_map) as dataset:
@@ -153,21 +156,21 @@ class Bench:
         return f"{np.mean(codes.ravel() == self.reference):.3%}"
 
     def whole_process(self):
-        scene, pixels = self.scene, self.scene.side**2
-        runs = {model: self.apply(scene.file(self.folder), model) for model in models.KINDS}
+        ground, pixels = self.ground, self.ground.side**2
+        runs = {model: self.apply(ground.file(self.folder), model) for model in models.KINDS}
         own = pixels / runs["bands"].seconds
         results = [("`quadrat apply`", own, self.agreement(self.scratch / "bands.tif"))]
         if orfeo := self.orfeo():
             results.append(("Orfeo ToolBox, less its start-up", *orfeo))
         results.append(("`SVC.predict` alone, with no files", self.scikit_learn_rate, ""))
         table(
-            f"The whole process: {scene.side:,} x {scene.side:,} pixels, {self.title}",
+            f"The whole process: {ground.side:,} x {ground.side:,} pixels, {self.title}",
             ("Tool", "1,000 pixels a second", "Quadrat is ... times as fast", "Same as LIBSVM"),
             [(name, f"{rate / 1000:,.1f}", f"{own / rate:.1f}", same) for name, rate, same in results],
         )
         rows = []
         for model, whole in runs.items():
-            tenth = self.apply(scene.tenth.file(self.folder), model)
+            tenth = self.apply(ground.tenth.file(self.folder), model)
             ratio = runs["context"].seconds / whole.seconds
             peaks = (f"{each.peak_bytes / 1e6:.0f}" for each in (whole, tenth))
             growth = f"{whole.peak_bytes / tenth.peak_bytes - 1:+.0%}"
@@ -180,11 +183,11 @@ class Bench:
             "Peak MB, a tenth the size",
             "Growth",
         )
-        table(f"Context and memory: {len(scene.bands)} bands", headings, rows)
+        table(f"Context and memory: {len(ground.bands)} bands", headings, rows)
 
-    def layout(self, scene, layout):
+    def layout(self, ground, layout):
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            result = self.apply(scene.file(folder, layout))
+            result = self.apply(ground.file(folder, layout))
         return f"{result.seconds:.1f} s, {result.peak_bytes / 1e6:.0f} MB"
 
 
@@ -196,7 +199,7 @@ def main(folder):
         f"({blas['internal_api']}, {blas.get('architecture')} kernels)."
     )
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        cube, sentinel = (Bench(scene, folder, Path(scratch)) for scene in (CUBE, SENTINEL))
+        cube, sentinel = (Bench(ground, folder, Path(scratch)) for ground in (CUBE, SENTINEL))
         for bench in (cube, sentinel):
             bench.predictors(peak_rate)
             bench.whole_process()

@@ -5,11 +5,13 @@ import time
 import numpy as np
 from papers.common import data_path, heading, opened_pines, opened_table, options, row
 
+from quadrat.learning.classifiers.trainers import TRAINERS
+from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.learning.trainers import TRAINERS
 from quadrat.workflow.experiments.comparison import Comparison
 from quadrat.workflow.experiments.simulation import Plan, simulate
-from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
+from quadrat.workflow.loop.loop import LabellingLoop
+from quadrat.workflow.loop.scene_features import SceneFeatures
 
 BUDGET = 160
 
@@ -21,18 +23,18 @@ def on_pines(seeds):
         *("Strategy", "Overall", "Average", "Overall, asked anywhere", *TRAINERS),
     )
     with opened_pines() as data:
-        base = LabellingLoop(data.image, LoopSettings())
+        shared = SceneFeatures(data.scene, LoopSettings())
+        shared.lattice.fill()
         for name in STRATEGIES:
             runs, anywhere = (
-                simulate(data.image, data.truth, Plan((name,), BUDGET, seeds, pool=pool))[name]
+                simulate(data.scene, data.truth, Plan((name,), BUDGET, seeds, pool=pool))[name]
                 for pool in ("labelled", "scene")
             )
             seconds = []
             for classifier in TRAINERS:
-                loop, last = base.variant(LoopSettings(name, classifier)), runs[0]
-                loop.prepare()
+                loop, last = LabellingLoop(data.scene, LoopSettings(name, classifier), shared=shared), runs[0]
                 start = time.process_time()
-                loop.ask(last.answers, loop.train(last.answers, last.training.memory), BUDGET // 10)
+                loop.ask(loop.train(last.answers, last.training.state), BUDGET // 10)
                 seconds.append(f"{time.process_time() - start:.2f}")
             figures = ((runs, "overall_accuracy"), (runs, "average_accuracy"), (anywhere, "overall_accuracy"))
             means = (
@@ -48,7 +50,7 @@ def on_tables(seeds):
     for path in sorted(data_path("tables").glob("*.csv")):
         with opened_table(path.stem) as data:
             plan = Plan(tuple(STRATEGIES), min(100, len(data.truth.codes) // 40 * 10), seeds)
-            comparison = Comparison.of(simulate(data.image, data.truth, plan), data.classes)
+            comparison = Comparison.of(simulate(data.scene, data.truth, plan), data.classes)
         last = {name: 100 * comparison.figures(name)[:, -1].mean() for name in STRATEGIES}
         leads.append([last[name] - last["random"] for name in names])
         row(path.stem, plan.budget, f"{last['random']:.1f}", *(f"{lead:+z.1f}" for lead in leads[-1]))

@@ -22,7 +22,7 @@ from scenes import CUBE, SENTINEL
 
 from quadrat.examples import INDIAN_PINES
 
-SCENES = {scene.name: scene for scene in (CUBE, CUBE.tenth, SENTINEL, SENTINEL.tenth)}
+SCENES = {ground.name: ground for ground in (CUBE, CUBE.tenth, SENTINEL, SENTINEL.tenth)}
 _LABELS = 300
 _TIMED_ROUNDS = 5
 _COLUMNS = {
@@ -78,24 +78,24 @@ def measure(path, truth_at, folder):
     picture = seconds_until(
         lambda: analyst.workspace and analyst.workspace.map_panel.layers.has_imagery("map")
     )
-    question = seconds_until(lambda: analyst.controller.questions)
+    question = seconds_until(lambda: analyst.state.question.waiting)
 
-    controller, layers, stalls = analyst.controller, analyst.workspace.map_panel.layers, Stalls(application)
+    state, layers, stalls = analyst.state, analyst.workspace.map_panel.layers, Stalls(application)
     for name in INDIAN_PINES.class_names:
         analyst.session.add_class(name)
-    controller.edited()
+    state.edited()
     while len(analyst.session.labels().named) < _LABELS:
-        analyst.wait_until(lambda: controller.questions)
-        controller.answer_all(controller.questions, truth_at(np.array(controller.questions)).tolist())
+        analyst.wait_until(lambda: state.question.waiting)
+        state.answer_all(state.question.waiting, truth_at(np.array(state.question.waiting)).tolist())
     analyst.settle()
     stalls.take()
     waits = []
     for _ in range(_TIMED_ROUNDS):
-        for code in truth_at(np.array(controller.questions)).tolist():
+        for code in truth_at(np.array(state.question.waiting)).tolist():
             analyst.settle()
             start = time.perf_counter()
             analyst.answer(INDIAN_PINES.class_names[code - 1] if code else None, settle=False)
-        asked = seconds_until(lambda: controller.questions)
+        asked = seconds_until(lambda: state.question.waiting)
         analyst.view.repaint()
         waits.append((asked, seconds_until(lambda: not layers.busy)))
         analyst.settle()
@@ -139,8 +139,8 @@ def main():
     if options.inside:
         [name] = options.scenes
         path = SCENES[name].file(options.folder, options.layout) if name in SCENES else INDIAN_PINES.images[0]
-        scene = SCENES.get(name) or type(CUBE)("pines", 145, ())
-        print(json.dumps(measure(path, scene.truth, options.inside / "export")))
+        ground = SCENES.get(name) or type(CUBE)("pines", 145, ())
+        print(json.dumps(measure(path, ground.truth, options.inside / "export")))
         return
     print("| Scene | " + " | ".join(_COLUMNS) + " |\n" + "|---" * (len(_COLUMNS) + 1) + "|")
     for name in options.scenes:

@@ -4,9 +4,9 @@ import rasterio
 
 from command_line import quadrat, quadrat_json
 from quadrat.features.samples import Samples
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
 from quadrat.project.model_file import load_model, save_model
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 from trained_models import CLASSES, pines_arrays, train_model, write_image
 
 WAVELENGTHS = list(range(400, 2400, 200))
@@ -24,8 +24,8 @@ def model(cube, tmp_path_factory):
     """Trained without the third band."""
     folder = tmp_path_factory.mktemp("model")
     path = write_image(folder / "training.tif", cube, WAVELENGTHS, NAMES)
-    image = open_image(ImageSpec((path,), left_out_bands=(2,)))
-    save_model(folder / "pines.qmodel", train_model(image), CLASSES, image)
+    scene = open_scene(SceneSpec((path,), left_out_bands=(2,)))
+    save_model(folder / "pines.qmodel", train_model(scene), CLASSES, scene)
     return folder / "pines.qmodel"
 
 
@@ -35,9 +35,9 @@ def with_band(cube, band, value):
     return changed
 
 
-def assert_maps(model, image, spectra, *options):
-    out = image.with_name("map.tif")
-    result = quadrat_json("apply", model, image, "--out", out, *options)
+def assert_maps(model, scene, spectra, *options):
+    out = scene.with_name("map.tif")
+    result = quadrat_json("apply", model, scene, "--out", out, *options)
     assert result["codes"] == {entry.name: entry.code for entry in CLASSES}
     expected = load_model(model).model.predict(Samples(spectra[USED].reshape(len(USED), -1).T)).codes
     with rasterio.open(out) as dataset:
@@ -45,7 +45,7 @@ def assert_maps(model, image, spectra, *options):
 
 
 @pytest.mark.parametrize(
-    "scene",
+    "ground",
     [
         lambda cube: (cube, WAVELENGTHS, NAMES),
         lambda cube: (cube[:, 5:60, 90:], None, None),
@@ -56,8 +56,8 @@ def assert_maps(model, image, spectra, *options):
     ],
     ids=["the same", "a bare crop", "one pixel", "a sister sensor", "unused band empty", "used band steady"],
 )
-def test_the_models_own_bands_are_used(model, cube, scene, tmp_path):
-    values, wavelengths, names = scene(cube)
+def test_the_models_own_bands_are_used(model, cube, ground, tmp_path):
+    values, wavelengths, names = ground(cube)
     assert_maps(model, write_image(tmp_path / "image.tif", values, wavelengths, names), values)
 
 
@@ -68,7 +68,7 @@ def test_an_image_of_just_the_used_bands_or_with_its_extras_left_out(model, cube
 
 
 @pytest.mark.parametrize(
-    ("scene", "options", "cause"),
+    ("ground", "options", "cause"),
     [
         (lambda cube: (cube[:7],), (), "has 7 bands, but the model was trained on an image of 10 bands"),
         (lambda cube: (cube[:9], WAVELENGTHS[:9]), (), "is at 800.0 nm, where the model expects 1000.0 nm"),
@@ -88,30 +88,30 @@ def test_an_image_of_just_the_used_bands_or_with_its_extras_left_out(model, cube
         (lambda cube: (cube,), ("--leave-out-bands", "4"), "needs band 4"),
     ],
 )
-def test_a_mismatch_is_refused_and_named(model, cube, scene, options, cause, tmp_path):
-    image = write_image(tmp_path / "other.tif", *scene(cube))
-    outcome = quadrat("apply", model, image, "--out", tmp_path / "map.tif", *options)
+def test_a_mismatch_is_refused_and_named(model, cube, ground, options, cause, tmp_path):
+    scene = write_image(tmp_path / "other.tif", *ground(cube))
+    outcome = quadrat("apply", model, scene, "--out", tmp_path / "map.tif", *options)
     assert outcome.status == 2
     assert cause in outcome.err and "other.tif" in outcome.err
-    assert list(tmp_path.iterdir()) == [image]
+    assert list(tmp_path.iterdir()) == [scene]
 
 
 def test_the_training_images_mask_band_masks_the_next_image_too(cube, tmp_path):
     clouds = np.zeros((2, 145, 145), cube.dtype)
     clouds[0, :9], clouds[1, -20:] = 1, 1
     first, second = (write_image(tmp_path / f"{day}.tif", np.vstack([cube, clouds[[day]]])) for day in (0, 1))
-    image = open_image(ImageSpec((first,), mask_bands=(10,)))
-    save_model(tmp_path / "model", train_model(image), CLASSES, image)
+    scene = open_scene(SceneSpec((first,), mask_bands=(10,)))
+    save_model(tmp_path / "model", train_model(scene), CLASSES, scene)
     quadrat_json("apply", tmp_path / "model", second, "--out", tmp_path / "map.tif")
     with rasterio.open(tmp_path / "map.tif") as dataset:
         np.testing.assert_array_equal(dataset.read(1) == 0, clouds[1])
 
 
 def test_an_existing_map_and_the_inputs_are_safe(model, cube, tmp_path):
-    image, out = write_image(tmp_path / "image.tif", cube), tmp_path / "map.tif"
-    assert "Soybean-mintill" in quadrat("apply", model, image, "--out", out).out
-    assert "--overwrite" in quadrat("apply", model, image, "--out", out).err
-    assert "input" in quadrat("apply", model, image, "--out", image, "--overwrite").err
+    scene, out = write_image(tmp_path / "image.tif", cube), tmp_path / "map.tif"
+    assert "Soybean-mintill" in quadrat("apply", model, scene, "--out", out).out
+    assert "--overwrite" in quadrat("apply", model, scene, "--out", out).err
+    assert "input" in quadrat("apply", model, scene, "--out", scene, "--overwrite").err
 
 
 def test_a_saved_model_becomes_a_libsvm_file(model, tmp_path):

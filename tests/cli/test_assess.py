@@ -14,7 +14,7 @@ from class_maps import all_codes, displaced, saved_map
 from command_line import quadrat, quadrat_json
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.labels import write_points
+from quadrat.io.exports.label_writer import write_points
 from quadrat.io.grid import Grid
 from quadrat.io.labels import gathering
 

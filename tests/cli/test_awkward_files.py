@@ -24,7 +24,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreference
 
 
 @pytest.fixture
-def scene(tmp_path, monkeypatch):
+def ground(tmp_path, monkeypatch):
     def write(**grid):
         write_raster(tmp_path / "image.tif", CUBE, **grid)
         write_raster(tmp_path / "truth.tif", TRUTH, **grid)
@@ -46,7 +46,7 @@ def assert_refused(folder, cause, *arguments):
     assert set(folder.iterdir()) == before
 
 
-def test_a_left_out_class_is_nodata_and_the_model_remembers(scene):
+def test_a_left_out_class_is_nodata_and_the_model_remembers(ground):
     result = quadrat_json(*CLASSIFY, "--out", "a.tif", "--leave-out-class", "2", "--save-model", "model")
     assert result["classes"] == {"1": 200, "2": 200, "3": 200}
     assert (result["codes"], result["left_out"]) == ({"1": 1, "3": 3}, ["2"])
@@ -56,12 +56,12 @@ def test_a_left_out_class_is_nodata_and_the_model_remembers(scene):
 
 
 @pytest.mark.parametrize(("names", "cause"), [(["cloud"], "are: 1, 2, 3"), ("123", "Keep at least one")])
-def test_left_out_classes_must_exist_and_leave_one(scene, tmp_path, names, cause):
+def test_left_out_classes_must_exist_and_leave_one(ground, tmp_path, names, cause):
     options = (f"--leave-out-class={name}" for name in names)
     assert_refused(tmp_path, cause, *CLASSIFY, "--out", "map.tif", *options)
 
 
-def test_the_masked_area_is_reported(scene, tmp_path):
+def test_the_masked_area_is_reported(ground, tmp_path):
     write_raster(tmp_path / "clouds.tif", TRUTH * (np.arange(20) < 2)[:, None])
     result = quadrat_json(*CLASSIFY, "--out", "a.tif", "--mask", "clouds.tif", "--save-model", "model")
     assert result["masked_pixels"] == 60 and sum(result["pixels"].values()) == 540
@@ -72,24 +72,24 @@ def test_the_masked_area_is_reported(scene, tmp_path):
 @pytest.mark.parametrize(
     ("out", "model"), [("map.img", "map.hdr"), ("map.hdr", "map.img"), ("map.tif", "map.tif.aux.xml")]
 )
-def test_the_model_never_lands_on_a_file_of_the_map(scene, tmp_path, out, model):
+def test_the_model_never_lands_on_a_file_of_the_map(ground, tmp_path, out, model):
     assert_refused(tmp_path, "Two outputs", *CLASSIFY, "--out", out, "--save-model", model)
 
 
 @pytest.mark.parametrize("ending", [".tif", ".img", ".gpkg"])
-def test_a_name_that_the_system_rejects(scene, tmp_path, ending):
+def test_a_name_that_the_system_rejects(ground, tmp_path, ending):
     assert_refused(tmp_path, "cannot be written", *CLASSIFY, "--out", "a" * 300 + ending)
 
 
-def test_a_grid_that_envi_cannot_hold_is_refused_before_training(scene, tmp_path):
-    scene(transform=Affine(30, 5, 500000, 0, -30, 4000000))
+def test_a_grid_that_envi_cannot_hold_is_refused_before_training(ground, tmp_path):
+    ground(transform=Affine(30, 5, 500000, 0, -30, 4000000))
     assert_refused(tmp_path, "GeoTIFF", *CLASSIFY, "--out", "map.img")
 
 
 @pytest.mark.parametrize("code", [2227, 2264, 2222])
-def test_envi_files_keep_their_kind_of_foot(scene, tmp_path, code):
+def test_envi_files_keep_their_kind_of_foot(ground, tmp_path, code):
     grid = {"crs": CRS.from_epsg(code), "transform": Affine(1, 0, 2e6, 0, -1, 7e5)}
-    scene(**grid)
+    ground(**grid)
     expected = opened("image.tif").grid
     write_raster(tmp_path / "cube.img", CUBE, "ENVI", **grid)
     assert opened("cube.img").grid.same_pixels_as(expected)
@@ -99,15 +99,15 @@ def test_envi_files_keep_their_kind_of_foot(scene, tmp_path, code):
         assert dataset.crs.linear_units_factor[1] == pytest.approx(grid["crs"].linear_units_factor[1], 1e-9)
 
 
-def test_polygons_along_the_top_of_an_image_with_no_georeferencing(scene):
-    scene(crs=None, transform=None)
+def test_polygons_along_the_top_of_an_image_with_no_georeferencing(ground):
+    ground(crs=None, transform=None)
     quadrat_json(*CLASSIFY, "--out", "map.gpkg")
     result = quadrat_json("assess", "truth.tif", "--reference", "map.gpkg")
     assert (result["pixels"], result["overall_accuracy"]) == (600, 1)
 
 
 @pytest.mark.parametrize("separator", ",;\t")
-def test_a_csv_with_shapes_as_qgis_saves_it(scene, tmp_path, separator):
+def test_a_csv_with_shapes_as_qgis_saves_it(ground, tmp_path, separator):
     x, y = opened("image.tif").grid.to_map([0, 2, 5.5], [0, 3, 15.5])
     shapes = {"Forêt": shapely.box(x[0], y[1], x[1], y[0]), "水体": shapely.Point(x[2], y[2])}
     rows = [f"WKT{separator}cover", *(f'"{shape}"{separator}{name}' for name, shape in shapes.items())]
@@ -131,7 +131,7 @@ def classes_on_image(path):
     return quadrat_json("info", "image.tif", path)["classes"]
 
 
-def test_placemarks_are_classed_by_name_and_not_by_identifier(scene, tmp_path):
+def test_placemarks_are_classed_by_name_and_not_by_identifier(ground, tmp_path):
     crs = opened("image.tif").grid.crs.to_wkt()
     write_vector(tmp_path / "doc.kml", plots(), {"Name": ["crop", "lake"]}, crs, driver="KML")
     with zipfile.ZipFile("plots.kmz", "w") as archive:
@@ -140,7 +140,7 @@ def test_placemarks_are_classed_by_name_and_not_by_identifier(scene, tmp_path):
 
 
 @pytest.mark.parametrize("folder", ["", "survey/"])
-def test_a_zipped_shapefile(scene, tmp_path, folder):
+def test_a_zipped_shapefile(ground, tmp_path, folder):
     crs = opened("image.tif").grid.crs.to_wkt()
     write_vector(tmp_path / "plots.shp", plots(), {"class": ["crop", "lake"]}, crs, "Polygon")
     with zipfile.ZipFile("survey.zip", "w") as archive:
@@ -151,7 +151,7 @@ def test_a_zipped_shapefile(scene, tmp_path, folder):
 
 
 @pytest.mark.filterwarnings("ignore:::pyogrio.raw")
-def test_geojson_in_map_coordinates_with_open_rings(scene, tmp_path):
+def test_geojson_in_map_coordinates_with_open_rings(ground, tmp_path):
     features = [
         {
             "type": "Feature",
@@ -167,13 +167,13 @@ def test_geojson_in_map_coordinates_with_open_rings(scene, tmp_path):
 
 
 @pytest.mark.parametrize("fill", [np.int16(-9999), np.finfo("float32").min])
-def test_undeclared_fill_in_a_map_is_unclassified(scene, tmp_path, fill):
+def test_undeclared_fill_in_a_map_is_unclassified(ground, tmp_path, fill):
     write_raster(tmp_path / "map.tif", np.where(np.arange(20)[:, None] < 5, fill, TRUTH))
     result = quadrat_json("assess", "map.tif", "--reference", "truth.tif")
     assert (result["overall_accuracy"], result["unclassified"]) == (1, 150)
 
 
-def test_polygons_given_as_the_map(scene, tmp_path):
+def test_polygons_given_as_the_map(ground, tmp_path):
     write_vector(tmp_path / "plots.gpkg", plots(), {"class": ["crop", "lake"]})
     assert_refused(tmp_path, "not a raster", "assess", "plots.gpkg", "--reference", "truth.tif")
 

@@ -18,7 +18,7 @@ from maps import export
 from quadrat.io.class_map import ClassMap
 from quadrat.io.class_scheme import read_scheme
 from quadrat.io.grid import Grid
-from quadrat.io.labels.reading import read_labels
+from quadrat.scene.label_reading import read_labels
 from quadrat.workflow.class_matching import adopt_classes
 
 
@@ -64,13 +64,13 @@ def test_every_label_file_counts_and_no_other_option_may_be_repeated(cases):
 def test_values_over_255_reach_every_output(qapp, tmp_path, monkeypatch, values):
     monkeypatch.chdir(tmp_path)
     truth = np.array([0, *values], "u4")[fields()]
-    image = write_raster(Path("image.tif"), whole(painted(fields(), noise=0.01)).values)
+    scene = write_raster(Path("image.tif"), whole(painted(fields(), noise=0.01)).values)
     labels = write_raster(
         Path("labels.tif"), truth * (np.indices(truth.shape) % 5 == 2).all(axis=0), nodata=0
     )
     found = quadrat_json(
         "classify",
-        image,
+        scene,
         "--labels",
         labels,
         "--out",
@@ -82,7 +82,7 @@ def test_values_over_255_reach_every_output(qapp, tmp_path, monkeypatch, values)
     )
     assert sorted(found["codes"].values()) == sorted(values)
     for name in ("map.img", "map.gpkg"):
-        quadrat_json("apply", "m.qmodel", image, "--out", name)
+        quadrat_json("apply", "m.qmodel", scene, "--out", name)
     for name in ("map.tif", "map.img"):
         with rasterio.open(name) as dataset:
             assert np.array_equal(dataset.read(1), truth)

@@ -1,6 +1,6 @@
 import pytest
 
-from quadrat.cli.image_options import band_positions
+from quadrat.cli.scene_options import band_positions
 from quadrat.messages import QuadratError
 
 

@@ -9,7 +9,7 @@ import rasterio
 from command_line import quadrat_json
 from image_files import cube, opened, whole, write_raster
 from quadrat.render.composite import presets
-from quadrat.workflow.session.opening import images_and_labels
+from quadrat.workflow.session.starting import images_and_labels
 
 LANDSAT = {
     "LC08_L2SP_008059": (21_323, 84_502, 156_319),
@@ -38,11 +38,11 @@ def test_a_landsat_product_opens_by_its_folder_or_any_of_its_metadata(shared, na
 def test_the_main_job_on_a_real_product(shared, tmp_path, pattern):
     """The truth is made from the brightness of the near infrared, so that it is known everywhere."""
     [folder] = (shared / "products").glob(pattern)
-    image = opened(folder)
-    infrared = min(image.used_bands, key=lambda band: abs(image.bands[band].wavelength - 850))
-    values, valid = image.read(image.grid.window, bands=[infrared])[0][0], whole(image).valid
+    scene = opened(folder)
+    infrared = min(scene.used_bands, key=lambda band: abs(scene.bands[band].wavelength - 850))
+    values, valid = scene.read(scene.grid.window, bands=[infrared])[0][0], whole(scene).valid
     truth = valid * np.where(values > np.median(values[valid]), 311, 211).astype("u2")
-    place = {"crs": image.grid.crs, "transform": image.grid.transform}
+    place = {"crs": scene.grid.crs, "transform": scene.grid.transform}
     chosen = np.random.default_rng(0).random(truth.shape) < 300 / valid.sum()
     labels = write_raster(tmp_path / "labels.tif", truth * chosen, **place)
     quadrat_json("classify", folder, "--labels", labels, "--out", tmp_path / "map.tif")
@@ -66,8 +66,8 @@ def test_a_zero_in_some_sentinel_bands_is_no_data(shared, tmp_path):
 
 
 def test_planetscope_has_blue_first(shared):
-    image = opened(next((shared / "products/planetscope").glob("*MS.tif")))
-    assert presets(image)[0][1] == (2, 1, 0)
+    scene = opened(next((shared / "products/planetscope").glob("*MS.tif")))
+    assert presets(scene)[0][1] == (2, 1, 0)
 
 
 def test_neon_does_without_its_water_vapour_bands(shared):

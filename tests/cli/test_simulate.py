@@ -9,7 +9,7 @@ def last_rows(*arguments, budget, seeds=1):
 
 
 @pytest.fixture
-def scene(pines):
+def ground(pines):
     return pines / "image.tif", "--truth", pines / "truth.tif"
 
 
@@ -23,8 +23,8 @@ def scene(pines):
         (("--label-noise", 0.1), 120, 0.85),
     ],
 )
-def test_the_default_beats_random_on_indian_pines(scene, options, budget, least):
-    rows = last_rows(*scene, *options, "--strategy", "ba-al,random", budget=budget, seeds=2)
+def test_the_default_beats_random_on_indian_pines(ground, options, budget, least):
+    rows = last_rows(*ground, *options, "--strategy", "ba-al,random", budget=budget, seeds=2)
     assert rows["ba-al"]["asked"] == budget
     assert rows["ba-al"]["overall_accuracy"] > max(least, rows["random"]["overall_accuracy"] + 0.02)
 
@@ -48,8 +48,8 @@ def test_a_winding_table_is_learned(shared):
         (("--seeds", 0), "seeds"),
     ],
 )
-def test_wrong_options_are_explained(scene, options, cause):
-    outcome = quadrat("simulate", *scene, "--budget", 20, *options)
+def test_wrong_options_are_explained(ground, options, cause):
+    outcome = quadrat("simulate", *ground, "--budget", 20, *options)
     assert outcome.status == 2 and cause in outcome.err
 
 

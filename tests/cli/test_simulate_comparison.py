@@ -26,8 +26,8 @@ def rows_of(path):
 
 def test_a_scene_exports_what_it_prints(qapp, pines, tmp_path):
     out = tmp_path / "new" / "comparison"
-    scene = (pines / "image.tif", "--truth", pines / "truth.tif")
-    result = quadrat_json("simulate", *scene, "--strategy", "margin,random", *QUICK, "--out", out)
+    ground = (pines / "image.tif", "--truth", pines / "truth.tif")
+    result = quadrat_json("simulate", *ground, "--strategy", "margin,random", *QUICK, "--out", out)
     last = result["strategies"]["margin"][-1]["overall_accuracy"]
     assert result["summary"][0]["overall_accuracy"] == pytest.approx(last)
     assert float(rows_of(out / "summary.csv")[0]["overall_accuracy"]) == pytest.approx(last)

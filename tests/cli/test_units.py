@@ -8,10 +8,10 @@ import pytest
 
 from command_line import quadrat, quadrat_json
 from image_files import cube, opened, whole
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 from trained_models import write_image
 
 QUADRANTS = pytest.approx([400] * 4, abs=25)
@@ -21,8 +21,8 @@ def pixels_of(*arguments):
     return list(quadrat_json(*arguments, "--out", "map.tif", "--overwrite")["pixels"].values())
 
 
-def train(cases, image):
-    return pixels_of("classify", image, "--labels", cases / "labels.geojson", "--save-model", "m.qmodel")
+def train(cases, scene):
+    return pixels_of("classify", scene, "--labels", cases / "labels.geojson", "--save-model", "m.qmodel")
 
 
 @pytest.mark.parametrize("trained_on", ["*/*N0301.SAFE", "*/*N0510.SAFE", "*/tagged.tif", "scene.tif"])
@@ -47,11 +47,11 @@ def test_undeclared_other_units_are_refused_until_they_are_stated(cases, scale, 
 @pytest.mark.parametrize("pattern", ["s2_france_crops/image_*", "chiapas_landsat7/LE*", "change_*/image_*"])
 def test_another_season_is_not_taken_for_other_units(shared, pattern):
     specs = [
-        ImageSpec((path,), left_out_bands=(7,) * ("chiapas" in pattern))
+        SceneSpec((path,), left_out_bands=(7,) * ("chiapas" in pattern))
         for path in (shared / "data").glob(pattern)
     ]
     for spec in specs:
-        bands = ModelBands.of(open_image(spec))
+        bands = ModelBands.of(open_scene(spec))
         assert not any(bands.open_matching(other).spec.conversions for other in specs)
 
 
@@ -61,13 +61,13 @@ def test_a_level_2_model_refuses_level_1_bands(shared):
         sorted(next(landsat.glob(name)).glob("*_B[2-7].TIF")) for name in ("LC08_L2SP_098*", "LC08_L1TP*")
     )
     with pytest.raises(QuadratError, match="top-of-atmosphere"):
-        ModelBands.of(opened(*level_2)).open_matching(ImageSpec(tuple(level_1)))
+        ModelBands.of(opened(*level_2)).open_matching(SceneSpec(tuple(level_1)))
 
 
 def test_nominal_and_measured_wavelengths_are_one_band(tmp_path):
     values = cube(4)
     bands = ModelBands.of(opened(write_image(tmp_path / "a.tif", values, [490, 665, 842, 865])))
-    other = ImageSpec((write_image(tmp_path / "b.tif", values, [492.7, 664.6, 832.8, 864.7]),))
+    other = SceneSpec((write_image(tmp_path / "b.tif", values, [492.7, 664.6, 832.8, 864.7]),))
     assert bands.open_matching(other).used_bands == [0, 1, 2, 3]
 
 
@@ -82,8 +82,8 @@ def test_spectra_are_matched_to_bands_by_name_and_brought_into_the_images_units(
         return name
 
     images = cases / "scene.tif", next(cases.glob("*/*N0510.SAFE"))
-    for image, labels in product(images, (saved("a.csv"), saved("b.csv", 1e-4))):
-        assert pixels_of("classify", image, "--labels", labels) == QUADRANTS
+    for scene, labels in product(images, (saved("a.csv"), saved("b.csv", 1e-4))):
+        assert pixels_of("classify", scene, "--labels", labels) == QUADRANTS
     for labels, cause in (
         (saved("c.csv", offset=1000), "1,000 higher"),
         (saved("d.csv", heading=header.replace("B4", "B5")), "B4"),

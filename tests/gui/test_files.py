@@ -11,13 +11,13 @@ from command_line import quadrat_json
 from image_files import write_raster
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.examples import NORTH_CAROLINA
-from quadrat.gui.map.layers import Layer
+from quadrat.gui.map.layers import ViewLayer
 from quadrat.project import drafts
 
 
 def mapped_pixels(analyst):
     return np.count_nonzero(
-        analyst.controller.live_map.codes_at(np.arange(analyst.session.image.grid.window.size))
+        analyst.state.learner.live_map.codes_at(np.arange(analyst.session.scene.grid.window.size))
     )
 
 
@@ -31,7 +31,7 @@ def test_band_files_and_polygons_in_another_crs_dropped_together(analyst, caroli
     analyst.press("Ctrl+Shift+I")
     analyst.choose_file(carolina / "landsat96_points.shp")
     analyst.click_button("Import")
-    assert analyst.controller.accuracy.kind is AccuracyKind.REFERENCE
+    assert analyst.state.learner.accuracy.kind is AccuracyKind.REFERENCE
     assert len(analyst.session.classes) == 7
 
 
@@ -52,7 +52,7 @@ def test_leaving_out_a_costly_band_keeps_the_labels_and_widens_the_map(on_caroli
     analyst = on_carolina
     labels, before = analyst.session.labels(), mapped_pixels(analyst)
     analyst.click_button("Leave it out")
-    assert len(analyst.session.image.used_bands) == 5
+    assert len(analyst.session.scene.used_bands) == 5
     assert np.array_equal(analyst.session.labels().codes, labels.codes)
     assert mapped_pixels(analyst) > 1.3 * before
 
@@ -64,7 +64,7 @@ def test_a_drawn_area_limits_the_questions_and_the_map(on_pines):
     for corner in ((19.5, 19.5), (19.5, 119.5), (89.5, 119.5), (89.5, 19.5)):
         analyst.click_pixel(*corner)
     analyst.press("Return")
-    rows, columns = np.divmod(analyst.controller.questions, 145)
+    rows, columns = np.divmod(analyst.state.question.waiting, 145)
     assert len(rows) == 10 and set(rows) <= set(range(20, 90)) and set(columns) <= set(range(20, 120))
     assert mapped_pixels(analyst) == 7000
 
@@ -83,16 +83,16 @@ def test_a_band_becomes_the_cloud_mask_and_the_next_date_carries_the_labels(anal
     analyst.choose_file(folder / "LE70220492002106EDC00_stack.gtif")
     assert analyst.session.classes == classes and not len(analyst.session.labels())
     assert analyst.session.settings.loop.strategy == "three-way"
-    assert analyst.session.image.area_counts().masked > 0
-    assert len(analyst.controller.training.class_counts) == 5
-    assert analyst.workspace.layer_list.boxes[Layer.UNFAMILIAR].isVisible()
+    assert analyst.session.scene.area_counts().masked > 0
+    assert len(analyst.state.learner.training.class_counts) == 5
+    assert analyst.workspace.layer_list.boxes[ViewLayer.NOVELTY].isVisible()
     analyst.press(*"1234512345")
-    assert analyst.controller.questions
+    assert analyst.state.question.waiting
 
     analyst.choose_menu("another_image")
     analyst.choose_file(folder / "LE70220491999322EDC01_stack.gtif")
     assert len(analyst.session.labels()) == first_labels
-    assert (analyst.session.image.spec.masks, analyst.session.settings.loop.strategy) == ((), "ba-al")
+    assert (analyst.session.scene.spec.masks, analyst.session.settings.loop.strategy) == ((), "ba-al")
 
 
 def test_a_dropped_raster_can_be_a_mask_and_be_done_without(on_pines, tmp_path):
@@ -120,13 +120,13 @@ def test_a_sharper_image_shows_in_the_close_up(on_carolina, carolina):
 def test_an_unnamed_project_is_offered_again(on_pines):
     analyst = on_pines
     analyst.press("1", "2")
-    labels, question = analyst.session.labels(), analyst.controller.focus
+    labels, question = analyst.session.labels(), analyst.state.question.focus
     analyst.press("Ctrl+W")
     assert analyst.window.welcome.recent.count() == 1
     analyst.open_example("indian_pines")
     analyst.click_button("Go on from there")
     assert np.array_equal(analyst.session.labels().codes, labels.codes)
-    assert analyst.controller.focus == question
+    assert analyst.state.question.focus == question
 
 
 def test_a_named_project_is_offered_when_its_image_is_opened(on_pines, pines, tmp_path):
@@ -206,19 +206,19 @@ def test_bad_input_gets_a_message_and_the_project_stays(on_carolina, pines, tmp_
 def test_a_cancelled_export_leaves_nothing(on_carolina, tmp_path):
     on_carolina.workspace.exporting.to_folder(tmp_path / "out")
     on_carolina.window.job_bar.cancel.click()
-    on_carolina.controller.tasks.finish()
+    on_carolina.state.tasks.finish()
     assert not list(tmp_path.iterdir())
 
 
 def test_an_unexpected_error_shows_a_log_and_the_work_goes_on(on_pines, qapp):
     analyst = on_pines
-    analyst.controller.tasks.add("", lambda _progress: 1 / 0, print)
+    analyst.state.tasks.add("", lambda _progress: 1 / 0, print)
     with pytest.raises(ZeroDivisionError):
         analyst.settle()
     analyst.click_button("Copy the log")
     assert "ZeroDivisionError" in qapp.clipboard().text()
     analyst.press("1")
-    assert analyst.controller.rounds.asked == 31
+    assert analyst.state.rounds.asked == 31
 
 
 def test_a_name_with_a_dot_still_gets_its_ending(on_pines, tmp_path):

@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from analyst import LEFT
-from quadrat.gui.map.layers import Layer
+from quadrat.gui.map.layers import ViewLayer
 from quadrat.io.class_map import ClassMap
-from quadrat.project.history import Source
-from quadrat.project.labels import ERASED, Role
+from quadrat.labels import ERASED, Role
+from quadrat.project.history import StepSource
 from random_walk import assert_view_equals_export
 
 
@@ -23,11 +23,11 @@ def select_class(analyst, name):
 
 def test_undo_reopens_the_question_even_across_the_end_of_a_round(on_pines):
     analyst = on_pines
-    asked = list(analyst.controller.questions)
+    asked = list(analyst.state.question.waiting)
     analyst.press(*"123456789", "Space")
-    assert analyst.controller.focus not in asked
+    assert analyst.state.question.focus not in asked
     analyst.press("Ctrl+Z", "Ctrl+Z")
-    assert analyst.controller.focus == asked[8]
+    assert analyst.state.question.focus == asked[8]
     assert not analyst.session.labels().holds(asked[8:]).any()
     analyst.press("Ctrl+Y", "Ctrl+Y")
     assert analyst.session.labels().codes_at(asked).tolist() == [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]
@@ -35,21 +35,21 @@ def test_undo_reopens_the_question_even_across_the_end_of_a_round(on_pines):
 
 def test_a_key_pressed_between_rounds_labels_nothing(on_pines):
     analyst = on_pines
-    analyst.controller.answer_all(analyst.controller.questions, [1] * 10)
+    analyst.state.answer_all(analyst.state.question.waiting, [1] * 10)
     QTest.keyClick(analyst.view, Qt.Key.Key_2)
     analyst.settle()
-    assert analyst.controller.rounds.asked == 40
+    assert analyst.state.rounds.asked == 40
 
 
 def test_any_pixel_can_be_labelled_relabelled_and_cleared(on_pines):
     analyst, pixel = on_pines, 40 * 145 + 100
-    question = analyst.controller.focus
+    question = analyst.state.question.focus
     for key, code in (("R", 14), ("3", 3), ("Del", -1)):
         analyst.click_pixel(40, 100)
         analyst.press(key)
         assert analyst.session.labels().codes_at(pixel) == code
-        assert analyst.controller.focus == question
-    assert analyst.controller.rounds.asked == 30
+        assert analyst.state.question.focus == question
+    assert analyst.state.rounds.asked == 30
 
 
 def test_the_keyboard_alone_reaches_any_pixel_and_class(on_carolina):
@@ -94,7 +94,7 @@ def test_classes_are_renamed_recoloured_merged_and_deleted(on_carolina):
     select_class(analyst, "developed")
     analyst.choose_menu("delete_class")
     analyst.click_button("Delete")
-    assert not {forest, developed} & set(analyst.controller.training.class_counts)
+    assert not {forest, developed} & set(analyst.state.learner.training.class_counts)
     analyst.press("Ctrl+Z", "Ctrl+Z")
     assert np.array_equal(analyst.session.labels().counts, counts)
 
@@ -103,18 +103,18 @@ def test_a_class_left_out_is_learned_but_not_mapped(on_carolina, tmp_path):
     analyst, forest = on_carolina, named(on_carolina)["forest"].code
     select_class(analyst, "forest")
     analyst.choose_menu("leave_out_class")
-    assert forest in analyst.controller.training.class_counts
+    assert forest in analyst.state.learner.training.class_counts
     analyst.choose_menu("export_map")
     analyst.choose_file(tmp_path / "map.tif")
     assert forest not in ClassMap(tmp_path / "map.tif").counts
 
 
 def test_setting_up_a_legend_answers_no_question(on_pines):
-    analyst, before = on_pines, (len(on_pines.session.labels()), on_pines.controller.focus)
+    analyst, before = on_pines, (len(on_pines.session.labels()), on_pines.state.question.focus)
     analyst.choose_menu("add_class")
     analyst.type("Road")
     assert analyst.session.classes[-1].name == "Road"
-    assert (len(analyst.session.labels()), analyst.controller.focus) == before
+    assert (len(analyst.session.labels()), analyst.state.question.focus) == before
 
 
 def test_the_map_follows_answers_that_were_undone_and_given_differently(on_carolina):
@@ -125,12 +125,12 @@ def test_the_map_follows_answers_that_were_undone_and_given_differently(on_carol
 def test_a_wrong_region_counts_by_its_weight_in_cross_validation(on_pines):
     analyst = on_pines
     analyst.press(*["F3"] * 5)
-    analyst.session.label(np.arange(145 * 145), ERASED, Source.REGION, role=Role.TRUTH)
+    analyst.session.label(np.arange(145 * 145), ERASED, StepSource.REGION, role=Role.TRUTH)
     rows, columns = np.indices((20, 20)).reshape(2, -1)
-    analyst.session.label((rows + 120) * 145 + columns + 90, 2, Source.REGION)
-    analyst.controller.edited()
+    analyst.session.label((rows + 120) * 145 + columns + 90, 2, StepSource.REGION)
+    analyst.state.edited()
     analyst.settle()
-    accuracy = analyst.controller.accuracy
+    accuracy = analyst.state.learner.accuracy
     assert accuracy.matrix.total > 400 and accuracy.figures.total < 100
     assert accuracy.figures.overall_accuracy > accuracy.matrix.overall_accuracy + 0.2
 
@@ -185,21 +185,21 @@ def test_rounds_stop_at_a_budget_or_a_target(on_pines, field, value):
     getattr(analyst.dialog, field).setValue(value)
     analyst.click_button("OK")
     analyst.press("F3", "F3")
-    assert analyst.controller.rounds.asked == {"budget": 35, "target": 30}[field]
+    assert analyst.state.rounds.asked == {"budget": 35, "target": 30}[field]
     assert analyst.workspace.question.title.text() == "The rounds have stopped"
     analyst.click_button("Go on asking")
-    assert analyst.controller.questions
+    assert analyst.state.question.waiting
 
 
 def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
     analyst = on_pines
     gallery = analyst.show_tab(analyst.workspace.gallery)
     cards = [card for group in gallery.cards.values() for card in group]
-    assert sorted(close_up.pixel for close_up, _ in cards) == sorted(analyst.controller.questions)
+    assert sorted(close_up.pixel for close_up, _ in cards) == sorted(analyst.state.question.waiting)
     out_of_sight, _ = cards[-1]
     gallery.buttons[list(gallery.cards)[-1]].click()
     analyst.settle()
-    assert out_of_sight.pixel in analyst.controller.questions
+    assert out_of_sight.pixel in analyst.state.question.waiting
 
     code, group = max(gallery.cards.items(), key=lambda entry: sum(card[0].was_seen for card in entry[1]))
     pixels = [close_up.pixel for close_up, _ in group if close_up.was_seen]
@@ -215,19 +215,19 @@ def test_the_table_of_labels_sorts_jumps_and_corrects(on_pines):
     page.table.sortByColumn(1, Qt.SortOrder.AscendingOrder)
     QTest.mouseClick(page.table.viewport(), LEFT, pos=page.table.visualRect(page.model.index(0, 0)).center())
     analyst.settle()
-    topmost = analyst.controller.focus
+    topmost = analyst.state.question.focus
     assert topmost // 145 == analyst.session.labels().pixels.min() // 145
     analyst.press("9")
     assert analyst.session.labels().codes_at(topmost) == 9
     assert page.model.index(0, 0).data() == "Oats"
-    assert analyst.controller.rounds.asked == 30
+    assert analyst.state.rounds.asked == 30
 
 
 def test_a_cell_of_the_matrix_shows_its_pixels(on_pines):
     analyst = on_pines
     view, matrix = (
         analyst.show_tab(analyst.workspace.accuracy).view.matrix,
-        analyst.controller.accuracy.matrix,
+        analyst.state.learner.accuracy.matrix,
     )
     errors = matrix.counts - np.diag(matrix.counts.diagonal())
     cell = tuple(matrix.codes[list(np.unravel_index(errors.argmax(), errors.shape))])
@@ -236,16 +236,16 @@ def test_a_cell_of_the_matrix_shows_its_pixels(on_pines):
         spot for spot in spots if view.figure.cell_at(spot.toPointF(), view.area, view.font()) == cell
     )
     QTest.mouseClick(view, LEFT, pos=spot)
-    assert len(analyst.controller.highlights) == errors.max()
-    assert set(analyst.controller.rounds.truth_at(analyst.controller.highlights)) == {cell[1]}
+    assert len(analyst.state.question.highlights) == errors.max()
+    assert set(analyst.state.rounds.truth_at(analyst.state.question.highlights)) == {cell[1]}
 
 
 def test_a_range_in_feature_space_shows_on_the_map(on_carolina):
     analyst = on_carolina
     analyst.click(analyst.show_tab(analyst.workspace.scatter).select)
-    assert 0 < len(analyst.controller.highlights) < len(analyst.session.typical.pixels)
+    assert 0 < len(analyst.state.question.highlights) < len(analyst.session.typical.pixels)
     analyst.press("Esc")
-    assert not len(analyst.controller.highlights)
+    assert not len(analyst.state.question.highlights)
 
 
 def test_peeking_layers_and_composites_change_the_picture(on_pines):
@@ -260,7 +260,7 @@ def test_peeking_layers_and_composites_change_the_picture(on_pines):
     assert picture() != usual
     QTest.keyRelease(analyst.view, Qt.Key.Key_Z)
     assert picture() == usual
-    analyst.click(analyst.workspace.layer_list.boxes[Layer.DOUBT])
+    analyst.click(analyst.workspace.layer_list.boxes[ViewLayer.UNCERTAINTY])
     seen = [usual, picture()]
     analyst.choose_menu("swipe")
     seen.append(picture())
@@ -285,7 +285,7 @@ def test_a_double_click_answers_one_question(on_pines):
         on_pines.window.windowHandle(), LEFT, pos=button.mapTo(on_pines.window, button.rect().center())
     )
     on_pines.settle()
-    assert on_pines.controller.rounds.asked == 31
+    assert on_pines.state.rounds.asked == 31
 
 
 def test_one_region_a_class_gives_a_map_but_no_false_accuracy(analyst, pines):
@@ -294,5 +294,5 @@ def test_one_region_a_class_gives_a_map_but_no_false_accuracy(analyst, pines):
     for name, row in (("Corn", 30), ("Soybean", 90), ("Woods", 130)):
         analyst.answer(name)
         analyst.drag(analyst.point_of(row, 100), analyst.point_of(row, 105))
-    assert len(analyst.controller.training.class_counts) == 3
-    assert analyst.controller.accuracy is None
+    assert len(analyst.state.learner.training.class_counts) == 3
+    assert analyst.state.learner.accuracy is None

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFileDialog, QTabBar
 from image_files import write_raster
 from quadrat.examples import EXAMPLES, NORTH_CAROLINA
 from quadrat.gui.actions import ENTRIES, keys_text
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.project.model_bands import ModelBands
 from quadrat.render.language import CHINESE, ENGLISH, first_known_language, use_language
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.reporting.validation_file import means_cant_tell
 
 # Names and symbols that Chinese texts also write in Latin letters.
@@ -90,12 +90,12 @@ def test_a_model_made_in_chinese_notices_swapped_files_in_english(chinese, tmp_p
     paths = tuple(
         write_raster(tmp_path / f"{name}.tif", bands) for name, bands in zip("ab", values, strict=True)
     )
-    image = open_image(ImageSpec(paths))
-    bands = ModelBands.of(image)
-    image.close()
+    scene = open_scene(SceneSpec(paths))
+    bands = ModelBands.of(scene)
+    scene.close()
     use_language(ENGLISH)
     with pytest.raises(QuadratError, match="same order"):
-        bands.open_matching(ImageSpec(paths[::-1]))
+        bands.open_matching(SceneSpec(paths[::-1]))
 
 
 def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):

@@ -22,14 +22,14 @@ def test_indian_pines_from_no_labels_to_a_geotiff(analyst, pines, tmp_path):
     analyst.open(pines / "image.tif")
     assert not analyst.session.classes
     for number in range(160):
-        name = names[truth[analyst.controller.focus]]
+        name = names[truth[analyst.state.question.focus]]
         known = [entry.code for entry in analyst.session.classes if entry.name == name]
         if known and number % 5 == 0:
             analyst.click(analyst.workspace.question.class_buttons.buttons[known[0]])
         else:
             analyst.answer(name)
-    assert analyst.controller.rounds.asked == 160
-    assert analyst.controller.accuracy.kind is AccuracyKind.CROSS_VALIDATION
+    assert analyst.state.rounds.asked == 160
+    assert analyst.state.learner.accuracy.kind is AccuracyKind.CROSS_VALIDATION
     assert "Cross-validation" in analyst.workspace.progress.headline.text()
 
     analyst.click_button("Export")
@@ -56,7 +56,7 @@ def test_a_click_lands_on_the_right_pixel_of_an_oblong_georeferenced_image(analy
         for spot in (QPoint(across.min() + 1, down.min() + 1), QPoint(across.max() - 1, down.max() - 1)):
             QTest.mouseMove(analyst.view, spot)
             QTest.mouseClick(analyst.view, Qt.MouseButton.LeftButton, pos=spot)
-            assert divmod(analyst.controller.picked, 70) == (17, 42)
+            assert divmod(analyst.state.question.picked, 70) == (17, 42)
             assert "500425.0, 3999825.0" in analyst.workspace.readout.text()
         analyst.press("Esc", "Home", "+")
         analyst.drag(QPoint(300, 200), QPoint(263, 215))
@@ -78,7 +78,7 @@ def test_the_command_line_rebuilds_the_windows_map(on_carolina, tmp_path):
     quadrat_json("export", project, "--out", folder)
     exported = band(tmp_path / "window.tif")
     assert np.array_equal(band(folder / "map.tif"), exported)
-    assert np.array_equal(analyst.controller.live_map.codes_at(np.arange(exported.size)), exported.ravel())
+    assert np.array_equal(analyst.state.learner.live_map.codes_at(np.arange(exported.size)), exported.ravel())
     again = quadrat("export", project, "--out", folder)
     assert again.status == 2 and "--overwrite" in again.err
 
@@ -89,13 +89,13 @@ def test_an_roi_file_alone_is_trained_on_and_tested_by_a_second(analyst, pines, 
     assert analyst.workspace.question.title.text() == "Nothing is left to ask"
     analyst.drop(pines / "test_rois.txt")
     analyst.click_button("Import")
-    accuracy = analyst.controller.accuracy
+    accuracy = analyst.state.learner.accuracy
     assert (accuracy.kind, accuracy.matrix.total) == (AccuracyKind.REFERENCE, 1041)
     assert accuracy.matrix.overall_accuracy > 0.75
     analyst.open(pines / "test_rois.txt")
     analyst.click_button("Use it as the test set")
     analyst.click_button("Import")
-    assert analyst.controller.accuracy.matrix.total == 1041
+    assert analyst.state.learner.accuracy.matrix.total == 1041
     assert not analyst.window.commands["validate_step"].isEnabled()
 
     analyst.press("Ctrl+E")
@@ -109,7 +109,7 @@ def test_an_roi_file_alone_is_trained_on_and_tested_by_a_second(analyst, pines, 
     analyst.press("Ctrl+I")
     analyst.choose_file(pines / "test_rois.txt")
     analyst.click_button("Import")
-    assert analyst.controller.accuracy.kind is AccuracyKind.CROSS_VALIDATION
+    assert analyst.state.learner.accuracy.kind is AccuracyKind.CROSS_VALIDATION
 
 
 def test_an_roi_file_can_hide_its_labels_and_answer(analyst, pines):
@@ -118,4 +118,4 @@ def test_an_roi_file_can_hide_its_labels_and_answer(analyst, pines):
     assert not len(analyst.session.labels())
     analyst.press("F3", "F3")
     assert len(analyst.session.labels().named) == 20
-    assert analyst.controller.accuracy.matrix.total == 517 - 20
+    assert analyst.state.learner.accuracy.matrix.total == 517 - 20

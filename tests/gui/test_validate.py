@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,9 +8,10 @@ from PySide6.QtCore import QPoint
 
 from command_line import quadrat_json
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.labels import Role
 from quadrat.messages import QuadratError
 from quadrat.progress import no_progress
-from quadrat.project.labels import Role
+from quadrat.project.documents import Attachment, RoundLog, StoredModel
 
 
 @pytest.fixture
@@ -35,8 +37,8 @@ def test_nothing_on_screen_depends_on_the_map_while_answering(validating):
     assert not len(analyst.session.labels(Role.VALIDATION))
     seen = workspace.grab().toImage()
     workspace.map_panel.layers.set_map(None)
-    analyst.controller.rounds.outcome = analyst.controller.score = None
-    analyst.controller.changed.emit()
+    analyst.state.rounds.outcome = analyst.state.learner.score = None
+    analyst.state.changed.emit()
     analyst.settle()
     assert workspace.grab().toImage() == seen
 
@@ -44,7 +46,7 @@ def test_nothing_on_screen_depends_on_the_map_while_answering(validating):
 def test_answers_give_estimates_and_a_report(validating, tmp_path):
     analyst = validating
     analyst.press("Space", "5", "F3")
-    accuracy = analyst.controller.validated
+    accuracy = analyst.state.learner.validated
     assert accuracy.kind is AccuracyKind.DESIGN_BASED
     assert (accuracy.matrix.total, accuracy.sampling.cant_tell) == (39, 1)
     assert "±" in analyst.workspace.validation.view.headline.text()
@@ -64,7 +66,7 @@ def test_validation_answers_cannot_change_the_map_or_the_questions(validating, t
     analyst = validating
 
     def next_questions():
-        return analyst.controller.rounds.job(ask=True)(no_progress).questions.pixels
+        return analyst.state.rounds.job(ask=True)(no_progress).questions.pixels
 
     before, questions = exported_map(analyst, tmp_path / "before"), next_questions()
     analyst.answer("A class first met in validation")
@@ -72,21 +74,25 @@ def test_validation_answers_cannot_change_the_map_or_the_questions(validating, t
     assert np.array_equal(exported_map(analyst, tmp_path / "after"), before)
     assert np.array_equal(next_questions(), questions)
     # Without the stored model too: the learner itself never hears of them.
-    analyst.session.store({"memory": analyst.session.document("model")["memory"]}, {"model": b""})
+    project = analyst.session.project
+    project.store(
+        replace(project.document(RoundLog), state=project.document(StoredModel).state),
+        attachments={Attachment.MODEL: b""},
+    )
     assert np.array_equal(exported_map(analyst, tmp_path / "retrained"), before)
 
 
 def test_training_on_keeps_the_sample_out_and_says_that_the_map_changed(validating):
     analyst = validating
     analyst.press("F3", "Ctrl+1")
-    assert not analyst.controller.validated.sampling.map_changed
+    assert not analyst.state.learner.validated.sampling.map_changed
     analyst.workspace.map_panel.show_pixel(analyst.session.sample.pixels[0])
     analyst.settle()
     analyst.press("1")
     assert "validation sample" in analyst.message()
     analyst.press("Esc", "F3", "F3", "Ctrl+2")
-    assert analyst.controller.validated.sampling.map_changed
-    assert analyst.controller.validated.matrix.total == 40
+    assert analyst.state.learner.validated.sampling.map_changed
+    assert analyst.state.learner.validated.matrix.total == 40
 
 
 def test_the_sample_goes_to_the_field_and_comes_back(validating, tmp_path):
@@ -107,10 +113,10 @@ def test_the_sample_goes_to_the_field_and_comes_back(validating, tmp_path):
 def test_reopening_stays_blind(validating):
     analyst = validating
     analyst.press("1", "2")
-    path, question = analyst.session.project.path, analyst.controller.focus
+    path, question = analyst.session.project.path, analyst.state.question.focus
     analyst.press("Ctrl+W")
     analyst.drop(path)
-    assert analyst.controller.is_blind and analyst.controller.focus == question
+    assert analyst.state.step.is_blind and analyst.state.question.focus == question
 
 
 def test_undo_never_crosses_the_wall(validating):
@@ -139,3 +145,15 @@ def test_redo_cannot_put_labels_on_the_sample_and_its_classes_cannot_be_deleted(
     assert analyst.session.project.log.next is None
     with pytest.raises(QuadratError, match="Validation answers"):
         analyst.session.remove_class(6)
+
+
+def test_left_out_ground_is_sampled_and_its_misses_count(on_carolina):
+    analyst = on_carolina
+    for entry in analyst.session.classes:
+        analyst.session.edit_class(replace(entry, left_out=entry.name != "forest"))
+    analyst.state.edited()
+    analyst.press("Ctrl+2", "Return")
+    analyst.press("F3")
+    accuracy = analyst.state.learner.validated
+    assert len(accuracy.sampling.frame.strata) == 2 and accuracy.sampling.size == accuracy.matrix.total
+    assert accuracy.estimates.producers[5].estimate < 0.95

@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from image_files import cube, opened, whole, write_envi, write_raster
 from quadrat.io.geometry import read_features
 from quadrat.io.grid import Grid
 from quadrat.io.offline import is_remote
+from quadrat.io.rasters.datasets import reading
 from quadrat.messages import QuadratError
 
 
@@ -60,7 +62,7 @@ def test_a_service_description_is_not_opened(tmp_path, address):
 
 def test_gdal_itself_reaches_no_server(address):
     for name in (address, f"WMTS:{address}"):
-        with pytest.raises(rasterio.RasterioIOError):
+        with pytest.raises(QuadratError), reading(Path(name)):
             rasterio.open(name)
 
 
@@ -80,9 +82,9 @@ def test_vectors_do_not_fetch(tmp_path, address):
 
 def test_a_local_virtual_raster_opens_and_lists_its_sources(tmp_path):
     source = write_raster(tmp_path / "data/band.tif", cube(1))
-    image = opened(write_vrt(tmp_path / "a.vrt", "data/band.tif"))
-    np.testing.assert_array_equal(whole(image).values, cube(1))
-    assert source in image.files
+    scene = opened(write_vrt(tmp_path / "a.vrt", "data/band.tif"))
+    np.testing.assert_array_equal(whole(scene).values, cube(1))
+    assert source in scene.files
 
 
 def test_a_virtual_raster_over_a_missing_short_or_circular_source(tmp_path):

@@ -73,13 +73,13 @@ def test_an_input_and_its_parts_are_never_written(tmp_path, source, output):
 
 @pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
 def test_a_link_to_an_input_is_that_input(tmp_path, link):
-    scene, alias = tmp_path / "scene.tif", tmp_path / "alias.tif"
-    scene.touch()
+    ground, alias = tmp_path / "scene.tif", tmp_path / "alias.tif"
+    ground.touch()
     try:
-        link(alias, scene)
+        link(alias, ground)
     except OSError:
         pytest.skip("This system does not let its user make links")
-    for output, source in ((alias, scene), (scene, alias)):
+    for output, source in ((alias, ground), (ground, alias)):
         with pytest.raises(QuadratError, match="damage the input"):
             check_output(output, [source])
 

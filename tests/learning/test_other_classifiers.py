@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
-from quadrat.learning.classifier import load_classifier
-from quadrat.learning.forest import train_forest
-from quadrat.learning.logistic import train_logistic
-from quadrat.learning.trainers import TRAINERS, Parameters
+from quadrat.learning.classifiers.forest import train_forest
+from quadrat.learning.classifiers.logistic import train_logistic
+from quadrat.learning.classifiers.protocol import load_classifier
+from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
 
 both = pytest.mark.parametrize("name", ["logistic", "forest"])
 

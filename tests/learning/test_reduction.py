@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quadrat.learning.checking import grouped_folds
-from quadrat.learning.reduction import fair_rows, region_weights, rows_in_few_tiles
+from quadrat.learning.cross_validation import grouped_folds
+from quadrat.learning.reduction import fair_rows, random_rows, region_weights
 
 REGIONS = st.lists(st.tuples(st.integers(1, 5), st.integers(1, 200)), min_size=1, max_size=12)
 
@@ -34,6 +35,8 @@ def test_a_region_weighs_the_root_of_its_size_up_to_a_limit():
     assert np.allclose(np.bincount(groups, region_weights(codes, groups)), [1, 10, 30])
 
 
-def test_few_tiles_are_picked_to_hold_every_class():
-    codes, tiles = laid_out([(1, 500), (1, 400), (1, 300), (2, 3)])
-    assert set(tiles[rows_in_few_tiles(codes, tiles, tiles[:0], 2)]) == {0, 3}
+def test_a_random_reduction_keeps_the_class_shares_and_every_class():
+    codes = np.repeat([1, 2, 3], [9000, 990, 10])
+    rows, weights = random_rows(codes, 100, np.random.default_rng(0))
+    assert np.bincount(codes[rows]).tolist() == [0, 90, 10, 10]
+    assert np.bincount(codes[rows], weights) == pytest.approx([0, 90, 9.9, 0.1])

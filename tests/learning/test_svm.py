@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from quadrat import compiler
-from quadrat.learning import svm as svm_module
-from quadrat.learning.svm import from_arrays, train_svm
+from quadrat.kernels import compiler
+from quadrat.learning.classifiers import svm as svm_module
+from quadrat.learning.classifiers.svm import from_arrays, train_svm
 from trained_models import labelled_pixels, pines_arrays
 
 
@@ -87,9 +87,9 @@ def test_confidence_is_the_share_of_unseen_pixels_that_are_right(band_step):
     gaps = np.bincount((confidence * 5).astype(int), confidence - is_right)
     assert np.abs(gaps).sum() / len(tested) < 0.08
     assert is_right[confidence > 0.8].mean() > 0.8 > 0.5 > is_right[confidence < 0.4].mean()
-    chances = svm.probabilities(features[tested])
-    np.testing.assert_allclose(chances.sum(axis=1), 1)
-    assert np.mean(svm.codes[chances.argmax(axis=1)] == codes) > 0.95
+    probabilities = svm.probabilities(features[tested])
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    assert np.mean(svm.codes[probabilities.argmax(axis=1)] == codes) > 0.95
 
 
 def test_copies_within_a_polygon_do_not_inflate_confidence():

@@ -8,34 +8,34 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from quadrat.messages import QuadratError
 from quadrat.project.model_file import load_model, model_from_bytes, model_to_bytes, save_model
-from quadrat.workflow.maps.tile_features import TileFeatures
+from quadrat.workflow.maps.feature_store import FeatureStore
 from trained_models import CLASSES, pines_arrays, train_model
 
 DESCRIPTION = "quadrat-model.json"
 
 
 @pytest.fixture(scope="module")
-def image():
-    return ArrayImage(pines_arrays()[0][::20], wavelengths=range(400, 2400, 200))
+def scene():
+    return ArrayScene(pines_arrays()[0][::20], wavelengths=range(400, 2400, 200))
 
 
 @pytest.fixture(scope="module")
-def model(image):
-    return train_model(image, with_context=True, count=40)
+def model(scene):
+    return train_model(scene, with_context=True, count=40)
 
 
 @pytest.fixture(scope="module")
-def saved(image, model, tmp_path_factory):
+def saved(scene, model, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "模型.qmodel"
-    save_model(path, model, CLASSES, image)
+    save_model(path, model, CLASSES, scene)
     return path
 
 
-def predictions(model, image):
-    return np.array(model.predict(TileFeatures(image, model.context).at(np.arange(0, 21025, 9))))
+def predictions(model, scene):
+    return np.array(model.predict(FeatureStore(scene).at(np.arange(0, 21025, 9), model.space.spatial)[0]))
 
 
 def with_member(saved, name, content):
@@ -53,12 +53,12 @@ def as_npy(array):
     return content.getvalue()
 
 
-def test_a_model_comes_back_the_same(image, model, saved):
+def test_a_model_comes_back_the_same(scene, model, saved):
     loaded = load_model(saved)
     assert list(loaded.classes) == CLASSES
     assert [band.wavelength for band in loaded.bands.used] == list(range(400, 2400, 200))
     for copy in (loaded.model, model_from_bytes(model_to_bytes(model))):
-        np.testing.assert_array_equal(predictions(copy, image), predictions(model, image))
+        np.testing.assert_array_equal(predictions(copy, scene), predictions(model, scene))
 
 
 @settings(max_examples=100)
@@ -80,20 +80,20 @@ def test_a_damaged_file_gives_our_error_or_the_same_model(saved, data):
 )
 def test_every_array_is_checked(saved, model, change):
     for name, array in model.to_arrays().items():
-        if name != "context.guide_factors" or change(array) != as_npy(array[1:]):
+        if name != "features/smoothing.edges.factors" or change(array) != as_npy(array[1:]):
             with pytest.raises(QuadratError, match=r"changed\.qmodel is damaged"):
                 load_model(with_member(saved, f"{name}.npy", change(array)))
 
 
 def test_numbers_that_are_not_finite_are_refused(saved, model):
     with pytest.raises(QuadratError, match="damaged"):
-        load_model(with_member(saved, "offset.npy", as_npy(model.scaling.offset * np.nan)))
+        load_model(with_member(saved, "svm/gamma.npy", as_npy(np.array(np.inf))))
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda description: description.update(version=2), "newer Quadrat"),
+        (lambda description: description.update(version=3), "newer Quadrat"),
         (lambda description: description["classes"].pop(1), "damaged"),
         (lambda description: description["classes"][0].update(colour="red"), "damaged"),
         (lambda description: description["bands"]["used"].reverse(), "damaged"),

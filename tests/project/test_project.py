@@ -8,26 +8,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from image_files import cube, opened, write_raster
+from quadrat.labels import ERASED, Labels, Role
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
-from quadrat.project.history import Recode, SetClasses, SetLabels, Source
-from quadrat.project.labels import ERASED, Labels, Role
+from quadrat.project.history import Recode, SetClasses, SetLabels, StepSource
 from quadrat.project.project import Project
-from quadrat.project.scene import Scene
+from quadrat.project.scene_record import SceneRecord
 
 CLASSES = (MapClass(1, "'; DROP TABLE steps; --", "#000000"), MapClass(2, "水体", "#0000ff", left_out=True))
 
 
 def new_project(folder):
     project = Project(folder / "p.quadrat", create=True)
-    with closing(opened(write_raster(folder / "image.tif", cube()))) as image:
-        project.put_scene(Scene.of(image))
-    project.log.record(Source.SETUP, SetClasses(CLASSES))
+    with closing(opened(write_raster(folder / "image.tif", cube()))) as scene:
+        project.put_scene(SceneRecord.of(scene))
+    project.log.record(StepSource.SETUP, SetClasses(CLASSES))
     return project
 
 
 def label(project, pixels, codes):
-    project.log.record(Source.CLICK, SetLabels(1, Role.TRAINING, Labels.of(pixels, codes)))
+    project.log.record(StepSource.CLICK, SetLabels(1, Role.TRAINING, Labels.of(pixels, codes)))
 
 
 def labels_of(project):
@@ -59,7 +59,7 @@ def test_the_log_agrees_with_a_plain_dictionary_and_reopens_the_same(tmp_path_fa
                     label(project, list(step), list(step.values()))
                     after = done[-1] | step
                 else:
-                    project.log.record(Source.CLASSES, Recode(*step))
+                    project.log.record(StepSource.CLASSES, Recode(*step))
                     after = {pixel: step[1] if code == step[0] else code for pixel, code in done[-1].items()}
                 done, undone = [*done, {pixel: code for pixel, code in after.items() if code != ERASED}], []
             assert labels_of(project) == done[-1]
@@ -111,10 +111,10 @@ def test_saving_never_replaces_a_file_that_is_not_a_project(tmp_path):
 def test_the_image_is_found_when_the_folder_moves_and_when_the_project_moves_alone(tmp_path):
     (first := tmp_path / "first").mkdir()
     with closing(new_project(first)) as project:
-        scene = project.scenes[1]
+        scene_id = project.scenes[1]
     shutil.copy(first / "p.quadrat", tmp_path)
     with closing(Project(tmp_path / "p.quadrat")) as alone:
-        assert alone.scenes[1] == scene
+        assert alone.scenes[1] == scene_id
     second = first.rename(tmp_path / "second")
     with closing(Project(second / "p.quadrat")) as moved:
         assert moved.scenes[1].spec.paths == (second.resolve() / "image.tif",)

@@ -1,5 +1,6 @@
 """Files in each released format must always open whole. Never regenerate one: add a folder for the next."""
 
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -7,9 +8,12 @@ import pytest
 
 from command_line import quadrat_json
 from quadrat.io.class_map import ClassMap
-from quadrat.project.labels import Role
-from quadrat.workflow.session.opening import open_project
+from quadrat.labels import Role
+from quadrat.progress import no_progress
+from quadrat.project.database import Database
 from quadrat.workflow.session.rounds import Rounds
+from quadrat.workflow.session.starting import open_project
+from quadrat.workflow.session.validating import Evidence
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 MAPPED = {2: 7353, 3: 818, 5: 3923, 6: 928, 8: 644, 10: 860, 11: 4039, 12: 423, 13: 283, 14: 1691, 16: 63}
@@ -35,3 +39,16 @@ def test_a_project_and_a_model_make_the_map_that_they_made(qapp, pines, tmp_path
         # Another processor may round a tie the other way.
         assert counts == pytest.approx(MAPPED, abs=5)
     assert "changed after" not in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_opening_a_project_to_work_on_migrates_it_once(tmp_path):
+    path = Path(shutil.copy(FORMAT_1 / "pines.quadrat", tmp_path))
+    for _ in range(2):
+        with closing(open_project(path)) as session:
+            evidence = Evidence.of(session, Rounds(session).job(ask=False)(no_progress))
+            assert (len(evidence.answers), evidence.map_changed, evidence.extent_changed) == (
+                30,
+                False,
+                False,
+            )
+    assert Database(path, read_only=True).version == 2

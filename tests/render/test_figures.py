@@ -11,7 +11,7 @@ from class_maps import classes_named, saved_map
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.io.grid import Grid
 from quadrat.render.heat_map import HeatMap
-from quadrat.render.legend import Legend
+from quadrat.render.legend_box import LegendBox
 from quadrat.render.line_chart import LineChart, Series, ticks
 from quadrat.render.map_figure import MapFigure, write_map_png
 from quadrat.render.painting import PAPER, Theme
@@ -29,28 +29,28 @@ FIGURES = {
     "one class": HeatMap(ConfusionMatrix.of(np.ones(1), np.ones(1)), CLASSES),
     "chart": LineChart([Series("a", "#0072b2", [1, 2, 3], [0.2, 0.9, 1], [0.3, 0.1, 0.1])], "x", "y", True),
     "one point": LineChart([Series("a", "#0072b2", [5], [0])], "x", "y"),
-    "legend": Legend(CLASSES),
+    "legend": LegendBox(CLASSES),
     "scale bar": ScaleBar(28.5),
 }
 
 
-def levels(image):
-    image = image.convertToFormat(QImage.Format.Format_RGB32)
-    return np.array(image.constBits()).view(np.uint32).reshape(image.height(), image.width())
+def levels(scene):
+    scene = scene.convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(scene.constBits()).view(np.uint32).reshape(scene.height(), scene.width())
 
 
 @pytest.mark.parametrize("theme", [PAPER, DARK])
 @pytest.mark.parametrize("width", [260, 900])
 @pytest.mark.parametrize("name", FIGURES)
 def test_figures_keep_to_their_rectangle(name, width, theme):
-    image = QImage(width + 100, 1200, QImage.Format.Format_RGB32)
-    image.fill(QColor(theme.background))
-    with QPainter(image) as painter:
+    scene = QImage(width + 100, 1200, QImage.Format.Format_RGB32)
+    scene.fill(QColor(theme.background))
+    with QPainter(scene) as painter:
         font, height = painter.font(), round(FIGURES[name].height(width, painter.font()))
         FIGURES[name].paint(painter, QRectF(50, 50, width, height), theme)
         assert painter.font() == font
         assert painter.transform().isIdentity()
-    inked = levels(image) != QColor(theme.background).rgb()
+    inked = levels(scene) != QColor(theme.background).rgb()
     assert inked.sum() == inked[47 : 53 + height, 47 : 53 + width].sum() > 100
 
 
@@ -88,11 +88,11 @@ def test_the_png_shows_each_class_in_its_place_and_in_the_legend(tmp_path):
 @pytest.mark.parametrize("height", [60, 400])
 def test_a_click_finds_the_cell_painted_under_it(height):
     figure = HeatMap(ConfusionMatrix.of(np.array([3, 5, 9]), np.array([3, 5, 3])), CLASSES)
-    image, area = QImage(500, 500, QImage.Format.Format_RGB32), QRectF(30, 20, 400, height)
-    image.fill(QColor("white"))
-    with QPainter(image) as painter:
+    scene, area = QImage(500, 500, QImage.Format.Format_RGB32), QRectF(30, 20, 400, height)
+    scene.fill(QColor("white"))
+    with QPainter(scene) as painter:
         font = painter.font()
         figure.paint(painter, area, PAPER)
-    rows, columns = np.nonzero(levels(image) == figure.cells(PAPER)[2][0].fill.rgb())
+    rows, columns = np.nonzero(levels(scene) == figure.cells(PAPER)[2][0].fill.rgb())
     assert figure.cell_at(QPointF(columns.mean(), rows.mean()), area, font) == (9, 3)
     assert figure.cell_at(area.topLeft(), area, font) is None

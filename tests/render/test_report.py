@@ -16,10 +16,10 @@ from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.examples import INDIAN_PINES
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.class_map import ClassMap
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
 from quadrat.progress import Cancelled
-from quadrat.render.report import write_report
+from quadrat.render.report_writer import write_report
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.report import Learning, ReportContent
 from quadrat.workflow.reporting.validation import draw_sample, estimate
@@ -39,13 +39,13 @@ def content(tmp_path_factory):
         Accuracy(AccuracyKind.REFERENCE, ConfusionMatrix.of(codes, truth)),
         estimate(sample, {pixel: int(truth.flat[pixel]) for pixel in sample.pixels}, map_changed=True),
     ]
-    with closing(open_image(ImageSpec(INDIAN_PINES.images))) as image:
-        means = {code: image.read_pixels(np.flatnonzero(truth == code)[:9]).values.mean(0) for code in (1, 2)}
+    with closing(open_scene(SceneSpec(INDIAN_PINES.images))) as scene:
+        means = {code: scene.read_pixels(np.flatnonzero(truth == code)[:9]).values.mean(0) for code in (1, 2)}
         curves = {AccuracyKind.REFERENCE: [(20, 0.5), (30, np.nan), (40, 0.7)]}
         learning = Learning(
             "Ba-AL", "SVM", "C = 100", 10, 42, {1: 5, 2: 35}, 44, 4, 5, Cleanup(3), means, curves
         )
-        yield ReportContent("Tippecanoe <i>", class_map.path, accuracies, image=image, learning=learning)
+        yield ReportContent("Tippecanoe <i>", class_map.path, accuracies, scene=scene, learning=learning)
 
 
 def test_the_html_stands_alone_and_keeps_names_as_text(content, tmp_path):

@@ -124,8 +124,8 @@ class _Sample:
         margin = Z_95 * self._standard_error(part, whole, share, doubt_all=extreme) / base
         if extreme:
             # Unseen errors would add to the base too. Wilson's bound holds where few pixels bear on it.
-            doubt = Z_95**2 * (weights**2 @ self._unseen[self._stratum[whole.seen]]) / base**2
-            margin = max(margin / (1 + margin), doubt / (1 + doubt))
+            uncertainty = Z_95**2 * (weights**2 @ self._unseen[self._stratum[whole.seen]]) / base**2
+            margin = max(margin / (1 + margin), uncertainty / (1 + uncertainty))
         worst_shift = max(share, 1 - share) * hidden / (base + hidden)
         return Interval(share, min(float(margin) + worst_shift, 1.0))
 

@@ -19,7 +19,7 @@ class Interval(NamedTuple):
 
 def score_interval(shares: Array, counts: Array) -> tuple[Array, Array]:
     """Wilson's bounds on shares seen among so many answers. They keep their width at 0 and at 1."""
-    doubt = Z_95**2 / counts
-    centre = (shares + doubt / 2) / (1 + doubt)
-    reach = np.sqrt(doubt * np.abs(shares * (1 - shares)) + doubt**2 / 4) / (1 + doubt)
+    uncertainty = Z_95**2 / counts
+    centre = (shares + uncertainty / 2) / (1 + uncertainty)
+    reach = np.sqrt(uncertainty * np.abs(shares * (1 - shares)) + uncertainty**2 / 4) / (1 + uncertainty)
     return centre - reach, centre + reach

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class LabelChoices:
+class LabelArguments:
     field: Field = None
     crs: Annotated[
         str | None, typer.Option(help="The coordinate system of the labels, such as EPSG:4326.")
@@ -36,7 +36,7 @@ class LabelChoices:
 
 
 @dataclass(frozen=True)
-class ImageLabelChoices(LabelChoices):
+class SceneLabelArguments(LabelArguments):
     """On an image, unlike on a map, an ROI file's band values are checked."""
 
     trust_positions: Annotated[

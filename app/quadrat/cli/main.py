@@ -1,26 +1,29 @@
 """The `quadrat` command. Commands import their heavy parts only when they run, so help is instant."""
 
 import io
-import os
 import sys
 from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
 
 from quadrat import __version__
+from quadrat.cli import commands
 from quadrat.cli.console import remark, say
 from quadrat.messages import QuadratError
+from quadrat.process import take_over_process
 
-# Each is a module of this package with a function `run`.
-COMMANDS = ("window", "info", "classify", "apply", "assess", "export", "simulate", "stream", "libsvm")
+_FIRST = ("window", "info", "classify", "apply", "assess", "export", "simulate")
+# Each module of `commands` has a function `run`.
+COMMANDS = tuple(dict.fromkeys([*_FIRST, *(module.name for module in iter_modules(commands.__path__))]))
 BAD_INPUT = 2
 
 
 def main(arguments: list[str] | None = None) -> None:
-    _ignore_other_programs_data()
+    take_over_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it has a code page that lacks most of the world's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -35,7 +38,7 @@ def main(arguments: list[str] | None = None) -> None:
     )
     app.callback()(_quadrat)
     for name in COMMANDS:
-        app.command(name)(import_module(f"quadrat.cli.{name}").run)
+        app.command(name)(import_module(f"quadrat.cli.commands.{name}").run)
     try:
         command: Any = typer.main.get_command(app)
         if arguments[0] in COMMANDS:
@@ -62,13 +65,6 @@ def _refuse_repeats(options: list[Any], words: list[str]) -> None:
                     first=given[option.name],
                     second=value,
                 )
-
-
-def _ignore_other_programs_data() -> None:
-    """PostGIS and OSGeo4W point these at their own versions. Only conda's builds need them."""
-    if not Path(sys.prefix, "conda-meta").exists():
-        for name in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"):
-            os.environ.pop(name, None)
 
 
 def _may_be_file(word: str) -> bool:

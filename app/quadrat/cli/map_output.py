@@ -11,27 +11,25 @@ from quadrat.cli.console import Overwrite, print_table, progress_bar, say
 from quadrat.messages import tr
 
 if TYPE_CHECKING:
-    from quadrat.features.cleanup import Cleanup
-    from quadrat.io.images.image import Image
-    from quadrat.learning.model import Model
-    from quadrat.legend import MapClass
+    from quadrat.api.models import TrainedModel
+    from quadrat.scene.scene import Scene
 
 
 @dataclass(frozen=True)
 class WrittenMap:
     path: Path
-    classes: Sequence["MapClass"]
-    pixels: Mapping[int, int]
-    """For each code in the map."""
+    model: "TrainedModel"
+    pixels: Mapping[str, int]
     masked_pixels: int
     all_pixels: int
 
     def result(self) -> dict[str, object]:
-        shown = [entry for entry in self.classes if not entry.left_out]
+        shown = [entry for entry in self.model.classes if not entry.left_out]
         return {
             "codes": {entry.name: entry.value for entry in shown},
-            "pixels": {entry.name: self.pixels[entry.code] for entry in shown},
-            "left_out": [entry.name for entry in self.classes if entry.left_out],
+            "pixels": self.pixels,
+            "features": self.model.features,
+            "left_out": [entry.name for entry in self.model.classes if entry.left_out],
             "masked_pixels": self.masked_pixels,
         }
 
@@ -44,9 +42,9 @@ class WrittenMap:
                     entry.name,
                     entry.value,
                     *(f"{counts.get(entry.code, 0):,}" for counts in columns.values()),
-                    tr("left out") if entry.left_out else f"{self.pixels[entry.code]:,}",
+                    tr("left out") if entry.left_out else f"{self.pixels[entry.name]:,}",
                 ]
-                for entry in self.classes
+                for entry in self.model.classes
             ),
         )
         if count := self.masked_pixels:
@@ -65,37 +63,27 @@ class MapOutput:
     minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0
     overwrite: Overwrite = False
 
-    def check(self, image: "Image", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
+    def check(self, scene: "Scene", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
-        from quadrat.io.exports.class_map import check_map_output
+        from quadrat.features.cleanup import Cleanup
+        from quadrat.io.exports.map_writer import check_map_output
 
-        self._cleanup()
-        inputs = [*image.files, *sources]
-        check_map_output(self.out, self.confidence, inputs, self.overwrite, grid=image.grid, others=others)
+        Cleanup(self.majority, self.minimum_pixels)
+        inputs = [*scene.files, *sources]
+        check_map_output(self.out, self.confidence, inputs, self.overwrite, grid=scene.grid, others=others)
 
-    def write(
-        self, image: "Image", sources: Sequence[Path], model: "Model", classes: Sequence["MapClass"]
-    ) -> WrittenMap:
-        from quadrat.workflow.maps.mapping import export_map
-
+    def write(self, scene: "Scene", model: "TrainedModel") -> WrittenMap:
         masked = 0
-        if image.has_masks:
+        if scene.has_masks:
             with progress_bar(tr("Counting masked pixels")) as progress:
-                masked = image.area_counts(progress).masked
+                masked = scene.area_counts(progress).masked
         with progress_bar(tr("Mapping")) as progress:
-            pixels = export_map(
-                image,
-                model,
-                classes,
+            pixels = model.write_map(
+                scene,
                 self.out,
-                confidence_path=self.confidence,
-                cleanup=self._cleanup(),
-                inputs=sources,
+                confidence=self.confidence,
+                majority=self.majority,
+                minimum_pixels=self.minimum_pixels,
                 progress=progress,
             )
-        return WrittenMap(self.out, classes, pixels, masked, image.grid.window.size)
-
-    def _cleanup(self) -> "Cleanup":
-        from quadrat.features.cleanup import Cleanup
-
-        return Cleanup(self.majority, self.minimum_pixels)
+        return WrittenMap(self.out, model, pixels, masked, scene.grid.window.size)

@@ -1,31 +1,74 @@
 """What a model needs to know about some pixels."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from quadrat.arrays import Array, Mask
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.labels import NOWHERE, UNASKED, Labels
 
 
 @dataclass(frozen=True)
 class Samples:
-    """One row a pixel. Nothing here depends on the labels, so it can be cached from round to round."""
+    """One row a pixel. Nothing here depends on the labels, so it can be kept from round to round."""
 
     spectra: Array
     """(pixels, used bands) as read: any real type, any strides."""
-    context: Array | None = None
-    """(pixels, context features), float32."""
+    blocks: Mapping[str, Array] = field(default_factory=dict)
+    """(pixels, features) of each spatial extractor, by its name."""
 
     def __len__(self) -> int:
         return len(self.spectra)
 
     def __getitem__(self, rows: Array | slice) -> "Samples":
-        return Samples(self.spectra[rows], None if self.context is None else self.context[rows])
-
-    def where(self, chosen: Mask) -> "Samples":
-        """As `self[chosen]`, but quick on whole tiles too, which lie band by band in memory."""
         return Samples(
-            _where(self.spectra, chosen), None if self.context is None else _where(self.context, chosen)
+            _rows(self.spectra, rows), {name: _rows(own, rows) for name, own in self.blocks.items()}
+        )
+
+    @staticmethod
+    def joined(parts: Sequence["Samples"]) -> "Samples":
+        """With the blocks that every part with rows has."""
+        parts = [part for part in parts if len(part)] or parts[:1]
+        shared = [name for name in parts[0].blocks if all(name in part.blocks for part in parts)]
+        return Samples(
+            np.concatenate([part.spectra for part in parts]),
+            {name: np.concatenate([part.blocks[name] for part in parts]) for name in shared},
         )
 
 
-def _where(rows: Array, chosen: Mask) -> Array:
-    return rows.T.compress(chosen, axis=1).T if rows.flags.f_contiguous else rows.compress(chosen, axis=0)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LabelledSamples(Labels):
+    samples: Samples
+    weights: Array
+
+    @staticmethod
+    def placed(labels: Labels, samples: Samples, weights: Array | None = None) -> "LabelledSamples":
+        weights = np.ones(len(labels)) if weights is None else weights
+        return LabelledSamples(*labels.columns, samples=samples, weights=weights)
+
+    @staticmethod
+    def transferred(
+        spectra: Array, codes: Array, groups: Array, weights: Array | None = None
+    ) -> "LabelledSamples":
+        """Labels that do not lie on the scene."""
+        labels = Labels(np.full(len(codes), NOWHERE), codes, groups, np.full(len(codes), UNASKED))
+        return LabelledSamples.placed(labels, Samples(spectra), weights)
+
+    @staticmethod
+    def joined(parts: Sequence["LabelledSamples"]) -> "LabelledSamples":
+        """The groups of different parts stay apart."""
+        groups = [part.distinct_groups * len(parts) + number for number, part in enumerate(parts)]
+        pixels, codes, _, rounds = map(np.concatenate, zip(*(part.columns for part in parts), strict=True))
+        return LabelledSamples.placed(
+            Labels(pixels, codes, np.concatenate(groups), rounds),
+            Samples.joined([part.samples for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+        )
+
+
+def _rows(table: Array, rows: Array | slice) -> Array:
+    """As `table[rows]`, but quick with a mask on a tile too, which lies band by band in memory."""
+    if isinstance(rows, np.ndarray) and rows.dtype == bool and table.strides[0] < table.strides[1]:
+        return table.T.compress(rows, axis=1).T
+    return table[rows]

@@ -44,7 +44,7 @@ def standard_scaling(spectra: Array) -> Scaling:
     return Scaling(spectra.mean(axis=0, dtype=np.float64), factor)
 
 
-def signal_components(spectra: Array, steps: Array | None = None) -> Scaling:
+def mnf(spectra: Array, steps: Array | None = None) -> Scaling:
     """The directions in which the scene varies most against its noise, in units of that noise.
 
     This is the minimum noise fraction transform (Green and others 1988) with two measures of noise: the
@@ -62,6 +62,22 @@ def signal_components(spectra: Array, steps: Array | None = None) -> Scaling:
     variances, axes = np.linalg.eigh(whitening @ total @ whitening.T)
     kept = np.clip(np.count_nonzero(variances > 1e-4 * variances[-1]), 1, COMPONENTS)
     return Scaling(standard.offset, standard.factor[:, None] * (whitening.T @ axes[:, ::-1][:, :kept]))
+
+
+def neighbour_steps(values: Array, valid: Mask) -> Array:
+    """(pairs, bands): the differences between some neighbours, down and across."""
+    found = []
+    for lines, known in ((values, valid), (values.swapaxes(1, 2), valid.T)):
+        both = known[1::4] & known[:-1:4]
+        found.append(np.subtract(lines[:, 1::4][:, both], lines[:, :-1:4][:, both], dtype=np.float32).T)
+    return np.concatenate(found)
+
+
+def equal_factors(features: Array) -> Array:
+    """They give each of these (samples, features) an equal part of a total variance of 1."""
+    spread = features.std(axis=0) if len(features) else np.ones(features.shape[1], np.float32)
+    floor = 1e-3 * spread.max() or 1
+    return np.asarray(1 / np.maximum(spread, floor) / len(spread) ** 0.5, np.float32)
 
 
 def principal_axes(spectra: Array) -> Array:

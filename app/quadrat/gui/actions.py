@@ -18,7 +18,7 @@ Handler = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Action:
     name: str
     text: Message
     keys: tuple[str, ...] = ()
@@ -30,75 +30,75 @@ class Entry:
     repeats: bool = False
 
 
-def _one_of(group: str, name: str, text: Message, key: str = "", icon: str = "") -> Entry:
-    return Entry(name, text, (key,) if key else (), icon, checkable=True, group=group)
+def _one_of(group: str, name: str, text: Message, key: str = "", icon: str = "") -> Action:
+    return Action(name, text, (key,) if key else (), icon, checkable=True, group=group)
 
 
 SEPARATOR = None
-MENUS: tuple[tuple[Message, tuple[Entry | None, ...]], ...] = (
+MENUS: tuple[tuple[Message, tuple[Action | None, ...]], ...] = (
     (
         Message("&File"),
         (
-            Entry(
+            Action(
                 "open",
                 Message("Open an image, ROI file or project…"),
                 ("Ctrl+O",),
                 "folder-open-outline",
                 short_text=Message("Open"),
             ),
-            Entry("open_folder", Message("Open a product folder…")),
-            Entry("another_image", Message("Continue on another image…")),
-            Entry("save_as", Message("Save the project as…"), ("Ctrl+S",)),
-            Entry("close", Message("Close the project"), ("Ctrl+W",)),
+            Action("open_folder", Message("Open a product folder…")),
+            Action("another_image", Message("Continue on another image…")),
+            Action("save_as", Message("Save the project as…"), ("Ctrl+S",)),
+            Action("close", Message("Close the project"), ("Ctrl+W",)),
             SEPARATOR,
-            Entry("import_labels", Message("Import labels…"), ("Ctrl+I",)),
-            Entry("import_reference", Message("Import a reference set…"), ("Ctrl+Shift+I",)),
+            Action("import_labels", Message("Import labels…"), ("Ctrl+I",)),
+            Action("import_reference", Message("Import a reference set…"), ("Ctrl+Shift+I",)),
             SEPARATOR,
-            Entry(
+            Action(
                 "export",
                 Message("Export everything to a folder…"),
                 ("Ctrl+E",),
                 "export-variant",
                 short_text=Message("Export"),
             ),
-            Entry("export_map", Message("Export the map…"), ("Ctrl+Shift+E",)),
-            Entry("export_labels", Message("Export the labels…")),
-            Entry("export_matrix", Message("Export the confusion matrix…")),
-            Entry("export_model", Message("Export the model…")),
-            Entry("export_libsvm", Message("Export the model for LIBSVM…")),
-            Entry("apply_model", Message("Map another image with this model…")),
+            Action("export_map", Message("Export the map…"), ("Ctrl+Shift+E",)),
+            Action("export_labels", Message("Export the labels…")),
+            Action("export_matrix", Message("Export the confusion matrix…")),
+            Action("export_model", Message("Export the model…")),
+            Action("export_libsvm", Message("Export the model for LIBSVM…")),
+            Action("apply_model", Message("Map another image with this model…")),
             SEPARATOR,
-            Entry("quit", Message("Quit"), ("Ctrl+Q",)),
+            Action("quit", Message("Quit"), ("Ctrl+Q",)),
         ),
     ),
     (
         Message("&Label"),
         (
-            Entry("undo", Message("Undo"), ("Ctrl+Z", "Backspace"), "undo"),
-            Entry("redo", Message("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo"),
+            Action("undo", Message("Undo"), ("Ctrl+Z", "Backspace"), "undo"),
+            Action("redo", Message("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo"),
             SEPARATOR,
-            Entry("accept", Message("Accept the model's guess"), ("Return", "Enter")),
-            Entry("cant_tell", Message("Can't tell"), ("Space",), "help-circle-outline"),
-            Entry("new_class", Message("Answer with a new class…"), ("N",)),
-            Entry("find_class", Message("Find a class by name…"), ("/",)),
-            Entry(
+            Action("accept", Message("Accept the model's guess"), ("Return", "Enter")),
+            Action("cant_tell", Message("Can't tell"), ("Space",), "help-circle-outline"),
+            Action("new_class", Message("Answer with a new class…"), ("N",)),
+            Action("find_class", Message("Find a class by name…"), ("/",)),
+            Action(
                 "erase",
                 Message("Remove this pixel's label"),
                 ("Delete",),
                 "close",
                 short_text=Message("Remove label"),
             ),
-            Entry("escape", Message("Back to the question"), ("Esc",), "keyboard-return"),
-            Entry("ask_afresh", Message("Ask new questions"), ("F5",), "refresh"),
+            Action("escape", Message("Back to the question"), ("Esc",), "keyboard-return"),
+            Action("ask_afresh", Message("Ask new questions"), ("F5",), "refresh"),
             SEPARATOR,
-            Entry(
+            Action(
                 "reveal",
                 Message("Reveal the true answer"),
                 ("F2",),
                 "eye-outline",
                 short_text=Message("Reveal"),
             ),
-            Entry(
+            Action(
                 "truth_round",
                 Message("Let the truth answer this round"),
                 ("F3",),
@@ -116,15 +116,15 @@ MENUS: tuple[tuple[Message, tuple[Entry | None, ...]], ...] = (
     (
         Message("&Classes"),
         (
-            Entry("add_class", Message("Add a class…"), (), "plus"),
-            Entry("rename_class", Message("Rename…"), (), "pencil-outline"),
-            Entry("recolour_class", Message("Change the colour…"), (), "palette-outline"),
-            Entry("merge_class", Message("Merge into another class…"), (), "call-merge"),
-            Entry("leave_out_class", Message("Leave out of the map"), (), "eye-off-outline", checkable=True),
-            Entry("delete_class", Message("Delete the class"), (), "trash-can-outline"),
+            Action("add_class", Message("Add a class…"), (), "plus"),
+            Action("rename_class", Message("Rename…"), (), "pencil-outline"),
+            Action("recolour_class", Message("Change the colour…"), (), "palette-outline"),
+            Action("merge_class", Message("Merge into another class…"), (), "call-merge"),
+            Action("leave_out_class", Message("Leave out of the map"), (), "eye-off-outline", checkable=True),
+            Action("delete_class", Message("Delete the class"), (), "trash-can-outline"),
             SEPARATOR,
-            Entry("save_scheme", Message("Save the classes as a scheme…")),
-            Entry("load_scheme", Message("Add classes from a scheme…")),
+            Action("save_scheme", Message("Save the classes as a scheme…")),
+            Action("load_scheme", Message("Add classes from a scheme…")),
         ),
     ),
     (
@@ -133,47 +133,47 @@ MENUS: tuple[tuple[Message, tuple[Entry | None, ...]], ...] = (
             _one_of("step", "label_step", Message("Label"), "Ctrl+1", "target"),
             _one_of("step", "validate_step", Message("Validate"), "Ctrl+2", "check-decagram-outline"),
             SEPARATOR,
-            Entry("bands", Message("Bands, masks and area…"), ("Ctrl+B",), "tune-vertical"),
+            Action("bands", Message("Bands, masks and area…"), ("Ctrl+B",), "tune-vertical"),
             _one_of("tool", "area", Message("Draw an area of interest")),
-            Entry("cleanup", Message("Clean up the map…"), (), "broom"),
-            Entry("settings", Message("Learning settings…"), ("Ctrl+,",), "cog-outline"),
+            Action("cleanup", Message("Clean up the map…"), (), "broom"),
+            Action("settings", Message("Learning settings…"), ("Ctrl+,",), "cog-outline"),
             SEPARATOR,
-            Entry(
+            Action(
                 "enlarge_sample", Message("Enlarge the validation sample…"), short_text=Message("Enlarge…")
             ),
-            Entry(
+            Action(
                 "send_sample",
                 Message("Send the sample to the field…"),
                 short_text=Message("Send to the field…"),
             ),
-            Entry(
+            Action(
                 "read_sample", Message("Read answers from the field…"), short_text=Message("Read answers…")
             ),
-            Entry("new_sample", Message("Draw a new validation sample…"), short_text=Message("New sample…")),
+            Action("new_sample", Message("Draw a new validation sample…"), short_text=Message("New sample…")),
             SEPARATOR,
-            Entry("compare", Message("Compare strategies…")),
+            Action("compare", Message("Compare strategies…")),
         ),
     ),
     (
         Message("&View"),
         (
-            Entry("zoom_in", Message("Zoom in"), ("+", "="), "magnify-plus-outline", repeats=True),
-            Entry("zoom_out", Message("Zoom out"), ("-",), "magnify-minus-outline", repeats=True),
-            Entry("fit", Message("Show the whole image"), ("Home",), "fit-to-screen-outline"),
-            Entry("actual_size", Message("Zoom to 1:1"), ("End",)),
-            Entry("go_to", Message("Go to a coordinate…"), ("Ctrl+G",), "crosshairs-gps"),
+            Action("zoom_in", Message("Zoom in"), ("+", "="), "magnify-plus-outline", repeats=True),
+            Action("zoom_out", Message("Zoom out"), ("-",), "magnify-minus-outline", repeats=True),
+            Action("fit", Message("Show the whole image"), ("Home",), "fit-to-screen-outline"),
+            Action("actual_size", Message("Zoom to 1:1"), ("End",)),
+            Action("go_to", Message("Go to a coordinate…"), ("Ctrl+G",), "crosshairs-gps"),
             SEPARATOR,
-            Entry(
+            Action(
                 "peek",
                 Message("Peek under the classes (hold the key)"),
                 ("Z",),
                 "eye-outline",
                 checkable=True,
             ),
-            Entry("swipe", Message("Swipe"), ("Ctrl+\\",), "compare", checkable=True),
-            Entry("stretch_to_view", Message("Stretch to this view"), (), "contrast-box"),
-            Entry("reference_image", Message("Add a sharper image…")),
-            Entry(
+            Action("swipe", Message("Swipe"), ("Ctrl+\\",), "compare", checkable=True),
+            Action("stretch_to_view", Message("Stretch to this view"), (), "contrast-box"),
+            Action("reference_image", Message("Add a sharper image…")),
+            Action(
                 "enlarge_tabs",
                 Message("Enlarge the lower panel"),
                 ("F4",),
@@ -181,15 +181,15 @@ MENUS: tuple[tuple[Message, tuple[Entry | None, ...]], ...] = (
                 checkable=True,
             ),
             SEPARATOR,
-            Entry("preferences", Message("Theme and language…")),
+            Action("preferences", Message("Theme and language…")),
         ),
     ),
     (
         Message("&Help"),
         (
-            Entry("manual", Message("Manual"), ("F1",)),
-            Entry("shortcuts", Message("Keyboard shortcuts"), ("Ctrl+/", "?")),
-            Entry("about", Message("About Quadrat")),
+            Action("manual", Message("Manual"), ("F1",)),
+            Action("shortcuts", Message("Keyboard shortcuts"), ("Ctrl+/", "?")),
+            Action("about", Message("About Quadrat")),
         ),
     ),
 )
@@ -244,7 +244,7 @@ class Actions(QObject):
             if entry.icon:
                 self[entry.name].setIcon(qtawesome.icon(f"mdi6.{entry.icon}", **colours))
 
-    def _make(self, entry: Entry) -> QAction:
+    def _make(self, entry: Action) -> QAction:
         action = self._actions[entry.name] = QAction(str(entry.text), self)
         action.setIconText(str(entry.short_text or entry.text))
         action.setShortcuts([QKeySequence(key) for key in entry.keys])

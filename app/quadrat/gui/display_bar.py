@@ -6,46 +6,47 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.actions import Actions
-from quadrat.gui.controller import Controller
 from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import action_button, choice, label, row
-from quadrat.io.images.image import Image
 from quadrat.messages import tr
 from quadrat.progress import Progress
+from quadrat.project.documents import View
 from quadrat.render.composite import COMPONENTS, DEFAULT_CLIP, STRETCHES, Composite, presets
+from quadrat.scene.scene import Scene
 
 _PIXELS_FOR_A_STRETCH = 4000
 
 
-def band_options(image: Image) -> list[tuple[str, int]]:
+def band_options(scene: Scene) -> list[tuple[str, int]]:
     return [
         (
             tr("{wavelength:.0f} nm", wavelength=wavelength)
-            if (wavelength := image.bands[index].wavelength)
+            if (wavelength := scene.bands[index].wavelength)
             else tr("Band {number}", number=index + 1),
             index,
         )
-        for index in image.used_bands
+        for index in scene.used_bands
     ]
 
 
 class DisplayBar(QWidget):
-    def __init__(self, controller: Controller, actions: Actions, map_panel: MapPanel) -> None:
+    def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
         super().__init__()
-        self._controller, self._map_panel = controller, map_panel
-        session = controller.session
+        self._state, self._map_panel = state, map_panel
+        session = state.session
         self._spectra = session.typical.values
-        self._presets = presets(session.image)
-        stored = session.document("display", {})
-        self._bands = tuple(stored.get("bands", self._presets[0][1]))
-        if not set(self._bands) <= set(session.image.used_bands):
+        self._presets = presets(session.scene)
+        stored = session.project.document(View)
+        self._bands = self._presets[0][1] if stored.bands is None else stored.bands
+        if not set(self._bands) <= set(session.scene.used_bands):
             self._bands = self._presets[0][1]
         self.preset = choice(tr("Composite"), [(title, None) for title, _ in self._presets])
         self.preset.setPlaceholderText(tr("Custom"))
         self.channels = [
-            choice(name, band_options(session.image)) for name in (tr("Red"), tr("Green"), tr("Blue"))
+            choice(name, band_options(session.scene)) for name in (tr("Red"), tr("Green"), tr("Blue"))
         ]
-        self.stretch = choice(tr("Stretch"), STRETCHES, stored.get("clip", DEFAULT_CLIP))
+        self.stretch = choice(tr("Stretch"), STRETCHES, DEFAULT_CLIP if stored.clip is None else stored.clip)
         layout = row(self.preset)
         for letter, channel in zip("RGB", self.channels, strict=True):
             channel.setStyleSheet("combobox-popup: 0")
@@ -71,14 +72,14 @@ class DisplayBar(QWidget):
         self._keep()
 
     def _stretch_to_scene(self) -> None:
-        self._spectra = self._controller.session.typical.values
+        self._spectra = self._state.session.typical.values
         self._keep()
 
     def _stretch_to_view(self) -> None:
-        image, visible = self._controller.session.image, self._map_panel.view.viewport.visible
+        scene, visible = self._state.session.scene, self._map_panel.view.viewport.visible
 
         def read(_progress: Progress) -> Array:
-            values, valid = image.read(visible, math.ceil(math.sqrt(visible.size / _PIXELS_FOR_A_STRETCH)))
+            values, valid = scene.read(visible, math.ceil(math.sqrt(visible.size / _PIXELS_FOR_A_STRETCH)))
             return values[:, valid].T.astype("float32")
 
         def use(spectra: Array) -> None:
@@ -87,13 +88,11 @@ class DisplayBar(QWidget):
                 self._show()
 
         if visible.size:
-            self._controller.drawing.add(tr("Stretching"), read, use)
+            self._state.drawing.add(tr("Stretching"), read, use)
 
     def _keep(self) -> None:
         self._show()
-        self._controller.session.store(
-            {"display": {"bands": self._bands, "clip": self.stretch.currentData()}}
-        )
+        self._state.remember_view(bands=self._bands, clip=self.stretch.currentData())
 
     def _show(self) -> None:
         known = [bands for _, bands in self._presets]
@@ -102,6 +101,6 @@ class DisplayBar(QWidget):
             channel.setEnabled(self._bands != COMPONENTS)
             channel.setCurrentIndex(channel.findData(self._bands[position]) if self._bands else -1)
         composite = Composite.fit(
-            self._controller.session.image, self._spectra, self._bands, self.stretch.currentData()
+            self._state.session.scene, self._spectra, self._bands, self.stretch.currentData()
         )
         self._map_panel.layers.set_composite(composite)

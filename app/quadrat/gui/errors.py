@@ -9,7 +9,7 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from quadrat import __version__
-from quadrat.gui.dialogs.base import tell
+from quadrat.gui.dialogs.dialog import tell
 from quadrat.messages import QuadratError, tr
 from quadrat.project import drafts
 

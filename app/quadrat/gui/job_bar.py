@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from quadrat.gui.jobs import Lane
+from quadrat.gui.jobs import JobQueue
 from quadrat.gui.widgets import button, label, row
 from quadrat.messages import tr
 
@@ -15,7 +15,7 @@ _POLL_MS = 200
 class JobBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._lanes: Sequence[Lane] = ()
+        self._queues: Sequence[JobQueue] = ()
         self.title, self._bar = label(), QProgressBar(maximum=1000, textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedSize(140, 12)
@@ -30,18 +30,18 @@ class JobBar(QWidget):
         self._timer.timeout.connect(self._show_job)
         self.hide()
 
-    def watch(self, lanes: Sequence[Lane]) -> None:
+    def watch(self, queues: Sequence[JobQueue]) -> None:
         """The first busy lane is the one shown."""
-        for lane in self._lanes:
-            lane.changed.disconnect(self._wake)
-        self._lanes = lanes
-        for lane in lanes:
-            lane.changed.connect(self._wake)
+        for queue in self._queues:
+            queue.changed.disconnect(self._wake)
+        self._queues = queues
+        for queue in queues:
+            queue.changed.connect(self._wake)
         self._wake()
 
     @property
-    def _shown(self) -> Lane | None:
-        return next((lane for lane in self._lanes if lane.busy), None)
+    def _shown(self) -> JobQueue | None:
+        return next((queue for queue in self._queues if queue.busy), None)
 
     def _wake(self) -> None:
         if self.isVisible():
@@ -50,13 +50,13 @@ class JobBar(QWidget):
             self._timer.start()
 
     def _show_job(self) -> None:
-        lane = self._shown
-        self.setVisible(lane is not None)
-        if lane is None:
+        queue = self._shown
+        self.setVisible(queue is not None)
+        if queue is None:
             self._timer.stop()
             self.title.clear()
             return
-        job = lane.jobs[0]
+        job = queue.jobs[0]
         self._bar.setValue(round(1000 * job.done))
         if (seconds := job.seconds_left) is None:
             self.title.setText(job.title)
@@ -66,5 +66,5 @@ class JobBar(QWidget):
             self.title.setText(tr("{job}: {minutes:.0f} min left", job=job.title, minutes=seconds / 60))
 
     def _cancel(self) -> None:
-        if lane := self._shown:
-            lane.cancel()
+        if queue := self._shown:
+            queue.cancel()

@@ -46,7 +46,7 @@ class Job:
         return elapsed * (1 - self.done) / self.done if elapsed > 1.5 and self.done > 0.01 else None
 
 
-class Lane(QObject):
+class JobQueue(QObject):
     """Runs jobs one after another. Results and errors arrive on the window's thread.
 
     An error is raised there, and so reaches the application's exception hook.

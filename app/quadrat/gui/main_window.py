@@ -14,22 +14,23 @@ from PySide6.QtWidgets import (
     QComboBox,
     QMainWindow,
     QStackedWidget,
+    QWidget,
 )
 
 from quadrat.gui import memory
 from quadrat.gui.actions import Actions
-from quadrat.gui.dialogs.base import tell
+from quadrat.gui.dialogs.appearance import PreferencesDialog
+from quadrat.gui.dialogs.dialog import tell
 from quadrat.gui.dialogs.help import ManualDialog, ShortcutsDialog, show_about
-from quadrat.gui.dialogs.preferences import PreferencesDialog
 from quadrat.gui.job_bar import JobBar
-from quadrat.gui.jobs import Lane
+from quadrat.gui.jobs import JobQueue
 from quadrat.gui.preferences import note_recent, remember, remembered
 from quadrat.gui.welcome import Welcome
 from quadrat.messages import tr
 from quadrat.project import drafts
 
 if TYPE_CHECKING:
-    from quadrat.gui.flows.opening import Opening
+    from quadrat.gui.flows.open_flow import OpenFlow
     from quadrat.gui.workspace import Workspace
     from quadrat.workflow.session.session import Session
 
@@ -43,7 +44,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace: Workspace | None = None
         self.commands = Actions(self)
-        self._lane = Lane(self)
+        self._queue = JobQueue(self)
         self.job_bar = JobBar()
         self.statusBar().addPermanentWidget(self.job_bar)
         self.welcome = Welcome(self.commands)
@@ -59,6 +60,10 @@ class MainWindow(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self._follow_workspace()
 
+    @property
+    def widget(self) -> QWidget:
+        return self
+
     def load_libraries(self, then: Callable[[], object]) -> None:
         """The welcome screen needs no raster, learning or plotting library, so those load behind it."""
 
@@ -66,15 +71,17 @@ class MainWindow(QMainWindow):
             import_module("quadrat.gui.workspace")
             QTimer.singleShot(0, self, then)
 
-        self._lane.add(tr("Opening"), lambda _progress: import_module("quadrat.render.delivery"), load_panels)
+        self._queue.add(
+            tr("Opening"), lambda _progress: import_module("quadrat.render.delivery"), load_panels
+        )
 
     @cached_property
-    def opening(self) -> "Opening":
+    def opening(self) -> "OpenFlow":
         # Two threads must not import the same libraries at once.
-        self._lane.finish()
-        from quadrat.gui.flows.opening import Opening
+        self._queue.finish()
+        from quadrat.gui.flows.open_flow import OpenFlow
 
-        return Opening(self, self._lane)
+        return OpenFlow(self, self._queue)
 
     def show_session(self, session: "Session") -> "Workspace":
         """Takes the open project's place. It may be the same project, on other bands or another image."""
@@ -83,7 +90,8 @@ class MainWindow(QMainWindow):
         self._close_workspace(
             keep_project=self.workspace is not None and self.workspace.session.project is session.project
         )
-        self.workspace = Workspace(self, session)
+        self.workspace = Workspace(session, self.commands, self.opening, self.statusBar())
+        self.workspace.renamed.connect(self.show_title)
         self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
         self._follow_workspace()
         self.workspace.start()
@@ -95,8 +103,8 @@ class MainWindow(QMainWindow):
 
     def unless_exporting(self, then: Callable[[], object]) -> None:
         """Leaving a project cancels its export, so that takes a yes."""
-        if self.workspace and (task := self.workspace.controller.unfinished_task):
-            cancel = self.workspace.controller.cancel_tasks
+        if self.workspace and (task := self.workspace.state.unfinished_task):
+            cancel = self.workspace.state.cancel_tasks
             text = tr("This is still running: {task}. Stop it?", task=task)
             tell(self, text, {tr("Stop it"): lambda: (cancel(), then())})
         else:
@@ -106,9 +114,9 @@ class MainWindow(QMainWindow):
         if self.workspace is None:
             self.setWindowTitle("Quadrat")
             return
-        path = self.workspace.session.project.path
-        note_recent(path, self.workspace.session.image.fingerprint)
-        name = tr("{name} (saved, not yet named)", name=path.stem) if drafts.is_draft(path) else path.stem
+        path, title = self.workspace.session.project.path, self.workspace.session.project.title
+        note_recent(path, self.workspace.session.scene.fingerprint)
+        name = tr("{name} (saved, not yet named)", name=title) if drafts.is_draft(path) else title
         self.setWindowTitle(f"{name} – Quadrat")
 
     def _follow_workspace(self) -> None:
@@ -124,20 +132,15 @@ class MainWindow(QMainWindow):
         )
         self.commands.bind(lambda: self.workspace, close=lambda: self.unless_exporting(self.close_project))
         self.commands.refresh()
-        controller = self.workspace and self.workspace.controller
-        slow = (
-            (controller.tasks, controller.drawing, controller.learning, controller.scoring)
-            if controller
-            else ()
-        )
-        self.job_bar.watch((self._lane, *slow))
+        state = self.workspace and self.workspace.state
+        self.job_bar.watch((self._queue, *(state.slow_queues if state else ())))
         self.show_title()
 
     def _compare(self) -> None:
-        self._lane.finish()
+        self._queue.finish()
         from quadrat.gui.dialogs.compare import CompareDialog
 
-        CompareDialog(self.workspace or self, self.workspace.controller if self.workspace else None)
+        CompareDialog(self.workspace or self, self.workspace.state if self.workspace else None)
 
     def _close_workspace(self, keep_project: bool = False) -> None:
         workspace, self.workspace = self.workspace, None
@@ -147,7 +150,7 @@ class MainWindow(QMainWindow):
         workspace.stop()
         self.commands.unbind_all()
         if keep_project:
-            workspace.session.image.close()
+            workspace.session.scene.close()
         else:
             workspace.session.close()
         self._pages.removeWidget(workspace)
@@ -196,10 +199,10 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace and self.workspace.controller.unfinished_task:
+        if self.workspace and self.workspace.state.unfinished_task:
             event.ignore()
             self.unless_exporting(self.close)
             return
         remember("geometry", self.saveGeometry())
-        self._lane.close()
+        self._queue.close()
         self._close_workspace()

@@ -1,6 +1,7 @@
 """What is remembered between runs: layout, theme, language, folders and recent projects."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,13 @@ def remember(name: str, value: object) -> None:
     _settings().setValue(name, value)
 
 
-def recent_projects(fingerprint: str | None = None) -> list[Path]:
+def recent_projects(fingerprints: Collection[str] = ()) -> list[Path]:
     """Of one image or of all, the latest first. Unnamed ones never drop off the list."""
-    named = [Path(name) for name, image in _recent().items() if fingerprint in (None, image)]
-    found = {*filter(Path.is_file, named), *drafts.drafts(fingerprint)}
+    named = [Path(name) for name, scene in _recent().items() if scene in fingerprints or not fingerprints]
+    found = {
+        *filter(Path.is_file, named),
+        *(path for each in fingerprints or [""] for path in drafts.drafts(each)),
+    }
     return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
 
 

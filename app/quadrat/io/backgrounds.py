@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from quadrat.arrays import Array, Mask
-from quadrat.io.images.nodata import Nodata
 from quadrat.io.legends import Legend
+from quadrat.io.rasters.nodata import Nodata
 
 FILL_FROM = -999
 """This and lower values of a class raster are fill, such as -9999, whether declared or not."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.backgrounds import backgrounds, is_fill
-from quadrat.io.exports.class_map import MapTile
-from quadrat.io.images.rasters import grid_of, open_raster
+from quadrat.io.exports.map_writer import MapTile
 from quadrat.io.legends import Legend, read_legend
+from quadrat.io.rasters.datasets import grid_of, open_raster
 from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress

@@ -1,8 +1,9 @@
 """Vector files, brought into an image's pixel space."""
 
-import warnings
+import threading
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,8 @@ from rasterio.crs import CRS
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid, near_meridian, reproject_points
-from quadrat.io.images.limits import check_complete
-from quadrat.io.offline import local_file, unreadable
+from quadrat.io.offline import OFFLINE, local_file, unreadable
+from quadrat.io.rasters.limits import check_complete
 from quadrat.messages import Message, QuadratError
 
 VECTOR_SUFFIXES = frozenset(
@@ -24,8 +25,7 @@ _POINTERS = (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")
 _EDGE_SHARE = 1 / 32
 _MOST_DEGREES = 360
 
-# GDAL's remarks on what it mended, such as repeated identifiers, are nothing that an analyst can act on.
-warnings.filterwarnings("ignore", module=r"pyogrio\.")
+_TURNS = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ def vector_layers(path: Path) -> list[str]:
 
     path = _local_vector(path)
     try:
-        return [str(name) for name, kind in pyogrio.list_layers(_gdal_name(path)) if kind is not None]
+        with _offline():
+            return [str(name) for name, kind in pyogrio.list_layers(_gdal_name(path)) if kind is not None]
     except (RuntimeError, ValueError) as error:
         raise _not_a_vector(path, error) from error
 
@@ -57,9 +58,10 @@ def read_features(
     path = _local_vector(path)
     layer = _choose_layer(path, layer)
     try:
-        about, _, shapes, columns = pyogrio.raw.read(
-            _gdal_name(path), layer=layer, encoding=encoding, force_2d=True
-        )
+        with _offline():
+            about, _, shapes, columns = pyogrio.raw.read(
+                _gdal_name(path), layer=layer, encoding=encoding, force_2d=True
+            )
         geometries = shapely.from_wkb(shapes, on_invalid="fix")
     except (RuntimeError, ValueError, LookupError) as error:
         raise _not_a_vector(path, error) from error
@@ -110,6 +112,20 @@ def _around(geometries: Array, meridian: float) -> Array:
     before, after = (np.diff(shapely.bounds(each)[:, ::2]).ravel() for each in (geometries, moved))
     is_world_wide = (before > 359) & (shapely.area(moved) == 0)
     return np.where((after < 180) & ~is_world_wide, moved, geometries)
+
+
+@contextmanager
+def _offline() -> Iterator[None]:
+    """pyogrio has a GDAL of its own, whose settings are the whole process's."""
+    import pyogrio
+
+    with _TURNS:
+        before = {name: pyogrio.get_gdal_config_option(name) for name in OFFLINE}
+        pyogrio.set_gdal_config_options(OFFLINE)
+        try:
+            yield
+        finally:
+            pyogrio.set_gdal_config_options(before)
 
 
 def _beyond_degrees(geometries: Array) -> bool:

@@ -12,7 +12,7 @@ import rasterio
 from defusedxml.ElementTree import ParseError, fromstring
 from rasterio.io import MemoryFile
 
-from quadrat.io.images.envi_header import split_list
+from quadrat.io.rasters.envi_header import split_list
 from quadrat.io.text import WHOLE_NUMBER, read_text
 from quadrat.legend import hex_colour, name_key
 from quadrat.messages import QuadratError

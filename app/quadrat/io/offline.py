@@ -1,6 +1,5 @@
 """The offline rule: only files on this computer are opened, and nothing that they name is fetched."""
 
-import os
 import re
 from pathlib import Path
 
@@ -11,13 +10,12 @@ _REMOTE = re.compile(r"(^|[\s\"'>:=,{])([a-z][a-z0-9+.-]+:[/\\]|[/\\]+vsi[a-z0-9
 
 # Dozens of formats can name other files. Whatever gets past the checks by name, GDAL's network file
 # systems then accept no address, and its HTTP client stops at a proxy scheme that does not exist.
-os.environ.update(
-    CPL_VSIL_CURL_ALLOWED_FILENAME="none",
-    GDAL_HTTP_PROXY="offline://none",
-    GDAL_HTTPS_PROXY="offline://none",
-    GDAL_VRT_ENABLE_PYTHON="NO",
-    PROJ_NETWORK="OFF",
-)
+OFFLINE = {
+    "CPL_VSIL_CURL_ALLOWED_FILENAME": "none",
+    "GDAL_HTTP_PROXY": "offline://none",
+    "GDAL_HTTPS_PROXY": "offline://none",
+    "GDAL_VRT_ENABLE_PYTHON": "NO",
+}
 
 
 def is_remote(name: str) -> bool:

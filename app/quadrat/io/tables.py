@@ -32,7 +32,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class SampleTable:
     features: Array
     """(rows, features), float64 and finite."""
     classes: tuple[LabelClass, ...]
@@ -56,8 +56,8 @@ class Table:
 
 
 def read_table(
-    path: Path, field: str | None = None, encoding: str | None = None, like: Table | None = None
-) -> Table:
+    path: Path, field: str | None = None, encoding: str | None = None, like: SampleTable | None = None
+) -> SampleTable:
     """The class is in `field`, else in a column so named, else in the last. Rows keep their order.
 
     A test set is read `like` its training set, so that both have the same features.
@@ -65,7 +65,7 @@ def read_table(
     return table_of(read_sheet(local_file(path), encoding), field, like)
 
 
-def table_of(sheet: Sheet, field: str | None = None, like: Table | None = None) -> Table:
+def table_of(sheet: Sheet, field: str | None = None, like: SampleTable | None = None) -> SampleTable:
     fields = other_fields(sheet) or sheet.columns
     labels = read_classes(sheet.path, fields, field, default=list(fields)[-1])
     not_features = class_columns(fields, labels.field)
@@ -91,7 +91,9 @@ def table_of(sheet: Sheet, field: str | None = None, like: Table | None = None) 
     if sum(gaps):
         notes.append(Message("Missing values that were given their column's median: {n:,}.", n=sum(gaps)))
     features = np.column_stack(blocks)[labelled]
-    return Table(features, labels.classes, labels.class_indices[labelled], labels.field, used, tuple(notes))
+    return SampleTable(
+        features, labels.classes, labels.class_indices[labelled], labels.field, used, tuple(notes)
+    )
 
 
 def _describe(sheet: Sheet, heading: str) -> Column | None:
@@ -107,7 +109,7 @@ def _describe(sheet: Sheet, heading: str) -> Column | None:
     return Column(heading, tuple(words[1:] if len(words) == 2 else words))
 
 
-def _columns_like(sheet: Sheet, headings: list[str], like: Table) -> list[Column | None]:
+def _columns_like(sheet: Sheet, headings: list[str], like: SampleTable) -> list[Column | None]:
     by_key = {name_key(heading): heading for heading in sheet.columns}
     if absent := [column.heading for column in like.columns if name_key(column.heading) not in by_key]:
         if len(absent) == len(like.columns) == len(headings):

@@ -7,9 +7,9 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.scaling import Scaling
 from quadrat.features.statistics import standard_scaling
-from quadrat.learning.classifier import Classifier
-from quadrat.learning.svm import Svm
-from quadrat.learning.trainers import TRAINERS, Parameters
+from quadrat.learning.classifiers.protocol import Classifier
+from quadrat.learning.classifiers.svm import Svm
+from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
 
 # In buffers. A label is dropped when it is four half-lives old.
 _HALF_LIVES, _LIFETIME = (0.5, 3, 30), 4

@@ -51,18 +51,3 @@ def region_weights(codes: Array, groups: Array) -> Array:
     _, member_of, sizes = np.unique(regions(codes, groups), return_inverse=True, return_counts=True)
     weights: Array = (np.minimum(np.sqrt(sizes), _HEAVIEST_REGION) / sizes)[member_of]
     return weights
-
-
-def rows_in_few_tiles(codes: Array, tiles: Array, needed: Array, limit: int) -> Array:
-    """The rows in the `needed` tiles and in others, up to `limit`, that best serve every class."""
-    numbers, tile_of = np.unique(tiles, return_inverse=True)
-    _, class_of = np.unique(codes, return_inverse=True)
-    counts = np.zeros((len(numbers), class_of.max() + 1))
-    np.add.at(counts, (tile_of, class_of), 1)
-    # Many labels in one tile tell less than as many in several.
-    worth = np.sqrt(counts)
-    taken = np.isin(numbers, needed)
-    for _ in range(min(limit, len(numbers)) - int(taken.sum())):
-        gains = np.log1p(worth / (worth[taken].sum(axis=0) + 1e-3)).sum(axis=1)
-        taken[np.where(taken, -1, gains).argmax()] = True
-    return np.flatnonzero(taken[tile_of])

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from quadrat.io.offline import local_file
 from quadrat.messages import QuadratError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"QDRT")
 _SCHEMA = f"""
 BEGIN;
@@ -33,7 +33,7 @@ COMMIT;
 
 
 class Database:
-    """One writer at a time, any number of readers. A transaction is on disk when it returns."""
+    """One writer at a time; a transaction is on disk when it returns. A reader gets a copy in memory."""
 
     def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
         self.path = (path if create else local_file(path)).resolve()
@@ -46,13 +46,20 @@ class Database:
                 # Opened by a worker, then used by the window's thread alone.
                 self._connection = sqlite3.connect(self.path, check_same_thread=False)
                 self._connection.execute("PRAGMA synchronous = FULL")
-                self._connection.execute(f"PRAGMA query_only = {int(read_only)}")
+                if read_only:
+                    with closing(self._connection) as stored:
+                        self._connection = sqlite3.connect(":memory:", check_same_thread=False)
+                        stored.backup(self._connection)
                 if create:
                     self._connection.executescript(_SCHEMA)
             self._check_format()
         except QuadratError:
             self.close()
             raise
+
+    @property
+    def version(self) -> int:
+        return int(self.rows("PRAGMA user_version")[0][0])
 
     def rows(self, query: str, arguments: Sequence[object] = ()) -> list[Any]:
         with self.transaction() as connection:
@@ -83,7 +90,7 @@ class Database:
             raise QuadratError(
                 "{path} is not a Quadrat project. Choose a file that Quadrat saved.", path=self.path
             )
-        if self.rows("PRAGMA user_version")[0][0] > FORMAT_VERSION:
+        if self.version > FORMAT_VERSION:
             raise QuadratError(
                 "{path} was saved by a newer Quadrat. Update Quadrat to open it.", path=self.path
             )

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from quadrat.labels import UNASKED, Labels, Role
 from quadrat.legend import MapClass
-from quadrat.project.labels import UNASKED, Labels, Role
 
 
-class Source(StrEnum):
+class StepSource(StrEnum):
     SETUP = "setup"
     """What a project starts with. It cannot be undone."""
     SAMPLE = "sample"
@@ -31,7 +31,7 @@ class SetClasses:
 
 @dataclass(frozen=True)
 class SetLabels:
-    scene: int
+    scene_id: int
     role: Role
     labels: Labels
 
@@ -51,7 +51,7 @@ Change = SetClasses | SetLabels | Recode
 class Step:
     """What one undo takes back."""
 
-    source: Source
+    source: StepSource
     changes: tuple[Change, ...]
 
 
@@ -66,8 +66,8 @@ class State:
     answered: frozenset[tuple[int, int]] = frozenset()
     """(scene, pixel) of each question that got an answer, even one erased since."""
 
-    def labels(self, scene: int, role: Role) -> Labels:
-        return self.tables.get((scene, role), _NO_LABELS)
+    def labels(self, scene_id: int, role: Role) -> Labels:
+        return self.tables.get((scene_id, role), _NO_LABELS)
 
     def after(self, steps: Iterable[Step]) -> "State":
         classes, tables = self.classes, dict(self.tables)
@@ -88,10 +88,10 @@ class State:
                         validation_only | added if role is Role.VALIDATION else validation_only - added
                     )
                     classes = new_classes
-                case SetLabels(scene, role, labels):
-                    waiting[scene, role].append(labels)
+                case SetLabels(scene_id, role, labels):
+                    waiting[scene_id, role].append(labels)
                     answered.update(
-                        (scene, pixel) for pixel in labels.pixels[labels.rounds != UNASKED].tolist()
+                        (scene_id, pixel) for pixel in labels.pixels[labels.rounds != UNASKED].tolist()
                     )
                 case Recode(old, new):
                     merge_waiting()

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from quadrat.labels import Labels, Role
 from quadrat.legend import MapClass
 from quadrat.project.database import Database
-from quadrat.project.history import Change, Recode, SetClasses, SetLabels, Source, State, Step
-from quadrat.project.labels import Labels, Role
+from quadrat.project.history import Change, Recode, SetClasses, SetLabels, State, Step, StepSource
 
 _DO, _UNDO, _REDO = "do", "undo", "redo"
 
@@ -27,7 +27,7 @@ class Log:
         for step, *stored in database.rows("SELECT step, kind, detail, labels FROM changes ORDER BY id"):
             changes[step].append(_decoded(*stored))
         for step, action, source in database.rows("SELECT id, action, source FROM steps ORDER BY id"):
-            self._follow(action, Step(Source(source), tuple(changes[step])))
+            self._follow(action, Step(StepSource(source), tuple(changes[step])))
         self.state = State().after(self._done)
 
     @property
@@ -35,7 +35,7 @@ class Log:
         """What an undo would take back."""
         return (
             self._done[-1]
-            if self._done and self._done[-1].source not in (Source.SETUP, Source.SAMPLE)
+            if self._done and self._done[-1].source not in (StepSource.SETUP, StepSource.SAMPLE)
             else None
         )
 
@@ -46,9 +46,9 @@ class Log:
 
     @property
     def holds_work(self) -> bool:
-        return any(step.source is not Source.SETUP for step in (*self._done, *self._undone))
+        return any(step.source is not StepSource.SETUP for step in (*self._done, *self._undone))
 
-    def record(self, source: Source, *changes: Change) -> None:
+    def record(self, source: StepSource, *changes: Change) -> None:
         step = Step(source, changes)
         state = self.state.after([step])
         self._append(_DO, step)
@@ -88,12 +88,12 @@ class Log:
 
 def _encoded(change: Change) -> tuple[str, str, bytes | None]:
     match change:
-        case SetLabels(scene, role, labels):
+        case SetLabels(scene_id, role, labels):
             # A region's rows differ by a constant, so its differences deflate to almost nothing.
             differences = np.diff(np.stack(labels.columns), prepend=0).astype("<i8")
             return (
                 "labels",
-                json.dumps({"scene": scene, "role": role}),
+                json.dumps({"scene": scene_id, "role": role}),
                 zlib.compress(differences.tobytes(), 1),
             )
         case SetClasses():

@@ -6,26 +6,33 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+import msgspec
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.io.images.image import Image, ImageSpec
-from quadrat.io.images.units import Quantity, Units
 from quadrat.io.offline import local_file
 from quadrat.io.outputs import staged
 from quadrat.learning.model import Model
 from quadrat.legend import MAX_CLASSES, MapClass
 from quadrat.messages import QuadratError, tr
-from quadrat.project.model_bands import ModelBand, ModelBands
+from quadrat.project.migrate_model import upgrade_model
+from quadrat.project.model_bands import ModelBands
+from quadrat.scene.scene import Scene
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MODEL_SUFFIX = ".qmodel"
 _DESCRIPTION = "quadrat-model.json"
 _MOST_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class _Description:
+    classes: tuple[MapClass, ...]
+    bands: ModelBands
 
 
 @dataclass(frozen=True)
@@ -34,41 +41,33 @@ class SavedModel:
     classes: tuple[MapClass, ...]
     bands: ModelBands
 
-    def open_matching(self, spec: ImageSpec) -> Image:
-        return self.bands.open_matching(spec)
+    def save(self, path: Path, inputs: Iterable[Path] = ()) -> None:
+        description = msgspec.to_builtins(_Description(self.classes, self.bands))
+        with staged(path, inputs=inputs) as [draft]:
+            draft.write_bytes(_packed(description, self.model.to_arrays()))
 
 
 def save_model(
-    path: Path, model: Model, classes: Sequence[MapClass], image: Image, inputs: Iterable[Path] = ()
+    path: Path, model: Model, classes: Sequence[MapClass], scene: Scene, inputs: Iterable[Path] = ()
 ) -> None:
-    """`image` is the one that the model was trained on."""
-    description = {"classes": [asdict(entry) for entry in classes], "bands": asdict(ModelBands.of(image))}
-    with staged(path, inputs=(*image.files, *inputs)) as [draft]:
-        draft.write_bytes(_packed(description, model.to_arrays()))
+    """`scene` is the one that the model was trained on."""
+    SavedModel(model, tuple(classes), ModelBands.of(scene)).save(path, (*scene.files, *inputs))
 
 
 def load_model(path: Path) -> SavedModel:
     with _explained(path), local_file(path).open("rb") as file:
         description, arrays = _unpacked(file, path)
         model = Model.from_arrays(arrays)
-        classes = tuple(
-            MapClass(
-                int(entry["code"]),
-                str(entry["name"]),
-                entry["colour"],
-                bool(entry["left_out"]),
-                entry.get("own_value"),
-            )
-            for entry in description["classes"]
-        )
-        bands = _bands(model.scaling.offset.tolist(), **description["bands"])
+        described = msgspec.convert(description, _Description)
+        classes, bands = described.classes, described.bands
+        model.check(len(bands.used))
         codes = {entry.code for entry in classes}
         positions = [band.position for band in bands.used]
         if not (
             set(model.classifier.codes.tolist()) <= codes <= set(range(1, MAX_CLASSES + 1))
             and len(codes) == len(classes)
             and all(re.fullmatch("#[0-9a-fA-F]{6}", entry.colour) for entry in classes)
-            and len(positions) == model.scaling.band_count
+            and len({len(band.levels) for band in bands.used} & {1, 3}) == 1
             and positions == sorted({at for at in positions if 0 <= at < bands.total})
         ):
             raise ValueError("The description does not fit the model")
@@ -84,23 +83,6 @@ def model_from_bytes(content: bytes) -> Model:
     source = tr("The project's model")
     with _explained(source):
         return Model.from_arrays(_unpacked(io.BytesIO(content), source)[1])
-
-
-def _bands(
-    means: list[float], used: Any, total: Any, mask_bands: Any, darkest: Any, brightest: Any
-) -> ModelBands:
-    bands = (
-        ModelBand(
-            int(band["position"]),
-            str(band["name"]),
-            float(band["wavelength"] or 0) or None,
-            tuple(band.get("levels", [mean])),
-            band.get("units") and Units(*band["units"]),
-            band.get("quantity") and Quantity(band["quantity"]),
-        )
-        for band, mean in zip(used, means, strict=True)
-    )
-    return ModelBands(tuple(bands), int(total), tuple(map(int, mask_bands)), float(darkest), float(brightest))
 
 
 def _packed(description: Mapping[str, object], arrays: Mapping[str, Array]) -> bytes:
@@ -123,11 +105,12 @@ def _unpacked(file: IO[bytes], source: object) -> tuple[Any, dict[str, Array]]:
         if description["version"] > FORMAT_VERSION:
             raise QuadratError("{path} was saved by a newer Quadrat. Update Quadrat to use it.", path=source)
         # Read whole, so that each member's checksum is tested.
-        return description, {
+        arrays = {
             name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
             for name in archive.namelist()
             if name != _DESCRIPTION
         }
+    return upgrade_model(description, arrays)
 
 
 @contextmanager

@@ -1,19 +1,24 @@
 """A project: its scenes, its log of labels, and what the workflow keeps about each scene."""
 
-import json
 import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from quadrat.io.outputs import staged
+from quadrat.project import drafts
 from quadrat.project.database import Database, damaged
+from quadrat.project.documents import DOCUMENTS, Attachment, Index
 from quadrat.project.log import Log
-from quadrat.project.scene import Scene
+from quadrat.project.migrate_project import upgrade_project
+from quadrat.project.scene_record import SceneRecord
 from quadrat.project.stored_spectra import StoredSpectra
 
-WHOLE_PROJECT = 0
-"""In place of a scene's number, for a document that belongs to no one scene."""
+Document = TypeVar("Document")
+_WHOLE_PROJECT = 0
 
 
 class Project:
@@ -21,20 +26,22 @@ class Project:
         self.read_only = read_only
         self._database = Database(path, create=create, read_only=read_only)
         try:
+            upgrade_project(self._database)
             self.log = Log(self._database)
             self.scenes = {
-                number: Scene.from_json(text, self.path.parent)
+                number: SceneRecord.from_json(text, self.path.parent)
                 for number, text in self._database.rows("SELECT id, description FROM scenes")
             }
-            self._documents = {
-                (scene, name): json.loads(content)
-                for scene, name, content in self._database.rows("SELECT * FROM documents")
+            kinds = {name: kind for kind, name in DOCUMENTS.items()}
+            self._documents: dict[tuple[int, type], Any] = {
+                (scene_id, kinds[name]): msgspec.json.decode(content, type=kinds[name])
+                for scene_id, name, content in self._database.rows("SELECT * FROM documents")
             }
             if not create and self.current_scene not in self.scenes:
                 raise LookupError("no image")
         except BaseException as error:
             self.close()
-            if isinstance(error, ValueError | LookupError | TypeError | zlib.error):
+            if isinstance(error, ValueError | LookupError | TypeError | zlib.error | msgspec.MsgspecError):
                 raise damaged(path, error) from error
             raise
 
@@ -44,59 +51,83 @@ class Project:
 
     @property
     def current_scene(self) -> int:
-        return int(self.document(WHOLE_PROJECT, "current scene", 1))
+        return self.document(Index).current_scene
 
-    def switch_to(self, scene: int) -> None:
-        self.store(WHOLE_PROJECT, {"current scene": scene})
+    def switch_to(self, scene_id: int) -> None:
+        self.store(replace(self.document(Index), current_scene=scene_id))
 
     @property
     def inputs(self) -> list[Path]:
         """The project itself, its scenes' files and the files that were imported."""
-        imported = map(Path, self.document(WHOLE_PROJECT, "imported", []))
-        return [self.path, *imported, *(path for scene in self.scenes.values() for path in scene.spec.paths)]
+        imported = map(Path, self.document(Index).imported)
+        return [
+            self.path,
+            *imported,
+            *(path for scene_id in self.scenes.values() for path in scene_id.spec.paths),
+        ]
+
+    @property
+    def title(self) -> str:
+        """The project's name, or the open image's once the project has moved on from its first."""
+        own, record = drafts.title_of(self.path), self.scenes[self.current_scene]
+        if self.current_scene == 1:
+            return own
+        return record.title if drafts.is_draft(self.path) else f"{own} ({record.title})"
 
     def add_input(self, path: Path) -> None:
-        imported = {*self.document(WHOLE_PROJECT, "imported", []), str(path.absolute())}
-        self.store(WHOLE_PROJECT, {"imported": sorted(imported)})
+        index = self.document(Index)
+        self.store(replace(index, imported=tuple(sorted({*index.imported, str(path.absolute())}))))
 
     def stored_spectra(self) -> dict[int, StoredSpectra]:
         """By scene, for all but the current one."""
         found = {
-            scene: self.attachment(scene, "spectra") for scene in self.scenes if scene != self.current_scene
+            scene_id: self.attachment(Attachment.SPECTRA, scene_id)
+            for scene_id in self.scenes
+            if scene_id != self.current_scene
         }
-        return {scene: StoredSpectra.from_bytes(content) for scene, content in found.items() if content}
+        return {scene_id: StoredSpectra.from_bytes(content) for scene_id, content in found.items() if content}
 
-    def store_spectra(self, scene: int, spectra: StoredSpectra) -> None:
-        self.store(scene, {}, {"spectra": spectra.to_bytes()})
+    def store_spectra(self, scene_id: int, spectra: StoredSpectra) -> None:
+        self.store(attachments={Attachment.SPECTRA: spectra.to_bytes()}, scene_id=scene_id)
 
-    def put_scene(self, scene: Scene, number: int | None = None) -> int:
+    def put_scene(self, scene_id: SceneRecord, number: int | None = None) -> int:
         """Adds a scene, or with a number replaces that one."""
         number = number or len(self.scenes) + 1
-        self._database.rows("REPLACE INTO scenes VALUES (?, ?)", (number, scene.to_json(self.path.parent)))
-        self.scenes[number] = scene
+        self._database.rows("REPLACE INTO scenes VALUES (?, ?)", (number, scene_id.to_json(self.path.parent)))
+        self.scenes[number] = scene_id
         return number
 
-    def document(self, scene: int, name: str, default: Any = None) -> Any:
-        return self._documents.get((scene, name), default)
+    def document(self, kind: type[Document], scene_id: int | None = None) -> Document:
+        """By default the current scene's. One that was never stored has its defaults."""
+        found: Document | None = self._documents.get((self._owner(kind, scene_id), kind))
+        return found or kind()
 
-    def attachment(self, scene: int, name: str) -> bytes | None:
-        found = self._database.rows(
-            "SELECT content FROM attachments WHERE scene = ? AND name = ?", (scene, name)
-        )
+    def attachment(self, name: Attachment, scene_id: int | None = None) -> bytes | None:
+        query = "SELECT content FROM attachments WHERE scene = ? AND name = ?"
+        found = self._database.rows(query, (scene_id or self.current_scene, name))
         return found[0][0] if found else None
 
-    def store(self, scene: int, documents: Mapping[str, Any], attachments: Mapping[str, bytes] = {}) -> None:
-        """All or nothing. A document is any JSON value."""
-        texts = {name: json.dumps(content) for name, content in documents.items()}
+    def store(
+        self, *documents: object, attachments: Mapping[Attachment, bytes] = {}, scene_id: int | None = None
+    ) -> None:
+        """All or nothing."""
+        keyed = {(self._owner(type(each), scene_id), type(each)): each for each in documents}
         with self._database.transaction() as connection:
             connection.executemany(
-                "REPLACE INTO documents VALUES (?, ?, ?)", [(scene, *entry) for entry in texts.items()]
+                "REPLACE INTO documents VALUES (?, ?, ?)",
+                [
+                    (owner, DOCUMENTS[kind], msgspec.json.encode(each).decode())
+                    for (owner, kind), each in keyed.items()
+                ],
             )
             connection.executemany(
                 "REPLACE INTO attachments VALUES (?, ?, ?)",
-                [(scene, *entry) for entry in attachments.items()],
+                [(scene_id or self.current_scene, *entry) for entry in attachments.items()],
             )
-        self._documents.update({(scene, name): json.loads(text) for name, text in texts.items()})
+        self._documents |= keyed
+
+    def _owner(self, kind: type, scene_id: int | None) -> int:
+        return _WHOLE_PROJECT if kind is Index else scene_id or self.current_scene
 
     def save_as(self, path: Path, inputs: Iterable[Path] = ()) -> None:
         """Goes on in a copy at `path`, and leaves the old file as it is."""
@@ -110,8 +141,8 @@ class Project:
         copy = Database(path)
         self._database.close()
         self._database = self.log.database = copy
-        for number, scene in list(self.scenes.items()):
-            self.put_scene(scene, number)
+        for number, scene_id in list(self.scenes.items()):
+            self.put_scene(scene_id, number)
 
     def close(self) -> None:
         self._database.close()

@@ -7,8 +7,8 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.statistics import display_range, principal_axes
-from quadrat.io.images.image import Image
 from quadrat.messages import Message
+from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 
 COMPONENTS: tuple[int, ...] = ()
@@ -31,10 +31,10 @@ _MOST_FOR_GAPS = 3
 _BRIGHTENED = (255 * np.linspace(0, 1, 256) ** 0.75).round().astype(np.uint8)
 
 
-def presets(image: Image) -> list[tuple[Message, tuple[int, ...]]]:
+def presets(scene: Scene) -> list[tuple[Message, tuple[int, ...]]]:
     """The composites that this image's bands allow, the most natural first."""
-    used = image.used_bands
-    wavelengths = np.array([image.bands[index].wavelength or np.inf for index in used])
+    used = scene.used_bands
+    wavelengths = np.array([scene.bands[index].wavelength or np.inf for index in used])
     found: list[tuple[Message, tuple[int, ...]]] = []
     for title, targets in _BY_WAVELENGTH:
         gaps = np.abs(wavelengths / np.array(targets)[:, None] - 1)
@@ -53,30 +53,30 @@ def presets(image: Image) -> list[tuple[Message, tuple[int, ...]]]:
 
 @dataclass(frozen=True)
 class Composite:
-    image: Image
+    scene: Scene
     bands: Sequence[int]
     mixing: Array
     """(3, bands): from band values to levels of red, green and blue, before `black` is taken off."""
     black: Array
 
     @staticmethod
-    def fit(image: Image, spectra: Array, bands: tuple[int, ...], clip: float = DEFAULT_CLIP) -> "Composite":
+    def fit(scene: Scene, spectra: Array, bands: tuple[int, ...], clip: float = DEFAULT_CLIP) -> "Composite":
         """`spectra` are valid pixels in the used bands; `clip` is the percentage cut at each end."""
-        used = image.used_bands
+        used = scene.used_bands
         if bands == COMPONENTS:
             read, mixing = used, principal_axes(spectra)
         else:
             # A band with gaps is read too, so that no pixel is shown that cannot be labelled.
-            read = sorted({*bands, *(band for band, _ in image.costly_bands[:_MOST_FOR_GAPS])})
+            read = sorted({*bands, *(band for band, _ in scene.costly_bands[:_MOST_FOR_GAPS])})
             spectra = spectra[:, [used.index(band) for band in read]]
             mixing = np.equal.outer(bands, read).astype(float)
         low, high = display_range(spectra @ mixing.T, clip)
         gain = 255 / np.where(high > low, high - low, 1)
-        return Composite(image, read, (mixing * gain[:, None]).astype(np.float32), low * gain)
+        return Composite(scene, read, (mixing * gain[:, None]).astype(np.float32), low * gain)
 
     def rgba(self, window: Window, step: int = 1) -> Array:
         """Transparent where a pixel is not valid."""
-        values, valid = self.image.read(window, step, self.bands)
+        values, valid = self.scene.read(window, step, self.bands)
         picture = np.zeros((*valid.shape, 4), np.uint8)
         levels = (values[:, valid].T @ self.mixing.T - self.black).clip(0, 255)
         picture[valid, :3] = _BRIGHTENED[levels.astype(np.uint8)]

@@ -9,7 +9,7 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import MODEL_SUFFIX, save_model
 from quadrat.render.map_figure import write_map_png
-from quadrat.render.report import write_report
+from quadrat.render.report_writer import write_report
 from quadrat.workflow.reporting.assessment import write_matrix_csv
 from quadrat.workflow.reporting.validation_file import write_sample
 from quadrat.workflow.session.results import Results
@@ -48,11 +48,11 @@ def deliver(results: Results, folder: Path, progress: Progress = no_progress) ->
 
 def _write_all(results: Results, folder: Path, progress: Progress) -> None:
     results.write_map(folder / MAP, folder / CONFIDENCE, part(progress, 0, 0.8))
-    save_model(folder / MODEL, results.model, results.classes, results.image)
+    save_model(folder / MODEL, results.model, results.classes, results.scene)
     if len(results.labels.labels):
         results.labels.write(folder / LABELS)
     if evidence := results.evidence:
-        write_sample(folder / SAMPLE, evidence.sample, results.image.grid, results.classes, evidence.answers)
+        write_sample(folder / SAMPLE, evidence.sample, results.scene.grid, results.classes, evidence.answers)
     content = results.report(folder / MAP, part(progress, 0.8, 0.85))
     if content.accuracies:
         write_matrix_csv(folder / MATRIX, content.accuracies[0].matrix, results.classes)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from quadrat.arrays import Array
-from quadrat.render.legend import Legend
+from quadrat.render.legend_box import LegendBox
 from quadrat.render.painting import (
     CENTRE,
     RIGHT,
@@ -50,7 +50,7 @@ class LineChart:
     """The values are fractions."""
 
     def height(self, width: float, font: QFont) -> float:
-        return min(0.45 * width, 18 * line_height(font)) + Legend(self.series).height(width, font)
+        return min(0.45 * width, 18 * line_height(font)) + LegendBox(self.series).height(width, font)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         points = np.concatenate([np.empty((0, 3)), *(series.points() for series in self.series)])
@@ -59,10 +59,10 @@ class LineChart:
             return
         font = painter.font()
         unit = line_height(font)
-        legend = Legend(self.series)
+        legend = LegendBox(self.series)
         legend_height = legend.height(area.width(), font)
         if legend_height > 0.7 * area.height() or not any(series.name for series in self.series):
-            legend, legend_height = Legend(()), 0
+            legend, legend_height = LegendBox(()), 0
 
         plot = area.adjusted(0, 0.5 * unit, -1.2 * unit, -2.8 * unit - legend_height)
         low, high = (y - spread).min(), (y + spread).max()

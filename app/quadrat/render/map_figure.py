@@ -12,7 +12,7 @@ from quadrat.io.areas import pixel_size
 from quadrat.io.class_map import ClassMap
 from quadrat.io.outputs import staged
 from quadrat.legend import MapClass, colour_table
-from quadrat.render.legend import Legend
+from quadrat.render.legend_box import LegendBox
 from quadrat.render.painting import Theme, line_height, picture, png_bytes, saved
 from quadrat.render.scale_bar import ScaleBar
 
@@ -26,7 +26,7 @@ _PNG_WIDTH, _PNG_SCALE = 800, 2.5
 @dataclass(frozen=True)
 class MapFigure:
     colours: QImage
-    legend: Legend
+    legend: LegendBox
     ground_width: float
     ground_height: float
     in_metres: bool
@@ -46,7 +46,7 @@ class MapFigure:
         grid = class_map.grid
         sides = pixel_size(grid)
         across, down = sides or (1, 1)
-        return cls(colours, Legend(shown), grid.width * across, grid.height * down, sides is not None)
+        return cls(colours, LegendBox(shown), grid.width * across, grid.height * down, sides is not None)
 
     def height(self, width: float, font: QFont) -> float:
         natural = width * min(self.ground_height / self.ground_width, _TALLEST)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QImage, QPainter, QPen
 
 from quadrat.arrays import Array
 from quadrat.legend import MapClass, colour_table
-from quadrat.render.legend import Legend
+from quadrat.render.legend_box import LegendBox
 from quadrat.render.painting import CENTRE, Theme, draw_label, line_height, saved
 
 # In line heights.
@@ -28,13 +28,13 @@ class MapSheet:
         rows = math.ceil(len(self.maps) / _MOST_ACROSS)
         tall, wide = self._shape
         each = width / math.ceil(len(self.maps) / rows) * min(tall / wide, 2)
-        return rows * (each + _TITLE * line_height(font)) + Legend(self.classes).height(width, font)
+        return rows * (each + _TITLE * line_height(font)) + LegendBox(self.classes).height(width, font)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
-        unit, (tall, wide), legend = line_height(painter.font()), self._shape, Legend(self.classes)
+        unit, (tall, wide), legend = line_height(painter.font()), self._shape, LegendBox(self.classes)
         legend_height = legend.height(area.width(), painter.font())
         if legend_height > area.height() / 2:
-            legend, legend_height = Legend(()), 0
+            legend, legend_height = LegendBox(()), 0
 
         def zoom_with(across: int) -> float:
             down = math.ceil(len(self.maps) / across)

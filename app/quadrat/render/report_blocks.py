@@ -9,8 +9,8 @@ import numpy as np
 from quadrat import __version__
 from quadrat.accuracy.confusion import kappa_grade
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.sample import Frame
 from quadrat.io.class_map import ClassMap
-from quadrat.io.images.image import Image
 from quadrat.legend import MapClass
 from quadrat.messages import tr
 from quadrat.progress import Progress, part
@@ -18,8 +18,9 @@ from quadrat.render.heat_map import HeatMap
 from quadrat.render.line_chart import LineChart, Series
 from quadrat.render.map_figure import MapFigure
 from quadrat.render.painting import Figure
+from quadrat.scene.scene import Scene
 from quadrat.workflow.reporting import report_tables as tables
-from quadrat.workflow.reporting.assessment import Accuracy, Frame
+from quadrat.workflow.reporting.assessment import Accuracy, frame_of
 from quadrat.workflow.reporting.report import (
     Learning,
     ReportContent,
@@ -51,17 +52,17 @@ class Picture(NamedTuple):
     description: str
 
 
-Block = Text | KeyFigures | Table | Picture
+ReportBlock = Text | KeyFigures | Table | Picture
 
 
-def report_blocks(content: ReportContent, progress: Progress) -> list[Block]:
+def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBlock]:
     class_map = ClassMap(content.map_path, part(progress, 0, 0.4), known=content.classes)
     classes = content.classes or class_map.classes
-    frame = Frame.of(class_map, part(progress, 0.4, 0.7))
+    frame = frame_of(class_map, part(progress, 0.4, 0.7))
     codes = {entry.code for entry in classes}
     frame = Frame({code: frame.strata[code] for code in frame.strata if code in codes}, frame.in_hectares)
     accuracies = content.ranked_accuracies
-    blocks: list[Block] = [
+    blocks: list[ReportBlock] = [
         Text("title", content.title),
         Text("subtitle", tr("Classification and accuracy report, {date}", date=date.today().isoformat())),
         *_opening(accuracies, frame),
@@ -78,7 +79,7 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[Block]:
     for accuracy in accuracies:
         blocks += _accuracy(accuracy, classes, in_full=accuracy is accuracies[0])
     if content.learning is not None:
-        blocks += _spectra(content.learning, content.image, classes)
+        blocks += _spectra(content.learning, content.scene, classes)
         blocks += _learning_curve(content.learning)
     blocks += [Text("heading", tr("Methods")), Text("body", methods_paragraph(content, class_map.grid))]
     return blocks + [Text("note", reference) for reference in references(content)]
@@ -88,7 +89,7 @@ def colophon() -> str:
     return tr("Made with Quadrat {version}", version=__version__)
 
 
-def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[Block]:
+def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[ReportBlock]:
     whole = tables.area_text(sum(stratum.area for stratum in frame.strata.values()), frame)
     extent = [
         (tr("{area} ha", area=whole), tr("Area mapped"))
@@ -130,7 +131,7 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[Block]:
         yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.title, count=best.matrix.total))
 
 
-def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) -> Iterator[Block]:
+def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) -> Iterator[ReportBlock]:
     yield Text("heading", str(accuracy.title))
     yield Text("body", str(accuracy.explanation))
     yield tables.summary_table(accuracy)
@@ -174,12 +175,12 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) ->
         yield Picture(HeatMap(accuracy.estimates.area_matrix, classes, as_shares=True), title)
 
 
-def _spectra(learning: Learning, image: Image | None, classes: Sequence[MapClass]) -> Iterator[Block]:
+def _spectra(learning: Learning, scene: Scene | None, classes: Sequence[MapClass]) -> Iterator[ReportBlock]:
     entries = [entry for entry in classes if entry.code in learning.class_means]
-    if image is None or not entries:
+    if scene is None or not entries:
         return
-    wavelengths = [image.bands[index].wavelength for index in image.used_bands]
-    positions = np.array(wavelengths if all(wavelengths) else np.add(image.used_bands, 1), float)
+    wavelengths = [scene.bands[index].wavelength for index in scene.used_bands]
+    positions = np.array(wavelengths if all(wavelengths) else np.add(scene.used_bands, 1), float)
     order = np.argsort(positions, kind="stable")
     steps = np.diff(positions[order])
     widest_step = _GAP_IN_BANDS * np.median(steps) if len(order) >= _FEWEST_NARROW_BANDS else np.inf
@@ -200,7 +201,7 @@ def _spectra(learning: Learning, image: Image | None, classes: Sequence[MapClass
     yield Picture(LineChart(series, x_title, tr("Pixel value")), tr("Class spectra"))
 
 
-def _learning_curve(learning: Learning) -> Iterator[Block]:
+def _learning_curve(learning: Learning) -> Iterator[ReportBlock]:
     series = [
         Series(str(kind.title), _CURVE_COLOURS[kind], *np.array(points, float).T)
         for kind, points in learning.curves.items()

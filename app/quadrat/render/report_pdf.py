@@ -19,7 +19,7 @@ from quadrat.render.painting import (
     saved,
     text_width,
 )
-from quadrat.render.report_blocks import ACCENT, Block, KeyFigures, Picture, Text, colophon
+from quadrat.render.report_blocks import ACCENT, KeyFigures, Picture, ReportBlock, Text, colophon
 from quadrat.workflow.reporting.report_tables import Table
 
 # Lengths are in ninety-sixths of an inch.
@@ -54,7 +54,7 @@ class _Strip:
     """Repeated if this strip opens a page."""
 
 
-def report_pdf(title: str, blocks: Sequence[Block]) -> bytes:
+def report_pdf(title: str, blocks: Sequence[ReportBlock]) -> bytes:
     pages = _paginate([strip for block in blocks for strip in _strips(block)])
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -96,7 +96,7 @@ def _paginate(strips: Sequence[_Strip]) -> list[list[tuple[float, _Strip]]]:
     return pages
 
 
-def _strips(block: Block) -> Iterator[_Strip]:
+def _strips(block: ReportBlock) -> Iterator[_Strip]:
     match block:
         case Text(style, text):
             size, bold, colour, space_above, with_next = _STYLES[style]

@@ -6,18 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
+from quadrat.arrays import Array
+from quadrat.features.samples import LabelledSamples
 from quadrat.io.grid import Grid
-from quadrat.io.images.image import Image
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
 from quadrat.io.labels.placing import Marks, settle
-from quadrat.io.labels.reading import read_labels
+from quadrat.labels import Labels
 from quadrat.legend import MAX_CLASSES, MapClass
 from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.label_reading import read_labels
+from quadrat.scene.scene import Scene
 from quadrat.workflow.class_matching import adopt_classes
 
 
 def read_label_files(
-    paths: Sequence[Path], target: Image | Grid, options: LabelOptions, progress: Progress = no_progress
+    paths: Sequence[Path], target: Scene | Grid, options: LabelOptions, progress: Progress = no_progress
 ) -> list[LabelSet]:
     """One set for all that lie on the target, and one for all spectra. Both list every file's classes."""
     paths = list(dict.fromkeys(paths))
@@ -47,6 +50,18 @@ def read_label_files(
     )
     grid = target if isinstance(target, Grid) else target.grid
     return [_joined(paths[0], kind, grid) for kind in kinds if kind]
+
+
+def as_labels(sets: Sequence[LabelSet], class_codes: Array) -> tuple[Labels, LabelledSamples | None]:
+    """What `read_label_files` gave, with the code of each class: those on the scene, and the spectra."""
+    placed, transferred = Labels(), None
+    for found in sets:
+        codes = class_codes[found.class_indices]
+        if found.pixels is not None:
+            placed = Labels.of(found.pixels, codes, found.groups)
+        elif found.spectra is not None:
+            transferred = LabelledSamples.transferred(found.spectra, codes, found.groups)
+    return placed, transferred
 
 
 def _joined(path: Path, sets: Sequence[LabelSet], grid: Grid) -> LabelSet:

@@ -7,11 +7,16 @@ import numpy as np
 
 from papers.common import data_path, heading, row
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
-from quadrat.io.labels.reading import LabelOptions, read_labels
+from quadrat.features.samples import LabelledSamples
+from quadrat.io.labels.label_set import LabelOptions
+from quadrat.labels import Labels
+from quadrat.learning.settings import LoopSettings
+from quadrat.scene.label_reading import read_labels
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.loop import transfer
-from quadrat.workflow.loop.loop import Answers, LabellingLoop, LoopSettings
+from quadrat.workflow.loop.loop import LabellingLoop
+from quadrat.workflow.loop.scene_features import SceneFeatures
 
 SCENES = ("LE70220491999322EDC01_stack.gtif", "LE70220492002106EDC00_stack.gtif")
 CLOUD_BAND = 7
@@ -25,15 +30,18 @@ def compare(seeds):
 
 def _compare(seeds, unit):
     """Half of each class's clear pixels, or polygons, test the 2002 map, and give no label on either date."""
-    specs = [ImageSpec((data_path("chiapas_landsat7", name),), mask_bands=(CLOUD_BAND,)) for name in SCENES]
+    specs = [SceneSpec((data_path("chiapas_landsat7", name),), mask_bands=(CLOUD_BAND,)) for name in SCENES]
     polygons = data_path("chiapas_landsat7", "training_data.shp")
-    with closing(open_image(specs[0])) as before, closing(open_image(specs[1], before.used_bands)) as after:
+    with (
+        closing(open_scene(specs[0])) as before,
+        closing(open_scene(replace(specs[1], used_bands=tuple(before.used_bands)))) as after,
+    ):
         # Read against the grid, so that a polygon has one number on both dates.
         labels = read_labels(polygons, before.grid, LabelOptions(field="class"))
         codes = (labels.class_indices + 1).astype(np.uint8)
         old, clear = before.read_pixels(labels.pixels), after.read_pixels(labels.pixels).valid
         statistics = transfer.band_statistics(before.sample(10_000).values)
-        base, curves = LabellingLoop(after, LoopSettings()), {}
+        base, curves = SceneFeatures(after, LoopSettings()), {}
         for seed in range(seeds):
             held = _held_out(
                 codes,
@@ -42,9 +50,8 @@ def _compare(seeds, unit):
                 np.random.default_rng(seed),
             )
             rows = old.valid & ~held
-            earlier = [
-                transfer.EarlierLabels(old.values[rows], codes[rows], labels.groups[rows], *statistics)
-            ]
+            first = LabelledSamples.transferred(old.values[rows], codes[rows], labels.groups[rows])
+            earlier = [transfer.EarlierLabels(first, *statistics)]
             pool, test = ((labels.pixels[part & clear], codes[part & clear]) for part in (~held, held))
             for title, strategy, brought in (
                 ("Continued, three-way", "three-way", earlier),
@@ -53,7 +60,7 @@ def _compare(seeds, unit):
                 ("Afresh, ba-al", "ba-al", []),
                 ("Afresh, random", "random", []),
             ):
-                loop = base.variant(LoopSettings(strategy, seed=seed), pool[0])
+                loop = LabellingLoop(after, LoopSettings(strategy, seed=seed), pool[0], shared=base)
                 curves.setdefault(title, []).append(list(_replay(loop, brought, pool, test)))
     heading(
         f"Chiapas 2002: overall / average accuracy by questions asked, {seeds} splits of the {unit}",
@@ -77,18 +84,18 @@ def _held_out(codes, groups, clear, random):
 
 
 def _replay(loop, earlier, pool, test):
-    truth, typical = dict(zip(*pool, strict=True)), loop.image.sample(10_000).values
-    answers, memory, tested = Answers.none(), {}, loop.features.at(test[0])
+    truth, typical = Labels.of(*pool), loop.scene.sample(10_000).values
+    answers, state, transferred = Labels(), None, None
+    tested = loop.features.store.at(test[0], loop.features.lattice.extractors)[0]
     for number in range(max(SHOWN) // 10 + 1):
         if earlier:
-            own = loop.image.read_pixels(answers.pixels).values
-            answers = replace(answers, carried=transfer.carried(earlier, typical, own, answers.codes))
-        training = loop.train(answers, memory)
+            own = loop.scene.read_pixels(answers.pixels).values
+            transferred = transfer.transferred(earlier, typical, own, answers.codes)
+        training = loop.train(answers, state, transferred=transferred)
         if training.model is None:
             yield np.nan, np.nan
         else:
             matrix = ConfusionMatrix.of(training.model.predict(tested).codes, test[1])
             yield matrix.overall_accuracy, matrix.average_accuracy
-        pixels, memory = loop.ask(answers, training, number)
-        asked, rounds = np.r_[answers.pixels, pixels], np.r_[answers.rounds, np.full(len(pixels), number)]
-        answers = Answers(asked, np.array([truth[pixel] for pixel in asked]), np.arange(len(asked)), rounds)
+        pixels, state = loop.ask(training, number)
+        answers = answers.updated([Labels.of(pixels, truth.codes_at(pixels), rounds=number)])

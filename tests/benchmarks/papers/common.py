@@ -5,14 +5,14 @@ import os
 from pathlib import Path
 
 from quadrat.examples import INDIAN_PINES
-from quadrat.io.images.image import ImageSpec
 from quadrat.io.tables import read_table
+from quadrat.process import take_over_process
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
-from quadrat.workflow.maps.threads import keep_blas_to_one_thread
 
 
 def options(description):
-    keep_blas_to_one_thread()
+    take_over_process()
     return argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -31,11 +31,11 @@ def table(name):
 
 
 def opened_table(name):
-    return open_simulation_data(ImageSpec((data_path("tables", f"{name}.csv"),)), None)
+    return open_simulation_data(SceneSpec((data_path("tables", f"{name}.csv"),)), None)
 
 
 def opened_pines():
-    return open_simulation_data(ImageSpec((INDIAN_PINES.folder / "image.tif",)), INDIAN_PINES.truth)
+    return open_simulation_data(SceneSpec((INDIAN_PINES.folder / "image.tif",)), INDIAN_PINES.truth)
 
 
 def heading(title, *columns):

@@ -28,7 +28,7 @@ class Newton:
         self._free = slice(1 if class_count == 2 else 0, None)
         self._penalty = np.r_[np.ones(width - 1), 0]
 
-    def chances(self, features):
+    def probabilities(self, features):
         return softmax(self.weights @ features.T).T
 
     def fit(self, features, classes):
@@ -38,19 +38,21 @@ class Newton:
             return self._fit_many_weights(features, classes)
 
         def state(weights):
-            chances = softmax(weights @ features.T)
-            loss = (weights**2 @ self._penalty).sum() / 2 - np.log(chances[classes, samples] + 1e-300).sum()
-            return loss, chances
+            probabilities = softmax(weights @ features.T)
+            loss = (weights**2 @ self._penalty).sum() / 2 - np.log(
+                probabilities[classes, samples] + 1e-300
+            ).sum()
+            return loss, probabilities
 
-        loss, chances = state(self.weights)
+        loss, probabilities = state(self.weights)
         while True:
-            spread = (chances[free, None] * features.T).reshape(count * width, -1)
+            spread = (probabilities[free, None] * features.T).reshape(count * width, -1)
             hessian = -spread @ spread.T
             for block, own in enumerate((spread @ features).reshape(count, width, width)):
                 hessian[block * width : (block + 1) * width, block * width : (block + 1) * width] += own
             hessian.flat[:: count * width + 1] += np.tile(self._penalty, count) + 1e-8
-            chances[classes, samples] -= 1
-            gradient = (chances @ features + self.weights * self._penalty)[free].ravel()
+            probabilities[classes, samples] -= 1
+            gradient = (probabilities @ features + self.weights * self._penalty)[free].ravel()
             step = np.zeros_like(self.weights)
             step[free] = np.linalg.solve(hessian, gradient).reshape(count, width)
             # The error after a full step is about the square of this.
@@ -59,7 +61,7 @@ class Newton:
                 return self
             while (trial := state(self.weights - step))[0] > loss:
                 step /= 2
-            self.weights, (loss, chances) = self.weights - step, trial
+            self.weights, (loss, probabilities) = self.weights - step, trial
 
     def _fit_many_weights(self, features, classes):
         fit = LogisticRegression(warm_start=True, max_iter=1000)
@@ -104,7 +106,7 @@ class Newton:
         return weights
 
 
-def check(chances, features, classes, tested):
-    """`chances` of the `tested` samples must be those of scikit-learn, run to convergence."""
+def check(probabilities, features, classes, tested):
+    """`probabilities` of the `tested` samples must be those of scikit-learn, run to convergence."""
     fit = LogisticRegression(solver="newton-cg", tol=1e-9, max_iter=1000).fit(features[:, :-1], classes)
-    np.testing.assert_allclose(chances, fit.predict_proba(tested[:, :-1]), atol=0.01)
+    np.testing.assert_allclose(probabilities, fit.predict_proba(tested[:, :-1]), atol=0.01)

@@ -41,7 +41,7 @@ def forest_chances(ranks, levels, labelled, classes, asked, trees, state):
     """Grows a forest on the `labelled` rows, and gives the chance of class 1 for the `asked` rows."""
     width, total = ranks.shape
     # A row's weight is in the low half of its number, and again in the high half if it is of class 1.
-    weights, chances = np.zeros(total, np.int64), np.zeros(total)
+    weights, probabilities = np.zeros(total, np.int64), np.zeros(total)
     tally, order = np.zeros(levels.shape[1], np.int64), np.arange(width)
     sizes = np.array([levels[feature].argmax() + 1 for feature in range(width)])
     rows, asked, stack = (
@@ -101,7 +101,7 @@ def forest_chances(ranks, levels, labelled, classes, asked, trees, state):
                 constant |= (not varies) << feature
             if best_feature < 0:
                 for position in range(first, last):
-                    chances[asked[position]] += ones / size
+                    probabilities[asked[position]] += ones / size
                 continue
             threshold = (levels[best_feature, low] + levels[best_feature, high]) / 2
             while levels[best_feature, low + 1] <= threshold:
@@ -111,4 +111,4 @@ def forest_chances(ranks, levels, labelled, classes, asked, trees, state):
             stack[depth] = start, middle, first, between, best_left, constant
             stack[depth + 1] = middle, stop, between, last, whole - best_left, constant
             depth += 2
-    return chances[original] / trees
+    return probabilities[original] / trees

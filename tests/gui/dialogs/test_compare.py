@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from quadrat.examples import INDIAN_PINES
 from quadrat.gui.dialogs.compare import CompareDialog
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
-from quadrat.workflow.session.opening import start_example
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
+from quadrat.workflow.session.starting import start_example
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def opened(qtbot):
 
     yield open_dialog
     for dialog in dialogs:
-        dialog.lane.close()
+        dialog.queue.close()
 
 
 @pytest.fixture
@@ -39,11 +39,11 @@ def table(tmp_path):
 
 def compare(qtbot, dialog):
     qtbot.mouseClick(dialog.start_button, Qt.MouseButton.LeftButton)
-    dialog.lane.finish()
+    dialog.queue.finish()
 
 
 def test_the_projects_truth_gives_results_that_export(qtbot, opened, pines, tmp_path):
-    session = start_example(INDIAN_PINES, open_image(ImageSpec((pines / "image.tif",))))
+    session = start_example(INDIAN_PINES, open_scene(SceneSpec((pines / "image.tif",))))
     with closing(session):
         dialog = opened(session)
         assert not dialog.export_button.isEnabled()
@@ -60,7 +60,7 @@ def test_the_projects_truth_gives_results_that_export(qtbot, opened, pines, tmp_
     dialog.target.setValue(100)
     assert results.summary.item(0, 6).text() == "–"
     dialog.export(tmp_path / "out")
-    dialog.lane.finish()
+    dialog.queue.finish()
     assert (tmp_path / "out" / "maps.png").exists() and "out" in dialog.status.text()
 
 
@@ -80,9 +80,9 @@ def test_stopping_drops_the_run_and_frees_the_choices(qtbot, opened, table):
     dialog.seeds.setValue(100)
     dialog.start()
     assert not dialog.choices.isEnabled()
-    qtbot.waitUntil(lambda: dialog.lane.jobs[0].done > 0, timeout=60_000)
+    qtbot.waitUntil(lambda: dialog.queue.jobs[0].done > 0, timeout=60_000)
     qtbot.mouseClick(dialog.stop_button, Qt.MouseButton.LeftButton)
-    dialog.lane.finish()
+    dialog.queue.finish()
     assert dialog.results.comparison is None and dialog.start_button.isEnabled()
 
 

@@ -15,7 +15,7 @@ from maps import CLASSES, GEOREFERENCING, NAMES, NORTH_UP, UTM, contents, export
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports import geotiff
-from quadrat.io.exports.class_map import MapTile, check_map_output, write_class_map
+from quadrat.io.exports.map_writer import MapTile, check_map_output, write_class_map
 from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass
@@ -236,6 +236,6 @@ def test_bad_names_are_refused_early(tmp_path, name, confidence, cause):
 
 
 def test_writing_a_geotiff_loads_no_heavy_library():
-    script = "import sys, quadrat.io.exports.class_map; print(*sys.modules)"
+    script = "import sys, quadrat.io.exports.map_writer; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"scipy", "skimage", "pyogrio", "shapely", "pyproj"} & set(loaded)

@@ -9,13 +9,13 @@ from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
 
 from label_files import PLAIN, UTM, placed
-from quadrat.io.exports.labels import LABEL_SUFFIXES, read_points, write_labels, write_points
+from quadrat.io.exports.label_writer import LABEL_SUFFIXES, read_points, write_labels, write_points
 from quadrat.io.grid import Grid
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.labels.reading import read_labels
-from quadrat.io.labels.spectra_image import open_labelled_spectra
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import QuadratError
+from quadrat.scene.label_reading import read_labels
+from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spectra_table import open_labelled_spectra
 from quadrat.workflow.class_matching import adopt_classes
 
 GRIDS = {
@@ -80,10 +80,10 @@ def test_exported_labels_fit_another_cut_of_the_scene(tmp_path, suffix):
 def test_labels_with_spectra_open_alone(tmp_path, suffix):
     path, spectra = tmp_path / f"a{suffix}", np.random.default_rng(0).random((9, 3), np.float32)
     write_labels(path, UTM, CLASSES, PIXELS, CODES, np.arange(9), spectra)
-    image = open_labelled_spectra(ImageSpec((path,)))
-    labels = read_labels(path, image)
+    scene = open_labelled_spectra(SceneSpec((path,)))
+    labels = read_labels(path, scene)
     assert list(labels.counts) == NAMES
-    assert sorted(image.read_pixels(labels.pixels).values.tolist()) == sorted(spectra.tolist())
+    assert sorted(scene.read_pixels(labels.pixels).values.tolist()) == sorted(spectra.tolist())
 
 
 def test_a_spreadsheet_sees_no_formula_and_no_unanswered_pixel(tmp_path):

@@ -2,8 +2,9 @@ import pytest
 
 from label_files import PLAIN, UTM, placed, write_text
 from quadrat.io.grid import reproject_points
-from quadrat.io.labels.reading import LabelOptions, read_labels
+from quadrat.io.labels.label_set import LabelOptions
 from quadrat.messages import QuadratError
+from quadrat.scene.label_reading import read_labels
 
 CLEAN = "x,y,class\n400035.5,5799985.5,oak\n400295.5,5799805.5,open water\n400005.5,5799995.5,oak\n"
 ANSWER = {33: "oak", 599: "open water", 0: "oak"}

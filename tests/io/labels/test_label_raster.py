@@ -10,8 +10,9 @@ from scipy.io import savemat
 from label_files import PLAIN, UTM, placed, write_raster, write_text
 from quadrat.io.grid import Grid
 from quadrat.io.labels import gathering, resampling
-from quadrat.io.labels.reading import LabelOptions, read_labels, survey_labels
+from quadrat.io.labels.label_set import LabelOptions
 from quadrat.messages import QuadratError
+from quadrat.scene.label_reading import read_labels, survey_labels
 
 TRUTH = np.zeros((20, 30), np.uint8)
 TRUTH[2:5, 3:8], TRUTH[10:12, 20:], TRUTH[19, 0] = 4, 9, 4

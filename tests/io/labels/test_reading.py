@@ -8,16 +8,17 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import ndimage
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from label_files import UTM, box, centre, mangled, write_text, write_vector
-from quadrat.io.images.image import ImageSpec
+from quadrat.io.labels.formats import FileKind, file_kind
 from quadrat.io.labels.placing import patches
-from quadrat.io.labels.reading import FileKind, class_fields, file_kind, read_labels, survey_labels
-from quadrat.io.labels.spectra_image import open_labelled_spectra
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
+from quadrat.scene.label_reading import class_fields, read_labels, survey_labels
+from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spectra_table import open_labelled_spectra
 
-IMAGE = ArrayImage(np.random.default_rng(0).random((2, 20, 30)), UTM)
+IMAGE = ArrayScene(np.random.default_rng(0).random((2, 20, 30)), UTM)
 SAMPLES = {
     "rois.txt": "; Number of ROIs: 2\n; File Dimension: 30 x 20\n; ROI name: a\n; ROI rgb value: {1, 2, 3}\n"
     "; ROI npts: 2\n; ROI name: b\n; ROI npts: 1\n; ID X Y Map X Map Y Lat Lon B1 B2\n"
@@ -61,7 +62,7 @@ def read_and_check(path):
 
 
 def open_and_check(path):
-    assert np.isfinite(open_labelled_spectra(ImageSpec((path,))).sample(5).values).all()
+    assert np.isfinite(open_labelled_spectra(SceneSpec((path,))).sample(5).values).all()
 
 
 @given(

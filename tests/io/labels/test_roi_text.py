@@ -4,15 +4,15 @@ from affine import Affine
 from hypothesis import given
 from hypothesis import strategies as st
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from label_files import PLAIN, UTM, placed, write_text
 from quadrat.io.grid import Grid
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
-from quadrat.io.labels.label_set import SpectraDiffer
-from quadrat.io.labels.reading import LabelOptions, read_labels
+from quadrat.io.labels.label_set import LabelOptions, SpectraDiffer
 from quadrat.io.labels.roi_text import parse_roi_text
 from quadrat.messages import QuadratError
+from quadrat.scene.label_reading import read_labels
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 
 HEADER = """; Number of ROIs: 2
 ; File Dimension: 30 x 20
@@ -167,37 +167,37 @@ def test_a_neighbouring_tile_of_the_same_size_is_another_image(tmp_path):
 
 @pytest.fixture(scope="module")
 def cube(pines):
-    image = open_image(ImageSpec((pines / "image.tif",)))
-    values = image.read(image.grid.window).values
-    image.close()
+    scene = open_scene(SceneSpec((pines / "image.tif",)))
+    values = scene.read(scene.grid.window).values
+    scene.close()
     return values
 
 
 def test_spectra_that_match_the_image_pass_in_silence(pines, cube):
-    labels = read_labels(pines / "train_rois.txt", ArrayImage(cube))
+    labels = read_labels(pines / "train_rois.txt", ArrayScene(cube))
     truth = read_labels(pines / "truth.tif", Grid(145, 145))
     assert len(labels.pixels) == 517 and not labels.notes
     assert (truth.class_indices[np.searchsorted(truth.pixels, labels.pixels)] == labels.class_indices).all()
-    assert not read_labels(pines / "train_rois.txt", ArrayImage(cube / 10_000)).notes
+    assert not read_labels(pines / "train_rois.txt", ArrayScene(cube / 10_000)).notes
 
 
 def test_an_offset_is_found_by_the_spectra_and_put_right(pines, cube):
-    image = ArrayImage(np.roll(cube, (1, 1), (1, 2)))
-    labels = read_labels(pines / "train_rois.txt", image)
+    scene = ArrayScene(np.roll(cube, (1, 1), (1, 2)))
+    labels = read_labels(pines / "train_rois.txt", scene)
     assert "+1 in X and +1 in Y" in str(labels.notes[0])
-    np.testing.assert_array_equal(image.read_pixels(labels.pixels).values, labels.spectra)
+    np.testing.assert_array_equal(scene.read_pixels(labels.pixels).values, labels.spectra)
 
 
 def test_spectra_of_another_image_are_refused_until_the_analyst_vouches(pines, cube):
-    other = ArrayImage(cube[:, ::-1])
+    other = ArrayScene(cube[:, ::-1])
     with pytest.raises(SpectraDiffer, match="another image"):
         read_labels(pines / "train_rois.txt", other)
     assert len(read_labels(pines / "train_rois.txt", other, LabelOptions(trust_positions=True)).pixels) == 517
 
 
 def test_another_calibration_or_band_set_is_reported(pines, cube):
-    assert "calibration" in str(read_labels(pines / "train_rois.txt", ArrayImage(cube * 0.3 + 7)).notes[0])
-    assert "200 bands" in str(read_labels(pines / "train_rois.txt", ArrayImage(cube[:9])).notes[0])
+    assert "calibration" in str(read_labels(pines / "train_rois.txt", ArrayScene(cube * 0.3 + 7)).notes[0])
+    assert "200 bands" in str(read_labels(pines / "train_rois.txt", ArrayScene(cube[:9])).notes[0])
 
 
 @given(

@@ -5,8 +5,8 @@ from rasterio.crs import CRS
 
 from label_files import PLAIN, UTM, placed, write_text
 from quadrat.io.grid import Grid
-from quadrat.io.labels.reading import read_labels, survey_labels
 from quadrat.messages import QuadratError
+from quadrat.scene.label_reading import read_labels, survey_labels
 
 ZONE_11 = CRS.from_epsg(32611)
 RING = "<LinearRing><Coordinates>{}</Coordinates></LinearRing>"

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 import shapely
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from label_files import UTM, box, centre, placed, write_vector
 from quadrat.io.grid import reproject_points
-from quadrat.io.images.image import ImageSpec
-from quadrat.io.images.opening import open_image
 from quadrat.io.labels import shapes
-from quadrat.io.labels.label_set import FieldNeeded
-from quadrat.io.labels.reading import LabelOptions, class_fields, read_labels, survey_labels
+from quadrat.io.labels.label_set import FieldNeeded, LabelOptions
 from quadrat.messages import QuadratError
+from quadrat.scene.label_reading import class_fields, read_labels, survey_labels
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
 
 NO_CODE = "+proj=laea +lat_0=52.1 +lon_0=13.3 +datum=WGS84 +units=ft"
 POINTS = [centre(0, column) for column in (0, 2, 4, 6)]
@@ -50,7 +50,7 @@ def test_what_was_dropped_is_counted(tmp_path, monkeypatch, tile):
     path = write_vector(tmp_path / "a.gpkg", drawn, {"class": ["a", "b", "a", "b", "a", "a", None]})
     valid = np.ones((20, 30), bool)
     valid[19] = False
-    labels = read_labels(path, ArrayImage(np.random.default_rng(0).random((2, 20, 30)), UTM, valid=valid))
+    labels = read_labels(path, ArrayScene(np.random.default_rng(0).random((2, 20, 30)), UTM, valid=valid))
     assert labels.counts == {"a": 14, "b": 13}
     assert (labels.outside, labels.on_nodata, labels.in_conflict) == (13, 2, 5)
     assert len(labels.summary()) == 5
@@ -134,24 +134,24 @@ def test_an_incomplete_shapefile_is_refused(tmp_path):
 
 
 def test_north_carolina_labels_agree_with_its_map(carolina):
-    image = open_image(ImageSpec(tuple(sorted(carolina.glob("lsat7*.tif")))))
-    strata = placed(read_labels(carolina / "strata.tif", image))
+    scene = open_scene(SceneSpec(tuple(sorted(carolina.glob("lsat7*.tif")))))
+    strata = placed(read_labels(carolina / "strata.tif", scene))
     for name, shape_count in (("landsat96_polygons.shp", 34), ("landsat96_points.shp", 1000)):
         assert sum(survey_labels(carolina / name).counts.values()) == shape_count
-        labels = read_labels(carolina / name, image)
+        labels = read_labels(carolina / name, scene)
         assert (labels.classes[4].name, labels.classes[4].value) == ("forest", 5)
         mapped = [int(strata[pixel]) - 1 for pixel in labels.pixels]
         assert np.mean(mapped == labels.class_indices) > 0.9
-    image.close()
+    scene.close()
 
 
 def test_chiapas_polygons_give_the_published_raster(shared):
     folder = shared / "data/chiapas_landsat7"
-    image = open_image(ImageSpec((folder / "LE70220491999322EDC01_stack.gtif",)))
-    labels = read_labels(folder / "training_data.shp", image, LabelOptions(field="id"))
-    raster = read_labels(folder / "training_data.gtif", image)
-    named = read_labels(folder / "training_data.shp", image)
-    image.close()
+    scene = open_scene(SceneSpec((folder / "LE70220491999322EDC01_stack.gtif",)))
+    labels = read_labels(folder / "training_data.shp", scene, LabelOptions(field="id"))
+    raster = read_labels(folder / "training_data.gtif", scene)
+    named = read_labels(folder / "training_data.shp", scene)
+    scene.close()
     assert (len(labels.pixels), len(labels.classes), labels.groups.max() + 1) == (718, 5, 30)
     assert (labels.pixels == raster.pixels).all() and (labels.class_indices == raster.class_indices).all()
     # Two polygons carry each other's id, so the ids are not the codes of the names.
@@ -160,9 +160,9 @@ def test_chiapas_polygons_give_the_published_raster(shared):
 
 def test_potsdam(shared):
     folder = shared / "data/enmap_potsdam"
-    image = open_image(ImageSpec((folder / "image.tif",)))
+    scene = open_scene(SceneSpec((folder / "image.tif",)))
     assert class_fields(folder / "landcover_potsdam_point.gpkg") == ["level_1", "level_2"]
-    points = read_labels(folder / "landcover_potsdam_point.gpkg", image, LabelOptions(field="level_2"))
+    points = read_labels(folder / "landcover_potsdam_point.gpkg", scene, LabelOptions(field="level_2"))
     assert (len(points.pixels), points.outside + points.on_nodata) == (57, 63)
-    assert len(read_labels(folder / "truth.tif", image).pixels) == 5672
-    image.close()
+    assert len(read_labels(folder / "truth.tif", scene).pixels) == 5672
+    scene.close()

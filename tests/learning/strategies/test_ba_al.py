@@ -1,14 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from array_image import ArrayImage
-from made_scenes import answer_rounds, fields, free_labels, painted
+from array_scene import ArrayScene
+from made_scenes import answer_rounds, fields, free_labels, painted, samples_at
+from quadrat.labels import Labels
+from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.ba_al_paper import BaAlPaper
-from quadrat.learning.strategies.protocol import Labelled
-from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
+from quadrat.learning.strategies.protocol import LabelledFeatures
+from quadrat.workflow.loop.loop import LabellingLoop
 
 
 @pytest.mark.parametrize("unnamed", [0, 4])
@@ -17,7 +17,7 @@ def test_a_road_one_pixel_wide_is_asked_about_and_mapped(unnamed):
     truth[44], truth[:, 20] = 9, 9
     loop = LabellingLoop(painted(truth), LoopSettings())
     _, training = answer_rounds(loop, truth * (truth != unnamed), 6)
-    mapped = training.model.predict(loop.features.at(np.flatnonzero(truth == 9))).codes
+    mapped = training.model.predict(samples_at(loop, np.flatnonzero(truth == 9))).codes
     assert np.mean(mapped == 9) > 0.9
 
 
@@ -25,9 +25,9 @@ def test_a_declared_class_of_nine_pixels_is_reported_missing_and_then_found():
     truth = fields(90, 30)
     truth[50:53, 70:73] = 9
     loop = LabellingLoop(painted(truth), LoopSettings())
-    start = replace(free_labels(np.flatnonzero(truth != 9)[::97], truth), declared=(1, 2, 3, 4, 9))
-    assert loop.train(start, {}).missing == (9,)
-    _, training = answer_rounds(loop, truth, 3, start, declared=start.declared)
+    start, declared = free_labels(np.flatnonzero(truth != 9)[::97], truth), (1, 2, 3, 4, 9)
+    assert loop.train(start, declared=declared).missing == (9,)
+    _, training = answer_rounds(loop, truth, 3, start, declared=declared)
     assert training.missing == ()
 
 
@@ -40,18 +40,23 @@ def test_ground_that_cannot_be_named_is_soon_left_alone():
 
 def test_a_batch_holds_one_of_many_identical_pixels():
     truth = fields(60, 15)
-    image = painted(truth)
-    values = image.read(image.grid.window).values.copy()
+    scene = painted(truth)
+    values = scene.read(scene.grid.window).values.copy()
     values[:, 15:45, 10:50] = 14
     truth[15:45, 10:50] = 9
-    loop = LabellingLoop(ArrayImage(values), LoopSettings(context="off"))
+    loop = LabellingLoop(ArrayScene(values), LoopSettings(context="off"))
     answers, _ = answer_rounds(loop, truth, 1, free_labels(np.flatnonzero(truth != 9)[::61], truth))
     assert np.count_nonzero(answers.codes == 9) == 1
 
 
 def labelled(codes, rounds):
     features = np.random.default_rng(0).normal(size=(len(codes), 3)).astype(np.float32)
-    return Labelled(features, np.array(codes), np.arange(len(codes)), np.array(rounds), np.ones(len(codes)))
+    return LabelledFeatures(
+        *Labels.of(range(len(codes)), codes, rounds=rounds).columns,
+        features=features,
+        weights=np.ones(len(codes)),
+        roughness=None,
+    )
 
 
 def test_the_default_keeps_every_label_and_lifts_rare_ones_halfway():

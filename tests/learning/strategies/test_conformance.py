@@ -3,18 +3,19 @@
 import numpy as np
 import pytest
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from made_scenes import accuracy, answer_rounds, fields, painted
+from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.workflow.loop.loop import LabellingLoop, LoopSettings
+from quadrat.workflow.loop.loop import LabellingLoop
 
 TRUTH = fields(24, 6)
 
 
 @pytest.fixture(params=STRATEGIES)
 def loop_on(request):
-    def build(image, batch=10, **limits):
-        return LabellingLoop(image, LoopSettings(request.param, batch=batch), **limits)
+    def build(scene, batch=10, **limits):
+        return LabellingLoop(scene, LoopSettings(request.param, batch=batch), **limits)
 
     return build
 
@@ -32,8 +33,8 @@ def test_a_reopened_loop_goes_on_as_the_first_would_have(loop_on):
     first = loop_on(painted(TRUTH, noise=1))
     answers, training = answer_rounds(first, TRUTH, 5)
     reopened = loop_on(painted(TRUTH, noise=1))
-    again = reopened.train(answers, training.memory)
-    assert np.array_equal(reopened.ask(answers, again, 5).pixels, first.ask(answers, training, 5).pixels)
+    again = reopened.train(answers, training.state)
+    assert np.array_equal(reopened.ask(again, 5).pixels, first.ask(training, 5).pixels)
 
 
 @pytest.mark.parametrize(
@@ -49,5 +50,5 @@ def test_uses_up_a_small_pool_of_twins_and_then_asks_nothing(loop_on):
     values = np.ones((3, 8, 8), np.float32)
     values[:, 3:5] = 2
     truth = np.random.default_rng(0).integers(1, 4, (8, 8), np.uint8)
-    answers, _ = answer_rounds(loop_on(ArrayImage(values), batch=9), truth, 9)
+    answers, _ = answer_rounds(loop_on(ArrayScene(values), batch=9), truth, 9)
     assert sorted(answers.pixels) == list(range(64))

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from sklearn.neighbors import LocalOutlierFactor
 
 from quadrat.learning import density
-from quadrat.learning.chances import entropy
-from quadrat.learning.logistic import train_logistic
+from quadrat.learning.classifiers.logistic import train_logistic
+from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
+from quadrat.learning.probabilities import entropy
 from quadrat.learning.strategies.bsde import density_entropy
 from quadrat.learning.strategies.error_reduction import expected_losses
-from quadrat.learning.strategies.protocol import Labelled, Pool, Situation
+from quadrat.learning.strategies.protocol import LabelledFeatures, Pool, QueryContext
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.learning.strategies.started import highest_unalike
 from quadrat.learning.three_regions import ask_by_region
-from quadrat.learning.trainers import TRAINERS, Parameters
 from quadrat.progress import Cancelled, no_progress
 
 NAMES = ["margin", "entropy", "bsde", "gal", "aleerie", "eer-random", "three-way"]
@@ -30,7 +30,7 @@ def blobs(count, classes=2, seed=0):
     return features.astype(np.float32), (positions + 1).astype(np.uint8)
 
 
-def situation(pool, classifier="logistic", classes=2, carried=lambda codes: False, progress=no_progress):
+def query(pool, classifier="logistic", classes=2, carried=lambda codes: False, progress=no_progress):
     features, codes = blobs(60, classes, seed=1)
 
     def retrain(features, codes):
@@ -39,25 +39,30 @@ def situation(pool, classifier="logistic", classes=2, carried=lambda codes: Fals
     def pool_of(rows):
         return Pool(rows, np.arange(len(rows)), np.full(len(rows), 0.5))
 
-    return Situation(
+    return QueryContext(
         pool=pool_of(pool),
-        labelled=Labelled(
-            features, codes, np.where(carried(codes), -1, np.arange(60)), np.zeros(60), np.ones(60)
+        labelled=LabelledFeatures(
+            np.where(carried(codes), -1, np.arange(60)),
+            codes,
+            np.arange(60),
+            np.zeros(60),
+            features=features,
+            weights=np.ones(60),
+            roughness=np.full(60, 0.5),
         ),
         unanswered=pool_of(pool[:0]),
-        labelled_roughness=np.full(60, 0.5),
         classifier=retrain(features, codes),
         retrain=retrain,
         class_missing=False,
         round_number=6,
         random=np.random.default_rng(0),
-        memory={},
+        state={},
         progress=progress,
     )
 
 
 def chosen(name, pool, count, **options):
-    return STRATEGIES[name].strategy.choose(situation(pool, **options), count)
+    return STRATEGIES[name].strategy.choose(query(pool, **options), count)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -77,7 +82,7 @@ def test_doubt_leads_to_the_border_between_classes(name, classifier):
 
 @pytest.mark.parametrize("classifier", TRAINERS)
 def test_aleerie_asks_only_among_the_most_doubtful(classifier):
-    given = situation(blobs(200)[0], classifier)
+    given = query(blobs(200)[0], classifier)
     entropies = entropy(given.classifier.probabilities(given.pool.features))
     assert entropies[STRATEGIES["aleerie"].strategy.choose(given, 3)].min() >= np.sort(entropies)[-20]
 
@@ -85,7 +90,7 @@ def test_aleerie_asks_only_among_the_most_doubtful(classifier):
 @pytest.mark.parametrize("name", NAMES)
 def test_ground_that_met_cant_tell_is_left_alone(name):
     fog = blobs(100)[0] / 4 + np.float32([0, 3])
-    given = situation(np.vstack([fog[20:], blobs(200)[0]]))
+    given = query(np.vstack([fog[20:], blobs(200)[0]]))
     given = replace(given, unanswered=Pool(fog[:20], np.arange(900, 920), np.full(20, 0.5)))
     assert STRATEGIES[name].strategy.choose(given, 5).min() >= 80
 
@@ -96,7 +101,7 @@ def test_gal_asks_on_the_rims():
 
 
 def test_bsde_passes_over_a_doubtful_outlier():
-    model = situation(blobs(1)[0]).classifier
+    model = query(blobs(1)[0]).classifier
     across, up = model.coefficients[1]
     on_the_border = np.float32([(4 * up - model.intercepts[1]) / across, -4])
     pool = np.vstack([blobs(400)[0], on_the_border])
@@ -127,16 +132,16 @@ def test_the_papers_formulas():
     lengths = density.transfer_lengths(np.array([[0.0], [1], [3]]))
     np.testing.assert_allclose(lengths, [(1 + 9) / 4, (1 + 4) / 3, (9 + 4) / 5])
     losses = np.array([[1.0, 2, 3], [4, 5, 6]])
-    chances = np.array([[0.5, 0.3, 0.2], [0.1, 0.3, 0.6]])
-    np.testing.assert_allclose(expected_losses(chances, 3, lambda *pair: losses[pair]), [1.7, 5.5])
+    probabilities = np.array([[0.5, 0.3, 0.2], [0.1, 0.3, 0.6]])
+    np.testing.assert_allclose(expected_losses(probabilities, 3, lambda *pair: losses[pair]), [1.7, 5.5])
     np.testing.assert_allclose(
-        expected_losses(chances, 2, lambda *pair: losses[pair]), [1.1 / 0.8, 5.1 / 0.9]
+        expected_losses(probabilities, 2, lambda *pair: losses[pair]), [1.1 / 0.8, 5.1 / 0.9]
     )
 
 
 def test_error_reduction_agrees_with_retraining_by_hand():
     pool = blobs(20)[0]
-    given = situation(pool)
+    given = query(pool)
     features, codes = given.labelled.features, given.labelled.codes
 
     def loss_after(row, code):

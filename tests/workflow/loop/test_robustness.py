@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from image_files import opened, whole
 from made_scenes import accuracy, free_labels
 from maps import land_cover
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.io.labels.placing import patches
-from quadrat.workflow.loop.inputs import LoopSettings
+from quadrat.learning.settings import LoopSettings
 from quadrat.workflow.loop.loop import LabellingLoop
 
 
@@ -20,10 +20,10 @@ def ground(carolina):
 
 
 def trained(values, valid, truth, count):
-    loop = LabellingLoop(ArrayImage(values, valid=valid), LoopSettings())
+    loop = LabellingLoop(ArrayScene(values, valid=valid), LoopSettings())
     pixels = np.sort(np.random.default_rng(1).choice(np.flatnonzero(truth), count, replace=False))
     groups = patches(pixels, truth.ravel()[pixels], truth.shape[1])
-    return accuracy(loop, loop.train(free_labels(pixels, truth, groups), {}), truth)
+    return accuracy(loop, loop.train(free_labels(pixels, truth, groups)), truth)
 
 
 @pytest.mark.parametrize(

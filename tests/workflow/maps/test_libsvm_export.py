@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from array_image import ArrayImage
+from array_scene import ArrayScene
 from quadrat.features.samples import Samples
-from quadrat.io.images.image import ImageSpec
+from quadrat.learning.classifiers.svm import train_svm
 from quadrat.learning.model import Model
-from quadrat.learning.svm import train_svm
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from trained_models import CLASSES, pines_arrays, train_model
 
@@ -39,20 +39,20 @@ def predicted_by_libsvm(path, spectra):
 )
 def test_libsvm_predicts_our_labels_from_the_files(band_step, pixel_step, projected, tmp_path):
     cube = pines_arrays()[0][::band_step]
-    image = ArrayImage(cube, spec=ImageSpec((), left_out_bands=(0, 4)))
-    model, path = train_model(image, count=400, projected=projected), tmp_path / "pines.model"
+    scene = ArrayScene(cube, spec=SceneSpec((), left_out_bands=(0, 4)))
+    model, path = train_model(scene, count=400, projected=projected), tmp_path / "pines.model"
     (tmp_path / "pines.model.projection.csv").write_text("of an earlier model")
-    export_libsvm(path, model, CLASSES, image.used_bands)
+    export_libsvm(path, model, CLASSES, scene.used_bands)
     spectra = cube.reshape(len(cube), -1).T[::pixel_step]
-    ours = model.predict(Samples(spectra[:, image.used_bands]), confidence=False).codes
+    ours = model.predict(Samples(spectra[:, scene.used_bands]), confidence=False).codes
     assert np.mean(predicted_by_libsvm(path, spectra) == ours) >= 0.9999
 
 
 @pytest.mark.parametrize("codes", [[9, 9, 9], [9, 4, 4]])
 def test_one_class_and_two(codes, tmp_path):
     spectra = pines_arrays()[0][::20, 0, ::50].T
-    scaling = train_model(ArrayImage(pines_arrays()[0][::20])).scaling
-    model = Model(scaling, None, None, train_svm(scaling.apply(spectra), np.array(codes), 100, 2))
+    space = train_model(ArrayScene(pines_arrays()[0][::20])).space
+    model = Model(space, train_svm(space.features(Samples(spectra)), np.array(codes), 100, 2))
     classes = [MapClass(4, "=1+1", "#000000"), MapClass(9, "水体", "#0000ff")]
     path, _, names = export_libsvm(tmp_path / "two.model", model, classes, range(10))
     assert predicted_by_libsvm(path, spectra) == codes
@@ -60,7 +60,7 @@ def test_one_class_and_two(codes, tmp_path):
 
 
 def test_a_model_with_context_is_refused(tmp_path):
-    image = ArrayImage(pines_arrays()[0][::20])
+    scene = ArrayScene(pines_arrays()[0][::20])
     with pytest.raises(QuadratError, match="context off"):
-        export_libsvm(tmp_path / "model", train_model(image, with_context=True), CLASSES, image.used_bands)
+        export_libsvm(tmp_path / "model", train_model(scene, with_context=True), CLASSES, scene.used_bands)
     assert not list(tmp_path.iterdir())

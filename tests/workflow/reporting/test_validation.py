@@ -1,7 +1,7 @@
-import json
 from collections import Counter
 from types import SimpleNamespace
 
+import msgspec
 import numpy as np
 import pytest
 from affine import Affine
@@ -9,19 +9,20 @@ from rasterio.crs import CRS
 
 from class_maps import all_codes, classes_named, displaced, saved_map
 from quadrat.accuracy.design import Design, allocate, draw
+from quadrat.accuracy.sample import ValidationSample
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.labels import read_points, write_points
+from quadrat.io.exports.label_writer import read_points, write_points
 from quadrat.io.grid import Grid
 from quadrat.messages import QuadratError
-from quadrat.workflow.reporting.validation import ValidationSample, draw_sample, enlarge_sample, estimate
+from quadrat.workflow.reporting.validation import draw_sample, enlarge_sample, estimate
 from quadrat.workflow.reporting.validation_file import read_answers, write_sample
 
 NAMES = NORTH_CAROLINA.class_names
 
 
 @pytest.fixture(scope="module")
-def scene(tmp_path_factory):
+def ground(tmp_path_factory):
     strata = ClassMap(NORTH_CAROLINA.truth)
     truth = all_codes(strata)
     codes = displaced(truth, 2, 1)
@@ -37,56 +38,56 @@ def remarks(accuracy):
     return " ".join(map(str, accuracy.remarks))
 
 
-def test_the_sample_follows_its_design_and_survives_storage(scene):
-    sample = scene.sample
+def test_the_sample_follows_its_design_and_survives_storage(ground):
+    sample = ground.sample
     assert len(set(sample.pixels)) == 400
-    assert Counter(sample.strata) == allocate(scene.map.counts, Design(400))
-    assert scene.codes.ravel()[list(sample.pixels)].tolist() == list(sample.strata)
-    assert ValidationSample.from_json(json.loads(json.dumps(sample.to_json()))) == sample
+    assert Counter(sample.strata) == allocate(ground.map.counts, Design(400))
+    assert ground.codes.ravel()[list(sample.pixels)].tolist() == list(sample.strata)
+    assert msgspec.json.decode(msgspec.json.encode(sample), type=ValidationSample) == sample
 
 
-def test_an_enlarged_sample_is_one_that_could_have_been_drawn_at_once(scene):
-    larger = enlarge_sample(scene.sample, scene.map, 700)
-    assert larger.pixels[:400] == scene.sample.pixels
-    assert sorted(larger.pixels) == sorted(draw_sample(scene.map, Design(700)).pixels)
-    assert enlarge_sample(larger, scene.map, 100) == larger
+def test_an_enlarged_sample_is_one_that_could_have_been_drawn_at_once(ground):
+    larger = enlarge_sample(ground.sample, ground.map, 700)
+    assert larger.pixels[:400] == ground.sample.pixels
+    assert sorted(larger.pixels) == sorted(draw_sample(ground.map, Design(700)).pixels)
+    assert enlarge_sample(larger, ground.map, 100) == larger
 
 
-def test_only_the_frozen_map_can_enlarge_it(scene, tmp_path):
-    for codes in (scene.truth, scene.codes[::-1]):
+def test_only_the_frozen_map_can_enlarge_it(ground, tmp_path):
+    for codes in (ground.truth, ground.codes[::-1]):
         with pytest.raises(QuadratError, match="not the map that the sample was drawn from"):
-            enlarge_sample(scene.sample, saved_map(tmp_path / "map.tif", codes, NAMES, scene.map.grid), 500)
+            enlarge_sample(ground.sample, saved_map(tmp_path / "map.tif", codes, NAMES, ground.map.grid), 500)
 
 
-def test_a_partly_answered_sample(scene):
-    pixels = scene.sample.pixels
-    assert estimate(scene.sample, {}) is None
-    assert estimate(scene.sample, {pixels[0]: 0}) is None
-    partly = estimate(scene.sample, true_answers(scene.truth, pixels[:100]) | dict.fromkeys(pixels[:4], 0))
-    fully = estimate(scene.sample, true_answers(scene.truth, pixels))
+def test_a_partly_answered_sample(ground):
+    pixels = ground.sample.pixels
+    assert estimate(ground.sample, {}) is None
+    assert estimate(ground.sample, {pixels[0]: 0}) is None
+    partly = estimate(ground.sample, true_answers(ground.truth, pixels[:100]) | dict.fromkeys(pixels[:4], 0))
+    fully = estimate(ground.sample, true_answers(ground.truth, pixels))
     assert (partly.matrix.total, partly.sampling.cant_tell) == (96, 4)
     assert "no answer yet: 300 of 400" in remarks(partly)
     assert "“can't tell”: 4 of 400" in remarks(partly)
     assert partly.estimates.overall.margin > 1.5 * fully.estimates.overall.margin
     assert not fully.remarks
-    assert estimate(scene.sample, true_answers(scene.truth, pixels[:1])).estimates.overall.margin > 0.9
+    assert estimate(ground.sample, true_answers(ground.truth, pixels[:1])).estimates.overall.margin > 0.9
 
 
-def test_pixels_that_a_later_map_leaves_out_are_not_its_errors(scene):
-    answers = true_answers(scene.truth, scene.sample.pixels)
+def test_pixels_that_a_later_map_leaves_out_are_not_its_errors(ground):
+    answers = true_answers(ground.truth, ground.sample.pixels)
     later = np.array(list(answers.values()))
     later[:50] = 0
-    accuracy = estimate(scene.sample, answers, later)
+    accuracy = estimate(ground.sample, answers, later)
     assert (accuracy.estimates.overall.estimate, accuracy.matrix.unclassified) == (1, 50)
     assert "The map changed after the sample was seen" in remarks(accuracy)
 
 
-def test_intervals_cover_the_truth_for_the_frozen_map_and_for_a_later_one(scene):
-    frame, truth = scene.sample.frame, scene.truth.ravel()
-    maps = [scene.codes.ravel(), displaced(scene.truth, -1, 3).ravel()]
+def test_intervals_cover_the_truth_for_the_frozen_map_and_for_a_later_one(ground):
+    frame, truth = ground.sample.frame, ground.truth.ravel()
+    maps = [ground.codes.ravel(), displaced(ground.truth, -1, 3).ravel()]
     accuracies = [np.mean((codes == truth)[truth > 0]) for codes in maps]
     forest = np.count_nonzero(truth == 5) * 28.5**2 / 1e4
-    wanted, pieces = Counter(scene.sample.strata), [(np.arange(truth.size), maps[0])]
+    wanted, pieces = Counter(ground.sample.strata), [(np.arange(truth.size), maps[0])]
     covered = []
     for seed in range(400):
         pixels, strata = draw(pieces, frame.sizes, wanted, seed)
@@ -109,8 +110,8 @@ def test_areas_in_degrees_follow_the_latitude(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".gpkg", ".csv"])
-def test_the_field_file_is_blind_and_reads_back(scene, tmp_path, suffix):
-    path, sample, grid = tmp_path / f"sample{suffix}", scene.sample, scene.map.grid
+def test_the_field_file_is_blind_and_reads_back(ground, tmp_path, suffix):
+    path, sample, grid = tmp_path / f"sample{suffix}", ground.sample, ground.map.grid
     classes = classes_named(["=1+1", "水体", "3", "NA", "1", "f", "g"])
     write_sample(path, sample, grid, classes)
     pixels, fields = read_points(path, grid)
@@ -124,23 +125,23 @@ def test_the_field_file_is_blind_and_reads_back(scene, tmp_path, suffix):
     assert read_answers(path, sample, grid, classes) == answers
 
 
-def answers_from(scene, path, pixels, cells):
-    write_points(path, scene.map.grid, np.array(pixels), {"Class": np.array(cells, object)})
-    return read_answers(path, scene.sample, scene.map.grid, scene.map.classes)
+def answers_from(ground, path, pixels, cells):
+    write_points(path, ground.map.grid, np.array(pixels), {"Class": np.array(cells, object)})
+    return read_answers(path, ground.sample, ground.map.grid, ground.map.classes)
 
 
-def test_answers_as_people_type_them(scene, tmp_path):
-    pixels = scene.sample.pixels[5::-1]
-    found = answers_from(scene, tmp_path / "a.gpkg", pixels, [" Forest ", "6", "?", "Can’t tell", None, " "])
+def test_answers_as_people_type_them(ground, tmp_path):
+    pixels = ground.sample.pixels[5::-1]
+    found = answers_from(ground, tmp_path / "a.gpkg", pixels, [" Forest ", "6", "?", "Can’t tell", None, " "])
     assert found == dict(zip(pixels, [5, 6, 0, 0], strict=False))
 
 
-def test_doubtful_answers_are_refused(scene, tmp_path):
-    first = scene.sample.pixels[0]
+def test_doubtful_answers_are_refused(ground, tmp_path):
+    first = ground.sample.pixels[0]
     for pixels, cells, cause in (
         ([first], ["forrest"], "“forrest”, which the project lacks"),
         ([first + 1], ["forest"], "does not lie on a pixel of this validation sample"),
         ([first, first], ["forest", "water"], "repeats an earlier point"),
     ):
         with pytest.raises(QuadratError, match=cause):
-            answers_from(scene, tmp_path / "a.gpkg", pixels, cells)
+            answers_from(ground, tmp_path / "a.gpkg", pixels, cells)

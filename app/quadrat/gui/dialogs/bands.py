@@ -6,26 +6,26 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
-from quadrat.gui.dialogs.base import Dialog, choose_files, form
+from quadrat.gui.dialogs.dialog import Dialog, choose_files, form
 from quadrat.gui.figure_view import TextTable
-from quadrat.gui.jobs import Lane
+from quadrat.gui.jobs import JobQueue
 from quadrat.gui.widgets import STRETCH, button, check_box, column, heading, label, line_edit, row
-from quadrat.io.images.image import AreaCounts, Image, ImageSpec
-from quadrat.io.images.nodata import stated_fill
+from quadrat.io.rasters.nodata import stated_fill
 from quadrat.messages import tr
+from quadrat.scene.scene import AreaCounts, Scene, SceneSpec
 
 
 class BandsDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        image: Image,
+        scene: Scene,
         bands_are_fixed: bool,
-        then: Callable[[ImageSpec], object],
+        then: Callable[[SceneSpec], object],
         draw_area: Callable[[], object],
     ) -> None:
         super().__init__(parent, tr("Bands, masks and area"))
-        self._image, self.spec, self._then, self._draw_area = image, image.spec, then, draw_area
+        self._scene, self.spec, self._then, self._draw_area = scene, scene.spec, then, draw_area
         self.table = TextTable(tr("Bands"))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.horizontalHeader().setStretchLastSection(True)
@@ -43,8 +43,8 @@ class BandsDialog(Dialog):
             if bands_are_fixed
             else tr("Selected bands:")
         )
-        self._clouds = check_box(tr("Mask clouds by the product's quality band"), image.spec.use_quality_band)
-        spec = image.spec
+        self._clouds = check_box(tr("Mask clouds by the product's quality band"), scene.spec.use_quality_band)
+        spec = scene.spec
         fill = "none" if not spec.find_fill else "" if spec.nodata is None else f"{spec.nodata:.12g}"
         self.fill = line_edit(tr("Fill value"), fill, hint=tr("Automatic; or a number, or none"))
         self._masks, self._area, self._counts = (
@@ -86,15 +86,15 @@ class BandsDialog(Dialog):
         sides.setSpacing(18)
         sides.setStretch(0, 1)
         self.present(sides, confirm_text=tr("Apply"), width=860)
-        self.lane = Lane(self)
-        self.finished.connect(self.lane.close)
-        self.lane.add("", image.area_counts, self._show_counts)
+        self.queue = JobQueue(self)
+        self.finished.connect(self.queue.close)
+        self.queue.add("", scene.area_counts, self._show_counts)
 
     def _set_bands(self, leave_out: bool = False, mask: bool = False) -> None:
         chosen = {index.row() for index in self.table.selectionModel().selectedRows()}
         left_out, masks = set(self.spec.left_out_bands) - chosen, set(self.spec.mask_bands) - chosen
         overruled = (
-            {band for band in chosen if self._image.bands[band].left_out}
+            {band for band in chosen if self._scene.bands[band].left_out}
             - set(self.spec.left_out_bands)
             - set(self.spec.mask_bands)
         )
@@ -110,14 +110,14 @@ class BandsDialog(Dialog):
         self._show_bands()
 
     def _show_bands(self) -> None:
-        opened_with, costs = self._image.spec, dict(self._image.costly_bands)
+        opened_with, costs = self._scene.spec, dict(self._scene.costly_bands)
 
         def use(index: int) -> str:
             if index in self.spec.mask_bands:
                 return tr("Mask")
             if index in self.spec.left_out_bands:
                 return tr("Left out")
-            if (reason := self._image.bands[index].left_out) and index not in (
+            if (reason := self._scene.bands[index].left_out) and index not in (
                 *opened_with.left_out_bands,
                 *opened_with.mask_bands,
                 *self.spec.kept_bands,
@@ -137,7 +137,7 @@ class BandsDialog(Dialog):
                     f"{band.wavelength:.1f}" if band.wavelength else "",
                     use(index),
                 ]
-                for index, band in enumerate(self._image.bands)
+                for index, band in enumerate(self._scene.bands)
             ],
         )
 
@@ -193,18 +193,18 @@ class BandsDialog(Dialog):
         self._show_places()
 
     def _draw(self) -> None:
-        if self._chosen() == self._image.spec:
+        if self._chosen() == self._scene.spec:
             self.reject()
             self._draw_area()
         else:
             self.show_problem(tr("Apply these changes first, then choose Map > Draw an area of interest."))
 
-    def _chosen(self) -> ImageSpec:
+    def _chosen(self) -> SceneSpec:
         nodata, find_fill = stated_fill(self.fill.text())
         return replace(
             self.spec, use_quality_band=self._clouds.isChecked(), nodata=nodata, find_fill=find_fill
         )
 
     def confirm(self) -> None:
-        if self._chosen() != self._image.spec:
+        if self._chosen() != self._scene.spec:
             self._then(self._chosen())

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from quadrat.gui.dialogs.base import Dialog
+from quadrat.gui.dialogs.dialog import Dialog
 from quadrat.gui.widgets import line_edit, swatch
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import QuadratError, tr

@@ -9,11 +9,11 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QProgressBar, QWidget
 
 from quadrat.arrays import Array
-from quadrat.gui.controller import Controller
-from quadrat.gui.dialogs.base import Dialog, choose_folder, form, tell
 from quadrat.gui.dialogs.compare_results import CompareResults
 from quadrat.gui.dialogs.compare_truth import Opener, TruthChooser
-from quadrat.gui.jobs import Lane
+from quadrat.gui.dialogs.dialog import Dialog, choose_folder, form, tell
+from quadrat.gui.jobs import JobQueue
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import (
     button,
     choice,
@@ -26,15 +26,15 @@ from quadrat.gui.widgets import (
     row,
     tooltip,
 )
+from quadrat.learning.classifiers.trainers import TRAINERS
+from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.learning.trainers import TRAINERS
 from quadrat.messages import Message, QuadratError, paragraph, tr
 from quadrat.progress import Progress, part
-from quadrat.render.comparison import comparison_files, write_comparison
+from quadrat.render.comparison_writer import comparison_files, write_comparison
 from quadrat.workflow.experiments.comparison import Comparison
 from quadrat.workflow.experiments.comparison_maps import small_maps
 from quadrat.workflow.experiments.simulation import Plan, simulate
-from quadrat.workflow.loop.inputs import LoopSettings
 
 _WIDTH, _HEIGHT, _CHOICES_WIDTH = 1240, 660, 330
 
@@ -49,11 +49,11 @@ class _Found(NamedTuple):
 class CompareDialog(Dialog):
     """It changes nothing in the project, and needs none."""
 
-    def __init__(self, parent: QWidget, controller: Controller | None) -> None:
+    def __init__(self, parent: QWidget, state: ProjectState | None) -> None:
         super().__init__(parent, tr("Compare strategies"))
-        session = None if controller is None else controller.session
+        session = None if state is None else state.session
         settings = LoopSettings() if session is None else session.settings.loop
-        self.lane, self.results, self.truth = Lane(self), CompareResults(), TruthChooser(session)
+        self.queue, self.results, self.truth = JobQueue(self), CompareResults(), TruthChooser(session)
         self._inputs: list[Path] = []
         self.strategies = _strategy_list({settings.strategy, "random"})
         classifiers = ((trainer.title, name) for name, trainer in TRAINERS.items())
@@ -93,7 +93,7 @@ class CompareDialog(Dialog):
             self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
         self._timer = QTimer(self, interval=200)
         self._timer.timeout.connect(self._show_progress)
-        self.lane.changed.connect(self._refresh)
+        self.queue.changed.connect(self._refresh)
         self.target.valueChanged.connect(self._retarget)
         self.present(row(self.choices, column(self.results, self.bar, self.status)), confirm_text=None)
         self.start_button.setDefault(True)
@@ -118,18 +118,18 @@ class CompareDialog(Dialog):
             self.show_problem(error)
         else:
             self.show_problem("")
-            self.lane.replace(tr("Comparing"), work, self._show)
+            self.queue.replace(tr("Comparing"), work, self._show)
 
     def export(self, folder: Path) -> None:
         assert self.results.comparison is not None
-        self.lane.add(
+        self.queue.add(
             tr("Exporting"),
             partial(write_comparison, folder, self.results.comparison, self.results.maps, self._inputs),
             lambda _: self.status.setText(tr("The tables and figures are in {folder}.", folder=folder)),
         )
 
     def done(self, result: int) -> None:
-        self.lane.close()
+        self.queue.close()
         super().done(result)
 
     def _show(self, found: _Found | QuadratError) -> None:
@@ -148,7 +148,7 @@ class CompareDialog(Dialog):
             self.results.show_comparison(self._targeted(self.results.comparison), self.results.maps)
 
     def _stop(self) -> None:
-        self.lane.cancel()
+        self.queue.cancel()
         self.status.setText(tr("Stopped."))
 
     def _choose_folder(self) -> None:
@@ -162,7 +162,7 @@ class CompareDialog(Dialog):
         choose_folder(self, tr("Choose a folder for the tables and figures"), chosen)
 
     def _refresh(self) -> None:
-        busy = self.lane.busy
+        busy = self.queue.busy
         self.choices.setEnabled(not busy)
         self.start_button.setEnabled(not busy)
         self.stop_button.setEnabled(busy)
@@ -175,7 +175,7 @@ class CompareDialog(Dialog):
             self._timer.stop()
 
     def _show_progress(self) -> None:
-        job = self.lane.jobs[0]
+        job = self.queue.jobs[0]
         self.bar.setValue(round(100 * job.done))
         left = (
             "" if job.seconds_left is None else tr("About {seconds:,.0f} s left.", seconds=job.seconds_left)
@@ -204,8 +204,8 @@ def _compare(opener: Opener, plan: Plan, progress: Progress) -> _Found | Quadrat
     """Our error is a result too, to be shown beside the choices that caused it."""
     try:
         with opener() as data:
-            runs = simulate(data.image, data.truth, plan, data.test, part(progress, 0, 0.95))
-            maps = small_maps(data.image, data.truth, runs, part(progress, 0.95, 1))
-            return _Found(Comparison.of(runs, data.classes), maps, data.image.files, data.notes)
+            runs = simulate(data.scene, data.truth, plan, data.test, part(progress, 0, 0.95))
+            maps = small_maps(data.scene, data.truth, runs, part(progress, 0.95, 1))
+            return _Found(Comparison.of(runs, data.classes), maps, data.scene.files, data.notes)
     except QuadratError as error:
         return error

@@ -8,7 +8,7 @@ from quadrat.arrays import Array
 from quadrat.gui.figure_view import FigureView, TextTable
 from quadrat.gui.widgets import STRETCH, Item, choice, column, label, panel, row, scrolling
 from quadrat.messages import tr
-from quadrat.render.comparison import curve_chart
+from quadrat.render.comparison_writer import curve_chart
 from quadrat.render.heat_map import HeatMap
 from quadrat.render.map_sheet import MapSheet
 from quadrat.workflow.experiments import comparison_tables as tables

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from quadrat.gui.dialogs.base import choose_files, form
+from quadrat.gui.dialogs.dialog import choose_files, form
 from quadrat.gui.widgets import button, choice, column, line_edit, panel, row
-from quadrat.io.images.image import Image, ImageSpec
-from quadrat.io.labels.kinds import FileKind, file_kind
+from quadrat.io.labels.formats import FileKind, file_kind
 from quadrat.io.labels.label_set import LabelOptions
+from quadrat.labels import Labels
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError, tr
-from quadrat.project.labels import Labels
-from quadrat.workflow.experiments.simulation import Truth
+from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.experiments.simulation_data import SimulationData, open_simulation_data
 from quadrat.workflow.session.scoring import Reference
 from quadrat.workflow.session.session import Session
@@ -66,7 +65,7 @@ class TruthChooser(QWidget):
         files.setVisible(self.source.currentData())
         self.source.currentIndexChanged.connect(lambda: files.setVisible(self.source.currentData()))
         if session is not None:
-            self.data.set_paths(list(session.image.spec.paths))
+            self.data.set_paths(list(session.scene.spec.paths))
 
     @property
     def inputs(self) -> list[Path]:
@@ -76,12 +75,12 @@ class TruthChooser(QWidget):
         """What is chosen now, to be opened on another thread."""
         session = self._session
         if session is not None and self._reference and not self.source.currentData():
-            return partial(_of_project, session.image, list(session.classes), self._reference)
+            return partial(_of_project, session.scene, list(session.classes), self._reference)
         if not self.data.paths:
             raise QuadratError("Choose a scene, an ROI file with spectra or a table to compare on.")
-        spec = ImageSpec(tuple(self.data.paths))
-        if session is not None and spec.paths == session.image.spec.paths:
-            spec = session.image.spec
+        spec = SceneSpec(tuple(self.data.paths))
+        if session is not None and spec.paths == session.scene.spec.paths:
+            spec = session.scene.spec
         if (
             self.truth.path is None
             and file_kind(spec.paths[0], spec.encoding) is not FileKind.LABELLED_SPECTRA
@@ -92,7 +91,7 @@ class TruthChooser(QWidget):
 
 
 @contextmanager
-def _of_project(image: Image, classes: list[MapClass], reference: Labels) -> Iterator[SimulationData]:
+def _of_project(scene: Scene, classes: list[MapClass], reference: Labels) -> Iterator[SimulationData]:
     # A mask set since the labels were given may hide some of them.
-    valid = image.read_pixels(reference.pixels).valid
-    yield SimulationData(image, classes, Truth(reference.pixels[valid], reference.codes[valid]), None, [])
+    valid = scene.read_pixels(reference.pixels).valid
+    yield SimulationData(scene, classes, reference[valid], None, [])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from quadrat.gui.dialogs.base import Dialog, form
+from quadrat.gui.dialogs.dialog import Dialog, form
 from quadrat.gui.widgets import choice, line_edit
 from quadrat.io.grid import Grid
 from quadrat.messages import QuadratError, tr

@@ -5,9 +5,9 @@ from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from quadrat import __version__
-from quadrat.examples import EXAMPLES, manual_folder
+from quadrat.examples import EXAMPLES, MANUAL
 from quadrat.gui.actions import CLASS_KEYS, ENTRIES, keys_text
-from quadrat.gui.dialogs.base import Dialog, tell
+from quadrat.gui.dialogs.dialog import Dialog, tell
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.widgets import row
 from quadrat.messages import tr
@@ -19,8 +19,8 @@ _FIRST_PAGES = ("tutorial", "labelling", "validating", "projects", "images", "la
 class ManualDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Quadrat manual"))
-        first = [manual_folder() / f"{name}.md" for name in _FIRST_PAGES]
-        self._pages = first + sorted(set(manual_folder().glob("*.md")) - set(first))
+        first = [MANUAL / f"{name}.md" for name in _FIRST_PAGES]
+        self._pages = first + sorted(set(MANUAL.glob("*.md")) - set(first))
         self.contents = QListWidget()
         self.contents.setAccessibleName(tr("Contents"))
         self.contents.setFixedWidth(220)
@@ -50,7 +50,7 @@ class ManualDialog(Dialog):
         document, cursor = self.page.document(), QTextCursor()
         while not (cursor := document.find("\ufffc", cursor)).isNull():
             picture = cursor.charFormat().toImageFormat()
-            source = QImage(str(manual_folder() / picture.name()))
+            source = QImage(str(MANUAL / picture.name()))
             if source.width() > _PICTURE_WIDTH:
                 width = round(_PICTURE_WIDTH * self.devicePixelRatioF())
                 smaller = source.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)

@@ -7,17 +7,17 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QGroupBox, QHeaderView, QWidget
 
-from quadrat.gui.controller import Controller
-from quadrat.gui.dialogs.base import Dialog, form
+from quadrat.gui.dialogs.dialog import Dialog, form
 from quadrat.gui.figure_view import TextTable
-from quadrat.gui.jobs import Lane
+from quadrat.gui.jobs import JobQueue
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import button, check_box, choice, label, line_edit, swatch
-from quadrat.io.images.image import ImageSpec
 from quadrat.io.labels.label_set import LabelOptions, LabelSet, SpectraDiffer
-from quadrat.io.labels.reading import class_fields, read_labels
+from quadrat.labels import Role
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
-from quadrat.project.labels import Role
+from quadrat.scene.label_reading import class_fields, read_labels
+from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 
 
@@ -25,12 +25,12 @@ class ImportDialog(Dialog):
     limit_chosen = Signal(object)
     """The file is a mask or an area instead: the image's spec with it."""
 
-    def __init__(self, parent: QWidget, controller: Controller, path: Path, role: Role) -> None:
+    def __init__(self, parent: QWidget, state: ProjectState, path: Path, role: Role) -> None:
         super().__init__(parent, tr("Import {name}", name=path.name))
-        self._controller, self._path = controller, path
+        self._state, self._path = state, path
         self.found: LabelSet | None = None
-        self.lane = Lane(self)
-        self.finished.connect(self.lane.close)
+        self.queue = JobQueue(self)
+        self.finished.connect(self.queue.close)
         roles = [
             (tr("Labels to learn from"), Role.TRAINING),
             (tr("A reference set to score against"), Role.REFERENCE),
@@ -61,12 +61,12 @@ class ImportDialog(Dialog):
             width=560,
         )
         self._trust.hide()
-        spec = controller.session.image.spec
+        spec = state.session.scene.spec
         for text, limited in (
             (tr("Use as a mask"), replace(spec, masks=(*spec.masks, path))),
             (tr("Use as the area of interest"), replace(spec, area_file=path, area_outline=())),
         ):
-            if controller.session.image.has_neighbours and path.suffix.lower() not in (
+            if not state.session.scene.is_table and path.suffix.lower() not in (
                 ".txt",
                 ".csv",
                 ".xml",
@@ -82,7 +82,7 @@ class ImportDialog(Dialog):
         self.role.activated.connect(self._show_pairing)
         self._read()
 
-    def _limit(self, spec: ImageSpec) -> None:
+    def _limit(self, spec: SceneSpec) -> None:
         self.reject()
         self.limit_chosen.emit(spec)
 
@@ -102,17 +102,17 @@ class ImportDialog(Dialog):
         self._options, self.found = options, None
         self.confirm_button.setEnabled(False)
         self._summary.setText(tr("Reading…"))
-        path, image = self._path, self._controller.session.image
+        path, scene = self._path, self._state.session.scene
 
         def read(progress: Progress) -> tuple[list[str], LabelSet | QuadratError]:
             fields = []
             try:
                 fields = class_fields(path, options)
-                return fields, read_labels(path, image, options, progress)
+                return fields, read_labels(path, scene, options, progress)
             except QuadratError as error:
                 return fields, error
 
-        self.lane.replace("", read, self._show)
+        self.queue.replace("", read, self._show)
 
     def _show(self, result: tuple[list[str], LabelSet | QuadratError]) -> None:
         fields, found = result
@@ -128,7 +128,7 @@ class ImportDialog(Dialog):
         self.confirm_button.setEnabled(self.found is not None)
 
     def _show_pairing(self) -> None:
-        classes, incoming = self._controller.session.classes, self.found.classes if self.found else ()
+        classes, incoming = self._state.session.classes, self.found.classes if self.found else ()
         counts = self.found.counts if self.found else {}
         adopted, codes = adopt_classes(
             classes,
@@ -156,12 +156,10 @@ class ImportDialog(Dialog):
         self._read()
         if self.found is None:
             raise QuadratError("The file is still being read. Try again in a moment.")
-        controller, role = self._controller, Role(self.role.currentData())
-        controller.session.import_labels(
-            self._path, self.found, role, [box.currentData() for box in self.pairing]
-        )
+        state, role = self._state, Role(self.role.currentData())
+        state.session.import_labels(self._path, self.found, role, [box.currentData() for box in self.pairing])
         if role is Role.TRAINING:
-            controller.ask_afresh()
+            state.ask_afresh()
         else:
-            controller.edited()
-        controller.said.emit(str(self.found.summary()[0]))
+            state.edited()
+        state.said.emit(str(self.found.summary()[0]))

@@ -9,18 +9,18 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.actions import Actions
-from quadrat.gui.controller import Controller
 from quadrat.gui.dialogs.go_to import GoToDialog
 from quadrat.gui.map import marks
-from quadrat.gui.map.layers import Layer, Layers
+from quadrat.gui.map.layers import Layers, ViewLayer
 from quadrat.gui.map.overview import Overview
 from quadrat.gui.map.tools import BrushTool, PolygonTool, Tool
 from quadrat.gui.map.view import MapView
 from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import STRETCH, action_button, column, label, number, row, slider
 from quadrat.io.areas import metres_per_pixel
+from quadrat.labels import ERASED
 from quadrat.messages import tr
-from quadrat.project.labels import ERASED
 from quadrat.workflow.session.regions import pixels_like, pixels_within
 
 _PAINTING_TOOLS = ("polygon", "brush", "wand", "eraser")
@@ -32,13 +32,13 @@ class MapPanel(QWidget):
     area_drawn = Signal(object)
     """The corners, as (column, row)."""
 
-    def __init__(self, controller: Controller, actions: Actions) -> None:
+    def __init__(self, state: ProjectState, actions: Actions) -> None:
         super().__init__()
-        self._controller, self._actions = controller, actions
-        self._image = controller.session.image
-        self._metres_per_pixel = metres_per_pixel(self._image.grid)
+        self._state, self._actions = state, actions
+        self._scene = state.session.scene
+        self._metres_per_pixel = metres_per_pixel(self._scene.grid)
         self.layers = Layers(self)
-        self.view = MapView(self._image.grid.window, self._paint)
+        self.view = MapView(self._scene.grid.window, self._paint)
         self._overview = Overview(self.view, self.layers)
         self.tool_name = "pick"
         self.paint_class: int | None = None
@@ -73,8 +73,8 @@ class MapPanel(QWidget):
         """The map's code and confidence, where they may be shown."""
         return (
             None
-            if self._controller.is_blind
-            else self.layers.class_at(*divmod(pixel, self._image.grid.width))
+            if self._state.step.is_blind
+            else self.layers.class_at(*divmod(pixel, self._scene.grid.width))
         )
 
     def use_tool(self, name: str) -> None:
@@ -105,7 +105,7 @@ class MapPanel(QWidget):
             return tr("Area of interest"), corners
         if self.tool_name == "eraser":
             return tr("Erasing labels"), tr("Drag over the labels to remove. Esc returns to the questions.")
-        entry = self._controller.session.class_of(self.paint_class or 0)
+        entry = self._state.session.class_of(self.paint_class or 0)
         if entry is None:
             return tr("Choose a class"), tr("Choose the class to draw with, below or by its key.")
         hints = {
@@ -117,11 +117,11 @@ class MapPanel(QWidget):
 
     def _make_tools(self) -> dict[str, Tool]:
         def ink() -> str:
-            entry = self._controller.session.class_of(self.paint_class or 0)
+            entry = self._state.session.class_of(self.paint_class or 0)
             return entry.colour if entry else "#808080"
 
         return {
-            "pick": Tool(self._controller.pick),
+            "pick": Tool(self._state.pick),
             "polygon": PolygonTool(self._fill, self._paint_code),
             "brush": BrushTool(self._fill, self._size.value, ink),
             "wand": Tool(self._fill_similar),
@@ -130,9 +130,9 @@ class MapPanel(QWidget):
         }
 
     def _bind(self) -> None:
-        controller, actions, view = self._controller, self._actions, self.view
+        state, actions, view = self._state, self._actions, self.view
         actions.bind(
-            lambda: not controller.is_blind,
+            lambda: not state.step.is_blind,
             **{name: partial(self.use_tool, name) for name in self._tools},
             peek=view.update,
             swipe=self._toggle_swipe,
@@ -142,43 +142,43 @@ class MapPanel(QWidget):
             zoom_out=lambda: view.zoom(-2),
             fit=view.fit,
             actual_size=lambda: view.zoom_to(1),
-            go_to=lambda: GoToDialog(self, self._image.grid, self._go_to),
+            go_to=lambda: GoToDialog(self, self._scene.grid, self._go_to),
             escape=self._escape,
         )
         for signal in (
             self.layers.changed,
-            controller.highlighted,
+            state.question.highlighted,
             self._swipe.valueChanged,
             actions["peek"].toggled,
         ):
             signal.connect(self._redraw)
-        controller.changed.connect(self._follow_project)
-        controller.map_changed.connect(self._follow_map)
-        controller.focus_moved.connect(self._follow_focus)
+        state.changed.connect(self._follow_project)
+        state.learner.map_changed.connect(self._follow_map)
+        state.question.moved.connect(self._follow_focus)
         view.nudged.connect(self._nudge)
 
     def _redraw(self) -> None:
         self.view.update()
 
     def _follow_project(self) -> None:
-        if self._controller.is_blind and self.is_painting:
+        if self._state.step.is_blind and self.is_painting:
             self.use_tool("pick")
-        self.layers.set_classes(self._controller.session.classes)
+        self.layers.set_classes(self._state.session.classes)
 
     def _follow_map(self) -> None:
-        self.layers.set_map(self._controller.live_map)
-        if (outcome := self._controller.rounds.outcome) and outcome.unfamiliarity:
-            self.layers.set_unfamiliarity(outcome.unfamiliarity, outcome.features)
+        self.layers.set_map(self._state.learner.live_map)
+        if (result := self._state.rounds.result) and result.novelty:
+            self.layers.set_novelty(result.novelty, self._scene)
 
     def _follow_focus(self) -> None:
-        controller = self._controller
-        if controller.focus is not None and controller.picked is None and not self.is_painting:
-            self.view.go_to(controller.focus)
+        state = self._state
+        if state.question.focus is not None and state.question.picked is None and not self.is_painting:
+            self.view.go_to(state.question.focus)
 
     def show_pixel(self, pixel: int, with_region: bool = False) -> None:
         if self.is_painting:
             self.use_tool("pick")
-        self._controller.pick(pixel, with_region)
+        self._state.pick(pixel, with_region)
         self.view.go_to(pixel)
 
     def _go_to(self, pixel: int) -> None:
@@ -186,7 +186,7 @@ class MapPanel(QWidget):
         self.view.centre_on(self.view.viewport.centre_of(pixel))
 
     def _nudge(self, across: int, down: int) -> None:
-        grid, focus, centre = self._image.grid, self._controller.focus, self.view.viewport.centre
+        grid, focus, centre = self._scene.grid, self._state.question.focus, self.view.viewport.centre
         row_number, column_number = (
             (int(centre.y()), int(centre.x())) if focus is None else divmod(focus, grid.width)
         )
@@ -194,13 +194,13 @@ class MapPanel(QWidget):
         self.show_pixel(row_number * grid.width + min(max(column_number + across, 0), grid.width - 1))
 
     def _escape(self) -> None:
-        controller = self._controller
+        state = self._state
         if self.view.tool.cancel():
             self.view.update()
             return
         self.use_tool("pick")
-        controller.highlight(np.empty(0, np.int64))
-        controller.pick(None)
+        state.question.highlight(np.empty(0, np.int64))
+        state.pick(None)
         self._follow_focus()
 
     def _toggle_swipe(self) -> None:
@@ -208,48 +208,50 @@ class MapPanel(QWidget):
         self.view.update()
 
     def _paint_code(self) -> int | None:
-        if self._controller.session.class_of(self.paint_class or 0) is None:
-            self._controller.said.emit(tr("Choose a class to draw with first."))
+        if self._state.session.class_of(self.paint_class or 0) is None:
+            self._state.said.emit(tr("Choose a class to draw with first."))
             return None
         return self.paint_class
 
     def _fill(self, shape: shapely.Geometry) -> None:
         if code := self._paint_code():
-            self._controller.label_region(lambda progress: pixels_within(self._image, shape, progress), code)
+            self._state.label_region(lambda progress: pixels_within(self._scene, shape, progress), code)
 
     def _fill_similar(self, pixel: int) -> None:
-        typical, tolerance = self._controller.session.typical.values, self._tolerance.value() / 100
+        typical, tolerance = self._state.session.typical.values, self._tolerance.value() / 100
         if code := self._paint_code():
-            self._controller.label_region(
-                lambda _progress: pixels_like(self._image, pixel, typical, tolerance), code
+            self._state.label_region(
+                lambda _progress: pixels_like(self._scene, pixel, typical, tolerance), code
             )
 
     def _erase(self, shape: shapely.Geometry) -> None:
-        self._controller.label_region(lambda progress: pixels_within(self._image, shape, progress), ERASED)
+        self._state.label_region(lambda progress: pixels_within(self._scene, shape, progress), ERASED)
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
-        controller, session = self._controller, self._controller.session
+        state, session = self._state, self._state.session
         painter.fillRect(self.view.rect(), self.palette().base())
         self.layers.paint_imagery(painter, viewport, "map")
-        is_bare = controller.is_blind or self._actions["peek"].isChecked()
+        is_bare = state.step.is_blind or self._actions["peek"].isChecked()
         if not is_bare:
             self._paint_classes(painter, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not is_bare:
-            if self.layers.shown[Layer.LABELS]:
-                painter.setOpacity(self.layers.opacity[Layer.LABELS])
+            if self.layers.shown[ViewLayer.LABELS]:
+                painter.setOpacity(self.layers.opacity[ViewLayer.LABELS])
                 marks.paint_labels(painter, viewport, session.labels(), session.classes)
                 painter.setOpacity(1)
-            marks.paint_highlights(painter, viewport, controller.highlights)
-            if controller.picked is not None:
-                marks.paint_highlights(painter, viewport, controller.picked_region)
+            marks.paint_highlights(painter, viewport, state.question.highlights)
+            if state.question.picked is not None:
+                marks.paint_highlights(painter, viewport, state.question.region)
             marks.paint_rings(
-                painter, viewport, [pixel for pixel in controller.questions if pixel != controller.focus]
+                painter,
+                viewport,
+                [pixel for pixel in state.question.waiting if pixel != state.question.focus],
             )
-        if outline := self._image.spec.area_outline:
+        if outline := self._scene.spec.area_outline:
             marks.paint_path(painter, viewport, [QPointF(*corner) for corner in outline])
-        if controller.focus is not None:
-            marks.paint_focus(painter, viewport, controller.focus)
+        if state.question.focus is not None:
+            marks.paint_focus(painter, viewport, state.question.focus)
         marks.paint_scale_bar(painter, viewport, self._metres_per_pixel)
 
     def _paint_classes(self, painter: QPainter, viewport: Viewport) -> None:

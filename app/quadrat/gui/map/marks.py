@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from quadrat.arrays import Array
 from quadrat.gui.map.layers import indexed_picture
 from quadrat.gui.map.viewport import Viewport
+from quadrat.labels import ALONE, Labels
 from quadrat.legend import NO_CLASS, MapClass
-from quadrat.project.labels import ALONE, Labels
 from quadrat.render.scale_bar import ScaleBar
 from quadrat.tiles import Window
 
@@ -107,7 +107,7 @@ def _at_least(box: QRectF, side: float) -> QRectF:
 
 def _rows_in_view(viewport: Viewport, pixels: Array) -> Array:
     """Positions in the sorted `pixels`, thinned where there are more than the screen could show."""
-    visible, width = viewport.visible, viewport.scene.width
+    visible, width = viewport.visible, viewport.extent.width
     first, last = np.searchsorted(pixels, [visible.row * width, (visible.row + visible.height) * width])
     columns = pixels[first:last] % width
     rows = first + np.flatnonzero((columns >= visible.column) & (columns < visible.column + visible.width))
@@ -120,7 +120,7 @@ def _paint_pixels(
     if not len(pixels):
         return
     visible, step = viewport.visible, math.ceil(1 / viewport.scale)
-    rows, columns = np.divmod(pixels, viewport.scene.width)
+    rows, columns = np.divmod(pixels, viewport.extent.width)
     raster = np.zeros((-(-visible.height // step), -(-visible.width // step)), np.uint8)
     raster[(rows - visible.row) // step, (columns - visible.column) // step] = values
     covered = Window(visible.row, visible.column, raster.shape[0] * step, raster.shape[1] * step)

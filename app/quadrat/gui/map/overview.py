@@ -19,17 +19,17 @@ class Overview(QWidget):
         self._view, self._layers = view, layers
         self.setAccessibleName(tr("Overview map"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        scene = view.viewport.scene
-        size = QSize(scene.width, scene.height).scaled(_SIDE, _SIDE, Qt.AspectRatioMode.KeepAspectRatio)
+        extent = view.viewport.extent
+        size = QSize(extent.width, extent.height).scaled(_SIDE, _SIDE, Qt.AspectRatioMode.KeepAspectRatio)
         self.setFixedSize(size.expandedTo(QSize(12, 12)))
-        self._whole = Viewport.fitting(scene, self.size())
+        self._whole = Viewport.fitting(extent, self.size())
         self.hide()
         view.moved.connect(self._follow_view)
 
     def _follow_view(self) -> None:
         viewport = self._view.viewport
         self.move(self._view.width() - self.width() - _INSET, self._view.height() - self.height() - _INSET)
-        self.setVisible(viewport.visible.size < 0.7 * viewport.scene.size)
+        self.setVisible(viewport.visible.size < 0.7 * viewport.extent.size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -64,25 +64,34 @@ class TileCache(QObject, Generic[Content]):
         return None
 
     def tiles_for(
-        self, viewer: Hashable, viewport: Viewport, step: float
+        self, viewer: Hashable, viewport: Viewport, step: float, quick_step: float = 0
     ) -> Iterator[tuple[TileKey, Content, Window]]:
-        """What to draw now, each tile with the part of the image to clip it to. The rest is ordered."""
+        """What to draw now, each tile with the part of the image to clip it to. The rest is ordered.
+
+        Tiles of a coarser `quick_step` are ordered first, and stand in while the finer ones are made.
+        """
         if self._make is None:
             return
         keys = sorted(self._covering(viewport, step), key=lambda key: _distance(key.window, viewport.centre))
-        self._wanted[viewer] = keys
+        quick = list(self._covering(viewport, quick_step)) if quick_step > step else []
+        self._wanted[viewer] = quick + keys
         self._start_next()
         for key in keys:
-            if key in self._tiles:
+            if not self._is_current(key) and (fresh := [each for each in quick if self._is_current(each)]):
+                yield from ((each, self._tiles[each][1], each.window.clipped(key.window)) for each in fresh)
+            elif key in self._tiles:
                 yield key, self._tiles[key][1], key.window
             elif stand_in := self._stand_ins(key):
                 yield from (
                     (other, self._tiles[other][1], other.window.clipped(key.window)) for other in stand_in
                 )
 
+    def _is_current(self, key: TileKey) -> bool:
+        return key in self._tiles and self._tiles[key][0] is self._make
+
     def _covering(self, viewport: Viewport, step: float) -> Iterator[TileKey]:
         for window in viewport.visible.covering_tiles(max(round(self._side * step), 1)):
-            yield TileKey(window.clipped(viewport.scene), step)
+            yield TileKey(window.clipped(viewport.extent), step)
 
     def _stand_ins(self, key: TileKey) -> list[TileKey]:
         """Cached tiles of the nearest other level of detail, a coarser one first."""
@@ -98,9 +107,7 @@ class TileCache(QObject, Generic[Content]):
         for key in (key for keys in self._wanted.values() for key in keys):
             if len(self._running) >= _AT_ONCE:
                 return
-            if (key, make) not in self._running and (
-                key not in self._tiles or self._tiles[key][0] is not make
-            ):
+            if (key, make) not in self._running and not self._is_current(key):
                 self._running.add((key, make))
                 self._workers.submit(self._run, key, make)
 

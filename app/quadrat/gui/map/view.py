@@ -32,14 +32,14 @@ class MapView(QWidget):
     nudged = Signal(int, int)
     """An arrow key: columns and rows."""
 
-    def __init__(self, scene: Window, paint: Callable[[QPainter, Viewport], None]) -> None:
+    def __init__(self, extent: Window, paint: Callable[[QPainter, Viewport], None]) -> None:
         super().__init__()
         self.setAccessibleName(tr("Map view"))
         self.setMouseTracking(True)
         self.setMinimumSize(320, 130)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self.viewport = Viewport.fitting(scene, self.size())
+        self.viewport = Viewport.fitting(extent, self.size())
         self.tool = Tool()
         self._paint = paint
         self._fitted = True
@@ -52,14 +52,14 @@ class MapView(QWidget):
         self.update()
 
     def fit(self) -> None:
-        self._show(Viewport.fitting(self.viewport.scene, self.size()))
+        self._show(Viewport.fitting(self.viewport.extent, self.size()))
         self._fitted = True
 
     def zoom(self, steps: float, anchor: QPointF | None = None) -> None:
         self.zoom_to(self.viewport.scale * _ZOOM_STEP**steps, anchor)
 
     def zoom_to(self, scale: float, anchor: QPointF | None = None) -> None:
-        whole = Viewport.fitting(self.viewport.scene, self.size()).scale
+        whole = Viewport.fitting(self.viewport.extent, self.size()).scale
         scale = min(max(scale, min(whole / 2, 1)), max(_CLOSEST, whole))
         self._show(self.viewport.zoomed(scale, QRectF(self.rect()).center() if anchor is None else anchor))
 
@@ -77,8 +77,8 @@ class MapView(QWidget):
             self._show(replace(viewport, centre=position, scale=max(viewport.scale, _QUESTION_SCALE)))
 
     def _show(self, viewport: Viewport) -> None:
-        scene, centre = viewport.scene, viewport.centre
-        inside = QPointF(min(max(centre.x(), 0), scene.width), min(max(centre.y(), 0), scene.height))
+        extent, centre = viewport.extent, viewport.centre
+        inside = QPointF(min(max(centre.x(), 0), extent.width), min(max(centre.y(), 0), extent.height))
         self.viewport = replace(viewport, centre=inside, size=self.size())
         self._fitted = False
         self.update()

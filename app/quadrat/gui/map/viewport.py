@@ -10,16 +10,16 @@ from quadrat.tiles import Window
 
 @dataclass(frozen=True)
 class Viewport:
-    scene: Window
+    extent: Window
     size: QSize
     centre: QPointF
     scale: float
     """Screen points for each image pixel."""
 
     @staticmethod
-    def fitting(scene: Window, size: QSize) -> "Viewport":
-        scale = min(size.width() / scene.width, size.height() / scene.height)
-        return Viewport(scene, size, QPointF(scene.width / 2, scene.height / 2), scale)
+    def fitting(extent: Window, size: QSize) -> "Viewport":
+        scale = min(size.width() / extent.width, size.height() / extent.height)
+        return Viewport(extent, size, QPointF(extent.width / 2, extent.height / 2), scale)
 
     def to_screen(self, position: QPointF) -> QPointF:
         return _rescaled(position, self.centre, self.scale, self._middle)
@@ -30,11 +30,11 @@ class Viewport:
     def pixel_at(self, point: QPointF) -> int | None:
         position = self.to_image(point)
         row, column = math.floor(position.y()), math.floor(position.x())
-        inside = 0 <= row < self.scene.height and 0 <= column < self.scene.width
-        return row * self.scene.width + column if inside else None
+        inside = 0 <= row < self.extent.height and 0 <= column < self.extent.width
+        return row * self.extent.width + column if inside else None
 
     def centre_of(self, pixel: int) -> QPointF:
-        row, column = divmod(pixel, self.scene.width)
+        row, column = divmod(pixel, self.extent.width)
         return QPointF(column + 0.5, row + 0.5)
 
     def rectangle(self, window: Window) -> QRectF:
@@ -42,14 +42,14 @@ class Viewport:
         return QRectF(corner.x(), corner.y(), window.width * self.scale, window.height * self.scale)
 
     def pixel_rectangle(self, pixel: int) -> QRectF:
-        return self.rectangle(Window(*divmod(pixel, self.scene.width), 1, 1))
+        return self.rectangle(Window(*divmod(pixel, self.extent.width), 1, 1))
 
     @property
     def visible(self) -> Window:
         first, last = self.to_image(QPointF()), self.to_image(QPointF(self.size.width(), self.size.height()))
         row, column = math.floor(first.y()), math.floor(first.x())
         return Window(row, column, math.ceil(last.y()) - row, math.ceil(last.x()) - column).clipped(
-            self.scene
+            self.extent
         )
 
     def zoomed(self, scale: float, anchor: QPointF) -> "Viewport":

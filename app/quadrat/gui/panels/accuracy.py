@@ -5,9 +5,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.actions import Actions
-from quadrat.gui.controller import Controller
 from quadrat.gui.figure_view import FigureView, TextTable
-from quadrat.gui.panels.base import LazyPanel
+from quadrat.gui.panels.lazy_panel import LazyPanel
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import STRETCH, action_button, column, heading, label, panel, row, scrolling
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import paragraph, tr
@@ -77,8 +77,8 @@ class AccuracyView(QWidget):
 
 
 class _PanelWithAccuracy(LazyPanel):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, state: ProjectState) -> None:
+        super().__init__(state)
         self.view = AccuracyView()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -86,8 +86,8 @@ class _PanelWithAccuracy(LazyPanel):
 
 
 class AccuracyPanel(_PanelWithAccuracy):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, state: ProjectState) -> None:
+        super().__init__(state)
         self.view.cell_clicked.connect(self._show_cell)
         self.view.matrix.setToolTip(tr("Click a cell to see its pixels on the map."))
         self._nothing = label(
@@ -98,40 +98,40 @@ class AccuracyPanel(_PanelWithAccuracy):
             muted=True,
         )
         self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH, margin=6)))))
-        controller.scored.connect(self.invalidate)
+        state.learner.scored.connect(self.invalidate)
 
     def refresh(self) -> None:
-        accuracy = self.controller.accuracy
+        accuracy = self.state.learner.accuracy
         self._nothing.setVisible(accuracy is None)
-        self.view.show_accuracy(accuracy, self.controller.session.classes)
+        self.view.show_accuracy(accuracy, self.state.session.classes)
 
     def _show_cell(self, mapped: int, true: int) -> None:
-        if self.controller.score:
-            self.controller.highlight(self.controller.score.pixels_in_cell(mapped, true))
+        if self.state.learner.score:
+            self.state.question.highlight(self.state.learner.score.pixels_in_cell(mapped, true))
 
 
 class ValidationPanel(_PanelWithAccuracy):
-    def __init__(self, controller: Controller, actions: Actions) -> None:
-        super().__init__(controller)
-        self.state = label(wrap=True)
+    def __init__(self, state: ProjectState, actions: Actions) -> None:
+        super().__init__(state)
+        self.status = label(wrap=True)
         names = ("enlarge_sample", "send_sample", "read_sample", "new_sample")
         self._buttons = panel(row(*(action_button(actions[name]) for name in names), STRETCH))
         self.setLayout(
-            column(scrolling(panel(column(self.state, self._buttons, self.view, STRETCH, margin=6))))
+            column(scrolling(panel(column(self.status, self._buttons, self.view, STRETCH, margin=6))))
         )
-        for signal in (controller.changed, controller.scored):
+        for signal in (state.changed, state.learner.scored):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        controller, session = self.controller, self.controller.session
+        state, session = self.state, self.state.session
         self._buttons.setVisible(session.sample is not None)
-        self.view.show_accuracy(None if controller.is_blind else controller.validated, session.classes)
-        if not session.image.has_neighbours:
-            self.state.setText(
+        self.view.show_accuracy(None if state.step.is_blind else state.learner.validated, session.classes)
+        if session.scene.is_table:
+            self.status.setText(
                 tr("A file of spectra has no areas to validate. Import a second file as its reference set.")
             )
         elif session.sample is None:
-            self.state.setText(
+            self.status.setText(
                 tr(
                     "When the map has settled, choose Validate. Only a random sample, answered blind, gives "
                     "an accuracy that holds for the whole map."
@@ -145,8 +145,8 @@ class ValidationPanel(_PanelWithAccuracy):
                 size=len(session.sample.pixels),
                 unknown=answers.count(NO_CLASS),
             )
-            if controller.is_blind:
+            if state.step.is_blind:
                 text = paragraph(text, tr("The estimates stay hidden until you finish, or go back to Label."))
-            elif answers and controller.validated is None and not controller.is_validating:
+            elif answers and state.learner.validated is None and not state.step.is_validating:
                 text = paragraph(text, tr("The map has changed since. Choose Validate for its estimates."))
-            self.state.setText(text)
+            self.status.setText(text)

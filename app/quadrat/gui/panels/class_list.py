@@ -9,25 +9,24 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMessageBox, QWidget
 
 from quadrat.gui.actions import Actions
-from quadrat.gui.controller import Controller
-from quadrat.gui.dialogs.base import NameDialog, choose_files, choose_output, tell
 from quadrat.gui.dialogs.classes import FindClassDialog
+from quadrat.gui.dialogs.dialog import NameDialog, choose_files, choose_output, tell
 from quadrat.gui.figure_view import TextTable
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import STRETCH, action_button, column, label, row, tooltip
 from quadrat.io.class_scheme import read_scheme, write_scheme
+from quadrat.labels import ERASED
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import tr
-from quadrat.project.labels import ERASED
 from quadrat.workflow.class_matching import adopt_classes
-from quadrat.workflow.session.carrying import label_counts
 
 _EDITS = ("rename_class", "recolour_class", "merge_class", "leave_out_class", "delete_class")
 
 
 class ClassList(QWidget):
-    def __init__(self, controller: Controller, actions: Actions) -> None:
+    def __init__(self, state: ProjectState, actions: Actions) -> None:
         super().__init__()
-        self._controller, self._session, self._actions = controller, controller.session, actions
+        self._state, self._session, self._actions = state, state.session, actions
         self.table = TextTable(tr("Classes"))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -74,7 +73,7 @@ class ClassList(QWidget):
         )
         self.table.itemSelectionChanged.connect(self._follow_selection)
         self.table.doubleClicked.connect(actions["rename_class"].trigger)
-        controller.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     @property
     def selected(self) -> MapClass | None:
@@ -89,7 +88,7 @@ class ClassList(QWidget):
         self._actions.refresh()
 
     def _refresh(self) -> None:
-        classes, counts = self._session.classes, label_counts(self._session)
+        classes, counts = self._session.classes, self._session.label_counts
         rows = [
             [
                 tr("{name} (left out)", name=entry.name) if entry.left_out else entry.name,
@@ -114,17 +113,17 @@ class ClassList(QWidget):
         )
 
     def _add(self, name: str) -> None:
-        self._session.add_class(name, self._controller.role)
-        self._controller.edited()
+        self._session.add_class(name, self._state.step.role)
+        self._state.edited()
 
     def _edit(self, entry: MapClass) -> None:
         self._session.edit_class(entry)
-        self._controller.edited()
+        self._state.edited()
 
     def _remove(self, entry: MapClass, merge_into: int = ERASED) -> None:
         self._session.remove_class(entry.code, merge_into)
         self.table.clearSelection()
-        self._controller.edited()
+        self._state.edited()
 
     def _rename(self, entry: MapClass) -> None:
         NameDialog(
@@ -170,4 +169,4 @@ class ClassList(QWidget):
         self._session.set_classes(
             [*existing, *(replace(entry, left_out=name_key(entry.name) in left_out) for entry in added)]
         )
-        self._controller.edited()
+        self._state.edited()

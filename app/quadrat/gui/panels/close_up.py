@@ -12,10 +12,10 @@ from quadrat.tiles import Window
 
 
 class CloseUp(QWidget):
-    def __init__(self, layers: Layers, scene: Window, viewer: str, scale: float = 7) -> None:
+    def __init__(self, layers: Layers, extent: Window, viewer: str, scale: float = 7) -> None:
         super().__init__()
         self.setAccessibleName(tr("Close-up"))
-        self._layers, self._scene, self._viewer, self._scale = layers, scene, viewer, scale
+        self._layers, self._extent, self._viewer, self._scale = layers, extent, viewer, scale
         self.pixel: int | None = None
         self.was_seen = False
         """The pixel has been on screen, with its imagery."""
@@ -33,8 +33,8 @@ class CloseUp(QWidget):
             if self.pixel is None:
                 return
             painter.fillRect(self.rect(), self.palette().base())
-            row, column = divmod(self.pixel, self._scene.width)
-            viewport = Viewport(self._scene, self.size(), QPointF(column + 0.5, row + 0.5), self._scale)
+            row, column = divmod(self.pixel, self._extent.width)
+            viewport = Viewport(self._extent, self.size(), QPointF(column + 0.5, row + 0.5), self._scale)
             self._layers.paint_imagery(painter, viewport, self._viewer)
             paint_focus(painter, viewport, self.pixel)
         self.was_seen |= event.region().contains(self.rect().center()) and self._layers.has_imagery(

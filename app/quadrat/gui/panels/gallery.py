@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton
 
 from quadrat.arrays import Array
-from quadrat.gui.controller import Controller
 from quadrat.gui.map.map_panel import MapPanel
-from quadrat.gui.panels.base import LazyPanel
 from quadrat.gui.panels.close_up import CloseUp
+from quadrat.gui.panels.lazy_panel import LazyPanel
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import STRETCH, button, check_box, column, label, panel, row, scrolling, swatch
 from quadrat.legend import MapClass
 from quadrat.messages import tr
@@ -20,8 +20,8 @@ Card = tuple[CloseUp, QCheckBox]
 
 
 class Gallery(LazyPanel):
-    def __init__(self, controller: Controller, map_panel: MapPanel) -> None:
-        super().__init__(controller)
+    def __init__(self, state: ProjectState, map_panel: MapPanel) -> None:
+        super().__init__(state)
         self._layers = map_panel.layers
         self._area = scrolling(label())
         self._hint = label(muted=True)
@@ -31,22 +31,22 @@ class Gallery(LazyPanel):
         self._unticked: set[int] = set()
         self.buttons: dict[int, QPushButton] = {}
         self.cards: dict[int, list[Card]] = {}
-        for signal in (controller.changed, controller.map_changed):
+        for signal in (state.changed, state.learner.map_changed):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        controller, live_map = self.controller, self.controller.live_map
-        questions = [] if controller.is_blind else controller.questions
-        if self._shown == (shown := (questions, live_map, controller.session.classes)):
+        state, live_map = self.state, self.state.learner.live_map
+        questions = [] if state.step.is_blind else state.question.waiting
+        if self._shown == (shown := (questions, live_map, state.session.classes)):
             return
         self._shown = shown
         self._unticked &= set(questions)
         self._show_groups([], np.empty(0))
         if questions and live_map:
             work = partial(live_map.codes_at, np.array(questions))
-            controller.guessing.replace("", work, partial(self._show_groups, questions))
+            self.queue.replace("", work, partial(self._show_groups, questions))
         else:
-            controller.guessing.cancel()
+            self.queue.cancel()
             self._hint.setText(
                 tr("Once there is a model, each round's questions appear here, grouped by its guess.")
             )
@@ -59,7 +59,7 @@ class Gallery(LazyPanel):
         self.buttons, self.cards = {}, {}
         frames = [
             self._group(entry, groups[entry.code])
-            for entry in self.controller.session.classes
+            for entry in self.state.session.classes
             if entry.code in groups
         ]
         # The button that was just clicked is among the old widgets, so they must outlive this call.
@@ -69,8 +69,8 @@ class Gallery(LazyPanel):
     def _group(self, entry: MapClass, pixels: list[int]) -> QFrame:
         cards = self.cards[entry.code] = []
         for pixel in pixels:
-            viewer = f"gallery {self.controller.questions.index(pixel)}"
-            close_up = CloseUp(self._layers, self.controller.session.image.grid.window, viewer, scale=5)
+            viewer = f"gallery {self.state.question.waiting.index(pixel)}"
+            close_up = CloseUp(self._layers, self.state.session.scene.grid.window, viewer, scale=5)
             close_up.setFixedSize(_SIDE, _SIDE)
             close_up.show_pixel(pixel)
             box = check_box("", pixel not in self._unticked)
@@ -94,5 +94,5 @@ class Gallery(LazyPanel):
     def _confirm(self, code: int) -> None:
         """Nothing is accepted unseen: a close-up that is out of sight or still loading stays a question."""
         seen = [close_up.pixel for close_up, box in self.cards[code] if box.isChecked() and close_up.was_seen]
-        if pixels := [pixel for pixel in self.controller.questions if pixel in seen]:
-            self.controller.answer_all(pixels, [code] * len(pixels))
+        if pixels := [pixel for pixel in self.state.question.waiting if pixel in seen]:
+            self.state.answer_all(pixels, [code] * len(pixels))

@@ -9,12 +9,12 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from quadrat.arrays import Array
-from quadrat.gui.controller import Controller
-from quadrat.gui.panels.base import LazyPanel
+from quadrat.gui.panels.lazy_panel import LazyPanel
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import check_box, column, label, row, style_table
+from quadrat.labels import ALONE, UNASKED, Labels
 from quadrat.legend import MAX_CLASSES, MapClass, name_key
 from quadrat.messages import tr
-from quadrat.project.labels import ALONE, UNASKED, Labels
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -104,10 +104,10 @@ class LabelModel(QAbstractTableModel):
 
 
 class LabelTable(LazyPanel):
-    def __init__(self, controller: Controller, show_pixel: Callable[[int, bool], None]) -> None:
-        super().__init__(controller)
+    def __init__(self, state: ProjectState, show_pixel: Callable[[int, bool], None]) -> None:
+        super().__init__(state)
         self._show_pixel = show_pixel
-        self.model = LabelModel(self, controller.session.image.grid.width)
+        self.model = LabelModel(self, state.session.scene.grid.width)
         self.table = QTableView()
         self.table.setAccessibleName(tr("Labels"))
         self.table.setModel(self.model)
@@ -125,12 +125,12 @@ class LabelTable(LazyPanel):
         top = row(self.suspects_only, hint)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.table, margin=4))
-        for signal in (controller.changed, controller.scored, self.suspects_only.toggled):
+        for signal in (state.changed, state.learner.scored, self.suspects_only.toggled):
             signal.connect(self.invalidate)
         self._shown: object = None
 
     def refresh(self) -> None:
-        session, score = self.controller.session, self.controller.score
+        session, score = self.state.session, self.state.learner.score
         labels = session.labels()
         likelier = {
             suspect.pixel: suspect.likelier_code

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from quadrat.gui.map.layers import Layer, Layers
+from quadrat.gui.map.layers import Layers, ViewLayer
 from quadrat.gui.preferences import remember, remembered
 from quadrat.gui.widgets import check_box, slider, tooltip
 from quadrat.messages import tr
@@ -20,16 +20,16 @@ class LayerList(QWidget):
         self.boxes, self._rows = {}, {}
         for position, (layer, name, meaning) in enumerate(
             (
-                (Layer.LABELS, tr("Labels"), tr("The pixels that you have labelled")),
+                (ViewLayer.LABELS, tr("Labels"), tr("The pixels that you have labelled")),
                 (
-                    Layer.UNFAMILIAR,
+                    ViewLayer.NOVELTY,
                     tr("Unfamiliar"),
                     tr("Red where this image is unlike every label, so the model may not hold"),
                 ),
-                (Layer.DOUBT, tr("Doubt"), tr("Magenta where the model is unsure")),
-                (Layer.CLASSES, tr("Classes"), tr("The map")),
-                (Layer.REFERENCE, tr("Sharper image"), tr("A second image, only to look at")),
-                (Layer.IMAGE, tr("Image"), tr("The image that is being mapped")),
+                (ViewLayer.UNCERTAINTY, tr("Doubt"), tr("Magenta where the model is unsure")),
+                (ViewLayer.CLASSES, tr("Classes"), tr("The map")),
+                (ViewLayer.REFERENCE, tr("Sharper image"), tr("A second image, only to look at")),
+                (ViewLayer.IMAGE, tr("Image"), tr("The image that is being mapped")),
             )
         ):
             box = self.boxes[layer] = check_box(name, layers.shown[layer])
@@ -43,23 +43,23 @@ class LayerList(QWidget):
             self._rows[layer] = box, strength
             grid.addWidget(box, position, 0)
             grid.addWidget(strength, position, 1)
-        for layer in (Layer.UNFAMILIAR, Layer.REFERENCE):
+        for layer in (ViewLayer.NOVELTY, ViewLayer.REFERENCE):
             self.offer(layer, False)
 
-    def offer(self, layer: Layer, offered: bool) -> None:
+    def offer(self, layer: ViewLayer, offered: bool) -> None:
         for widget in self._rows[layer]:
             widget.setVisible(offered)
 
     def set_blind(self, blind: bool) -> None:
-        for layer in set(Layer) - {Layer.IMAGE, Layer.REFERENCE}:
+        for layer in set(ViewLayer) - {ViewLayer.IMAGE, ViewLayer.REFERENCE}:
             for widget in self._rows[layer]:
                 widget.setEnabled(not blind)
 
-    def _set_shown(self, layer: Layer, shown: bool) -> None:
+    def _set_shown(self, layer: ViewLayer, shown: bool) -> None:
         self._layers.shown[layer] = shown
         self._layers.changed.emit()
 
-    def _set_opacity(self, layer: Layer, percent: int) -> None:
+    def _set_opacity(self, layer: ViewLayer, percent: int) -> None:
         remember(f"opacity/{layer}", percent)
         self._layers.opacity[layer] = percent / 100
         self._layers.changed.emit()

@@ -10,15 +10,15 @@ from PySide6.QtGui import QColor
 
 from quadrat.arrays import Array
 from quadrat.features.statistics import principal_axes
-from quadrat.gui.controller import Controller
 from quadrat.gui.display_bar import band_options
 from quadrat.gui.map.marks import HIGHLIGHT
-from quadrat.gui.panels.base import LazyPanel
+from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.panels.plot import Plot
+from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import STRETCH, check_box, choice, column, label, panel, row
-from quadrat.io.images.image import Spectra
 from quadrat.messages import tr
 from quadrat.progress import Progress
+from quadrat.scene.scene import Spectra
 
 _SCENE_POINTS = 3000
 _LABEL_POINTS = 600
@@ -31,25 +31,25 @@ class Points(NamedTuple):
 
 
 class ScatterPanel(LazyPanel):
-    def __init__(self, controller: Controller, show_pixel: Callable[[int], None]) -> None:
-        super().__init__(controller)
+    def __init__(self, state: ProjectState, show_pixel: Callable[[int], None]) -> None:
+        super().__init__(state)
         self._show_pixel = show_pixel
-        image = controller.session.image
+        scene = state.session.scene
         # Negative numbers stand for components, and the others for bands.
         components = [
-            (tr("Component {number}", number=n), -n) for n in range(1, min(len(image.used_bands), 3) + 1)
+            (tr("Component {number}", number=n), -n) for n in range(1, min(len(scene.used_bands), 3) + 1)
         ]
-        options = [*components, *band_options(image)]
+        options = [*components, *band_options(scene)]
         self._axes = [choice(name, options, -n) for n, name in enumerate((tr("Across"), tr("Up")), 1)]
         self.select = check_box(tr("Show a range on the map"))
         self.plot = Plot(tr("Feature space"))
-        self._scene = pyqtgraph.ScatterPlotItem(size=3, pen=None, brush=QColor(128, 128, 128, 110))
+        self._ground = pyqtgraph.ScatterPlotItem(size=3, pen=None, brush=QColor(128, 128, 128, 110))
         self._labels = pyqtgraph.ScatterPlotItem(size=8, pen=QColor(255, 255, 255, 200))
         self._focus = pyqtgraph.ScatterPlotItem(size=15, symbol="+", brush=HIGHLIGHT, pen="k")
         self._range = pyqtgraph.RectROI(
             (0, 0), (1, 1), pen=pyqtgraph.mkPen("#d9480f", width=2), handlePen="#d9480f"
         )
-        for item in (self._scene, self._labels, self._focus):
+        for item in (self._ground, self._labels, self._focus):
             self.plot.canvas.addItem(item)
         self.plot.canvas.addItem(self._range, ignoreBounds=True)
         self._range.hide()
@@ -67,31 +67,31 @@ class ScatterPanel(LazyPanel):
         self.setLayout(row(side, self.plot, margin=6))
         self._points: Points | None = None
         self._components: Array | None = None
-        for item in (self._scene, self._labels):
+        for item in (self._ground, self._labels):
             item.sigClicked.connect(self._jump)
         for axis in self._axes:
             axis.currentIndexChanged.connect(self._change_axes)
         self.select.toggled.connect(self._toggle_range)
         self._range.sigRegionChangeFinished.connect(self._highlight_range)
-        controller.changed.connect(self.invalidate)
+        state.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        controller, image = self.controller, self.controller.session.image
+        state, scene = self.state, self.state.session.scene
         labels, focus = (
-            controller.session.labels().named,
-            [] if controller.focus is None else [controller.focus],
+            state.session.labels().named,
+            [] if state.question.focus is None else [state.question.focus],
         )
         labels = labels[:: -(-len(labels) // _LABEL_POINTS) or 1]
 
         def read(_progress: Progress) -> Points:
             return Points(
-                image.read_pixels(labels.pixels), labels.codes, image.read_pixels(np.array(focus, np.int64))
+                scene.read_pixels(labels.pixels), labels.codes, scene.read_pixels(np.array(focus, np.int64))
             )
 
-        controller.guessing.replace("", read, self._show_points)
+        self.queue.replace("", read, self._show_points)
 
     def _project(self, spectra: Array) -> Array:
-        session = self.controller.session
+        session = self.state.session
         if self._components is None:
             self._components = principal_axes(session.typical.values)
         centred = spectra - session.typical.values.mean(axis=0)
@@ -99,25 +99,25 @@ class ScatterPanel(LazyPanel):
             [
                 centred @ self._components[-which - 1]
                 if which < 0
-                else spectra[:, session.image.used_bands.index(which)]
+                else spectra[:, session.scene.used_bands.index(which)]
                 for which in (axis.currentData() for axis in self._axes)
             ]
         )
 
     def _change_axes(self) -> None:
         self.select.setChecked(False)
-        self._scene.clear()
+        self._ground.clear()
         if self._points:
             self._show_points(self._points)
         self.plot.canvas.enableAutoRange()
 
     def _show_points(self, points: Points) -> None:
         self._points = points
-        if not len(self._scene.data):
-            pixels, values, _ = self.controller.session.typical
+        if not len(self._ground.data):
+            pixels, values, _ = self.state.session.typical
             step = -(-len(pixels) // _SCENE_POINTS)
-            self._scene.setData(pos=self._project(values[::step]), data=pixels[::step])
-        brushes = {entry.code: pyqtgraph.mkBrush(entry.colour) for entry in self.controller.session.classes}
+            self._ground.setData(pos=self._project(values[::step]), data=pixels[::step])
+        brushes = {entry.code: pyqtgraph.mkBrush(entry.colour) for entry in self.state.session.classes}
         pixels, values, valid = points.labelled
         shown = valid & np.isin(points.codes, list(brushes))
         self._labels.setData(
@@ -137,11 +137,11 @@ class ScatterPanel(LazyPanel):
             self._range.setPos(view.center(), finish=False)
             self._range.setSize((view.width() / 6, view.height() / 4))
         else:
-            self.controller.highlight(np.empty(0, np.int64))
+            self.state.question.highlight(np.empty(0, np.int64))
 
     def _highlight_range(self) -> None:
-        pixels, values, _ = self.controller.session.typical
+        pixels, values, _ = self.state.session.typical
         offsets = self._project(values) - tuple(self._range.pos())
-        self.controller.highlight(
+        self.state.question.highlight(
             np.sort(pixels[((offsets >= 0) & (offsets <= tuple(self._range.size()))).all(axis=1)])
         )

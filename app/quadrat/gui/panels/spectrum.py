@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 from quadrat.arrays import Array
 from quadrat.gui.panels.plot import Plot
 from quadrat.gui.theme import theme_of
-from quadrat.io.images.image import Image
 from quadrat.messages import tr
+from quadrat.scene.scene import Scene
 
 _FEW_BANDS = 16
 _GAP = 4
@@ -18,17 +18,17 @@ _GAP = 4
 
 
 class SpectrumPlot(Plot):
-    def __init__(self, image: Image) -> None:
+    def __init__(self, scene: Scene) -> None:
         self._own = pyqtgraph.PlotCurveItem(antialias=True)
         self._dots = pyqtgraph.ScatterPlotItem(size=5, pen=None)
         super().__init__(tr("The pixel's spectrum over the class means"))
         self.canvas.setMouseEnabled(False, False)
-        used = image.used_bands
-        by_wavelength = all(image.bands[index].wavelength for index in used)
+        used = scene.used_bands
+        by_wavelength = all(scene.bands[index].wavelength for index in used)
         places = np.array(
             [
                 (band.wavelength or np.nan) if by_wavelength else number
-                for number, band in enumerate(image.bands, 1)
+                for number, band in enumerate(scene.bands, 1)
             ]
         )
         self._x = places[used]
@@ -36,7 +36,7 @@ class SpectrumPlot(Plot):
         self._joined = (steps > 0) & (steps < _GAP * np.median(steps)) if len(used) > _FEW_BANDS else "all"
         self.canvas.setLabel("bottom", tr("Wavelength (nm)") if by_wavelength else tr("Band"))
         if len(used) > _FEW_BANDS:
-            self._shade_left_out(image, places)
+            self._shade_left_out(scene, places)
         self._means: list[pyqtgraph.PlotCurveItem] = []
         for item in (self._own, self._dots):
             item.setZValue(1)
@@ -64,10 +64,10 @@ class SpectrumPlot(Plot):
         for curve, (colour, spectrum) in zip(self._means, means, strict=False):
             curve.setData(self._x, spectrum, connect=self._joined, pen=colour)
 
-    def _shade_left_out(self, image: Image, places: Array) -> None:
+    def _shade_left_out(self, scene: Scene, places: Array) -> None:
         half_step = np.nanmedian(np.abs(np.diff(places))) / 2
         for left_out, run in groupby(
-            range(len(places)), lambda index: image.bands[index].left_out is not None
+            range(len(places)), lambda index: scene.bands[index].left_out is not None
         ):
             span = places[list(run)]
             if left_out and np.isfinite(span).all():

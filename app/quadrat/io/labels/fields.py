@@ -221,7 +221,7 @@ def _candidates(fields: Mapping[str, Array]) -> dict[str, _Levels]:
         if levels and levels.names and (is_class_word(name) or not _is_measurement(levels)):
             found[name] = levels
 
-    def doubt(name: str) -> tuple[bool, ...]:
+    def uncertainty(name: str) -> tuple[bool, ...]:
         levels = found[name]
         is_identifier = name.lower() in ("id", "gml_id")
         return (
@@ -232,7 +232,7 @@ def _candidates(fields: Mapping[str, Array]) -> dict[str, _Levels]:
             is_identifier,
         )
 
-    return {name: found[name] for name in sorted(found, key=doubt)}
+    return {name: found[name] for name in sorted(found, key=uncertainty)}
 
 
 def _is_measurement(levels: _Levels) -> bool:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid
-from quadrat.io.images.array_files import stored_arrays
+from quadrat.io.rasters.array_files import stored_arrays
 from quadrat.messages import QuadratError
 
 

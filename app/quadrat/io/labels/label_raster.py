@@ -11,14 +11,14 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.io.backgrounds import backgrounds, is_fill
 from quadrat.io.grid import Grid
-from quadrat.io.images.array_files import ARRAY_SUFFIXES
-from quadrat.io.images.rasters import grid_of, open_raster
 from quadrat.io.labels.gathering import TILE, Gathering
 from quadrat.io.labels.label_arrays import read_label_array
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, distinct_classes
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.io.labels.resampling import nearest_tiles
 from quadrat.io.legends import Legend, read_legend
+from quadrat.io.rasters.array_files import ARRAY_SUFFIXES
+from quadrat.io.rasters.datasets import grid_of, open_raster
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
@@ -114,44 +114,48 @@ def open_label_raster(path: Path, options: LabelOptions, grid: Grid | None = Non
 
 def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, progress: Progress) -> Marks:
     with open_label_raster(path, options, grid) as raster:
-        unlabelled = _backgrounds(raster, options.zero_is_class)
-        # A declared nodata of 0 gives way to the analyst's word.
-        raster = replace(raster, nodata=None) if options.zero_is_class and raster.nodata == 0 else raster
-        numbering = _Numbering(path, unlabelled, raster.nodata)
+        return marks_of_raster(path, raster, grid, options, progress)
 
-        def numbers(window: Window) -> Array:
-            return numbering(raster.read(window))
 
-        source, grid = raster.grid, grid or raster.grid
-        crs = options.crs or source.crs
-        gathering = Gathering(grid.width)
-        notes = []
-        outside = 0
-        if source.same_pixels_as(grid) and not options.crs:
-            for window in grid.window.tiles(max(TILE**2 // grid.width // 256, 1) * 256, 16 * TILE):
-                progress(window.row / grid.height)
-                gathering.add(window, numbers(window))
-        elif source.is_georeferenced and grid.is_georeferenced:
-            for window, block in nearest_tiles(numbers, source, crs, grid, progress):
-                gathering.add(window, block)
-            notes.append(
-                Message("{path} is on another grid, so each pixel took the label at its centre.", path=path)
-            )
-            if grid.crs and not crs:
-                notes.append(
-                    Message("{path} names no coordinate system, so the image's was assumed.", path=path)
-                )
-            outside = _count_outside(path, raster, crs, grid, unlabelled, notes)
-        else:
-            raise QuadratError(
-                "{path} has {width} x {height} pixels and the image {image_width} x {image_height}, and "
-                "without georeferencing in both they cannot be aligned. Choose labels made for it.",
-                path=path,
-                width=source.width,
-                height=source.height,
-                image_width=grid.width,
-                image_height=grid.height,
-            )
+def marks_of_raster(
+    path: Path, raster: LabelRaster, grid: Grid | None, options: LabelOptions, progress: Progress
+) -> Marks:
+    unlabelled = _backgrounds(raster, options.zero_is_class)
+    # A declared nodata of 0 gives way to the analyst's word.
+    raster = replace(raster, nodata=None) if options.zero_is_class and raster.nodata == 0 else raster
+    numbering = _Numbering(path, unlabelled, raster.nodata)
+
+    def numbers(window: Window) -> Array:
+        return numbering(raster.read(window))
+
+    source, grid = raster.grid, grid or raster.grid
+    crs = options.crs or source.crs
+    gathering = Gathering(grid.width)
+    notes = []
+    outside = 0
+    if source.same_pixels_as(grid) and not options.crs:
+        for window in grid.window.tiles(max(TILE**2 // grid.width // 256, 1) * 256, 16 * TILE):
+            progress(window.row / grid.height)
+            gathering.add(window, numbers(window))
+    elif source.is_georeferenced and grid.is_georeferenced:
+        for window, block in nearest_tiles(numbers, source, crs, grid, progress):
+            gathering.add(window, block)
+        notes.append(
+            Message("{path} is on another grid, so each pixel took the label at its centre.", path=path)
+        )
+        if grid.crs and not crs:
+            notes.append(Message("{path} names no coordinate system, so the image's was assumed.", path=path))
+        outside = _count_outside(path, raster, crs, grid, unlabelled, notes)
+    else:
+        raise QuadratError(
+            "{path} has {width} x {height} pixels and the image {image_width} x {image_height}, and "
+            "without georeferencing in both they cannot be aligned. Choose labels made for it.",
+            path=path,
+            width=source.width,
+            height=source.height,
+            image_width=grid.width,
+            image_height=grid.height,
+        )
     values = sorted(numbering.numbers)
     names, colours = raster.legend.names, raster.legend.colours
     classes, class_of_value = distinct_classes(

@@ -1,6 +1,6 @@
 """From what a file marks to labels: one class a pixel, on valid ground, each in a group."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,16 +9,13 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
-from quadrat.io.images.image import Image
 from quadrat.io.labels.label_set import LabelClass, LabelSet
 from quadrat.messages import Message, QuadratError
-from quadrat.progress import Progress, no_progress
 
 OUTSIDE = -1
 """In place of a pixel."""
 NO_GROUP = -1
 """In place of a group: the label is grouped with the patch that it is part of."""
-_VALUES_AT_A_TIME = 8_000_000
 
 
 class Thinning(NamedTuple):
@@ -71,7 +68,7 @@ def most_inside(readings: Sequence[Array]) -> int:
     return int(np.argmax([np.count_nonzero(pixels != OUTSIDE) for pixels in readings]))
 
 
-def settle(path: Path, marks: Marks, target: Image | Grid, progress: Progress = no_progress) -> LabelSet:
+def settle(path: Path, marks: Marks, grid: Grid, is_valid: Callable[[Array], Mask] | None = None) -> LabelSet:
     count = len(marks.class_indices)
     groups = np.full(count, NO_GROUP) if marks.groups is None else marks.groups
     labels = LabelSet(marks.classes, marks.class_indices, groups, marks.pixels, marks.spectra)
@@ -82,8 +79,8 @@ def settle(path: Path, marks: Marks, target: Image | Grid, progress: Progress = 
         outside += int(np.count_nonzero(marks.pixels == OUTSIDE))
         chosen, clashes = _uncontested(marks.pixels, marks.class_indices)
         in_conflict += clashes
-        if not isinstance(target, Grid):
-            valid = _valid(target, marks.pixels[chosen], progress)
+        if is_valid:
+            valid = is_valid(marks.pixels[chosen])
             on_nodata, chosen = int(np.count_nonzero(~valid)), chosen[valid]
         loose = chosen[groups[chosen] == NO_GROUP]
         groups = groups.copy()
@@ -93,7 +90,7 @@ def settle(path: Path, marks: Marks, target: Image | Grid, progress: Progress = 
             + patches(
                 marks.pixels[loose],
                 marks.class_indices[loose],
-                (target if isinstance(target, Grid) else target.grid).width,
+                grid.width,
                 1 if marks.thinning is None else marks.thinning.steps[marks.class_indices[loose]],
             )
         )
@@ -149,15 +146,6 @@ def _uncontested(pixels: Array, class_indices: Array) -> tuple[Array, int]:
     claims = class_indices[order]
     agreed = np.minimum.reduceat(claims, starts) == np.maximum.reduceat(claims, starts)
     return order[starts[agreed]], int(np.count_nonzero(~agreed))
-
-
-def _valid(image: Image, pixels: Array, progress: Progress) -> Mask:
-    valid = np.zeros(len(pixels), bool)
-    batch = _VALUES_AT_A_TIME // len(image.bands)
-    for start in range(0, len(pixels), batch):
-        progress(start / len(pixels))
-        valid[start : start + batch] = image.read_pixels(pixels[start : start + batch]).valid
-    return valid
 
 
 def _nothing_left(path: Path, labels: LabelSet) -> QuadratError:

@@ -7,8 +7,8 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid
-from quadrat.io.images.projection import project_mesh
-from quadrat.io.images.source import stepped
+from quadrat.io.rasters.projection import project_mesh
+from quadrat.io.rasters.source import stepped
 from quadrat.progress import Progress
 from quadrat.tiles import Window
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.io.images.limits import MAX_PIXELS
 from quadrat.io.labels.label_set import LabelClass, distinct_classes
+from quadrat.io.rasters.limits import MAX_PIXELS
 from quadrat.io.text import read_text
 from quadrat.legend import hex_colour
 from quadrat.messages import QuadratError

@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from quadrat.io.images.layer import Layer
-from quadrat.io.images.limits import MAX_HEADER_BYTES
-from quadrat.io.images.units import Quantity, Units, declared
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.limits import MAX_HEADER_BYTES
+from quadrat.io.rasters.units import Quantity, Units, declared
 from quadrat.io.text import read_text
 
 _BAND_FILE = re.compile(r"(L[CEOTM]0\d_L([12])\w\w_\d{6}_\d{8}_\d{8}_(\d\d)_\w\w)_(S[RT]_)?B(\d\w*)", re.I)
@@ -15,17 +15,17 @@ _BAND_FILE = re.compile(r"(L[CEOTM]0\d_L([12])\w\w_\d{6}_\d{8}_\d{8}_(\d\d)_\w\w
 _SURFACE, _TEMPERATURE = Units(2.75e-05, -0.2), Units(0.00341802, 149.0)
 
 
-def describe(layer: Layer) -> Layer:
-    found = _BAND_FILE.search(layer.path.stem)
+def describe(file: BandFile) -> BandFile:
+    found = _BAND_FILE.search(file.path.stem)
     # A file that kept the name but not the type has been converted by somebody already.
-    if not found or len(layer.bands) > 1 or layer.source.dtype.kind != "u":
-        return layer
+    if not found or len(file.bands) > 1 or file.source.dtype.kind != "u":
+        return file
     product, level, collection, kind, number = found.groups()
-    [band], files = layer.bands, layer.files
+    [band], files = file.bands, file.files
     if level == "2":
         units = None if collection != "02" else _TEMPERATURE if kind and kind.upper() == "ST_" else _SURFACE
     else:
-        paths = (layer.path.with_name(f"{product}_MTL.{ending}") for ending in ("txt", "xml", "json"))
+        paths = (file.path.with_name(f"{product}_MTL.{ending}") for ending in ("txt", "xml", "json"))
         metadata = next(filter(Path.is_file, paths), None)
         units = (
             _level_1_units(read_text(metadata, limit=MAX_HEADER_BYTES), number.upper()) if metadata else None
@@ -37,7 +37,7 @@ def describe(layer: Layer) -> Layer:
         units=band.units or units,
         quantity=Quantity.SURFACE if level == "2" or kind else Quantity.TOP_OF_ATMOSPHERE,
     )
-    return replace(layer, bands=(band,), files=files)
+    return replace(file, bands=(band,), files=files)
 
 
 def _level_1_units(metadata: str, band: str) -> Units | None:

@@ -9,20 +9,20 @@ from affine import Affine
 from rasterio.crs import CRS
 
 from quadrat.io.grid import Grid
-from quadrat.io.images.array_files import reading_arrays
-from quadrat.io.images.band_metadata import FileBand, nanometres
-from quadrat.io.images.hdf5_source import hdf5_source
-from quadrat.io.images.layer import Layer
-from quadrat.io.images.limits import check_size
-from quadrat.io.images.rasters import axes_in_doubt
-from quadrat.io.images.units import Quantity, declared
+from quadrat.io.rasters.array_reading import reading_arrays
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.band_metadata import FileBand, nanometres
+from quadrat.io.rasters.datasets import axes_in_doubt
+from quadrat.io.rasters.hdf5_source import hdf5_source
+from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.units import Quantity, declared
 
 _CUBE = "Reflectance/Reflectance_Data"
 # Water vapour leaves only noise here. Whole files state these limits; crops often lose them.
 _VAPOUR_WINDOWS = {"Band_Window_1_Nanometers": (1340, 1445), "Band_Window_2_Nanometers": (1790, 1955)}
 
 
-def neon_layer(path: Path) -> Layer | None:
+def neon_file(path: Path) -> BandFile | None:
     """None if the file is not laid out as NEON's are."""
     if not h5py.is_hdf5(path):
         return None
@@ -52,7 +52,7 @@ def neon_layer(path: Path) -> Layer | None:
             for wavelength in wavelengths
         )
         grid = _grid(metadata["Coordinate_System"], width, height)
-        return Layer(path, grid, hdf5_source(path, cube.name, "rcb"), bands, (path,))
+        return BandFile(path, grid, hdf5_source(path, cube.name, "rcb"), bands, (path,))
 
 
 def _grid(system: Any, width: int, height: int) -> Grid:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from quadrat.io.images.layer import Layer
-from quadrat.io.images.units import Quantity, Units
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.units import Quantity, Units
 
 _PRODUCT = re.compile(r"_[13][AB]_Analytic|AnalyticMS|_BGRN_", re.I)
 _BANDS = {
@@ -18,12 +18,12 @@ _BANDS = {
 }  # fmt: skip
 
 
-def describe(layer: Layer) -> Layer:
-    name = layer.path.stem
-    if not _PRODUCT.search(name) or "udm" in name.lower() or len(layer.bands) not in _BANDS:
-        return layer
+def describe(file: BandFile) -> BandFile:
+    name = file.path.stem
+    if not _PRODUCT.search(name) or "udm" in name.lower() or len(file.bands) not in _BANDS:
+        return file
     is_surface = re.search(r"_SR(?![A-Za-z\d])", name) is not None
-    is_as_delivered = layer.source.dtype == np.uint16 and "_DN" not in name
+    is_as_delivered = file.source.dtype == np.uint16 and "_DN" not in name
     bands = tuple(
         replace(
             band,
@@ -32,6 +32,6 @@ def describe(layer: Layer) -> Layer:
             units=band.units or (Units(1e-4 if is_surface else 0.01) if is_as_delivered else None),
             quantity=Quantity.SURFACE if is_surface else Quantity.RADIANCE,
         )
-        for band, (colour, wavelength) in zip(layer.bands, _BANDS[len(layer.bands)].items(), strict=True)
+        for band, (colour, wavelength) in zip(file.bands, _BANDS[len(file.bands)].items(), strict=True)
     )
-    return replace(layer, bands=bands)
+    return replace(file, bands=bands)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.io.images.band_names import band_code, is_sentinel_2
-from quadrat.io.images.layer import Layer
-from quadrat.io.images.limits import MAX_HEADER_BYTES
-from quadrat.io.images.units import Quantity, Units
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.limits import MAX_HEADER_BYTES
+from quadrat.io.rasters.units import Quantity, Units
+from quadrat.io.sensors.band_names import band_code, is_sentinel_2
 from quadrat.io.text import read_text
 
 _BANDS = ("1", "2", "3", "4", "5", "6", "7", "8", "8A", "9", "10", "11", "12")
@@ -19,15 +19,15 @@ _BASELINE = re.compile(r"_N(\d{4})(?![A-Z\d])")
 _DEPTH = 5
 
 
-def describe(layer: Layer) -> Layer:
-    code = band_code(layer.path.stem)
-    if len(layer.bands) > 1 or layer.source.dtype != np.uint16 or code not in _BANDS:
-        return layer
-    folders = list(layer.path.parents)[:_DEPTH]
-    metadata = next((path for folder in folders for path in _metadata_in(folder, layer.path)), None)
-    if not (metadata or is_sentinel_2(layer.path)):
-        return layer
-    names = " ".join(path.name for path in (metadata or layer.path, layer.path, *folders)).upper()
+def describe(file: BandFile) -> BandFile:
+    code = band_code(file.path.stem)
+    if len(file.bands) > 1 or file.source.dtype != np.uint16 or code not in _BANDS:
+        return file
+    folders = list(file.path.parents)[:_DEPTH]
+    metadata = next((path for folder in folders for path in _metadata_in(folder, file.path)), None)
+    if not (metadata or is_sentinel_2(file.path)):
+        return file
+    names = " ".join(path.name for path in (metadata or file.path, file.path, *folders)).upper()
     if metadata:
         units = _units(read_text(metadata, limit=MAX_HEADER_BYTES), _BANDS.index(code))
     elif baseline := _BASELINE.search(names):
@@ -35,14 +35,14 @@ def describe(layer: Layer) -> Layer:
     else:
         units = None
     level = _LEVEL.search(names)
-    [band] = layer.bands
+    [band] = file.bands
     band = replace(
         band,
         nodata=0 if band.nodata is None else band.nodata,
         units=band.units or units,
         quantity=level and (Quantity.SURFACE if level[1] == "2A" else Quantity.TOP_OF_ATMOSPHERE),
     )
-    return replace(layer, bands=(band,), files=(*layer.files, *filter(None, [metadata])))
+    return replace(file, bands=(band,), files=(*file.files, *filter(None, [metadata])))
 
 
 def _metadata_in(folder: Path, band_file: Path) -> list[Path]:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array, Mask
-from quadrat.learning.answerability import answer_chances
-from quadrat.learning.classifier import Classifier
+from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import squared_distances
+from quadrat.learning.strategies.answerability import answer_probabilities
 from quadrat.learning.strategies.clustered_start import is_starting, next_centres
-from quadrat.learning.strategies.protocol import Labelled, Situation, Strategy, highest
+from quadrat.learning.strategies.protocol import LabelledFeatures, QueryContext, Strategy, highest
 
 _LONGEST_START = 30
 _LEAST_MARGIN = 0.2
@@ -35,33 +35,33 @@ class BaAl(Strategy):
     balancing: bool = True
     answerable: bool = True
 
-    def choose(self, situation: Situation, count: int) -> Array:
-        classifier, size = situation.classifier, len(situation.pool.pixels)
-        chances = answer_chances(situation) if self.answerable else np.ones(size)
-        if len(situation.unanswered.pixels):
+    def choose(self, query: QueryContext, count: int) -> Array:
+        classifier, size = query.classifier, len(query.pool.pixels)
+        probabilities = answer_probabilities(query) if self.answerable else np.ones(size)
+        if len(query.unanswered.pixels):
             # Ground that nobody can name stays doubtful for ever, so its low chance counts twice.
-            chances = np.square(chances)
-        if classifier is None or is_starting(situation, _LONGEST_START):
+            probabilities = np.square(probabilities)
+        if classifier is None or is_starting(query, _LONGEST_START):
             if not self.clustered_start:
-                return situation.random.choice(size, count, replace=False)
-            likely = highest(chances / situation.random.exponential(size=size), max(size // 2, 10 * count))
-            return next_centres(situation, count, likely)
-        batch = _Batch(situation, chances)
-        turns = (len(situation.labelled.codes) + len(situation.unanswered.pixels) + np.arange(count)) % 10
-        exploring = int(np.isin(turns, _SEARCHING if situation.class_missing else _EXPLORING).sum())
-        starved = _starved(situation, classifier, batch.nearest_codes) if self.balancing else None
+                return query.random.choice(size, count, replace=False)
+            likely = highest(probabilities / query.random.exponential(size=size), max(size // 2, 10 * count))
+            return next_centres(query, count, likely)
+        batch = _Batch(query, probabilities)
+        turns = (len(query.labelled.codes) + len(query.unanswered.pixels) + np.arange(count)) % 10
+        exploring = int(np.isin(turns, _SEARCHING if query.class_missing else _EXPLORING).sum())
+        starved = _starved(query, classifier, batch.nearest_codes) if self.balancing else None
         feeding = 0 if starved is None else min(int(np.isin(turns, _FEEDING).sum()), int(starved.sum()))
-        doubt = 1 / (classifier.margins(situation.pool.features) + _LEAST_MARGIN)
+        uncertainty = 1 / (classifier.margins(query.pool.features) + _LEAST_MARGIN)
         if self.by_value:
-            batch.add(count - exploring - feeding, doubt)
+            batch.add(count - exploring - feeding, uncertainty)
         else:
-            batch.rows += situation.random.choice(size, count - exploring - feeding, replace=False).tolist()
+            batch.rows += query.random.choice(size, count - exploring - feeding, replace=False).tolist()
         if starved is not None:
-            batch.add(feeding, doubt * starved)
+            batch.add(feeding, uncertainty * starved)
         batch.add(exploring, np.ones(size))
         return np.array(batch.rows)
 
-    def training_weights(self, labelled: Labelled) -> Array:
+    def training_weights(self, labelled: LabelledFeatures) -> Array:
         """Halfway to balance. Dropping labels, or weighting all the way, costs overall accuracy."""
         weights = labelled.weights
         if self.balancing:
@@ -70,45 +70,47 @@ class BaAl(Strategy):
         return weights
 
 
-def _starved(situation: Situation, classifier: Classifier, nearest_codes: Array) -> Mask | None:
+def _starved(query: QueryContext, classifier: Classifier, nearest_codes: Array) -> Mask | None:
     """The pool's pixels that may belong to the classes with the fewest labels; None if all is in balance."""
-    labelled = situation.labelled
+    labelled = query.labelled
     codes = np.unique(labelled.codes)
     counts = np.bincount(labelled.codes, labelled.weights)[codes]
     if counts.min() >= _LEAST_BALANCE * counts.max():
         return None
     starved = codes[counts <= min(2 * counts.min(), _LEAST_BALANCE * counts.max())]
-    return np.isin(classifier.predict(situation.pool.features), starved) | np.isin(nearest_codes, starved)
+    return np.isin(classifier.predict(query.pool.features), starved) | np.isin(nearest_codes, starved)
 
 
 class _Batch:
-    def __init__(self, situation: Situation, chances: Array) -> None:
-        self._features, self._chances = situation.pool.features, chances
-        squares = squared_distances(self._features, situation.labelled.features)
+    def __init__(self, query: QueryContext, probabilities: Array) -> None:
+        self._features, self._probabilities = query.pool.features, probabilities
+        squares = squared_distances(self._features, query.labelled.features)
         nearest = squares.argmin(axis=1)
-        self.nearest_codes = situation.labelled.codes[nearest]
+        self.nearest_codes = query.labelled.codes[nearest]
         self._distances = np.sqrt(squares[np.arange(len(nearest)), nearest])
-        self._approach(situation.unanswered.features)
+        self._approach(query.unanswered.features)
         self.rows: list[int] = []
 
-    def add(self, count: int, doubt: Array) -> None:
+    def add(self, count: int, uncertainty: Array) -> None:
         wanted = len(self.rows) + count
         while len(self.rows) < wanted:
-            values = doubt * self._distances * self._chances
+            values = uncertainty * self._distances * self._probabilities
             values[self.rows] = -1
             listed = highest(values, min(_SHORTLIST, max(1, int(np.count_nonzero(values > 0)))))
-            rows = listed[self._covering(listed, doubt[listed].astype(np.float32), wanted - len(self.rows))]
+            rows = listed[
+                self._covering(listed, uncertainty[listed].astype(np.float32), wanted - len(self.rows))
+            ]
             self.rows += rows.tolist()
             self._approach(self._features[rows])
 
-    def _covering(self, listed: Array, doubt: Array, count: int) -> list[int]:
+    def _covering(self, listed: Array, uncertainty: Array, count: int) -> list[int]:
         """Up to `count` positions in the shortlist; fewer if only twins of those are left."""
         apart = np.sqrt(squared_distances(self._features[listed], self._features[listed]))
         np.fill_diagonal(apart, 0)
-        distances, appeal = self._distances[listed], self._chances[listed] * np.sqrt(doubt)
+        distances, appeal = self._distances[listed], self._probabilities[listed] * np.sqrt(uncertainty)
         open_rows, chosen = np.ones(len(listed), bool), list[int]()
         while len(chosen) < count and open_rows.any():
-            gains = np.maximum(distances - apart, 0) @ doubt * appeal
+            gains = np.maximum(distances - apart, 0) @ uncertainty * appeal
             chosen.append(int(np.where(open_rows, gains, -1).argmax()))
             open_rows &= apart[chosen[-1]] > _TWIN * self._distances[listed]
             distances = np.minimum(distances, apart[chosen[-1]])

@@ -8,24 +8,19 @@ from typing import Any
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.learning.classifier import Classifier
+from quadrat.labels import Labels
+from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.progress import Progress
 
-Memory = dict[str, Any]
+StrategyState = dict[str, Any]
 """Plain JSON values, kept from round to round and stored in the project."""
 
 
-@dataclass(frozen=True)
-class Labelled:
-    """One row a label."""
-
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LabelledFeatures(Labels):
     features: Array
-    codes: Array
-    pixels: Array
-    """-1 for a label carried from elsewhere."""
-    rounds: Array
-    """The round that asked it, or -1."""
     weights: Array
+    roughness: Array
 
 
 @dataclass(frozen=True)
@@ -35,19 +30,18 @@ class Pool:
     features: Array
     pixels: Array
     roughness: Array
-    """How near an edge the pixel lies, from 0 deep inside a patch to 1; 0.5 where it has no neighbours."""
+    """How near an edge the pixel lies, from 0 deep inside a patch to 1; 0.5 in a table."""
 
 
 @dataclass(frozen=True)
-class Situation:
+class QueryContext:
     """All features are in the classifier's own space, whose total variance is about 1."""
 
     pool: Pool
     """What may be asked."""
-    labelled: Labelled
+    labelled: LabelledFeatures
     unanswered: Pool
     """The questions that met "can't tell"."""
-    labelled_roughness: Array
     classifier: Classifier | None
     """None before the first label. It may know a single class."""
     retrain: Callable[[Array, Array], Classifier]
@@ -56,7 +50,7 @@ class Situation:
     """The analyst has declared a class that has no label."""
     round_number: int
     random: np.random.Generator
-    memory: Memory
+    state: StrategyState
     """The strategy's own, to change in place."""
     progress: Progress
 
@@ -65,14 +59,14 @@ class Strategy(ABC):
     """It holds no state: whatever it must remember goes in the memory that it is handed."""
 
     @abstractmethod
-    def choose(self, situation: Situation, count: int) -> Array:
+    def choose(self, query: QueryContext, count: int) -> Array:
         """`count` distinct rows of the pool, the best first. The pool holds at least that many."""
 
-    def training_rows(self, labelled: Labelled, memory: Memory) -> Array:
+    def training_rows(self, labelled: LabelledFeatures, state: StrategyState) -> Array:
         """The labels to train on, at least one. Here, features are the standardised spectra."""
         return np.arange(len(labelled.codes))
 
-    def training_weights(self, labelled: Labelled) -> Array:
+    def training_weights(self, labelled: LabelledFeatures) -> Array:
         """What a mistake on each label costs in training."""
         return labelled.weights
 

@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.learning.answerability import answer_chances
-from quadrat.learning.classifier import Classifier
+from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import cluster_centres, squared_distances
+from quadrat.learning.strategies.answerability import answer_probabilities
 from quadrat.learning.strategies.clustered_start import is_starting, next_centres
-from quadrat.learning.strategies.protocol import Pool, Situation, Strategy, highest
+from quadrat.learning.strategies.protocol import Pool, QueryContext, Strategy, highest
 
 _LONGEST_START = 40
 _SHORTLISTED_A_QUESTION = 10
@@ -24,29 +24,29 @@ _MOST_OF_POOL_SHORTLISTED = 0.1
 class Started(Strategy):
     """Asks for the centres of clusters until there is a model worth consulting."""
 
-    def choose(self, situation: Situation, count: int) -> Array:
-        if situation.classifier is None or is_starting(situation, _LONGEST_START):
-            return next_centres(situation, count, np.arange(len(situation.pool.pixels)))
-        return self.ask_answerable(situation, situation.classifier, count)
+    def choose(self, query: QueryContext, count: int) -> Array:
+        if query.classifier is None or is_starting(query, _LONGEST_START):
+            return next_centres(query, count, np.arange(len(query.pool.pixels)))
+        return self.ask_answerable(query, query.classifier, count)
 
-    def ask_answerable(self, situation: Situation, classifier: Classifier, count: int) -> Array:
+    def ask_answerable(self, query: QueryContext, classifier: Classifier, count: int) -> Array:
         """Doubt never ends on ground that nobody can name, so each "can't tell" narrows the pool."""
-        pool, rows = situation.pool, np.arange(len(situation.pool.pixels))
-        if len(situation.unanswered.pixels):
-            answered = np.count_nonzero(situation.labelled.rounds >= 0)
-            share = (answered / (answered + len(situation.unanswered.pixels))) ** 2
-            rows = highest(answer_chances(situation), max(count, int(share * len(rows))))
+        pool, rows = query.pool, np.arange(len(query.pool.pixels))
+        if len(query.unanswered.pixels):
+            answered = np.count_nonzero(query.labelled.rounds >= 0)
+            share = (answered / (answered + len(query.unanswered.pixels))) ** 2
+            rows = highest(answer_probabilities(query), max(count, int(share * len(rows))))
             pool = Pool(pool.features[rows], pool.pixels[rows], pool.roughness[rows])
-        chosen: Array = rows[self.go_on(replace(situation, pool=pool), classifier, count)]
+        chosen: Array = rows[self.go_on(replace(query, pool=pool), classifier, count)]
         return chosen
 
     @abstractmethod
-    def go_on(self, situation: Situation, classifier: Classifier, count: int) -> Array:
+    def go_on(self, query: QueryContext, classifier: Classifier, count: int) -> Array:
         """As `choose`, with a classifier that knows two classes or more."""
 
 
-def some_rows(situation: Situation, count: int) -> Array:
-    return situation.random.permutation(len(situation.pool.pixels))[:count]
+def some_rows(query: QueryContext, count: int) -> Array:
+    return query.random.permutation(len(query.pool.pixels))[:count]
 
 
 def highest_unalike(features: Array, scores: Array, count: int, random: np.random.Generator) -> Array:

@@ -3,16 +3,16 @@
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.learning.strategies.protocol import Situation, Strategy, highest
+from quadrat.learning.classifiers.svm import Svm
+from quadrat.learning.strategies.protocol import QueryContext, Strategy, highest
 from quadrat.learning.strategies.random import Random
-from quadrat.learning.svm import Svm
 
 
 class Tong(Strategy):
-    def choose(self, situation: Situation, count: int) -> Array:
-        classifier, features = situation.classifier, situation.pool.features
+    def choose(self, query: QueryContext, count: int) -> Array:
+        classifier, features = query.classifier, query.pool.features
         if classifier is None or len(classifier.codes) < 2:
-            return Random().choose(situation, count)
+            return Random().choose(query, count)
         if isinstance(classifier, Svm):
             return highest(-np.abs(classifier.decisions(features)).min(axis=1), count)
         return highest(-classifier.margins(features), count)

@@ -8,30 +8,23 @@ import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.arrays import Array
-from quadrat.features.samples import Samples
-from quadrat.io.images.image import Image
+from quadrat.features.samples import LabelledSamples
+from quadrat.features.space import spatial_among
+from quadrat.labels import Labels
 from quadrat.learning.model import Model
+from quadrat.learning.settings import LoopSettings, check_choice
 from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.scene import Scene
 from quadrat.workflow.experiments.simulation_splits import POOLS, SPLITS, Checkerboard
-from quadrat.workflow.loop.inputs import check_choice
-from quadrat.workflow.loop.loop import Answers, LabellingLoop, LoopSettings, Memory, Training
+from quadrat.workflow.loop.loop import LabellingLoop
+from quadrat.workflow.loop.scene_features import SceneFeatures
+from quadrat.workflow.loop.training import Training
 
 _MOST_TESTED = 100_000
 _MOST_TESTED_TILES = 64
 _SCENE_CANDIDATES = 100_000
-
-
-class Truth(NamedTuple):
-    pixels: Array | None
-    """None for a test set of spectra alone."""
-    codes: Array
-    spectra: Array | None = None
-
-    def subset(self, rows: Array) -> "Truth":
-        pixels, spectra = (None if column is None else column[rows] for column in (self.pixels, self.spectra))
-        return Truth(pixels, self.codes[rows], spectra)
 
 
 @dataclass(frozen=True)
@@ -74,7 +67,7 @@ class Run:
     seed: int
     checkpoints: list[Checkpoint]
     """After each round, once there is a model."""
-    answers: Answers
+    answers: Labels
     training: Training
 
     @property
@@ -90,28 +83,24 @@ class _Trial(NamedTuple):
 
 
 def simulate(
-    image: Image, truth: Truth, plan: Plan, test: Truth | None = None, progress: Progress = no_progress
+    scene: Scene, truth: Labels, plan: Plan, test: Labels | None = None, progress: Progress = no_progress
 ) -> dict[str, list[Run]]:
-    """A run for each strategy and seed. With `test`, none of the truth is held back."""
-    _check(image, plan, test)
-    settings = replace(plan.settings, context="off") if test and test.pixels is None else plan.settings
-    base = LabellingLoop(image, settings, excluded=None if test is None else test.pixels)
-    tests = _bounded(base, test or truth)
-    if tests.pixels is None:
-        assert tests.spectra is not None
-        samples = Samples(tests.spectra)
-    else:
-        samples = base.features.at(tests.pixels, progress=part(progress, 0, 0.02))
+    """A run for each strategy and seed. With `test`, which may be spectra alone, no truth is held back."""
+    _check(scene, plan, test)
+    settings = replace(plan.settings, context="off") if isinstance(test, LabelledSamples) else plan.settings
+    shared = SceneFeatures(scene, settings)
+    tests = _test_samples(shared, test or truth, part(progress, 0, 0.02))
     runs: dict[str, list[Run]] = {name: [] for name in plan.strategies}
     share = 0.98 / (plan.seeds * len(runs))
     for seed in range(settings.seed, settings.seed + plan.seeds):
-        trial = _trial(image, truth, plan, tests, test is not None, seed)
-        tested = tests.subset(trial.tested)
+        trial = _trial(scene, truth, plan, tests, test is not None, seed)
         for name in runs:
             start = 0.02 + share * sum(map(len, runs.values()))
-            loop = base.variant(replace(settings, strategy=name, seed=seed), trial.candidates)
-            watcher = part(progress, start, start + share)
-            runs[name].append(_run(loop, trial, tested, samples[trial.tested], plan.budget, watcher))
+            own = replace(settings, strategy=name, seed=seed)
+            loop = LabellingLoop(scene, own, trial.candidates, test.pixels if test else None, shared)
+            runs[name].append(
+                _run(loop, trial, tests[trial.tested], plan.budget, part(progress, start, start + share))
+            )
     return runs
 
 
@@ -137,34 +126,27 @@ def mean_curve(runs: Sequence[Run]) -> list[dict[str, float | None]]:
     return rows
 
 
-def _run(
-    loop: LabellingLoop, trial: _Trial, tested: Truth, samples: Samples, budget: int, progress: Progress
-) -> Run:
-    answers, checkpoints = Answers.none(), []
-    memory: Memory = {}
-    training = loop.train(answers, memory)
+def _run(loop: LabellingLoop, trial: _Trial, tested: LabelledSamples, budget: int, progress: Progress) -> Run:
+    answers, checkpoints = Labels(), []
+    training = loop.train(answers)
     for number in range(budget):
-        done = len(answers.pixels)
+        done = len(answers)
         if done == budget:
             break
-        pixels, memory = loop.ask(answers, training, number, part(progress, done / budget, done / budget))
+        pixels, state = loop.ask(training, number, part(progress, done / budget, done / budget))
         if not len(pixels := pixels[: budget - done]):
             break
-        asked = np.r_[answers.pixels, pixels]
-        rounds = np.r_[answers.rounds, np.full(len(pixels), number)]
-        answers = Answers(asked, np.r_[answers.codes, trial.answer(pixels)], np.arange(len(asked)), rounds)
-        training = loop.train(answers, memory)
+        answers = answers.updated([Labels.of(pixels, trial.answer(pixels), rounds=number)])
+        training = loop.train(answers, state)
         if training.model is not None:
-            reference = (
-                tested.codes if tested.pixels is None else tested.codes * ~np.isin(tested.pixels, asked)
-            )
+            mapped = training.model.predict(tested.samples, confidence=False).codes
             checkpoints.append(
                 Checkpoint(
-                    len(asked),
-                    int(np.count_nonzero(answers.codes == NO_CLASS)),
+                    len(answers),
+                    int(answers.counts[NO_CLASS]),
                     training.training_size,
-                    ConfusionMatrix.of(training.model.predict(samples, confidence=False).codes, reference),
-                    training.model.context is not None,
+                    ConfusionMatrix.of(mapped, tested.codes * ~answers.holds(tested.pixels)),
+                    bool(training.model.space.spatial),
                     training.changed_share,
                     training.settled,
                 )
@@ -173,21 +155,18 @@ def _run(
     return Run(loop.settings.seed, checkpoints, answers, training)
 
 
-def _trial(image: Image, truth: Truth, plan: Plan, tests: Truth, separate: bool, seed: int) -> _Trial:
-    assert truth.pixels is not None
+def _trial(scene: Scene, truth: Labels, plan: Plan, tests: Labels, separate: bool, seed: int) -> _Trial:
     random = np.random.default_rng(seed)
     candidates = truth.pixels if plan.pool == "labelled" else None
     tested = np.ones(len(tests.codes), bool)
     if separate:
-        if candidates is not None and tests.pixels is not None:
+        if candidates is not None:
             candidates = np.setdiff1d(candidates, tests.pixels)
     elif plan.split == "blocks":
-        assert tests.pixels is not None
-        board = Checkerboard.shifted(image.grid.width, random)
-        candidates = image.sample(_SCENE_CANDIDATES).pixels if candidates is None else candidates
+        board = Checkerboard.shifted(scene.grid.width, random)
+        candidates = scene.sample(_SCENE_CANDIDATES).pixels if candidates is None else candidates
         candidates, tested = candidates[board.in_pool(candidates)], board.far_from_pool(tests.pixels)
     elif candidates is not None:
-        assert tests.pixels is not None
         candidates = random.permutation(candidates)[: len(candidates) // 2]
         tested = ~np.isin(tests.pixels, candidates)
     if not tested.any() or (candidates is not None and not len(candidates)):
@@ -195,14 +174,8 @@ def _trial(image: Image, truth: Truth, plan: Plan, tests: Truth, separate: bool,
             "This split leaves no pixel to ask about, or none to test on. "
             "Give more truth, a test set that does not cover it, or another split."
         )
-    order = np.argsort(truth.pixels)
-    known, codes = truth.pixels[order], with_noise(truth.codes[order], plan.label_noise, random)
-
-    def answer(pixels: Array) -> Array:
-        found = np.searchsorted(known, pixels).clip(max=len(known) - 1)
-        return np.where(known[found] == pixels, codes[found], NO_CLASS).astype(np.uint8)
-
-    return _Trial(candidates, np.flatnonzero(tested), answer)
+    noisy = replace(truth, codes=with_noise(truth.codes, plan.label_noise, random))
+    return _Trial(candidates, np.flatnonzero(tested), lambda pixels: noisy.codes_at(pixels).clip(NO_CLASS))
 
 
 def with_noise(codes: Array, chance: float, random: np.random.Generator) -> Array:
@@ -213,22 +186,25 @@ def with_noise(codes: Array, chance: float, random: np.random.Generator) -> Arra
     return noisy
 
 
-def _bounded(loop: LabellingLoop, tests: Truth) -> Truth:
-    """A random part of a very large test set; where context is needed, from a random part of its tiles."""
+def _test_samples(features: SceneFeatures, tests: Labels, progress: Progress) -> LabelledSamples:
+    """A random part of a very large test set; where surroundings are needed, from some of its tiles."""
     # A stream of its own: with a run's, the same pixels would be drawn both to ask about and to test on.
-    random, rows = np.random.default_rng(0).spawn(1)[0], np.arange(len(tests.codes))
-    if tests.pixels is not None and loop.features.context_filter is not None:
-        down, across = np.array(np.divmod(tests.pixels, loop.image.grid.width)) // loop.features.tile_size
-        tiles = down * loop.image.grid.width + across
-        rows = np.flatnonzero(np.isin(tiles, random.permutation(np.unique(tiles))[:_MOST_TESTED_TILES]))
-    rows = np.sort(random.permutation(rows)[:_MOST_TESTED])
-    return tests.subset(rows)
+    random, rows = np.random.default_rng(0).spawn(1)[0], np.arange(len(tests))
+    if spatial := spatial_among(features.pipeline.values()):
+        tiles = [members for _, members, _ in features.store.by_tile(tests.pixels)]
+        rows = np.concatenate(
+            [tiles[number] for number in random.permutation(len(tiles))[:_MOST_TESTED_TILES]]
+        )
+    tests = tests[np.sort(random.permutation(rows)[:_MOST_TESTED])]
+    if isinstance(tests, LabelledSamples):
+        return tests
+    return LabelledSamples.placed(tests, features.store.at(tests.pixels, spatial, progress)[0])
 
 
-def _check(image: Image, plan: Plan, test: Truth | None) -> None:
+def _check(scene: Scene, plan: Plan, test: Labels | None) -> None:
     if plan.split == "blocks" and test is not None:
         raise QuadratError("A separate test set leaves nothing to split into blocks. Choose one of the two.")
-    if plan.split == "blocks" and not image.has_neighbours:
+    if plan.split == "blocks" and scene.is_table:
         raise QuadratError("Only an image can be split into blocks. Use the random split.")
-    if plan.settings.context == "on" and (not image.has_neighbours or (test and test.pixels is None)):
+    if plan.settings.context == "on" and (scene.is_table or isinstance(test, LabelledSamples)):
         raise QuadratError("Spectra with no image around them have no spatial context. Turn it off.")

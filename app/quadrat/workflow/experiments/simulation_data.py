@@ -5,29 +5,32 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from quadrat.io.images.image import Image, ImageSpec
-from quadrat.io.images.opening import open_image
-from quadrat.io.labels.reading import FileKind, LabelOptions, file_kind, read_labels
-from quadrat.io.labels.spectra_image import open_labelled_spectra
+from quadrat.io.labels.formats import FileKind, file_kind
+from quadrat.io.labels.label_set import LabelOptions
+from quadrat.labels import Labels
 from quadrat.legend import MapClass
 from quadrat.messages import Message, QuadratError
+from quadrat.scene.label_reading import read_labels
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.spectra_table import open_labelled_spectra
 from quadrat.workflow.class_matching import adopt_classes, match_classes
-from quadrat.workflow.experiments.simulation import Truth
+from quadrat.workflow.label_files import as_labels
 
 _DEFAULTS = LabelOptions()
 
 
 class SimulationData(NamedTuple):
-    image: Image
+    scene: Scene
     classes: list[MapClass]
-    truth: Truth
-    test: Truth | None
+    truth: Labels
+    test: Labels | None
     notes: list[Message]
 
 
 @contextmanager
 def open_simulation_data(
-    spec: ImageSpec, truth_path: Path | None, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
+    spec: SceneSpec, truth_path: Path | None, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
 ) -> Iterator[SimulationData]:
     """A table, or an ROI file with spectra, is its own truth."""
     own_truth = file_kind(spec.paths[0], spec.encoding) is FileKind.LABELLED_SPECTRA
@@ -36,25 +39,25 @@ def open_simulation_data(
             "{path} holds no labels to answer with. Choose its truth (--truth).", path=spec.paths[0]
         )
     with closing(
-        open_labelled_spectra(spec, field=options.field) if own_truth else open_image(spec)
-    ) as image:
-        yield read_simulation_data(image, truth_path or spec.paths[0], test_path, options)
+        open_labelled_spectra(spec, field=options.field) if own_truth else open_scene(spec)
+    ) as scene:
+        yield read_simulation_data(scene, truth_path or spec.paths[0], test_path, options)
 
 
 def read_simulation_data(
-    image: Image, truth_path: Path, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
+    scene: Scene, truth_path: Path, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
 ) -> SimulationData:
-    labels = read_labels(truth_path, image, options)
+    labels = read_labels(truth_path, scene, options)
     if labels.pixels is None:
         raise QuadratError(
             "{path} has no positions on the image, so it cannot answer about it. Simulate on it alone.",
             path=truth_path,
         )
     classes, codes = adopt_classes([], labels.classes)
-    truth, test = Truth(labels.pixels, codes[labels.class_indices]), None
-    notes = [*image.notes, *labels.summary()]
+    truth, test = as_labels([labels], codes)[0], None
+    notes = [*scene.notes, *labels.summary()]
     if test_path is not None:
-        labels = read_labels(test_path, image, options)
+        labels = read_labels(test_path, scene, options)
         pairing = match_classes(classes, labels.classes)
         if not any(pairing):
             raise QuadratError(
@@ -63,6 +66,7 @@ def read_simulation_data(
                 truth=truth_path,
             )
         classes, codes = adopt_classes(classes, labels.classes, pairing)
-        test = Truth(labels.pixels, codes[labels.class_indices], labels.spectra)
+        placed, spectra = as_labels([labels], codes)
+        test = spectra or placed
         notes += labels.summary()
-    return SimulationData(image, classes, truth, test, notes)
+    return SimulationData(scene, classes, truth, test, notes)

@@ -8,16 +8,16 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.statistics import standard_scaling
-from quadrat.io.tables import Table
-from quadrat.learning.chances import entropy
+from quadrat.io.tables import SampleTable
 from quadrat.learning.distances import cluster_centres
 from quadrat.learning.fading import FadingLearner
+from quadrat.learning.probabilities import entropy
+from quadrat.learning.settings import LoopSettings
 from quadrat.learning.three_regions import ask_by_region
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.experiments.simulation import with_noise
-from quadrat.workflow.loop.inputs import LoopSettings
 
 _FEWEST_ROWS = 20
 _LARGEST_BUFFER = 2000
@@ -50,7 +50,7 @@ class StreamResult(NamedTuple):
     labelled_share: float
 
 
-def stream_codes(path: Path, table: Table, plan: StreamPlan) -> Array:
+def stream_codes(path: Path, table: SampleTable, plan: StreamPlan) -> Array:
     """The class of each row, if the table is long enough to both learn and test."""
     rows = len(table.class_indices)
     if rows < (fewest := max(_FEWEST_ROWS, (plan.buffer or 0) + 1 + int(1 / max(plan.share, 1e-12)))):

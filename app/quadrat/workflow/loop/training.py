@@ -8,20 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.learning import settling
-from quadrat.learning.checking import HeldOut
+from quadrat.features.samples import LabelledSamples
+from quadrat.features.space import FeatureSpace
+from quadrat.labels import Labels
+from quadrat.learning import stopping
+from quadrat.learning.cross_validation import HeldOut
 from quadrat.learning.model import Model
-from quadrat.learning.strategies.protocol import Memory
-from quadrat.learning.tuning import Choice
-from quadrat.messages import Message
-from quadrat.workflow.loop.training_set import TrainingSet
-
-
-class CrossValidation(NamedTuple):
-    pixels: Array
-    """-1 for a carried label."""
-    true_codes: Array
-    predicted_codes: Array
+from quadrat.learning.selection import Choice
+from quadrat.learning.settings import LearnerState
+from quadrat.messages import Message, tr
 
 
 class Suspect(NamedTuple):
@@ -32,34 +27,36 @@ class Suspect(NamedTuple):
 
 @dataclass(frozen=True)
 class Training:
-    model: Model | None
-    memory: Memory
-    labels: TrainingSet
+    answers: Labels
+    """All that lie on the scene, "can't tell" included."""
+    labels: LabelledSamples
+    """Those that were trained on."""
+    space: FeatureSpace
     parameters: Choice
-    training_size: int
+    state: LearnerState
     class_counts: dict[int, int]
     """Over all the labels, used or not."""
     missing: tuple[int, ...]
     """The declared classes that have no label yet."""
-    check: Callable[[], HeldOut | None]
+    notes: list[Message]
+    model: Model | None = None
+    training_size: int = 0
+    check: Callable[[], HeldOut | None] = lambda: None
 
     @property
-    def notes(self) -> list[Message]:
-        return self.labels.notes
-
-    @property
-    def choice(self) -> Message:
+    def choice(self) -> str:
+        """What the model sees, in plain words."""
         if self.model is None:
-            return Message("There is no model until a pixel has a label.")
-        if self.parameters.blend.bands:
-            return Message("The map is made from each pixel's own band values.")
-        if not self.parameters.blend.context:
-            return Message("The map is made from each pixel's own spectrum, with its noise filtered out.")
-        if self.parameters.blend.context < 0.5:
-            return Message(
-                "The map is made from each pixel's spectrum, with some help from its surroundings."
-            )
-        return Message("The map leans on each pixel's surroundings, up to the nearest edges.")
+            return tr("There is no model until a pixel has a label.")
+        space = self.model.space
+        parts = [
+            tr("{family} ({share:.0%})", family=each.title, share=space.weights[each.name])
+            for each in space.extractors
+        ]
+        return tr(
+            "The map is made from {parts}.",
+            parts=space.extractors[0].title if len(parts) == 1 else ", ".join(parts),
+        )
 
     @property
     def balance(self) -> float:
@@ -75,7 +72,7 @@ class Training:
     @property
     def changed_shares(self) -> list[float]:
         """The share of the map that each round changed, oldest first."""
-        return settling.changed_shares(self.memory)
+        return [entry.changed for entry in self.state.history if entry.changed is not None]
 
     @property
     def changed_share(self) -> float | None:
@@ -85,14 +82,12 @@ class Training:
     def settled(self) -> bool:
         """More labels are unlikely to help."""
         complete = len(self.class_counts) > 1 and not self.missing
-        return complete and settling.is_settled(self.memory)
+        return complete and stopping.is_settled(self.state.history)
 
     @property
-    def cross_validation(self) -> CrossValidation | None:
-        """By grouped folds. The first use of this or of `suspects` trains a model a fold."""
-        if self._held_out is None:
-            return None
-        return CrossValidation(self.labels.pixels, self.labels.codes, self._held_out.predicted)
+    def cross_validation(self) -> Array | None:
+        """Each label's class by grouped folds. Its first use, or that of the suspects, trains them."""
+        return None if self._held_out is None else self._held_out.predicted
 
     @property
     def suspects(self) -> list[Suspect]:

@@ -1,17 +1,17 @@
 """Carries labels to another date or flight line with the same bands, and lets them fade there."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.features.samples import Samples
+from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.features.scaling import Scaling
 from quadrat.learning.distances import squared_distances
 from quadrat.learning.reduction import fair_rows, regions
 from quadrat.legend import NO_CLASS
-from quadrat.workflow.loop.inputs import Carried
 
 _MOST_LABELS = 1000
 _MOST_LANDMARKS = 400
@@ -33,9 +33,7 @@ _USUAL_QUANTILE = 0.9
 class EarlierLabels(NamedTuple):
     """The training labels of one earlier scene."""
 
-    spectra: Array
-    codes: Array
-    groups: Array
+    labels: LabelledSamples
     band_mean: Array
     band_spread: Array
     """Both are that scene's `band_statistics`."""
@@ -50,9 +48,9 @@ def band_statistics(image_sample: Array) -> tuple[Array, Array]:
     )
 
 
-def carried(
+def transferred(
     earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
-) -> Carried:
+) -> LabelledSamples:
     """The labels of earlier scenes, oldest first, as they would look in this one. In the end none is left."""
     own, own_codes = _some(own_spectra, own_codes, _MOST_LABELS)
     brought, counts = _brought(earlier, image_sample, own, own_codes), np.bincount(own_codes, minlength=256)
@@ -63,10 +61,10 @@ def carried(
     enough = np.interp(steady_share, (0, 1), (_ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED))
     handed_over = np.minimum(counts, 0.4 * enough).sum() >= enough
     kept = np.flatnonzero((successors == 0) | ((weights >= _LEAST_WEIGHT) & ~handed_over))
-    return Carried(brought.samples[kept], brought.codes[kept], brought.groups[kept], weights[kept])
+    return replace(brought, weights=weights)[kept]
 
 
-def unfamiliarity(
+def novelty(
     earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
 ) -> Callable[[Samples], Array]:
     """A measure from 0 to 1 of how unlike every label, earlier or new, a pixel is. Any thread may call it.
@@ -92,44 +90,48 @@ def unfamiliarity(
     return measure
 
 
-def _brought(earlier: Sequence[EarlierLabels], image_sample: Array, own: Array, own_codes: Array) -> Carried:
+def _brought(
+    earlier: Sequence[EarlierLabels], image_sample: Array, own: Array, own_codes: Array
+) -> LabelledSamples:
     parts, scaling = [], _scaling(image_sample)
-    for age, scene in enumerate(reversed(earlier)):
-        rows = fair_rows(scene.codes, scene.groups, _MOST_LABELS, np.random.default_rng(0))
-        codes = scene.codes[rows]
-        spectra = _aligned(
-            scene._replace(spectra=scene.spectra[rows], codes=codes), image_sample, own, own_codes
-        )
-        weights = np.full(len(rows), _OLDER_SCENE_WEIGHT**age)
+    for age, ground in enumerate(reversed(earlier)):
+        labels = ground.labels
+        labels = labels[fair_rows(labels.codes, labels.groups, _MOST_LABELS, np.random.default_rng(0))]
+        codes, spectra = labels.codes, _aligned(ground._replace(labels=labels), image_sample, own, own_codes)
+        weights = np.full(len(labels), _OLDER_SCENE_WEIGHT**age)
         for code in np.intersect1d(codes, own_codes):
             old, new = spectra[codes == code], own[own_codes == code]
             steadiness = _steadiness(scaling.apply(old), scaling.apply(new))
             # A class that has moved, as with the season, is moved after it, and trusted less.
             spectra[codes == code] += (1 - steadiness) * (new.mean(axis=0) - old.mean(axis=0))
             weights[codes == code] *= max(steadiness**2, _LEAST_STEADINESS)
-        groups = np.unique(regions(codes, scene.groups[rows]), return_inverse=True)[1] * len(earlier) + age
-        parts.append((spectra, codes, groups, weights))
-    spectra, codes, groups, weights = map(np.concatenate, zip(*parts, strict=True))
-    return Carried(Samples(spectra), codes, groups, weights)
+        parts.append(LabelledSamples.transferred(spectra, codes, regions(codes, labels.groups), weights))
+    return LabelledSamples.joined(parts)
 
 
-def _aligned(scene: EarlierLabels, image_sample: Array, own: Array, own_codes: Array) -> Array:
+def _aligned(ground: EarlierLabels, image_sample: Array, own: Array, own_codes: Array) -> Array:
     """Stretched band by band to this scene's mean and spread, unless the spectra fit better as they are.
 
     The stretch undoes another sun, haze or gain, but harms where only the mix of land cover differs.
     """
     scaling, (mean, spread) = _scaling(image_sample), band_statistics(image_sample)
-    gain = np.divide(spread, scene.band_spread, out=np.ones(len(spread)), where=scene.band_spread > 0)
-    typical, shared = scaling.apply(image_sample[:_PIXELS_AT_ONCE]), np.isin(own_codes, scene.codes)
+    gain = np.divide(spread, ground.band_spread, out=np.ones(len(spread)), where=ground.band_spread > 0)
+    typical, shared = scaling.apply(image_sample[:_PIXELS_AT_ONCE]), np.isin(own_codes, ground.labels.codes)
 
     def misfit(spectra: Array) -> float:
         scaled = scaling.apply(spectra)
         if not shared.any():
             return float(np.median(squared_distances(scaled, typical).min(axis=1)))
         squares = squared_distances(scaling.apply(own[shared]), scaled)
-        return float(np.median(np.where(own_codes[shared, None] == scene.codes, squares, np.inf).min(axis=1)))
+        return float(
+            np.median(np.where(own_codes[shared, None] == ground.labels.codes, squares, np.inf).min(axis=1))
+        )
 
-    return min((scene.spectra - scene.band_mean) * gain + mean, scene.spectra, key=misfit).astype(np.float32)
+    return min(
+        (ground.labels.samples.spectra - ground.band_mean) * gain + mean,
+        ground.labels.samples.spectra,
+        key=misfit,
+    ).astype(np.float32)
 
 
 def _steadiness(old: Array, new: Array) -> float:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from quadrat.features.extractor import PixelExtractor
 from quadrat.io.exports.libsvm import write_libsvm
+from quadrat.learning.classifiers.svm import Svm
 from quadrat.learning.model import Model
-from quadrat.learning.svm import Svm
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
 
@@ -18,10 +19,11 @@ def export_libsvm(
     inputs: Iterable[Path] = (),
 ) -> list[Path]:
     """Returns the files written: the model, its scaling and its class names."""
-    if model.context is not None or not isinstance(model.classifier, Svm):
+    extractor, *others = model.space.extractors
+    if others or not (isinstance(extractor, PixelExtractor) and isinstance(model.classifier, Svm)):
         raise QuadratError(
             "{path} cannot be written: a LIBSVM file holds only an SVM on each pixel's own bands. "
             "Train a support vector machine with spatial context off.",
             path=path,
         )
-    return write_libsvm(path, model.classifier, model.scaling, used_bands, classes, inputs)
+    return write_libsvm(path, model.classifier, extractor.scaling, used_bands, classes, inputs)

@@ -4,10 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
-from typing import Any, TypeVar
-
-from threadpoolctl import ThreadpoolController
+from typing import TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -15,22 +12,6 @@ Result = TypeVar("Result")
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def keep_blas_to_one_thread() -> None:
-    """Our own threads already fill the cores, and BLAS's would only get in their way.
-
-    The limit is one for the whole process. It is never lifted, because the thread that lifted it could
-    not know whether another is still at work.
-    """
-    _blas().limit(limits=1)
-    # SciPy brings a BLAS of its own, which may be loaded later.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> Generator[Result]:

@@ -1,7 +1,7 @@
 """An accuracy of any of the three kinds, with what its reader must know."""
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.design import Design
 from quadrat.accuracy.estimators import Estimates, Stratum, stratified_estimates
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.sample import Frame
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
@@ -20,32 +21,6 @@ from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress
 
 _FEW_ANSWERS = 10
-
-
-@dataclass(frozen=True)
-class Frame:
-    """The map that a sample was drawn from."""
-
-    strata: Mapping[int, Stratum]
-    in_hectares: bool
-    """Otherwise areas are in pixels."""
-
-    @classmethod
-    def of(cls, class_map: ClassMap, progress: Progress = no_progress) -> "Frame":
-        ground = PixelAreas(class_map.grid)
-        areas = np.zeros(MAX_CLASSES + 1)
-        if ground.uniform is not None:
-            areas[list(class_map.counts)] = np.array(list(class_map.counts.values())) * ground.uniform
-        else:
-            for window, codes, _ in class_map.tiles():
-                progress(window.row / class_map.grid.height)
-                areas += ground.totals(window, codes, len(areas))
-        strata = {code: Stratum(size, float(areas[code])) for code, size in class_map.counts.items() if size}
-        return cls(strata, ground.in_hectares)
-
-    @property
-    def sizes(self) -> dict[int, int]:
-        return {code: stratum.pixels for code, stratum in self.strata.items()}
 
 
 @dataclass(frozen=True)
@@ -109,6 +84,19 @@ class Accuracy:
             count=self.matrix.unclassified,
         )
         return (unclassified, *self.notes)
+
+
+def frame_of(class_map: ClassMap, progress: Progress = no_progress) -> Frame:
+    ground = PixelAreas(class_map.grid)
+    areas = np.zeros(MAX_CLASSES + 1)
+    if ground.uniform is not None:
+        areas[list(class_map.counts)] = np.array(list(class_map.counts.values())) * ground.uniform
+    else:
+        for window, codes, _ in class_map.tiles():
+            progress(window.row / class_map.grid.height)
+            areas += ground.totals(window, codes, len(areas))
+    strata = {code: Stratum(size, float(areas[code])) for code, size in class_map.counts.items() if size}
+    return Frame(strata, ground.in_hectares)
 
 
 def design_based_accuracy(

@@ -10,19 +10,20 @@ import numpy as np
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.estimators import Stratum
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.sample import Frame
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.grid import Grid
-from quadrat.io.images.rasters import grid_of, open_raster
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
-from quadrat.io.labels.reading import class_fields
+from quadrat.io.rasters.datasets import grid_of, open_raster
 from quadrat.legend import NO_CLASS, MapClass, name_key, with_left_out_joined
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.label_reading import class_fields
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.label_files import read_label_files
-from quadrat.workflow.reporting.assessment import Accuracy, Frame, Sampling, design_based_accuracy
+from quadrat.workflow.reporting.assessment import Accuracy, Sampling, design_based_accuracy, frame_of
 from quadrat.workflow.reporting.validation_file import means_cant_tell
 
 _NOT_A_CLASS = re.compile(r"unclassified|unlabell?ed|no[ _-]?data|masked( pixels)?|未分类")
@@ -30,7 +31,7 @@ _MOST_NAMES = 20
 
 
 @dataclass(frozen=True)
-class Comparison:
+class AssessmentRequest:
     map_path: Path
     references: Sequence[Path]
     options: LabelOptions = field(default_factory=LabelOptions)
@@ -63,18 +64,35 @@ class Assessment:
     excluded: int
     unanswered: int
 
+    @property
+    def overall_accuracy(self) -> float:
+        return self.accuracy.figures.overall_accuracy
 
-def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Assessment:
-    with open_raster(comparison.map_path) as dataset:
+    @property
+    def kappa(self) -> float:
+        return self.accuracy.figures.kappa
+
+    @property
+    def matrix(self) -> Array:
+        """Counts. Rows are the map and columns the reference, both in the order of `class_names`."""
+        return self.accuracy.matrix.counts
+
+    @property
+    def class_names(self) -> list[str]:
+        return [entry.name for entry in self.accuracy.matrix.classes_among(self.classes)]
+
+
+def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> Assessment:
+    with open_raster(request.map_path) as dataset:
         grid = grid_of(dataset)
-    labels = _on_grid(comparison.references, grid, comparison.options, part(progress, 0, 0.3))
+    labels = _on_grid(request.references, grid, request.options, part(progress, 0, 0.3))
     has_class_zero = any(entry.value == 0 and not _is_no_class(entry.name) for entry in labels.classes)
-    zero_is_class = has_class_zero or comparison.options.zero_is_class
-    class_map = ClassMap(comparison.map_path, part(progress, 0.3, 0.6), zero_is_class)
-    map_classes = _real_classes(class_map, comparison)
+    zero_is_class = has_class_zero or request.options.zero_is_class
+    class_map = ClassMap(request.map_path, part(progress, 0.3, 0.6), zero_is_class)
+    map_classes = _real_classes(class_map, request)
     notes, unanswered = labels.summary()[1:], labels.unanswered
-    labels, excluded = _without_training(labels, comparison, class_map.grid)
-    if comparison.exclude:
+    labels, excluded = _without_training(labels, request, class_map.grid)
+    if request.exclude:
         notes.append(Message("Training pixels left out of the reference: {count:,}.", count=excluded))
     if labels.step > 1:
         notes.append(Message("One pixel in every {step} rows and columns was scored.", step=labels.step))
@@ -86,7 +104,7 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
         for each in labels.classes
     ]
     incoming = [entry for entry, is_known in zip(labels.classes, known, strict=True) if is_known]
-    paired = _pair(map_classes, incoming, comparison)
+    paired = _pair(map_classes, incoming, request)
     codes = np.zeros(len(labels.classes), np.uint8)
     classes, codes[known] = adopt_classes(map_classes, incoming, paired)
     names = {entry.code: entry.name for entry in map_classes}
@@ -118,12 +136,12 @@ def assess_map(comparison: Comparison, progress: Progress = no_progress) -> Asse
         raise QuadratError(
             "{map} gives no class to any labelled pixel of {reference}. Check that they cover "
             "the same ground.",
-            map=comparison.map_path,
-            reference=comparison.reference,
+            map=request.map_path,
+            reference=request.reference,
         )
     accuracy = Accuracy(AccuracyKind.REFERENCE, matrix)
-    if comparison.stratified:
-        frame = Frame.of(class_map, part(progress, 0.7, 1))
+    if request.stratified:
+        frame = frame_of(class_map, part(progress, 0.7, 1))
         strata = {code: frame.strata[code] for code in frame.strata if code in names}
         if left_out:
             ground = PixelAreas(grid)
@@ -172,9 +190,9 @@ def _is_no_class(name: str) -> bool:
     return _NOT_A_CLASS.fullmatch(name_key(name)) is not None
 
 
-def _real_classes(class_map: ClassMap, comparison: Comparison) -> list[MapClass]:
+def _real_classes(class_map: ClassMap, request: AssessmentRequest) -> list[MapClass]:
     dropped = set()
-    for text in comparison.unclassified:
+    for text in request.unclassified:
         if (position := _find(class_map.classes, text)) is None:
             raise QuadratError(
                 "{path} has no class “{name}”. Its classes are: {names}.",
@@ -205,14 +223,14 @@ def _on_grid(
     return sets[0]
 
 
-def _without_training(labels: LabelSet, comparison: Comparison, grid: Grid) -> tuple[LabelSet, int]:
+def _without_training(labels: LabelSet, request: AssessmentRequest, grid: Grid) -> tuple[LabelSet, int]:
     assert labels.pixels is not None
     trained, step = np.zeros(len(labels.pixels), bool), labels.step
-    for path in comparison.exclude:
+    for path in request.exclude:
         # Only positions matter here, so any class field will do.
-        options = LabelOptions(encoding=comparison.options.encoding)
+        options = LabelOptions(encoding=request.options.encoding)
         fields = class_fields(path, options)
-        chosen = comparison.options.field if comparison.options.field in fields else next(iter(fields), None)
+        chosen = request.options.field if request.options.field in fields else next(iter(fields), None)
         training = _on_grid([path], grid, replace(options, field=chosen))
         assert training.pixels is not None
         trained |= np.isin(labels.pixels, training.pixels)
@@ -224,7 +242,7 @@ def _without_training(labels: LabelSet, comparison: Comparison, grid: Grid) -> t
         raise QuadratError(
             "Every pixel of {path} is also a training pixel, so nothing is left to score. "
             "Use a reference that was not trained on.",
-            path=comparison.reference,
+            path=request.reference,
         )
     return replace(labels, step=step).subset(on_lattice & ~trained), int(
         np.count_nonzero(on_lattice & trained)
@@ -232,9 +250,9 @@ def _without_training(labels: LabelSet, comparison: Comparison, grid: Grid) -> t
 
 
 def _pair(
-    map_classes: Sequence[MapClass], incoming: Sequence[LabelClass], comparison: Comparison
+    map_classes: Sequence[MapClass], incoming: Sequence[LabelClass], request: AssessmentRequest
 ) -> list[int | None]:
-    given = dict(_read_pair(text, map_classes, incoming) for text in comparison.pairs)
+    given = dict(_read_pair(text, map_classes, incoming) for text in request.pairs)
     rest = [entry for position, entry in enumerate(incoming) if position not in given]
     rest_names = {name_key(entry.name) for entry in rest}
     free = [
@@ -249,8 +267,8 @@ def _pair(
             "No class of {reference} has the name or the value of a class of {map}. Pair them with "
             "--pair REFERENCE=MAP, or choose another --field. The reference has: {theirs}. The "
             "map has: {ours}.",
-            reference=comparison.reference,
-            map=comparison.map_path,
+            reference=request.reference,
+            map=request.map_path,
             theirs=_listed([entry.name for entry in incoming]),
             ours=_listed([entry.name for entry in map_classes]),
         )

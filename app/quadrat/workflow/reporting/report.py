@@ -11,9 +11,9 @@ from quadrat.arrays import Array
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.areas import pixel_size
 from quadrat.io.grid import Grid
-from quadrat.io.images.image import Image
 from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
+from quadrat.scene.scene import Scene
 from quadrat.workflow.reporting.assessment import Accuracy, Sampling
 from quadrat.workflow.reporting.report_tables import kappa_text, overall_text
 
@@ -60,7 +60,7 @@ class ReportContent:
     accuracies: Sequence[Accuracy] = ()
     classes: Sequence[MapClass] = ()
     """By default the map file's own."""
-    image: Image | None = None
+    scene: Scene | None = None
     learning: Learning | None = None
     masked_pixels: int = 0
 
@@ -104,8 +104,8 @@ def grid_description(grid: Grid) -> str:
 
 
 def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
-    image = content.image
-    if image is None:
+    scene = content.scene
+    if scene is None:
         yield tr(
             "The map {name} ({grid}) was assessed with Quadrat {version}.",
             name=content.map_path.name,
@@ -113,7 +113,7 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
             version=__version__,
         )
         return
-    names = [path.name for path in image.spec.paths] or [content.title]
+    names = [path.name for path in scene.spec.paths] or [content.title]
     yield tr(
         "The imagery ({name}; {grid}) was classified with Quadrat {version}.",
         name=names[0] if len(names) == 1 else tr("{first} to {last}", first=names[0], last=names[-1]),
@@ -122,10 +122,10 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
     )
     yield tr(
         "The classification used {used} of its {bands} bands.",
-        used=len(image.used_bands),
-        bands=len(image.bands),
+        used=len(scene.used_bands),
+        bands=len(scene.bands),
     )
-    wavelengths = [wavelength for index in image.used_bands if (wavelength := image.bands[index].wavelength)]
+    wavelengths = [wavelength for index in scene.used_bands if (wavelength := scene.bands[index].wavelength)]
     if wavelengths:
         yield tr(
             "These lie between {shortest:,.0f} and {longest:,.0f} nm.",
@@ -139,7 +139,7 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
             count=content.masked_pixels,
             share=share,
         )
-    if image.spec.area_file or image.spec.area_outline:
+    if scene.spec.area_file or scene.spec.area_outline:
         yield tr("Only the area of interest was mapped.")
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from quadrat.accuracy.confusion import kappa_grade
 from quadrat.accuracy.intervals import Interval
+from quadrat.accuracy.sample import Frame
 from quadrat.legend import MapClass
 from quadrat.messages import tr
-from quadrat.workflow.reporting.assessment import Accuracy, Frame
+from quadrat.workflow.reporting.assessment import Accuracy
 
 UNDEFINED = "–"
 

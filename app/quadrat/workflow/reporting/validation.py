@@ -2,58 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from quadrat.accuracy.design import Allocation, Design, allocate, draw
-from quadrat.accuracy.estimators import Stratum
+from quadrat.accuracy.design import Design, allocate, draw
+from quadrat.accuracy.sample import Frame, ValidationSample
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
+from quadrat.io.grid import Grid
 from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.workflow.reporting.assessment import Accuracy, Frame, Sampling, design_based_accuracy
+from quadrat.workflow.reporting.assessment import Accuracy, Sampling, design_based_accuracy, frame_of
 
 _UNANSWERED = -1
 
 
-@dataclass(frozen=True)
-class ValidationSample:
-    design: Design
-    frame: Frame
-    pixels: tuple[int, ...]
-    """In the order of asking, which is shuffled: the answers so far are a random sample too."""
-    strata: tuple[int, ...]
-    """The frozen map's class at each pixel. It must not be shown to whoever answers."""
-    pixel_areas: tuple[float, ...]
-
-    def __len__(self) -> int:
-        return len(self.pixels)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "design": asdict(self.design),
-            "frame": [[code, *stratum] for code, stratum in self.frame.strata.items()],
-            "in_hectares": self.frame.in_hectares,
-            "pixels": list(self.pixels),
-            "strata": list(self.strata),
-            "pixel_areas": list(self.pixel_areas),
-        }
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "ValidationSample":
-        design = Design(**stored["design"] | {"allocation": Allocation(stored["design"]["allocation"])})
-        strata = {code: Stratum(pixels, area) for code, pixels, area in stored["frame"]}
-        columns = (tuple(stored[name]) for name in ("pixels", "strata", "pixel_areas"))
-        return cls(design, Frame(strata, stored["in_hectares"]), *columns)
-
-
 def draw_sample(class_map: ClassMap, design: Design, progress: Progress = no_progress) -> ValidationSample:
     """The same map and design give the same sample, in whatever format the map is stored."""
-    empty = ValidationSample(design, Frame.of(class_map, part(progress, 0, 0.3)), (), (), ())
+    empty = ValidationSample(design, frame_of(class_map, part(progress, 0, 0.3)), (), (), ())
     return enlarge_sample(empty, class_map, design.size, part(progress, 0.3, 1))
 
 
@@ -77,6 +46,15 @@ def enlarge_sample(
         sample.strata + tuple(strata[new].tolist()),
         sample.pixel_areas + tuple(PixelAreas(class_map.grid).at(pixels[new]).tolist()),
     )
+
+
+def on_grid_as_it_is(sample: ValidationSample, grid: Grid) -> ValidationSample:
+    """With the areas that its pixels have now, since georeferencing may have been corrected."""
+    ground = PixelAreas(grid)
+    areas = ground.at(np.array(sample.pixels))
+    factor = float(areas.sum() / sum(sample.pixel_areas))
+    strata = {code: own._replace(area=own.area * factor) for code, own in sample.frame.strata.items()}
+    return replace(sample, frame=Frame(strata, ground.in_hectares), pixel_areas=tuple(areas.tolist()))
 
 
 def estimate(

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.io.exports.labels import read_points, write_points
+from quadrat.accuracy.sample import ValidationSample
+from quadrat.io.exports.label_writer import read_points, write_points
 from quadrat.io.grid import Grid
 from quadrat.io.labels.fields import find_field
 from quadrat.legend import NO_CLASS, MapClass, name_key
 from quadrat.messages import QuadratError
-from quadrat.workflow.reporting.validation import ValidationSample
 
 # Data, so never translated: the file must read back in any language.
 _CLASS_FIELD, _CANT_TELL = "class", "can't tell"

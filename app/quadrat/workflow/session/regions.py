@@ -10,9 +10,9 @@ from rasterio.features import geometry_mask
 from quadrat.arrays import Array, Mask
 from quadrat.features.scaling import Scaling
 from quadrat.features.statistics import principal_axes
-from quadrat.io.images.image import Image
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
+from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 
 MAX_REGION_PIXELS = 2_000_000
@@ -20,9 +20,9 @@ WAND_REACH = 128
 _TILE = 256
 
 
-def pixels_within(image: Image, shape: shapely.Geometry, progress: Progress = no_progress) -> Array:
+def pixels_within(scene: Scene, shape: shapely.Geometry, progress: Progress = no_progress) -> Array:
     """The valid pixels whose centres lie in a shape drawn in (column, row) coordinates."""
-    grid = image.grid
+    grid = scene.grid
     shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
     shape = shape.intersection(shapely.box(0, 0, grid.width, grid.height))
     if not shape.area:
@@ -44,20 +44,20 @@ def pixels_within(image: Image, shape: shapely.Geometry, progress: Progress = no
         corner = Affine.translation(window.column, window.row)
         inside = geometry_mask([shape], (window.height, window.width), corner, invert=True)
         if inside.any():
-            found.append(_flat(inside & image.read(window).valid, window, grid.width))
+            found.append(_flat(inside & scene.read(window).valid, window, grid.width))
     return np.concatenate(found)
 
 
-def pixels_like(image: Image, pixel: int, typical: Array, tolerance: float) -> Array:
+def pixels_like(scene: Scene, pixel: int, typical: Array, tolerance: float) -> Array:
     """The connected patch whose spectra lie within `tolerance` standard deviations of the pixel's.
 
     Only the first components of the `typical` spectra count, or the noise of many bands would decide.
     """
     from scipy import ndimage
 
-    row, column = divmod(pixel, image.grid.width)
-    window = Window(row, column, 1, 1).grown(WAND_REACH).clipped(image.grid.window)
-    values, valid = image.read(window)
+    row, column = divmod(pixel, scene.grid.width)
+    window = Window(row, column, 1, 1).grown(WAND_REACH).clipped(scene.grid.window)
+    values, valid = scene.read(window)
     seed = row - window.row, column - window.column
     if not valid[seed]:
         return np.empty(0, np.int64)
@@ -65,7 +65,7 @@ def pixels_like(image: Image, pixel: int, typical: Array, tolerance: float) -> A
         components = Scaling(values[:, *seed], principal_axes(typical).T).apply(np.moveaxis(values, 0, -1))
         squares = np.square(components).sum(axis=-1)
     patches, _ = ndimage.label(valid & (squares <= tolerance**2 * len(values)))
-    return _flat(patches == patches[seed], window, image.grid.width)
+    return _flat(patches == patches[seed], window, scene.grid.width)
 
 
 def _flat(chosen: Mask, window: Window, width: int) -> Array:

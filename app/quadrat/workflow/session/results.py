@@ -8,24 +8,23 @@ import numpy as np
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.labels import write_labels
+from quadrat.io.exports.label_writer import write_labels
 from quadrat.io.grid import Grid
-from quadrat.io.images.image import Image
+from quadrat.labels import UNASKED, Labels, Role
+from quadrat.learning.classifiers.trainers import TRAINERS
 from quadrat.learning.model import Model
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.learning.trainers import TRAINERS
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress
-from quadrat.project import drafts
-from quadrat.project.labels import UNASKED, Labels, Role
+from quadrat.project.documents import Curves, RoundLog, Settings
 from quadrat.project.project import Project
+from quadrat.scene.scene import Scene
 from quadrat.workflow.maps.mapping import export_map
 from quadrat.workflow.reporting.report import Learning, ReportContent
-from quadrat.workflow.session.rounds import Outcome
-from quadrat.workflow.session.scoring import Reference, curves, score
+from quadrat.workflow.session.rounds import RoundResult
+from quadrat.workflow.session.scoring import Reference, score
 from quadrat.workflow.session.session import Session
-from quadrat.workflow.session.settings import Settings
 from quadrat.workflow.session.validating import Evidence
 
 _MOST_NUMBERS = 20_000_000
@@ -41,14 +40,14 @@ class LabelExport:
     inputs: list[Path]
 
     @staticmethod
-    def of(project: Project, image: Image | None = None) -> "LabelExport":
-        scene, state = project.current_scene, project.log.state
-        inputs = [*project.inputs, *(image.files if image else ())]
+    def of(project: Project, scene: Scene | None = None) -> "LabelExport":
+        scene_id, state = project.current_scene, project.log.state
+        inputs = [*project.inputs, *(scene.files if scene else ())]
         return LabelExport(
-            project.scenes[scene].grid, state.classes, state.labels(scene, Role.TRAINING).named, inputs
+            project.scenes[scene_id].grid, state.classes, state.labels(scene_id, Role.TRAINING).named, inputs
         )
 
-    def write(self, path: Path, image: Image | None = None) -> None:
+    def write(self, path: Path, scene: Scene | None = None) -> None:
         """With the image, ROI text holds the spectra too, as ENVI's does."""
         labels, spectra = self.labels, None
         if not len(labels):
@@ -56,11 +55,11 @@ class LabelExport:
                 "{path} was not written: there are no labels yet. Label some pixels.", path=path
             )
         if (
-            image is not None
+            scene is not None
             and path.suffix.lower() == ".txt"
-            and len(labels) * len(image.bands) < _MOST_NUMBERS
+            and len(labels) * len(scene.bands) < _MOST_NUMBERS
         ):
-            found = image.read_pixels(labels.pixels)
+            found = scene.read_pixels(labels.pixels)
             spectra = found.values if found.valid.all() else None
         groups = labels.distinct_groups
         write_labels(path, self.grid, self.classes, labels.pixels, labels.codes, groups, spectra, self.inputs)
@@ -69,9 +68,9 @@ class LabelExport:
 @dataclass(frozen=True)
 class Results:
     title: str
-    image: Image
+    scene: Scene
     model: Model
-    outcome: Outcome
+    result: RoundResult
     classes: tuple[MapClass, ...]
     settings: Settings
     labels: LabelExport
@@ -82,24 +81,24 @@ class Results:
     """Which one asked each round."""
 
     @staticmethod
-    def of(session: Session, outcome: Outcome) -> "Results":
-        if outcome.training.model is None:
+    def of(session: Session, result: RoundResult) -> "Results":
+        if result.training.model is None:
             raise QuadratError(
                 "{path} has no labels, so there is no map yet. Label some pixels first.",
                 path=session.project.path,
             )
         return Results(
-            drafts.title_of(session.project.path),
-            session.image,
-            outcome.training.model,
-            outcome,
+            session.project.title,
+            session.scene,
+            result.training.model,
+            result,
             session.classes,
             session.settings,
-            LabelExport.of(session.project, session.image),
+            LabelExport.of(session.project, session.scene),
             Reference.of(session),
-            Evidence.of(session, outcome),
-            curves(session),
-            session.document("strategies", []),
+            Evidence.of(session, result),
+            session.project.document(Curves).points,
+            [batch.strategy for batch in session.project.document(RoundLog).rounds],
         )
 
     @property
@@ -110,7 +109,7 @@ class Results:
         self, path: Path, confidence_path: Path | None = None, progress: Progress = no_progress
     ) -> None:
         export_map(
-            self.image,
+            self.scene,
             self.model,
             self.classes,
             path,
@@ -122,7 +121,7 @@ class Results:
 
     def report(self, map_path: Path, progress: Progress = no_progress) -> ReportContent:
         """Its accuracies are those of the file at `map_path`."""
-        class_map, outcome = ClassMap(map_path, progress, known=self.classes), self.outcome
+        class_map, result = ClassMap(map_path, progress, known=self.classes), self.result
         left_out = min((entry.code for entry in self.classes if entry.left_out), default=NO_CLASS)
 
         def codes_at(pixels: Array) -> Array:
@@ -130,14 +129,14 @@ class Results:
             codes = class_map.values_at(pixels)
             if left_out:
                 blank = np.flatnonzero(codes == NO_CLASS)
-                codes[blank] = left_out * self.image.read_pixels(pixels[blank]).valid
+                codes[blank] = left_out * self.scene.read_pixels(pixels[blank]).valid
             return codes
 
-        checked = self.reference.untrained(outcome)
-        latest = score(outcome, self.reference, self.classes, checked, codes_at(checked.pixels), [])
+        checked = self.reference.untrained(result)
+        latest = score(result, self.reference, self.classes, checked, codes_at(checked.pixels), [])
         validated = self.evidence.accuracy(codes_at) if self.evidence else None
-        training, loop = outcome.training, self.settings.loop
-        asked = outcome.lesson.labels[outcome.lesson.labels.rounds != UNASKED]
+        training, loop = result.training, self.settings.loop
+        asked = result.inputs.labels[result.inputs.labels.rounds != UNASKED]
         rounds, sizes = np.unique(asked.rounds, return_counts=True)
         parameters = tr(
             "Its RBF kernel had gamma = {gamma:.3g} on features of total variance 1, and C = {c:g}.",
@@ -158,12 +157,12 @@ class Results:
             asked=len(asked),
             cant_tell=int(asked.counts[NO_CLASS]),
             rounds=len(rounds),
-            carried=sum(training.class_counts.values()) - len(outcome.lesson.labels.named),
+            carried=sum(training.class_counts.values()) - len(result.inputs.labels.named),
             cleanup=self.settings.cleanup,
             class_means=training.class_means,
             curves=self.curves,
         )
         accuracies = tuple(accuracy for accuracy in (validated, latest.accuracy) if accuracy is not None)
-        has_gaps = sum(class_map.counts.values()) < self.image.grid.window.size
-        masked = self.image.area_counts(lambda _done: progress(1)).masked if has_gaps else 0
-        return ReportContent(self.title, map_path, accuracies, self.classes, self.image, learning, masked)
+        has_gaps = sum(class_map.counts.values()) < self.scene.grid.window.size
+        masked = self.scene.area_counts(lambda _done: progress(1)).masked if has_gaps else 0
+        return ReportContent(self.title, map_path, accuracies, self.classes, self.scene, learning, masked)

@@ -8,18 +8,18 @@ import numpy as np
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
-from quadrat.features.samples import Samples
+from quadrat.labels import Labels, Role
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.messages import Message
 from quadrat.progress import Progress
-from quadrat.project.labels import Labels, Role
+from quadrat.project.documents import Curves
 from quadrat.workflow.loop.training import Suspect, Training
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.reporting.assessment import Accuracy
-from quadrat.workflow.session.carrying import Elsewhere, labels_elsewhere
-from quadrat.workflow.session.rounds import Outcome
+from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
+from quadrat.workflow.session.source_labels import SourceLabels
 
 _MOST_TILES = 9
 """Of a large scene's reference, so much is checked after each round. The export checks all of it."""
@@ -55,19 +55,19 @@ class Reference:
     """What a map is compared with: the reference labels, else a practice project's truth."""
 
     on_image: Labels
-    elsewhere: tuple[Elsewhere, ...]
+    sources: tuple[SourceLabels, ...]
 
     @staticmethod
     def of(session: Session) -> "Reference":
-        own, elsewhere = session.labels(Role.REFERENCE), labels_elsewhere(session, Role.REFERENCE)
-        return Reference(own if len(own) or elsewhere else session.labels(Role.TRUTH), elsewhere)
+        own, sources = session.labels(Role.REFERENCE), session.source_labels(Role.REFERENCE)
+        return Reference(own if len(own) or sources else session.labels(Role.TRUTH), sources)
 
-    def untrained(self, outcome: Outcome) -> Labels:
-        return self.on_image[~outcome.lesson.labels.named.holds(self.on_image.pixels)]
+    def untrained(self, result: RoundResult) -> Labels:
+        return self.on_image[~result.inputs.labels.named.holds(self.on_image.pixels)]
 
 
 def score(
-    outcome: Outcome,
+    result: RoundResult,
     reference: Reference,
     classes: tuple[MapClass, ...],
     checked: Labels,
@@ -75,17 +75,17 @@ def score(
     notes: list[Message],
 ) -> Score:
     """`mapped` are the map's codes at `checked`, the reference labels on the image that are to count."""
-    training = outcome.training
+    training = result.training
     model = training.model
     assert model is not None
     rows = [(checked.pixels, mapped, checked.codes)]
-    if reference.elsewhere and model.context is not None:
+    if reference.sources and model.space.spatial:
         notes = [
             *notes,
             Message("Reference spectra have no surroundings, so they count only with context off."),
         ]
     else:
-        rows += [_predicted(entry, outcome, model) for entry in reference.elsewhere]
+        rows += [_predicted(entry, result, model) for entry in reference.sources]
     pixels, mapped, true = (np.concatenate(column) for column in zip(*rows, strict=True))
     kind, weights = AccuracyKind.REFERENCE, np.ones(len(true))
     if not mapped.any():
@@ -110,18 +110,15 @@ def score(
     return Score(accuracy, sum(training.class_counts.values()), training.suspects, pixels, mapped, true)
 
 
-def scoring_job(session: Session, outcome: Outcome, live_map: LiveMap) -> Callable[[Progress], Score]:
-    reference, classes, width = Reference.of(session), session.classes, session.image.grid.width
+def scoring_job(session: Session, result: RoundResult, live_map: LiveMap) -> Callable[[Progress], Score]:
+    reference, classes = Reference.of(session), session.classes
 
     def check(progress: Progress) -> Score:
-        labels = reference.untrained(outcome)
-        rows, columns = np.divmod(labels.pixels, width)
-        tiles = rows // live_map.tile_size * width + columns // live_map.tile_size
-        checked = labels
-        if session.image.has_neighbours:
-            checked = labels[
-                np.isin(tiles, np.random.default_rng(0).permutation(np.unique(tiles))[:_MOST_TILES])
-            ]
+        labels = reference.untrained(result)
+        tiles, checked = [members for _, members, _ in live_map.lattice.store.by_tile(labels.pixels)], labels
+        if len(tiles) > _MOST_TILES and (live_map.model.space.spatial or live_map.cleanup.halo):
+            chosen = np.random.default_rng(0).permutation(len(tiles))[:_MOST_TILES]
+            checked = labels[np.sort(np.concatenate([tiles[number] for number in chosen]))]
         notes = []
         if len(checked) < len(labels):
             notes.append(
@@ -132,26 +129,18 @@ def scoring_job(session: Session, outcome: Outcome, live_map: LiveMap) -> Callab
                     total=len(labels),
                 )
             )
-        return score(outcome, reference, classes, checked, live_map.codes_at(checked.pixels, progress), notes)
+        return score(result, reference, classes, checked, live_map.codes_at(checked.pixels, progress), notes)
 
     return check
-
-
-def curves(session: Session) -> dict[AccuracyKind, list[tuple[int, float]]]:
-    """(labels, overall accuracy) for each kind."""
-    stored = session.document("curves", {})
-    return {
-        AccuracyKind(kind): [(count, value) for count, value in points] for kind, points in stored.items()
-    }
 
 
 def extend_curve(session: Session, latest: Score) -> None:
     """Points past this one were of labels that have since been taken back."""
     if latest.accuracy is not None and latest.accuracy.matrix.total:
-        stored, kind = session.document("curves", {}), latest.accuracy.kind.value
+        stored, kind = session.project.document(Curves).points, latest.accuracy.kind
         points = [point for point in stored.get(kind, []) if point[0] < latest.label_count]
-        points.append([latest.label_count, latest.accuracy.figures.overall_accuracy])
-        session.store({"curves": stored | {kind: points}})
+        points.append((latest.label_count, latest.accuracy.figures.overall_accuracy))
+        session.project.store(Curves(stored | {kind: points}))
 
 
 def _cross_validated(training: Training) -> tuple[Array, Array, Array, Array]:
@@ -165,15 +154,15 @@ def _cross_validated(training: Training) -> tuple[Array, Array, Array, Array]:
     )
     counted = np.isin(labels.codes, codes[group_counts > 1]) & (labels.pixels >= 0)
     held_out = training.cross_validation if len(np.unique(labels.codes[counted])) > 1 else None
-    predicted = labels.codes[:0] if held_out is None else held_out.predicted_codes[counted]
+    predicted = labels.codes[:0] if held_out is None else held_out[counted]
     counted &= held_out is not None
     return labels.pixels[counted], labels.codes[counted], predicted, labels.weights[counted]
 
 
-def _predicted(entry: Elsewhere, outcome: Outcome, model: Model) -> tuple[Array, Array, Array]:
-    labels, spectra = entry.with_spectra(outcome.lesson.loop.image)
-    trained_on = {row.tobytes() for row in outcome.training.labels.samples.spectra.astype(np.float32)}
-    unseen = np.array([row.tobytes() not in trained_on for row in spectra.astype(np.float32)], bool)
-    labels, spectra = labels[unseen], spectra[unseen]
-    codes = model.predict(Samples(spectra), confidence=False).codes
-    return np.full(len(labels), -1), codes, labels.codes
+def _predicted(entry: SourceLabels, result: RoundResult, model: Model) -> tuple[Array, Array, Array]:
+    labels = entry.with_spectra(result.inputs.loop.scene)
+    trained_on = {row.tobytes() for row in result.training.labels.samples.spectra.astype(np.float32)}
+    labels = labels[
+        np.array([row.tobytes() not in trained_on for row in labels.samples.spectra.astype(np.float32)], bool)
+    ]
+    return labels.pixels, model.predict(labels.samples, confidence=False).codes, labels.codes

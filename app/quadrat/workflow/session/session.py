@@ -1,28 +1,28 @@
 """An open project with its image: the classes, the labels, and every way of changing them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from quadrat.accuracy.sample import ValidationSample
 from quadrat.arrays import Array
-from quadrat.io.grid import Grid
-from quadrat.io.images.image import Image, ImageSpec
 from quadrat.io.labels.label_set import LabelSet
+from quadrat.labels import ALONE, ERASED, UNASKED, Labels, Role
 from quadrat.legend import MapClass, free_colour, name_key, new_class
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
-from quadrat.project.history import Recode, SetClasses, SetLabels, Source, State
-from quadrat.project.labels import ALONE, ERASED, UNASKED, Labels, Role
+from quadrat.project.documents import Settings, Validation
+from quadrat.project.history import Recode, SetClasses, SetLabels, State, StepSource
+from quadrat.project.migrate_signatures import renew_signatures
 from quadrat.project.project import Project
-from quadrat.project.scene import Scene
+from quadrat.project.scene_record import SceneRecord, StoredGrid
 from quadrat.project.stored_spectra import StoredSpectra
+from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
-from quadrat.workflow.reporting.validation import ValidationSample
-from quadrat.workflow.session.settings import Settings
+from quadrat.workflow.session.source_labels import SourceLabels
 
 _SAMPLED_NUMBERS = 600_000
 _MOST_SAMPLED = 20_000
@@ -31,14 +31,23 @@ _MOST_SAMPLED = 20_000
 class Session:
     """Each change is on disk when its method returns. One thread at a time may use a session."""
 
-    def __init__(self, project: Project, image: Image) -> None:
-        self.project, self.image = project, image
-        self.scene = project.current_scene
-        self.settings = Settings.from_json(self.document("settings", {}))
-        self.typical = image.sample(min(_SAMPLED_NUMBERS // len(image.used_bands), _MOST_SAMPLED))
+    def __init__(self, project: Project, scene: Scene) -> None:
+        self.project, self.scene = project, scene
+        self.scene_id = project.current_scene
+        self.typical = scene.sample(min(_SAMPLED_NUMBERS // len(scene.used_bands), _MOST_SAMPLED))
         self.stored_spectra = project.stored_spectra()
-        stored = self.document("validation")
-        self.sample = ValidationSample.from_json(stored["sample"]) if stored else None
+        sources = self.source_labels(Role.TRAINING)
+        renew_signatures(project, scene, [self.labels(), *(entry.labels for entry in sources)])
+        # Its files may have moved, or their georeferencing been corrected.
+        project.put_scene(SceneRecord.of(scene), self.scene_id)
+
+    @property
+    def settings(self) -> Settings:
+        return self.project.document(Settings, self.scene_id)
+
+    @property
+    def sample(self) -> ValidationSample | None:
+        return self.project.document(Validation, self.scene_id).sample
 
     @property
     def state(self) -> State:
@@ -51,10 +60,10 @@ class Session:
     @property
     def inputs(self) -> list[Path]:
         """What no output may replace."""
-        return [*self.project.inputs, *self.image.files]
+        return [*self.project.inputs, *self.scene.files]
 
     @property
-    def walled_off(self) -> Array:
+    def validation_pixels(self) -> Array:
         """The validation sample's pixels, which must never become training labels."""
         return np.array(self.sample.pixels if self.sample else (), np.int64)
 
@@ -62,35 +71,42 @@ class Session:
         return next((entry for entry in self.classes if entry.code == code), None)
 
     def labels(self, role: Role = Role.TRAINING) -> Labels:
-        return self.state.labels(self.scene, role)
+        return self.state.labels(self.scene_id, role)
 
-    def document(self, name: str, default: Any = None) -> Any:
-        return self.project.document(self.scene, name, default)
+    def source_labels(self, role: Role) -> tuple[SourceLabels, ...]:
+        """Those that do not lie on the open scene. An earlier image's only go forward, to train."""
+        return tuple(
+            SourceLabels(labels, stored)
+            for scene_id, stored in self.stored_spectra.items()
+            if len(labels := self.state.labels(scene_id, role))
+            and (not stored.is_of_image or (role is Role.TRAINING and scene_id < self.scene_id))
+        )
 
-    def store(self, documents: Mapping[str, Any], attachments: Mapping[str, bytes] = {}) -> None:
-        self.project.store(self.scene, documents, attachments)
-
-    def set_settings(self, settings: Settings) -> None:
-        self.store({"settings": asdict(settings)})
-        self.settings = settings
+    @property
+    def label_counts(self) -> Array:
+        """The training labels of each code, wherever they lie."""
+        tables = [self.labels(), *(entry.labels for entry in self.source_labels(Role.TRAINING))]
+        return np.asarray(np.sum([labels.counts for labels in tables], axis=0))
 
     def label(
         self,
         pixels: ArrayLike,
         codes: ArrayLike,
-        source: Source,
+        source: StepSource,
         *,
         role: Role = Role.TRAINING,
         rounds: ArrayLike = UNASKED,
     ) -> None:
-        """One undo step. The pixels of a `Source.REGION` form one group; the code `ERASED` erases."""
+        """One undo step. The pixels of a `StepSource.REGION` form one group; the code `ERASED` erases."""
         labels = Labels.of(
-            pixels, codes, self._next_group(role) if source is Source.REGION else ALONE, rounds
+            pixels, codes, self._next_group(role) if source is StepSource.REGION else ALONE, rounds
         )
         held = self.labels(role).holds(labels.pixels)
-        labels = self._outside_wall(labels[held | (labels.codes != ERASED)], role)
+        labels = self._without_validation_pixels(labels[held | (labels.codes != ERASED)], role)
         if len(labels):
-            self.project.log.record(source, SetLabels(self.scene, role, self._keeping_rounds(labels, role)))
+            self.project.log.record(
+                source, SetLabels(self.scene_id, role, self._keeping_rounds(labels, role))
+            )
 
     def import_labels(
         self,
@@ -98,7 +114,7 @@ class Session:
         found: LabelSet,
         role: Role,
         pairing: Sequence[int | None] | None = None,
-        source: Source = Source.IMPORT,
+        source: StepSource = StepSource.IMPORT,
     ) -> None:
         """`pairing` gives each of the file's classes one of the project's codes, or None to add it."""
         classes, codes = adopt_classes(self.classes, found.classes, pairing)
@@ -106,14 +122,16 @@ class Session:
         groups = np.where(alone, ALONE, found.groups + self._next_group(role))
         if found.pixels is None:
             assert found.spectra is not None
-            scene = self._store_spectra(path, found.spectra)
+            scene_id = self._store_spectra(path, found.spectra)
             labels = Labels.of(np.arange(len(groups)), codes[found.class_indices], groups)
         else:
-            scene = self.scene
-            labels = self._outside_wall(Labels.of(found.pixels, codes[found.class_indices], groups), role)
+            scene_id = self.scene_id
+            labels = self._without_validation_pixels(
+                Labels.of(found.pixels, codes[found.class_indices], groups), role
+            )
             labels = self._keeping_rounds(labels, role)
         self.project.add_input(path)
-        self.project.log.record(source, SetClasses(tuple(classes)), SetLabels(scene, role, labels))
+        self.project.log.record(source, SetClasses(tuple(classes)), SetLabels(scene_id, role, labels))
 
     def add_class(self, name: str, role: Role = Role.TRAINING) -> MapClass:
         colour = free_colour({other.colour for other in self.classes}, name)
@@ -129,7 +147,7 @@ class Session:
     def set_classes(self, classes: Sequence[MapClass], role: Role = Role.TRAINING) -> None:
         """Every class that exists must still be among them."""
         if tuple(classes) != self.classes:
-            self.project.log.record(Source.CLASSES, SetClasses(tuple(classes), role))
+            self.project.log.record(StepSource.CLASSES, SetClasses(tuple(classes), role))
 
     def remove_class(self, code: int, merge_into: int = ERASED) -> None:
         answers = (labels for (_, role), labels in self.state.tables.items() if role is Role.VALIDATION)
@@ -139,7 +157,7 @@ class Session:
                 "Merge it into another class, or erase its training labels."
             )
         remaining = tuple(entry for entry in self.classes if entry.code != code)
-        self.project.log.record(Source.CLASSES, SetClasses(remaining), Recode(code, merge_into))
+        self.project.log.record(StepSource.CLASSES, SetClasses(remaining), Recode(code, merge_into))
 
     def save_as(self, path: Path) -> None:
         previous = self.project.path
@@ -148,7 +166,7 @@ class Session:
             drafts.discard(previous)
 
     def close(self) -> None:
-        self.image.close()
+        self.scene.close()
         self.project.close()
         project = self.project
         if drafts.is_draft(project.path) and not (project.read_only or project.log.holds_work):
@@ -166,10 +184,10 @@ class Session:
         rounds[again] = asked.rounds[np.searchsorted(asked.pixels, labels.pixels[again])]
         return replace(labels, rounds=rounds)
 
-    def _outside_wall(self, labels: Labels, role: Role) -> Labels:
+    def _without_validation_pixels(self, labels: Labels, role: Role) -> Labels:
         if role is not Role.TRAINING or self.sample is None:
             return labels
-        allowed = labels[~np.isin(labels.pixels, self.walled_off) | (labels.codes == ERASED)]
+        allowed = labels[~np.isin(labels.pixels, self.validation_pixels) | (labels.codes == ERASED)]
         if len(labels) and not len(allowed):
             raise QuadratError(
                 "Pixels of the validation sample must not train the model. Label a neighbouring pixel "
@@ -178,17 +196,19 @@ class Session:
         return allowed
 
     def _store_spectra(self, path: Path, spectra: Array) -> int:
-        for scene, earlier in self.stored_spectra.items():
+        for scene_id, earlier in self.stored_spectra.items():
             if not earlier.is_of_image and np.array_equal(earlier.values, spectra):
-                return scene
-        scene = self.project.put_scene(Scene(ImageSpec((path.absolute(),)), "", Grid(len(spectra), 1)))
+                return scene_id
+        scene_id = self.project.put_scene(
+            SceneRecord(SceneSpec((path.absolute(),)), "", StoredGrid(len(spectra), 1))
+        )
         nothing = np.empty(0)
         stored = StoredSpectra(
-            np.arange(len(spectra)), spectra, np.array(self.image.used_bands), nothing, nothing
+            np.arange(len(spectra)), spectra, np.array(self.scene.used_bands), nothing, nothing
         )
-        self.project.store_spectra(scene, stored)
-        self.stored_spectra = {**self.stored_spectra, scene: stored}
-        return scene
+        self.project.store_spectra(scene_id, stored)
+        self.stored_spectra = {**self.stored_spectra, scene_id: stored}
+        return scene_id
 
     def _checked_name(self, name: str, own_code: int | None) -> str:
         name = " ".join(name.split())

@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from quadrat.accuracy.design import Design
+from quadrat.accuracy.sample import ValidationSample
 from quadrat.arrays import Array
 from quadrat.io.class_map import ClassMap
-from quadrat.legend import MapClass, with_left_out_joined
+from quadrat.labels import ERASED, Role
+from quadrat.legend import with_left_out_joined
 from quadrat.progress import Progress, part
-from quadrat.project.history import Source
-from quadrat.project.labels import ERASED, Role
+from quadrat.project.documents import Attachment, Validation
+from quadrat.project.history import StepSource
+from quadrat.project.signatures import ground_signature, map_signature
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.mapping import export_map
 from quadrat.workflow.reporting.assessment import Accuracy
-from quadrat.workflow.reporting.validation import ValidationSample, draw_sample, enlarge_sample, estimate
-from quadrat.workflow.session.rounds import Outcome, image_choices
+from quadrat.workflow.reporting.validation import draw_sample, enlarge_sample, estimate, on_grid_as_it_is
+from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
 
 
@@ -28,10 +31,8 @@ class FrozenMap:
     """The map whose classes are the sample's strata. The project keeps it, so the sample can grow later."""
 
     geotiff: bytes
-    signature: str
-    extent: str
+    description: Validation
     counts: dict[int, int]
-    classes: tuple[MapClass, ...]
 
     def draw(self, design: Design, progress: Progress) -> ValidationSample:
         with self._opened(part(progress, 0, 0.3)) as class_map:
@@ -46,71 +47,58 @@ class FrozenMap:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "frozen.tif"
             path.write_bytes(self.geotiff)
-            yield ClassMap(path, progress, known=self.classes)
+            yield ClassMap(path, progress, known=self.description.classes)
 
 
-def map_signature(session: Session, outcome: Outcome) -> str:
-    """The same for as long as the exported map would be."""
-    left_out = sorted(entry.code for entry in session.classes if entry.left_out)
-    return f"{outcome.model_signature} {image_choices(session.image)} {session.settings.cleanup} {left_out}"
+def signature_of(session: Session, result: RoundResult) -> str:
+    return map_signature(result.training.model, session.scene, session.settings.cleanup, session.classes)
 
 
-def freezing_job(session: Session, outcome: Outcome) -> Callable[[Progress], FrozenMap]:
-    image, classes, cleanup, model = (
-        session.image,
+def freezing_job(session: Session, result: RoundResult) -> Callable[[Progress], FrozenMap]:
+    scene, classes, cleanup, model = (
+        session.scene,
         session.classes,
         session.settings.cleanup,
-        outcome.training.model,
+        result.training.model,
     )
-    signature, extent = map_signature(session, outcome), image_choices(image)
+    joined = tuple(with_left_out_joined(classes)[0])
+    description = Validation(None, signature_of(session, result), ground_signature(scene), joined)
     assert model is not None
 
     def freeze(progress: Progress) -> FrozenMap:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "frozen.tif"
             counts = export_map(
-                image, model, classes, path, cleanup=cleanup, progress=progress, show_left_out=True
+                scene, model, classes, path, cleanup=cleanup, progress=progress, show_left_out=True
             )
-            return FrozenMap(
-                path.read_bytes(),
-                signature,
-                extent,
-                {code: n for code, n in counts.items() if n},
-                tuple(with_left_out_joined(classes)[0]),
-            )
+            return FrozenMap(path.read_bytes(), description, {code: n for code, n in counts.items() if n})
 
     return freeze
 
 
 def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -> None:
-    description: dict[str, object] = {
-        "sample": sample.to_json(),
-        "map": frozen.signature,
-        "extent": frozen.extent,
-    }
-    description["classes"] = [asdict(entry) for entry in frozen.classes]
-    session.store({"validation": description}, {"frozen map": frozen.geotiff})
-    session.sample = sample
+    session.project.store(
+        replace(frozen.description, sample=sample), attachments={Attachment.FROZEN_MAP: frozen.geotiff}
+    )
     # Nothing from before may be undone or redone now: it could put training labels on the sample.
-    session.project.log.record(Source.SAMPLE)
+    session.project.log.record(StepSource.SAMPLE)
 
 
 def frozen_map(session: Session) -> FrozenMap:
-    stored, geotiff = session.document("validation"), session.project.attachment(session.scene, "frozen map")
-    assert geotiff is not None and session.sample is not None
-    classes = tuple(MapClass(**entry) for entry in stored.get("classes", ()))
-    return FrozenMap(geotiff, stored["map"], stored["extent"], session.sample.frame.sizes, classes)
+    stored, geotiff = session.project.document(Validation), session.project.attachment(Attachment.FROZEN_MAP)
+    assert geotiff is not None and stored.sample is not None
+    return FrozenMap(geotiff, stored, stored.sample.frame.sizes)
 
 
 def answers(session: Session) -> dict[int, int]:
-    pixels = session.walled_off
+    pixels = session.validation_pixels
     codes = session.labels(Role.VALIDATION).codes_at(pixels)
     return dict(zip(pixels[codes != ERASED].tolist(), codes[codes != ERASED].tolist(), strict=True))
 
 
 def unanswered(session: Session) -> list[int]:
     """In the sample's shuffled order."""
-    pixels = session.walled_off
+    pixels = session.validation_pixels
     return list(pixels[~session.labels(Role.VALIDATION).holds(pixels)].tolist())
 
 
@@ -118,7 +106,7 @@ def take_field_answers(session: Session, path: Path, found: dict[int, int]) -> i
     """Returns how many earlier answers the file changes."""
     changed = sum(found.get(pixel, code) != code for pixel, code in answers(session).items())
     session.project.add_input(path)
-    session.label(list(found), list(found.values()), Source.IMPORT, role=Role.VALIDATION)
+    session.label(list(found), list(found.values()), StepSource.IMPORT, role=Role.VALIDATION)
     return changed
 
 
@@ -134,15 +122,15 @@ class Evidence:
     """The code under which each class is assessed."""
 
     @staticmethod
-    def of(session: Session, outcome: Outcome) -> "Evidence | None":
+    def of(session: Session, result: RoundResult) -> "Evidence | None":
         if session.sample is None:
             return None
-        stored = session.document("validation")
+        stored = session.project.document(Validation)
         return Evidence(
-            session.sample,
+            on_grid_as_it_is(session.sample, session.scene.grid),
             answers(session),
-            stored["map"] != map_signature(session, outcome),
-            stored["extent"] != image_choices(session.image),
+            stored.map_signature != signature_of(session, result),
+            stored.ground_signature != ground_signature(session.scene),
             with_left_out_joined(session.classes)[1],
         )
 

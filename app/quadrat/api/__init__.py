@@ -1,0 +1,1 @@
+"""What `import quadrat` offers, and the command line calls. docs/api.md describes it."""

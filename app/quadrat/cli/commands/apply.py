@@ -1,0 +1,38 @@
+"""`quadrat apply`: map an image with a saved model."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quadrat.cli.console import AsJson, print_json, remark
+from quadrat.cli.map_output import MapOutput
+from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.scene_options import Images, SceneOptions
+
+
+@with_option_groups
+def run(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A model that Quadrat saved.")],
+    images: Images,
+    output: MapOutput,
+    scene_options: SceneOptions,
+    as_json: AsJson = False,
+) -> None:
+    """Map an image with a saved model. The image must have the bands that the model was trained on."""
+    from quadrat.api.models import load_model
+    from quadrat.scene.opening import open_scene
+
+    trained = load_model(model)
+    with closing(open_scene(scene_options.spec(images))) as opened:
+        trained = trained.on(opened)
+        scene = trained.scene or opened
+        output.check(scene, [model])
+        for note in scene.notes:
+            remark(note)
+        written = output.write(scene, trained)
+    if as_json:
+        print_json(written.result())
+    else:
+        written.print()

@@ -1,0 +1,213 @@
+"""`quadrat assess`: the accuracy of any class map."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, remark, say
+from quadrat.cli.label_options import LabelArguments
+from quadrat.cli.option_groups import with_option_groups
+from quadrat.messages import QuadratError, tr
+
+if TYPE_CHECKING:
+    from quadrat.workflow.reporting.assessment_of_files import Assessment
+    from quadrat.workflow.reporting.report_tables import Table
+
+_MOST_CLASSES_PRINTED = 24
+
+
+@with_option_groups
+def run(
+    map_path: Annotated[Path, typer.Argument(metavar="MAP", help="A class map, made by any program.")],
+    reference: Annotated[
+        list[Path], typer.Option("--reference", help="Labels that hold the true classes. May be repeated.")
+    ],
+    label_choices: LabelArguments,
+    exclude: Annotated[
+        list[Path] | None, typer.Option("--exclude", help="Training labels, whose pixels are not scored.")
+    ] = None,
+    stratified: Annotated[
+        bool,
+        typer.Option(
+            "--stratified",
+            help="The reference is a random sample within the map's classes: estimate "
+            "accuracies and areas with 95% intervals.",
+        ),
+    ] = False,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--pair", metavar="REFERENCE=MAP", help="Pair two classes, by name or value. May be repeated."
+        ),
+    ] = None,
+    unclassified: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--unclassified", metavar="CLASS", help="A name or value of the map that means no class."
+        ),
+    ] = None,
+    reports: Annotated[
+        list[Path] | None, typer.Option("--report", help="Write a report, as .html or .pdf. May be repeated.")
+    ] = None,
+    matrix: Annotated[
+        Path | None, typer.Option("--matrix", help="Write the confusion matrix as CSV.")
+    ] = None,
+    png: Annotated[Path | None, typer.Option("--png", help="Write the map and its legend as a PNG.")] = None,
+    title: Annotated[str | None, typer.Option("--title", help="The report's title.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score a class map against reference labels."""
+    from quadrat.api.assessing import assess
+    from quadrat.io.outputs import check_outputs
+    from quadrat.workflow.reporting.report import REPORT_SUFFIXES
+
+    reports, inputs = reports or [], [map_path, *reference, *(exclude or ())]
+    outputs = [(path, REPORT_SUFFIXES) for path in reports] + [(matrix, (".csv",)), (png, (".png",))]
+    for path, suffixes in outputs:
+        if path is not None and path.suffix.lower() not in suffixes:
+            raise QuadratError(
+                "{path} has the wrong ending for what it will hold. End it in {endings}.",
+                path=path,
+                endings=" / ".join(suffixes),
+            )
+    check_outputs([path for path, _ in outputs if path], inputs=inputs, overwrite=overwrite)
+    with progress_bar(tr("Comparing")) as progress:
+        assessment = assess(
+            map_path,
+            reference,
+            label_options=label_choices.options(),
+            exclude=exclude or (),
+            stratified=stratified,
+            pairs=pairs or (),
+            unclassified=unclassified or (),
+            progress=progress,
+        )
+    _write(assessment, inputs, reports, matrix, png, title or map_path.stem)
+    if as_json:
+        print_json(_without_nan(_result(assessment)))
+    else:
+        _print(assessment)
+    for note in assessment.accuracy.remarks:
+        (remark if as_json else say)(note)
+
+
+def _write(
+    assessment: "Assessment",
+    inputs: list[Path],
+    reports: list[Path],
+    matrix: Path | None,
+    png: Path | None,
+    title: str,
+) -> None:
+    from quadrat.workflow.reporting.assessment import write_matrix_csv
+
+    if reports:
+        from quadrat.render.report_writer import write_report
+        from quadrat.workflow.reporting.report import ReportContent
+
+        content = ReportContent(title, inputs[0], [assessment.accuracy], assessment.classes)
+        with progress_bar(tr("Writing the report")) as progress:
+            write_report(content, *reports, inputs=inputs, progress=progress)
+    if png:
+        from quadrat.render.map_figure import write_map_png
+
+        write_map_png(inputs[0], png, inputs, assessment.classes)
+    if matrix:
+        write_matrix_csv(matrix, assessment.accuracy.matrix, assessment.classes, inputs)
+
+
+def _result(assessment: "Assessment") -> dict[str, Any]:
+    accuracy = assessment.accuracy
+    figures, estimates = accuracy.figures, accuracy.estimates
+    entries = accuracy.matrix.classes_among(assessment.classes)
+    names = [entry.name for entry in entries]
+    result = {
+        "kind": accuracy.kind.value,
+        "classes": names,
+        "matrix": accuracy.matrix.counts.tolist(),
+        "matrix_axes": {"rows": "map", "columns": "reference"},
+        "overall_accuracy": figures.overall_accuracy,
+        "average_accuracy": figures.average_accuracy,
+        "kappa": figures.kappa,
+        "users_accuracy": dict(zip(names, figures.users.tolist(), strict=True)),
+        "producers_accuracy": dict(zip(names, figures.producers.tolist(), strict=True)),
+        "quantity_disagreement": figures.quantity_disagreement,
+        "allocation_disagreement": figures.allocation_disagreement,
+        "pixels": accuracy.matrix.total,
+        "unclassified": accuracy.matrix.unclassified,
+        "excluded": assessment.excluded,
+        "unanswered": assessment.unanswered,
+        "pairing": assessment.pairing,
+        "notes": [str(note) for note in accuracy.remarks],
+    }
+    if estimates is None or accuracy.sampling is None:
+        return result
+    frame = accuracy.sampling.frame
+    areas = {
+        entry.name: {
+            "estimate": estimates.areas[entry.code].estimate,
+            "ci": estimates.areas[entry.code].margin,
+            "cautious_range": estimates.area_ranges[entry.code],
+            "mapped_pixels": frame.sizes.get(entry.code, 0),
+        }
+        for entry in entries
+    }
+    return result | {
+        "overall_accuracy_ci": estimates.overall.margin,
+        "users_accuracy_ci": {entry.name: estimates.users[entry.code].margin for entry in entries},
+        "producers_accuracy_ci": {entry.name: estimates.producers[entry.code].margin for entry in entries},
+        "kappa_from_counts": accuracy.matrix.kappa,
+        "area_shares": figures.shares.tolist(),
+        "cant_tell": accuracy.sampling.cant_tell,
+        "area_ha": areas if frame.in_hectares else None,
+        "area_pixels": None if frame.in_hectares else areas,
+    }
+
+
+def _without_nan(result: dict[str, Any]) -> dict[str, Any]:
+    """JSON has null for an undefined figure."""
+    return {
+        key: _without_nan(value)
+        if isinstance(value, dict)
+        else None
+        if isinstance(value, float) and math.isnan(value)
+        else value
+        for key, value in result.items()
+    }
+
+
+def _print(assessment: "Assessment") -> None:
+    from quadrat.workflow.reporting.report_tables import Table, area_table, class_table, summary_table
+
+    accuracy, classes = assessment.accuracy, assessment.classes
+    say(accuracy.title)
+    _print_unfolded(summary_table(accuracy))
+    _print_unfolded(class_table(accuracy, classes))
+    if accuracy.estimates is not None:
+        _print_unfolded(area_table(accuracy, classes))
+    entries = accuracy.matrix.classes_among(classes)
+    if len(entries) <= _MOST_CLASSES_PRINTED:
+        say(tr("Confusion matrix: rows are the map, columns the reference."))
+        numbers = [str(number) for number in range(1, len(entries) + 1)]
+        rows = [
+            [f"{number:>2} {entry.name}", *map(str, counts)]
+            for number, entry, counts in zip(numbers, entries, accuracy.matrix.counts, strict=True)
+        ]
+        _print_unfolded(Table(["", *numbers], rows))
+
+
+def _print_unfolded(table: "Table") -> None:
+    """At its natural width: fitted to a narrow terminal, figures would break across lines."""
+    from rich.cells import cell_len
+
+    lines = [table.headings, *table.rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for name, *figures in lines:
+        padded = (
+            " " * (width - cell_len(cell)) + cell for cell, width in zip(figures, widths[1:], strict=True)
+        )
+        say("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
+    say("")

@@ -1,0 +1,80 @@
+"""`quadrat classify`: train on a file of labels, and map the image."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quadrat.cli.console import AsJson, print_json, progress_bar, remark
+from quadrat.cli.label_options import SceneLabelArguments
+from quadrat.cli.learning_options import ClassifierName, Context, Cost, Gamma
+from quadrat.cli.map_output import MapOutput
+from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.scene_options import Images, SceneOptions
+from quadrat.messages import tr
+
+
+@with_option_groups
+def run(
+    images: Images,
+    labels: Annotated[
+        list[Path], typer.Option(help="ROIs, polygons, points, a label raster or spectra. May be repeated.")
+    ],
+    *,
+    output: MapOutput,
+    save_model: Annotated[Path | None, typer.Option(help="Also save the model, for `quadrat apply`.")] = None,
+    leave_out_class: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A class to learn but write as nodata, such as cloud. May be repeated."
+        ),
+    ] = None,
+    context: Context = "auto",
+    classifier: ClassifierName = "svm",
+    c: Cost = None,
+    gamma: Gamma = None,
+    per_band: Annotated[
+        bool, typer.Option("--per-band", help="With context off, never mix bands into components.")
+    ] = False,
+    label_choices: SceneLabelArguments,
+    scene_options: SceneOptions,
+    as_json: AsJson = False,
+) -> None:
+    """Train on a file of labels, and map the image."""
+    from quadrat.api.models import train
+    from quadrat.scene.opening import open_scene
+
+    with closing(open_scene(scene_options.spec(images))) as scene:
+        output.check(scene, labels, [save_model] if save_model else [])
+        with progress_bar(tr("Training")) as progress:
+            model = train(
+                scene,
+                labels,
+                label_options=label_choices.options(),
+                leave_out=leave_out_class or (),
+                progress=progress,
+                classifier=classifier,
+                context=context,
+                c=c,
+                gamma=gamma,
+                per_band=per_band,
+            )
+        training, classes = model.training, model.classes
+        assert training is not None
+        for note in (*scene.notes, *model.notes, training.choice):
+            remark(note)
+        written = output.write(scene, model)
+        if save_model is not None:
+            model.save(save_model)
+    if as_json:
+        print_json(
+            {
+                "classes": {entry.name: training.class_counts.get(entry.code, 0) for entry in classes},
+                **written.result(),
+                "training_size": training.training_size,
+                "context": bool(training.space.spatial),
+            }
+        )
+    else:
+        written.print(training.class_counts)

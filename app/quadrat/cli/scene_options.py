@@ -1,0 +1,88 @@
+"""The options of every command that opens an image."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quadrat.cli.console import Encoding
+from quadrat.messages import QuadratError
+
+if TYPE_CHECKING:
+    from quadrat.scene.scene import SceneSpec
+
+Images = Annotated[
+    list[Path], typer.Argument(metavar="IMAGE...", help="One image, several band files or a product folder.")
+]
+
+
+@dataclass(frozen=True)
+class SceneOptions:
+    leave_out_bands: Annotated[
+        list[str] | None, typer.Option(help="Bands not to use, counted from 1, such as 7,104-108.")
+    ] = None
+    keep_bands: Annotated[
+        list[str] | None, typer.Option(help="Bands to use although the file marks them as bad.")
+    ] = None
+    mask_band: Annotated[
+        list[str] | None, typer.Option(help="A band, counted from 1, that is not 0 where to leave out.")
+    ] = None
+    nodata: Annotated[
+        str | None, typer.Option(metavar="VALUE|none", help="The fill value, if the file declares none.")
+    ] = None
+    scale: Annotated[
+        float | None, typer.Option(help="A measurement is the stored value times this, plus --offset.")
+    ] = None
+    offset: Annotated[float | None, typer.Option(help="See --scale. Both overrule the file.")] = None
+    mask: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Polygons to leave out, or a raster that is not 0 there. May be repeated."
+        ),
+    ] = None
+    area: Annotated[Path | None, typer.Option(help="Polygons that hold the area of interest.")] = None
+    keep_clouds: Annotated[
+        bool, typer.Option("--keep-clouds", help="Do not mask clouds by the product's quality band.")
+    ] = False
+    variable: Annotated[str | None, typer.Option(help="The array to use, in a file that holds several.")] = (
+        None
+    )
+    encoding: Encoding = None
+
+    def spec(self, paths: Sequence[Path]) -> "SceneSpec":
+        from quadrat.io.rasters.nodata import stated_fill
+        from quadrat.io.rasters.units import stated_units
+        from quadrat.scene.scene import SceneSpec
+
+        nodata, find_fill = stated_fill(self.nodata or "")
+        return SceneSpec(
+            tuple(paths),
+            left_out_bands=band_positions(",".join(self.leave_out_bands or ())),
+            kept_bands=band_positions(",".join(self.keep_bands or ())),
+            mask_bands=band_positions(",".join(self.mask_band or ())),
+            nodata=nodata,
+            find_fill=find_fill,
+            units=stated_units(self.scale, self.offset),
+            masks=tuple(self.mask or ()),
+            area_file=self.area,
+            use_quality_band=not self.keep_clouds,
+            variable=self.variable,
+            encoding=self.encoding,
+        )
+
+
+def band_positions(text: str) -> tuple[int, ...]:
+    """The 0-based positions meant by a list such as "1, 5-7"."""
+    positions: set[int] = set()
+    for part in re.findall(r"[^,;\s]+", re.sub(r"\s*[-–]\s*", "-", text)):
+        match = re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", part)
+        first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+        if not 1 <= first <= last:
+            raise QuadratError(
+                "“{text}” is not a list of bands. Count them from 1, as in 7,104-108.", text=text
+            )
+        positions.update(range(first - 1, last))
+    return tuple(sorted(positions))

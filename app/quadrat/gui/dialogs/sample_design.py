@@ -1,0 +1,120 @@
+"""Designing a validation sample."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+
+from quadrat.accuracy.design import (
+    MAX_SAMPLE_SIZE,
+    USUAL_MINIMUM,
+    Allocation,
+    Design,
+    allocate,
+    expected_margin,
+    proposed_size,
+)
+from quadrat.gui.dialogs.dialog import Dialog, form
+from quadrat.gui.figure_view import TextTable
+from quadrat.gui.widgets import choice, label, number
+from quadrat.legend import MapClass
+from quadrat.messages import tr
+
+
+class DesignDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        strata: Mapping[int, int],
+        classes: Sequence[MapClass],
+        seed: int,
+        then: Callable[[Design], object],
+    ) -> None:
+        super().__init__(parent, tr("Validate the map"))
+        self._strata, self._then = strata, then
+        self._classes = [entry for entry in classes if entry.code in strata]
+        self.margin = QDoubleSpinBox(minimum=0.5, maximum=25, value=5, decimals=1, prefix="± ", suffix="%")
+        self.margin.setAccessibleName(tr("Precision wanted"))
+        self.margin.setKeyboardTracking(False)
+        kinds = [
+            (tr("In proportion, with a minimum a class"), Allocation.MINIMUM),
+            (tr("In proportion to area"), Allocation.PROPORTIONAL),
+            (tr("Equally"), Allocation.EQUAL),
+        ]
+        self.allocation = choice(tr("Shared among classes"), kinds)
+        self.minimum = number(tr("Minimum a class"), USUAL_MINIMUM, 2, 1000)
+        self.sample_size = number(tr("Pixels to answer"), 2, 2, MAX_SAMPLE_SIZE)
+        self._seed = number(tr("Seed"), seed, 0, 999_999)
+        self._table, self._expected = TextTable(tr("The sample by class")), label(wrap=True)
+        self._table.setMinimumHeight(170)
+        for signal in (
+            self.margin.valueChanged,
+            self.allocation.currentIndexChanged,
+            self.minimum.valueChanged,
+        ):
+            signal.connect(self._propose)
+        self.sample_size.valueChanged.connect(self._show_allocation)
+        self._propose()
+        introduction = tr(
+            "The map is frozen as it would be exported. You then name a random sample of its pixels without "
+            "seeing the map, and that gives its accuracy and each class's area, with 95% intervals."
+        )
+        fields = form(self.margin, self.allocation, self.minimum, self.sample_size, self._seed)
+        self.present(
+            label(introduction, wrap=True),
+            fields,
+            self._table,
+            self._expected,
+            confirm_text=tr("Draw the sample"),
+            width=500,
+        )
+
+    def _design(self) -> Design:
+        return Design(
+            self.sample_size.value(),
+            Allocation(self.allocation.currentData()),
+            self.minimum.value(),
+            self._seed.value(),
+        )
+
+    def _propose(self) -> None:
+        design = self._design()
+        self.minimum.setEnabled(design.allocation is Allocation.MINIMUM)
+        self.sample_size.setValue(
+            proposed_size(self._strata, self.margin.value() / 100, design.allocation, design.minimum)
+        )
+        self._show_allocation()
+
+    def _show_allocation(self) -> None:
+        design, total = self._design(), sum(self._strata.values())
+        shares = allocate(self._strata, design)
+        self._table.show_rows(
+            [tr("Class"), tr("Share of the map"), tr("In the sample")],
+            [
+                [entry.name, f"{self._strata[entry.code] / total:.1%}", f"{shares[entry.code]:,}"]
+                for entry in self._classes
+            ],
+            [entry.colour for entry in self._classes],
+        )
+        self._expected.setText(
+            tr(
+                "With {size:,} pixels, expect overall accuracy to within ± {margin:.1%}. The sample can be "
+                "enlarged later.",
+                size=sum(shares.values()),
+                margin=expected_margin(self._strata, design),
+            )
+        )
+
+    def confirm(self) -> None:
+        self._then(self._design())
+
+
+class EnlargeDialog(Dialog):
+    def __init__(self, parent: QWidget, size: int, then: Callable[[int], object]) -> None:
+        super().__init__(parent, tr("Enlarge the sample"))
+        self._then = then
+        self.sample_size = number(tr("Pixels in all"), size + max(size // 2, 1), size + 1, MAX_SAMPLE_SIZE)
+        note = tr("The {size:,} pixels that are in the sample stay, with their answers.", size=size)
+        self.present(label(note, wrap=True), form(self.sample_size), confirm_text=tr("Enlarge"), width=360)
+
+    def confirm(self) -> None:
+        self._then(self.sample_size.value())

@@ -1,0 +1,181 @@
+"""The File menu's exports. Each runs in the background, on the model that has seen every label."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from quadrat.gui.actions import Actions
+from quadrat.gui.dialogs.dialog import choose_files, choose_folder, choose_output, tell
+from quadrat.gui.dialogs.stating_units import open_matching
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.io.rasters.units import Units
+from quadrat.messages import tr
+from quadrat.progress import Progress
+from quadrat.project import drafts
+from quadrat.project.model_bands import ModelBands
+from quadrat.project.model_file import save_model
+from quadrat.render import delivery
+from quadrat.render.map_figure import write_map_png
+from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.workflow.maps.libsvm_export import export_libsvm
+from quadrat.workflow.maps.mapping import export_map
+from quadrat.workflow.reporting.assessment import write_matrix_csv
+from quadrat.workflow.session.results import LabelExport, Results
+
+Writer = Callable[[Results, Path, Progress], object]
+
+
+def choose_labels_file(parent: QWidget, name: str, then: Callable[[Path], object]) -> None:
+    kinds = [tr("GeoPackage (*.gpkg)"), tr("CSV (*.csv)"), tr("ENVI ASCII ROI (*.txt)")]
+    choose_output(parent, tr("Export the labels"), f"{name} labels", kinds, then)
+
+
+class ExportFlow:
+    def __init__(self, parent: QWidget, state: ProjectState, actions: Actions) -> None:
+        self._parent, self._state = parent, state
+        session = state.session
+        actions.bind(
+            lambda: state.learner.live_map,
+            export=lambda: choose_folder(parent, tr("Export everything to a folder"), self.to_folder),
+            export_map=lambda: self._choose(
+                tr("Export the map"), [*_map_kinds(), tr("Picture with a legend (*.png)")], _write_map
+            ),
+            export_model=lambda: self._choose(
+                tr("Export the model"), [tr("Quadrat model (*.qmodel)")], _write_model
+            ),
+            export_libsvm=lambda: self._choose(
+                tr("Export the model for LIBSVM"), [tr("LIBSVM model (*.model)")], _write_libsvm
+            ),
+            apply_model=lambda: choose_files(
+                parent, tr("The image to map"), [], self._choose_other_map, several=True
+            ),
+        )
+        actions.bind(
+            lambda: state.learner.accuracy and not state.step.is_blind,
+            export_matrix=self._choose_matrix_file,
+        )
+        actions.bind(
+            lambda: len(session.labels()),
+            export_labels=lambda: choose_labels_file(
+                parent, drafts.title_of(session.project.path), self._write_labels
+            ),
+        )
+
+    def to_folder(self, folder: Path) -> None:
+        start = partial(self._run, delivery.deliver, folder)
+        if replaced := delivery.replaced_files(folder, self._state.session.inputs):
+            text = tr(
+                "{folder} already holds {names}. Replace them?",
+                folder=folder,
+                names=", ".join(path.name for path in replaced),
+            )
+            tell(self._parent, text, {tr("Replace"): start}, QMessageBox.Icon.Question)
+        else:
+            start()
+
+    def _choose(self, title: str, kinds: Sequence[str], write: Writer, name: str = "") -> None:
+        choose_output(
+            self._parent,
+            title,
+            name or drafts.title_of(self._state.session.project.path),
+            kinds,
+            partial(self._run, write),
+        )
+
+    def _choose_other_map(self, paths: list[Path]) -> None:
+        trained_on = self._state.session.scene
+
+        def read(units: Units | None) -> Scene:
+            return ModelBands.of(trained_on).open_matching(SceneSpec(tuple(paths), units=units))
+
+        def choose(scene: Scene) -> None:
+            # It opens its files again when it is read.
+            scene.close()
+            self._choose(
+                tr("Export the map"), _map_kinds(), partial(_write_other_map, scene), f"{paths[0].stem} map"
+            )
+
+        open_matching(self._parent, self._state.tasks, read, choose)
+
+    def _run(self, write: Writer, path: Path) -> None:
+        state = self._state
+        state.learner.when_trained(
+            lambda result: self._start(partial(write, Results.of(state.session, result), path), path)
+        )
+
+    def _start(self, work: Callable[[Progress], object], path: Path) -> None:
+        self._state.tasks.add(tr("Exporting"), work, lambda _result: self._announce(path))
+
+    def _write_labels(self, path: Path) -> None:
+        session = self._state.session
+        labels = LabelExport.of(session.project, session.scene)
+        self._start(lambda _progress: labels.write(path, session.scene), path)
+
+    def _choose_matrix_file(self) -> None:
+        session, best = self._state.session, self._state.learner.validated or self._state.learner.accuracy
+        assert best is not None
+
+        def write(path: Path) -> None:
+            write_matrix_csv(path, best.matrix, session.classes, session.inputs)
+            self._announce(path)
+
+        choose_output(
+            self._parent,
+            tr("Export the confusion matrix"),
+            f"matrix {best.kind.value}",
+            [tr("CSV (*.csv)")],
+            write,
+        )
+
+    def _announce(self, path: Path) -> None:
+        # Not a box: it would take the keys of an analyst who has gone back to answering.
+        folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
+        self._state.announced.emit(
+            tr("Exported to {path}", path=path),
+            {tr("Show the folder"): lambda: QDesktopServices.openUrl(folder)},
+        )
+
+
+def _map_kinds() -> list[str]:
+    return [
+        tr("GeoTIFF (*.tif *.tiff)"),
+        tr("ENVI classification (*.img *.dat *.hdr)"),
+        tr("Polygons (*.gpkg)"),
+    ]
+
+
+def _write_map(results: Results, path: Path, progress: Progress) -> None:
+    if path.suffix.lower() != ".png":
+        results.write_map(path, progress=progress)
+        return
+    with TemporaryDirectory() as folder:
+        results.write_map(Path(folder) / "map.tif", progress=progress)
+        write_map_png(Path(folder) / "map.tif", path, results.inputs)
+
+
+def _write_other_map(scene: Scene, results: Results, path: Path, progress: Progress) -> None:
+    with closing(scene):
+        cleanup = results.settings.cleanup
+        export_map(
+            scene,
+            results.model,
+            results.classes,
+            path,
+            cleanup=cleanup,
+            inputs=results.inputs,
+            progress=progress,
+        )
+
+
+def _write_model(results: Results, path: Path, _progress: Progress) -> None:
+    save_model(path, results.model, results.classes, results.scene, results.inputs)
+
+
+def _write_libsvm(results: Results, path: Path, _progress: Progress) -> None:
+    export_libsvm(path, results.model, results.classes, results.scene.used_bands, results.inputs)

@@ -1,0 +1,263 @@
+"""From chosen or dropped files to an open project. What is open stays open until its successor is ready."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox
+
+from quadrat.examples import Example
+from quadrat.gui.dialogs.dialog import choose_files, choose_folder, tell
+from quadrat.gui.dialogs.stating_units import open_matching
+from quadrat.gui.flows.export_flow import choose_labels_file
+from quadrat.gui.jobs import JobQueue
+from quadrat.gui.preferences import recent_projects
+from quadrat.gui.shell import Shell
+from quadrat.labels import Role
+from quadrat.messages import QuadratError, tr
+from quadrat.progress import Progress
+from quadrat.project import drafts
+from quadrat.project.migrate_signatures import fingerprints
+from quadrat.project.project import Project
+from quadrat.project.signatures import ground_signature
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.workflow.session.results import LabelExport
+from quadrat.workflow.session.session import Session
+from quadrat.workflow.session.starting import (
+    ImageMoved,
+    NewPlaces,
+    another_image_job,
+    images_and_labels,
+    on_another_image,
+    open_project,
+    start_example,
+    start_project,
+    with_other_choices,
+)
+
+
+class OpenFlow:
+    def __init__(self, shell: Shell, queue: JobQueue) -> None:
+        self._shell, self._window, self.queue = shell, shell.widget, queue
+
+    def choose_files(self) -> None:
+        choose_files(
+            self._window,
+            tr("Open an image, its band files, an ROI file or a project"),
+            [],
+            self.open_files,
+            several=True,
+        )
+
+    def choose_folder(self) -> None:
+        choose_folder(self._window, tr("Open a product folder"), lambda path: self.open_files([path]))
+
+    def open_files(self, paths: Sequence[Path], dropped: bool = False) -> None:
+        """Labels go onto the image that comes with them, else onto the open one."""
+        if projects := [path for path in paths if path.suffix.lower() == drafts.SUFFIX]:
+            self.open_project(projects[0])
+            return
+        onto_open_image = dropped and self._shell.workspace is not None
+
+        self.queue.replace(
+            tr("Opening"),
+            lambda _progress: images_and_labels(paths, onto_open_image),
+            lambda found: self._open_sorted(*found),
+        )
+
+    def open_example(self, example: Example) -> None:
+        self._read_image(
+            SceneSpec(example.images),
+            lambda scene: self._offer_earlier_work(
+                scene, lambda: self._start(partial(start_example, example, scene))
+            ),
+        )
+
+    def open_project(
+        self, path: Path, new_places: Mapping[Path, Path | None] = {}, labels: Sequence[Path] = ()
+    ) -> None:
+        workspace = self._shell.workspace
+        if self.queue.busy or (workspace and workspace.session.project.path == path.resolve()):
+            return
+
+        def read(_progress: Progress) -> Session | ImageMoved:
+            try:
+                return open_project(path, new_places)
+            except ImageMoved as error:
+                return error
+
+        def then(found: Session | ImageMoved) -> None:
+            if isinstance(found, ImageMoved):
+                self._ask_where(path, new_places, found)
+            else:
+                self._show(found, labels)
+
+        self._shell.unless_exporting(lambda: self.queue.replace(tr("Opening"), read, then))
+
+    def change_choices(self, spec: SceneSpec) -> None:
+        """Other bands, masks or area for the open image."""
+        assert self._shell.workspace is not None
+        session = self._shell.workspace.session
+
+        def then(scene: Scene) -> None:
+            if self._is_open(session):
+                self._show(with_other_choices(session, scene))
+
+        self._read_image(spec, then)
+
+    def choose_another_image(self) -> None:
+        choose_files(self._window, tr("Continue on another image"), [], self.continue_on, several=True)
+
+    def continue_on(self, paths: Sequence[Path]) -> None:
+        assert self._shell.workspace is not None
+        session = self._shell.workspace.session
+        read = another_image_job(session, paths)
+
+        def then(scene: Scene) -> None:
+            if self._is_open(session):
+                self._show(on_another_image(session, scene))
+
+        self._shell.unless_exporting(lambda: open_matching(self._window, self.queue, read, then))
+
+    def _is_open(self, session: Session) -> bool:
+        return self._shell.workspace is not None and self._shell.workspace.session is session
+
+    def _open_sorted(self, images: list[Path], labels: list[Path]) -> None:
+        if images:
+            self._read_image(
+                SceneSpec(tuple(images)),
+                lambda scene: self._offer_earlier_work(
+                    scene, lambda: self._offer_roles(scene, labels), labels
+                ),
+            )
+        elif self._shell.workspace:
+            self._shell.workspace.import_labels(labels)
+        else:
+            raise QuadratError(
+                "{path} holds labels, but no image. Open the image first, then import the labels.",
+                path=labels[0],
+            )
+
+    def _read_image(self, spec: SceneSpec, then: Callable[[Scene], object]) -> None:
+        def read(_progress: Progress) -> Scene | QuadratError:
+            try:
+                scene = open_scene(spec)
+                # These read the image, which must not happen on the window's thread.
+                fingerprints(scene), ground_signature(scene)
+                return scene
+            except QuadratError as error:
+                if not error.choices:
+                    raise
+                return error
+
+        def choose_array_if_needed(found: Scene | QuadratError) -> None:
+            if isinstance(found, QuadratError):
+                again = {
+                    name: partial(self._read_image, replace(spec, variable=name), then)
+                    for name in found.choices[:8]
+                }
+                tell(
+                    self._window,
+                    tr("{path} holds several arrays. Which is the image?", path=spec.paths[0]),
+                    again,
+                )
+            else:
+                then(found)
+
+        self._shell.unless_exporting(lambda: self.queue.replace(tr("Opening"), read, choose_array_if_needed))
+
+    def _offer_earlier_work(
+        self, scene: Scene, start_afresh: Callable[[], object], labels: Sequence[Path] = ()
+    ) -> None:
+        workspace = self._shell.workspace
+        earlier = [
+            path
+            for path in recent_projects(fingerprints(scene))
+            if not workspace or path != workspace.session.project.path
+        ]
+        if not earlier:
+            start_afresh()
+            return
+
+        def resume() -> None:
+            scene.close()
+            self.open_project(earlier[0], labels=labels)
+
+        changed = datetime.fromtimestamp(earlier[0].stat().st_mtime)
+        text = tr(
+            "You worked on this image at {time:%Y-%m-%d %H:%M}. That work is kept whichever you choose.",
+            time=changed,
+        )
+        tell(
+            self._window,
+            text,
+            {tr("Go on from there"): resume, tr("Start afresh"): start_afresh},
+            QMessageBox.Icon.Question,
+        )
+
+    def _offer_roles(self, scene: Scene, labels: Sequence[Path]) -> None:
+        if not scene.is_table:
+            self._start(partial(start_project, scene), labels)
+            return
+        text = tr(
+            "{name} is already labelled. Train on all of it, or hide its labels and run the questions, "
+            "which you or the file can answer?",
+            name=scene.spec.paths[0].name,
+        )
+        roles = {tr("Train on all of it"): Role.TRAINING, tr("Hide the labels and ask"): Role.TRUTH}
+        choices = {
+            name: partial(self._start, partial(start_project, scene, role), labels)
+            for name, role in roles.items()
+        }
+        if workspace := self._shell.workspace:
+            choices[tr("Use it as the test set")] = partial(
+                workspace.import_labels, scene.spec.paths, Role.REFERENCE
+            )
+        tell(self._window, text, choices, QMessageBox.Icon.Question)
+
+    def _start(self, make: Callable[[], Session], labels: Sequence[Path] = ()) -> None:
+        self.queue.replace(
+            tr("Opening"), lambda _progress: make(), lambda session: self._show(session, labels)
+        )
+
+    def _show(self, session: Session, labels: Sequence[Path] = ()) -> None:
+        self._shell.show_session(session).import_labels(labels)
+
+    def _ask_where(self, path: Path, new_places: NewPlaces, error: ImageMoved) -> None:
+        window, missing = self._window, error.missing
+
+        def find() -> None:
+            title = tr("Where is {name}?", name=missing.name)
+            if missing.suffix.lower() in ("", ".safe"):
+                choose_folder(
+                    window, title, lambda found: self.open_project(path, {**new_places, missing: found})
+                )
+            else:
+                choose_files(
+                    window,
+                    title,
+                    [],
+                    lambda found: self.open_project(path, {**new_places, missing: found[0]}),
+                )
+
+        def export_labels() -> None:
+            with closing(Project(path, read_only=True)) as project:
+                labels = LabelExport.of(project)
+            choose_labels_file(window, path.stem, labels.write)
+
+        choices: dict[str, Callable[[], object]] = {
+            tr("Find it…"): find,
+            tr("Export the labels…"): export_labels,
+        }
+        if error.is_dispensable:
+            choices[tr("Go on without it")] = lambda: self.open_project(path, {**new_places, missing: None})
+        tell(
+            window,
+            error,
+            choices,
+            QMessageBox.Icon.Warning,
+        )

@@ -1,0 +1,124 @@
+"""The Validate step: from freezing the map to the first blind question, and the sample's later life."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from quadrat.accuracy.design import Design
+from quadrat.accuracy.sample import ValidationSample
+from quadrat.gui.actions import Actions
+from quadrat.gui.dialogs.dialog import choose_files, choose_output, tell
+from quadrat.gui.dialogs.sample_design import DesignDialog, EnlargeDialog
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.state.step import WorkStep
+from quadrat.messages import QuadratError, paragraph, tr
+from quadrat.workflow.reporting.validation_file import read_answers, write_sample
+from quadrat.workflow.session import validating
+from quadrat.workflow.session.rounds import RoundResult
+from quadrat.workflow.session.validating import FrozenMap
+
+
+class ValidateFlow:
+    def __init__(self, parent: QWidget, state: ProjectState, actions: Actions) -> None:
+        self._parent, self._state, self._actions = parent, state, actions
+        self._session = session = state.session
+        actions.bind(label_step=lambda: state.go_to_step(WorkStep.LABEL))
+        actions.bind(
+            lambda: session.sample or (state.learner.live_map and not session.scene.is_table),
+            validate_step=self._enter,
+        )
+        actions.bind(
+            lambda: session.sample,
+            enlarge_sample=lambda: EnlargeDialog(parent, len(session.validation_pixels), self._enlarge),
+            send_sample=lambda: choose_output(
+                parent, tr("Send the sample to the field"), "validation sample", _kinds(), self._send
+            ),
+            read_sample=lambda: choose_files(
+                parent, tr("Read answers from the field"), _kinds(), lambda paths: self._read(paths[0])
+            ),
+            new_sample=self._confirm_new_sample,
+        )
+
+    def _enter(self) -> None:
+        if self._session.sample:
+            self._state.go_to_step(WorkStep.VALIDATE)
+        else:
+            self._actions["label_step"].setChecked(True)
+            self._state.learner.when_trained(self._freeze)
+
+    def _confirm_new_sample(self) -> None:
+        text = tr(
+            "A new sample is stratified by the present map, and has to be answered anew. "
+            "Unless the map's extent has changed, the one you have still gives a valid estimate."
+        )
+        start = partial(self._state.learner.when_trained, self._freeze)
+        tell(self._parent, text, {tr("Draw a new sample"): start}, QMessageBox.Icon.Question)
+
+    def _freeze(self, result: RoundResult) -> None:
+        if result.training.model is None:
+            raise QuadratError("There is no map to validate yet. Label some pixels first.")
+        self._state.tasks.add(
+            tr("Freezing the map"), validating.freezing_job(self._session, result), self._design
+        )
+
+    def _design(self, frozen: FrozenMap) -> None:
+        if all(entry.left_out for entry in self._session.classes):
+            raise QuadratError(
+                "Every class is left out of the map, so there is nothing to validate. Put one back."
+            )
+
+        def draw(design: Design) -> None:
+            self._state.tasks.add(
+                tr("Drawing the sample"), partial(frozen.draw, design), partial(self._keep, frozen)
+            )
+
+        earlier = self._session.sample
+        DesignDialog(
+            self._parent,
+            frozen.counts,
+            frozen.description.classes,
+            earlier.design.seed + 1 if earlier else 0,
+            draw,
+        )
+
+    def _enlarge(self, size: int) -> None:
+        frozen, sample = validating.frozen_map(self._session), self._session.sample
+        assert sample is not None
+        self._state.tasks.add(
+            tr("Drawing the sample"), partial(frozen.enlarge, sample, size), partial(self._keep, frozen)
+        )
+
+    def _keep(self, frozen: FrozenMap, sample: ValidationSample) -> None:
+        validating.keep_sample(self._session, frozen, sample)
+        self._state.go_to_step(WorkStep.VALIDATE)
+
+    def _send(self, path: Path) -> None:
+        session = self._session
+        assert session.sample is not None
+        write_sample(
+            path,
+            session.sample,
+            session.scene.grid,
+            session.classes,
+            validating.answers(session),
+            session.inputs,
+        )
+        self._state.announced.emit(tr("Exported to {path}", path=path), {})
+
+    def _read(self, path: Path) -> None:
+        session = self._session
+        assert session.sample is not None
+        found = read_answers(path, session.sample, session.scene.grid, session.classes)
+        changed = validating.take_field_answers(session, path, found)
+        self._state.go_to_step(WorkStep.VALIDATE)
+        text = tr("Answers read from {name}: {count:,}.", name=path.name, count=len(found))
+        if changed:
+            text = paragraph(
+                text, tr("Earlier answers that they changed: {count:,}. Undo restores them.", count=changed)
+            )
+        self._state.announced.emit(text, {})
+
+
+def _kinds() -> list[str]:
+    return [tr("GeoPackage (*.gpkg)"), tr("CSV (*.csv)")]

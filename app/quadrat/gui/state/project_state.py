@@ -1,0 +1,178 @@
+"""The models of an open project, and the analyst's edits that move them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from quadrat.arrays import Array
+from quadrat.gui.jobs import JobQueue
+from quadrat.gui.state.learner import LearnerModel
+from quadrat.gui.state.question import QuestionModel
+from quadrat.gui.state.step import StepModel, WorkStep
+from quadrat.labels import ALONE, Role
+from quadrat.legend import NO_CLASS
+from quadrat.messages import tr
+from quadrat.progress import Progress
+from quadrat.project.documents import Settings, View
+from quadrat.project.history import SetLabels, Step, StepSource
+from quadrat.workflow.session.session import Session
+
+
+class ProjectState(QObject):
+    changed = Signal()
+    """Classes, labels, questions, settings or the step."""
+    said = Signal(str)
+    announced = Signal(str, object)
+    """A text that stays, and the buttons to offer with it."""
+
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
+        self.session, self.step, self.question = session, StepModel(session), QuestionModel(self)
+        self.learner = LearnerModel(self, session, self.step)
+        self.rounds = self.learner.rounds
+        self.drawing, self.tasks = JobQueue(self), JobQueue(self)
+        """In these two, no job gives way to a later one."""
+        self.learner.trained.connect(self._refresh)
+        self.learner.stop_changed.connect(self.edited)
+
+    @property
+    def slow_queues(self) -> tuple[JobQueue, ...]:
+        """Those worth a progress bar, the most pressing first."""
+        return self.tasks, self.drawing, self.learner.learning, self.learner.filling, self.learner.scoring
+
+    @property
+    def unfinished_task(self) -> str | None:
+        """The title of an export or the like that is running, or of the training that one waits for."""
+        jobs = self.tasks.jobs or (self.learner.learning.jobs if self.learner.awaited_by else [])
+        return jobs[0].title if jobs else None
+
+    def cancel_tasks(self) -> None:
+        self.learner.awaited_by.clear()
+        self.tasks.cancel()
+
+    def edited(self) -> None:
+        """Call after any change to the session."""
+        self.learner.is_dry = False
+        self._refresh()
+        self.learner.update()
+
+    def answer(self, code: int) -> None:
+        question = self.question
+        if question.picked is not None and len(question.region):
+            self.session.label(question.region, code, StepSource.REGION)
+            self._back_to_question()
+        elif question.focus is not None:
+            self.answer_all([question.focus], [code])
+
+    def answer_all(
+        self, pixels: Sequence[int], codes: Sequence[int], source: StepSource = StepSource.QUESTION
+    ) -> None:
+        if self.step.is_blind:
+            self.session.label(pixels, codes, source, role=Role.VALIDATION)
+        else:
+            self.rounds.answer(pixels, codes, source)
+        self._back_to_question()
+
+    def label_region(self, find: Callable[[Progress], Array], code: int) -> None:
+        def record(pixels: Array) -> None:
+            if not len(pixels):
+                self.said.emit(tr("No pixel there has data, so nothing was changed."))
+            elif code <= NO_CLASS or self.session.class_of(code):
+                before = self.session.labels().codes_at(pixels)
+                self.session.label(pixels, code, StepSource.REGION)
+                self.edited()
+                if changed := np.count_nonzero((before > NO_CLASS) & (before != code)):
+                    self.said.emit(tr("Earlier labels that this changed: {count:,}.", count=changed))
+
+        self.drawing.add(tr("Labelling the region"), find, record)
+
+    def pick(self, pixel: int | None, with_region: bool = False) -> None:
+        """Any pixel, in place of the open question; None returns to the question."""
+        if not self.step.is_blind:
+            labels = self.session.labels()
+            groups = labels.groups[(labels.pixels == pixel) & (labels.groups != ALONE)] if with_region else []
+            self.question.picked, self.question.region = pixel, labels.pixels[np.isin(labels.groups, groups)]
+            self._refresh()
+
+    def is_in_view(self, step: Step | None) -> bool:
+        """Only what the analyst can see may be undone: nothing of the other role, or on another image."""
+        session = self.session
+        return step is not None and all(
+            (change.role is Role.VALIDATION) == self.step.is_validating
+            and (
+                change.scene_id == session.scene_id or not session.project.scenes[change.scene_id].fingerprint
+            )
+            for change in step.changes
+            if isinstance(change, SetLabels)
+        )
+
+    def undo(self) -> None:
+        if step := self.session.project.log.last:
+            self.session.project.log.undo()
+            self._back_to_question()
+            match step:
+                case Step(
+                    StepSource.CLICK | StepSource.QUESTION,
+                    (SetLabels(self.session.scene_id, Role.TRAINING, labels),),
+                ):
+                    if len(labels) == 1 and self.question.focus != labels.pixels[0]:
+                        self.pick(int(labels.pixels[0]))
+            self.said.emit(tr("Undone: {step}", step=_step_name(step.source)))
+
+    def redo(self) -> None:
+        if step := self.session.project.log.next:
+            self.session.project.log.redo()
+            self._back_to_question()
+            self.said.emit(tr("Redone: {step}", step=_step_name(step.source)))
+
+    def ask_afresh(self) -> None:
+        self.rounds.drop_open_questions()
+        self._back_to_question()
+
+    def set_settings(self, settings: Settings) -> None:
+        before = self.session.settings
+        self.session.project.store(settings)
+        if settings.loop != before.loop:
+            self.rounds.drop_open_questions()
+        self.edited()
+
+    def go_on_past_stop(self) -> None:
+        settings = self.session.settings
+        spent = settings.budget is not None and self.rounds.asked >= settings.budget
+        self.set_settings(replace(settings, budget=None) if spent else replace(settings, target=None))
+
+    def remember_view(self, **choices: Any) -> None:
+        self.session.project.store(replace(self.session.project.document(View), **choices))
+
+    def go_to_step(self, step: WorkStep) -> None:
+        self.remember_view(step=step.value)
+        self._back_to_question()
+
+    def stop(self) -> None:
+        """Ends all background work, but a region that was drawn is still recorded."""
+        self.drawing.finish()
+        for queue in self.findChildren(JobQueue):
+            queue.close()
+
+    def _back_to_question(self) -> None:
+        self.question.picked = None
+        self.edited()
+
+    def _refresh(self) -> None:
+        self.step.refresh()
+        is_asking = not (self.step.is_validating or self.learner.stop_reason)
+        self.question.waiting = self.rounds.open_questions if is_asking else self.step.unanswered
+        self.changed.emit()
+        self.question.announce()
+
+
+def _step_name(source: StepSource) -> str:
+    names = {
+        StepSource.REGION: tr("a drawn region"),
+        StepSource.IMPORT: tr("an import"),
+        StepSource.CLASSES: tr("a change to the classes"),
+    }
+    return names.get(source, tr("an answer"))

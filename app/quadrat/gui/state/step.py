@@ -1,0 +1,40 @@
+"""Which step the analyst is in, and so whether the screen may hint at a class."""
+
+from enum import StrEnum
+
+from quadrat.labels import Role
+from quadrat.project.documents import View
+from quadrat.workflow.session import validating
+from quadrat.workflow.session.session import Session
+
+
+class WorkStep(StrEnum):
+    LABEL = "label"
+    VALIDATE = "validate"
+
+
+class StepModel:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.unanswered: list[int] = []
+        """The validation sample's open questions, while they are being asked."""
+
+    @property
+    def current(self) -> WorkStep:
+        return WorkStep(self._session.project.document(View, self._session.scene_id).step)
+
+    @property
+    def is_validating(self) -> bool:
+        return self.current is WorkStep.VALIDATE and self._session.sample is not None
+
+    @property
+    def is_blind(self) -> bool:
+        """Validation answers are being given, so nothing on screen may hint at a class."""
+        return bool(self.unanswered)
+
+    @property
+    def role(self) -> Role:
+        return Role.VALIDATION if self.is_blind else Role.TRAINING
+
+    def refresh(self) -> None:
+        self.unanswered = validating.unanswered(self._session) if self.is_validating else []

@@ -1,0 +1,177 @@
+"""Labels and sample points as GeoPackage, CSV or ENVI ROI text, which all read back as they were."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.io.delimited import read_sheet
+from quadrat.io.geometry import read_features
+from quadrat.io.grid import Grid, reproject_points
+from quadrat.io.labels.coordinates import PositionColumns, locate, other_fields
+from quadrat.io.labels.formats import Format, format_of, label_file
+from quadrat.io.labels.placing import pixels_at
+from quadrat.io.outputs import spreadsheet_text, staged
+from quadrat.legend import MapClass, value_table
+from quadrat.messages import QuadratError
+
+LABEL_SUFFIXES = (".gpkg", ".csv", ".txt")
+_ROWS_AT_A_TIME = 5_000
+_LINE_BREAK = re.compile(r"[\r\n]+")
+
+
+def write_labels(
+    path: Path,
+    grid: Grid,
+    classes: Sequence[MapClass],
+    pixels: Array,
+    codes: Array,
+    groups: Array | None = None,
+    spectra: Array | None = None,
+    inputs: Iterable[Path] = (),
+) -> None:
+    """The suffix picks the format. Answers with no class ("can't tell") are not labels, and are left out."""
+    if path.suffix.lower() not in LABEL_SUFFIXES:
+        raise QuadratError(
+            "{path}: labels are written as .gpkg, .csv or .txt (ENVI ROI text). End the name in one.",
+            path=path,
+        )
+    known = np.isin(codes, [entry.code for entry in classes])
+    if not known.any():
+        raise QuadratError("There are no labels to write to {path} yet. Label some pixels first.", path=path)
+    pixels, codes = pixels[known], codes[known]
+    spectra = None if spectra is None else spectra[known]
+    if path.suffix.lower() == ".txt":
+        with staged(path, inputs=inputs) as [draft]:
+            _write_roi_text(draft, grid, classes, pixels, codes, spectra)
+        return
+    legend = np.empty((256, 2), object)
+    for entry in classes:
+        legend[entry.code] = entry.name, entry.colour
+    fields = {
+        "class": legend[codes, 0],
+        "code": value_table(classes)[codes].astype(np.int64),
+        "colour": legend[codes, 1],
+    }
+    if groups is not None:
+        fields["group"] = groups[known].astype(np.int64)
+    if spectra is not None:
+        fields |= {f"B{number}": band for number, band in enumerate(spectra.T, 1)}
+    write_points(path, grid, pixels, fields, inputs)
+
+
+def write_points(
+    path: Path, grid: Grid, pixels: Array, fields: Mapping[str, Any], inputs: Iterable[Path] = ()
+) -> None:
+    """A point at each pixel's centre, as .gpkg or .csv. Each field is a sequence of numbers or of text."""
+    writer = {".gpkg": _write_geopackage, ".csv": _write_csv}.get(path.suffix.lower())
+    if writer is None:
+        raise QuadratError("{path}: points are written as .gpkg or .csv. End the name in one.", path=path)
+    columns = {name: np.asarray(values) for name, values in fields.items()}
+    columns = {
+        name: values.astype(object) if values.dtype.kind == "U" else values
+        for name, values in columns.items()
+    }
+    columns["row"], columns["column"] = np.divmod(np.asarray(pixels, np.int64), grid.width)
+    with staged(path, inputs=inputs) as [draft]:
+        writer(draft, grid, columns)
+
+
+def read_points(path: Path, grid: Grid, encoding: str | None = None) -> tuple[Array, dict[str, Array]]:
+    """Each point's pixel (-1 outside the grid) and its fields, in order. A CSV's fields are text.
+
+    Empty text comes back as None.
+    """
+    pixels, fields = _read_points(label_file(path), grid, encoding)
+    for values in fields.values():
+        if values.dtype == object:
+            values[[isinstance(value, str) and not value.strip() for value in values]] = None
+    return pixels, fields
+
+
+def _read_points(path: Path, grid: Grid, encoding: str | None) -> tuple[Array, dict[str, Array]]:
+    if format_of(path) is Format.VECTOR:
+        import shapely
+
+        features = read_features(path, grid, encoding=encoding)
+        centres = shapely.centroid(features.geometries)
+        centres[shapely.is_empty(centres)] = None
+        return pixels_at(grid, shapely.get_y(centres), shapely.get_x(centres)), features.fields
+    sheet = read_sheet(path, encoding)
+    if not any(PositionColumns.among(sheet.columns)):
+        raise QuadratError(
+            "{path} has no positions. Keep its columns “x” and “y”, or “row” and “column”.", path=path
+        )
+    return locate(sheet, grid)[0], other_fields(sheet)
+
+
+def _write_geopackage(path: Path, grid: Grid, columns: dict[str, Array]) -> None:
+    import shapely
+
+    from quadrat.io.exports.geopackage import append_rows, map_positions
+
+    points = shapely.points(*map_positions(grid, columns["row"] + 0.5, columns["column"] + 0.5))
+    append_rows(path, "points", columns, grid, "Point", shapely.to_wkb(points))
+
+
+def _write_csv(path: Path, grid: Grid, columns: dict[str, Array]) -> None:
+    if grid.is_georeferenced:
+        x, y = columns["x"], columns["y"] = grid.to_map(columns["row"] + 0.5, columns["column"] + 0.5)
+        if grid.crs and (grid.crs.is_projected or grid.crs.is_geographic):
+            columns["longitude"], columns["latitude"] = np.round(
+                reproject_points(x, y, grid.crs, "EPSG:4326"), 9
+            )
+    # Excel needs the byte order mark to see that the file is UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns)
+        for start in range(0, len(columns["row"]), _ROWS_AT_A_TIME):
+            cells = (_cells(values[start : start + _ROWS_AT_A_TIME]) for values in columns.values())
+            writer.writerows(zip(*cells, strict=True))
+
+
+def _cells(values: Array) -> list[Any]:
+    if values.dtype == object:
+        return [spreadsheet_text(value) if isinstance(value, str) else value for value in values]
+    # As Python floats, single-precision values would print with spurious digits.
+    return list((values.astype(str) if values.dtype == np.float32 else values).tolist())
+
+
+def _write_roi_text(
+    path: Path, grid: Grid, classes: Sequence[MapClass], pixels: Array, codes: Array, spectra: Array | None
+) -> None:
+    """ENVI Classic's layout, with one added comment for each class's code."""
+    header = ["; ENVI Output of ROIs (Quadrat)", f"; Number of ROIs: {len(classes)}"]
+    header.append(f"; File Dimension: {grid.width} x {grid.height}")
+    for entry in classes:
+        header += [
+            ";",
+            f"; ROI name: {_LINE_BREAK.sub(' ', entry.name)}",
+            "; ROI rgb value: {{{}, {}, {}}}".format(*entry.rgb),
+            f"; ROI npts: {np.count_nonzero(codes == entry.code)}",
+            f"; ROI class code: {entry.value}",
+        ]
+    rows, columns = np.divmod(pixels, grid.width)
+    table = [np.zeros(len(pixels)), columns + 1, rows + 1]
+    formats = {"ID": "%7d", "X": "%6d", "Y": "%6d"}
+    if grid.transform is not None:
+        table += grid.to_map(rows, columns)
+        formats |= {"Map X": "%16.14g", "Map Y": "%16.14g"}
+    if spectra is not None:
+        table += list(spectra.T)
+        formats |= {f"B{number}": "%11.9g" for number in range(1, spectra.shape[1] + 1)}
+    header.append(";" + " ".join(name.rjust(len(style % 0)) for name, style in formats.items())[1:])
+    text = "\n".join(header) + "\n"
+    # A byte order mark would puzzle ENVI, so only names that need it get one.
+    with path.open("w", encoding="ascii" if text.isascii() else "utf-8-sig", newline="\r\n") as file:
+        file.write(text)
+        for entry in classes:
+            if len(members := np.flatnonzero(codes == entry.code)):
+                block = np.column_stack([column[members] for column in table])
+                block[:, 0] = np.arange(1, len(block) + 1)
+                np.savetxt(file, block, list(formats.values()))
+                file.write("\n")

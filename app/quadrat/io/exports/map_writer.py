@@ -1,0 +1,203 @@
+"""Writing a class map that arrives tile by tile."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.features.cleanup import Cleanup
+from quadrat.io.exports import geotiff
+from quadrat.io.exports.envi_writer import envi_files, envi_header, envi_sidecars
+from quadrat.io.exports.raw_band import RawBand
+from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars, write_legend
+from quadrat.io.grid import Grid
+from quadrat.io.outputs import check_outputs, explained, staged
+from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, with_left_out_joined
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress, part
+from quadrat.tiles import Window
+
+GEOTIFF_SUFFIXES = (".tif", ".tiff")
+ENVI_SUFFIXES = (".img", ".hdr", ".dat")
+POLYGONS_SUFFIX = ".gpkg"
+NO_CLEANUP = Cleanup()
+# The model did not choose the class that clean-up gave a pixel, so its confidence does not carry over.
+OVERRULED_CONFIDENCE = 1
+_CLEANUP_TILE = 1024
+
+
+class MapTile(NamedTuple):
+    window: Window
+    codes: Array
+    """(rows, columns) uint8; 0 is nodata."""
+    confidence: Array | None = None
+    """(rows, columns) uint8, in percent from 1 to 100; 0 is nodata."""
+
+
+def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
+    """Left-out classes turned to nodata."""
+    for entry in classes:
+        if entry.left_out:
+            codes = codes * (codes != entry.code)
+    return codes
+
+
+def tidied(codes: Array, cleanup: Cleanup, classes: Iterable[MapClass]) -> Array:
+    """Left-out ground stays as it is and counts as nodata, so that clouds are never filled in."""
+    shown = without_left_out(codes, classes)
+    return cleanup.apply(shown) if shown is codes else cleanup.apply(shown) + (codes - shown)
+
+
+def check_map_output(
+    path: Path,
+    confidence_path: Path | None = None,
+    inputs: Iterable[Path] = (),
+    overwrite: bool = True,
+    *,
+    grid: Grid | None = None,
+    others: Sequence[Path] = (),
+) -> None:
+    """Refuse now, before any training, what `write_class_map` could not or must not write.
+
+    `others` are further outputs of the same job, which must not land on one of the map's files.
+    """
+    with explained(path):
+        paths, sidecars = _files(path, confidence_path)
+    check_outputs([*paths, *others], sidecars, inputs, overwrite)
+    if grid and path.suffix.lower() in ENVI_SUFFIXES:
+        envi_header(grid, ())
+
+
+def write_class_map(
+    path: Path,
+    grid: Grid,
+    classes: Sequence[MapClass],
+    tiles: Iterable[MapTile],
+    *,
+    confidence_path: Path | None = None,
+    cleanup: Cleanup = NO_CLEANUP,
+    inputs: Iterable[Path] = (),
+    progress: Progress = no_progress,
+    show_left_out: bool = False,
+) -> dict[int, int]:
+    """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too.
+
+    With `show_left_out`, the ground that the map leaves out is written as one more class.
+    """
+    with explained(path):
+        paths, sidecars = _files(path, confidence_path)
+    suffix = path.suffix.lower()
+    joined, joining = with_left_out_joined(classes)
+    kept = joined if show_left_out else [entry for entry in classes if not entry.left_out]
+    shown = sorted(kept, key=lambda entry: entry.value)
+    # Rough shares of the time: tracing polygons takes as long as classifying.
+    written = 0.5 if suffix == POLYGONS_SUFFIX else 0.95
+    gathered = written - 0.15 * bool(cleanup.halo)
+    with staged(*paths, sidecars=sidecars, inputs=inputs) as drafts:
+        scratch = drafts[0].parent / "scratch"
+        scratch.mkdir()
+        if suffix in ENVI_SUFFIXES:
+            drafts[1].write_bytes(envi_header(grid, shown).encode())
+        codes = RawBand(scratch / "codes", grid.height, grid.width)
+        confidence = RawBand(scratch / "confidence", grid.height, grid.width) if confidence_path else None
+        if show_left_out:
+            tiles = (tile._replace(codes=joining[tile.codes]) for tile in tiles)
+        _gather(tiles, () if show_left_out else classes, codes, confidence, part(progress, 0, gathered))
+        if cleanup.halo:
+            codes = _cleaned(codes, confidence, cleanup, classes, part(progress, gathered, written))
+        counts = _count(codes, shown)
+        if suffix == POLYGONS_SUFFIX:
+            from quadrat.io.exports.polygons import write_polygons
+
+            write_polygons(drafts[0], codes, grid, shown, part(progress, written, 0.98))
+        else:
+            if suffix in ENVI_SUFFIXES:
+                codes.as_values(shown).path.replace(drafts[0])
+            else:
+                geotiff.write_classes(drafts[0], codes, grid, shown, part(progress, written, 0.98))
+            write_legend(drafts[0], grid, shown, counts)
+        if confidence:
+            geotiff.write_confidence(drafts[-1], confidence, grid, part(progress, 0.98, 1))
+        progress(1)
+    return counts
+
+
+def _files(path: Path, confidence_path: Path | None) -> tuple[list[Path], list[Path]]:
+    """What an export writes, the map first and the confidence last, and the sidecars that go with them."""
+    suffix = path.suffix.lower()
+    if suffix in GEOTIFF_SUFFIXES:
+        paths, sidecars = [path], raster_sidecars(path)
+    elif suffix in ENVI_SUFFIXES:
+        paths = envi_files(path)
+        sidecars = envi_sidecars(paths[0])
+    elif suffix == POLYGONS_SUFFIX:
+        paths, sidecars = [path], geopackage_sidecars(path)
+    else:
+        raise QuadratError(
+            "The name {path} does not say which kind of map to write. "
+            "End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.",
+            path=path,
+        )
+    if confidence_path is None:
+        return paths, sidecars
+    if confidence_path.suffix.lower() not in GEOTIFF_SUFFIXES:
+        raise QuadratError("Confidence is written as a GeoTIFF. End {path} with .tif.", path=confidence_path)
+    return [*paths, confidence_path], sidecars + raster_sidecars(confidence_path)
+
+
+def _gather(
+    tiles: Iterable[MapTile],
+    classes: Sequence[MapClass],
+    codes: RawBand,
+    confidence: RawBand | None,
+    progress: Progress,
+) -> None:
+    done = 0
+    for tile in tiles:
+        kept = without_left_out(tile.codes, classes)
+        codes.write(tile.window, kept)
+        if confidence:
+            assert tile.confidence is not None
+            confidence.write(tile.window, tile.confidence * (kept != NO_CLASS))
+        done += tile.window.size
+        progress(done / codes.window.size)
+
+
+def _cleaned(
+    codes: RawBand,
+    confidence: RawBand | None,
+    cleanup: Cleanup,
+    classes: Sequence[MapClass],
+    progress: Progress,
+) -> RawBand:
+    whole = codes.window
+    cleaned = RawBand(codes.path.with_name("cleaned"), whole.height, whole.width)
+    done = 0
+    for strip in whole.tiles(_CLEANUP_TILE, whole.width):
+        surroundings = strip.grown(cleanup.halo).clipped(whole)
+        before = codes.read(surroundings)
+        overruled = np.zeros((strip.height, strip.width), bool)
+        for tile in strip.tiles(_CLEANUP_TILE, _CLEANUP_TILE):
+            grown = tile.grown(cleanup.halo).clipped(whole)
+            after = tidied(before[grown.relative_to(surroundings).slices], cleanup, classes)[
+                tile.relative_to(grown).slices
+            ]
+            cleaned.write(tile, after)
+            overruled[tile.relative_to(strip).slices] = after != before[tile.relative_to(surroundings).slices]
+            done += tile.size
+            progress(done / whole.size)
+        if confidence:
+            confidence.write(strip, np.where(overruled, OVERRULED_CONFIDENCE, confidence.read(strip)))
+    return cleaned
+
+
+def _count(codes: RawBand, classes: Sequence[MapClass]) -> dict[int, int]:
+    totals = np.zeros(MAX_CLASSES + 1, np.int64)
+    for strip in codes.strips():
+        totals += np.bincount(codes.read(strip).ravel(), minlength=len(totals))
+    counts = {entry.code: int(totals[entry.code]) for entry in classes}
+    if sum(counts.values()) != totals[1:].sum():
+        raise ValueError("The tiles hold a code that is not among the classes.")
+    return counts

@@ -1,1 +1,0 @@
-"""Imagery, read by window."""

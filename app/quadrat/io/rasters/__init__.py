@@ -1,0 +1,1 @@
+"""Rasters as their files store them, read by window."""

@@ -1,0 +1,65 @@
+"""The analyst's choices for the labelling loop, and what the loop remembers from round to round."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from quadrat.features.registry import FAMILIES
+from quadrat.learning.classifiers.trainers import TRAINERS
+from quadrat.learning.selection import Choice
+from quadrat.learning.stopping import WatchedRound
+from quadrat.learning.strategies.registry import STRATEGIES
+from quadrat.messages import QuadratError
+
+CONTEXT_MODES = ("auto", "off", "on")
+MAX_BATCH = 1000
+
+
+def check_choice(name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise QuadratError(
+            "“{name}” is not a known choice. Choose one of: {known}.", name=name, known=", ".join(known)
+        )
+
+
+@dataclass(frozen=True)
+class LoopSettings:
+    strategy: str = "ba-al"
+    classifier: str = "svm"
+    context: str = "auto"
+    batch: int = 10
+    seed: int = 0
+    c: float | None = None
+    gamma: float | None = None
+    """For features with a total variance of 1. Either is chosen from the labels if it is None."""
+    per_band: bool = False
+    """With context off, scale each band alone and never mix them, as LIBSVM's `svm-scale` does."""
+
+    def __post_init__(self) -> None:
+        check_choice(self.strategy, STRATEGIES)
+        check_choice(self.classifier, TRAINERS)
+        check_choice(self.context, CONTEXT_MODES)
+        if not all(value is None or 0 < value < np.inf for value in (self.c, self.gamma)):
+            raise QuadratError("C and gamma must be above zero. Raise them, or leave them out.")
+        if not 1 <= self.batch <= MAX_BATCH:
+            raise QuadratError(
+                "A round cannot hold {batch} questions. Choose a number from 1 to {limit:,}.",
+                batch=self.batch,
+                limit=MAX_BATCH,
+            )
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        """Those that these settings allow."""
+        own = tuple(name for name, family in FAMILIES.items() if not family.halo)
+        return tuple(FAMILIES) if self.context != "off" else own[:1] if self.per_band else own
+
+
+@dataclass(frozen=True)
+class LearnerState:
+    choice: Choice | None = None
+    history: tuple[WatchedRound, ...] = ()
+    strategies: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Each strategy's own, in plain JSON values."""

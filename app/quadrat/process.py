@@ -1,0 +1,27 @@
+"""Settings for a whole process. The command line and the window make them; importing Quadrat makes none."""
+
+import logging
+import os
+import sys
+import warnings
+from pathlib import Path
+
+GDAL_CACHE_BYTES = 16 * 1024**2
+
+
+def take_over_process() -> None:
+    """Call it before any library is loaded."""
+    # Our own threads already fill the cores, and BLAS's would only get in their way.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[name] = "1"
+    # GDAL's default is a twentieth of the machine's memory.
+    os.environ.update(GDAL_CACHEMAX=str(GDAL_CACHE_BYTES), PROJ_NETWORK="OFF")
+    # PostGIS and OSGeo4W point these at their own versions. Only conda's builds need them.
+    if not Path(sys.prefix, "conda-meta").exists():
+        for name in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"):
+            os.environ.pop(name, None)
+    # GDAL's remarks on what it mended, such as repeated identifiers, are nothing that an analyst can act on.
+    warnings.filterwarnings("ignore", module=r"pyogrio\.")
+    warnings.filterwarnings("ignore", "Dataset has no geotransform|The given matrix is equal to Affine")
+    # It complains about tags, such as nodata, that GDAL alone reads for us.
+    logging.getLogger("tifffile").addHandler(logging.NullHandler())

@@ -1,0 +1,92 @@
+"""The project's schema: every document that it keeps beside its log, and every attachment."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.sample import ValidationSample
+from quadrat.features.cleanup import Cleanup
+from quadrat.learning.settings import LearnerState, LoopSettings
+from quadrat.legend import MapClass
+
+
+@dataclass(frozen=True)
+class Index:
+    """Of the whole project; all other documents are of one scene."""
+
+    current_scene: int = 1
+    imported: tuple[str, ...] = ()
+    """Files that were read, and that no output may replace."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    loop: LoopSettings = field(default_factory=LoopSettings)
+    cleanup: Cleanup = field(default_factory=Cleanup)
+    budget: int | None = None
+    """Rounds stop after this many questions."""
+    target: float | None = None
+    """Rounds stop at this overall accuracy."""
+
+
+class Round(NamedTuple):
+    pixels: list[int]
+    strategy: str
+
+
+@dataclass(frozen=True)
+class RoundLog:
+    rounds: tuple[Round, ...] = ()
+    first_open: int = 0
+    """The questions of earlier rounds were dropped."""
+    state: LearnerState = field(default_factory=LearnerState)
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """What the attached model was trained from."""
+
+    digest: str = ""
+    state: LearnerState = field(default_factory=LearnerState)
+
+
+@dataclass(frozen=True)
+class Curves:
+    points: dict[AccuracyKind, list[tuple[int, float]]] = field(default_factory=dict)
+    """(labels, overall accuracy)."""
+
+
+@dataclass(frozen=True)
+class Validation:
+    sample: ValidationSample | None = None
+    map_signature: str = ""
+    ground_signature: str = ""
+    classes: tuple[MapClass, ...] = ()
+    """These three describe the attached map that the sample was drawn from."""
+
+
+@dataclass(frozen=True)
+class View:
+    step: str = "label"
+    bands: tuple[int, ...] | None = None
+    clip: float | None = None
+    backdrop: str | None = None
+    notes_seen: str = ""
+
+
+DOCUMENTS: dict[type, str] = {
+    Index: "index",
+    Settings: "settings",
+    RoundLog: "rounds",
+    StoredModel: "model",
+    Curves: "curves",
+    Validation: "validation",
+    View: "view",
+}
+
+
+class Attachment(StrEnum):
+    MODEL = "model"
+    FROZEN_MAP = "frozen map"
+    SPECTRA = "spectra"

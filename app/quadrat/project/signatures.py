@@ -1,0 +1,39 @@
+"""Signatures of what a model or a map depends on. They come from content, never from the names of files."""
+
+import hashlib
+from collections.abc import Iterable
+
+import msgspec
+import numpy as np
+
+from quadrat.features.cleanup import Cleanup
+from quadrat.labels import Labels
+from quadrat.learning.model import Model
+from quadrat.learning.settings import LoopSettings
+from quadrat.legend import MapClass
+from quadrat.scene.scene import Scene
+
+
+def ground_signature(scene: Scene) -> str:
+    """The same while the same pixels have the same values to map."""
+    spec = scene.spec
+    fill = spec.nodata, spec.find_fill
+    return _signature(
+        scene.used_bands, scene.limits_digest, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
+    )
+
+
+def training_signature(settings: LoopSettings, scene: Scene, tables: Iterable[Labels]) -> str:
+    choices = settings.strategy, settings.classifier, settings.families, settings.context, settings.seed
+    labels = [hashlib.sha256(np.stack(each.named.columns).astype("<i8").data).hexdigest() for each in tables]
+    return _signature(choices, settings.c, settings.gamma, ground_signature(scene), labels)
+
+
+def map_signature(model: Model | None, scene: Scene, cleanup: Cleanup, classes: Iterable[MapClass]) -> str:
+    """The same for as long as the exported map would be."""
+    left_out = sorted(entry.code for entry in classes if entry.left_out)
+    return _signature(model and model.digest, ground_signature(scene), cleanup, left_out)
+
+
+def _signature(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()

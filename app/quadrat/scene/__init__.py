@@ -1,0 +1,1 @@
+"""Layers on one grid: their alignment, units and validity."""

@@ -1,0 +1,110 @@
+"""A sharper reference image, in any CRS, drawn on the scene's grid."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.features.statistics import display_range
+from quadrat.io.grid import Grid
+from quadrat.io.rasters.datasets import open_raster
+from quadrat.io.rasters.projection import overlap, project_mesh
+from quadrat.messages import QuadratError
+from quadrat.scene.masks import lies_elsewhere
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.tiles import Window
+
+_TRUE_COLOUR = (650, 555, 475)
+_STRETCH_PIXELS = 5000
+_CLIP_PERCENT = 2
+
+
+class Backdrop:
+    """Any thread may read it."""
+
+    def __init__(self, scene: Scene, grid: Grid, palette: Array | None) -> None:
+        self._scene, self._grid, self._palette = scene, grid, palette
+        self._bands = _display_bands(scene)
+        self._black, self._gain = np.zeros(3), np.ones(3)
+        # A photograph of bytes has been toned already.
+        if len(self._bands) == 1 or scene.read(Window(0, 0, 1, 1), 1, self._bands).values.dtype != np.uint8:
+            sample = scene.sample(_STRETCH_PIXELS).values[
+                :, [scene.used_bands.index(band) for band in self._bands]
+            ]
+            if len(sample):
+                self._black, white = display_range(sample, _CLIP_PERCENT)
+                self._gain = 255 / np.where(white > self._black, white - self._black, 1)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self._scene.files
+
+    def read(self, window: Window, out_height: int, out_width: int) -> Array:
+        """(rows, columns, 4) RGBA for a window of the scene; transparent where the reference has no data."""
+        own = self._scene.grid
+        scene_rows = window.row + (np.arange(out_height) + 0.5) * window.height / out_height
+        scene_columns = window.column + (np.arange(out_width) + 0.5) * window.width / out_width
+        rows, columns, inside = project_mesh(self._grid, scene_rows, scene_columns, own)
+        picture = np.zeros((out_height, out_width, 4), np.uint8)
+        if not len(rows):
+            return picture
+        top, left = int(rows.min()), int(columns.min())
+        covering = Window(top, left, int(rows.max()) - top + 1, int(columns.max()) - left + 1)
+        # About one pixel of the reference for each one shown, which bounds the memory at any zoom.
+        step = max(int(np.sqrt(covering.size / (2 * len(rows)))), 1)
+        values, valid = self._scene.read(covering, step, self._bands)
+        rows, columns = (rows - top) // step, (columns - left) // step
+        valid = valid[rows, columns]
+        shown = np.where(valid, values[:, rows, columns], 0).T
+        if self._palette is None:
+            picture[inside, :3] = ((shown - self._black) * self._gain).clip(0, 255)
+        else:
+            picture[inside, :3] = self._palette.take(shown[:, 0].astype(int), axis=0, mode="clip")
+        picture[inside, 3] = valid * 255
+        return picture
+
+    def close(self) -> None:
+        self._scene.close()
+
+
+def open_backdrop(path: Path, grid: Grid) -> Backdrop:
+    scene = open_scene(SceneSpec((path,), use_quality_band=False))
+    if len(scene.bands) in (3, 4) and scene.used_bands[:3] != [0, 1, 2]:
+        # A colour that never varies is no feature, but it is still part of the picture.
+        scene = scene.with_spec(replace(scene.spec, used_bands=(0, 1, 2)))
+    if not (grid.is_georeferenced and scene.grid.is_georeferenced):
+        # With no coordinates to go by, a picture of the same proportions is taken to show the same ground.
+        if (
+            abs(scene.grid.width / grid.width * grid.height / scene.grid.height - 1) > 0.01
+            or grid.is_georeferenced
+        ):
+            raise QuadratError(
+                "{path} cannot be laid on the image, since one of them has no georeferencing. "
+                "Georeference it in your GIS.",
+                path=path,
+            )
+    elif not overlap(grid, scene.grid):
+        raise lies_elsewhere(path)
+    return Backdrop(scene, grid, _palette(scene))
+
+
+def _display_bands(scene: Scene) -> list[int]:
+    used = scene.used_bands
+    wavelengths = np.array([scene.bands[band].wavelength or np.inf for band in used])
+    nearest = [used[int(np.abs(wavelengths - target).argmin())] for target in _TRUE_COLOUR]
+    if len(set(nearest)) == 3:
+        return nearest
+    # A photograph has red first, and a satellite's stack blue.
+    return used[:1] if len(used) < 3 else used[:3] if len(used) <= 4 else used[2::-1]
+
+
+def _palette(scene: Scene) -> Array | None:
+    """The colours of a scanned map."""
+    if len(scene.bands) > 1 or not scene.grid.is_georeferenced:
+        return None
+    with open_raster(scene.files[0]) as dataset:
+        if dataset.colorinterp[0].name != "palette":
+            return None
+        return np.array(list(dataset.colormap(1).values()), np.uint8)[:, :3]

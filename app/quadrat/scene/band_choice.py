@@ -1,0 +1,136 @@
+"""Which bands are features, which are masks, and why the rest are left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.band_metadata import FileBand
+from quadrat.io.rasters.nodata import Fill, Nodata
+from quadrat.io.rasters.units import Units
+from quadrat.io.sensors.band_names import is_ancillary, quality_rule
+from quadrat.messages import Message, QuadratError
+from quadrat.scene.mask_layers import MaskLayer, is_zero
+from quadrat.scene.masks import marks
+from quadrat.scene.scene import Band, SceneSpec
+from quadrat.scene.screening import BandScreening
+from quadrat.scene.stack import Stack
+
+
+@dataclass
+class BandChoice:
+    bands: tuple[Band, ...] = ()
+    costly: tuple[tuple[int, float], ...] = ()
+    nodata: Sequence[Nodata] = ()
+    fill: Fill | None = None
+    gaps: list[MaskLayer] = field(default_factory=list)
+    """Bands that say where there is no data."""
+    masks: list[MaskLayer] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+
+
+def choose_bands(
+    spec: SceneSpec,
+    layers: Sequence[BandFile],
+    stack: Stack,
+    described: Sequence[FileBand],
+) -> BandChoice:
+    path, everything, used_bands = layers[0].path, range(len(described)), spec.used_bands
+    for band in (*spec.left_out_bands, *spec.mask_bands, *(used_bands or ())):
+        if band not in everything:
+            raise QuadratError(
+                "{path} has {count} bands, so there is no band {number}. Choose among those that it has.",
+                path=path,
+                count=len(described),
+                number=band + 1,
+            )
+    choice = BandChoice()
+    nodata = [
+        Nodata.of(layers[number].source.dtype, band.nodata, spec.nodata)
+        for band, (number, _) in zip(described, stack.origins, strict=True)
+    ]
+    for number, file in enumerate(layers):
+        own = [band for band in everything if stack.origins[band][0] == number]
+        if len(own) in (3, 4) and file.source.dtype.itemsize == 1 and nodata[own[0]].values:
+            # Stretching a photograph takes dark water to 0 in one or two of its colours.
+            choice.gaps.append(MaskLayer(stack, own[:3], partial(_all_missing, nodata[own[0]])))
+            nodata[own[0] : own[-1] + 1] = [Nodata()] * len(own)
+    screening = BandScreening(stack, nodata)
+    choice.nodata = screening.with_floors() if spec.find_fill else nodata
+    reasons: dict[int, Message] = {}
+    for band, (number, position) in enumerate(stack.origins):
+        name = described[band].name
+        if len(described) > 1 and (rule := quality_rule(name)):
+            reasons[band] = Message("Quality band")
+            choice.gaps.append(MaskLayer(stack, band, rule.is_fill))
+            if spec.use_quality_band or band in spec.mask_bands:
+                choice.masks.append(MaskLayer(stack, band, rule.is_cloud))
+                choice.notes.append(Message("Clouds and their shadows are masked by {name}.", name=name))
+        elif band in spec.mask_bands:
+            reasons[band] = Message("Used as a mask")
+            choice.masks.append(MaskLayer(stack, band, partial(marks, nodata=described[band].nodata)))
+        elif band in spec.kept_bands:
+            continue
+        elif position == layers[number].alpha and screening.is_transparency(band):
+            reasons[band] = Message("Transparency")
+            choice.gaps.append(MaskLayer(stack, band, is_zero))
+        elif described[band].bad:
+            reasons[band] = Message("Marked as bad in the file")
+        elif len(layers) == 1 < len(described) and is_ancillary(name) and not described[band].wavelength:
+            reasons[band] = Message("Not a spectral band")
+
+    unmarked = [band for band in everything if band not in reasons]
+    wanted = (
+        [band for band in unmarked if band not in spec.left_out_bands]
+        if used_bands is None
+        else list(used_bands)
+    )
+    if spec.find_fill and spec.nodata is None and unmarked:
+        # Several bands show what is fill better than one.
+        choice.fill = screening.find_fill(wanted if len(wanted) > 1 else unmarked)
+    if used_bands is None:
+        reasons |= screening.blank_bands(wanted, choice.fill)
+        reasons = dict.fromkeys(spec.left_out_bands, Message("Left out by you")) | reasons
+    else:
+        unused = Message("Not used by the model")
+        reasons = {band: reasons.get(band, unused) for band in everything if band not in used_bands}
+    used = [band for band in everything if band not in reasons]
+    if not used:
+        raise QuadratError(
+            "{path} has no valid pixels to work with: every band is empty, marked as bad or left out. "
+            "Check the file, or leave out fewer bands.",
+            path=path,
+        )
+    choice.bands = tuple(
+        Band(band.name, band.wavelength, reasons.get(index), _units(spec, band, index), band.quantity)
+        for index, band in enumerate(described)
+    )
+    choice.costly = screening.costly_bands(used)
+    if choice.fill:
+        choice.notes.append(
+            Message(
+                "The value {value:g} is taken for fill. If it is real, set the fill to none (--nodata none).",
+                value=choice.fill.value,
+            )
+        )
+    choice.notes += [
+        Message(
+            "{name} has no data in {share:.0%} of the scene. Leave it out to map that part too.",
+            name=described[band].name,
+            share=share,
+        )
+        for band, share in choice.costly[:5]
+    ]
+    return choice
+
+
+def _all_missing(nodata: Nodata, values: Array) -> Mask:
+    return np.asarray(nodata.matches(values).all(axis=0))
+
+
+def _units(spec: SceneSpec, band: FileBand, index: int) -> Units | None:
+    units = spec.units or band.units
+    return spec.conversions[index].inverse.then(units) if units and spec.conversions else units

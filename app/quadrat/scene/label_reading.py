@@ -1,0 +1,153 @@
+"""The one way in for labels and references, whatever file they come in."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.delimited import read_sheet
+from quadrat.io.grid import Grid
+from quadrat.io.labels.coordinates import PositionColumns, other_fields, read_coordinates
+from quadrat.io.labels.fields import candidate_fields
+from quadrat.io.labels.formats import FileKind, Format, file_kind, format_of, label_file
+from quadrat.io.labels.label_raster import read_label_raster
+from quadrat.io.labels.label_set import LabelOptions, LabelSet
+from quadrat.io.labels.placing import Marks, settle
+from quadrat.io.labels.roi_placing import place_rois
+from quadrat.io.labels.roi_text import parse_roi_text
+from quadrat.io.rasters.nodata import DEEP_FILL, Nodata
+from quadrat.io.tables import SampleTable, table_of
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.band_columns import columns_for
+from quadrat.scene.matching_units import spectra_in_units_of
+from quadrat.scene.roi_check import checked_against
+from quadrat.scene.scene import Scene
+from quadrat.scene.spectra_table import SpectraTable
+
+_VALUES_AT_A_TIME = 8_000_000
+
+_DEFAULTS = LabelOptions()
+
+
+def read_labels(
+    path: Path, target: Scene | Grid, options: LabelOptions = _DEFAULTS, progress: Progress = no_progress
+) -> LabelSet:
+    """Labels on the valid pixels of an image, or anywhere on a grid.
+
+    Spectra that do not lie on the target come with no pixels, and with a column for each of an image's
+    used bands: a table, an ROI file with no positions, or a second file beside labelled spectra.
+    """
+    path = label_file(path)
+    if isinstance(target, Grid):
+        return settle(path, _read(path, target, options, progress), target)
+    if isinstance(target, SpectraTable):
+        marks = _beside_spectra(path, target, options, progress)
+    else:
+        marks = _read(path, target.grid, options, part(progress, 0, 0.5))
+        if not options.trust_positions:
+            marks = checked_against(path, marks, target)
+    if marks.pixels is None:
+        marks = _with_used_bands(path, marks, target)
+    return settle(path, marks, target.grid, partial(valid_at, target, part(progress, 0.5, 1)))
+
+
+def survey_labels(path: Path, options: LabelOptions = _DEFAULTS, progress: Progress = no_progress) -> Marks:
+    """What a file holds, with no image to lay it on: see its `counts`, `unit` and `notes`."""
+    path = label_file(path)
+    marks = _read(path, None, options, progress)
+    if not len(marks.class_indices):
+        raise QuadratError("{path} holds no labels. Check that it is the right file.", path=path)
+    return marks
+
+
+def class_fields(path: Path, options: LabelOptions = _DEFAULTS) -> list[str]:
+    """The fields that could hold the class, the likeliest first; none for ROIs and rasters."""
+    path = label_file(path)
+    match format_of(path):
+        case Format.VECTOR:
+            from quadrat.io.labels.vectors import features_of
+
+            return candidate_fields(features_of(path, None, options).fields)
+        case Format.DELIMITED:
+            return candidate_fields(other_fields(read_sheet(path, options.encoding)))
+        case _:
+            return []
+
+
+def _read(
+    path: Path, grid: Grid | None, options: LabelOptions, progress: Progress, like: SampleTable | None = None
+) -> Marks:
+    if options.crs:
+        _check_crs(options.crs)
+    match format_of(path):
+        case Format.ROI_TEXT:
+            return place_rois(path, parse_roi_text(path, options.encoding), grid, options.crs)
+        case Format.ROI_XML:
+            from quadrat.io.labels.roi_xml import read_roi_xml
+
+            return read_roi_xml(path, grid, options, progress)
+        case Format.VECTOR:
+            from quadrat.io.labels.vectors import read_vector
+
+            return read_vector(path, grid, options, progress)
+        case Format.RASTER:
+            return read_label_raster(path, grid, options, progress)
+        case Format.DELIMITED:
+            sheet = read_sheet(path, options.encoding)
+            if any(PositionColumns.among(sheet.columns)) and like is None:
+                return read_coordinates(sheet, grid, options)
+            table = table_of(sheet, options.field, like)
+            spectra = table.features.astype(np.float32)
+            marks = Marks(table.classes, table.class_indices, spectra=spectra, notes=table.notes, unit="rows")
+            return marks if like else replace(marks, headings=table.column_names)
+
+
+def _beside_spectra(path: Path, scene: SpectraTable, options: LabelOptions, progress: Progress) -> Marks:
+    """The image's own labels; or another file's spectra; or, if it has none, its positions."""
+    if path.samefile(scene.spec.paths[0]):
+        return scene.labelled_by(options.field)
+    both_tables = scene.table is not None and format_of(path) is Format.DELIMITED
+    if both_tables or file_kind(path, options.encoding) is FileKind.LABELLED_SPECTRA:
+        marks = _read(path, None, options, progress, scene.table)
+        if marks.spectra is not None:
+            return marks
+    return _read(path, scene.grid, options, progress)
+
+
+def _with_used_bands(path: Path, marks: Marks, scene: Scene) -> Marks:
+    assert marks.spectra is not None
+    spectra = marks.spectra[:, columns_for(scene, marks.headings, marks.spectra.shape[1], path)]
+    valid = ~Nodata((DEEP_FILL,)).matches(spectra).any(axis=1)
+    spectra, notes = spectra_in_units_of(scene, spectra[valid], path) if valid.any() else (spectra[:0], [])
+    return replace(
+        marks,
+        class_indices=marks.class_indices[valid],
+        spectra=spectra,
+        on_nodata=int((~valid).sum()),
+        notes=(*marks.notes, *notes),
+    )
+
+
+def valid_at(scene: Scene, progress: Progress, pixels: Array) -> Mask:
+    valid = np.zeros(len(pixels), bool)
+    batch = _VALUES_AT_A_TIME // len(scene.bands)
+    for start in range(0, len(pixels), batch):
+        progress(start / len(pixels))
+        valid[start : start + batch] = scene.read_pixels(pixels[start : start + batch]).valid
+    return valid
+
+
+def _check_crs(text: str) -> None:
+    from pyproj import CRS
+    from pyproj.exceptions import CRSError
+
+    try:
+        CRS.from_user_input(text)
+    except CRSError as error:
+        raise QuadratError(
+            "“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.",
+            text=text[:80],
+        ) from error

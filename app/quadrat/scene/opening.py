@@ -1,0 +1,55 @@
+"""From the files that the analyst chose to a scene."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.grid import Grid
+from quadrat.io.labels.formats import Format, format_of
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.band_metadata import FileBand
+from quadrat.io.rasters.chunked_source import CACHE_BYTES
+from quadrat.io.rasters.envi_header import header_beside
+from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.source import ArraySource
+from quadrat.io.sensors.products import image_files
+from quadrat.io.sensors.registry import open_band_file
+from quadrat.messages import QuadratError
+from quadrat.scene.raster_scene import RasterScene
+from quadrat.scene.scene import Scene, SceneSpec
+
+
+def open_scene(spec: SceneSpec) -> Scene:
+    paths, notes = image_files(spec.paths)
+    if len(paths) == 1 and not header_beside(paths[0]):
+        kind = format_of(paths[0])
+        if kind in (Format.ROI_TEXT, Format.DELIMITED):
+            from quadrat.scene.spectra_table import open_labelled_spectra
+
+            return open_labelled_spectra(spec)
+        if kind != Format.RASTER and paths[0].suffix.lower() != ".gpkg":
+            raise QuadratError(
+                "{path} holds shapes, not an image. Open the image first, then add it as labels.",
+                path=paths[0],
+            )
+    files = [open_band_file(path, spec.variable, spec.encoding, CACHE_BYTES // len(paths)) for path in paths]
+    return RasterScene(spec, files, notes)
+
+
+def array_scene(
+    values: Array,
+    spec: SceneSpec,
+    grid: Grid | None = None,
+    wavelengths: Sequence[float] | None = None,
+    valid: Mask | None = None,
+) -> Scene:
+    """`values` are (bands, rows, columns). As in a file, blank bands are left out and fill is found."""
+    path, (count, height, width) = Path("array"), values.shape
+    check_size(path, count, height, width)
+    bands = tuple(FileBand("", None if wavelengths is None else wavelengths[band]) for band in range(count))
+    mask = None if valid is None else ArraySource(valid[None].astype(np.uint8))
+    return RasterScene(
+        spec, [BandFile(path, grid or Grid(width, height), ArraySource(values), bands, (), mask)]
+    )

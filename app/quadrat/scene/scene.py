@@ -1,0 +1,156 @@
+"""What every image offers, whatever files it comes from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.grid import Grid
+from quadrat.io.rasters.units import Quantity, Units
+from quadrat.messages import Message
+from quadrat.progress import Progress, no_progress
+from quadrat.tiles import Window
+
+
+@dataclass(frozen=True)
+class SceneSpec:
+    """The files and the analyst's choices that make an image. A project stores this."""
+
+    paths: tuple[Path, ...]
+    left_out_bands: tuple[int, ...] = ()
+    """0-based, among all the bands."""
+    mask_bands: tuple[int, ...] = ()
+    """Bands of the image itself that hold a mask, 0-based. They are never features."""
+    masks: tuple[Path, ...] = ()
+    """Rasters or vectors that mark what to leave out."""
+    area_file: Path | None = None
+    """A vector file that holds the area of interest."""
+    area_outline: tuple[tuple[float, float], ...] = ()
+    """A drawn area of interest, as (column, row) corners."""
+    use_quality_band: bool = True
+    variable: str | None = None
+    """Which array, in a file that holds several."""
+    encoding: str | None = None
+    nodata: float | None = None
+    """A fill value that the files do not declare."""
+    find_fill: bool = True
+    """Look for such a value, if none is given."""
+    used_bands: tuple[int, ...] | None = None
+    """A model's or an earlier image's: exactly these are the features, even one that is constant here."""
+    kept_bands: tuple[int, ...] = ()
+    """Used although the file calls them bad, or transparency."""
+    units: Units | None = None
+    """What the analyst says that the stored values mean, whatever the files declare."""
+    conversions: tuple[Units, ...] = ()
+    """For each band, from its stored values to those of the model or the earlier image that it must match."""
+
+
+@dataclass(frozen=True)
+class Band:
+    name: str
+    wavelength: float | None = None
+    """In nanometres."""
+    left_out: Message | None = None
+    """Why the band is not a feature; None if it is one."""
+    units: Units | None = None
+    """Of the values as they are read; None if nothing declares them."""
+    quantity: Quantity | None = None
+
+
+class Block(NamedTuple):
+    values: Array
+    """(bands, rows, columns) of any real type and any strides; arbitrary where a pixel is not valid."""
+    valid: Mask
+    """(rows, columns)."""
+
+
+class Spectra(NamedTuple):
+    pixels: Array
+    values: Array
+    """(pixels, used bands), float32; 0 where a pixel is not valid."""
+    valid: Mask
+
+
+class AreaCounts(NamedTuple):
+    """Each pixel counts once: as outside the area, else as nodata, else as masked, else as valid."""
+
+    valid: int
+    masked: int
+    outside_area: int
+    nodata: int
+
+
+class Scene(ABC):
+    """Bands on one grid, with a mask. Any thread may read it."""
+
+    spec: SceneSpec
+    grid: Grid
+    extent: Window
+    """The part of the grid that holds the area of interest."""
+    bands: tuple[Band, ...]
+    notes: tuple[Message, ...] = ()
+    """What the analyst should hear about how the files were understood."""
+    is_table: bool = False
+    """Labelled spectra laid on a grid to be looked at: they have no surroundings and no areas."""
+    has_masks: bool = False
+    """If not, `area_counts` would find no masked pixel."""
+    stored_by_rows: bool = False
+    """Windows as wide as the image are read several times quicker than square ones."""
+    costly_bands: tuple[tuple[int, float], ...] = ()
+    """Used bands that lack data where the others have it, with the share of that area that each costs."""
+
+    @property
+    def name(self) -> object:
+        """What messages call it."""
+        return self.spec.paths[0] if self.spec.paths else Message("the array")
+
+    @property
+    def used_bands(self) -> list[int]:
+        return [index for index, band in enumerate(self.bands) if band.left_out is None]
+
+    @property
+    @abstractmethod
+    def files(self) -> tuple[Path, ...]:
+        """Every file that the image is read from, headers and masks too; no output may replace one."""
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Quick to compute, the same wherever the files move, and independent of masks and band choices."""
+
+    @property
+    def limits_digest(self) -> str:
+        """Of what the masks and the area hold, whatever their files are called."""
+        return ""
+
+    @abstractmethod
+    def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
+        """A window inside the grid, one pixel for each `step` in both directions (sizes round up).
+
+        `bands` are positions in `self.bands`, by default the used ones. With other `bands`, or with
+        a step above 1, `valid` may be judged from what was read alone.
+        """
+
+    @abstractmethod
+    def read_pixels(self, pixels: Array) -> Spectra:
+        """The used bands at these flat indices, in the order given."""
+
+    @abstractmethod
+    def sample(self, count: int, seed: int = 0) -> Spectra:
+        """Up to `count` distinct valid pixels spread over the scene, at a cost that its size does not set.
+
+        Wild values are passed over, so that statistics of the sample describe the scene.
+        """
+
+    @abstractmethod
+    def with_spec(self, spec: SceneSpec) -> "Scene":
+        """The same files under other choices."""
+
+    @abstractmethod
+    def area_counts(self, progress: Progress = no_progress) -> AreaCounts:
+        """Exact, so it may read the whole image."""
+
+    @abstractmethod
+    def close(self) -> None: ...

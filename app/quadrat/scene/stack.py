@@ -1,0 +1,144 @@
+"""Several files as the bands of one grid."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.grid import Grid
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.band_metadata import FileBand
+from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.resampled_source import Resampled, scale_and_shift
+from quadrat.io.rasters.source import Source
+from quadrat.io.sensors.band_names import quality_rule, wavelengths_by_name
+from quadrat.messages import QuadratError, tr
+from quadrat.tiles import Window
+
+
+class Stack(Source):
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
+        self.origins = [
+            (number, band) for number, source in enumerate(sources) for band in range(source.shape[0])
+        ]
+        """For each band, its source and its position there."""
+        self.shape = (len(self.origins), *sources[0].shape[1:])
+        self.dtype = np.result_type(*{source.dtype for source in sources})
+        self.is_compressed = any(source.is_compressed for source in sources)
+        self.chunk = next(
+            (source.chunk for source in sorted(sources, key=_is_resampled) if source.chunk), None
+        )
+
+    def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
+        return self._joined(bands, lambda source, own: source.read(window, step, own))
+
+    def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
+        return self._joined(bands, lambda source, own: source.read_pixels(rows, columns, own))
+
+    def beyond_extent(self, rows: Array, columns: Array) -> Mask:
+        """(bands, pixels): where a band's file does not reach."""
+        beyond = np.zeros((len(self._sources), len(rows)), bool)
+        for number, source in enumerate(self._sources):
+            if isinstance(source, Resampled):
+                beyond[number] = ~source.covers(rows, columns)
+        return beyond[[number for number, _ in self.origins]]
+
+    def coarse(self) -> Source:
+        return Stack([source.coarse() for source in self._sources])
+
+    def close(self) -> None:
+        for source in self._sources:
+            source.close()
+
+    def _joined(self, bands: Sequence[int], read: Callable[[Source, list[int]], Array]) -> Array:
+        positions: dict[int, list[int]] = {}
+        for position, band in enumerate(bands):
+            positions.setdefault(self.origins[band][0], []).append(position)
+        out = None
+        for number, places in positions.items():
+            values = read(self._sources[number], [self.origins[bands[place]][1] for place in places])
+            if len(positions) == 1:
+                return values.astype(self.dtype, copy=False)
+            if out is None:
+                out = np.empty((len(bands), *values.shape[1:]), self.dtype)
+            out[places] = values
+        assert out is not None, "at least one band must be asked for"
+        return out
+
+
+def _is_resampled(source: Source) -> bool:
+    return isinstance(source, Resampled)
+
+
+def common_grid(layers: Sequence[BandFile]) -> Grid:
+    """That of the first file with the finest pixels."""
+
+    def pixel_area(file: BandFile) -> float:
+        transform = file.grid.transform
+        return float(f"{abs(transform.determinant):.6g}") if transform else np.inf
+
+    grid = min([file for file in layers if not quality_rule(file.path.stem)] or layers, key=pixel_area).grid
+    check_size(layers[0].path, sum(len(file.bands) for file in layers), grid.height, grid.width)
+    return grid
+
+
+def on_grid(source: Source, file: BandFile, grid: Grid) -> Source:
+    """The layer's bands or mask, pixel for pixel on the image's grid."""
+    if file.grid is grid or grid.same_pixels_as(file.grid):
+        return source
+    if between := scale_and_shift(grid, file.grid):
+        resampled = Resampled(source, grid.height, grid.width, between)
+        if resampled.covers(
+            np.linspace(0, grid.height - 1, 64)[:, None], np.linspace(0, grid.width - 1, 64)
+        ).any():
+            return resampled
+        raise QuadratError(
+            "{path} covers another place than the other files. Choose the bands of one scene; "
+            "to join neighbouring scenes, mosaic them first.",
+            path=file.path,
+        )
+    if grid.is_georeferenced and file.grid.is_georeferenced:
+        raise QuadratError(
+            "{path} has another coordinate system or rotation than the other files. "
+            "Choose the bands of one scene, or warp this one onto their grid.",
+            path=file.path,
+        )
+    raise size_mismatch(file, grid)
+
+
+def size_mismatch(file: BandFile, grid: Grid) -> QuadratError:
+    return QuadratError(
+        "{path} is {width} x {height} pixels and the image {image_width} x {image_height}, and without "
+        "georeferencing they cannot be laid on each other. Choose files of the same size.",
+        path=file.path,
+        width=file.grid.width,
+        height=file.grid.height,
+        image_width=grid.width,
+        image_height=grid.height,
+    )
+
+
+def named_bands(layers: Sequence[BandFile]) -> list[FileBand]:
+    """Every band with a name, and with the wavelength that its name implies if the file gave none."""
+    bands, hints = [], []
+    for file in layers:
+        for number, band in enumerate(file.bands, 1):
+            name = band.name or tr("Band {number}", number=number)
+            if len(layers) > 1:
+                # The same in every language, since a saved model checks the files' order by these names.
+                stem = file.path.stem
+                name = stem if len(file.bands) == 1 else f"{stem}: {band.name or number}"
+            bands.append(replace(band, name=name))
+        one_band_file = len(layers) > 1 and len(file.bands) == 1
+        hints.append([file.path.stem] if one_band_file else [band.name for band in file.bands])
+    context = [name for names in hints for name in names]
+    implied = [
+        wavelength
+        for file, names in zip(layers, hints, strict=True)
+        for wavelength in wavelengths_by_name(names, file.path, context)
+    ]
+    return [
+        replace(band, wavelength=band.wavelength or other) for band, other in zip(bands, implied, strict=True)
+    ]

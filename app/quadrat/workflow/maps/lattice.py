@@ -1,0 +1,126 @@
+"""Exact features at every n-th row and column of a whole scene.
+
+They are the zoomed-out view, the pool of questions, and the sample that is watched for change.
+"""
+
+import threading
+from contextlib import closing
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.features.samples import Samples
+from quadrat.io.rasters.source import stepped
+from quadrat.progress import Progress, no_progress
+from quadrat.tiles import Window
+from quadrat.workflow.maps.feature_store import FeatureStore, Spatial
+from quadrat.workflow.maps.threads import in_parallel
+
+_MOST_POINTS = 500_000
+_MOST_BYTES = 192 * 2**20
+
+
+class Lattice:
+    """It fills tile by tile, in an order that spreads over the scene. Any thread may call any method."""
+
+    def __init__(self, store: FeatureStore, extractors: Spatial) -> None:
+        self.store, self.extractors = store, extractors
+        scene = store.scene
+        self._tiles = _spread(store.tiles_in(scene.extent))
+        spectrum = scene.read(Window(0, 0, 1, 1)).values.ravel()
+        point_bytes = spectrum.nbytes + 4 * sum(each.feature_count for each in extractors)
+        self.step = 1
+        while scene.extent.size > min(_MOST_POINTS, _MOST_BYTES // point_bytes) * self.step**2:
+            self.step *= 2
+        self._window = self._points_in(scene.extent)
+        shape = self._window.height, self._window.width
+        self._spectra = np.zeros((*shape, len(spectrum)), spectrum.dtype)
+        self._blocks = {each.name: np.zeros((*shape, each.feature_count), np.float32) for each in extractors}
+        self._valid, self._done = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._turns = [threading.Lock() for _ in self._tiles]
+        self._filled: set[int] = set()
+
+    @property
+    def share_done(self) -> float:
+        return len(self._filled) / len(self._tiles)
+
+    @property
+    def size(self) -> int:
+        return self._valid.size
+
+    def fill(self, progress: Progress = no_progress, seconds: float | None = None) -> None:
+        """All of it; or the first tiles, as many as take about so long, and on until one has valid pixels."""
+        count = len(self._tiles)
+        if seconds is not None:
+            cost = 0.1 + 0.005 * self._spectra.shape[2] + sum(each.cost for each in self.extractors)
+            count = min(max(int(seconds * 1e6 / cost / self.store.tile_size**2), 4), count)
+        while True:
+            waiting = [number for number in range(count) if number not in self._filled]
+            with closing(
+                in_parallel(self._fill_tile, waiting, self.store.workers(self.extractors))
+            ) as filled:
+                for _ in filled:
+                    progress(min(len(self._filled) / count, 1))
+            if count == len(self._tiles) or self._valid.any():
+                return
+            count = min(2 * count, len(self._tiles))
+
+    def valid_points(self) -> Array:
+        """Those that are there so far."""
+        return np.flatnonzero(self._valid)
+
+    def pixels_at(self, points: Array) -> Array:
+        rows, columns = np.divmod(points, self._window.width)
+        pixels: Array = (
+            (rows + self._window.row) * self.store.scene.grid.width + columns + self._window.column
+        ) * self.step
+        return pixels
+
+    def samples_at(self, points: Array) -> tuple[Samples, Mask]:
+        places = np.divmod(points, self._window.width)
+        # Read first: a point is valid only once its features are all there.
+        valid = self._valid[places]
+        return Samples(
+            self._spectra[places], {name: block[places] for name, block in self._blocks.items()}
+        ), valid
+
+    def points_in(self, window: Window, step: int) -> tuple[Array, Mask]:
+        """For every `step`-th pixel of a window: its point, or -1 if it has none; and whether it is done."""
+        rows, columns = (
+            side // self.step - first
+            for side, first in zip(stepped(window, step), self._window[:2], strict=True)
+        )
+        inside = np.outer(
+            (rows >= 0) & (rows < self._window.height), (columns >= 0) & (columns < self._window.width)
+        )
+        points = np.where(inside, rows[:, None] * self._window.width + columns, -1)
+        return points, ~inside | self._done.ravel()[points]
+
+    def _points_in(self, window: Window) -> Window:
+        top, left, bottom, right = (
+            -(-side // self.step)
+            for side in (window.row, window.column, window.row + window.height, window.column + window.width)
+        )
+        return Window(top, left, bottom - top, right - left)
+
+    def _fill_tile(self, number: int) -> None:
+        tile = self._tiles[number]
+        own = self._points_in(tile)
+        shared = own.clipped(self._window)
+        with self._turns[number]:
+            if number not in self._filled and shared.size:
+                samples, valid = self._sampled(tile)
+                source, target = shared.relative_to(own).slices, shared.relative_to(self._window).slices
+                self._spectra[target] = samples.spectra.reshape(*valid.shape, -1)[source]
+                for name, block in self._blocks.items():
+                    block[target] = samples.blocks[name].reshape(*valid.shape, -1)[source]
+                self._valid[target], self._done[target] = valid[source], True
+            self._filled.add(number)
+
+    def _sampled(self, tile: Window) -> tuple[Samples, Mask]:
+        return self.store.sampled(tile, self.step, self.extractors, keep=False)
+
+
+def _spread(tiles: list[Window]) -> list[Window]:
+    """In an order whose every beginning is scattered over the scene."""
+    return [tiles[number] for number in np.random.default_rng(0).permutation(len(tiles))]

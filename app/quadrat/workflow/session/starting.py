@@ -1,0 +1,160 @@
+"""Ways into a session: a new image, an example, a saved project, and a change of image."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from quadrat.examples import Example
+from quadrat.io.labels.formats import FileKind, file_kind, label_file
+from quadrat.io.rasters.units import Units
+from quadrat.labels import Role
+from quadrat.messages import QuadratError
+from quadrat.project import drafts
+from quadrat.project.documents import RoundLog
+from quadrat.project.history import StepSource
+from quadrat.project.migrate_signatures import is_record_of
+from quadrat.project.model_bands import ModelBands
+from quadrat.project.project import Project
+from quadrat.project.scene_record import SceneRecord, moved
+from quadrat.scene.label_reading import read_labels
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.workflow.session.session import Session
+from quadrat.workflow.session.source_labels import snapshot
+
+NewPlaces = Mapping[Path, Path | None]
+"""Where missing files went; None for a mask or an area to do without."""
+
+
+class ImageMoved(QuadratError):
+    """Ask where the file went, and open the project again with its new place."""
+
+    missing: Path
+    is_dispensable = False
+
+
+def images_and_labels(paths: Sequence[Path], onto_open_image: bool) -> tuple[list[Path], list[Path]]:
+    """Parts files chosen together into those of one image and those that label it."""
+    paths = list(dict.fromkeys(map(label_file, paths)))
+    kinds = {path: file_kind(path) for path in paths}
+    rasters = [path for path in paths if kinds[path] in (FileKind.IMAGE, FileKind.CLASS_RASTER)]
+    # Among band files, a smooth or a quality band may well look like classes.
+    images = (
+        [] if onto_open_image and [kinds[path] for path in rasters] == [FileKind.CLASS_RASTER] else rasters
+    )
+    if not images and not onto_open_image:
+        images = [path for path in paths if kinds[path] is FileKind.LABELLED_SPECTRA][:1]
+    return images, [path for path in paths if path not in images]
+
+
+def start_project(scene: Scene, own_labels_as: Role | None = None, title: str | None = None) -> Session:
+    """A draft on this image. A file of labelled spectra can bring its own labels, in any role."""
+    first = scene.spec.paths[0]
+    found = read_labels(first, scene) if own_labels_as else None
+    title = title or SceneRecord.of(scene).title
+    project = Project(drafts.new_draft_path(title, scene.fingerprint), create=True)
+    with _closed_on_failure(project):
+        project.put_scene(SceneRecord.of(scene))
+        session = Session(project, scene)
+        if found and own_labels_as:
+            session.import_labels(first, found, own_labels_as, source=StepSource.SETUP)
+    return session
+
+
+def start_example(example: Example, scene: Scene) -> Session:
+    truth = read_labels(example.truth, scene.grid)
+    named = tuple(replace(entry, name=example.class_names[int(entry.name) - 1]) for entry in truth.classes)
+    session = start_project(scene, title=example.title.template)
+    session.import_labels(example.truth, replace(truth, classes=named), Role.TRUTH, source=StepSource.SETUP)
+    return session
+
+
+def open_project(
+    path: Path, new_places: Mapping[Path, Path | None] = {}, *, read_only: bool = False
+) -> Session:
+    """The neighbours of a file in `new_places` are looked for beside it."""
+    project = Project(path, read_only=read_only)
+    with _closed_on_failure(project):
+        stored = project.scenes[project.current_scene]
+        record = replace(stored, spec=moved(stored.spec, lambda file: _new_place(file, new_places)))
+        if missing := record.missing_files:
+            error = ImageMoved(
+                "{file} is no longer there, and the project {path} needs it. Show where it went. "
+                "The labels are safe, and can be exported without it.",
+                file=missing[0],
+                path=path,
+            )
+            error.missing, error.is_dispensable = missing[0], missing[0] not in record.spec.paths
+            raise error
+        scene = open_scene(record.spec)
+        if not is_record_of(record, scene):
+            scene.close()
+            error = ImageMoved(
+                "{file} is not the image that the project {path} was made on: its pixels differ. Show where "
+                "that image is. The labels are safe, and can be exported without it.",
+                file=record.spec.paths[0],
+                path=path,
+            )
+            error.missing = stored.spec.paths[0]
+            raise error
+        return Session(project, scene)
+
+
+def with_other_choices(session: Session, scene: Scene) -> Session:
+    """Goes on with the same files under other bands, masks or area."""
+    if scene.grid != session.scene.grid and not scene.grid.same_pixels_as(session.scene.grid):
+        raise QuadratError(
+            "These choices change the image's grid, so the labels would not fit. Keep the finest band."
+        )
+    project = session.project
+    # Open questions may now be masked, and what the loop remembers was of other features.
+    log = project.document(RoundLog)
+    project.store(RoundLog(log.rounds, len(log.rounds)))
+    return Session(project, scene)
+
+
+def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Units | None], Scene]:
+    """Opens an image with the open one's bands; or, if the project has had it, as it was left."""
+    records, current = list(session.project.scenes.values()), session.scene
+
+    def read(units: Units | None) -> Scene:
+        spec = SceneSpec(tuple(paths), use_quality_band=current.spec.use_quality_band, units=units)
+        with closing(open_scene(spec)) as scene:
+            if scene.fingerprint == current.fingerprint:
+                raise QuadratError("{path} is the image that is open. Choose another.", path=paths[0])
+            if known := next((record for record in records if is_record_of(record, scene)), None):
+                return open_scene(replace(known.spec, paths=tuple(paths)))
+            matching = ModelBands.of(current).matching(scene)
+            return scene.with_spec(replace(matching.spec, used_bands=tuple(matching.used_bands)))
+
+    return read
+
+
+def on_another_image(session: Session, scene: Scene) -> Session:
+    """Carries classes and labels on to another image, or returns to one that the project has had."""
+    project, settings = session.project, session.settings
+    project.store_spectra(session.scene_id, snapshot(session.labels(), session.scene, session.typical.values))
+    scene_id = next(
+        (number for number, record in project.scenes.items() if is_record_of(record, scene)), None
+    )
+    if scene_id is None:
+        scene_id = project.put_scene(SceneRecord.of(scene))
+        project.store(replace(settings, loop=replace(settings.loop, strategy="three-way")), scene_id=scene_id)
+    project.switch_to(scene_id)
+    return Session(project, scene)
+
+
+def _new_place(file: Path, new_places: NewPlaces) -> Path | None:
+    if file in new_places:
+        return new_places[file]
+    beside = (new.parent / file.name for old, new in new_places.items() if new and old.parent == file.parent)
+    return next((candidate for candidate in beside if candidate.exists()), file)
+
+
+@contextmanager
+def _closed_on_failure(project: Project) -> Iterator[None]:
+    with ExitStack() as on_failure:
+        on_failure.callback(project.close)
+        yield
+        on_failure.pop_all()

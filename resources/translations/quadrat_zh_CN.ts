@@ -1,0 +1,3655 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+  <context>
+    <name>Quadrat</name>
+    <message>
+      <source> px</source>
+      <translation> 像元</translation>
+    </message>
+    <message>
+      <source> questions</source>
+      <translation> 个问题</translation>
+    </message>
+    <message>
+      <source>&amp;Classes</source>
+      <translation>类别(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;File</source>
+      <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Help</source>
+      <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>&amp;Label</source>
+      <translation>标注(&amp;L)</translation>
+    </message>
+    <message>
+      <source>&amp;Look in:</source>
+      <translation>查找范围(&amp;L)：</translation>
+    </message>
+    <message>
+      <source>&amp;Map</source>
+      <translation>制图(&amp;M)</translation>
+    </message>
+    <message>
+      <source>&amp;View</source>
+      <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+      <source>(C = {c:g}, gamma = {gamma:.2g})</source>
+      <translation>（C = {c:g}，gamma = {gamma:.2g}）</translation>
+    </message>
+    <message>
+      <source>0.5% clip</source>
+      <translation>0.5% 线性拉伸</translation>
+    </message>
+    <message>
+      <source>1 pixel</source>
+      <translation>1 像元</translation>
+    </message>
+    <message>
+      <source>2% clip</source>
+      <translation>2% 线性拉伸</translation>
+    </message>
+    <message>
+      <source>5% clip</source>
+      <translation>5% 线性拉伸</translation>
+    </message>
+    <message>
+      <source>95% interval</source>
+      <translation>95% 置信区间</translation>
+    </message>
+    <message>
+      <source>95% interval of overall accuracy</source>
+      <translation>总体精度的 95% 置信区间</translation>
+    </message>
+    <message>
+      <source>A GeoTIFF, an ENVI cube, several band files or an ROI file. You can also drop files on this window.</source>
+      <translation>GeoTIFF、ENVI 影像、多个波段文件或感兴趣区（ROI）文件。也可以将文件直接拖放到此窗口。</translation>
+    </message>
+    <message>
+      <source>A buffer must hold from 1 to {most:,} rows.</source>
+      <translation>缓冲区须容纳 1 到 {most:,} 行。</translation>
+    </message>
+    <message>
+      <source>A class</source>
+      <translation>一个类别</translation>
+    </message>
+    <message>
+      <source>A class needs a name. Type one.</source>
+      <translation>类别需要名称。请输入名称。</translation>
+    </message>
+    <message>
+      <source>A class with a single label or region cannot be cross-validated, and is not counted.</source>
+      <translation>只有一个标注或区域的类别无法交叉验证，因此未计入。</translation>
+    </message>
+    <message>
+      <source>A file of spectra has no areas to validate. Import a second file as its reference set.</source>
+      <translation>光谱文件没有可验证的面积。请另导入一个文件作为参考数据集。</translation>
+    </message>
+    <message>
+      <source>A majority filter cannot be {size} pixels wide. Choose an odd number from 3 to {limit}.</source>
+      <translation>众数滤波的窗口宽度不能为 {size} 个像元。请选择 3 到 {limit} 之间的奇数。</translation>
+    </message>
+    <message>
+      <source>A map holds at most {limit} classes. Merge or delete some classes first.</source>
+      <translation>一幅分类图最多有 {limit} 个类别。请先合并或删除一些类别。</translation>
+    </message>
+    <message>
+      <source>A new class</source>
+      <translation>新类别</translation>
+    </message>
+    <message>
+      <source>A new sample is stratified by the present map, and has to be answered anew. Unless the map's extent has changed, the one you have still gives a valid estimate.</source>
+      <translation>新样本将按当前分类图分层，并且需要重新判读。只要分类图的范围没有改变，现有样本仍能给出有效的估计。</translation>
+    </message>
+    <message>
+      <source>A random half</source>
+      <translation>随机抽取一半</translation>
+    </message>
+    <message>
+      <source>A reference set to score against</source>
+      <translation>用于评价的参考数据集</translation>
+    </message>
+    <message>
+      <source>A region counts as the root of its size, as it does in training.</source>
+      <translation>与训练时一样，一个区域按其像元数的平方根计权。</translation>
+    </message>
+    <message>
+      <source>A region of {size:,} pixels</source>
+      <translation>含 {size:,} 个像元的区域</translation>
+    </message>
+    <message>
+      <source>A round cannot hold {batch} questions. Choose a number from 1 to {limit:,}.</source>
+      <translation>每轮不能有 {batch} 个问题。请选择 1 到 {limit:,} 之间的数。</translation>
+    </message>
+    <message>
+      <source>A round is won or lost where a paired t-test over the seeds finds a difference in overall accuracy at the {level:.0%} level. The last column is the same test on the areas.</source>
+      <translation>对各随机种子的总体精度做配对 t 检验，差异在 {level:.0%} 水平上显著时，该轮记为胜或负。最后一列是对曲线下面积所做的同一检验。</translation>
+    </message>
+    <message>
+      <source>A sample holds from 1 to {limit:,} pixels. Choose a size in that range.</source>
+      <translation>样本量须在 1 到 {limit:,} 个像元之间。请在此范围内选择。</translation>
+    </message>
+    <message>
+      <source>A scene, ROI file or table</source>
+      <translation>影像、ROI 文件或表格</translation>
+    </message>
+    <message>
+      <source>A second image, only to look at</source>
+      <translation>另一幅影像，仅供目视参考</translation>
+    </message>
+    <message>
+      <source>A separate test set leaves nothing to split into blocks. Choose one of the two.</source>
+      <translation>使用单独的测试集时无需再划分区块。请二者选一。</translation>
+    </message>
+    <message>
+      <source>A simulation needs a strategy, a budget and seeds from 1 up, and label noise from 0 to 1.</source>
+      <translation>模拟需要指定策略，问题总数和随机种子个数至少为 1，标注噪声在 0 到 1 之间。</translation>
+    </message>
+    <message>
+      <source>A table has no map.</source>
+      <translation>表格数据没有分类图。</translation>
+    </message>
+    <message>
+      <source>About Quadrat</source>
+      <translation>关于 Quadrat</translation>
+    </message>
+    <message>
+      <source>About {seconds:,.0f} s left.</source>
+      <translation>约剩 {seconds:,.0f} 秒。</translation>
+    </message>
+    <message>
+      <source>Accept the model's guess</source>
+      <translation>接受模型的预测</translation>
+    </message>
+    <message>
+      <source>Accuracies and areas were estimated by weighting each stratum by its area (Olofsson et al. 2014).</source>
+      <translation>精度和面积按各层面积加权估计（Olofsson et al. 2014）。</translation>
+    </message>
+    <message>
+      <source>Accuracy</source>
+      <translation>精度</translation>
+    </message>
+    <message>
+      <source>Accuracy by class</source>
+      <translation>各类别精度</translation>
+    </message>
+    <message>
+      <source>Accuracy of each class</source>
+      <translation>各类别精度</translation>
+    </message>
+    <message>
+      <source>Across</source>
+      <translation>横轴</translation>
+    </message>
+    <message>
+      <source>Action</source>
+      <translation>操作</translation>
+    </message>
+    <message>
+      <source>Active learning (strategy: {strategy}; batch size: {batch}; rounds: {rounds}) chose {asked:,} pixels to label.</source>
+      <translation>主动学习（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）选出了 {asked:,} 个待标注像元。</translation>
+    </message>
+    <message>
+      <source>Add a class…</source>
+      <translation>添加类别…</translation>
+    </message>
+    <message>
+      <source>Add a mask</source>
+      <translation>添加掩膜</translation>
+    </message>
+    <message>
+      <source>Add a sharper image</source>
+      <translation>添加高分辨率影像</translation>
+    </message>
+    <message>
+      <source>Add a sharper image…</source>
+      <translation>添加高分辨率影像…</translation>
+    </message>
+    <message>
+      <source>Add classes from a scheme</source>
+      <translation>从分类体系添加类别</translation>
+    </message>
+    <message>
+      <source>Add classes from a scheme…</source>
+      <translation>从分类体系添加类别…</translation>
+    </message>
+    <message>
+      <source>Add…</source>
+      <translation>添加…</translation>
+    </message>
+    <message>
+      <source>Advanced</source>
+      <translation>高级</translation>
+    </message>
+    <message>
+      <source>After {asked:,} questions, as mean ± standard deviation (seeds: {seeds:,}). The area is under the curve of overall accuracy, and is 1 at best. The last two columns are the questions asked and the labels trained on when overall accuracy first reached {target}.</source>
+      <translation>提问 {asked:,} 次后的结果，以均值 ± 标准差表示（{seeds:,} 个随机种子）。曲线下面积按总体精度曲线计算，最大为 1。最后两列是总体精度首次达到 {target} 时的提问数和训练标注数。</translation>
+    </message>
+    <message>
+      <source>Against</source>
+      <translation>对比策略</translation>
+    </message>
+    <message>
+      <source>Agreement with a reference set</source>
+      <translation>与参考数据集的一致性</translation>
+    </message>
+    <message>
+      <source>Agreement with reference</source>
+      <translation>与参考数据的一致性</translation>
+    </message>
+    <message>
+      <source>Agreement with {count:,} reference pixels, which were not treated as a probability sample, was {overall} (Kappa {kappa}).</source>
+      <translation>与 {count:,} 个参考像元（未视为概率样本）的一致率为 {overall}（Kappa {kappa}）。</translation>
+    </message>
+    <message>
+      <source>All files (*)</source>
+      <translation>所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>All the labels in {path} lie outside the image. Check that they were made for this image, or name their coordinate system (--crs).</source>
+      <translation>{path} 中的所有标注都在影像之外。请确认它们是为此影像制作的，或指定其坐标系。</translation>
+    </message>
+    <message>
+      <source>All the points in {path} lie outside the image. Check that x and y are not swapped, and name their coordinate system (--crs). Pixel positions go in columns named “row” and “column”.</source>
+      <translation>{path} 中的所有点都在影像之外。请检查 x 和 y 是否颠倒，并指定其坐标系。行列号应放在名为“row”和“column”的列中。</translation>
+    </message>
+    <message>
+      <source>Allocation disagreement (wrong places)</source>
+      <translation>分配不一致（位置有误）</translation>
+    </message>
+    <message>
+      <source>An ENVI header cannot describe where this image's pixels lie. Export the map as a GeoTIFF.</source>
+      <translation>ENVI 头文件无法描述此影像的像元位置。请将分类图导出为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>An accuracy needs a reference set, or at least two labels or regions in each of two classes.</source>
+      <translation>计算精度需要参考数据集，或有两个类别各至少有两个标注或区域。</translation>
+    </message>
+    <message>
+      <source>An export would replace {path}, which the project has read from. Choose another folder.</source>
+      <translation>导出会替换本项目读取过的 {path}。请另选文件夹。</translation>
+    </message>
+    <message>
+      <source>Answer the round</source>
+      <translation>回答本轮</translation>
+    </message>
+    <message>
+      <source>Answer with a class</source>
+      <translation>用某个类别作答</translation>
+    </message>
+    <message>
+      <source>Answer with a new class…</source>
+      <translation>用新类别作答…</translation>
+    </message>
+    <message>
+      <source>Answered: {answered:,} of {size:,}. “Can't tell”: {unknown:,}.</source>
+      <translation>已判读 {answered:,} 个，共 {size:,} 个。“无法判断”：{unknown:,} 个。</translation>
+    </message>
+    <message>
+      <source>Answers read from {name}: {count:,}.</source>
+      <translation>已从 {name} 读取 {count:,} 条判读结果。</translation>
+    </message>
+    <message>
+      <source>Anywhere</source>
+      <translation>任意位置</translation>
+    </message>
+    <message>
+      <source>Apply</source>
+      <translation>应用</translation>
+    </message>
+    <message>
+      <source>Apply these changes first, then choose Map &gt; Draw an area of interest.</source>
+      <translation>请先应用这些更改，再选择“制图 &gt; 绘制研究区”。</translation>
+    </message>
+    <message>
+      <source>Area mapped</source>
+      <translation>制图面积</translation>
+    </message>
+    <message>
+      <source>Area of each class</source>
+      <translation>各类别面积</translation>
+    </message>
+    <message>
+      <source>Area of interest</source>
+      <translation>研究区</translation>
+    </message>
+    <message>
+      <source>Area under curve</source>
+      <translation>曲线下面积</translation>
+    </message>
+    <message>
+      <source>Area when sampled, ha</source>
+      <translation>抽样时面积（公顷）</translation>
+    </message>
+    <message>
+      <source>Areas</source>
+      <translation>面积</translation>
+    </message>
+    <message>
+      <source>Arrow keys</source>
+      <translation>方向键</translation>
+    </message>
+    <message>
+      <source>As the file says</source>
+      <translation>以文件为准</translation>
+    </message>
+    <message>
+      <source>As the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Ask</source>
+      <translation>提问范围</translation>
+    </message>
+    <message>
+      <source>Ask new questions</source>
+      <translation>提出新问题</translation>
+    </message>
+    <message>
+      <source>Asked</source>
+      <translation>提问数</translation>
+    </message>
+    <message>
+      <source>Asks about doubtful pixels on the rims of clusters, and passes over outliers.</source>
+      <translation>询问聚类边缘上不确定的像元，并跳过离群点。</translation>
+    </message>
+    <message>
+      <source>Asks about doubtful, remote pixels, and trains only on its mistakes, thinned to balance.</source>
+      <translation>询问不确定且远离已有标注的像元，只用分错的样本训练，并抽稀以保持均衡。</translation>
+    </message>
+    <message>
+      <source>Asks about doubtful, unfamiliar pixels that a person can name, and feeds rare classes.</source>
+      <translation>询问不确定、陌生且人能判读的像元，并照顾稀有类别。</translation>
+    </message>
+    <message>
+      <source>Asks about pixels drawn at random.</source>
+      <translation>询问随机抽取的像元。</translation>
+    </message>
+    <message>
+      <source>Asks about pixels on the thin rims of clusters, whatever the model thinks.</source>
+      <translation>询问聚类稀疏边缘上的像元，不考虑模型的判断。</translation>
+    </message>
+    <message>
+      <source>Asks about the pixels nearest to the boundary between any two classes.</source>
+      <translation>询问最靠近任意两类决策边界的像元。</translation>
+    </message>
+    <message>
+      <source>Asks about the pixels whose chances are spread most evenly over the classes.</source>
+      <translation>询问各类别概率分布最均匀的像元。</translation>
+    </message>
+    <message>
+      <source>Asks about the pixels whose two likeliest classes are closest.</source>
+      <translation>询问最可能的两个类别概率最接近的像元。</translation>
+    </message>
+    <message>
+      <source>Asks doubtful pixels, typical middling ones and a few sure ones. It suits a new date.</source>
+      <translation>询问不确定的像元、把握居中的典型像元和少量确定的像元。适用于新时相的影像。</translation>
+    </message>
+    <message>
+      <source>At the end of the budget, from the first seed.</source>
+      <translation>问题总数用完时的结果，取自第一个随机种子。</translation>
+    </message>
+    <message>
+      <source>At the end of the budget, summed over the seeds.</source>
+      <translation>问题总数用完时的结果，为各随机种子之和。</translation>
+    </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>Automatic; or a number, or none</source>
+      <translation>自动；或填数值，或填“无”</translation>
+    </message>
+    <message>
+      <source>Average accuracy</source>
+      <translation>平均精度</translation>
+    </message>
+    <message>
+      <source>Average accuracy (mean of the producer's)</source>
+      <translation>平均精度（生产者精度的均值）</translation>
+    </message>
+    <message>
+      <source>Ba-AL</source>
+      <translation>Ba-AL</translation>
+    </message>
+    <message>
+      <source>Ba-AL as published</source>
+      <translation>Ba-AL（论文原版）</translation>
+    </message>
+    <message>
+      <source>Back to the question</source>
+      <translation>返回当前问题</translation>
+    </message>
+    <message>
+      <source>Background</source>
+      <translation>背景</translation>
+    </message>
+    <message>
+      <source>Band</source>
+      <translation>波段</translation>
+    </message>
+    <message>
+      <source>Band {number}</source>
+      <translation>波段 {number}</translation>
+    </message>
+    <message>
+      <source>Band {number} of {path} is at {found:.1f} nm, where the model expects {expected:.1f} nm. Give the same bands in the same order, or train a model on this image.</source>
+      <translation>{path} 的波段 {number} 位于 {found:.1f} nm，而模型需要 {expected:.1f} nm。请按相同顺序提供相同的波段，或在此影像上训练模型。</translation>
+    </message>
+    <message>
+      <source>Band {number} of {path} is “{found}”, where the model expects “{expected}”. Give the same bands in the same order, or train a model on this image.</source>
+      <translation>{path} 的波段 {number} 是“{found}”，而模型需要“{expected}”。请按相同顺序提供相同的波段，或在此影像上训练模型。</translation>
+    </message>
+    <message>
+      <source>Bands</source>
+      <translation>波段</translation>
+    </message>
+    <message>
+      <source>Bands, masks and area</source>
+      <translation>波段、掩膜与研究区</translation>
+    </message>
+    <message>
+      <source>Bands, masks and area…</source>
+      <translation>波段、掩膜与研究区…</translation>
+    </message>
+    <message>
+      <source>Becomes</source>
+      <translation>导入为</translation>
+    </message>
+    <message>
+      <source>Blue</source>
+      <translation>蓝</translation>
+    </message>
+    <message>
+      <source>Breaking ties</source>
+      <translation>最优与次优类别差（BT）</translation>
+    </message>
+    <message>
+      <source>Browse</source>
+      <translation>浏览</translation>
+    </message>
+    <message>
+      <source>Brush</source>
+      <translation>画笔</translation>
+    </message>
+    <message>
+      <source>C and gamma must be above zero. Raise them, or leave them out.</source>
+      <translation>C 和 gamma 必须大于零。请调高，或不予指定。</translation>
+    </message>
+    <message>
+      <source>CSV (*.csv)</source>
+      <translation>CSV (*.csv)</translation>
+    </message>
+    <message>
+      <source>Can't tell</source>
+      <translation>无法判断</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cautious range</source>
+      <translation>保守范围</translation>
+    </message>
+    <message>
+      <source>Change the colour…</source>
+      <translation>更改颜色…</translation>
+    </message>
+    <message>
+      <source>Checking accuracy</source>
+      <translation>正在检查精度</translation>
+    </message>
+    <message>
+      <source>Choose a class</source>
+      <translation>选择类别</translation>
+    </message>
+    <message>
+      <source>Choose a class to draw with first.</source>
+      <translation>请先选择要绘制的类别。</translation>
+    </message>
+    <message>
+      <source>Choose a class to label it.</source>
+      <translation>请选择一个类别来标注它。</translation>
+    </message>
+    <message>
+      <source>Choose a folder for the tables and figures</source>
+      <translation>选择保存图表的文件夹</translation>
+    </message>
+    <message>
+      <source>Choose a scene, an ROI file with spectra or a table to compare on.</source>
+      <translation>请选择用于比较的影像、带光谱的 ROI 文件或表格。</translation>
+    </message>
+    <message>
+      <source>Choose strategies and press Compare. The truth answers their questions.</source>
+      <translation>选择策略后点击“比较”。各策略提出的问题由真值回答。</translation>
+    </message>
+    <message>
+      <source>Choose the class to draw with, below or by its key.</source>
+      <translation>请在下方或用快捷键选择要绘制的类别。</translation>
+    </message>
+    <message>
+      <source>Choosing questions</source>
+      <translation>正在选择问题</translation>
+    </message>
+    <message>
+      <source>Choosing questions…</source>
+      <translation>正在选择问题…</translation>
+    </message>
+    <message>
+      <source>Chosen from the labels</source>
+      <translation>根据标注自动选择</translation>
+    </message>
+    <message>
+      <source>Class</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Class field</source>
+      <translation>类别字段</translation>
+    </message>
+    <message>
+      <source>Class in the file</source>
+      <translation>文件中的类别</translation>
+    </message>
+    <message>
+      <source>Class scheme (*.csv)</source>
+      <translation>分类体系 (*.csv)</translation>
+    </message>
+    <message>
+      <source>Class spectra</source>
+      <translation>类别光谱</translation>
+    </message>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Classes in the file</source>
+      <translation>文件中的类别</translation>
+    </message>
+    <message>
+      <source>Classes paired under different names (reference = map): {pairs}.</source>
+      <translation>名称不同但已配对的类别（参考数据 = 分类图）：{pairs}。</translation>
+    </message>
+    <message>
+      <source>Classification and accuracy report, {date}</source>
+      <translation>分类与精度评价报告，{date}</translation>
+    </message>
+    <message>
+      <source>Classifier</source>
+      <translation>分类器</translation>
+    </message>
+    <message>
+      <source>Clean up the map</source>
+      <translation>分类后处理</translation>
+    </message>
+    <message>
+      <source>Clean up the map…</source>
+      <translation>分类后处理…</translation>
+    </message>
+    <message>
+      <source>Clear</source>
+      <translation>清除</translation>
+    </message>
+    <message>
+      <source>Click a cell to see its pixels on the map.</source>
+      <translation>单击单元格，可在地图上查看其像元。</translation>
+    </message>
+    <message>
+      <source>Click a pixel to label the similar ones around it. Esc returns to the questions.</source>
+      <translation>单击一个像元，即可标注其周围的相似像元。按 Esc 返回提问。</translation>
+    </message>
+    <message>
+      <source>Click a row to see the pixel, then give it another class.</source>
+      <translation>单击一行查看该像元，然后可改为其他类别。</translation>
+    </message>
+    <message>
+      <source>Click the corners; a double click or Enter closes it, and Esc cancels.</source>
+      <translation>依次单击各顶点；双击或按 Enter 闭合，按 Esc 取消。</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Close the project</source>
+      <translation>关闭项目</translation>
+    </message>
+    <message>
+      <source>Close-up</source>
+      <translation>局部放大图</translation>
+    </message>
+    <message>
+      <source>Clouds and their shadows are masked by {name}.</source>
+      <translation>已用 {name} 对云和云影做掩膜。</translation>
+    </message>
+    <message>
+      <source>Cluster rims by density entropy (BSDE)</source>
+      <translation>基于密度熵的簇边缘（BSDE）</translation>
+    </message>
+    <message>
+      <source>Cluster rims by geometry (GAL)</source>
+      <translation>基于几何的簇边缘（GAL）</translation>
+    </message>
+    <message>
+      <source>Colour infrared</source>
+      <translation>标准假彩色</translation>
+    </message>
+    <message>
+      <source>Column</source>
+      <translation>列</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Compare strategies</source>
+      <translation>比较策略</translation>
+    </message>
+    <message>
+      <source>Compare strategies…</source>
+      <translation>比较策略…</translation>
+    </message>
+    <message>
+      <source>Comparing</source>
+      <translation>正在比较</translation>
+    </message>
+    <message>
+      <source>Component {number}</source>
+      <translation>主成分 {number}</translation>
+    </message>
+    <message>
+      <source>Composite</source>
+      <translation>波段组合</translation>
+    </message>
+    <message>
+      <source>Confidence is written as a GeoTIFF. End {path} with .tif.</source>
+      <translation>置信度以 GeoTIFF 格式保存。请让 {path} 以 .tif 结尾。</translation>
+    </message>
+    <message>
+      <source>Confirm {name}</source>
+      <translation>确认为“{name}”</translation>
+    </message>
+    <message>
+      <source>Confusion matrices</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Confusion matrix</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Confusion matrix, in percent of the area</source>
+      <translation>混淆矩阵（面积百分比）</translation>
+    </message>
+    <message>
+      <source>Confusion matrix, in pixels</source>
+      <translation>混淆矩阵（像元数）</translation>
+    </message>
+    <message>
+      <source>Contents</source>
+      <translation>目录</translation>
+    </message>
+    <message>
+      <source>Continue on another image</source>
+      <translation>在另一幅影像上继续</translation>
+    </message>
+    <message>
+      <source>Continue on another image…</source>
+      <translation>在另一幅影像上继续…</translation>
+    </message>
+    <message>
+      <source>Coordinate</source>
+      <translation>坐标</translation>
+    </message>
+    <message>
+      <source>Coordinate system</source>
+      <translation>坐标系</translation>
+    </message>
+    <message>
+      <source>Coordinates cannot be converted from {source} to {target}. Assign the right coordinate system to the file in your GIS.</source>
+      <translation>无法将坐标从 {source} 转换到 {target}。请在 GIS 软件中为该文件指定正确的坐标系。</translation>
+    </message>
+    <message>
+      <source>Copy the log</source>
+      <translation>复制日志</translation>
+    </message>
+    <message>
+      <source>Counting pixels…</source>
+      <translation>正在统计像元…</translation>
+    </message>
+    <message>
+      <source>Cross-validation on the training labels</source>
+      <translation>训练标注的交叉验证</translation>
+    </message>
+    <message>
+      <source>Cross-validation on {count:,} training labels, with each polygon, stroke or patch kept in one fold, gave {overall} (Kappa {kappa}); this is not an estimate of the map's accuracy.</source>
+      <translation>对 {count:,} 个训练标注进行交叉验证（同一多边形、笔画或图斑归入同一折），结果为 {overall}（Kappa {kappa}）；该值不是对分类图精度的估计。</translation>
+    </message>
+    <message>
+      <source>Cross-validation only</source>
+      <translation>仅为交叉验证</translation>
+    </message>
+    <message>
+      <source>Custom</source>
+      <translation>自定义</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>Data</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>Delete</source>
+      <translation>删除</translation>
+    </message>
+    <message>
+      <source>Delete the class</source>
+      <translation>删除类别</translation>
+    </message>
+    <message>
+      <source>Delete {name}? Pixels that lose this label, reference and validation ones included: {count:,}. Undo brings them back.</source>
+      <translation>是否删除“{name}”？将有 {count:,} 个像元失去此标注（含参考像元和验证像元）。可通过撤销恢复。</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>关闭提示</translation>
+    </message>
+    <message>
+      <source>Doubt</source>
+      <translation>不确定性</translation>
+    </message>
+    <message>
+      <source>Drag over the labels to remove. Esc returns to the questions.</source>
+      <translation>在要删除的标注上拖动。按 Esc 返回提问。</translation>
+    </message>
+    <message>
+      <source>Drag to paint; drag with the right button to pan. Esc returns to the questions.</source>
+      <translation>拖动以涂画；按住右键拖动以平移。按 Esc 返回提问。</translation>
+    </message>
+    <message>
+      <source>Draw</source>
+      <translation>绘制</translation>
+    </message>
+    <message>
+      <source>Draw a new sample</source>
+      <translation>重新抽取样本</translation>
+    </message>
+    <message>
+      <source>Draw a new validation sample…</source>
+      <translation>重新抽取验证样本…</translation>
+    </message>
+    <message>
+      <source>Draw an area of interest</source>
+      <translation>绘制研究区</translation>
+    </message>
+    <message>
+      <source>Draw the sample</source>
+      <translation>抽取样本</translation>
+    </message>
+    <message>
+      <source>Drawing the sample</source>
+      <translation>正在抽取样本</translation>
+    </message>
+    <message>
+      <source>Drawing {name}</source>
+      <translation>正在绘制“{name}”</translation>
+    </message>
+    <message>
+      <source>Drawn on the map</source>
+      <translation>在地图上绘制的范围</translation>
+    </message>
+    <message>
+      <source>Draws</source>
+      <translation>平</translation>
+    </message>
+    <message>
+      <source>ENVI ASCII ROI (*.txt)</source>
+      <translation>ENVI ASCII ROI (*.txt)</translation>
+    </message>
+    <message>
+      <source>ENVI classification (*.img *.dat *.hdr)</source>
+      <translation>ENVI 分类图 (*.img *.dat *.hdr)</translation>
+    </message>
+    <message>
+      <source>Each group of labels is predicted by a model trained without it. This is a hint of progress, not the map's accuracy: the pixels that a learner asks about are the hardest in the scene.</source>
+      <translation>每组标注都由未用该组训练的模型来预测。这只能提示进展，并非分类图的精度：主动学习所询问的是影像中最难分的像元。</translation>
+    </message>
+    <message>
+      <source>Each sample pixel is weighted by the area that it stands for.</source>
+      <translation>每个样本像元按其代表的面积加权。</translation>
+    </message>
+    <message>
+      <source>Earlier answers that they changed: {count:,}. Undo restores them.</source>
+      <translation>其中 {count:,} 条改变了先前的判读结果。可通过撤销恢复。</translation>
+    </message>
+    <message>
+      <source>Earlier labels that this changed: {count:,}.</source>
+      <translation>此操作改变了 {count:,} 个已有标注。</translation>
+    </message>
+    <message>
+      <source>Enlarge</source>
+      <translation>扩大</translation>
+    </message>
+    <message>
+      <source>Enlarge the lower panel</source>
+      <translation>放大下方面板</translation>
+    </message>
+    <message>
+      <source>Enlarge the sample</source>
+      <translation>扩大样本</translation>
+    </message>
+    <message>
+      <source>Enlarge the validation sample…</source>
+      <translation>扩大验证样本…</translation>
+    </message>
+    <message>
+      <source>Enlarge…</source>
+      <translation>扩大样本…</translation>
+    </message>
+    <message>
+      <source>Enter accepts the class that clean-up gave it: {name}.</source>
+      <translation>按 Enter 接受后处理所给的类别：{name}。</translation>
+    </message>
+    <message>
+      <source>Enter accepts the guess: {name}, {confidence}%.</source>
+      <translation>按 Enter 接受预测：{name}，{confidence}%。</translation>
+    </message>
+    <message>
+      <source>Equally</source>
+      <translation>等量分配</translation>
+    </message>
+    <message>
+      <source>Eraser</source>
+      <translation>橡皮擦</translation>
+    </message>
+    <message>
+      <source>Erasing labels</source>
+      <translation>正在擦除标注</translation>
+    </message>
+    <message>
+      <source>Error reduction among random pixels</source>
+      <translation>误差缩减（随机像元）</translation>
+    </message>
+    <message>
+      <source>Error reduction among the doubtful</source>
+      <translation>误差缩减（不确定像元）</translation>
+    </message>
+    <message>
+      <source>Estimate for the sampled area only, not for the whole map</source>
+      <translation>仅针对抽样范围的估计，不代表整幅分类图</translation>
+    </message>
+    <message>
+      <source>Estimate from a probability sample</source>
+      <translation>基于概率样本的估计</translation>
+    </message>
+    <message>
+      <source>Estimate from an unfinished probability sample</source>
+      <translation>基于未判读完的概率样本的估计</translation>
+    </message>
+    <message>
+      <source>Estimated area, ha</source>
+      <translation>估计面积（公顷）</translation>
+    </message>
+    <message>
+      <source>Estimated area, pixels</source>
+      <translation>估计面积（像元）</translation>
+    </message>
+    <message>
+      <source>Estimating accuracy</source>
+      <translation>正在估计精度</translation>
+    </message>
+    <message>
+      <source>Every class is left out of the map, so there is nothing to validate. Put one back.</source>
+      <translation>所有类别都已从分类图中排除，没有可验证的内容。请至少恢复一个类别。</translation>
+    </message>
+    <message>
+      <source>Every pixel has an answer. Next, import a reference set from the File menu, or export.</source>
+      <translation>所有像元都已有回答。下一步请从“文件”菜单导入参考数据集，或导出结果。</translation>
+    </message>
+    <message>
+      <source>Every pixel of {path} is also a training pixel, so nothing is left to score. Use a reference that was not trained on.</source>
+      <translation>{path} 的所有像元都是训练像元，没有可用于评价的像元。请使用未参与训练的参考数据。</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export everything to a folder</source>
+      <translation>全部导出到文件夹</translation>
+    </message>
+    <message>
+      <source>Export everything to a folder…</source>
+      <translation>全部导出到文件夹…</translation>
+    </message>
+    <message>
+      <source>Export the confusion matrix</source>
+      <translation>导出混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Export the confusion matrix…</source>
+      <translation>导出混淆矩阵…</translation>
+    </message>
+    <message>
+      <source>Export the labels</source>
+      <translation>导出标注</translation>
+    </message>
+    <message>
+      <source>Export the labels…</source>
+      <translation>导出标注…</translation>
+    </message>
+    <message>
+      <source>Export the map</source>
+      <translation>导出分类图</translation>
+    </message>
+    <message>
+      <source>Export the map…</source>
+      <translation>导出分类图…</translation>
+    </message>
+    <message>
+      <source>Export the model</source>
+      <translation>导出模型</translation>
+    </message>
+    <message>
+      <source>Export the model for LIBSVM</source>
+      <translation>导出 LIBSVM 模型</translation>
+    </message>
+    <message>
+      <source>Export the model for LIBSVM…</source>
+      <translation>导出 LIBSVM 模型…</translation>
+    </message>
+    <message>
+      <source>Export the model…</source>
+      <translation>导出模型…</translation>
+    </message>
+    <message>
+      <source>Exported to {path}</source>
+      <translation>已导出到 {path}</translation>
+    </message>
+    <message>
+      <source>Exporting</source>
+      <translation>正在导出</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Farmland seen by AVIRIS: 200 bands, 16 classes</source>
+      <translation>AVIRIS 农田影像：200 个波段，16 个类别</translation>
+    </message>
+    <message>
+      <source>Feature space</source>
+      <translation>特征空间</translation>
+    </message>
+    <message>
+      <source>Files of &amp;type:</source>
+      <translation>文件类型(&amp;T)：</translation>
+    </message>
+    <message>
+      <source>Fill value</source>
+      <translation>填充值</translation>
+    </message>
+    <message>
+      <source>Find a class</source>
+      <translation>查找类别</translation>
+    </message>
+    <message>
+      <source>Find a class by name…</source>
+      <translation>按名称查找类别…</translation>
+    </message>
+    <message>
+      <source>Find it…</source>
+      <translation>查找…</translation>
+    </message>
+    <message>
+      <source>For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata (random seed {seed}), allocated {allocation}. The pixels were presented in shuffled order without the map's class, and the answers were never used for training.</source>
+      <translation>验证时以分类图的类别为层，分层随机抽取了 {size:,} 个像元（随机种子 {seed}），样本量{allocation}。判读时像元顺序随机且不显示分类结果，判读结果从未用于训练。</translation>
+    </message>
+    <message>
+      <source>Freezing the map</source>
+      <translation>正在冻结分类图</translation>
+    </message>
+    <message>
+      <source>From a file…</source>
+      <translation>来自文件…</translation>
+    </message>
+    <message>
+      <source>From the {count:,} pixels compared, overall accuracy was estimated at {overall} percentage points (95% confidence interval).</source>
+      <translation>根据参与比较的 {count:,} 个像元，总体精度估计为 {overall} 个百分点（95% 置信区间）。</translation>
+    </message>
+    <message>
+      <source>Gallery</source>
+      <translation>批量确认</translation>
+    </message>
+    <message>
+      <source>Gamma</source>
+      <translation>Gamma</translation>
+    </message>
+    <message>
+      <source>GeoPackage (*.gpkg)</source>
+      <translation>GeoPackage (*.gpkg)</translation>
+    </message>
+    <message>
+      <source>GeoTIFF (*.tif *.tiff)</source>
+      <translation>GeoTIFF (*.tif *.tiff)</translation>
+    </message>
+    <message>
+      <source>Given as</source>
+      <translation>坐标类型</translation>
+    </message>
+    <message>
+      <source>Go</source>
+      <translation>转到</translation>
+    </message>
+    <message>
+      <source>Go on asking</source>
+      <translation>继续提问</translation>
+    </message>
+    <message>
+      <source>Go on from there</source>
+      <translation>继续上次的工作</translation>
+    </message>
+    <message>
+      <source>Go on without it</source>
+      <translation>不用该文件，继续</translation>
+    </message>
+    <message>
+      <source>Go to a coordinate</source>
+      <translation>转到坐标</translation>
+    </message>
+    <message>
+      <source>Go to a coordinate…</source>
+      <translation>转到坐标…</translation>
+    </message>
+    <message>
+      <source>Green</source>
+      <translation>绿</translation>
+    </message>
+    <message>
+      <source>Grey dots are the scene and coloured ones your labels. Click one to see it on the map.</source>
+      <translation>灰点为影像像元，彩色点为您的标注。单击一个点可在地图上查看。</translation>
+    </message>
+    <message>
+      <source>Hide the labels and ask</source>
+      <translation>隐藏标注并提问</translation>
+    </message>
+    <message>
+      <source>Highest entropy</source>
+      <translation>最大熵</translation>
+    </message>
+    <message>
+      <source>Holds no data</source>
+      <translation>没有数据</translation>
+    </message>
+    <message>
+      <source>Holds one value everywhere</source>
+      <translation>所有值都相同</translation>
+    </message>
+    <message>
+      <source>If it helps</source>
+      <translation>有帮助时使用</translation>
+    </message>
+    <message>
+      <source>Image</source>
+      <translation>影像</translation>
+    </message>
+    <message>
+      <source>Import</source>
+      <translation>导入</translation>
+    </message>
+    <message>
+      <source>Import a reference set</source>
+      <translation>导入参考数据集</translation>
+    </message>
+    <message>
+      <source>Import a reference set…</source>
+      <translation>导入参考数据集…</translation>
+    </message>
+    <message>
+      <source>Import labels</source>
+      <translation>导入标注</translation>
+    </message>
+    <message>
+      <source>Import labels…</source>
+      <translation>导入标注…</translation>
+    </message>
+    <message>
+      <source>Import {name}</source>
+      <translation>导入 {name}</translation>
+    </message>
+    <message>
+      <source>In a raster, 0 is</source>
+      <translation>栅格中的 0 表示</translation>
+    </message>
+    <message>
+      <source>In proportion to area</source>
+      <translation>按面积比例</translation>
+    </message>
+    <message>
+      <source>In proportion, with a minimum a class</source>
+      <translation>按比例，每类设下限</translation>
+    </message>
+    <message>
+      <source>In the sample</source>
+      <translation>样本量</translation>
+    </message>
+    <message>
+      <source>In {path}, the list “{key}” has no closing brace. The header is cut short or was edited wrongly: restore it.</source>
+      <translation>{path} 中的列表“{key}”缺少右花括号。头文件不完整或被误改，请将其恢复。</translation>
+    </message>
+    <message>
+      <source>In {path}, {name} does not hold real numbers. Save it as a full, real array.</source>
+      <translation>{path} 中的 {name} 不是实数数组。请将其保存为非稀疏的实数数组。</translation>
+    </message>
+    <message>
+      <source>In {path}, “{key} = {value}” cannot be used. Correct the header, or save the image as a GeoTIFF.</source>
+      <translation>{path} 中的“{key} = {value}”无法使用。请更正头文件，或将影像另存为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>Indian Pines</source>
+      <translation>Indian Pines</translation>
+    </message>
+    <message>
+      <source>Its RBF kernel had gamma = {gamma:.3g} on features of total variance 1, and C = {c:g}.</source>
+      <translation>其 RBF 核参数 gamma = {gamma:.3g}（特征总方差为 1），惩罚系数 C = {c:g}。</translation>
+    </message>
+    <message>
+      <source>Its truth</source>
+      <translation>对应真值</translation>
+    </message>
+    <message>
+      <source>Kappa</source>
+      <translation>Kappa</translation>
+    </message>
+    <message>
+      <source>Kappa, from the sample's counts</source>
+      <translation>Kappa（按样本计数）</translation>
+    </message>
+    <message>
+      <source>Kappa, weighted by area</source>
+      <translation>Kappa（按面积加权）</translation>
+    </message>
+    <message>
+      <source>Kappa: {grade}</source>
+      <translation>Kappa：{grade}</translation>
+    </message>
+    <message>
+      <source>Keyboard shortcuts</source>
+      <translation>键盘快捷键</translation>
+    </message>
+    <message>
+      <source>Keys</source>
+      <translation>按键</translation>
+    </message>
+    <message>
+      <source>LIBSVM could not write it</source>
+      <translation>LIBSVM 无法写入该文件</translation>
+    </message>
+    <message>
+      <source>LIBSVM does not predict the same with it</source>
+      <translation>LIBSVM 用该文件得到的预测结果不一致</translation>
+    </message>
+    <message>
+      <source>LIBSVM model (*.model)</source>
+      <translation>LIBSVM 模型 (*.model)</translation>
+    </message>
+    <message>
+      <source>Label</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>Labelled as {name}.</source>
+      <translation>已标注为“{name}”。</translation>
+    </message>
+    <message>
+      <source>Labelling the region</source>
+      <translation>正在标注区域</translation>
+    </message>
+    <message>
+      <source>Labels</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>Labels carried over from earlier images or from files of spectra numbered {count:,}.</source>
+      <translation>沿用自先前影像或光谱文件的标注共 {count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Labels left out because their pixels are masked: {count:,}.</source>
+      <translation>有 {count:,} 个标注因像元被掩膜而排除。</translation>
+    </message>
+    <message>
+      <source>Labels read: {labels:,}. Classes: {classes}.</source>
+      <translation>已读取 {labels:,} 个标注，共 {classes} 个类别。</translation>
+    </message>
+    <message>
+      <source>Labels that were drawn, picked or imported by the analyst numbered {count:,}.</source>
+      <translation>由分析人员绘制、选取或导入的标注共 {count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Labels to learn from</source>
+      <translation>用于训练的标注</translation>
+    </message>
+    <message>
+      <source>Labels worth a second look: {count}. See the Labels tab.</source>
+      <translation>有 {count} 个标注建议复查，请见“标注”选项卡。</translation>
+    </message>
+    <message>
+      <source>Labels: {labels:,} · Balance b = {balance:.2f}</source>
+      <translation>标注：{labels:,} · 均衡度 b = {balance:.2f}</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>语言</translation>
+    </message>
+    <message>
+      <source>Latitude, longitude</source>
+      <translation>纬度, 经度</translation>
+    </message>
+    <message>
+      <source>Layer or array</source>
+      <translation>图层或数组</translation>
+    </message>
+    <message>
+      <source>Layers</source>
+      <translation>图层</translation>
+    </message>
+    <message>
+      <source>Lead in area</source>
+      <translation>曲线下面积之差</translation>
+    </message>
+    <message>
+      <source>Learning curve</source>
+      <translation>学习曲线</translation>
+    </message>
+    <message>
+      <source>Learning curves</source>
+      <translation>学习曲线</translation>
+    </message>
+    <message>
+      <source>Learning settings</source>
+      <translation>学习设置</translation>
+    </message>
+    <message>
+      <source>Learning settings…</source>
+      <translation>学习设置…</translation>
+    </message>
+    <message>
+      <source>Leave it out</source>
+      <translation>排除该波段</translation>
+    </message>
+    <message>
+      <source>Leave out</source>
+      <translation>排除</translation>
+    </message>
+    <message>
+      <source>Leave out of the map</source>
+      <translation>从分类图中排除</translation>
+    </message>
+    <message>
+      <source>Left out</source>
+      <translation>已排除</translation>
+    </message>
+    <message>
+      <source>Left out because the reference gives them no class: {count:,}.</source>
+      <translation>因参考数据未给出类别而排除：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Left out because their “{field}” holds no answer: {n:,}.</source>
+      <translation>因“{field}”未填答案而略去：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Left out because they lie on nodata or a mask: {n:,}.</source>
+      <translation>因位于无数据区或掩膜内而排除：{n:,} 个。</translation>
+    </message>
+    <message>
+      <source>Left out because they lie outside the image: {n:,}.</source>
+      <translation>因位于影像之外而排除：{n:,} 个。</translation>
+    </message>
+    <message>
+      <source>Left out because two classes claim the same pixel: {n:,}.</source>
+      <translation>因同一像元被标为两个类别而排除：{n:,} 个。</translation>
+    </message>
+    <message>
+      <source>Left out by you</source>
+      <translation>由您排除</translation>
+    </message>
+    <message>
+      <source>Left out: {reason}</source>
+      <translation>已排除：{reason}</translation>
+    </message>
+    <message>
+      <source>Let the truth answer this round</source>
+      <translation>用真值回答本轮</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Line {line} of {path} has the code “{code}”. Write a whole number, or leave it empty.</source>
+      <translation>{path} 第 {line} 行的代码为“{code}”。请写整数，或留空。</translation>
+    </message>
+    <message>
+      <source>Line {line} of {path} has the colour “{colour}”. Write it as #rrggbb, or leave it empty.</source>
+      <translation>{path} 第 {line} 行的颜色为“{colour}”。请写成 #rrggbb 格式，或留空。</translation>
+    </message>
+    <message>
+      <source>Logistic regression</source>
+      <translation>逻辑回归</translation>
+    </message>
+    <message>
+      <source>Looking at the whole scene</source>
+      <translation>正在查看整幅影像</translation>
+    </message>
+    <message>
+      <source>Looks more like</source>
+      <translation>更像是</translation>
+    </message>
+    <message>
+      <source>Losses</source>
+      <translation>负</translation>
+    </message>
+    <message>
+      <source>Made with Quadrat {version}</source>
+      <translation>由 Quadrat {version} 生成</translation>
+    </message>
+    <message>
+      <source>Magenta where the model is unsure</source>
+      <translation>品红色表示模型没有把握之处</translation>
+    </message>
+    <message>
+      <source>Magic wand</source>
+      <translation>魔棒</translation>
+    </message>
+    <message>
+      <source>Majority filter</source>
+      <translation>众数滤波</translation>
+    </message>
+    <message>
+      <source>Manual</source>
+      <translation>用户手册</translation>
+    </message>
+    <message>
+      <source>Map</source>
+      <translation>分类图</translation>
+    </message>
+    <message>
+      <source>Map another image with this model…</source>
+      <translation>用此模型对另一幅影像分类…</translation>
+    </message>
+    <message>
+      <source>Map count</source>
+      <translation>分类图计数</translation>
+    </message>
+    <message>
+      <source>Map view</source>
+      <translation>地图视图</translation>
+    </message>
+    <message>
+      <source>Map x, y</source>
+      <translation>地图坐标 x, y</translation>
+    </message>
+    <message>
+      <source>Mapped area, ha</source>
+      <translation>图上面积（公顷）</translation>
+    </message>
+    <message>
+      <source>Mapped pixels</source>
+      <translation>图上像元数</translation>
+    </message>
+    <message>
+      <source>Maps</source>
+      <translation>分类图</translation>
+    </message>
+    <message>
+      <source>Marked as bad in the file</source>
+      <translation>文件中标记为坏波段</translation>
+    </message>
+    <message>
+      <source>Mask</source>
+      <translation>掩膜</translation>
+    </message>
+    <message>
+      <source>Mask clouds by the product's quality band</source>
+      <translation>用产品的质量波段做云掩膜</translation>
+    </message>
+    <message>
+      <source>Masks</source>
+      <translation>掩膜</translation>
+    </message>
+    <message>
+      <source>Masks left out {count:,} pixels, {share:.1%} of the image.</source>
+      <translation>掩膜排除了 {count:,} 个像元，占影像的 {share:.1%}。</translation>
+    </message>
+    <message>
+      <source>Means over the seeds, in bands of one standard deviation.</source>
+      <translation>曲线为各随机种子的均值，色带为一个标准差的范围。</translation>
+    </message>
+    <message>
+      <source>Measure</source>
+      <translation>指标</translation>
+    </message>
+    <message>
+      <source>Merge into another class…</source>
+      <translation>合并到其他类别…</translation>
+    </message>
+    <message>
+      <source>Merge {name} into</source>
+      <translation>将“{name}”合并到</translation>
+    </message>
+    <message>
+      <source>Methods</source>
+      <translation>方法</translation>
+    </message>
+    <message>
+      <source>Minimum a class</source>
+      <translation>每类最小样本量</translation>
+    </message>
+    <message>
+      <source>Minimum mapping unit</source>
+      <translation>最小制图单元</translation>
+    </message>
+    <message>
+      <source>Minimum to maximum</source>
+      <translation>最小值至最大值</translation>
+    </message>
+    <message>
+      <source>Missing values that were given their column's median: {n:,}.</source>
+      <translation>已用所在列的中位数填补 {n:,} 个缺失值。</translation>
+    </message>
+    <message>
+      <source>More labels are likely to help.</source>
+      <translation>继续标注很可能改善结果。</translation>
+    </message>
+    <message>
+      <source>Most reference pixels lie together in polygons or patches. The estimates hold only if each pixel was drawn at random on its own.</source>
+      <translation>多数参考像元集中在多边形或图斑内。只有各像元均为独立随机抽取时，估计结果才成立。</translation>
+    </message>
+    <message>
+      <source>Multiply the values by</source>
+      <translation>将像元值乘以</translation>
+    </message>
+    <message>
+      <source>N  New class…</source>
+      <translation>N  新建类别…</translation>
+    </message>
+    <message>
+      <source>Name a few pixels, watch the map settle, and know how right it is.</source>
+      <translation>只需标注少量像元，即可得到精度可信的分类图。</translation>
+    </message>
+    <message>
+      <source>Name of the class:</source>
+      <translation>类别名称：</translation>
+    </message>
+    <message>
+      <source>Nearest to a boundary</source>
+      <translation>最靠近决策边界</translation>
+    </message>
+    <message>
+      <source>New class</source>
+      <translation>新建类别</translation>
+    </message>
+    <message>
+      <source>New sample…</source>
+      <translation>重新抽样…</translation>
+    </message>
+    <message>
+      <source>Next, validate the map or export it.</source>
+      <translation>下一步请验证或导出分类图。</translation>
+    </message>
+    <message>
+      <source>No accuracy yet</source>
+      <translation>尚无精度</translation>
+    </message>
+    <message>
+      <source>No class has that in its name. Type less of it.</source>
+      <translation>没有名称包含该文字的类别。请少输入几个字。</translation>
+    </message>
+    <message>
+      <source>No class of {reference} has the name or the value of a class of {map}. Pair them with --pair REFERENCE=MAP, or choose another --field. The reference has: {theirs}. The map has: {ours}.</source>
+      <translation>{reference} 中没有类别与 {map} 的类别同名或同值。请用 --pair REFERENCE=MAP 配对，或用 --field 另选字段。参考数据的类别：{theirs}。分类图的类别：{ours}。</translation>
+    </message>
+    <message>
+      <source>No data</source>
+      <translation>无数据</translation>
+    </message>
+    <message>
+      <source>No data in any sampled pixel</source>
+      <translation>抽查的像元均无数据</translation>
+    </message>
+    <message>
+      <source>No image was named. Choose one file, several band files or a product folder.</source>
+      <translation>未指定影像。请选择一个文件、多个波段文件或产品文件夹。</translation>
+    </message>
+    <message>
+      <source>No label in {path} can be used: {on_nodata:,} lie on nodata or a mask, {outside:,} lie outside the image, and {in_conflict:,} are claimed by two classes. Check that the labels were made for this image.</source>
+      <translation>{path} 中没有可用的标注：{on_nodata:,} 个位于无数据区或掩膜内，{outside:,} 个位于影像之外，{in_conflict:,} 个被标为两个类别。请确认这些标注是为此影像制作的。</translation>
+    </message>
+    <message>
+      <source>No label yet: {names}. If you know where one lies, click it on the map.</source>
+      <translation>尚无标注的类别：{names}。如果知道其位置，请在地图上单击。</translation>
+    </message>
+    <message>
+      <source>No labels yet</source>
+      <translation>尚无标注</translation>
+    </message>
+    <message>
+      <source>No limit</source>
+      <translation>不限</translation>
+    </message>
+    <message>
+      <source>No pixel there has data, so nothing was changed.</source>
+      <translation>该处没有含数据的像元，因此未作更改。</translation>
+    </message>
+    <message>
+      <source>No target</source>
+      <translation>不设目标</translation>
+    </message>
+    <message>
+      <source>None yet. Every answer is saved as you give it, even before a project has a name.</source>
+      <translation>暂无项目。即使项目尚未命名，每个回答也会即时保存。</translation>
+    </message>
+    <message>
+      <source>North Carolina</source>
+      <translation>北卡罗来纳</translation>
+    </message>
+    <message>
+      <source>Not a spectral band</source>
+      <translation>非光谱波段</translation>
+    </message>
+    <message>
+      <source>Not used by the model</source>
+      <translation>模型未使用</translation>
+    </message>
+    <message>
+      <source>Not yet named</source>
+      <translation>尚未命名</translation>
+    </message>
+    <message>
+      <source>Nothing is left to ask</source>
+      <translation>没有可提问的像元了</translation>
+    </message>
+    <message>
+      <source>OK</source>
+      <translation>确定</translation>
+    </message>
+    <message>
+      <source>Off</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Off: spectra alone</source>
+      <translation>关闭：仅用光谱</translation>
+    </message>
+    <message>
+      <source>On</source>
+      <translation>开启</translation>
+    </message>
+    <message>
+      <source>Once there is a model, each round's questions appear here, grouped by its guess.</source>
+      <translation>有了模型之后，每轮的问题会按模型的预测分组显示在这里。</translation>
+    </message>
+    <message>
+      <source>One pixel in every {step} rows and columns was scored.</source>
+      <translation>每 {step} 行、每 {step} 列取一个像元参与评价。</translation>
+    </message>
+    <message>
+      <source>One seed cannot tell a lead from luck, so every round is a draw. Use more seeds.</source>
+      <translation>只有一个随机种子时无法区分领先与偶然，因此每轮都记为平局。请使用更多随机种子。</translation>
+    </message>
+    <message>
+      <source>Only an image can be split into blocks. Use the random split.</source>
+      <translation>只有影像才能划分为区块。请使用随机划分。</translation>
+    </message>
+    <message>
+      <source>Only for a scene</source>
+      <translation>仅影像需要</translation>
+    </message>
+    <message>
+      <source>Only the area of interest was mapped.</source>
+      <translation>仅对研究区进行了制图。</translation>
+    </message>
+    <message>
+      <source>Only those worth a second look</source>
+      <translation>仅显示建议复查的标注</translation>
+    </message>
+    <message>
+      <source>Opacity of {layer}</source>
+      <translation>{layer}的不透明度</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open a product folder</source>
+      <translation>打开产品文件夹</translation>
+    </message>
+    <message>
+      <source>Open a product folder…</source>
+      <translation>打开产品文件夹…</translation>
+    </message>
+    <message>
+      <source>Open an image, ROI file or project…</source>
+      <translation>打开影像、ROI 文件或项目…</translation>
+    </message>
+    <message>
+      <source>Open an image, its band files, an ROI file or a project</source>
+      <translation>打开影像、波段文件、ROI 文件或项目</translation>
+    </message>
+    <message>
+      <source>Open an image…</source>
+      <translation>打开影像…</translation>
+    </message>
+    <message>
+      <source>Opening</source>
+      <translation>正在打开</translation>
+    </message>
+    <message>
+      <source>Optional</source>
+      <translation>可选</translation>
+    </message>
+    <message>
+      <source>Or try an example</source>
+      <translation>或试用示例</translation>
+    </message>
+    <message>
+      <source>Overall accuracy</source>
+      <translation>总体精度</translation>
+    </message>
+    <message>
+      <source>Overall accuracy after each round of labelling.</source>
+      <translation>每轮标注后的总体精度。</translation>
+    </message>
+    <message>
+      <source>Overall accuracy, 95% interval</source>
+      <translation>总体精度及 95% 置信区间</translation>
+    </message>
+    <message>
+      <source>Overview map</source>
+      <translation>鹰眼图</translation>
+    </message>
+    <message>
+      <source>Page {number} of {pages}</source>
+      <translation>第 {number} 页，共 {pages} 页</translation>
+    </message>
+    <message>
+      <source>Pan the map</source>
+      <translation>平移地图</translation>
+    </message>
+    <message>
+      <source>Patches of fewer than {pixels:,} pixels were merged into their surroundings.</source>
+      <translation>少于 {pixels:,} 个像元的图斑已并入周围类别。</translation>
+    </message>
+    <message>
+      <source>Patches under {hectares:,.3g} ha are merged.</source>
+      <translation>小于 {hectares:,.3g} 公顷的图斑将被合并。</translation>
+    </message>
+    <message>
+      <source>Paused</source>
+      <translation>已暂停</translation>
+    </message>
+    <message>
+      <source>Peek under the classes (hold the key)</source>
+      <translation>暂时隐藏分类图（按住按键）</translation>
+    </message>
+    <message>
+      <source>Pick a pixel</source>
+      <translation>选取像元</translation>
+    </message>
+    <message>
+      <source>Pick the next pixel</source>
+      <translation>选取相邻像元</translation>
+    </message>
+    <message>
+      <source>Picture with a legend (*.png)</source>
+      <translation>带图例的图片 (*.png)</translation>
+    </message>
+    <message>
+      <source>Pixel value</source>
+      <translation>像元值</translation>
+    </message>
+    <message>
+      <source>Pixels</source>
+      <translation>像元数</translation>
+    </message>
+    <message>
+      <source>Pixels compared</source>
+      <translation>参与比较的像元数</translation>
+    </message>
+    <message>
+      <source>Pixels in all</source>
+      <translation>像元总数</translation>
+    </message>
+    <message>
+      <source>Pixels mapped</source>
+      <translation>制图像元数</translation>
+    </message>
+    <message>
+      <source>Pixels marked in yellow: {count:,}. Esc clears them.</source>
+      <translation>已用黄色标出 {count:,} 个像元。按 Esc 清除。</translation>
+    </message>
+    <message>
+      <source>Pixels now: {valid:,} to map, {masked:,} masked ({share:.1%} of the image), {outside:,} outside the area, {nodata:,} without data.</source>
+      <translation>当前像元：待分类 {valid:,} 个，被掩膜 {masked:,} 个（占影像的 {share:.1%}），研究区外 {outside:,} 个，无数据 {nodata:,} 个。</translation>
+    </message>
+    <message>
+      <source>Pixels of the validation sample must not train the model. Label a neighbouring pixel instead.</source>
+      <translation>验证样本的像元不能用于训练模型。请改为标注相邻像元。</translation>
+    </message>
+    <message>
+      <source>Pixels of the value {value}, taken for background: {count:,}.</source>
+      <translation>值为 {value}、被视为背景的像元：{count:,}。</translation>
+    </message>
+    <message>
+      <source>Pixels that could not be identified ({count:,}) were left out.</source>
+      <translation>其中 {count:,} 个无法判读，已予排除。</translation>
+    </message>
+    <message>
+      <source>Pixels to answer</source>
+      <translation>待判读像元数</translation>
+    </message>
+    <message>
+      <source>Pixels were drawn at random within strata and weighted by the area that they stand for. This is the only kind of accuracy that describes the whole map.</source>
+      <translation>像元在各层内随机抽取，并按其代表的面积加权。只有这种精度能描述整幅分类图。</translation>
+    </message>
+    <message>
+      <source>Pixels when sampled</source>
+      <translation>抽样时像元数</translation>
+    </message>
+    <message>
+      <source>Point {number} of {path} does not lie on a pixel of this validation sample. Check that it is this sample's file. If the point was moved or added, move it back or clear its class.</source>
+      <translation>{path} 中第 {number} 个点不在此验证样本的像元上。请确认这是该样本的文件。如果该点被移动过或是新增的，请将其移回，或清空其类别。</translation>
+    </message>
+    <message>
+      <source>Point {number} of {path} has the class “{name}”, which the project lacks. Correct its spelling, or add that class to the project first.</source>
+      <translation>{path} 中第 {number} 个点的类别为“{name}”，而项目中没有该类别。请更正名称，或先在项目中添加该类别。</translation>
+    </message>
+    <message>
+      <source>Point {number} of {path} repeats an earlier point with another class. Delete one of them.</source>
+      <translation>{path} 中第 {number} 个点与前面的某个点重复，但类别不同。请删除其中一个。</translation>
+    </message>
+    <message>
+      <source>Polygon</source>
+      <translation>多边形</translation>
+    </message>
+    <message>
+      <source>Polygons (*.gpkg *.shp *.geojson *.json *.kml)</source>
+      <translation>多边形 (*.gpkg *.shp *.geojson *.json *.kml)</translation>
+    </message>
+    <message>
+      <source>Polygons (*.gpkg)</source>
+      <translation>多边形 (*.gpkg)</translation>
+    </message>
+    <message>
+      <source>Polygons, or a raster that is not 0 where pixels are to be left out.</source>
+      <translation>可用多边形或栅格；栅格中非 0 处的像元将被排除。</translation>
+    </message>
+    <message>
+      <source>Precision wanted</source>
+      <translation>期望误差范围</translation>
+    </message>
+    <message>
+      <source>Press F5 for new questions.</source>
+      <translation>按 F5 获取新问题。</translation>
+    </message>
+    <message>
+      <source>Previews, flags, panchromatic bands and coarser copies are not used: {names}.</source>
+      <translation>未使用预览图、标志波段、全色波段和低分辨率副本：{names}。</translation>
+    </message>
+    <message>
+      <source>Principal components</source>
+      <translation>主成分</translation>
+    </message>
+    <message>
+      <source>Producer's accuracy</source>
+      <translation>生产者精度</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Quadrat manual</source>
+      <translation>Quadrat 用户手册（英文）</translation>
+    </message>
+    <message>
+      <source>Quadrat met an error that it did not expect. Every answer is safe in the project, and you can go on. To report it, copy the log.</source>
+      <translation>Quadrat 遇到了意外错误。所有回答都已保存在项目中，您可以继续工作。如需报告此问题，请复制日志。</translation>
+    </message>
+    <message>
+      <source>Quadrat model (*.qmodel)</source>
+      <translation>Quadrat 模型 (*.qmodel)</translation>
+    </message>
+    <message>
+      <source>Quadrat project (*.quadrat)</source>
+      <translation>Quadrat 项目 (*.quadrat)</translation>
+    </message>
+    <message>
+      <source>Quadrat {version} turns an unlabelled image into a map whose accuracy can be defended. It works offline, and is free software under the MIT licence.</source>
+      <translation>Quadrat {version} 可将未标注的影像制成精度经得起检验的分类图。它可离线使用，是采用 MIT 许可证的自由软件。</translation>
+    </message>
+    <message>
+      <source>Quality band</source>
+      <translation>质量波段</translation>
+    </message>
+    <message>
+      <source>Quantity disagreement (wrong amounts)</source>
+      <translation>数量不一致（数量有误）</translation>
+    </message>
+    <message>
+      <source>Question {number} of {total}</source>
+      <translation>问题 {number} / {total}</translation>
+    </message>
+    <message>
+      <source>Questions</source>
+      <translation>问题总数</translation>
+    </message>
+    <message>
+      <source>Questions a round</source>
+      <translation>每轮问题数</translation>
+    </message>
+    <message>
+      <source>Questions answered: {count:,}.</source>
+      <translation>已回答 {count:,} 个问题。</translation>
+    </message>
+    <message>
+      <source>Questions asked</source>
+      <translation>提问数</translation>
+    </message>
+    <message>
+      <source>Quit</source>
+      <translation>退出</translation>
+    </message>
+    <message>
+      <source>ROIs defined by a band threshold were left out. Convert them to pixels in ENVI.</source>
+      <translation>已排除由波段阈值定义的 ROI。请在 ENVI 中将其转换为像元。</translation>
+    </message>
+    <message>
+      <source>Random</source>
+      <translation>随机</translation>
+    </message>
+    <message>
+      <source>Random forest</source>
+      <translation>随机森林</translation>
+    </message>
+    <message>
+      <source>Read answers from the field</source>
+      <translation>读取外业调查结果</translation>
+    </message>
+    <message>
+      <source>Read answers from the field…</source>
+      <translation>读取外业调查结果…</translation>
+    </message>
+    <message>
+      <source>Read answers…</source>
+      <translation>读取外业结果…</translation>
+    </message>
+    <message>
+      <source>Reading…</source>
+      <translation>正在读取…</translation>
+    </message>
+    <message>
+      <source>Recent projects</source>
+      <translation>最近的项目</translation>
+    </message>
+    <message>
+      <source>Red</source>
+      <translation>红</translation>
+    </message>
+    <message>
+      <source>Red where this image is unlike every label, so the model may not hold</source>
+      <translation>红色表示此处影像与所有标注都不相似，模型可能不适用</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Redone: {step}</source>
+      <translation>已重做：{step}</translation>
+    </message>
+    <message>
+      <source>Reference</source>
+      <translation>参考数据</translation>
+    </message>
+    <message>
+      <source>Reference count</source>
+      <translation>参考计数</translation>
+    </message>
+    <message>
+      <source>Reference pixels that the map gives no class, which are in no figure: {count:,}.</source>
+      <translation>有 {count:,} 个参考像元在分类图中没有类别，未计入任何指标。</translation>
+    </message>
+    <message>
+      <source>Reference spectra have no surroundings, so they count only with context off.</source>
+      <translation>参考光谱没有邻域信息，只有关闭空间上下文时才会计入。</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Remove label</source>
+      <translation>删除标注</translation>
+    </message>
+    <message>
+      <source>Remove this pixel's label</source>
+      <translation>删除此像元的标注</translation>
+    </message>
+    <message>
+      <source>Rename the class</source>
+      <translation>重命名类别</translation>
+    </message>
+    <message>
+      <source>Rename…</source>
+      <translation>重命名…</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Results</source>
+      <translation>结果</translation>
+    </message>
+    <message>
+      <source>Reveal</source>
+      <translation>显示真值</translation>
+    </message>
+    <message>
+      <source>Reveal the true answer</source>
+      <translation>显示真值</translation>
+    </message>
+    <message>
+      <source>Round</source>
+      <translation>轮次</translation>
+    </message>
+    <message>
+      <source>Row</source>
+      <translation>行</translation>
+    </message>
+    <message>
+      <source>Row {row}, column {column}</source>
+      <translation>第 {row} 行，第 {column} 列</translation>
+    </message>
+    <message>
+      <source>Row, column</source>
+      <translation>行, 列</translation>
+    </message>
+    <message>
+      <source>Rows are the map and columns the reference. Blue is agreement and orange is confusion, the darker the larger its share of the row.</source>
+      <translation>行为分类图，列为参考数据。蓝色表示一致，橙色表示混淆；占该行的比例越大，颜色越深。</translation>
+    </message>
+    <message>
+      <source>Sample pixels answered “can't tell”: {count:,} of {size:,}. The estimates take them to be like the rest of their stratum; if they are harder, the map is less accurate than stated.</source>
+      <translation>{size:,} 个样本像元中有 {count:,} 个“无法判断”。估计时假定它们与所在层的其余像元相同；如果它们更难分，分类图的实际精度会低于所示数值。</translation>
+    </message>
+    <message>
+      <source>Sample pixels with no answer yet: {count:,} of {size:,}.</source>
+      <translation>{size:,} 个样本像元中有 {count:,} 个尚未判读。</translation>
+    </message>
+    <message>
+      <source>Save the classes as a scheme</source>
+      <translation>将类别保存为分类体系</translation>
+    </message>
+    <message>
+      <source>Save the classes as a scheme…</source>
+      <translation>将类别保存为分类体系…</translation>
+    </message>
+    <message>
+      <source>Save the project as</source>
+      <translation>项目另存为</translation>
+    </message>
+    <message>
+      <source>Save the project as…</source>
+      <translation>项目另存为…</translation>
+    </message>
+    <message>
+      <source>Saved as {path}. Every answer goes there from now on.</source>
+      <translation>已另存为 {path}。此后的回答都将保存到该文件。</translation>
+    </message>
+    <message>
+      <source>Scene, ROIs or table</source>
+      <translation>影像、ROI 或表格</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>Seeds</source>
+      <translation>随机种子个数</translation>
+    </message>
+    <message>
+      <source>Selected bands:</source>
+      <translation>所选波段：</translation>
+    </message>
+    <message>
+      <source>Send the sample to the field</source>
+      <translation>导出样本供外业调查</translation>
+    </message>
+    <message>
+      <source>Send the sample to the field…</source>
+      <translation>导出样本供外业调查…</translation>
+    </message>
+    <message>
+      <source>Send to the field…</source>
+      <translation>导出供外业…</translation>
+    </message>
+    <message>
+      <source>Separate blocks</source>
+      <translation>独立区块</translation>
+    </message>
+    <message>
+      <source>Share of the map</source>
+      <translation>占分类图比例</translation>
+    </message>
+    <message>
+      <source>Share of the map that the last rounds changed: {shares}.</source>
+      <translation>最近几轮中分类图的变化比例：{shares}。</translation>
+    </message>
+    <message>
+      <source>Shared among classes</source>
+      <translation>样本分配方式</translation>
+    </message>
+    <message>
+      <source>Sharper image</source>
+      <translation>高分辨率影像</translation>
+    </message>
+    <message>
+      <source>Shift and arrow keys</source>
+      <translation>Shift + 方向键</translation>
+    </message>
+    <message>
+      <source>Short-wave infrared</source>
+      <translation>短波红外</translation>
+    </message>
+    <message>
+      <source>Show a range on the map</source>
+      <translation>在地图上显示选定范围</translation>
+    </message>
+    <message>
+      <source>Show the folder</source>
+      <translation>打开文件夹</translation>
+    </message>
+    <message>
+      <source>Show the whole image</source>
+      <translation>显示全图</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>大小</translation>
+    </message>
+    <message>
+      <source>Size of the brush</source>
+      <translation>画笔大小</translation>
+    </message>
+    <message>
+      <source>Some labels are spectra with no surroundings, so the map uses spectra alone.</source>
+      <translation>部分标注是没有邻域信息的光谱，因此分类仅使用光谱。</translation>
+    </message>
+    <message>
+      <source>Some labels were stored as spectra in other bands than the ones now in use. Choose those bands again, or undo the import.</source>
+      <translation>部分标注以光谱形式保存，其波段与当前使用的不同。请重新选择那些波段，或撤销导入。</translation>
+    </message>
+    <message>
+      <source>Some runs heard only “can't tell”, so they have no map to compare. Raise the budget, or ask only where there is truth.</source>
+      <translation>部分运行得到的回答全是“无法判断”，没有可比较的分类图。请增加问题总数，或只在有真值处提问。</translation>
+    </message>
+    <message>
+      <source>Space  Can't tell</source>
+      <translation>空格  无法判断</translation>
+    </message>
+    <message>
+      <source>Spatial context</source>
+      <translation>空间上下文</translation>
+    </message>
+    <message>
+      <source>Spectra with no image around them have no spatial context. Turn it off.</source>
+      <translation>脱离影像的光谱没有空间上下文。请将其关闭。</translation>
+    </message>
+    <message>
+      <source>Start</source>
+      <translation>开始</translation>
+    </message>
+    <message>
+      <source>Start afresh</source>
+      <translation>重新开始</translation>
+    </message>
+    <message>
+      <source>Status</source>
+      <translation>状态</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Stop after</source>
+      <translation>提问上限</translation>
+    </message>
+    <message>
+      <source>Stop at an accuracy of</source>
+      <translation>达到此精度时停止</translation>
+    </message>
+    <message>
+      <source>Stop it</source>
+      <translation>停止任务</translation>
+    </message>
+    <message>
+      <source>Stopped.</source>
+      <translation>已停止。</translation>
+    </message>
+    <message>
+      <source>Strata with fewer than {few} answers, whose intervals are rough: {count} of {strata}.</source>
+      <translation>{strata} 个层中有 {count} 个的判读结果少于 {few} 个，其置信区间较为粗略。</translation>
+    </message>
+    <message>
+      <source>Strata with no answer cover {share:.2%} of the map. The estimates leave them out, and the intervals are widened to allow for anything there.</source>
+      <translation>没有判读结果的层占分类图的 {share:.2%}。估计中未包含这些层，置信区间已相应放宽，以涵盖其中的各种可能。</translation>
+    </message>
+    <message>
+      <source>Strategies</source>
+      <translation>策略</translation>
+    </message>
+    <message>
+      <source>Strategy</source>
+      <translation>策略</translation>
+    </message>
+    <message>
+      <source>Stretch</source>
+      <translation>拉伸</translation>
+    </message>
+    <message>
+      <source>Stretch to this view</source>
+      <translation>按当前视图拉伸</translation>
+    </message>
+    <message>
+      <source>Stretching</source>
+      <translation>正在拉伸</translation>
+    </message>
+    <message>
+      <source>Summary</source>
+      <translation>概要</translation>
+    </message>
+    <message>
+      <source>Support vector machine</source>
+      <translation>支持向量机</translation>
+    </message>
+    <message>
+      <source>Swipe</source>
+      <translation>卷帘</translation>
+    </message>
+    <message>
+      <source>Target accuracy</source>
+      <translation>目标精度</translation>
+    </message>
+    <message>
+      <source>Test on</source>
+      <translation>测试数据</translation>
+    </message>
+    <message>
+      <source>Test set</source>
+      <translation>测试集</translation>
+    </message>
+    <message>
+      <source>Text encoding</source>
+      <translation>文本编码</translation>
+    </message>
+    <message>
+      <source>That place lies outside the image. Check the order of the two numbers.</source>
+      <translation>该位置在影像之外。请检查两个数的顺序。</translation>
+    </message>
+    <message>
+      <source>The ROI counts in {path} do not add up: its ID column starts again in other places than its “ROI npts” lines say. Its rows were sorted or edited: export the ROIs again.</source>
+      <translation>{path} 中的 ROI 点数不符：ID 列重新编号的位置与“ROI npts”行不一致。数据行被排序或修改过，请重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>The ROI counts in {path} do not add up: its “ROI npts” lines promise {expected:,} points, but it holds {found:,}. It is cut short or was edited: export the ROIs again.</source>
+      <translation>{path} 中的 ROI 点数不符：按“ROI npts”行应有 {expected:,} 个点，实际有 {found:,} 个。文件不完整或被修改过，请重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>The ROI counts in {path} do not add up: “{name}” should have {expected:,} points, but has {found:,}. Correct its “ROI npts” line, or export the ROIs again.</source>
+      <translation>{path} 中的 ROI 点数不符：“{name}”应有 {expected:,} 个点，实际有 {found:,} 个。请更正其“ROI npts”行，或重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>The X and Y columns of {path} are not whole pixel numbers. Name map coordinates “Map X” and “Map Y”, or export the ROIs again.</source>
+      <translation>{path} 的 X 列和 Y 列不是整数行列号。请将地图坐标列命名为“Map X”和“Map Y”，或重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>The accuracy of this map has not been assessed.</source>
+      <translation>此分类图尚未进行精度评价。</translation>
+    </message>
+    <message>
+      <source>The area of interest encloses nothing. Draw it again, with three corners or more.</source>
+      <translation>研究区没有围成任何范围。请重新绘制，至少需要三个顶点。</translation>
+    </message>
+    <message>
+      <source>The array {name} was read as {height} rows, {width} columns and {count} bands.</source>
+      <translation>数组 {name} 已按 {height} 行、{width} 列、{count} 个波段读取。</translation>
+    </message>
+    <message>
+      <source>The band values in {path} differ from the image's but follow them closely, as after another calibration. The image's values were used.</source>
+      <translation>{path} 中的波段值与影像不同但高度相关，可能是定标方式不同。已使用影像的值。</translation>
+    </message>
+    <message>
+      <source>The band values in {path} do not match the image at the same pixels, so the ROIs were made for another image or have an offset. Open the image that they were drawn on; if this is the same ground on another date, choose to use the positions all the same (--trust-positions).</source>
+      <translation>{path} 中的波段值与影像相同位置的像元不符，说明这些 ROI 是为另一幅影像制作的，或存在偏移。请打开绘制时所用的影像；如果这是同一地区的另一时相，请勾选“即使光谱不符也使用这些位置”。</translation>
+    </message>
+    <message>
+      <source>The bands are fixed, since some labels come from another file.</source>
+      <translation>部分标注来自其他文件，因此不能更改波段。</translation>
+    </message>
+    <message>
+      <source>The budget of {budget} questions is spent.</source>
+      <translation>已达到 {budget} 个问题的提问上限。</translation>
+    </message>
+    <message>
+      <source>The class map, with its scale bar and legend</source>
+      <translation>分类图及其比例尺和图例</translation>
+    </message>
+    <message>
+      <source>The classes were taken from the field “{field}”.</source>
+      <translation>类别取自字段“{field}”。</translation>
+    </message>
+    <message>
+      <source>The classification used {used} of its {bands} bands.</source>
+      <translation>分类使用了 {bands} 个波段中的 {used} 个。</translation>
+    </message>
+    <message>
+      <source>The classifier ({classifier}; random seed {seed}) was trained on {labels:,} labelled pixels in {classes} classes, from {fewest:,} to {most:,} a class.</source>
+      <translation>分类器（{classifier}；随机种子 {seed}）使用 {classes} 个类别的 {labels:,} 个已标注像元训练，每类 {fewest:,} 至 {most:,} 个。</translation>
+    </message>
+    <message>
+      <source>The estimated area corrects the map for the errors found in the sample. The cautious range also allows for a class lying unseen in a large stratum: rely on it for rare classes.</source>
+      <translation>估计面积已根据样本中发现的误差对分类图做了校正。保守范围还考虑了某类别存在于较大的层中却未被抽到的可能，稀有类别请以此为准。</translation>
+    </message>
+    <message>
+      <source>The estimates are under the map. Export writes the report.</source>
+      <translation>估计结果见地图下方。点击“导出”可生成报告。</translation>
+    </message>
+    <message>
+      <source>The estimates stay hidden until you finish, or go back to Label.</source>
+      <translation>完成判读或返回“标注”之前，不显示估计结果。</translation>
+    </message>
+    <message>
+      <source>The field “{field}” of {path} has more than {limit} different values, so it does not hold classes. Choose another class field (--field).</source>
+      <translation>{path} 的字段“{field}”有超过 {limit} 个不同的值，因此不是类别字段。请另选类别字段。</translation>
+    </message>
+    <message>
+      <source>The field “{field}” of {path} is empty. Choose another class field (--field).</source>
+      <translation>{path} 的字段“{field}”为空。请另选类别字段。</translation>
+    </message>
+    <message>
+      <source>The file is still being read. Try again in a moment.</source>
+      <translation>文件仍在读取中。请稍后再试。</translation>
+    </message>
+    <message>
+      <source>The file labels {total:,} pixels, more than the limit of {limit:,}. They were thinned evenly, to one in every {step} rows and columns; classes of up to {small:,} pixels were kept whole.</source>
+      <translation>该文件标注了 {total:,} 个像元，超过上限 {limit:,}。已均匀抽稀为每 {step} 行、每 {step} 列取一个；不超过 {small:,} 个像元的类别完整保留。</translation>
+    </message>
+    <message>
+      <source>The files differ in pixel size or extent. All are read on the grid of {name}, {width} x {height} pixels, by nearest neighbour.</source>
+      <translation>各文件的像元大小或范围不同。已全部按最邻近法重采样到 {name} 的格网（{width} × {height} 像元）。</translation>
+    </message>
+    <message>
+      <source>The first questions are spread over the kinds of pixel in the image. The map appears when the round ends.</source>
+      <translation>最初的问题会覆盖影像中的各种像元。本轮结束后即显示分类图。</translation>
+    </message>
+    <message>
+      <source>The ground that the map covers has changed since the sample was drawn. Accuracies and areas hold only where the sampled map had a class. Draw a new sample for the whole map.</source>
+      <translation>抽样之后，分类图的覆盖范围有了变化。精度和面积仅适用于抽样时已分类的范围。如需评价整幅分类图，请重新抽取样本。</translation>
+    </message>
+    <message>
+      <source>The header of {path} does not give one “{key}” value for each of {count} bands, so that list was not used.</source>
+      <translation>{path} 的头文件没有为 {count} 个波段各给出一个“{key}”值，因此未使用该列表。</translation>
+    </message>
+    <message>
+      <source>The image has no valid pixel. Check its nodata value, its masks and the area of interest.</source>
+      <translation>影像没有有效像元。请检查其无数据值、掩膜和研究区。</translation>
+    </message>
+    <message>
+      <source>The image that is being mapped</source>
+      <translation>正在分类的影像</translation>
+    </message>
+    <message>
+      <source>The image to map</source>
+      <translation>待分类的影像</translation>
+    </message>
+    <message>
+      <source>The image's control points are too few, or lie on one line, so nothing can be placed on it by coordinates. Give it at least three that form a triangle.</source>
+      <translation>影像的控制点太少或位于同一直线上，无法按坐标定位。请至少提供三个能构成三角形的控制点。</translation>
+    </message>
+    <message>
+      <source>The image's units</source>
+      <translation>影像的单位</translation>
+    </message>
+    <message>
+      <source>The imagery ({name}; {grid}) was classified with Quadrat {version}.</source>
+      <translation>使用 Quadrat {version} 对影像（{name}；{grid}）进行了分类。</translation>
+    </message>
+    <message>
+      <source>The language changes when Quadrat next starts.</source>
+      <translation>语言设置将在下次启动 Quadrat 时生效。</translation>
+    </message>
+    <message>
+      <source>The learning curve starts after the first round.</source>
+      <translation>第一轮结束后开始绘制学习曲线。</translation>
+    </message>
+    <message>
+      <source>The legend in {path} is damaged. Restore that file, or delete it to do without its class names.</source>
+      <translation>{path} 中的图例已损坏。请恢复该文件；如果不需要其中的类别名称，也可将其删除。</translation>
+    </message>
+    <message>
+      <source>The map</source>
+      <translation>分类图</translation>
+    </message>
+    <message>
+      <source>The map changed after the sample was seen, so the estimators for strata that differ from the map's classes were used (Stehman 2014).</source>
+      <translation>分类图在查看样本之后有过更改，因此采用了适用于分层与分类图类别不一致情形的估计量（Stehman 2014）。</translation>
+    </message>
+    <message>
+      <source>The map changed after the sample was seen. The estimates are for the new map, through the strata of the map that was sampled and over that map's area (Stehman 2014).</source>
+      <translation>分类图在查看样本之后有过更改。估计结果针对新的分类图，但沿用抽样时分类图的分层和范围（Stehman 2014）。</translation>
+    </message>
+    <message>
+      <source>The map has changed since. Choose Validate for its estimates.</source>
+      <translation>此后分类图已有变化。请选择“验证”查看其估计结果。</translation>
+    </message>
+    <message>
+      <source>The map has no classified pixel to validate. Label some pixels first.</source>
+      <translation>分类图中没有可供验证的已分类像元。请先标注一些像元。</translation>
+    </message>
+    <message>
+      <source>The map has settled: more labels are unlikely to help. Validate it next.</source>
+      <translation>分类图已趋于稳定，继续标注帮助不大。下一步请进行验证。</translation>
+    </message>
+    <message>
+      <source>The map is compared with separate reference labels. The figures describe those places, which need not be typical of the whole map.</source>
+      <translation>将分类图与独立的参考标注进行比较。这些数值只反映参考标注所在的位置，未必能代表整幅分类图。</translation>
+    </message>
+    <message>
+      <source>The map is frozen as it would be exported. You then name a random sample of its pixels without seeing the map, and that gives its accuracy and each class's area, with 95% intervals.</source>
+      <translation>分类图将按导出时的状态冻结。随后请在看不到分类图的情况下判读随机抽取的像元，由此得到分类精度、各类别面积及其 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>The map is made from {parts}.</source>
+      <translation>分类图依据：{parts}。</translation>
+    </message>
+    <message>
+      <source>The map lacks these classes of the reference, so their pixels count as errors: {names}.</source>
+      <translation>分类图缺少参考数据中的以下类别，其像元均计为错误：{names}。</translation>
+    </message>
+    <message>
+      <source>The map shows the result as you choose. On a large scene, zoom to 1:1 to see it.</source>
+      <translation>结果即时显示。影像较大时，请缩放至 1:1 查看。</translation>
+    </message>
+    <message>
+      <source>The map was smoothed with a {size} × {size} majority filter.</source>
+      <translation>分类图经 {size} × {size} 众数滤波平滑。</translation>
+    </message>
+    <message>
+      <source>The map {name} ({grid}) was assessed with Quadrat {version}.</source>
+      <translation>使用 Quadrat {version} 对分类图 {name}（{grid}）进行了精度评价。</translation>
+    </message>
+    <message>
+      <source>The map's extent changed too, and the estimates hold only for the area that was sampled.</source>
+      <translation>分类图的范围也有变化，估计结果仅适用于抽样时的范围。</translation>
+    </message>
+    <message>
+      <source>The map's nodata was scored as the classes that the map leaves out.</source>
+      <translation>分类图的无数据区按图中略去的类别计分。</translation>
+    </message>
+    <message>
+      <source>The mean of each class's training labels.</source>
+      <translation>各类别训练标注的平均光谱。</translation>
+    </message>
+    <message>
+      <source>The minimum mapping unit cannot be {pixels} pixels. Choose a number from 2 to {limit:,}.</source>
+      <translation>最小制图单元不能为 {pixels} 个像元。请选择 2 到 {limit:,} 之间的数。</translation>
+    </message>
+    <message>
+      <source>The model looks at each pixel's surroundings, which {path} does not hold. Give a whole image, or train a model with spatial context off.</source>
+      <translation>模型需要各像元的邻域信息，而 {path} 中没有。请提供完整的影像，或关闭空间上下文后训练模型。</translation>
+    </message>
+    <message>
+      <source>The model needs band {number} ({name}), which is left out of {path} ({reason}). Give an image that has it, or train a model without that band.</source>
+      <translation>模型需要波段 {number}（{name}），但它在 {path} 中已被排除（{reason}）。请提供含有该波段的影像，或训练不使用该波段的模型。</translation>
+    </message>
+    <message>
+      <source>The name {path} does not say which kind of map to write. End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.</source>
+      <translation>无法从文件名 {path} 判断分类图的格式。GeoTIFF 请以 .tif 结尾，ENVI 影像以 .img 结尾，多边形以 .gpkg 结尾。</translation>
+    </message>
+    <message>
+      <source>The only one</source>
+      <translation>文件中唯一的一个</translation>
+    </message>
+    <message>
+      <source>The pixel's spectrum over the class means</source>
+      <translation>该像元的光谱与各类别平均光谱</translation>
+    </message>
+    <message>
+      <source>The pixels that you have labelled</source>
+      <translation>您已标注的像元</translation>
+    </message>
+    <message>
+      <source>The positions in {path} have an offset: its band values match the image only after a shift of {across:+} in X and {down:+} in Y. That shift was applied.</source>
+      <translation>{path} 中的位置存在偏移：在 X 方向平移 {across:+}、Y 方向平移 {down:+} 后，其波段值才与影像相符。已应用此平移。</translation>
+    </message>
+    <message>
+      <source>The project's model</source>
+      <translation>项目中的模型</translation>
+    </message>
+    <message>
+      <source>The region holds {size:,.0f} pixels, and the limit is {limit:,}. Draw a smaller one.</source>
+      <translation>该区域有 {size:,.0f} 个像元，而上限为 {limit:,}。请绘制小一些的区域。</translation>
+    </message>
+    <message>
+      <source>The rounds have stopped</source>
+      <translation>提问已停止</translation>
+    </message>
+    <message>
+      <source>The same value everywhere</source>
+      <translation>所有像元值相同</translation>
+    </message>
+    <message>
+      <source>The sample by class</source>
+      <translation>各类别的样本量</translation>
+    </message>
+    <message>
+      <source>The scale and the offset must be numbers, and the scale must not be 0.</source>
+      <translation>比例和偏移必须是数值，且比例不能为 0。</translation>
+    </message>
+    <message>
+      <source>The share must be above 0 and at most 1, label noise from 0 to 1, and the seed 0 or more.</source>
+      <translation>比例须大于 0 且不超过 1，标注噪声在 0 到 1 之间，随机种子不小于 0。</translation>
+    </message>
+    <message>
+      <source>The smallest class's count over the largest's. When it is low, Ba-AL asks more about the small classes.</source>
+      <translation>最小类别与最大类别的标注数之比。比值较低时，Ba-AL 会更多地询问小类别。</translation>
+    </message>
+    <message>
+      <source>The spectra in {path} are not in the image's units: they are {difference}. Convert them, or state the scale and offset that turn the image's values into theirs (--scale, --offset).</source>
+      <translation>{path} 中的光谱与影像的单位不同：它们{difference}。请先换算，或给出把影像值换算为光谱值的比例和偏移（--scale、--offset）。</translation>
+    </message>
+    <message>
+      <source>The spectra in {path} were converted to the image's units.</source>
+      <translation>{path} 中的光谱已换算为影像的单位。</translation>
+    </message>
+    <message>
+      <source>The tables and figures are in {folder}.</source>
+      <translation>图表已保存在 {folder}。</translation>
+    </message>
+    <message>
+      <source>The target accuracy of {target:.0%} is reached.</source>
+      <translation>已达到 {target:.0%} 的目标精度。</translation>
+    </message>
+    <message>
+      <source>The target is agreement with the reference set if there is one, and cross-validation if not.</source>
+      <translation>有参考数据集时，目标精度指与它的一致性；否则指交叉验证精度。</translation>
+    </message>
+    <message>
+      <source>The truth does not cover this pixel.</source>
+      <translation>此像元没有真值。</translation>
+    </message>
+    <message>
+      <source>The truth is {name}.</source>
+      <translation>真值为“{name}”。</translation>
+    </message>
+    <message>
+      <source>The value 0 was read as a class, because the file has another background. If 0 means unlabelled, choose to read it as background (--zero-is-background).</source>
+      <translation>该文件另有背景值，因此 0 被读作一个类别。若 0 表示未标注，请选择将其读作背景（--zero-is-background）。</translation>
+    </message>
+    <message>
+      <source>The value {value:g} is taken for fill. If it is real, set the fill to none (--nodata none).</source>
+      <translation>值 {value:g} 被视为填充值。若它是真实值，请将填充值设为 none（--nodata none）。</translation>
+    </message>
+    <message>
+      <source>The values in {path} are not in the same units as those that the model was trained on: they are {difference}. State the scale and offset that undo this (--scale, --offset), or a scale of 1 if the ground really differs so much.</source>
+      <translation>{path} 的值与模型训练所用的单位不同：它们{difference}。请给出可抵消此差异的比例和偏移（--scale、--offset）；若地面确实相差如此之大，请将比例设为 1。</translation>
+    </message>
+    <message>
+      <source>The whole image</source>
+      <translation>整幅影像</translation>
+    </message>
+    <message>
+      <source>The x and y columns were read as longitude and latitude (WGS 84).</source>
+      <translation>x 列和 y 列已按经度和纬度（WGS 84）读取。</translation>
+    </message>
+    <message>
+      <source>The {size:,} pixels that are in the sample stay, with their answers.</source>
+      <translation>样本中已有的 {size:,} 个像元及其判读结果将保留。</translation>
+    </message>
+    <message>
+      <source>The {size:,} reference pixels were taken to be a random sample stratified by the map's classes.</source>
+      <translation>{size:,} 个参考像元被视为按分类图类别分层的随机样本。</translation>
+    </message>
+    <message>
+      <source>Theme</source>
+      <translation>主题</translation>
+    </message>
+    <message>
+      <source>Theme and language</source>
+      <translation>主题与语言</translation>
+    </message>
+    <message>
+      <source>Theme and language…</source>
+      <translation>主题与语言…</translation>
+    </message>
+    <message>
+      <source>Then add</source>
+      <translation>再加上</translation>
+    </message>
+    <message>
+      <source>There are no labels to write to {path} yet. Label some pixels first.</source>
+      <translation>还没有可写入 {path} 的标注。请先标注一些像元。</translation>
+    </message>
+    <message>
+      <source>There is a class named “{name}” already. Choose another name, or merge the two.</source>
+      <translation>已有名为“{name}”的类别。请换一个名称，或合并这两个类别。</translation>
+    </message>
+    <message>
+      <source>There is no map to validate yet. Label some pixels first.</source>
+      <translation>还没有可验证的分类图。请先标注一些像元。</translation>
+    </message>
+    <message>
+      <source>There is no model until a pixel has a label.</source>
+      <translation>至少标注一个像元后才会有模型。</translation>
+    </message>
+    <message>
+      <source>These choices change the image's grid, so the labels would not fit. Keep the finest band.</source>
+      <translation>这些选择会改变影像的格网，使标注无法对齐。请保留分辨率最高的波段。</translation>
+    </message>
+    <message>
+      <source>These classes got no label: {names}.</source>
+      <translation>以下类别没有得到标注：{names}。</translation>
+    </message>
+    <message>
+      <source>These columns are empty or hold free text: {names}.</source>
+      <translation>以下列为空或含有自由文本：{names}。</translation>
+    </message>
+    <message>
+      <source>These lie between {shortest:,.0f} and {longest:,.0f} nm.</source>
+      <translation>其波长范围为 {shortest:,.0f} 至 {longest:,.0f} nm。</translation>
+    </message>
+    <message>
+      <source>This is still running: {task}. Stop it?</source>
+      <translation>任务尚未完成：{task}。是否停止？</translation>
+    </message>
+    <message>
+      <source>This pixel has no data or is masked, so it cannot be labelled.</source>
+      <translation>此像元无数据或已被掩膜，无法标注。</translation>
+    </message>
+    <message>
+      <source>This pixel is {name}</source>
+      <translation>此像元是“{name}”</translation>
+    </message>
+    <message>
+      <source>This project's reference labels</source>
+      <translation>本项目的参考标注</translation>
+    </message>
+    <message>
+      <source>This split leaves no pixel to ask about, or none to test on. Give more truth, a test set that does not cover it, or another split.</source>
+      <translation>这种划分没有留下可提问或可测试的像元。请提供更多真值、不完全覆盖真值的测试集，或改用其他划分方式。</translation>
+    </message>
+    <message>
+      <source>Three bands</source>
+      <translation>三波段合成</translation>
+    </message>
+    <message>
+      <source>Three-way decisions</source>
+      <translation>三支决策</translation>
+    </message>
+    <message>
+      <source>Tick the strategies to compare.</source>
+      <translation>请勾选要比较的策略。</translation>
+    </message>
+    <message>
+      <source>To stay quick, training uses {used:,} of the {offered:,} labelled pixels.</source>
+      <translation>为保持快速，训练使用 {offered:,} 个已标注像元中的 {used:,} 个。</translation>
+    </message>
+    <message>
+      <source>To stay quick, {checked:,} of the {total:,} reference pixels are checked here. The exported report checks them all.</source>
+      <translation>为保持速度，此处只检查 {total:,} 个参考像元中的 {checked:,} 个。导出的报告会检查全部像元。</translation>
+    </message>
+    <message>
+      <source>Tolerance</source>
+      <translation>容差</translation>
+    </message>
+    <message>
+      <source>Tolerance of the magic wand</source>
+      <translation>魔棒容差</translation>
+    </message>
+    <message>
+      <source>Town and forest seen by Landsat 7: 6 bands, 7 classes</source>
+      <translation>Landsat 7 城镇与森林影像：6 个波段，7 个类别</translation>
+    </message>
+    <message>
+      <source>Train on all of it</source>
+      <translation>用全部标注训练</translation>
+    </message>
+    <message>
+      <source>Trained on</source>
+      <translation>训练标注数</translation>
+    </message>
+    <message>
+      <source>Training</source>
+      <translation>正在训练</translation>
+    </message>
+    <message>
+      <source>Training labels</source>
+      <translation>训练标注数</translation>
+    </message>
+    <message>
+      <source>Training pixels left out of the reference: {count:,}.</source>
+      <translation>已从参考数据中排除 {count:,} 个训练像元。</translation>
+    </message>
+    <message>
+      <source>Transparency</source>
+      <translation>透明度</translation>
+    </message>
+    <message>
+      <source>Tries out answers for a few random pixels, and asks those that would help most.</source>
+      <translation>对少量随机像元试算各种回答，询问其中最有帮助的。</translation>
+    </message>
+    <message>
+      <source>Tries out answers for the most doubtful pixels, and asks those that would help most.</source>
+      <translation>对最不确定的像元试算各种回答，询问其中最有帮助的。</translation>
+    </message>
+    <message>
+      <source>True colour</source>
+      <translation>真彩色</translation>
+    </message>
+    <message>
+      <source>Truth</source>
+      <translation>真值</translation>
+    </message>
+    <message>
+      <source>Two outputs would both be written to {path}. Rename one of them.</source>
+      <translation>有两项输出都将写入 {path}。请重命名其中一项。</translation>
+    </message>
+    <message>
+      <source>Type part of the name</source>
+      <translation>输入名称的一部分</translation>
+    </message>
+    <message>
+      <source>Type two numbers, such as 35.78, -78.64. South and west are negative.</source>
+      <translation>请输入两个数，例如 35.78, -78.64。南纬和西经为负数。</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Undone: {step}</source>
+      <translation>已撤销：{step}</translation>
+    </message>
+    <message>
+      <source>Unfamiliar</source>
+      <translation>陌生区域</translation>
+    </message>
+    <message>
+      <source>Untick those that are something else, then confirm the rest of the group.</source>
+      <translation>取消勾选不属于该类的像元，再确认组内其余像元。</translation>
+    </message>
+    <message>
+      <source>Up</source>
+      <translation>纵轴</translation>
+    </message>
+    <message>
+      <source>Use</source>
+      <translation>使用</translation>
+    </message>
+    <message>
+      <source>Use as</source>
+      <translation>用途</translation>
+    </message>
+    <message>
+      <source>Use as a mask</source>
+      <translation>用作掩膜</translation>
+    </message>
+    <message>
+      <source>Use as the area of interest</source>
+      <translation>用作研究区</translation>
+    </message>
+    <message>
+      <source>Use it as the test set</source>
+      <translation>用作测试集</translation>
+    </message>
+    <message>
+      <source>Use the positions although the spectra differ</source>
+      <translation>即使光谱不符也使用这些位置</translation>
+    </message>
+    <message>
+      <source>Used</source>
+      <translation>已使用</translation>
+    </message>
+    <message>
+      <source>Used as a mask</source>
+      <translation>已用作掩膜</translation>
+    </message>
+    <message>
+      <source>Used; costs {share:.0%} of the area</source>
+      <translation>已使用；损失 {share:.0%} 的面积</translation>
+    </message>
+    <message>
+      <source>User's accuracy</source>
+      <translation>用户精度</translation>
+    </message>
+    <message>
+      <source>User's accuracy: how much of what the map calls a class is that class. Producer's accuracy: how much of the class the map found. The counts are the pixels compared.</source>
+      <translation>用户精度：分类图中被分为某类的部分，有多少确属该类。生产者精度：实际属于某类的部分，有多少被正确分出。计数为参与比较的像元数。</translation>
+    </message>
+    <message>
+      <source>Validate</source>
+      <translation>验证</translation>
+    </message>
+    <message>
+      <source>Validate the map</source>
+      <translation>验证分类图</translation>
+    </message>
+    <message>
+      <source>Validation</source>
+      <translation>验证</translation>
+    </message>
+    <message>
+      <source>Validation answers name this class, and the estimates would be wrong without them. Merge it into another class, or erase its training labels.</source>
+      <translation>验证判读结果中含有此类别，缺少它们会使估计出错。请将其合并到其他类别，或擦除其训练标注。</translation>
+    </message>
+    <message>
+      <source>Validation is complete</source>
+      <translation>验证已完成</translation>
+    </message>
+    <message>
+      <source>Validation {number} of {total}</source>
+      <translation>验证 {number} / {total}</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>数值</translation>
+    </message>
+    <message>
+      <source>Wavelength (nm)</source>
+      <translation>波长（nm）</translation>
+    </message>
+    <message>
+      <source>Weighted F1</source>
+      <translation>加权 F1</translation>
+    </message>
+    <message>
+      <source>What is the outlined pixel?</source>
+      <translation>框出的像元是什么？</translation>
+    </message>
+    <message>
+      <source>What is the outlined pixel? Press N and name its class.</source>
+      <translation>框出的像元是什么？请按 N 输入类别名称。</translation>
+    </message>
+    <message>
+      <source>What is this pixel? The map is hidden, so that it cannot sway you.</source>
+      <translation>这个像元是什么？分类图已隐藏，以免影响您的判断。</translation>
+    </message>
+    <message>
+      <source>What the map shows. A count of pixels carries the map's errors with it.</source>
+      <translation>以下为分类图上的统计。直接统计像元会带入分类图的误差。</translation>
+    </message>
+    <message>
+      <source>When the map has settled, choose Validate. Only a random sample, answered blind, gives an accuracy that holds for the whole map.</source>
+      <translation>分类图稳定后，请选择“验证”。只有对随机样本进行盲判，才能得到适用于整幅分类图的精度。</translation>
+    </message>
+    <message>
+      <source>Where is {name}?</source>
+      <translation>{name} 在哪里？</translation>
+    </message>
+    <message>
+      <source>Where there is truth</source>
+      <translation>有真值处</translation>
+    </message>
+    <message>
+      <source>Wins</source>
+      <translation>胜</translation>
+    </message>
+    <message>
+      <source>Wins and losses</source>
+      <translation>胜负对比</translation>
+    </message>
+    <message>
+      <source>With {size:,} pixels, expect overall accuracy to within ± {margin:.1%}. The sample can be enlarged later.</source>
+      <translation>抽取 {size:,} 个像元时，总体精度的误差预计在 ± {margin:.1%} 以内。之后仍可扩大样本。</translation>
+    </message>
+    <message>
+      <source>Writing {path} would damage the input {source}. Choose another name.</source>
+      <translation>写入 {path} 会损坏输入文件 {source}。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>You worked on this image at {time:%Y-%m-%d %H:%M}. That work is kept whichever you choose.</source>
+      <translation>您曾于 {time:%Y-%m-%d %H:%M} 处理过这幅影像。无论如何选择，之前的工作都会保留。</translation>
+    </message>
+    <message>
+      <source>Zoom in</source>
+      <translation>放大</translation>
+    </message>
+    <message>
+      <source>Zoom out</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
+      <source>Zoom to 1:1</source>
+      <translation>缩放至 1:1</translation>
+    </message>
+    <message>
+      <source>a change to the classes</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>a drawn region</source>
+      <translation>绘制区域</translation>
+    </message>
+    <message>
+      <source>about {amount:,g} higher in every band</source>
+      <translation>在每个波段都约高 {amount:,g}</translation>
+    </message>
+    <message>
+      <source>about {amount:,g} lower in every band</source>
+      <translation>在每个波段都约低 {amount:,g}</translation>
+    </message>
+    <message>
+      <source>about {factor:g} times as high in every band</source>
+      <translation>在每个波段都约为 {factor:g} 倍</translation>
+    </message>
+    <message>
+      <source>almost perfect</source>
+      <translation>几乎完全一致</translation>
+    </message>
+    <message>
+      <source>an answer</source>
+      <translation>回答</translation>
+    </message>
+    <message>
+      <source>an import</source>
+      <translation>导入</translation>
+    </message>
+    <message>
+      <source>around {found:g}, and not from {low:g} to {high:g}</source>
+      <translation>约为 {found:g}，而不在 {low:g} 到 {high:g} 之间</translation>
+    </message>
+    <message>
+      <source>custom coordinate system</source>
+      <translation>自定义坐标系</translation>
+    </message>
+    <message>
+      <source>each pixel's own band values</source>
+      <translation>每个像元自身的波段值</translation>
+    </message>
+    <message>
+      <source>each pixel's own spectrum without its noise</source>
+      <translation>每个像元去噪后的光谱</translation>
+    </message>
+    <message>
+      <source>equally among the classes</source>
+      <translation>在各类别间等量分配</translation>
+    </message>
+    <message>
+      <source>fair</source>
+      <translation>一般一致</translation>
+    </message>
+    <message>
+      <source>in proportion to area</source>
+      <translation>按面积比例分配</translation>
+    </message>
+    <message>
+      <source>in proportion to area, with a minimum for each class</source>
+      <translation>按面积比例分配，且每类不低于最小样本量</translation>
+    </message>
+    <message>
+      <source>in proportion to area, with at least {minimum} a class (or all of a smaller one)</source>
+      <translation>按面积比例分配，且每类至少 {minimum} 个（不足者全部抽取）</translation>
+    </message>
+    <message>
+      <source>it does not read back as it was written</source>
+      <translation>读回的内容与写入的不一致</translation>
+    </message>
+    <message>
+      <source>its coordinates are not pairs of numbers</source>
+      <translation>其坐标不是成对的数字</translation>
+    </message>
+    <message>
+      <source>its surroundings up to the nearest edges</source>
+      <translation>其周围直至最近边缘的地面</translation>
+    </message>
+    <message>
+      <source>moderate</source>
+      <translation>中度一致</translation>
+    </message>
+    <message>
+      <source>not defined</source>
+      <translation>无法计算</translation>
+    </message>
+    <message>
+      <source>poor</source>
+      <translation>一致性极差</translation>
+    </message>
+    <message>
+      <source>radiance (Level 1)</source>
+      <translation>辐亮度（1 级）</translation>
+    </message>
+    <message>
+      <source>slight</source>
+      <translation>轻微一致</translation>
+    </message>
+    <message>
+      <source>substantial</source>
+      <translation>高度一致</translation>
+    </message>
+    <message>
+      <source>surface reflectance (Level 2)</source>
+      <translation>地表反射率（2 级）</translation>
+    </message>
+    <message>
+      <source>the array</source>
+      <translation>该数组</translation>
+    </message>
+    <message>
+      <source>top-of-atmosphere reflectance (Level 1)</source>
+      <translation>大气顶层反射率（1 级）</translation>
+    </message>
+    <message>
+      <source>{area} ha</source>
+      <translation>{area} 公顷</translation>
+    </message>
+    <message>
+      <source>{family} ({share:.0%})</source>
+      <translation>{family}（{share:.0%}）</translation>
+    </message>
+    <message>
+      <source>{file} is no longer there, and the project {path} needs it. Show where it went. The labels are safe, and can be exported without it.</source>
+      <translation>项目 {path} 所需的 {file} 已不在原位置。请指出它现在的位置。标注不受影响，没有该影像也可以导出。</translation>
+    </message>
+    <message>
+      <source>{file} is not the image that the project {path} was made on: its pixels differ. Show where that image is. The labels are safe, and can be exported without it.</source>
+      <translation>{file} 不是创建项目 {path} 时所用的影像：像元不一致。请指出原影像的位置。标注不受影响，没有该影像也可以导出。</translation>
+    </message>
+    <message>
+      <source>{first} to {last}</source>
+      <translation>{first} 至 {last}</translation>
+    </message>
+    <message>
+      <source>{folder} already holds a comparison's files. Replace them?</source>
+      <translation>{folder} 中已有比较结果文件。是否替换？</translation>
+    </message>
+    <message>
+      <source>{folder} already holds {names}. Replace them?</source>
+      <translation>{folder} 中已有 {names}。是否替换？</translation>
+    </message>
+    <message>
+      <source>{job}: {minutes:.0f} min left</source>
+      <translation>{job}：还剩 {minutes:.0f} 分钟</translation>
+    </message>
+    <message>
+      <source>{job}: {seconds:.0f} s left</source>
+      <translation>{job}：还剩 {seconds:.0f} 秒</translation>
+    </message>
+    <message>
+      <source>{kind} of {count:,} pixels.</source>
+      <translation>{kind}，共 {count:,} 个像元。</translation>
+    </message>
+    <message>
+      <source>{kind} of {count:,} pixels. The map changed after the sample was seen.</source>
+      <translation>{kind}，共 {count:,} 个像元。分类图在查看样本之后有过更改。</translation>
+    </message>
+    <message>
+      <source>{kind}. No probability sample was used, so the accuracy of the whole map is not known.</source>
+      <translation>{kind}。未使用概率样本，因此整幅分类图的精度未知。</translation>
+    </message>
+    <message>
+      <source>{kind}: overall accuracy {overall}, Kappa {kappa} ({grade}), on {count:,} pixels.</source>
+      <translation>{kind}：总体精度 {overall}，Kappa {kappa}（{grade}），共 {count:,} 个像元。</translation>
+    </message>
+    <message>
+      <source>{length:,g} km</source>
+      <translation>{length:,g} km</translation>
+    </message>
+    <message>
+      <source>{length:,g} pixels</source>
+      <translation>{length:,g} 像元</translation>
+    </message>
+    <message>
+      <source>{length:g} m</source>
+      <translation>{length:g} m</translation>
+    </message>
+    <message>
+      <source>{map} gives no class to any labelled pixel of {reference}. Check that they cover the same ground.</source>
+      <translation>{reference} 中的已标注像元在 {map} 中都没有类别。请确认两者覆盖同一区域。</translation>
+    </message>
+    <message>
+      <source>{name} (left out)</source>
+      <translation>{name}（已排除）</translation>
+    </message>
+    <message>
+      <source>{name} (saved, not yet named)</source>
+      <translation>{name}（已保存，尚未命名）</translation>
+    </message>
+    <message>
+      <source>{name} has no data in {share:.0%} of the scene. Leave it out to map that part too.</source>
+      <translation>{name} 在影像 {share:.0%} 的范围内没有数据。排除该波段即可对这部分也进行分类。</translation>
+    </message>
+    <message>
+      <source>{name} is already labelled. Train on all of it, or hide its labels and run the questions, which you or the file can answer?</source>
+      <translation>{name} 已带有标注。要用全部标注训练，还是隐藏标注并开始提问（可由您或该文件回答）？</translation>
+    </message>
+    <message>
+      <source>{name}, {confidence}% sure</source>
+      <translation>{name}，置信度 {confidence}%</translation>
+    </message>
+    <message>
+      <source>{path} already exists. Choose another name, or add --overwrite.</source>
+      <translation>{path} 已存在。请换一个名称，或加上 --overwrite。</translation>
+    </message>
+    <message>
+      <source>{path} already exists. Replace it?</source>
+      <translation>{path} 已存在。是否替换？</translation>
+    </message>
+    <message>
+      <source>{path} announces {stated} ROIs but describes {found}. It is cut short or was edited: export the ROIs again.</source>
+      <translation>{path} 声明有 {stated} 个 ROI，但只描述了 {found} 个。文件不完整或被修改过，请重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be laid on the image, since one of them has no georeferencing. Georeference it in your GIS.</source>
+      <translation>无法将 {path} 叠加到影像上，因为其中之一没有地理参考。请在 GIS 软件中进行地理配准。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be made, so answers could not be kept: {cause}. Free some disk space, or set QUADRAT_HOME to a folder that you can write to.</source>
+      <translation>无法创建 {path}，因此无法保存回答：{cause}。请释放磁盘空间，或将 QUADRAT_HOME 设为可写入的文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read as a table: {cause}. Look for a quotation mark that is never closed.</source>
+      <translation>无法将 {path} 读取为表格：{cause}。请检查是否有未闭合的引号。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read as an image. It may be damaged, truncated or of another kind: copy it again, or save it as a GeoTIFF. The reader says: {cause}</source>
+      <translation>无法将 {path} 读取为影像。文件可能已损坏、不完整或属于其他类型，请重新复制，或另存为 GeoTIFF。读取程序提示：{cause}</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read as numeric arrays. It may be damaged or truncated: copy or save it again. The reader says: {cause}</source>
+      <translation>无法将 {path} 读取为数值数组。文件可能已损坏或不完整，请重新复制或保存。读取程序提示：{cause}</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read as points or polygons: {cause} Check that it is complete, with all its side files, or save it again as a GeoPackage.</source>
+      <translation>无法将 {path} 读取为点或多边形：{cause} 请检查文件及其附属文件是否完整，或重新保存为 GeoPackage。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read in the encoding “{encoding}”. Name another, such as cp1251 or gbk.</source>
+      <translation>无法用“{encoding}”编码读取 {path}。请指定其他编码，如 gbk 或 cp1251。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read: {cause}. Check its name and permissions.</source>
+      <translation>无法读取 {path}：{cause}。请检查文件名和权限。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be written without the package libsvm-official. Install it with pip; outside Windows, that needs a C++ compiler.</source>
+      <translation>缺少 libsvm-official 软件包，无法写入 {path}。请用 pip 安装；在 Windows 以外的系统上需要 C++ 编译器。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be written: a LIBSVM file holds only an SVM on each pixel's own bands. Train a support vector machine with spatial context off.</source>
+      <translation>无法写入 {path}：LIBSVM 文件只能保存基于像元自身波段的支持向量机。请关闭空间上下文，并训练支持向量机。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be written: the folder {folder} does not exist. Make it, or choose another.</source>
+      <translation>无法写入 {path}：文件夹 {folder} 不存在。请创建该文件夹，或另选一个。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be written: {cause}. All earlier work is safe in it. Free some disk space or save the project in a folder that you can write to, then try again.</source>
+      <translation>无法写入 {path}：{cause}。此前的工作都已安全保存在其中。请释放磁盘空间，或将项目另存到可写入的文件夹，然后重试。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be written: {cause}. Check that the disk has room, that you may write to the folder, and that no other program has the file open.</source>
+      <translation>无法写入 {path}：{cause}。请确认磁盘空间充足、对该文件夹有写入权限，且文件未被其他程序占用。</translation>
+    </message>
+    <message>
+      <source>{path} cannot label this image: it has no positions on it, and {theirs} columns of values for the image's {ours} bands. Name position columns “x” and “y”, or give one column for each band.</source>
+      <translation>{path} 无法用于标注此影像：它没有位置信息，且有 {theirs} 列数值，而影像有 {ours} 个波段。请将位置列命名为“x”和“y”，或为每个波段提供一列。</translation>
+    </message>
+    <message>
+      <source>{path} could be the header of any of {names}. Open the data file itself.</source>
+      <translation>{path} 可能是 {names} 中任意一个的头文件。请直接打开数据文件。</translation>
+    </message>
+    <message>
+      <source>{path} covers another place than the other files. Choose the bands of one scene; to join neighbouring scenes, mosaic them first.</source>
+      <translation>{path} 与其他文件覆盖的区域不同。请选择同一景的波段；如需拼接相邻影像，请先镶嵌。</translation>
+    </message>
+    <message>
+      <source>{path} does not exist. Check its name and folder.</source>
+      <translation>{path} 不存在。请检查文件名和文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} does not name its columns. Above the first row of numbers, add a line such as “; ID X Y B1 B2”, or export the ROIs from ENVI again.</source>
+      <translation>{path} 没有列名。请在第一行数字上方添加一行，如“; ID X Y B1 B2”，或从 ENVI 重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>{path} does not say how many points “{name}” has. Add its “ROI npts” line, or export it again.</source>
+      <translation>{path} 未说明“{name}”有多少个点。请添加其“ROI npts”行，或重新导出。</translation>
+    </message>
+    <message>
+      <source>{path} does not show which field holds the class. Choose the class field (--field) from: {fields}.</source>
+      <translation>无法判断 {path} 的哪个字段表示类别。请从以下字段中选择类别字段：{fields}。</translation>
+    </message>
+    <message>
+      <source>{path} gives its image's size as “{stated}”. Correct the “File Dimension” line to columns x rows, within the limit of {limit:,} pixels.</source>
+      <translation>{path} 给出的影像大小为“{stated}”。请将“File Dimension”行更正为“列数 x 行数”，且不超过 {limit:,} 个像元。</translation>
+    </message>
+    <message>
+      <source>{path} gives longitude and latitude, but the image has no coordinate system. Georeference the image, or give positions in columns named “row” and “column”.</source>
+      <translation>{path} 给出的是经纬度，但影像没有坐标系。请对影像进行地理配准，或在名为“row”和“column”的列中给出位置。</translation>
+    </message>
+    <message>
+      <source>{path} gives no positions, so it cannot be laid on a map. Use labels with coordinates.</source>
+      <translation>{path} 没有位置信息，无法叠加到分类图上。请使用带坐标的标注。</translation>
+    </message>
+    <message>
+      <source>{path} gives two values for “{key}”. Remove the wrong one.</source>
+      <translation>{path} 为“{key}”给出了两个值。请删除错误的那个。</translation>
+    </message>
+    <message>
+      <source>{path} has a header but no rows. Check that it is the right file.</source>
+      <translation>{path} 只有表头，没有数据行。请检查是否选对了文件。</translation>
+    </message>
+    <message>
+      <source>{path} has another coordinate system or rotation than the other files. Choose the bands of one scene, or warp this one onto their grid.</source>
+      <translation>{path} 的坐标系或旋转角与其他文件不同。请选择同一景的波段，或将此文件重投影到它们的格网上。</translation>
+    </message>
+    <message>
+      <source>{path} has no class in common with {truth}. Give their classes the same names.</source>
+      <translation>{path} 与 {truth} 没有共同的类别。请为两者的类别使用相同的名称。</translation>
+    </message>
+    <message>
+      <source>{path} has no class “{name}”. Its classes are: {names}.</source>
+      <translation>{path} 没有类别“{name}”。其类别为：{names}。</translation>
+    </message>
+    <message>
+      <source>{path} has no classified pixel. Check that it is the map.</source>
+      <translation>{path} 没有已分类的像元。请确认它是分类图。</translation>
+    </message>
+    <message>
+      <source>{path} has no column for these bands of the image: {names}. Add them, or leave those bands out.</source>
+      <translation>{path} 缺少影像这些波段的列：{names}。请补上，或不使用这些波段。</translation>
+    </message>
+    <message>
+      <source>{path} has no column of class names. Head that column “name”.</source>
+      <translation>{path} 没有类别名称列。请将该列的列名设为“name”。</translation>
+    </message>
+    <message>
+      <source>{path} has no column of values beside its classes. Add the band values or the positions.</source>
+      <translation>{path} 除类别外没有数值列。请添加波段值或位置。</translation>
+    </message>
+    <message>
+      <source>{path} has no field named “{field}”. Choose the class field (--field) from: {fields}.</source>
+      <translation>{path} 没有名为“{field}”的字段。请从以下字段中选择类别字段：{fields}。</translation>
+    </message>
+    <message>
+      <source>{path} has no field that holds classes. Add one with a name or a whole number for each class, {limit} classes at most. Its fields are: {fields}.</source>
+      <translation>{path} 没有类别字段。请添加一个字段，用名称或整数表示类别，最多 {limit} 类。现有字段：{fields}。</translation>
+    </message>
+    <message>
+      <source>{path} has no fields, and so no classes. Put its .dbf file in the same folder.</source>
+      <translation>{path} 没有字段，因此也没有类别。请将其 .dbf 文件放入同一文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} has no labels, so there is no map yet. Label some pixels first.</source>
+      <translation>{path} 没有标注，因此还没有分类图。请先标注一些像元。</translation>
+    </message>
+    <message>
+      <source>{path} has no positions on the image, so it cannot answer about it. Simulate on it alone.</source>
+      <translation>{path} 在影像上没有位置，无法回答有关该影像的问题。请单独用它进行模拟。</translation>
+    </message>
+    <message>
+      <source>{path} has no positions. Keep its columns “x” and “y”, or “row” and “column”.</source>
+      <translation>{path} 没有位置信息。请保留“x”和“y”列，或“row”和“column”列。</translation>
+    </message>
+    <message>
+      <source>{path} has no valid pixels to work with: every band is empty, marked as bad or left out. Check the file, or leave out fewer bands.</source>
+      <translation>{path} 没有可用的有效像元：所有波段都为空、被标记为坏波段或已被排除。请检查文件，或少排除一些波段。</translation>
+    </message>
+    <message>
+      <source>{path} has no valid pixels. Check its masks and its area of interest.</source>
+      <translation>{path} 没有有效像元。请检查其掩膜和研究区。</translation>
+    </message>
+    <message>
+      <source>{path} has no valid pixels: all are nodata in some band, masked, or outside the area. Leave out the bands with gaps, or check the masks and the area.</source>
+      <translation>{path} 没有有效像元：所有像元都在某个波段无数据、被掩膜或位于研究区之外。请排除有缺失的波段，或检查掩膜和研究区。</translation>
+    </message>
+    <message>
+      <source>{path} has no valid spectra: its bands are empty, constant or left out. Check that it is the right file.</source>
+      <translation>{path} 没有有效光谱：其波段为空、为常数或已被排除。请检查是否选对了文件。</translation>
+    </message>
+    <message>
+      <source>{path} has {bands:,} bands, and the limit is {limit:,}. Save a subset of its bands.</source>
+      <translation>{path} 有 {bands:,} 个波段，而上限为 {limit:,}。请另存其中部分波段。</translation>
+    </message>
+    <message>
+      <source>{path} has {count} bands, and a class map has one. Choose the map, not the image.</source>
+      <translation>{path} 有 {count} 个波段，而分类图只有一个。请选择分类图，而不是影像。</translation>
+    </message>
+    <message>
+      <source>{path} has {count} bands, and a label raster has one. Choose a file with one class number in each pixel.</source>
+      <translation>{path} 有 {count} 个波段，而标注栅格只有一个。请选择每个像元只有一个类别编号的文件。</translation>
+    </message>
+    <message>
+      <source>{path} has {count} bands, and a mask has one. If it is the image itself, choose its mask band; if not, save that band as a file.</source>
+      <translation>{path} 有 {count} 个波段，而掩膜只有一个。如果它就是影像本身，请选择其掩膜波段；否则请将该波段另存为文件。</translation>
+    </message>
+    <message>
+      <source>{path} has {count} bands, so there is no band {number}. Choose among those that it has.</source>
+      <translation>{path} 只有 {count} 个波段，没有波段 {number}。请从已有的波段中选择。</translation>
+    </message>
+    <message>
+      <source>{path} has {found} bands, but the model was trained on an image of {total} bands and uses {used} of them. Give an image with the same bands, or train a model on this one.</source>
+      <translation>{path} 有 {found} 个波段，而模型是在 {total} 个波段的影像上训练的，并使用其中 {used} 个。请提供波段相同的影像，或在此影像上训练模型。</translation>
+    </message>
+    <message>
+      <source>{path} has {pixels:,} pixels, and the limit is {limit:,}. Cut it into parts.</source>
+      <translation>{path} 有 {pixels:,} 个像元，而上限为 {limit:,}。请将其分块裁剪。</translation>
+    </message>
+    <message>
+      <source>{path} has {rows:,} labelled rows, and this stream needs {fewest:,}. Give a longer table, a smaller buffer or a larger share.</source>
+      <translation>{path} 有 {rows:,} 个已标注的行，而此数据流需要 {fewest:,} 行。请提供更长的表格，或减小缓冲区、增大比例。</translation>
+    </message>
+    <message>
+      <source>{path} has {theirs} bands and the image {ours}, so their values could not be compared. Only its positions were used.</source>
+      <translation>{path} 有 {theirs} 个波段，而影像有 {ours} 个，无法比较两者的值。只使用了其位置。</translation>
+    </message>
+    <message>
+      <source>{path} has {width} x {height} pixels and the image {image_width} x {image_height}, and without georeferencing in both they cannot be aligned. Choose labels made for it.</source>
+      <translation>{path} 为 {width} × {height} 像元，而影像为 {image_width} × {image_height}，两者须都有地理参考才能对齐。请选择为此影像制作的标注。</translation>
+    </message>
+    <message>
+      <source>{path} holds a cube, but does not say which of its axes are rows, columns and bands. Save it as a GeoTIFF or an ENVI image with its provider's tools.</source>
+      <translation>{path} 是数据立方体，但未说明哪个维度是行、列和波段。请用数据提供方的工具将其另存为 GeoTIFF 或 ENVI 影像。</translation>
+    </message>
+    <message>
+      <source>{path} holds complex numbers. Save their amplitude as an image.</source>
+      <translation>{path} 含有复数。请将其振幅另存为影像。</translation>
+    </message>
+    <message>
+      <source>{path} holds labelled spectra, not an image, so it takes no other bands, mask or area. Open it alone.</source>
+      <translation>{path} 是带标注的光谱而不是影像，不能附加其他波段、掩膜或研究区。请单独打开。</translation>
+    </message>
+    <message>
+      <source>{path} holds labels, but no image. Open the image first, then import the labels.</source>
+      <translation>{path} 中只有标注，没有影像。请先打开影像，再导入标注。</translation>
+    </message>
+    <message>
+      <source>{path} holds map coordinates, but the image has no georeferencing. Georeference the image, or give positions as columns and rows.</source>
+      <translation>{path} 使用地图坐标，但影像没有地理参考。请对影像进行地理配准，或以行列号给出位置。</translation>
+    </message>
+    <message>
+      <source>{path} holds map coordinates, but the image has no georeferencing. Open the image that the ROIs were drawn on.</source>
+      <translation>{path} 使用地图坐标，但影像没有地理参考。请打开绘制这些感兴趣区（ROI）时所用的影像。</translation>
+    </message>
+    <message>
+      <source>{path} holds more than {limit} different values, so it is not a class map. Choose the map, not an image.</source>
+      <translation>{path} 的不同取值超过 {limit} 个，因此不是分类图。请选择分类图，而不是影像。</translation>
+    </message>
+    <message>
+      <source>{path} holds more than {limit} different values, which is the limit for classes. Check that it is a label raster and not an image.</source>
+      <translation>{path} 的不同取值超过类别数上限 {limit}。请确认它是标注栅格而不是影像。</translation>
+    </message>
+    <message>
+      <source>{path} holds neither band values nor positions that fit this image. Export the ROIs again, with their pixel locations.</source>
+      <translation>{path} 中既没有波段值，也没有与此影像相符的位置。请重新导出 ROI，并包含像元位置。</translation>
+    </message>
+    <message>
+      <source>{path} holds no ROI points. Export the ROIs again, with their points.</source>
+      <translation>{path} 中没有 ROI 点。请重新导出 ROI，并包含其中的点。</translation>
+    </message>
+    <message>
+      <source>{path} holds no answers. Enter each point's class in the field “class”, and save the file.</source>
+      <translation>{path} 中没有判读结果。请在“class”字段中填写每个点的类别，并保存文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds no band files with names such as B4 or B8A. Choose the image's files themselves.</source>
+      <translation>{path} 中没有名称类似 B4 或 B8A 的波段文件。请直接选择影像文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds no label array. Save the labels as rows x columns of class numbers.</source>
+      <translation>{path} 中没有标注数组。请将标注保存为“行 × 列”的类别编号数组。</translation>
+    </message>
+    <message>
+      <source>{path} holds no labels on this image. Check that it is the right file.</source>
+      <translation>{path} 在此影像上没有标注。请检查是否选对了文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds no labels to answer with. Choose its truth (--truth).</source>
+      <translation>{path} 中没有可用来回答的标注。请选择对应真值。</translation>
+    </message>
+    <message>
+      <source>{path} holds no labels to answer with. Choose its truth.</source>
+      <translation>{path} 中没有可用来回答的标注。请选择对应真值。</translation>
+    </message>
+    <message>
+      <source>{path} holds no labels. Check that it is the right file.</source>
+      <translation>{path} 中没有标注。请检查是否选对了文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds no numeric array of rows and columns. Choose another file.</source>
+      <translation>{path} 中没有按行列排列的数值数组。请选择其他文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds no points or polygons. Check that its edits were saved.</source>
+      <translation>{path} 中没有点或多边形。请检查编辑内容是否已保存。</translation>
+    </message>
+    <message>
+      <source>{path} holds no points or polygons. Choose another file.</source>
+      <translation>{path} 中没有点或多边形。请选择其他文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds no polygons, so it marks no area. Choose a polygon layer.</source>
+      <translation>{path} 中没有多边形，无法确定范围。请选择面图层。</translation>
+    </message>
+    <message>
+      <source>{path} holds positions but no band values. Open its image first, and add this file as labels.</source>
+      <translation>{path} 只有位置，没有波段值。请先打开对应的影像，再将此文件作为标注导入。</translation>
+    </message>
+    <message>
+      <source>{path} holds several arrays. Which is the image?</source>
+      <translation>{path} 中有多个数组。哪一个是影像？</translation>
+    </message>
+    <message>
+      <source>{path} holds several scenes: {names}. Choose the files of one.</source>
+      <translation>{path} 包含多景影像：{names}。请选择其中一景的文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds shapes, not an image. Open the image first, then add it as labels.</source>
+      <translation>{path} 是矢量数据，不是影像。请先打开影像，再将其作为标注导入。</translation>
+    </message>
+    <message>
+      <source>{path} holds these arrays: {arrays}. Choose the image (--variable), or save it alone.</source>
+      <translation>{path} 包含以下数组：{arrays}。请指定哪一个是影像，或将其单独保存。</translation>
+    </message>
+    <message>
+      <source>{path} holds these arrays: {names}. Name the array that holds the labels (--label-variable).</source>
+      <translation>{path} 包含以下数组：{names}。请指定标注所在的数组。</translation>
+    </message>
+    <message>
+      <source>{path} holds these layers: {layers}. Name one of them, or save it as a file of its own.</source>
+      <translation>{path} 包含以下图层：{layers}。请指定其中一个，或将其另存为单独的文件。</translation>
+    </message>
+    <message>
+      <source>{path} holds these rasters: {names}. Choose one (--variable), or save it as a GeoTIFF.</source>
+      <translation>{path} 包含以下栅格：{names}。请指定其中一个，或将其另存为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>{path} holds values such as {value:g}, which are not class numbers. Choose a label raster; if you resampled this one, do so again by nearest neighbour.</source>
+      <translation>{path} 含有 {value:g} 等不是类别编号的值。请选择标注栅格；如果它经过重采样，请改用最邻近法重做。</translation>
+    </message>
+    <message>
+      <source>{path} holds values that are not whole numbers, so it is not a class map. Choose the map, not an image.</source>
+      <translation>{path} 含有非整数值，因此不是分类图。请选择分类图，而不是影像。</translation>
+    </message>
+    <message>
+      <source>{path} holds {count:,} classes, and the limit is {limit}. Give regions of one class the same name, or choose another class field.</source>
+      <translation>{path} 有 {count:,} 个类别，而上限为 {limit}。请为同一类别的区域使用相同名称，或另选类别字段。</translation>
+    </message>
+    <message>
+      <source>{path} holds {count:,} values that must be read at once, and the limit is {limit:,}. Save them as a GeoTIFF.</source>
+      <translation>{path} 有 {count:,} 个数值需要一次读入，而上限为 {limit:,}。请将其另存为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>{path} holds {found}, but the model was trained on {expected}. Give a product of the same level, or train a model on this one.</source>
+      <translation>{path} 是{found}，而模型是用{expected}训练的。请提供同一级别的产品，或在此影像上训练模型。</translation>
+    </message>
+    <message>
+      <source>{path} holds {size:,} bytes, and the limit for such a file is {limit:,}. Check that it is the right file, or split it.</source>
+      <translation>{path} 有 {size:,} 字节，而此类文件的上限为 {limit:,}。请检查是否选对了文件，或将其拆分。</translation>
+    </message>
+    <message>
+      <source>{path} is ENVI Classic's binary ROI file, which only ENVI reads. Open it in ENVI's ROI tool and choose File &gt; Output ROIs to ASCII, or in ENVI 5 save it as XML.</source>
+      <translation>{path} 是 ENVI Classic 的二进制 ROI 文件，只有 ENVI 能读取。请在 ENVI 的 ROI Tool 中打开并选择 File &gt; Output ROIs to ASCII，或在 ENVI 5 中另存为 XML。</translation>
+    </message>
+    <message>
+      <source>{path} is a file. Give the name of a folder.</source>
+      <translation>{path} 是文件。请给出文件夹名。</translation>
+    </message>
+    <message>
+      <source>{path} is a folder or a device. Give the name of a file.</source>
+      <translation>{path} 是文件夹或设备。请给出文件名。</translation>
+    </message>
+    <message>
+      <source>{path} is a pipe or a device. Save its content as a file.</source>
+      <translation>{path} 是管道或设备。请将其内容保存为文件。</translation>
+    </message>
+    <message>
+      <source>{path} is a virtual raster that includes itself. Build it again.</source>
+      <translation>{path} 是引用了自身的虚拟栅格。请重新构建。</translation>
+    </message>
+    <message>
+      <source>{path} is a workbook. Save its sheet of labels as CSV.</source>
+      <translation>{path} 是工作簿。请将标注所在的工作表另存为 CSV。</translation>
+    </message>
+    <message>
+      <source>{path} is an archive. Unpack it, and open the folder.</source>
+      <translation>{path} 是压缩包。请先解压，再打开文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or is not a Quadrat model. Save the model again from its project or labels.</source>
+      <translation>{path} 已损坏，或不是 Quadrat 模型。请从其项目或标注重新保存模型。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or is not a Quadrat project: {cause}. Open a backup copy of it.</source>
+      <translation>{path} 已损坏，或不是 Quadrat 项目：{cause}。请打开其备份。</translation>
+    </message>
+    <message>
+      <source>{path} is empty. Copy or export it again.</source>
+      <translation>{path} 是空文件。请重新复制或导出。</translation>
+    </message>
+    <message>
+      <source>{path} is empty. Copy the header again, or remove it.</source>
+      <translation>{path} 是空文件。请重新复制头文件，或将其删除。</translation>
+    </message>
+    <message>
+      <source>{path} is not a Quadrat project. Choose a file that Quadrat saved.</source>
+      <translation>{path} 不是 Quadrat 项目。请选择由 Quadrat 保存的文件。</translation>
+    </message>
+    <message>
+      <source>{path} is not a file on this computer, and Quadrat works offline. Download it first.</source>
+      <translation>{path} 不是本机上的文件，而 Quadrat 离线工作。请先下载。</translation>
+    </message>
+    <message>
+      <source>{path} is not a table, an ROI file or any other kind of labels that Quadrat reads. A table needs at least two columns, parted by commas, semicolons or tabs.</source>
+      <translation>{path} 不是表格、ROI 文件或 Quadrat 能读取的其他标注文件。表格至少需要两列，以逗号、分号或制表符分隔。</translation>
+    </message>
+    <message>
+      <source>{path} is not a well-formed virtual raster: {cause}. Build it again.</source>
+      <translation>{path} 不是格式正确的虚拟栅格：{cause}。请重新构建。</translation>
+    </message>
+    <message>
+      <source>{path} is not complete ROI XML: {cause}. Save the ROIs from ENVI again.</source>
+      <translation>{path} 不是完整的 ROI XML：{cause}。请从 ENVI 重新保存 ROI。</translation>
+    </message>
+    <message>
+      <source>{path} is not text in a known encoding. Save it as UTF-8, or name its encoding.</source>
+      <translation>{path} 不是已知编码的文本。请另存为 UTF-8，或指定其编码。</translation>
+    </message>
+    <message>
+      <source>{path} is not the map that the sample was drawn from, so the sample cannot be enlarged from it. Draw a new sample.</source>
+      <translation>{path} 不是抽样时所用的分类图，无法据此扩大样本。请重新抽取样本。</translation>
+    </message>
+    <message>
+      <source>{path} is on another grid, so each pixel took the label at its centre.</source>
+      <translation>{path} 的格网与影像不同，因此每个像元取其中心处的标注。</translation>
+    </message>
+    <message>
+      <source>{path} is one of {count:,} band files, and the limit is {limit:,}. Choose fewer.</source>
+      <translation>{path} 是 {count:,} 个波段文件之一，而上限为 {limit:,} 个。请少选一些。</translation>
+    </message>
+    <message>
+      <source>{path} is only a header, and its data file is not beside it. Put the file named {stem}, with any extension or none, in the same folder.</source>
+      <translation>{path} 只是头文件，旁边没有对应的数据文件。请将名为 {stem} 的文件（扩展名不限）放入同一文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} is open in another Quadrat window. Work there, or close that window first.</source>
+      <translation>{path} 已在另一个 Quadrat 窗口中打开。请在该窗口中工作，或先将其关闭。</translation>
+    </message>
+    <message>
+      <source>{path} is read-only. Choose another name, or unlock it.</source>
+      <translation>{path} 是只读文件。请换一个名称，或取消只读。</translation>
+    </message>
+    <message>
+      <source>{path} is the image that is open. Choose another.</source>
+      <translation>{path} 就是当前打开的影像。请另选一幅。</translation>
+    </message>
+    <message>
+      <source>{path} is truncated, or does not unpack to the {size:,} bytes that its header implies. Copy or download it again, or correct the header.</source>
+      <translation>{path} 不完整，或解压后不是头文件所示的 {size:,} 字节。请重新复制或下载，或更正头文件。</translation>
+    </message>
+    <message>
+      <source>{path} is truncated: its header implies {expected:,} bytes, but it holds {actual:,}. Copy or download it again, or correct the header.</source>
+      <translation>{path} 不完整：按头文件应有 {expected:,} 字节，实际只有 {actual:,} 字节。请重新复制或下载，或更正头文件。</translation>
+    </message>
+    <message>
+      <source>{path} is {width} x {height} pixels and the image {image_width} x {image_height}, and without georeferencing they cannot be laid on each other. Choose files of the same size.</source>
+      <translation>{path} 为 {width} × {height} 像元，而影像为 {image_width} × {image_height}，没有地理参考就无法叠加。请选择大小相同的文件。</translation>
+    </message>
+    <message>
+      <source>{path} lacks columns that the first table has: {names}. Give both the same columns.</source>
+      <translation>{path} 缺少第一个表格中的这些列：{names}。请使两个表格的列相同。</translation>
+    </message>
+    <message>
+      <source>{path} lacks the entry “{key}”. Add it to the header.</source>
+      <translation>{path} 缺少“{key}”项。请将其添加到头文件中。</translation>
+    </message>
+    <message>
+      <source>{path} lies wholly outside the image. Check its place and its coordinate system.</source>
+      <translation>{path} 完全位于影像之外。请检查其位置和坐标系。</translation>
+    </message>
+    <message>
+      <source>{path} names no coordinate system, so the image's was assumed.</source>
+      <translation>{path} 未指定坐标系，已假定与影像相同。</translation>
+    </message>
+    <message>
+      <source>{path} names {named} columns, but its rows hold {found} values. Export the ROIs again.</source>
+      <translation>{path} 有 {named} 个列名，但每行有 {found} 个值。请重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>{path} only points to other data, and Quadrat works offline. Save it as a GeoPackage.</source>
+      <translation>{path} 只是指向其他数据的链接，而 Quadrat 离线工作。请将其另存为 GeoPackage。</translation>
+    </message>
+    <message>
+      <source>{path} points at {address}, and Quadrat works offline. Download the data and build the virtual raster from the copy.</source>
+      <translation>{path} 指向 {address}，而 Quadrat 离线工作。请下载数据，并用本地副本构建虚拟栅格。</translation>
+    </message>
+    <message>
+      <source>{path} reaches beyond the image; the labels there were not counted.</source>
+      <translation>{path} 超出了影像范围，范围外的标注未计入。</translation>
+    </message>
+    <message>
+      <source>{path} was drawn on another image, so it was placed by its map coordinates.</source>
+      <translation>{path} 是在另一幅影像上绘制的，因此已按其地图坐标定位。</translation>
+    </message>
+    <message>
+      <source>{path} was made for another image: it needs one of {width} x {height} pixels, and this one has {image_width} x {image_height}. Open the image that the ROIs were drawn on.</source>
+      <translation>{path} 是为另一幅影像制作的：它需要 {width} × {height} 像元的影像，而此影像为 {image_width} × {image_height}。请打开绘制这些感兴趣区（ROI）时所用的影像。</translation>
+    </message>
+    <message>
+      <source>{path} was made for another image: its map coordinates all lie outside this one. Open the image that the ROIs were drawn on.</source>
+      <translation>{path} 是为另一幅影像制作的：其地图坐标全在此影像之外。请打开绘制这些感兴趣区（ROI）时所用的影像。</translation>
+    </message>
+    <message>
+      <source>{path} was not written: there are no labels yet. Label some pixels.</source>
+      <translation>未写入 {path}：还没有标注。请先标注一些像元。</translation>
+    </message>
+    <message>
+      <source>{path} was opened with its classes in “{used}”, so “{field}” is among its values. Rename that column to “class”.</source>
+      <translation>打开 {path} 时以“{used}”为类别列，因此“{field}”被当作数值列。请将该列重命名为“class”。</translation>
+    </message>
+    <message>
+      <source>{path} was saved by a newer Quadrat. Update Quadrat to open it.</source>
+      <translation>{path} 由更新版本的 Quadrat 保存。请升级 Quadrat 后再打开。</translation>
+    </message>
+    <message>
+      <source>{path} was saved by a newer Quadrat. Update Quadrat to use it.</source>
+      <translation>{path} 由更新版本的 Quadrat 保存。请升级 Quadrat 后再使用。</translation>
+    </message>
+    <message>
+      <source>{path} would share its header with {other}. Choose another name.</source>
+      <translation>{path} 会与 {other} 共用头文件。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: an ROI has no “ROI name” line. Add it, or export the ROIs again.</source>
+      <translation>{path} 第 {line} 行：某个 ROI 缺少“ROI name”行。请添加该行，或重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: the comma in “{value}” (column “{column}”) may mark decimals or thousands. Save the file with decimal points and no thousands separators.</source>
+      <translation>{path} 第 {line} 行：“{value}”（“{column}”列）中的逗号既可能是小数点，也可能是千位分隔符。请用句点作小数点、不带千位分隔符重新保存。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this row has {found} cells, but the table has {expected} columns. Correct or delete the row, and put any text that holds the separator in quotation marks.</source>
+      <translation>{path} 第 {line} 行：该行有 {found} 个单元格，而表格有 {expected} 列。请更正或删除该行，并给含有分隔符的文本加上引号。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: “{text}” is not a row of {count} numbers like the first. The file is cut short or was edited: correct the line, or export the ROIs again.</source>
+      <translation>{path} 第 {line} 行：“{text}”不像第一行那样由 {count} 个数字组成。文件不完整或被修改过，请更正该行，或重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: “{value}” in the column “{column}” is not a number. Correct it, or leave the cell empty.</source>
+      <translation>{path} 第 {line} 行：“{column}”列中的“{value}”不是数字。请更正，或将该单元格留空。</translation>
+    </message>
+    <message>
+      <source>{path}: a report is written as .html or .pdf. End the name in one.</source>
+      <translation>{path}：报告只能保存为 .html 或 .pdf。请使用其中一种扩展名。</translation>
+    </message>
+    <message>
+      <source>{path}: labels are written as .gpkg, .csv or .txt (ENVI ROI text). End the name in one.</source>
+      <translation>{path}：标注只能保存为 .gpkg、.csv 或 .txt（ENVI ROI 文本）。请使用其中一种扩展名。</translation>
+    </message>
+    <message>
+      <source>{path}: points are written as .gpkg or .csv. End the name in one.</source>
+      <translation>{path}：点只能保存为 .gpkg 或 .csv。请使用其中一种扩展名。</translation>
+    </message>
+    <message>
+      <source>{size} of {metres} m, {crs}</source>
+      <translation>{size}，分辨率 {metres} m，{crs}</translation>
+    </message>
+    <message>
+      <source>{size}, no coordinate system</source>
+      <translation>{size}，无坐标系</translation>
+    </message>
+    <message>
+      <source>{wavelength:.0f} nm</source>
+      <translation>{wavelength:.0f} nm</translation>
+    </message>
+    <message>
+      <source>{width:,} × {height:,} pixels</source>
+      <translation>{width:,} × {height:,} 像元</translation>
+    </message>
+    <message>
+      <source>“{name}” is not a known choice. Choose one of: {known}.</source>
+      <translation>“{name}”不是有效的选项。请从以下选项中选择：{known}。</translation>
+    </message>
+    <message>
+      <source>“{text}” does not pair two classes. Write REFERENCE=MAP. The reference has: {theirs}. The map has: {ours}.</source>
+      <translation>“{text}”没有将两个类别配对。请写成 REFERENCE=MAP。参考数据的类别：{theirs}。分类图的类别：{ours}。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no fill value. Give a number, or none.</source>
+      <translation>“{text}”不是填充值。请填数值或 none。</translation>
+    </message>
+    <message>
+      <source>“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.</source>
+      <translation>“{text}”不是已知的坐标系。请给出其代码（如 EPSG:4326）或 WKT。</translation>
+    </message>
+  </context>
+</TS>
