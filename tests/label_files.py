@@ -1,5 +1,8 @@
 """Small label files, written as other programs write them."""
 
+import zipfile
+from xml.sax.saxutils import escape
+
 import numpy as np
 import pyogrio.raw
 import rasterio
@@ -37,6 +40,37 @@ def write_vector(path, shapes, fields, crs="EPSG:32633", kind="Unknown", **optio
     pyogrio.raw.write(
         path, shapely.to_wkb(shapes), columns, list(fields), geometry_type=kind, crs=crs, **options
     )
+    return path
+
+
+def write_workbook(path, sheets, merged=""):
+    """`sheets` are rows by name, and `merged` is a range of the first, such as A2:A4."""
+
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return "<c/>" if value is None else f"<c><v>{value}</v></c>"
+
+    schema = "http://schemas.openxmlformats.org"
+    kinds = f"{schema}/officeDocument/2006/relationships"
+    numbers = range(len(sheets))
+    with zipfile.ZipFile(path, "w") as archive:
+        link = f'<Relationship Id="w" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+        listed = "".join(f'<sheet name="{name}" r:id="s{n}"/>' for n, name in enumerate(sheets))
+        archive.writestr(
+            "xl/workbook.xml", f'<workbook xmlns:r="{kinds}"><sheets>{listed}</sheets></workbook>'
+        )
+        links = "".join(
+            f'<Relationship Id="s{n}" Type="{kinds}/worksheet" Target="worksheets/{n}.xml"/>' for n in numbers
+        )
+        archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        for n, rows in enumerate(sheets.values()):
+            body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+            merges = f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>' if merged and not n else ""
+            archive.writestr(
+                f"xl/worksheets/{n}.xml", f"<worksheet><sheetData>{body}</sheetData>{merges}</worksheet>"
+            )
     return path
 
 

@@ -1,6 +1,7 @@
 """The options of every command that reads labels."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +18,9 @@ class LabelArguments:
     crs: Annotated[
         str | None, typer.Option(help="The coordinate system of the labels, such as EPSG:4326.")
     ] = None
-    layer: Annotated[str | None, typer.Option(help="The layer of labels, in a file that has several.")] = None
+    layer: Annotated[
+        str | None, typer.Option(help="The layer or sheet of labels, in a file that has several.")
+    ] = None
     label_variable: Annotated[
         str | None, typer.Option(help="The array of labels, in a file that has several.")
     ] = None
@@ -25,13 +28,22 @@ class LabelArguments:
         bool | None,
         typer.Option("--zero-is-class/--zero-is-background", help="What 0 means in a label raster."),
     ] = None
+    legend: Annotated[
+        Path | None, typer.Option(help="Names and colours for the labels' classes: .qml, .clr or a table.")
+    ] = None
     encoding: Encoding = None
 
     def options(self) -> "LabelOptions":
         from quadrat.io.labels.label_set import LabelOptions
 
         return LabelOptions(
-            self.field, self.encoding, self.zero_is_class, self.crs, self.layer, self.label_variable
+            self.field,
+            self.encoding,
+            self.zero_is_class,
+            self.crs,
+            self.layer,
+            self.label_variable,
+            legend=self.legend,
         )
 
 

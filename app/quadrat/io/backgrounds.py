@@ -31,7 +31,7 @@ def backgrounds(
     """`counts` has the pixels of each value, in all of the raster or a fair part, and `fill` the rest."""
     total, named = (
         fill + sum(counts.values()),
-        {value for value, name in legend.names.items() if _is_real(name)},
+        {value for value, name in legend.names.items() if is_class_name(name)},
     )
     others = counts.keys() - {0, -1, 255, 65535}
     stands_apart = {
@@ -54,5 +54,5 @@ def backgrounds(
     return found if zero_is_class else found | {0}
 
 
-def _is_real(name: str) -> bool:
+def is_class_name(name: str) -> bool:
     return re.sub(r"[\W_]|^Unused \d+$", "", name).casefold() not in _BACKGROUND_WORDS

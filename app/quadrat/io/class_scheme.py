@@ -1,14 +1,19 @@
-"""A reusable list of classes, as CSV."""
+"""A reusable list of classes, as a table or as another program's legend."""
 
 import csv
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from quadrat.io.backgrounds import is_class_name
 from quadrat.io.delimited import is_missing, read_sheet
+from quadrat.io.labels.coordinates import has_positions
 from quadrat.io.labels.label_set import LabelClass, distinct_classes
+from quadrat.io.labels.vector_style import qgis_categories
+from quadrat.io.legends import LEGEND_SUFFIXES, colour_map, qgis_legend
+from quadrat.io.offline import local_file
 from quadrat.io.outputs import from_spreadsheet_text, spreadsheet_text, staged
-from quadrat.io.text import WHOLE_NUMBER
+from quadrat.io.text import WHOLE_NUMBER, read_text
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import QuadratError
 
@@ -32,7 +37,41 @@ def write_scheme(path: Path, classes: Sequence[MapClass], inputs: Iterable[Path]
 
 def read_scheme(path: Path) -> tuple[Sequence[LabelClass], set[str]]:
     """The classes, and the name keys of those to leave out of the map. Only the names are required."""
-    sheet = read_sheet(path)
+    path = local_file(path)
+    entries, left_out = (_listed_in_legend(path), set[str]()) if _is_legend(path) else _listed_in_table(path)
+    return distinct_classes(path, entries)[0], left_out
+
+
+def read_legend_classes(path: Path) -> Sequence[LabelClass]:
+    """Every entry of a scheme, also where several values share a name."""
+    path = local_file(path)
+    return _listed_in_legend(path) if _is_legend(path) else _listed_in_table(path)[0]
+
+
+def _is_legend(path: Path) -> bool:
+    """QGIS exports a colour map as text."""
+    suffix = path.suffix.lower()
+    return suffix in LEGEND_SUFFIXES or (suffix == ".txt" and "INTERPOLATION:" in read_text(path))
+
+
+def _listed_in_legend(path: Path) -> list[LabelClass]:
+    is_style = path.suffix.lower() == ".qml"
+    legend = qgis_legend(path) if is_style else colour_map(path)
+    entries = (qgis_categories(path)[1] if is_style else []) or [
+        LabelClass(legend.names.get(value, str(value)), legend.colours.get(value), value)
+        for value in sorted({*legend.names, *legend.colours})
+        if value or is_class_name(legend.names.get(value, ""))
+    ]
+    if not entries:
+        raise QuadratError(
+            "{path} lists no classes. Save a style with a colour for each value, paletted or categorised.",
+            path=path,
+        )
+    return entries
+
+
+def _listed_in_table(path: Path) -> tuple[list[LabelClass], set[str]]:
+    sheet = read_sheet(path, is_wanted=lambda sheet: not has_positions(sheet))
     found = {
         meaning: next((heading for heading in sheet.columns if name_key(heading) in headings), None)
         for meaning, headings in _HEADINGS.items()
@@ -68,4 +107,4 @@ def read_scheme(path: Path) -> tuple[Sequence[LabelClass], set[str]]:
     flagged = (
         name for name, flag in zip(names, left_out, strict=True) if flag.lower() in ("yes", "true", "1")
     )
-    return distinct_classes(path, entries)[0], set(map(name_key, flagged))
+    return list(entries), set(map(name_key, flagged))

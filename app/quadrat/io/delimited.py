@@ -1,10 +1,11 @@
-"""CSV as people and spreadsheets save it: any separator, decimal commas, title rows, empty rows."""
+"""CSV and workbooks as people save them: any separator, decimal commas, title rows, empty rows."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,14 +14,18 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.text import read_text
+from quadrat.io.workbooks import is_workbook, workbook_cells
 from quadrat.messages import QuadratError
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "-", "#div/0!", "#value!"})
 _SEPARATORS = "\t;|, "
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 1_000_000
+_LONGEST_OUTLINE = 50_000_000
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,'’\s]*|[.,]\d+)([eE][-+]?\d+)?|[-+]?inf(inity)?", re.I)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+")
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|合计|总计)[:：]?", re.I)
 _HEADING = re.compile(r"class(es|_?name)?|label|category|target|name|id", re.I)
 
 
@@ -42,6 +47,8 @@ class Sheet:
     def numbers(self, name: str) -> Array:
         """NaN where a value is missing."""
         cells = self.columns[name]
+        if self.separator == ";":
+            self._refuse_thousands_points(name)
         try:
             return cells.astype(float)
         except ValueError:
@@ -49,7 +56,11 @@ class Sheet:
         decimal_comma = self._has_decimal_commas(name, texts)
         values = np.empty(len(texts))
         for row, text in enumerate(texts):
-            plain = text.replace(".", "").replace(",", ".") if decimal_comma and "," in text else text
+            plain = (
+                text.replace(".", "").replace(",", ".")
+                if decimal_comma and ("," in text or _THOUSANDS_POINTS.fullmatch(text))
+                else text
+            )
             try:
                 values[row] = float(plain.replace(",", "").replace("−", "-"))
             except ValueError:
@@ -62,6 +73,23 @@ class Sheet:
                     column=name,
                 ) from None
         return values
+
+    def _refuse_thousands_points(self, name: str) -> None:
+        """Among 128 and 930, 1.398 is more likely a thousand and more than one and a bit."""
+        cells = [cell.strip() for cell in self.columns[name][:5_000]]
+        dotted = [cell for cell in cells if "." in cell]
+        if not dotted or "," in "".join(cells) or not all(map(_THOUSANDS_POINTS.fullmatch, dotted)):
+            return
+        highest = max(int(cell.partition(".")[0]) for cell in dotted)
+        if any(cell.isdecimal() and float(cell) > 2 * (highest + 1) for cell in cells):
+            raise QuadratError(
+                "{path}, line {line}: the point in “{value}” (column “{column}”) may mark decimals or "
+                "thousands. Save the file with commas between cells and no thousands separators.",
+                path=self.path,
+                line=self.lines[cells.index(dotted[0])],
+                value=dotted[0],
+                column=name,
+            )
 
     def _has_decimal_commas(self, name: str, texts: list[str]) -> bool:
         with_comma = [text for text in texts if "," in text]
@@ -87,41 +115,81 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING
 
 
-def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
-    # Fixed-width exports pad their text with zero bytes.
-    return _parse(path, read_text(path, encoding).replace("\0", ""))
+def read_sheet(
+    path: Path,
+    encoding: str | None = None,
+    name: str | None = None,
+    is_wanted: Callable[[Sheet], bool] = bool,
+) -> Sheet:
+    """Of a workbook, the sheet of that name, or the only one with a table, or the only one that is wanted."""
+    sheets = read_sheets(path, encoding)
+    if name in sheets:
+        return sheets[name]
+    likely = [sheet for sheet in sheets.values() if len(sheets) == 1 or is_wanted(sheet)]
+    if len(likely) == 1 and (name is None or "" in sheets):
+        return likely[0]
+    raise QuadratError(
+        "{path} has tables on these sheets: {names}. Name one (--layer), or save it as a file of its own.",
+        path=path,
+        names=", ".join(sheets),
+    ).offering(sheets)
 
 
-def headings_of(path: Path, text: str) -> list[str]:
-    """From the first rows alone."""
-    return list(_parse(path, text[:_SAMPLE_CHARACTERS], rows=1).columns)
+def read_sheets(path: Path, encoding: str | None = None, rows: int | None = None) -> dict[str, Sheet]:
+    """The first `rows` of each sheet that holds a table, by name. A text file's one sheet has none."""
+    if not is_workbook(path):
+        text = read_text(path, encoding)
+        # Fixed-width exports pad their text with zero bytes.
+        return {"": _parse(path, text[: rows and _SAMPLE_CHARACTERS].replace("\0", ""), rows)}
+    sheets = {}
+    for name, cells in workbook_cells(path).items():
+        filled = [(line, row) for line, row in enumerate(cells, 1) if "".join(row).strip()]
+        with suppress(QuadratError):
+            sheets[name] = _tabulate(path, "\t", filled.__iter__, rows)
+    if not sheets:
+        raise QuadratError(
+            "{path} has no sheet with a table of two columns or more. Check that it is the right file.",
+            path=path,
+        )
+    return sheets
 
 
-def _parse(path: Path, text: str, rows: int | None = None) -> Sheet:
+def _parse(path: Path, text: str, rows: int | None) -> Sheet:
+    opening = text[:_SAMPLE_CHARACTERS]
+    if re.search(r"coordinates|POLYGON", opening):
+        # One outline can be longer than the cells that Python's reader expects.
+        csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_OUTLINE))
     try:
-        opening = text[:_SAMPLE_CHARACTERS]
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(opening, candidate))
-        sample = [row for _, row in islice(_rows(opening, separator), _SAMPLE_ROWS)]
-        start = _first_row(path, sample)
-        first = [cell.strip() for cell in sample[start]]
-        has_header = _is_header(first, sample[start + 1 :])
-        width = len(first)
-        cells: list[str] = []
-        lines: list[int] = []
-        for line, row in islice(_rows(text, separator), start + has_header, None):
-            if len(row) != width:
-                row = _fitted(path, line, row, first)
-            if row and not (has_header and row == sample[start]):
-                cells += row
-                lines.append(line)
-                if len(lines) == rows:
-                    break
+        return _tabulate(path, separator, lambda: _rows(text, separator), rows)
     except csv.Error as error:
         raise QuadratError(
             "{path} cannot be read as a table: {cause}. Look for a quotation mark that is never closed.",
             path=path,
             cause=error,
         ) from error
+
+
+def _tabulate(
+    path: Path, separator: str, numbered_rows: Callable[[], Iterator[tuple[int, list[str]]]], rows: int | None
+) -> Sheet:
+    sample = [row for _, row in islice(numbered_rows(), _SAMPLE_ROWS)]
+    start = _first_row(path, sample)
+    first = [cell.strip() for cell in sample[start]]
+    has_header = _is_header(first, sample[start + 1 :])
+    width = len(first)
+    cells: list[str] = []
+    lines: list[int] = []
+    for line, row in islice(numbered_rows(), start + has_header, None):
+        if len(row) != width:
+            row = _fitted(path, line, row, first)
+        if row and not (has_header and row == sample[start]):
+            cells += row
+            lines.append(line)
+            if len(lines) == rows:
+                break
+    if len(lines) > 1 and _TOTAL.fullmatch(next(filter(None, map(str.strip, cells[-width:])), "")):
+        del cells[-width:], lines[-1]
     if not lines:
         raise QuadratError("{path} has a header but no rows. Check that it is the right file.", path=path)
     table = np.array(cells, object).reshape(-1, width)

@@ -1,12 +1,11 @@
 """Vector files, brought into an image's pixel space."""
 
 import threading
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from rasterio.crs import CRS
@@ -15,10 +14,13 @@ from quadrat.arrays import Array
 from quadrat.io.grid import Grid, near_meridian, reproject_points
 from quadrat.io.offline import OFFLINE, local_file, unreadable
 from quadrat.io.rasters.limits import check_complete
+from quadrat.io.vector_sources import ARCHIVE_SUFFIXES, KML_SUFFIXES, gdal_name, kml_fields, scp_fields
 from quadrat.messages import Message, QuadratError
 
 VECTOR_SUFFIXES = frozenset(
-    {".shp", ".gpkg", ".geojson", ".json", ".kml", ".kmz", ".gml", ".fgb", ".gdb", ".zip"}
+    {".shp", ".gpkg", ".geojson", ".geojsonl", ".json", ".gml", ".fgb", ".gdb", ".gpx", ".mif", ".sqlite"}
+    | KML_SUFFIXES
+    | ARCHIVE_SUFFIXES
 )
 _POINTERS = (b"<ogrvrt", b"<ogrwfs", b"wfs_capabilities", b"gdal_streamed_alg")
 # A straight edge bends in another CRS, so it is cut into pieces of about this share of its shape.
@@ -36,6 +38,13 @@ class Features:
     notes: tuple[Message, ...] = ()
 
 
+class _Layer(NamedTuple):
+    name: str
+    geometries: Array
+    fields: dict[str, Array]
+    crs: str | None
+
+
 def vector_layers(path: Path) -> list[str]:
     """The layers that have geometry."""
     import pyogrio
@@ -43,7 +52,7 @@ def vector_layers(path: Path) -> list[str]:
     path = _local_vector(path)
     try:
         with _offline():
-            return [str(name) for name, kind in pyogrio.list_layers(_gdal_name(path)) if kind is not None]
+            return [str(name) for name, kind in pyogrio.list_layers(gdal_name(path)) if kind is not None]
     except (RuntimeError, ValueError) as error:
         raise _not_a_vector(path, error) from error
 
@@ -52,22 +61,26 @@ def read_features(
     path: Path, grid: Grid, layer: str | None = None, *, crs: Any = None, encoding: str | None = None
 ) -> Features:
     """`crs` and `encoding` overrule what the file says."""
-    import pyogrio.raw
-    import shapely
-
     path = _local_vector(path)
-    layer = _choose_layer(path, layer)
-    try:
-        with _offline():
-            about, _, shapes, columns = pyogrio.raw.read(
-                _gdal_name(path), layer=layer, encoding=encoding, force_2d=True
-            )
-        geometries = shapely.from_wkb(shapes, on_invalid="fix")
-    except (RuntimeError, ValueError, LookupError) as error:
-        raise _not_a_vector(path, error) from error
+    layers = _choose_layers(path, layer)
+    read = [_read_layer(path, name, encoding) for name in layers]
+    filled = [each for each in read if len(each.geometries)] or read[:1]
+    _, geometries, fields, own_crs = filled[0]
+    if path.suffix.lower() in KML_SUFFIXES:
+        geometries = np.concatenate([each.geometries for each in filled])
+        fields = kml_fields([(each.name, len(each.geometries), each.fields) for each in filled])
+    elif path.suffix.lower() == ".scpx":
+        fields = scp_fields(path, fields)
+    return placed_features(path, geometries, fields, grid, own_crs, crs)
+
+
+def placed_features(
+    path: Path, geometries: Array, fields: dict[str, Array], grid: Grid, own_crs: Any, crs: Any = None
+) -> Features:
+    """`geometries` are in the file's `own_crs`, unless `crs` overrules it."""
     # GeoJSON that names no coordinate system passes for degrees, whatever its numbers.
-    mislabelled = about["crs"] == "EPSG:4326" and _beyond_degrees(geometries)
-    crs = crs or (None if mislabelled else about["crs"])
+    mislabelled = own_crs == "EPSG:4326" and _beyond_degrees(geometries)
+    crs = crs or (None if mislabelled else own_crs)
     notes = []
     if grid.crs and not crs:
         notes.append(Message("{path} names no coordinate system, so the image's was assumed.", path=path))
@@ -75,7 +88,7 @@ def read_features(
         geometries = _on_plain_grid(geometries, grid, path, crs)
     else:
         geometries = to_pixel_space(geometries, grid, crs)
-    return Features(geometries, dict(zip(map(str, about["fields"]), columns, strict=True)), tuple(notes))
+    return Features(geometries, fields, tuple(notes))
 
 
 def to_pixel_space(geometries: Array, grid: Grid, crs: Any = None) -> Array:
@@ -158,17 +171,37 @@ def _on_plain_grid(geometries: Array, grid: Grid, path: Path, crs: Any) -> Array
     return geometries
 
 
-def _choose_layer(path: Path, layer: str | None) -> str:
+def _read_layer(path: Path, name: str, encoding: str | None) -> _Layer:
+    import pyogrio.raw
+    import shapely
+
+    try:
+        with _offline():
+            about, _, shapes, columns = pyogrio.raw.read(
+                gdal_name(path), layer=name, encoding=encoding, force_2d=True
+            )
+        geometries = shapely.from_wkb(shapes, on_invalid="fix")
+    except (RuntimeError, ValueError, LookupError) as error:
+        raise _not_a_vector(path, error) from error
+    return _Layer(name, geometries, dict(zip(map(str, about["fields"]), columns, strict=True)), about["crs"])
+
+
+def _choose_layers(path: Path, layer: str | None) -> list[str]:
+    """All of a KML file's folders count; of a GPS file's layers, the first that is not empty."""
     layers = vector_layers(path)
     if not layers:
         raise QuadratError("{path} holds no points or polygons. Choose another file.", path=path)
-    if layer in layers or (layer is None and len(layers) == 1):
-        return layer or layers[0]
+    if layer is not None and layer in layers:
+        return [layer]
+    if layer is None and path.suffix.lower() == ".gpx":
+        return ["waypoints", "tracks", "routes"]
+    if layer is None and (len(layers) == 1 or path.suffix.lower() in KML_SUFFIXES):
+        return layers
     raise QuadratError(
         "{path} holds these layers: {layers}. Name one of them, or save it as a file of its own.",
         path=path,
         layers=", ".join(layers),
-    )
+    ).offering(layers)
 
 
 def _local_vector(path: Path) -> Path:
@@ -188,17 +221,6 @@ def _local_vector(path: Path) -> Path:
                 path=path,
             )
     return path
-
-
-def _gdal_name(path: Path) -> str:
-    """GDAL looks for a Shapefile only at the top of an archive, and people zip whole folders."""
-    if path.suffix.lower() == ".zip":
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-            shapefiles = [name for name in archive.namelist() if name.lower().endswith(".shp")]
-            folders = {name.rpartition("/")[0] for name in shapefiles if not name.startswith("__MACOSX/")}
-            if len(folders) == 1:
-                return f"/vsizip/{path}/{folders.pop()}"
-    return str(path)
 
 
 def _not_a_vector(path: Path, error: Exception) -> QuadratError:

@@ -1,4 +1,4 @@
-"""The names and colours that a class raster gives its values."""
+"""The names and colours that a class raster, a style or a colour map gives to values."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -18,6 +18,11 @@ from quadrat.legend import hex_colour, name_key
 from quadrat.messages import QuadratError
 
 NAME_TAG = "CLASS_NAME_"
+LEGEND_SUFFIXES = frozenset({".qml", ".clr"})
+_GAP = r"[\s,;]+"
+_COLOUR_LINE = re.compile(
+    rf"(-?\d{{1,18}})(?:\.0*)?{_GAP}(\d{{1,3}}){_GAP}(\d{{1,3}}){_GAP}(\d{{1,3}})(?:{_GAP}\d{{1,3}})?(?:{_GAP}(.*))?"
+)
 RASTER_LAYERS = (".tif", ".tiff", ".img", ".dat", ".vrt", ".jp2", ".png", ".asc", ".nc", ".bsq", ".bil")
 # Attribute table columns: GDAL's numbers for their use, and the names that ArcGIS users give them.
 _COLUMN_USES = {"2": "class_name", "5": "value", "6": "red", "7": "green", "8": "blue"}
@@ -44,7 +49,7 @@ def read_legend(dataset: Any) -> Legend:
     # An ENVI file is opened through a virtual raster, whose own name is no path.
     name = dataset.files[-1] if header else dataset.name
     path, sidecar = Path(name), Path(name + ".aux.xml")
-    tables = list(_gdal_tables(_band_of(sidecar, "PAMRasterBand[@band='1']"), sidecar))
+    tables = list(_gdal_tables(xml_element(sidecar, "PAMRasterBand[@band='1']"), sidecar))
     if dataset.driver == "HFA":
         # rasterio has no call for an attribute table inside a file, but a virtual copy spells it out.
         with MemoryFile(ext=".vrt") as copy:
@@ -57,7 +62,7 @@ def read_legend(dataset: Any) -> Legend:
     is_named = any(source.names for source in (_inside(dataset), _envi(header), *tables))
     if not (is_named and has_namesake(path, RASTER_LAYERS)):
         tables.append(style)
-    legend = Legend()
+    legend = Legend() if is_named or style.names else _colour_map_beside(path)
     for source in (_inside(dataset), _envi(header), *tables):
         legend.names.update({value: name.strip() for value, name in source.names.items() if name.strip()})
         legend.colours.update(source.colours)
@@ -97,8 +102,8 @@ def _arcgis_table(path: Path) -> Legend:
 
 
 def qgis_legend(path: Path) -> Legend:
-    """Of a style that gives single values their colours. A label that is just the value is no name."""
-    renderer = _band_of(path, ".//rasterrenderer")
+    """Of a style that gives single values their colours."""
+    renderer = xml_element(path, ".//rasterrenderer")
     entries = (
         []
         if renderer is None
@@ -107,15 +112,39 @@ def qgis_legend(path: Path) -> Legend:
     legend = Legend()
     for entry in entries:
         if number := WHOLE_NUMBER.fullmatch(entry.get("value", "")):
-            value, name, colour = int(number[1]), entry.get("label", ""), entry.get("color", "").lower()
-            if re.search(r"[^\W\d]", name):
-                legend.names[value] = re.sub(rf"^{value}\s*[-:–]\s+", "", name)
+            value, colour = int(number[1]), entry.get("color", "").lower()
+            if name := name_in_label(entry.get("label", ""), value):
+                legend.names[value] = name
             if re.fullmatch("#[0-9a-f]{6}", colour):
                 legend.colours[value] = colour
     return legend
 
 
-def _band_of(path: Path, place: str) -> Element | None:
+def name_in_label(label: str, value: int) -> str | None:
+    """A label that is just the value is no name."""
+    return re.sub(rf"^{value}\s*[-:–]\s+", "", label.strip()) if re.search(r"[^\W\d]", label) else None
+
+
+def colour_map(path: Path) -> Legend:
+    """Lines of a value, red, green and blue, as ArcGIS writes them; QGIS adds the opacity and a name."""
+    legend = Legend()
+    for line in read_text(path).splitlines():
+        if entry := _COLOUR_LINE.fullmatch(line.strip()):
+            value = int(entry[1])
+            legend.colours[value] = hex_colour(min(int(level), 255) for level in entry.group(2, 3, 4))
+            if name := name_in_label((entry[5] or "").strip('#",; \t'), value):
+                legend.names[value] = name
+    return legend
+
+
+def _colour_map_beside(path: Path) -> Legend:
+    beside = (
+        name for ending in (".clr", ".CLR") for name in (Path(f"{path}{ending}"), path.with_suffix(ending))
+    )
+    return next((colour_map(file) for file in beside if file.is_file()), Legend())
+
+
+def xml_element(path: Path, place: str) -> Element | None:
     try:
         found: Element | None = fromstring(read_text(path)).find(place) if path.is_file() else None
     except (ParseError, ValueError) as error:

@@ -18,7 +18,7 @@ from quadrat.messages import Message, QuadratError
 
 MAX_TEXT_VALUES = 64
 """A text column with more different values than this is taken for remarks or identifiers."""
-_IDENTIFIER = re.compile(r"|f?id|index|unnamed: 0|(object|sample|point|plot|polygon)[ _]?id", re.I)
+_IDENTIFIER = re.compile(r"|f?id|(system:)?index|unnamed: 0|(object|sample|point|plot|polygon)[ _]?id", re.I)
 
 
 class Column(NamedTuple):

@@ -6,9 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from quadrat.arrays import Array
+from quadrat.io.labels.placing import Marks
+from quadrat.io.labels.spectral_resampling import resampled
+from quadrat.io.rasters.nodata import DEEP_FILL, Nodata
 from quadrat.io.sensors.band_names import band_code, colour_wavelength
 from quadrat.legend import name_key
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.scene.scene import Band, Scene
 
 _WAVELENGTH_SHARE = 0.02
@@ -23,7 +27,51 @@ def heading_wavelength(heading: str) -> float | None:
     return number if 300 <= number <= 20_000 else None
 
 
-def columns_for(scene: Scene, headings: Sequence[str], count: int, path: Path) -> list[int]:
+def in_bands_of(scene: Scene, marks: Marks, path: Path) -> tuple[Array, list[Message]]:
+    """The spectra with a column for each used band, and a note if they had to be resampled for that."""
+    assert marks.spectra is not None
+    count, bands = marks.spectra.shape[1], [scene.bands[index] for index in scene.used_bands]
+    wavelengths = np.array(marks.wavelengths or list(map(heading_wavelength, marks.headings)), float)
+    centres = np.array([band.wavelength for band in bands], float)
+    has_wavelengths = np.count_nonzero(np.isfinite(wavelengths)) > count / 2
+    if not (has_wavelengths and np.isfinite(centres).all()):
+        is_named = any(name_key(band.name) in map(name_key, marks.headings) for band in bands)
+        if has_wavelengths and not is_named and count not in (len(bands), len(scene.bands)):
+            raise QuadratError(
+                "The spectra in {path} have {count:,} channels, and cannot be resampled because the image "
+                "gives no wavelengths. List them under “wavelength” in a .hdr file beside it.",
+                path=path,
+                count=count,
+            )
+        return marks.spectra[:, _columns_for(scene, marks.headings, count, path)], []
+    if _is_same_sensor(scene, wavelengths):
+        spectra = marks.spectra[:, scene.used_bands]
+    else:
+        known = np.where(Nodata((DEEP_FILL,)).matches(marks.spectra), np.nan, marks.spectra)
+        spectra = resampled(known, wavelengths, centres)
+    if (uncovered := np.isnan(spectra).all(axis=0)).any():
+        numbers = np.add(scene.used_bands, 1)[uncovered]
+        runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+        raise QuadratError(
+            "The spectra in {path} have no values near the image's bands {numbers}. "
+            "Leave those bands out (--leave-out-bands).",
+            path=path,
+            numbers=",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs),
+        )
+    note = Message("The spectra in {path} were resampled to the image's bands.", path=path)
+    return spectra, [] if count <= len(scene.bands) else [note]
+
+
+def _is_same_sensor(scene: Scene, wavelengths: Array) -> bool:
+    """Nominal and measured centres differ, but by far less than one band does from the next."""
+    centres = np.array([band.wavelength for band in scene.bands], float)
+    if len(centres) != len(wavelengths) or len(centres) < 2:
+        return False
+    slack = np.minimum(np.abs(np.gradient(centres)) / 4, _WAVELENGTH_SHARE * centres)
+    return bool((np.abs(wavelengths - centres) <= slack).all())
+
+
+def _columns_for(scene: Scene, headings: Sequence[str], count: int, path: Path) -> list[int]:
     """The column of each used band: by name where the headings name the bands, else by position."""
     bands = [scene.bands[index] for index in scene.used_bands]
     codes = [band_code(heading) for heading in headings]

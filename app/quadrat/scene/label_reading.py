@@ -7,21 +7,29 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array, Mask
-from quadrat.io.delimited import read_sheet
+from quadrat.io.class_scheme import read_legend_classes
 from quadrat.io.grid import Grid
-from quadrat.io.labels.coordinates import PositionColumns, other_fields, read_coordinates
+from quadrat.io.labels.coordinates import (
+    PositionColumns,
+    is_crs,
+    other_fields,
+    read_coordinates,
+    read_label_sheet,
+    shape_column,
+)
 from quadrat.io.labels.fields import candidate_fields
 from quadrat.io.labels.formats import FileKind, Format, file_kind, format_of, label_file
 from quadrat.io.labels.label_raster import read_label_raster
-from quadrat.io.labels.label_set import LabelOptions, LabelSet
+from quadrat.io.labels.label_set import LabelOptions, LabelSet, under_legend
 from quadrat.io.labels.placing import Marks, settle
 from quadrat.io.labels.roi_placing import place_rois
 from quadrat.io.labels.roi_text import parse_roi_text
+from quadrat.io.labels.spectral_library import library_fields, read_library
 from quadrat.io.rasters.nodata import DEEP_FILL, Nodata
 from quadrat.io.tables import SampleTable, table_of
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.scene.band_columns import columns_for
+from quadrat.scene.band_columns import in_bands_of
 from quadrat.scene.matching_units import spectra_in_units_of
 from quadrat.scene.roi_check import checked_against
 from quadrat.scene.scene import Scene
@@ -72,7 +80,9 @@ def class_fields(path: Path, options: LabelOptions = _DEFAULTS) -> list[str]:
 
             return candidate_fields(features_of(path, None, options).fields)
         case Format.DELIMITED:
-            return candidate_fields(other_fields(read_sheet(path, options.encoding)))
+            return candidate_fields(other_fields(read_label_sheet(path, options)))
+        case Format.LIBRARY:
+            return candidate_fields(library_fields(path, options.encoding))
         case _:
             return []
 
@@ -80,8 +90,20 @@ def class_fields(path: Path, options: LabelOptions = _DEFAULTS) -> list[str]:
 def _read(
     path: Path, grid: Grid | None, options: LabelOptions, progress: Progress, like: SampleTable | None = None
 ) -> Marks:
-    if options.crs:
-        _check_crs(options.crs)
+    if options.crs and not is_crs(options.crs):
+        raise QuadratError(
+            "“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.",
+            text=options.crs[:80],
+        )
+    marks = _read_by_format(path, grid, options, progress, like)
+    if options.legend is None:
+        return marks
+    return marks.with_classes(*under_legend(path, marks.classes, read_legend_classes(options.legend)))
+
+
+def _read_by_format(
+    path: Path, grid: Grid | None, options: LabelOptions, progress: Progress, like: SampleTable | None
+) -> Marks:
     match format_of(path):
         case Format.ROI_TEXT:
             return place_rois(path, parse_roi_text(path, options.encoding), grid, options.crs)
@@ -95,8 +117,15 @@ def _read(
             return read_vector(path, grid, options, progress)
         case Format.RASTER:
             return read_label_raster(path, grid, options, progress)
+        case Format.LIBRARY:
+            return read_library(path, options)
         case Format.DELIMITED:
-            sheet = read_sheet(path, options.encoding)
+            sheet = read_label_sheet(path, options)
+            if (heading := shape_column(sheet)) and like is None:
+                from quadrat.io.labels.vectors import features_in_sheet, marks_of_features
+
+                features = features_in_sheet(sheet, heading, grid, options)
+                return marks_of_features(path, features, grid, options, progress)
             if any(PositionColumns.among(sheet.columns)) and like is None:
                 return read_coordinates(sheet, grid, options)
             table = table_of(sheet, options.field, like)
@@ -119,7 +148,7 @@ def _beside_spectra(path: Path, scene: SpectraTable, options: LabelOptions, prog
 
 def _with_used_bands(path: Path, marks: Marks, scene: Scene) -> Marks:
     assert marks.spectra is not None
-    spectra = marks.spectra[:, columns_for(scene, marks.headings, marks.spectra.shape[1], path)]
+    spectra, resampling = in_bands_of(scene, marks, path)
     valid = ~Nodata((DEEP_FILL,)).matches(spectra).any(axis=1)
     spectra, notes = spectra_in_units_of(scene, spectra[valid], path) if valid.any() else (spectra[:0], [])
     return replace(
@@ -127,7 +156,7 @@ def _with_used_bands(path: Path, marks: Marks, scene: Scene) -> Marks:
         class_indices=marks.class_indices[valid],
         spectra=spectra,
         on_nodata=int((~valid).sum()),
-        notes=(*marks.notes, *notes),
+        notes=(*marks.notes, *resampling, *notes),
     )
 
 
@@ -138,16 +167,3 @@ def valid_at(scene: Scene, progress: Progress, pixels: Array) -> Mask:
         progress(start / len(pixels))
         valid[start : start + batch] = scene.read_pixels(pixels[start : start + batch]).valid
     return valid
-
-
-def _check_crs(text: str) -> None:
-    from pyproj import CRS
-    from pyproj.exceptions import CRSError
-
-    try:
-        CRS.from_user_input(text)
-    except CRSError as error:
-        raise QuadratError(
-            "“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.",
-            text=text[:80],
-        ) from error

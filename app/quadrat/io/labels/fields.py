@@ -1,7 +1,9 @@
 """Which field of a vector file or a table holds the class, and the classes that it gives."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +15,7 @@ from quadrat.io.backgrounds import FILL_FROM
 from quadrat.io.delimited import is_missing
 from quadrat.io.labels.label_set import FieldNeeded, LabelClass, distinct_classes
 from quadrat.io.text import WHOLE_NUMBER
-from quadrat.legend import MAX_CLASSES, name_key
+from quadrat.legend import MAX_CLASSES, hex_colour, name_key
 from quadrat.messages import Message, QuadratError
 
 UNLABELLED = -1
@@ -22,11 +24,14 @@ OWN_FIELDS = ("class", "code", "colour")
 
 _CLASS_WORD = re.compile(
     r"class(?!if)|klass|clase|label|categor|land_?(cover|use)|lulc|gr(ou)?nd_?truth|^(lc|cover|target)$"
-    r"|类别|地类|分类",
+    r"|^mc_(id|name|info)$|类别|地类|分类",
     re.I,
 )
+_SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE]\+\d+")
 _CODE_WORD = re.compile(r"code|value|id$", re.I)
-_NEVER_A_CLASS = re.compile(r"colou?r|fid|objectid|shape_(leng|length|area)|b(and)?_?\d+", re.I)
+_NEVER_A_CLASS = re.compile(
+    r"colou?r|red|green|blue|fid|objectid|system:index|shape_(leng|length|area)|b(and)?_?\d+", re.I
+)
 
 
 class ClassColumn(NamedTuple):
@@ -125,17 +130,18 @@ def read_classes(
     first_rows = np.zeros(len(levels.names) + 1, np.intp)
     first_rows[levels.indices[::-1]] = np.arange(len(levels.indices))[::-1]
     values = _values(levels, candidates, first_rows[:-1], own)
-    colours = next((column for name, column in fields.items() if name.lower() in ("colour", "color")), None)
-    entries = [
-        LabelClass(name, None if colours is None else _colour(colours[row]), value)
-        for name, row, value in zip(levels.names, first_rows, values, strict=False)
-    ]
+    colours = _colours(fields, levels, first_rows[:-1])
+    entries = [LabelClass(*entry) for entry in zip(levels.names, colours, values, strict=True)]
     order = sorted(range(len(entries)), key=lambda n: (entries[n].value or 0, name_key(entries[n].name)))
     classes, _ = distinct_classes(path, (entries[n] for n in order))
     class_indices = np.append(np.argsort(order), UNLABELLED)[levels.indices]
     if blank := np.count_nonzero(class_indices == UNLABELLED):
         notes.append(
             Message("Left out because their “{field}” holds no answer: {n:,}.", field=field, n=blank)
+        )
+    if not own and (alike := _nearly_alike(levels.names)):
+        notes.append(
+            Message("These names are nearly alike, and were kept apart: {names}.", names=_listed(alike))
         )
     groups = _own_groups(fields["group"]) if own and "group" in fields else None
     return ClassColumn(field, classes, class_indices, groups, tuple(notes))
@@ -154,6 +160,16 @@ def _without_unanswered(field: str, levels: _Levels) -> _Levels:
     return _Levels(list(compress(levels.names, kept)), positions[levels.indices])
 
 
+def _nearly_alike(names: Sequence[str]) -> list[str]:
+    """Those that differ from another only in punctuation, spaces or the width of their letters."""
+    keys = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold()) for name in names]
+    return [
+        f"“{name}”"
+        for name, key in zip(names, keys, strict=True)
+        if keys.count(key) > 1 and not key.isdigit()
+    ]
+
+
 def _is_own(fields: Mapping[str, Array]) -> bool:
     return all(name in fields for name in OWN_FIELDS)
 
@@ -166,9 +182,20 @@ def _own_groups(column: Array) -> Array | None:
     return np.unique(numbers, return_inverse=True, equal_nan=False)[1]
 
 
-def _colour(value: object) -> str | None:
-    text = str(value).strip().lower()
-    return text if re.fullmatch(r"#[0-9a-f]{6}", text) else None
+def _colours(fields: Mapping[str, Array], levels: _Levels, first_rows: Array) -> Sequence[str | None]:
+    """Each class's, from a field of `#rrggbb` or from ArcGIS's RED, GREEN and BLUE."""
+    by_key = {name.lower(): column for name, column in fields.items()}
+    if (column := by_key.get("colour", by_key.get("color"))) is not None:
+        texts = [str(value).strip().lower() for value in column[first_rows]]
+        return [text if re.fullmatch(r"#[0-9a-f]{6}", text) else None for text in texts]
+    with suppress(KeyError, TypeError, ValueError):
+        rgb = np.column_stack([by_key[name].astype(float) for name in ("red", "green", "blue")])
+        labelled = levels.indices != UNLABELLED
+        # Fields of these names that vary within a class, or are fractions, are band values.
+        is_steady = np.array_equal(rgb[labelled], rgb[first_rows][levels.indices[labelled]])
+        if is_steady and np.isin(rgb[first_rows], range(256)).all():
+            return [hex_colour(colour) for colour in rgb[first_rows]]
+    return [None] * len(first_rows)
 
 
 def _values(
@@ -198,12 +225,15 @@ def _levels(column: Array, verbatim: bool = False) -> _Levels | None:
         indices = np.fromiter(map(positions.__getitem__, cells), np.intp, len(cells))
         texts = ["" if cell is None else str(cell) for cell in positions]
     texts = [text.strip() if verbatim or not is_missing(text) else "" for text in texts]
-    numbers = [WHOLE_NUMBER.fullmatch(text) for text in texts]
+    # NumPy and Excel can both write the code 3 as 3.00e+00.
+    numbers = [
+        WHOLE_NUMBER.fullmatch(repr(float(text)) if _SCIENTIFIC.fullmatch(text) else text) for text in texts
+    ]
     if not verbatim and all(number or not text for number, text in zip(numbers, texts, strict=True)):
         texts = [str(int(number[1])) if number else "" for number in numbers]
     names: dict[str, str] = {}
     for text in filter(None, texts):
-        names.setdefault(name_key(text), text)
+        names.setdefault(name_key(text), text if verbatim else unicodedata.normalize("NFC", text))
     if len(names) > MAX_CLASSES:
         return None
     position_of = {key: position for position, key in enumerate(names)}
@@ -260,6 +290,10 @@ def _clear_choice(path: Path, fields: Mapping[str, Array], candidates: Mapping[s
         or [name for name, levels in candidates.items() if _sorts(levels)]
         or [name for name, levels in candidates.items() if not levels.numeric]
     )
+    # With its class field left empty, a file's one steady field, such as the surveyor's name, is no class.
+    headed = next(filter(is_class_word, fields), None)
+    if headed and not any(is_class_word(name) or _sorts(levels) for name, levels in candidates.items()):
+        return headed
     if likely and all(candidates[likely[0]].mirrors(candidates[name]) for name in likely[1:]):
         return _with_names(likely[0], candidates[likely[0]], candidates)
     raise FieldNeeded(

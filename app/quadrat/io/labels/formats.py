@@ -7,26 +7,40 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.io.delimited import headings_of
+from quadrat.io.delimited import read_sheets
 from quadrat.io.geometry import VECTOR_SUFFIXES, vector_layers
 from quadrat.io.labels import roi_text
-from quadrat.io.labels.coordinates import PositionColumns
+from quadrat.io.labels.coordinates import has_positions
 from quadrat.io.labels.fields import OWN_FIELDS
 from quadrat.io.labels.label_arrays import holds_cube
 from quadrat.io.labels.label_raster import open_label_raster
 from quadrat.io.labels.label_set import LabelOptions
+from quadrat.io.labels.spectral_library import is_library
+from quadrat.io.legends import LEGEND_SUFFIXES
 from quadrat.io.offline import local_file, unreadable
 from quadrat.io.rasters.array_files import ARRAY_SUFFIXES
 from quadrat.io.rasters.datasets import open_raster
 from quadrat.io.sensors.products import PRODUCT_METADATA
-from quadrat.io.text import read_text
+from quadrat.io.workbooks import WORKBOOK_SUFFIXES
 from quadrat.messages import QuadratError
 from quadrat.tiles import Window
 
 _TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".txt", ".data"})
 _SHAPEFILE_PARTS = frozenset({".dbf", ".shx", ".prj", ".cpg"})
+_PROJECTS = {
+    **dict.fromkeys((".qgs", ".qgz", ".qlr"), "QGIS"),
+    **dict.fromkeys((".aprx", ".mxd", ".lyr", ".lyrx"), "ArcGIS"),
+}
+_CLOSED_FORMATS = {
+    **dict.fromkeys((".gsg", ".ecd", ".ecs"), "ArcGIS"),
+    **dict.fromkeys((".aoi", ".sig"), "ERDAS IMAGINE"),
+    **dict.fromkeys((".cep", ".collect-data"), "Collect Earth"),
+    ".evf": "ENVI",
+    ".numbers": "Numbers",
+}
 _BAND_HEADING = re.compile(r"(b|band)[ _]?\d+a?|\d{3,}(\.\d+)? ?(nm)?", re.I)
 _FEW_VALUES = 32
+_FIRST_ROWS = 20
 _GLIMPSE = 128
 _START_BYTES = 131_072
 
@@ -36,6 +50,9 @@ class Format(Enum):
     ROI_XML = auto()
     VECTOR = auto()
     DELIMITED = auto()
+    """A table, as text or in a workbook."""
+    LIBRARY = auto()
+    """An ENVI spectral library."""
     RASTER = auto()
     """Or anything else that is left to the image readers."""
 
@@ -61,26 +78,29 @@ def format_of(path: Path) -> Format:
     suffix = path.suffix.lower()
     if PRODUCT_METADATA.fullmatch(path.name):
         return Format.RASTER
+    if path.is_file() and not path.stat().st_size:
+        raise QuadratError("{path} is empty. Copy or export it again.", path=path)
     if suffix in VECTOR_SUFFIXES:
         return Format.RASTER if suffix == ".gpkg" and _holds_only_tiles(path) else Format.VECTOR
     if path.is_dir():
         return Format.RASTER
     start = _start(path)
-    if not path.stat().st_size:
-        raise QuadratError("{path} is empty. Copy or export it again.", path=path)
     if start.startswith("JoeB"):
         raise QuadratError(
             "{path} is ENVI Classic's binary ROI file, which only ENVI reads. Open it in ENVI's ROI tool and "
             "choose File > Output ROIs to ASCII, or in ENVI 5 save it as XML.",
             path=path,
         )
-    if suffix in (".xls", ".xlsx", ".ods"):
-        raise QuadratError("{path} is a workbook. Save its sheet of labels as CSV.", path=path)
+    _refuse_other_kinds(path)
+    if suffix in WORKBOOK_SUFFIXES:
+        return Format.DELIMITED
+    if is_library(path):
+        return Format.LIBRARY
     if "<RegionsOfInterest" in start:
         return Format.ROI_XML
     if roi_text.SIGNATURE.search(start) and not start.startswith(",".join(OWN_FIELDS)):
         return Format.ROI_TEXT
-    if suffix == ".csv" and re.match(r'"?WKT"?[,;\t]', start):
+    if (suffix == ".csv" and re.match(r'"?WKT"?[,;\t]', start)) or (suffix == ".tab" and _is_mapinfo(start)):
         return Format.VECTOR
     is_grid = re.match(r"\s*(ncols|north:)\s", start, re.I)
     return Format.DELIMITED if suffix in _TABLE_SUFFIXES and not is_grid else Format.RASTER
@@ -89,18 +109,43 @@ def format_of(path: Path) -> Format:
 def file_kind(path: Path, encoding: str | None = None) -> FileKind:
     path = label_file(path)
     match format_of(path):
-        case Format.VECTOR | Format.ROI_XML:
+        case Format.VECTOR | Format.ROI_XML | Format.LIBRARY:
             return FileKind.LABELS
         case Format.ROI_TEXT:
             has_spectra = roi_text.names_bands(_start(path))
         case Format.DELIMITED:
-            headings = headings_of(path, read_text(path, encoding))
-            has_spectra = not any(PositionColumns.among(headings)) or any(
-                map(_BAND_HEADING.fullmatch, headings)
-            )
+            placed = list(filter(has_positions, read_sheets(path, encoding, _FIRST_ROWS).values()))
+            has_spectra = not placed or any(map(_BAND_HEADING.fullmatch, placed[0].columns))
         case Format.RASTER:
             return FileKind.CLASS_RASTER if _looks_like_classes(path, encoding) else FileKind.IMAGE
     return FileKind.LABELLED_SPECTRA if has_spectra else FileKind.LABELS
+
+
+def _refuse_other_kinds(path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix in LEGEND_SUFFIXES:
+        raise QuadratError(
+            "{path} is a legend: it names and colours classes, but marks no pixels. Give it beside the "
+            "labels (--legend), or add its classes to a project as a scheme.",
+            path=path,
+        )
+    if program := _PROJECTS.get(suffix):
+        raise QuadratError(
+            "{path} belongs to {program}, and only points to the data. Choose the image or the layer itself.",
+            path=path,
+            program=program,
+        )
+    if program := _CLOSED_FORMATS.get(suffix):
+        raise QuadratError(
+            "{path} is in a format of {program} that Quadrat does not read. Export the training areas from "
+            "there as a Shapefile or a CSV file.",
+            path=path,
+            program=program,
+        )
+
+
+def _is_mapinfo(start: str) -> bool:
+    return start.lstrip().lower().startswith("!table") and "RASTER" not in start.upper()
 
 
 def _holds_only_tiles(path: Path) -> bool:

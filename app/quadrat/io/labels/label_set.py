@@ -1,6 +1,6 @@
 """Labels as a file gave them, placed on an image's grid."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +25,8 @@ class LabelOptions:
     variable: str | None = None
     trust_positions: bool = False
     """Accept ROIs whose band values are not the image's, as on another date of the same scene."""
+    legend: Path | None = None
+    """A class scheme that names and colours the file's classes."""
 
 
 class FieldNeeded(QuadratError):
@@ -118,3 +120,21 @@ def distinct_classes(path: Path, entries: Iterable[LabelClass]) -> tuple[tuple[L
             limit=MAX_CLASSES,
         )
     return tuple(classes), np.array(indices, np.intp)
+
+
+def under_legend(
+    path: Path, classes: Iterable[LabelClass], legend: Sequence[LabelClass]
+) -> tuple[tuple[LabelClass, ...], Array]:
+    """As `distinct_classes`, once numbered classes have the legend's names, and all have its colours."""
+    by_value = {entry.value: entry for entry in legend if entry.value is not None}
+    by_name = {name_key(entry.name): entry for entry in legend}
+
+    def described(entry: LabelClass) -> LabelClass:
+        if entry.value is not None and entry.name == str(entry.value):
+            listed = by_value.get(entry.value, entry)
+            return LabelClass(listed.name, listed.colour or entry.colour, entry.value)
+        listed = by_name.get(name_key(entry.name), entry)
+        value = listed.value if entry.value is None else entry.value
+        return LabelClass(entry.name, listed.colour or entry.colour, value)
+
+    return distinct_classes(path, map(described, classes))

@@ -45,6 +45,8 @@ class Marks:
     """The width and height of the image that the file says it belongs to."""
     headings: tuple[str, ...] = ()
     """Of the spectra's columns, if they have their own."""
+    wavelengths: tuple[float | None, ...] = ()
+    """Of the spectra's columns, in nanometres, if the file states them apart from the headings."""
     unit: str = "pixels"
     """What a mark is. With no image to lie on, it may be one of a file's `shapes` or `rows`."""
 
@@ -53,6 +55,15 @@ class Marks:
         marked = np.bincount(self.class_indices, minlength=len(self.classes))
         totals = marked if self.thinning is None else self.thinning.totals
         return {entry.name: int(total) for entry, total in zip(self.classes, totals, strict=True)}
+
+    def with_classes(self, classes: tuple[LabelClass, ...], positions: Array) -> "Marks":
+        """`positions` gives each present class's place among the new ones; several may share one."""
+        thinning = self.thinning
+        if thinning is not None:
+            steps = np.ones(len(classes), np.int64)
+            np.maximum.at(steps, positions, thinning.steps)
+            thinning = Thinning(steps, np.bincount(positions, thinning.totals).astype(np.int64))
+        return replace(self, classes=classes, class_indices=positions[self.class_indices], thinning=thinning)
 
 
 def pixels_at(grid: Grid, rows: Array, columns: Array) -> Array:
