@@ -139,9 +139,9 @@ def test_a_column_of_shapes_places_the_rows(tmp_path, heading, write):
 
 def test_codes_in_exponent_notation_and_a_row_of_totals(tmp_path):
     path = write_text(
-        tmp_path / "a.csv", "plot,row,column,class\na,0,0,1.00e+00\nb,0,2,1.2E+01\nTotal,0,2,13\n"
+        tmp_path / "a.csv", "plot,row,column,class\na,0,0,1.00e+00\nb,0,2,1.2E+01\nc,0,4,12\nTotal,0,6,25\n"
     )
-    assert placed(read_labels(path, UTM)) == {0: "1", 2: "12"}
+    assert placed(read_labels(path, UTM)) == {0: "1", 2: "12", 4: "12"}
 
 
 def test_points_that_may_mark_thousands(tmp_path):
@@ -159,5 +159,5 @@ def test_slips_in_the_class_column_are_pointed_out(tmp_path):
     path = write_text(tmp_path / "a.csv", "row,column,class\n0,0,Bare soil\n0,2,bare-soil.\n0,4,Wood\n")
     assert "“Bare soil”, “bare-soil.”" in str(read_labels(path, UTM).notes[0])
     path = write_text(tmp_path / "a.csv", "row,column,operator,land_use\n0,0,me,\n0,2,me,\n")
-    with pytest.raises(QuadratError, match="“land_use” .* is empty"):
+    with pytest.raises(QuadratError, match=r"“land_use” .* is empty"):
         read_labels(path, UTM)
