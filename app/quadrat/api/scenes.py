@@ -1,6 +1,7 @@
 """Opening imagery, and reading labels onto it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -14,11 +15,12 @@ from quadrat.io.labels.label_raster import LabelRaster, marks_of_raster
 from quadrat.io.labels.label_set import LabelOptions, LabelSet
 from quadrat.io.labels.placing import settle
 from quadrat.io.legends import Legend
+from quadrat.io.sensors.dates import stated_date
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress
 from quadrat.scene import opening
 from quadrat.scene.label_reading import valid_at
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Extra, Scene, SceneSpec, stated_combination
 from quadrat.workflow.label_files import read_label_files
 
 File = str | PathLike[str]
@@ -28,12 +30,20 @@ def open_scene(
     *source: File | Array,
     wavelengths: Sequence[float] | None = None,
     grid: Grid | None = None,
+    add: File | Sequence[File] = (),
+    indices: str | Sequence[str] = (),
+    dates: Mapping[File, date | str] | None = None,
     **choices: Any,
 ) -> Scene:
-    """One file, several band files or a product folder; or one array of (bands, rows, columns).
+    """One file, band files, tiles, dates or products; or one array of (bands, rows, columns).
 
-    `wavelengths`, in nanometres, and `grid` describe an array. `choices` are the fields of `SceneSpec`.
+    `wavelengths`, in nanometres, and `grid` describe an array. `add` names extra layers, such as a DEM,
+    and `dates` maps files to their dates. `choices` are the other fields of `SceneSpec`.
     """
+    choices["extras"] = (*choices.get("extras", ()), *map(Extra, paths_of(add)))
+    choices["dates"] = tuple((Path(file), stated_date(str(day))) for file, day in (dates or {}).items())
+    choices["indices"] = (indices,) if isinstance(indices, str) else tuple(indices)
+    choices["combine"] = stated_combination(choices.get("combine", "auto"))
     for name in ("masks", "area_file"):
         if choices.get(name):
             choices[name] = Path(choices[name]) if name == "area_file" else tuple(paths_of(choices[name]))

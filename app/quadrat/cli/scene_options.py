@@ -15,12 +15,37 @@ if TYPE_CHECKING:
     from quadrat.scene.scene import SceneSpec
 
 Images = Annotated[
-    list[Path], typer.Argument(metavar="IMAGE...", help="One image, several band files or a product folder.")
+    list[Path],
+    typer.Argument(
+        metavar="IMAGE...",
+        help="An image, its band files or its product; tiles of a mosaic; or several dates.",
+    ),
 ]
 
 
 @dataclass(frozen=True)
 class SceneOptions:
+    add: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="One more layer, such as a DEM, on any grid. May be repeated."),
+    ] = None
+    add_dem: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="As --add, for elevation whose name does not say so."),
+    ] = None
+    index: Annotated[
+        list[str] | None, typer.Option(metavar="NAME[,NAME]", help="Indices to learn from, such as NDVI,NBR.")
+    ] = None
+    date: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE=DATE", help="States or corrects the date of a file or a product."),
+    ] = None
+    combine: Annotated[
+        str, typer.Option(metavar="auto|bands|dates|mosaic", help="What several files are to each other.")
+    ] = "auto"
+    no_gap_fill: Annotated[
+        bool, typer.Option("--no-gap-fill", help="Map only the pixels that are clear on every date.")
+    ] = False
     leave_out_bands: Annotated[
         list[str] | None, typer.Option(help="Bands not to use, counted from 1, such as 7,104-108.")
     ] = None
@@ -55,8 +80,13 @@ class SceneOptions:
     def spec(self, paths: Sequence[Path]) -> "SceneSpec":
         from quadrat.io.rasters.nodata import stated_fill
         from quadrat.io.rasters.units import stated_units
-        from quadrat.scene.scene import SceneSpec
+        from quadrat.io.sensors.dates import stated_date
+        from quadrat.scene.scene import Extra, SceneSpec, stated_combination
 
+        stated = [entry.rpartition("=") for entry in self.date or ()]
+        if len(paths) > 1 and not all(file for file, _, _ in stated):
+            raise QuadratError("Say which file each date is of, as in --date before.tif=2024-06-30.")
+        extras = [Extra(path) for path in self.add or ()] + [Extra(path, True) for path in self.add_dem or ()]
         nodata, find_fill = stated_fill(self.nodata or "")
         return SceneSpec(
             tuple(paths),
@@ -71,6 +101,11 @@ class SceneOptions:
             use_quality_band=not self.keep_clouds,
             variable=self.variable,
             encoding=self.encoding,
+            combine=stated_combination(self.combine),
+            dates=tuple((Path(file or paths[0]), stated_date(day)) for file, _, day in stated),
+            fill_gaps=not self.no_gap_fill,
+            extras=tuple(extras),
+            indices=tuple(re.findall(r"[^,\s]+", ",".join(self.index or ()))),
         )
 
 

@@ -40,6 +40,8 @@ def upgrade_project(database: Database) -> None:
 
 def _scene(old: dict[str, Any], documents: dict[str, Any]) -> dict[str, Any]:
     spec, fingerprint = old.pop("spec"), old.pop("fingerprint")
+    # Its files were stacked as bands, whatever their dates and places.
+    spec["combine"] = "bands"
     spec["used_bands"] = documents.get("used bands")
     if spec["paths"][0]["absolute"].lower().endswith(".h5"):
         # Its model was trained with NEON's water-vapour bands.

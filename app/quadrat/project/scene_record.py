@@ -63,7 +63,8 @@ class SceneRecord:
     @property
     def missing_files(self) -> list[Path]:
         spec = self.spec
-        return [path for path in (*spec.paths, *spec.masks, spec.area_file) if path and not path.exists()]
+        paths = (*spec.paths, *spec.masks, spec.area_file, *(extra.path for extra in spec.extras))
+        return [path for path in paths if path and not path.exists()]
 
     def to_json(self, folder: Path) -> str:
         """Paths are kept relative, for a folder that moves whole, and absolute, for a project moved alone."""
@@ -90,4 +91,6 @@ def moved(spec: SceneSpec, new_place: Callable[[Path], Path | None]) -> SceneSpe
         paths=tuple(filter(None, map(new_place, spec.paths))),
         masks=tuple(filter(None, map(new_place, spec.masks))),
         area_file=spec.area_file and new_place(spec.area_file),
+        extras=tuple(replace(extra, path=path) for extra in spec.extras if (path := new_place(extra.path))),
+        dates=tuple((path, day) for old, day in spec.dates if (path := new_place(old))),
     )

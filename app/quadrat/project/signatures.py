@@ -11,16 +11,17 @@ from quadrat.labels import Labels
 from quadrat.learning.model import Model
 from quadrat.learning.settings import LoopSettings
 from quadrat.legend import MapClass
-from quadrat.scene.scene import Scene
+from quadrat.scene.scene import BandRole, Scene
 
 
 def ground_signature(scene: Scene) -> str:
     """The same while the same pixels have the same values to map."""
     spec = scene.spec
     fill = spec.nodata, spec.find_fill
-    return _signature(
-        scene.used_bands, scene.limits_digest, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
-    )
+    choices = scene.used_bands, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
+    series = (scene.dates, spec.fill_gaps) if len(scene.dates) > 1 else ()
+    indices = [band.channel for band in scene.bands if band.role is BandRole.INDEX]
+    return _signature(choices, scene.limits_digest, series, indices)
 
 
 def training_signature(settings: LoopSettings, scene: Scene, tables: Iterable[Labels]) -> str:

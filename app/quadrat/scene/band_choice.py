@@ -11,13 +11,13 @@ from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.nodata import Fill, Nodata
 from quadrat.io.rasters.units import Units
-from quadrat.io.sensors.band_names import is_ancillary, quality_rule
-from quadrat.messages import Message, QuadratError
+from quadrat.io.sensors.band_names import is_ancillary
+from quadrat.messages import Message
 from quadrat.scene.mask_layers import MaskLayer, is_zero
 from quadrat.scene.masks import marks
 from quadrat.scene.scene import Band, SceneSpec
 from quadrat.scene.screening import BandScreening
-from quadrat.scene.stack import Stack
+from quadrat.scene.stack import Stack, rule_of
 
 
 @dataclass
@@ -37,16 +37,9 @@ def choose_bands(
     layers: Sequence[BandFile],
     stack: Stack,
     described: Sequence[FileBand],
+    date_count: int = 1,
 ) -> BandChoice:
-    path, everything, used_bands = layers[0].path, range(len(described)), spec.used_bands
-    for band in (*spec.left_out_bands, *spec.mask_bands, *(used_bands or ())):
-        if band not in everything:
-            raise QuadratError(
-                "{path} has {count} bands, so there is no band {number}. Choose among those that it has.",
-                path=path,
-                count=len(described),
-                number=band + 1,
-            )
+    everything, used_bands = range(len(described)), spec.used_bands
     choice = BandChoice()
     nodata = [
         Nodata.of(layers[number].source.dtype, band.nodata, spec.nodata)
@@ -58,17 +51,18 @@ def choose_bands(
             # Stretching a photograph takes dark water to 0 in one or two of its colours.
             choice.gaps.append(MaskLayer(stack, own[:3], partial(_all_missing, nodata[own[0]])))
             nodata[own[0] : own[-1] + 1] = [Nodata()] * len(own)
-    screening = BandScreening(stack, nodata)
+    screening = BandScreening(stack, nodata, date_count)
     choice.nodata = screening.with_floors() if spec.find_fill else nodata
     reasons: dict[int, Message] = {}
     for band, (number, position) in enumerate(stack.origins):
         name = described[band].name
-        if len(described) > 1 and (rule := quality_rule(name)):
+        if len(described) > 1 and (rule := rule_of(described[band])):
             reasons[band] = Message("Quality band")
             choice.gaps.append(MaskLayer(stack, band, rule.is_fill))
             if spec.use_quality_band or band in spec.mask_bands:
                 choice.masks.append(MaskLayer(stack, band, rule.is_cloud))
-                choice.notes.append(Message("Clouds and their shadows are masked by {name}.", name=name))
+                if date_count == 1:
+                    choice.notes.append(Message("Clouds and their shadows are masked by {name}.", name=name))
         elif band in spec.mask_bands:
             reasons[band] = Message("Used as a mask")
             choice.masks.append(MaskLayer(stack, band, partial(marks, nodata=described[band].nodata)))
@@ -98,17 +92,11 @@ def choose_bands(
         unused = Message("Not used by the model")
         reasons = {band: reasons.get(band, unused) for band in everything if band not in used_bands}
     used = [band for band in everything if band not in reasons]
-    if not used:
-        raise QuadratError(
-            "{path} has no valid pixels to work with: every band is empty, marked as bad or left out. "
-            "Check the file, or leave out fewer bands.",
-            path=path,
-        )
     choice.bands = tuple(
         Band(band.name, band.wavelength, reasons.get(index), _units(spec, band, index), band.quantity)
         for index, band in enumerate(described)
     )
-    choice.costly = screening.costly_bands(used)
+    choice.costly = screening.costly_bands(used) if used and date_count == 1 else ()
     if choice.fill:
         choice.notes.append(
             Message(

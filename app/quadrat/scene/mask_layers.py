@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from quadrat.arrays import Array, Mask
-from quadrat.io.rasters.resampled_source import Resampled
-from quadrat.io.rasters.source import Source, stepped
+from quadrat.io.rasters.source import Placed, Source, stepped
 from quadrat.tiles import Window
 
 
@@ -21,6 +22,10 @@ class Place(ABC):
     @abstractmethod
     def positions(self) -> tuple[Array, Array]:
         """Rows and columns that broadcast to the shape of one band."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return np.broadcast_shapes(*(side.shape for side in self.positions))
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class MaskLayer(NamedTuple):
             hidden = self.test(place.read(self.source, self.band))
         else:
             hidden = self.test(place.read(self.source, [self.band])[0])
-        if isinstance(self.source, Resampled):
+        if isinstance(self.source, Placed):
             hidden &= self.source.covers(*place.positions)
         return hidden
 

@@ -10,15 +10,14 @@ from quadrat.io.grid import Grid
 from quadrat.io.labels.formats import Format, format_of
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
-from quadrat.io.rasters.chunked_source import CACHE_BYTES
 from quadrat.io.rasters.envi_header import header_beside
 from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.source import ArraySource
 from quadrat.io.sensors.products import image_files
-from quadrat.io.sensors.registry import open_band_file
 from quadrat.messages import QuadratError
 from quadrat.scene.raster_scene import RasterScene
 from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene_files import open_files
 
 
 def open_scene(spec: SceneSpec) -> Scene:
@@ -34,8 +33,7 @@ def open_scene(spec: SceneSpec) -> Scene:
                 "{path} holds shapes, not an image. Open the image first, then add it as labels.",
                 path=paths[0],
             )
-    files = [open_band_file(path, spec.variable, spec.encoding, CACHE_BYTES // len(paths)) for path in paths]
-    return RasterScene(spec, files, notes)
+    return RasterScene(spec, open_files(paths, spec.variable, spec.encoding), notes)
 
 
 def array_scene(

@@ -1,28 +1,36 @@
 """The image that files make: their bands on one grid, judged by one rule of validity."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.features.statistics import is_tame
 from quadrat.io.offline import local_file
 from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.units import converted
+from quadrat.io.sensors.dates import date_in
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
+from quadrat.scene.arrangement import arrange
+from quadrat.scene.extra_layer import ExtraLayer
 from quadrat.scene.fingerprint import fingerprint_of
-from quadrat.scene.layer import Layer
-from quadrat.scene.mask_layers import PixelPlace, Place, WindowPlace, without
+from quadrat.scene.imagery import Imagery
+from quadrat.scene.indices import SpectralIndex, brightest_of, indices_of
+from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, without
 from quadrat.scene.masks import area_layers, content_digest, mask_layer
 from quadrat.scene.sampling import affordable_chunks, draw_pixels, scan_windows
 from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
-from quadrat.scene.stack import common_grid
+from quadrat.scene.scene_files import extra_files, with_stated_dates
 from quadrat.tiles import Window
 
 _SAMPLE_DECODE_BYTES = 192 * 1024**2
 _SAMPLE_FETCH_BYTES = 3 * 1024**3
+_SAMPLED_FOR_SCALE = 1000
 _SAMPLE_ROUNDS = 6
 _SAMPLE_BATCH_PIXELS = 200_000
 _SAMPLE_BATCH_VALUES = 16_000_000
@@ -31,32 +39,33 @@ _LONGEST_SEARCH_VALUES = 2 * 10**9
 
 class RasterScene(Scene):
     def __init__(self, spec: SceneSpec, files: Sequence[BandFile], notes: Sequence[Message] = ()) -> None:
-        self.spec, self.grid = spec, common_grid(files)
         self._band_files, self._file_notes = files, notes
-        self._layer = layer = Layer(spec, files, self.grid)
-        self.stored = layer.stack
-        """Every band as its file holds it."""
+        arrangement = arrange(with_stated_dates(files, spec), spec.combine)
+        self.spec, self.grid = spec, arrangement.grid
+        self._imagery = imagery = Imagery(spec, arrangement)
+        self.stored = imagery.stack
+        """Every band of the imagery as its file holds it."""
         self.stored_by_rows = self.stored.chunk is not None and self.stored.chunk[1] >= self.grid.width
-        self.bands, self.costly_bands = layer.choice.bands, layer.choice.costly
+        self.bands, self.costly_bands = imagery.bands, imagery.layers[0].choice.costly
         self._used = self.used_bands
-        masks = [mask_layer(local_file(path), self.grid) for path in spec.masks]
-        self._mask_files = [mask for mask, _ in masks]
-        self._masks = layer.choice.masks + self._mask_files
-        self.has_masks = bool(self._masks)
-        self._outside, self.extent = area_layers(spec, self.grid)
-        paths = [path for file in files for path in file.files] + [path for _, own in masks for path in own]
-        self._files = tuple(dict.fromkeys(paths + ([spec.area_file.absolute()] if spec.area_file else [])))
-        self.notes = (*(note for file in files for note in file.notes), *layer.choice.notes, *notes)
-        if layer.partial:
-            self.notes += (
-                Message(
-                    "The files differ in pixel size or extent. All are read on the grid of {name}, "
-                    "{width} x {height} pixels, by nearest neighbour.",
-                    name=next(file.path.name for file in files if file.grid is self.grid),
-                    width=self.grid.width,
-                    height=self.grid.height,
-                ),
+        if not self._used:
+            raise QuadratError(
+                "{path} has no valid pixels to work with: every band is empty, marked as bad or left out. "
+                "Check the file, or leave out fewer bands.",
+                path=files[0].path,
             )
+        paths = [path for file in files for path in file.files] + self._add_masks()
+        self._outside, self.extent = area_layers(spec, self.grid)
+        self.extras = [ExtraLayer(file, self.grid) for file in arrangement.undated] + [
+            ExtraLayer(file, self.grid, is_elevation) for file, is_elevation in extra_files(spec)
+        ]
+        paths += [path for extra in self.extras for path in extra.file.files]
+        self._files = tuple(dict.fromkeys(paths + ([spec.area_file.absolute()] if spec.area_file else [])))
+        own_notes = {str(note): note for file in files for note in file.notes}.values()
+        self.notes = (*own_notes, *arrangement.notes, *imagery.notes, *notes)
+        self.notes += tuple(note for extra in self.extras for note in extra.notes)
+        self._extra_bands: dict[int, tuple[ExtraLayer, int]] = {}
+        self._indices: dict[int, SpectralIndex] = {}
         if not self._has_valid_pixels():
             self.close()
             raise QuadratError(
@@ -64,6 +73,50 @@ class RasterScene(Scene):
                 "Leave out the bands with gaps, or check the masks and the area.",
                 path=files[0].path,
             )
+        self._add_bands()
+
+    def _add_masks(self) -> list[Path]:
+        """A mask that has the date of one image of a series hides that date alone. Returns their files."""
+        layers = {layer.date: layer for layer in self._imagery.layers if self._imagery.is_series}
+        self._masks: list[MaskLayer] = []
+        self._mask_files: list[MaskLayer] = []
+        files: list[Path] = []
+        for path in self.spec.masks:
+            mask, own = mask_layer(local_file(path), self.grid)
+            layer = layers.get(date_in(path.name))
+            (layer.masks if layer else self._masks).append(mask)
+            self._mask_files.append(mask)
+            files += own
+        self.has_masks = bool(self._masks) or any(layer.masks for layer in self._imagery.layers)
+        return files
+
+    def _add_bands(self) -> None:
+        """Those of the extra layers and of the indices."""
+        spec, bands = self.spec, list(self.bands)
+        for extra in self.extras:
+            self._extra_bands |= {len(bands) + own: (extra, own) for own in range(len(extra.bands))}
+            bands += extra.bands
+        brightest = brightest_of(self.sample(_SAMPLED_FOR_SCALE).values) if spec.indices else 1
+        for index in (each for name in spec.indices for each in indices_of(name, self.bands, brightest)):
+            if index not in self._indices.values():
+                self._indices[len(bands)] = index
+                bands.append(index.band(self._imagery.is_series))
+        check_size(self._band_files[0].path, len(bands), self.grid.height, self.grid.width)
+        for band in (*spec.left_out_bands, *spec.mask_bands, *(spec.used_bands or ())):
+            if band not in range(len(bands)):
+                raise QuadratError(
+                    "{path} has {count} bands, so there is no band {number}. Choose among those that it has.",
+                    path=self._band_files[0].path,
+                    count=len(bands),
+                    number=band + 1,
+                )
+        for at in range(len(self.bands), len(bands)):
+            if spec.used_bands is not None and at not in spec.used_bands:
+                bands[at] = replace(bands[at], left_out=Message("Not used by the model"))
+            elif spec.used_bands is None and at in spec.left_out_bands:
+                bands[at] = replace(bands[at], left_out=Message("Left out by you"))
+        self.bands = tuple(bands)
+        self._used = self.used_bands
 
     def with_spec(self, spec: SceneSpec) -> "RasterScene":
         return RasterScene(spec, self._band_files, self._file_notes)
@@ -79,7 +132,7 @@ class RasterScene(Scene):
     @cached_property
     def limits_digest(self) -> str:
         digests = [content_digest(mask) for mask in (*self._mask_files, *self._outside)]
-        return " ".join(sorted(digests))
+        return " ".join(sorted(digests) + [fingerprint_of(extra.file.source) for extra in self.extras])
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
         if window.clipped(self.grid.window) != window:
@@ -87,8 +140,20 @@ class RasterScene(Scene):
         bands = self._used if bands is None else list(bands)
         shape = len(bands), -(-window.height // step), -(-window.width // step)
         if not window.clipped(self.extent).size:
-            return Block(np.zeros(shape, self.stored.dtype), np.zeros(shape[1:], bool))
+            is_as_stored = not self.spec.conversions and max(bands) < self.stored.shape[0]
+            return Block(
+                np.zeros(shape, self.stored.dtype if is_as_stored else np.float32), np.zeros(shape[1:], bool)
+            )
         return self._read(WindowPlace(window, step), bands)
+
+    def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
+        return self._read(WindowPlace(window, step), list(bands), as_observed=True)
+
+    def clear_dates(self, pixels: Array) -> Mask:
+        place = PixelPlace(*divmod(np.asarray(pixels, np.int64), self.grid.width))
+        used = [band for band in self._used if band < self.stored.shape[0]]
+        dates = [[band for band in used if self.bands[band].date == day] for day in self.dates]
+        return np.array([self._imagery.observed(place, own).valid for own in dates]).reshape(-1, len(pixels))
 
     def read_pixels(self, pixels: Array) -> Spectra:
         pixels = np.asarray(pixels, np.int64)
@@ -120,7 +185,9 @@ class RasterScene(Scene):
             wanted -= len(kept)
             share = max(count - wanted, 0.1) / len(tried)
         pixels, values, valid = map(np.concatenate, zip(*found, strict=True))
-        tame = is_tame(values, values)
+        # An extra layer or a ratio may well have a long tail.
+        imagery = values[:, : np.searchsorted(self._used, self.stored.shape[0])]
+        tame = is_tame(imagery, imagery)
         return Spectra(pixels[tame], values[tame], valid[tame])
 
     def _has_valid_pixels(self) -> bool:
@@ -143,18 +210,49 @@ class RasterScene(Scene):
             place = WindowPlace(window)
             kept = without(np.ones(window[2:], bool), self._outside, place)
             inside += int(np.count_nonzero(kept))
-            kept &= self._layer.read(place, self._used).valid
-            with_data += int(np.count_nonzero(kept))
-            valid += int(np.count_nonzero(without(kept, self._masks, place)))
+            reading = self._imagery.read(place, [band for band in self._used if band < self.stored.shape[0]])
+            with_data += int(np.count_nonzero(kept & reading.has_data))
+            valid += int(np.count_nonzero(without(kept & reading.valid, self._masks, place)))
             done += window.size
             progress(done / self.extent.size)
         return AreaCounts(valid, with_data - valid, self.grid.window.size - inside, inside - with_data)
 
     def close(self) -> None:
-        self._layer.close()
+        self._imagery.close()
+        for extra in self.extras:
+            extra.close()
         for mask in (*self._masks, *self._outside):
             mask.source.close()
 
-    def _read(self, place: Place, bands: list[int]) -> Block:
-        values, valid = self._layer.read(place, bands)
+    def _read(self, place: Place, bands: list[int], as_observed: bool = False) -> Block:
+        count = self.stored.shape[0]
+        if max(bands) < count:
+            return self._read_imagery(place, bands, as_observed)
+        inputs = [band for at in bands if at in self._indices for band in self._indices[at].inputs.values()]
+        needed = sorted({*inputs, *(band for band in bands if band < count)})
+        values = np.empty((len(bands), *place.shape), np.float32)
+        if needed:
+            imagery, valid = self._read_imagery(place, needed, as_observed)
+        else:
+            valid = without(np.ones(place.shape, bool), self._masks + self._outside, place)
+        for extra in self.extras:
+            rows = [row for row, at in enumerate(bands) if self._extra_bands.get(at, [None])[0] is extra]
+            if own := [self._extra_bands[bands[row]][1] for row in rows]:
+                values[rows] = extra.observed(place, own) if as_observed else extra.read(place, own)
+                if as_observed:
+                    valid &= ~np.isnan(values[rows]).any(axis=0)
+        for row, band in enumerate(bands):
+            if band < count:
+                values[row] = imagery[needed.index(band)]
+            elif band in self._indices:
+                values[row] = self._indices[band].of(imagery, needed)
+        return Block(values, valid)
+
+    def _read_imagery(self, place: Place, bands: list[int], as_observed: bool) -> Block:
+        if as_observed and self._imagery.is_series:
+            values, valid, _ = self._imagery.observed(place, bands)
+        else:
+            values, _, valid = self._imagery.read(place, bands)
+        if self.spec.conversions:
+            values = converted(values, [self.spec.conversions[band] for band in bands])
         return Block(values, without(valid, self._masks + self._outside, place))

@@ -1,17 +1,56 @@
 """What every image offers, whatever files it comes from."""
 
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.units import Quantity, Units
-from quadrat.messages import Message
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
+
+_THERMAL_NANOMETRES = 3000
+
+
+class Combine(StrEnum):
+    """What several files are to each other."""
+
+    AUTO = "auto"
+    """Their footprints and dates decide."""
+    BANDS = "bands"
+    DATES = "dates"
+    MOSAIC = "mosaic"
+
+
+def stated_combination(text: str) -> Combine:
+    try:
+        return Combine(text)
+    except ValueError:
+        raise QuadratError(
+            "“{text}” is no way to combine files. Choose auto, bands, dates or mosaic.", text=text
+        ) from None
+
+
+class BandRole(StrEnum):
+    IMAGERY = "imagery"
+    EXTRA = "extra"
+    """Of a layer such as a DEM. It has no place in a spectrum."""
+    INDEX = "index"
+
+
+@dataclass(frozen=True)
+class Extra:
+    path: Path
+    is_elevation: bool | None = None
+    """Elevation brings its slope. With None, the file's name decides."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +84,29 @@ class SceneSpec:
     """What the analyst says that the stored values mean, whatever the files declare."""
     conversions: tuple[Units, ...] = ()
     """For each band, from its stored values to those of the model or the earlier image that it must match."""
+    combine: Combine = Combine.AUTO
+    dates: tuple[tuple[Path, datetime.date], ...] = ()
+    """The analyst's date for a file, or for all that a folder or an archive holds."""
+    fill_gaps: bool = True
+    """If not, a pixel must be clear on every date."""
+    extras: tuple[Extra, ...] = ()
+    indices: tuple[str, ...] = ()
+    """Their bands follow those of the imagery and of the extra layers."""
+
+    def of_bands(self, own: range) -> "SceneSpec":
+        """For a layer that holds only these bands, and counts them from 0."""
+
+        def among(bands: Sequence[int]) -> tuple[int, ...]:
+            return tuple(band - own.start for band in bands if band in own)
+
+        return replace(
+            self,
+            left_out_bands=among(self.left_out_bands),
+            mask_bands=among(self.mask_bands),
+            kept_bands=among(self.kept_bands),
+            used_bands=None if self.used_bands is None else among(self.used_bands),
+            conversions=self.conversions[own.start : own.stop],
+        )
 
 
 @dataclass(frozen=True)
@@ -57,6 +119,16 @@ class Band:
     units: Units | None = None
     """Of the values as they are read; None if nothing declares them."""
     quantity: Quantity | None = None
+    role: BandRole = BandRole.IMAGERY
+    date: datetime.date | None = None
+    channel: str = ""
+    """In a series, the name that this band has on every date."""
+
+    @property
+    def is_thermal(self) -> bool:
+        if self.wavelength:
+            return self.wavelength > _THERMAL_NANOMETRES
+        return any(word in self.name.lower() for word in ("thermal", "temperature", "tirs", "lwir"))
 
 
 class Block(NamedTuple):
@@ -111,6 +183,11 @@ class Scene(ABC):
         return [index for index, band in enumerate(self.bands) if band.left_out is None]
 
     @property
+    def dates(self) -> list[datetime.date]:
+        """Of the bands in use, rising. With more than one, the scene is a series."""
+        return sorted({band.date for band in self.bands if band.date and band.left_out is None})
+
+    @property
     @abstractmethod
     def files(self) -> tuple[Path, ...]:
         """Every file that the image is read from, headers and masks too; no output may replace one."""
@@ -122,7 +199,7 @@ class Scene(ABC):
 
     @property
     def limits_digest(self) -> str:
-        """Of what the masks and the area hold, whatever their files are called."""
+        """Of what the masks, the area and the extra layers hold, whatever their files are called."""
         return ""
 
     @abstractmethod
@@ -132,6 +209,14 @@ class Scene(ABC):
         `bands` are positions in `self.bands`, by default the used ones. With other `bands`, or with
         a step above 1, `valid` may be judged from what was read alone.
         """
+
+    def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
+        """As `read`, to be looked at: a date of a series is shown with its clouds, and no gap is filled."""
+        return self.read(window, step, bands)
+
+    def clear_dates(self, pixels: Array) -> Mask:
+        """(dates, pixels): whether each was seen on that date, and not filled in."""
+        return np.ones((len(self.dates), len(pixels)), bool)
 
     @abstractmethod
     def read_pixels(self, pixels: Array) -> Spectra:

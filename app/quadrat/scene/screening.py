@@ -37,15 +37,18 @@ _LEAST_SHARE_OF_A_SIDE = 0.25
 
 
 class BandScreening:
-    def __init__(self, source: Stack, nodata: Sequence[Nodata]) -> None:
+    def __init__(self, source: Stack, nodata: Sequence[Nodata], date_count: int = 1) -> None:
+        """The dates of a series share what one image may spend."""
         self._source, self._nodata = source, list(nodata)
         bands, height, width = source.shape
         self._window = Window(0, 0, height, width)
         self._bytes = bands * height * width * source.dtype.itemsize
         random = np.random.default_rng(0)
         glanced = source.coarse() if self._bytes > _LARGE_BYTES else source
-        chunks = affordable_chunks(glanced, self._window, _DECODE_BYTES, random)
-        inner = draw_pixels(chunks or [self._window], max(_SAMPLE_VALUES // bands, 2000), width, random)
+        chunks = affordable_chunks(glanced, self._window, _DECODE_BYTES // date_count, random)
+        inner = draw_pixels(
+            chunks or [self._window], max(_SAMPLE_VALUES // bands // date_count, 2000), width, random
+        )
         corners = np.array([0, width - 1, (height - 1) * width, height * width - 1])
         edge = draw_pixels(self._edges(chunks), _EDGE_PIXELS, width, random)
         self._place = PixelPlace(*divmod(np.concatenate([inner, edge, corners]), width))

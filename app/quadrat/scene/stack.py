@@ -11,15 +11,17 @@ from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.resampled_source import Resampled, scale_and_shift
-from quadrat.io.rasters.source import Source
-from quadrat.io.sensors.band_names import quality_rule, wavelengths_by_name
+from quadrat.io.rasters.source import Placed, Source
+from quadrat.io.rasters.warped_source import Warped
+from quadrat.io.sensors.band_names import QualityRule, quality_rule, wavelengths_by_name
 from quadrat.messages import QuadratError, tr
+from quadrat.scene.mask_layers import MaskLayer
 from quadrat.tiles import Window
 
 
 class Stack(Source):
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._sources = sources
+        self.sources = sources
         self.origins = [
             (number, band) for number, source in enumerate(sources) for band in range(source.shape[0])
         ]
@@ -39,17 +41,17 @@ class Stack(Source):
 
     def beyond_extent(self, rows: Array, columns: Array) -> Mask:
         """(bands, pixels): where a band's file does not reach."""
-        beyond = np.zeros((len(self._sources), len(rows)), bool)
-        for number, source in enumerate(self._sources):
-            if isinstance(source, Resampled):
+        beyond = np.zeros((len(self.sources), len(rows)), bool)
+        for number, source in enumerate(self.sources):
+            if isinstance(source, Placed):
                 beyond[number] = ~source.covers(rows, columns)
         return beyond[[number for number, _ in self.origins]]
 
     def coarse(self) -> Source:
-        return Stack([source.coarse() for source in self._sources])
+        return Stack([source.coarse() for source in self.sources])
 
     def close(self) -> None:
-        for source in self._sources:
+        for source in self.sources:
             source.close()
 
     def _joined(self, bands: Sequence[int], read: Callable[[Source, list[int]], Array]) -> Array:
@@ -58,7 +60,7 @@ class Stack(Source):
             positions.setdefault(self.origins[band][0], []).append(position)
         out = None
         for number, places in positions.items():
-            values = read(self._sources[number], [self.origins[bands[place]][1] for place in places])
+            values = read(self.sources[number], [self.origins[bands[place]][1] for place in places])
             if len(positions) == 1:
                 return values.astype(self.dtype, copy=False)
             if out is None:
@@ -69,40 +71,46 @@ class Stack(Source):
 
 
 def _is_resampled(source: Source) -> bool:
-    return isinstance(source, Resampled)
+    return isinstance(source, Placed)
 
 
-def common_grid(layers: Sequence[BandFile]) -> Grid:
+def common_grid(layers: Sequence[BandFile], are_stacked: bool = True) -> Grid:
     """That of the first file with the finest pixels."""
 
     def pixel_area(file: BandFile) -> float:
         transform = file.grid.transform
         return float(f"{abs(transform.determinant):.6g}") if transform else np.inf
 
-    grid = min([file for file in layers if not quality_rule(file.path.stem)] or layers, key=pixel_area).grid
-    check_size(layers[0].path, sum(len(file.bands) for file in layers), grid.height, grid.width)
+    grid = min([file for file in layers if not is_quality_file(file)] or layers, key=pixel_area).grid
+    if are_stacked:
+        check_size(layers[0].path, sum(len(file.bands) for file in layers), grid.height, grid.width)
     return grid
 
 
-def on_grid(source: Source, file: BandFile, grid: Grid) -> Source:
+def on_grid(source: Source, file: BandFile, grid: Grid, may_warp: bool = False) -> Source:
     """The layer's bands or mask, pixel for pixel on the image's grid."""
     if file.grid is grid or grid.same_pixels_as(file.grid):
         return source
     if between := scale_and_shift(grid, file.grid):
         resampled = Resampled(source, grid.height, grid.width, between)
-        if resampled.covers(
-            np.linspace(0, grid.height - 1, 64)[:, None], np.linspace(0, grid.width - 1, 64)
-        ).any():
+        if (
+            may_warp
+            or resampled.covers(
+                np.linspace(0, grid.height - 1, 64)[:, None], np.linspace(0, grid.width - 1, 64)
+            ).any()
+        ):
             return resampled
         raise QuadratError(
-            "{path} covers another place than the other files. Choose the bands of one scene; "
-            "to join neighbouring scenes, mosaic them first.",
+            "{path} covers another place than the other files. Choose the bands of one scene, "
+            "or all the bands of each tile.",
             path=file.path,
         )
     if grid.is_georeferenced and file.grid.is_georeferenced:
+        if may_warp:
+            return Warped(source, file.grid, grid)
         raise QuadratError(
             "{path} has another coordinate system or rotation than the other files. "
-            "Choose the bands of one scene, or warp this one onto their grid.",
+            "Choose the bands of one scene, and add this one as an extra layer (--add).",
             path=file.path,
         )
     raise size_mismatch(file, grid)
@@ -120,13 +128,29 @@ def size_mismatch(file: BandFile, grid: Grid) -> QuadratError:
     )
 
 
-def named_bands(layers: Sequence[BandFile]) -> list[FileBand]:
+def rule_of(band: FileBand) -> QualityRule | None:
+    return quality_rule(band.quality or band.name)
+
+
+def is_quality_file(file: BandFile) -> bool:
+    return quality_rule(file.bands[0].quality or file.path.stem) is not None
+
+
+def cloud_layers(files: Sequence[BandFile], grid: Grid) -> list[MaskLayer]:
+    return [
+        MaskLayer(on_grid(file.clouds, file, grid, may_warp=True), 0, lambda flags: flags != 0)
+        for file in files
+        if file.clouds
+    ]
+
+
+def named_bands(layers: Sequence[BandFile], keep_names: bool = False) -> list[FileBand]:
     """Every band with a name, and with the wavelength that its name implies if the file gave none."""
     bands, hints = [], []
     for file in layers:
         for number, band in enumerate(file.bands, 1):
             name = band.name or tr("Band {number}", number=number)
-            if len(layers) > 1:
+            if len(layers) > 1 and not (keep_names and band.name):
                 # The same in every language, since a saved model checks the files' order by these names.
                 stem = file.path.stem
                 name = stem if len(file.bands) == 1 else f"{stem}: {band.name or number}"

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from quadrat.scene.scene import Scene
 
 Result = dict[str, Any]
+_INDICES_SHOWN = 8
 
 
 @with_option_groups
@@ -87,6 +88,8 @@ def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
 
 
 def _about_image(scene: "Scene", notes: list[Message]) -> Result:
+    from quadrat.scene.indices import possible_indices
+
     grid = scene.grid
     with progress_bar(tr("Counting valid pixels")) as progress:
         counts = scene.area_counts(progress)
@@ -104,6 +107,10 @@ def _about_image(scene: "Scene", notes: list[Message]) -> Result:
         "crs": grid.crs.to_string() if grid.crs else None,
         "transform": None if grid.transform is None else list(grid.transform[:6]),
         "control_points": len(grid.control_points),
+        "dates": [day.isoformat() for day in scene.dates],
+        "band_dates": [band.date and band.date.isoformat() for band in scene.bands],
+        "band_roles": [band.role for band in scene.bands],
+        "possible_indices": possible_indices(scene.bands),
         "band_names": [band.name for band in scene.bands],
         "wavelengths_nm": wavelengths if any(wavelengths) else None,
         "scales": [band.units and band.units.scale for band in scene.bands],
@@ -165,6 +172,14 @@ def _print_image(result: Result) -> None:
         say(tr("Bands left out: {numbers} ({reason})", numbers=_ranges(numbers), reason=reason))
     if known := [wavelength for wavelength in result["wavelengths_nm"] or () if wavelength]:
         say(tr("Wavelengths: {shortest:.0f} to {longest:.0f} nm", shortest=min(known), longest=max(known)))
+    if result["dates"]:
+        say(tr("Dates: {dates}", dates=", ".join(result["dates"])))
+    roles = zip(result["band_names"], result["band_roles"], strict=True)
+    if extras := [name for name, role in roles if role == "extra"]:
+        say(tr("Extra layers: {names}", names=", ".join(extras)))
+    if indices := result["possible_indices"]:
+        shown = ", ".join(indices[:_INDICES_SHOWN])
+        say(tr("Possible indices: {names} ({count} in all)", names=shown, count=len(indices)))
     say(tr("Coordinate system: {crs}", crs=result["crs"] or tr("none")))
     if result["control_points"]:
         say(tr("Control points: {count}", count=result["control_points"]))

@@ -1,6 +1,8 @@
 """One file's share of an image."""
 
-from dataclasses import dataclass
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rasterio.enums import ColorInterp, MaskFlags
@@ -8,6 +10,7 @@ from rasterio.enums import ColorInterp, MaskFlags
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_metadata import FileBand, raster_bands
 from quadrat.io.rasters.datasets import check_dataset, find_raster, grid_of, reading
+from quadrat.io.rasters.derived_sources import some_bands
 from quadrat.io.rasters.gdal_source import GdalSource, raster_source
 from quadrat.io.rasters.source import Source
 from quadrat.messages import Message
@@ -25,6 +28,27 @@ class BandFile:
     alpha: int | None = None
     """The band that the file calls transparency."""
     notes: tuple[Message, ...] = ()
+    date: datetime.date | None = None
+    clouds: Source | None = None
+    """From its product's quality files: not 0 under cloud."""
+    tags: Mapping[str, str] = field(default_factory=dict)
+
+    def with_bands(self, chosen: Sequence[int]) -> "BandFile":
+        if list(chosen) == list(range(len(self.bands))):
+            return self
+        bands = tuple(self.bands[at] for at in chosen)
+        alpha = chosen.index(self.alpha) if self.alpha in chosen else None
+        return replace(self, source=some_bands(self.source, chosen), bands=bands, alpha=alpha)
+
+    def by_date(self) -> list["BandFile"]:
+        """A part for each step of its time axis; or itself."""
+        days = [band.date for band in self.bands]
+        if None in days:
+            return [self]
+        return [
+            replace(self.with_bands([at for at, own in enumerate(days) if own == day]), date=day)
+            for day in dict.fromkeys(days)
+        ]
 
 
 def raster_file(path: Path, variable: str | None, encoding: str | None, cache_bytes: int) -> BandFile:
@@ -42,4 +66,5 @@ def raster_file(path: Path, variable: str | None, encoding: str | None, cache_by
             GdalSource(raster.path, raster.open, dataset, cache_bytes // 8, mask=True) if has_mask else None,
             dataset.count - 1 if dataset.count > 1 and dataset.colorinterp[-1] == ColorInterp.alpha else None,
             notes,
+            tags=dataset.tags() | dataset.tags(ns="IMAGERY") | raster.header,
         )

@@ -1,5 +1,6 @@
 """Band names, wavelengths and bad bands, from all the places where files keep them."""
 
+import datetime
 import math
 import re
 from collections.abc import Sequence
@@ -40,6 +41,10 @@ class FileBand:
     bad: bool = False
     units: Units | None = None
     quantity: Quantity | None = None
+    date: datetime.date | None = None
+    """In a file that has a time axis."""
+    quality: str = ""
+    """The name of its product's quality band, if its own does not tell that it is one."""
 
 
 def nanometres(values: Sequence[float | None], units: str = "") -> list[float | None]:

@@ -8,13 +8,11 @@ from affine import Affine
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
-from quadrat.io.rasters.source import Source, stepped
+from quadrat.io.rasters.source import Placed, Source, stepped
 from quadrat.tiles import Window
 
 
-class Resampled(Source):
-    """Beyond its own extent it repeats its edge: `covers` tells where."""
-
+class Resampled(Placed):
     def __init__(self, stored: Source, height: int, width: int, to_stored: Affine) -> None:
         """`to_stored` scales and shifts (column, row) of the new grid into those of `stored`."""
         self._stored, self._to_stored = stored, to_stored

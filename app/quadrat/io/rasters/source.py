@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.tiles import Window
 
 
@@ -35,6 +35,14 @@ class Source(ABC):
     def close(self) -> None:
         """Let go of files and caches, if any are held."""
         return
+
+
+class Placed(Source):
+    """A source seen on another grid. Beyond its own extent it repeats its edge."""
+
+    @abstractmethod
+    def covers(self, rows: Array, columns: Array) -> Mask:
+        """Which of these pixels lie within its extent."""
 
 
 class ArraySource(Source):

@@ -1,0 +1,222 @@
+"""Tiles or flight lines as one file of bands."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.io.grid import Grid
+from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.nodata import Nodata, missing
+from quadrat.io.rasters.source import Placed, Source, stepped
+from quadrat.messages import QuadratError
+from quadrat.scene.footprints import bounds_on, part_of, shared_areas, window_around
+from quadrat.scene.harmonising import in_common_units
+from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, is_zero, without
+from quadrat.scene.stack import Stack, cloud_layers, is_quality_file, named_bands, on_grid, rule_of
+from quadrat.tiles import Window
+
+_MOST_PROBES = 16
+# What a tile offers at a pixel. A clear pixel outranks any that is clouded, and then the fuller one wins.
+_NOTHING, _FLAT_CLOUDED, _FLAT_CLEAR, _CLOUDED, _CLEAR = 0, 1, 2, 32, 64
+
+
+class Tile:
+    """The files of one footprint, on their part of the mosaic's grid."""
+
+    def __init__(self, files: Sequence[BandFile], grid: Grid) -> None:
+        self.window = window_around(bounds_on(grid, files[0].grid)).clipped(grid.window)
+        self._files, self._grid = files, part_of(grid, self.window)
+        self.overlaps = False
+
+    @cached_property
+    def stack(self) -> Stack:
+        """Its quality files come last."""
+        return Stack([on_grid(file.source, file, self._grid, may_warp=True) for file in self._files])
+
+    @cached_property
+    def _limits(self) -> tuple[list[MaskLayer], list[MaskLayer]]:
+        """What says that there is no data, and what says that there is cloud."""
+        gaps = [
+            MaskLayer(on_grid(file.mask, file, self._grid, may_warp=True), 0, is_zero)
+            for file in self._files
+            if file.mask
+        ]
+        clouds = cloud_layers(self._files, self._grid)
+        for at, band in enumerate(named_bands(self._files)):
+            if rule := rule_of(band):
+                gaps.append(MaskLayer(self.stack, at, rule.is_fill))
+                clouds.append(MaskLayer(self.stack, at, rule.is_cloud))
+        return gaps, clouds
+
+    @cached_property
+    def _probes(self) -> dict[int, Nodata]:
+        """The bands by which overlapping tiles are compared. Transparency is the last."""
+        bands = [(file, band) for file in self._files if not is_quality_file(file) for band in file.bands]
+        good = [at for at, (_, band) in enumerate(bands) if not band.bad] or [0]
+        chosen = sorted({*good[:: len(good) // _MOST_PROBES + 1], good[-1]})
+        return {at: Nodata.of(bands[at][0].source.dtype, bands[at][1].nodata) for at in chosen}
+
+    def covers(self, place: Place) -> Mask:
+        inside = np.ones(place.shape, bool)
+        for source in self.stack.sources:
+            if isinstance(source, Placed):
+                inside &= source.covers(*place.positions)
+        return inside
+
+    def ranks(self, place: Place) -> Array:
+        gaps, clouds = self._limits
+        with_data = without(self.covers(place), gaps, place)
+        ranks = np.where(without(with_data.copy(), clouds, place), _CLEAR, _CLOUDED)
+        if self.overlaps:
+            values = place.read(self.stack, list(self._probes))
+            present = (~missing(values, list(self._probes.values()))).sum(axis=0)
+            # A collar that no file declares holds one value in every band; in a single band, 0 or less.
+            is_flat = (values == values[0]).all(axis=0) if len(values) > 1 else values[0] <= 0
+            if self._files[0].alpha is not None:
+                is_flat |= values[-1] == 0
+            ranks = np.where(is_flat, np.where(ranks == _CLEAR, _FLAT_CLEAR, _FLAT_CLOUDED), ranks + present)
+            with_data &= present > 0
+        return np.asarray(ranks * with_data, np.uint8)
+
+    def close(self) -> None:
+        for file in self._files:
+            for source in filter(None, (file.source, file.mask, file.clouds)):
+                source.close()
+
+
+Part = tuple[Tile, Place, tuple[slice, slice] | tuple[Array]]
+"""A tile, some of its pixels, and where they stand among those that were asked for."""
+
+
+class _Tiled(Source):
+    def __init__(self, tiles: Sequence[Tile], grid: Grid, count: int, dtype: np.dtype[np.generic]) -> None:
+        self._tiles = tiles
+        windows = np.array([tile.window for tile in tiles])
+        self._bounds = np.c_[windows[:, :2], windows[:, :2] + windows[:, 2:]]
+        self.shape, self.dtype = (count, grid.height, grid.width), dtype
+        first = tiles[0].stack
+        self.chunk, self.is_compressed = first.chunk or first.shape[1:], first.is_compressed
+
+    def _parts(self, place: Place) -> Iterator[Part]:
+        rows, columns = place.positions
+        if not rows.size:
+            return
+        asked = np.array([rows.min(), columns.min(), rows.max() + 1, columns.max() + 1])
+        for number in np.flatnonzero(shared_areas(asked, self._bounds)).tolist():
+            tile, (top, left, bottom, right) = self._tiles[number], self._bounds[number]
+            if isinstance(place, WindowPlace):
+                rows, columns = stepped(place.window, place.step)
+                down = slice(*np.searchsorted(rows, (top, bottom)))
+                across = slice(*np.searchsorted(columns, (left, right)))
+                rows, columns = rows[down] - top, columns[across] - left
+                if len(rows) and len(columns):
+                    corner = int(rows[0]), int(columns[0])
+                    own = Window(*corner, int(rows[-1]) - corner[0] + 1, int(columns[-1]) - corner[1] + 1)
+                    yield tile, WindowPlace(own, place.step), (down, across)
+            else:
+                found = np.flatnonzero(
+                    (rows >= top) & (rows < bottom) & (columns >= left) & (columns < right)
+                )
+                if len(found):
+                    yield tile, PixelPlace(rows[found] - top, columns[found] - left), (found,)
+
+    def close(self) -> None:
+        for tile in self._tiles:
+            tile.close()
+
+
+class _Values(_Tiled):
+    """Each pixel is whole from the best tile there, and of equals the first."""
+
+    blank = 0.0
+
+    def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
+        return self._read(WindowPlace(window, step), bands)
+
+    def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
+        return self._read(PixelPlace(rows, columns), bands)
+
+    def _read(self, place: Place, bands: Sequence[int]) -> Array:
+        out = np.full((len(bands), *place.shape), self.blank, self.dtype)
+        best = np.zeros(place.shape, np.uint8)
+        for tile, own, where in self._parts(place):
+            ranks = tile.ranks(own) if tile.overlaps else tile.covers(own).astype(np.uint8)
+            if (wins := ranks > best[where]).any():
+                values = own.read(tile.stack, bands)
+                out[:, *where] = values if wins.all() else np.where(wins, values, out[:, *where])
+                best[where] = np.maximum(best[where], ranks)
+        return out
+
+
+class _Verdict(_Tiled):
+    """One band that is 1 where the best tile's rank passes a test."""
+
+    def __init__(self, tiles: Sequence[Tile], grid: Grid, test: Callable[[Array], Mask]) -> None:
+        super().__init__(tiles, grid, 1, np.dtype(np.uint8))
+        self._test = test
+
+    def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
+        return self._read(WindowPlace(window, step))
+
+    def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
+        return self._read(PixelPlace(rows, columns))
+
+    def _read(self, place: Place) -> Array:
+        best = np.zeros(place.shape, np.uint8)
+        for tile, own, where in self._parts(place):
+            best[where] = np.maximum(best[where], tile.ranks(own))
+        return self._test(best)[None].astype(np.uint8)
+
+
+def mosaic_of(granules: Sequence[Sequence[BandFile]], grid: Grid) -> BandFile:
+    """Each granule is the files of one footprint, its quality files last."""
+    first = granules[0]
+    _check_alike(granules)
+    granules = in_common_units(granules, same_nodata=True)
+    tiles = [Tile(files, grid) for files in granules]
+    bounds = np.array([(*tile.window[:2], *np.add(tile.window[:2], tile.window[2:])) for tile in tiles])
+    for tile, own in zip(tiles, bounds, strict=True):
+        tile.overlaps = int(np.count_nonzero(shared_areas(own, bounds))) > 1
+    imagery = [file for file in granules[0] if not is_quality_file(file)]
+    bands = tuple(named_bands(imagery))
+    dtype = np.result_type(*{file.source.dtype for files in granules for file in files[: len(imagery)]})
+    values = _Values(tiles, grid, len(bands), dtype)
+    # Where no tile reaches, so that it is no evidence of what the bands hold.
+    values.blank = np.nan if dtype.kind == "f" else next(iter(Nodata.of(dtype, bands[0].nodata).values), 0)
+    files = [file for granule in granules for file in granule]
+    has_clouds = any(file.clouds or is_quality_file(file) for file in files)
+    return replace(
+        first[0],
+        grid=grid,
+        source=values,
+        bands=bands,
+        files=tuple(path for file in files for path in file.files),
+        mask=_Verdict(tiles, grid, lambda ranks: ranks > _NOTHING),
+        clouds=_Verdict(tiles, grid, _is_clouded) if has_clouds else None,
+    )
+
+
+def _is_clouded(ranks: Array) -> Mask:
+    return np.asarray((ranks == _FLAT_CLOUDED) | ((ranks >= _CLOUDED) & (ranks < _CLEAR)))
+
+
+def _check_alike(granules: Sequence[Sequence[BandFile]]) -> None:
+    expected, *others = (
+        named_bands([file for file in files if not is_quality_file(file)] or files) for files in granules
+    )
+    for files, bands in zip(granules[1:], others, strict=True):
+        is_alike = len(bands) == len(expected) and all(
+            abs((band.wavelength or 0) / (own.wavelength or np.inf) - 1) < 0.02
+            or not (band.wavelength and own.wavelength)
+            for band, own in zip(bands, expected, strict=True)
+        )
+        if not is_alike or len({band.quantity for band in (bands[0], expected[0])} - {None}) > 1:
+            raise QuadratError(
+                "{path} lies beside {other}, but has other bands or another processing level, so they make "
+                "no mosaic. Choose tiles of one product, each with all its band files.",
+                path=files[0].path,
+                other=granules[0][0].path.name,
+            )
