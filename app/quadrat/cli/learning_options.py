@@ -12,3 +12,18 @@ Cost = Annotated[float | None, typer.Option("--c", help="The SVM's C, if not cho
 Gamma = Annotated[
     float | None, typer.Option("--gamma", help="The SVM's gamma, for features with a total variance of 1.")
 ]
+
+
+FeatureNames = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--features",
+        metavar="NAME[,NAME]",
+        help="Use just these families: bands, components, smoothing, texture, resnet, dino.",
+    ),
+]
+
+
+def listed(given: list[str] | None) -> tuple[str, ...]:
+    """The names in a repeated option, each of which may hold several with commas between them."""
+    return tuple(name for part in ",".join(given or ()).split(",") if (name := part.strip().lower()))

@@ -4,7 +4,6 @@ from typing import Self
 
 from quadrat.features.extractor import PixelExtractor
 from quadrat.features.scene_statistics import SceneStatistics
-from quadrat.features.statistics import standard_scaling
 from quadrat.messages import Message
 
 
@@ -14,4 +13,4 @@ class Bands(PixelExtractor):
 
     @classmethod
     def fit(cls, statistics: SceneStatistics) -> Self:
-        return cls(standard_scaling(statistics.spectra).of_unit_variance(statistics.spectra))
+        return cls(statistics.standard.of_unit_variance(statistics.spectra))

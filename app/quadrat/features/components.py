@@ -10,6 +10,7 @@ from quadrat.messages import Message
 class Components(PixelExtractor):
     name = "components"
     title = Message("each pixel's own spectrum without its noise")
+    start = (0.25, 0.1)
 
     @classmethod
     def fit(cls, statistics: SceneStatistics) -> Self:

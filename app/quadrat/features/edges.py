@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.saving import digest_of, to_arrays
 from quadrat.features.scaling import Scaling
 
 _GUIDES = 5
@@ -32,6 +34,10 @@ class EdgeGuide:
         usual = np.array([np.median(column) if len(column) else 1 for column in moving], np.float32)
         return cls(components, 1 / usual / count)
 
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(to_arrays(self))
+
     def picture(self, values: Array, valid: Mask) -> Array:
         """(rows, columns, guides)."""
         leading = replace(self.components, factor=self.components.factor[:, : len(self.factors)])
@@ -39,19 +45,20 @@ class EdgeGuide:
 
     def of_components(self, components: Array, valid: Mask) -> Array:
         """A mean over the valid neighbours; `components` are 0 at the others."""
-        total, weight = (
-            components[..., : len(self.factors)] * self.factors,
-            valid[..., None].astype(np.float32),
+        # Guide by guide: NumPy is slow along an axis of a few numbers.
+        planes = np.multiply(
+            np.moveaxis(components, -1, 0)[: len(self.factors)], self.factors[:, None, None], order="C"
         )
-        for _ in range(2):
-            total, weight = _with_neighbours(total).swapaxes(0, 1), _with_neighbours(weight).swapaxes(0, 1)
-        mean: Array = total / np.maximum(weight, 1)
-        return mean
+        weight = np.maximum(_with_neighbours(valid.astype(np.float32)), 1)
+        guide = np.empty((*valid.shape, len(planes)), np.float32)
+        for number, plane in enumerate(planes):
+            np.divide(_with_neighbours(plane), weight, out=guide[..., number])
+        return guide
 
 
-def _with_neighbours(lines: Array) -> Array:
-    share = _BLUR * lines
-    total = lines.copy(order="K")
-    total[1:] += share[:-1]
-    total[:-1] += share[1:]
-    return total
+def _with_neighbours(plane: Array) -> Array:
+    for lines in (plane, plane.T):
+        share = _BLUR * lines
+        lines[1:] += share[:-1]
+        lines[:-1] += share[1:]
+    return plane

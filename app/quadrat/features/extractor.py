@@ -1,20 +1,19 @@
 """What every feature family offers. A family is a frozen dataclass of arrays, and needs no label."""
 
-import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
-from quadrat.features.samples import Samples
+from quadrat.arrays import Array
+from quadrat.features.samples import FeatureBlock, Samples
+from quadrat.features.saving import digest_of, to_arrays
 from quadrat.features.scaling import Scaling
 from quadrat.features.scene_statistics import SceneStatistics
+from quadrat.features.surroundings import Surroundings
 from quadrat.messages import Message
-from quadrat.tiles import Window
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +27,13 @@ class Extractor(ABC):
     """How many pixels around a tile it must see."""
     cost: ClassVar[float] = 0
     """Roughly, in microseconds a pixel on one core."""
+    start: ClassVar[tuple[float, float]] = (0, 0)
+    """Its share of the variance before any label: where spectra tell the classes, and where objects do."""
+
+    @classmethod
+    def suits(cls, statistics: SceneStatistics) -> bool:
+        """Whether it is worth computing for such a scene when nobody has asked for it."""
+        return True
 
     @classmethod
     @abstractmethod
@@ -65,47 +71,32 @@ class PixelExtractor(Extractor):
 class SpatialExtractor(Extractor):
     """It sees a tile. What it makes travels with the samples as a block under its name."""
 
+    halo = 48
+    dtype: ClassVar[type] = np.float32
+    """The smallest type that holds its blocks exactly."""
+
     factors: Array
     """One a feature, to bring the block to a total variance of 1."""
 
     @abstractmethod
-    def transform(self, values: Array, valid: Mask, keep: Window) -> Array:
-        """(bands, rows, columns) to the (rows, columns, features) of the part `keep`, in float32.
-
-        Pixels that are not valid may hold anything, and must not touch the others' features.
-        """
+    def blank(self, tile: Surroundings) -> FeatureBlock:
+        """A block made with no outside help, to try whether a loaded family's arrays fit together."""
 
     def features(self, samples: Samples, factor: float, out: Array) -> None:
-        np.multiply(samples.blocks[self.name], self.factors * np.float32(factor), out=out)
+        np.multiply(samples.blocks[self.name][:], self.factors * np.float32(factor), out=out)
 
     @property
     def feature_count(self) -> int:
         return len(self.factors)
 
 
-def to_arrays(fitted: Any, prefix: str = "") -> dict[str, Array]:
-    """The arrays of a dataclass and of those within it, by dotted names."""
-    arrays: dict[str, Array] = {}
-    for each in fields(fitted):
-        value, name = getattr(fitted, each.name), prefix + each.name
-        arrays |= to_arrays(value, f"{name}.") if is_dataclass(value) else {name: np.asarray(value)}
-    return arrays
+@dataclass(frozen=True, eq=False)
+class FilterExtractor(SpatialExtractor):
+    """It needs nothing but the tile and its halo."""
 
+    @abstractmethod
+    def transform(self, tile: Surroundings) -> Array:
+        """The tile's (pixels, features), row by row. Pixels that are not valid must not touch the others."""
 
-def from_arrays(kind: Any, arrays: Mapping[str, Array], prefix: str = "") -> Any:
-    return kind(
-        **{
-            each.name: from_arrays(each.type, arrays, f"{prefix}{each.name}.")
-            if is_dataclass(each.type)
-            else arrays[prefix + each.name]
-            for each in fields(kind)
-        }
-    )
-
-
-def digest_of(arrays: Mapping[str, Array]) -> str:
-    """Of the numbers, whatever type holds them: saving and loading may change that."""
-    digest = hashlib.sha256()
-    for name, array in sorted(arrays.items()):
-        digest.update(f"{name} {array.shape}".encode() + array.astype("<f8").tobytes())
-    return digest.hexdigest()[:32]
+    def blank(self, tile: Surroundings) -> FeatureBlock:
+        return self.transform(tile)

@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.labels import NOWHERE, UNASKED, Labels
+
+
+class FeatureBlock(Protocol):
+    """(pixels, features). An array, or something that makes the rows of one when they are asked for."""
+
+    def __getitem__(self, rows: Array | slice, /) -> Array: ...
+
+    @property
+    def nbytes(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -15,8 +25,8 @@ class Samples:
 
     spectra: Array
     """(pixels, used bands) as read: any real type, any strides."""
-    blocks: Mapping[str, Array] = field(default_factory=dict)
-    """(pixels, features) of each spatial extractor, by its name."""
+    blocks: Mapping[str, FeatureBlock] = field(default_factory=dict)
+    """Of each spatial extractor, by its name."""
 
     def __len__(self) -> int:
         return len(self.spectra)
@@ -33,7 +43,7 @@ class Samples:
         shared = [name for name in parts[0].blocks if all(name in part.blocks for part in parts)]
         return Samples(
             np.concatenate([part.spectra for part in parts]),
-            {name: np.concatenate([part.blocks[name] for part in parts]) for name in shared},
+            {name: np.concatenate([part.blocks[name][:] for part in parts]) for name in shared},
         )
 
 
@@ -67,8 +77,13 @@ class LabelledSamples(Labels):
         )
 
 
-def _rows(table: Array, rows: Array | slice) -> Array:
+def _rows(table: FeatureBlock, rows: Array | slice) -> Array:
     """As `table[rows]`, but quick with a mask on a tile too, which lies band by band in memory."""
-    if isinstance(rows, np.ndarray) and rows.dtype == bool and table.strides[0] < table.strides[1]:
+    if (
+        isinstance(table, np.ndarray)
+        and isinstance(rows, np.ndarray)
+        and rows.dtype == bool
+        and table.strides[0] < table.strides[1]
+    ):
         return table.T.compress(rows, axis=1).T
     return table[rows]

@@ -1,6 +1,6 @@
 """From stored band values to the numbers that a classifier sees."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,11 +19,14 @@ class Scaling:
     """(bands,)."""
     factor: Array
     """(bands,) or (bands, features)."""
+    knees: Array = field(default_factory=lambda: np.zeros(0, np.float32))
+    """Empty, or one a band: a band with a knee above 0 first becomes `arcsinh(value / knee)`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "offset", np.ascontiguousarray(self.offset, np.float32))
         object.__setattr__(self, "factor", np.ascontiguousarray(self.factor, np.float32))
-        if self.offset.shape != self.factor.shape[:1] or self.factor.ndim > 2 or not self.factor.size:
+        is_per_band = self.offset.shape == self.factor.shape[:1] and len(self.knees) in (0, self.band_count)
+        if not is_per_band or self.factor.ndim > 2 or not self.factor.size:
             raise ValueError("The offsets and the factors do not fit together")
 
     @property
@@ -42,7 +45,7 @@ class Scaling:
         """(..., bands) of any real type to (..., features) in float32."""
         if spectra.shape[-1] != self.band_count:
             raise ValueError(f"The scaling has {self.band_count} bands, not {spectra.shape[-1]}")
-        centred = spectra.astype(np.float32)
+        centred = tamed(spectra, self.knees)
         centred -= self.offset
         if not self.is_projection:
             scaled: Array = np.multiply(centred, self.factor, out=centred if out is None else out)
@@ -75,3 +78,11 @@ class Scaling:
     @cached_property
     def _padded_factor(self) -> Array:
         return projection.padded(self.factor)
+
+
+def tamed(spectra: Array, knees: Array) -> Array:
+    """A float32 copy of (..., bands), with long tails drawn in."""
+    values = spectra.astype(np.float32)
+    for band in np.flatnonzero(knees):
+        values[..., band] = np.arcsinh(values[..., band] / np.float32(knees[band]))
+    return values

@@ -1,17 +1,23 @@
 """What extractors are fitted on."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.features.edges import EdgeGuide
-from quadrat.features.scaling import Scaling
-from quadrat.features.statistics import is_tame, mnf, neighbour_steps
+from quadrat.features.networks.checkpoint import WeightSource
+from quadrat.features.scaling import Scaling, tamed
+from quadrat.features.statistics import is_tame, mnf, neighbour_steps, standard_scaling
+from quadrat.features.surroundings import Surroundings
+from quadrat.tiles import Window
 
 _PATCHES, _PATCH_SIDE = 12, 48
+_FINE_METRES = 5
+_FEW_BANDS, _MOST_BANDS_OF_A_CAMERA = 4, 12
 
 Patch = tuple[Array, Mask]
 """(bands, rows, columns), and which of the pixels are valid."""
@@ -23,16 +29,51 @@ class SceneStatistics:
     """(pixels, bands), spread over the scene."""
     read_patches: Callable[[int, int], Iterable[Patch]]
     """So many squares of this side, spread over the scene. A table has none."""
+    weights: WeightSource
+    knees: Array
+    """Those of every `Scaling` of this scene."""
+    image_bands: int
+    """How many bands one date of the imagery has."""
+    colour_bands: tuple[int, ...] = ()
+    """The red, green and blue among the bands, if they are known."""
+    pixel_metres: float | None = None
+    _surroundings: dict[tuple[int, int], list[Patch]] = field(default_factory=dict, init=False)
+    _lock: Lock = field(default_factory=Lock, init=False)
 
-    def patches(self, count: int, side: int) -> Iterator[Patch]:
-        """Wild pixels are not valid here."""
-        for values, valid in self.read_patches(count, side):
-            yield values, valid & is_tame(np.moveaxis(values, 0, -1), self.spectra)
+    @property
+    def shows_objects(self) -> bool:
+        """Whether shape and texture are likely to tell the classes, as in aerial, drone and radar imagery."""
+        is_radar = np.count_nonzero(self.knees) > 0.75 * self.image_bands
+        is_fine = (self.pixel_metres or 0) <= _FINE_METRES
+        return bool(
+            self.image_bands <= _FEW_BANDS
+            or (self.image_bands <= _MOST_BANDS_OF_A_CAMERA and (is_fine or is_radar))
+        )
+
+    def surroundings(self, count: int, side: int) -> list[Surroundings]:
+        """Patches that hold some valid pixels. They are read once, whichever families ask."""
+        with self._lock:
+            if (count, side) not in self._surroundings:
+                self._surroundings[count, side] = [
+                    patch for patch in self._patches(count, side) if patch[1].any()
+                ]
+        return [
+            Surroundings(values, valid, Window(0, 0, *valid.shape))
+            for values, valid in self._surroundings[count, side]
+        ]
+
+    @cached_property
+    def standard(self) -> Scaling:
+        return replace(standard_scaling(tamed(self.spectra, self.knees)), knees=self.knees)
 
     @cached_property
     def components(self) -> Scaling:
-        steps = [neighbour_steps(*patch) for patch in self._small_patches]
-        return mnf(self.spectra, np.concatenate(steps) if steps else None)
+        steps = [
+            neighbour_steps(np.moveaxis(tamed(np.moveaxis(values, 0, -1), self.knees), -1, 0), valid)
+            for values, valid in self._small_patches
+        ]
+        fitted = mnf(tamed(self.spectra, self.knees), np.concatenate(steps) if steps else None)
+        return replace(fitted, knees=self.knees)
 
     @cached_property
     def edges(self) -> EdgeGuide | None:
@@ -41,4 +82,10 @@ class SceneStatistics:
 
     @cached_property
     def _small_patches(self) -> list[Patch]:
-        return list(self.patches(_PATCHES, _PATCH_SIDE))
+        return list(self._patches(_PATCHES, _PATCH_SIDE))
+
+    def _patches(self, count: int, side: int) -> Iterator[Patch]:
+        """Wild pixels are not valid here, and whatever is not valid is 0."""
+        for values, valid in self.read_patches(count, side):
+            valid = valid & is_tame(np.moveaxis(values, 0, -1), self.spectra)
+            yield np.where(valid, values, 0), valid

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.features.extractor import Extractor, SpatialExtractor, from_arrays, to_arrays
+from quadrat.features.extractor import Extractor, SpatialExtractor
 from quadrat.features.registry import FAMILIES
 from quadrat.features.samples import Samples
+from quadrat.features.saving import from_arrays, to_arrays
 
 FeatureWeights = Mapping[str, float]
 """By family. They sum to 1."""
@@ -36,8 +37,9 @@ class FeatureSpace:
     def features(self, samples: Samples) -> Array:
         """(pixels, features), in float32."""
         # Turning an array costs more than scaling it, so the largest part sets the order in memory.
+        samples = samples[:]
         largest = max(self.extractors, key=lambda extractor: extractor.feature_count)
-        like = samples.blocks.get(largest.name, samples.spectra)
+        like = samples.blocks.get(largest.name, samples.spectra)[:]
         features, start = np.empty_like(like, np.float32, shape=(len(samples), self.feature_count)), 0
         for extractor in self.extractors if len(samples) else ():
             columns = features[:, start : (start := start + extractor.feature_count)]

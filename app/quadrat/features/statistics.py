@@ -14,6 +14,9 @@ _LEAST_NOISE = 1e-6
 _WILD = 12
 _DAZZLING = 12
 _FEWEST_TO_JUDGE = 100
+# A band's 99th percentile over its median is 2 to 4 for reflectance, and 8 to 20 for radar power.
+_LONG_TAIL = 6
+_MOST_TAMED_BANDS = 48
 
 
 def is_tame(rows: Array, sample: Array) -> Mask:
@@ -34,6 +37,15 @@ def display_range(levels: Array, clip: float) -> tuple[Array, Array]:
         clip > 0 and (middle > dark).all() and np.median((high - middle) / (middle - dark)) > _DAZZLING
     )
     return low, np.minimum(high, middle + _DAZZLING / 2 * (middle - dark)) if is_dazzled else high
+
+
+def long_tail_knees(spectra: Array) -> Array:
+    """For a `Scaling`. Without them a few bright scatterers set the scale and draw every question."""
+    if len(spectra) < _FEWEST_TO_JUDGE or spectra.shape[1] > _MOST_TAMED_BANDS:
+        return np.zeros(0, np.float32)
+    middle, top = np.quantile(np.abs(spectra), [0.5, 0.99], axis=0)
+    knees = np.where(top > _LONG_TAIL * middle, middle / 2, 0).astype(np.float32)
+    return knees if knees.any() else knees[:0]
 
 
 def standard_scaling(spectra: Array) -> Scaling:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from quadrat import __version__
 from quadrat.gui.dialogs.dialog import tell
+from quadrat.io.folders import home
 from quadrat.messages import QuadratError, tr
-from quadrat.project import drafts
 
 
 def show_errors_over(window: QWidget) -> None:
@@ -49,6 +49,6 @@ def _show(parent: QWidget, error: BaseException) -> None:
     log = f"Quadrat {__version__}, Python {platform.python_version()}, {platform.platform()}\n"
     log += "".join(traceback.format_exception(error))
     with suppress(OSError):
-        (drafts.home() / "last-error.log").write_text(log, "utf-8")
+        (home() / "last-error.log").write_text(log, "utf-8")
     copy = {tr("Copy the log"): lambda: QApplication.clipboard().setText(log)}
     tell(parent, text, copy, QMessageBox.Icon.Critical, dismiss=tr("Close")).setDetailedText(log)

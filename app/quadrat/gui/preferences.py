@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSettings
 
-from quadrat.project import drafts
+from quadrat.io.folders import home
 
 _MOST_RECENT = 12
 
@@ -41,4 +41,4 @@ def _recent() -> dict[str, str]:
 
 
 def _settings() -> QSettings:
-    return QSettings(str(drafts.home() / "preferences.ini"), QSettings.Format.IniFormat)
+    return QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)

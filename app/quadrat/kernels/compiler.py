@@ -48,6 +48,9 @@ class Value:
     def __mul__(self, other: "Value | float") -> "Value":
         return self._arithmetic("mul", other)
 
+    def __truediv__(self, other: "Value | float") -> "Value":
+        return self._arithmetic("div", other)
+
     def __gt__(self, other: "Value | float") -> "Value":
         return self._compare(">", other)
 
@@ -177,6 +180,9 @@ class Code:
             self.builder.module, ir.FunctionType(product.type, [product.type] * 3), name
         )
         return Value(self, self.builder.call(function, [*product.operands, addend.node]))
+
+    def rounded(self, number: Value) -> Value:
+        return number + _ROUNDER - _ROUNDER
 
     def exp2(self, power: Value) -> Value:
         """Of a vector, for powers up to 127. NaN and all below -80 count as -80: denormals are slow."""

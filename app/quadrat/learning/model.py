@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.arrays import Array, Mask
-from quadrat.features.extractor import digest_of
 from quadrat.features.samples import Samples
+from quadrat.features.saving import digest_of
 from quadrat.features.space import FeatureSpace
+from quadrat.features.surroundings import Surroundings
 from quadrat.learning.classifiers.protocol import Classifier, load_classifier
 from quadrat.tiles import Window
 
@@ -74,8 +75,8 @@ class Model:
 
     def check(self, band_count: int) -> None:
         """Raises ValueError now, on one made-up pixel, and not in the middle of a map."""
-        values, valid = np.zeros((band_count, 1, 1), np.float32), np.ones((1, 1), bool)
-        blocks = {
-            each.name: each.transform(values, valid, Window(0, 0, 1, 1))[0] for each in self.space.spatial
-        }
-        self.predict(Samples(values[:, 0].T, blocks))
+        pixel = Surroundings(
+            np.zeros((band_count, 1, 1), np.float32), np.ones((1, 1), bool), Window(0, 0, 1, 1)
+        )
+        blocks = {each.name: each.blank(pixel) for each in self.space.spatial}
+        self.predict(Samples(pixel.values[:, 0].T, blocks))

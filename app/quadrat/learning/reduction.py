@@ -46,8 +46,8 @@ def ranks_within(keys: Array) -> Array:
     return ranks
 
 
-def region_weights(codes: Array, groups: Array) -> Array:
+def region_weights(codes: Array, groups: Array, heaviest: float = _HEAVIEST_REGION) -> Array:
     """1 for a single answer, and less for each pixel of a region, since its pixels repeat each other."""
     _, member_of, sizes = np.unique(regions(codes, groups), return_inverse=True, return_counts=True)
-    weights: Array = (np.minimum(np.sqrt(sizes), _HEAVIEST_REGION) / sizes)[member_of]
+    weights: Array = (np.minimum(np.sqrt(sizes), heaviest) / sizes)[member_of]
     return weights

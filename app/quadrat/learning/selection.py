@@ -1,163 +1,228 @@
-"""Chooses the blend of features and the SVM's parameters from the labels, by cross-validation.
+"""Chooses the weights of the feature families, gamma and C from the labels.
 
-Kernel ridge regression stands in for the SVM, because its answers on every held-out group follow from one
-matrix inverse. Losses are negative log likelihoods, so the pull of the usual choice and of the previous
-one fades as labels grow.
+They slide down the held-out loss from the previous choice, against a pull toward the start that suits the
+imagery and a toll on costly families. Both fade as labels grow. The result moves smoothly with the labels,
+so the map does not lurch.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import cached
 
 from quadrat.arrays import Array
 from quadrat.features.extractor import Extractor
 from quadrat.features.space import spatial_among
-from quadrat.learning.distances import squared_distances
+from quadrat.learning.forest_selection import best_for_forest
+from quadrat.learning.held_out_loss import FEWEST_WITNESSES, HeldOutLoss, witnessed
 from quadrat.learning.reduction import fair_rows, region_weights
+from quadrat.learning.settings import Choice, LoopSettings
 from quadrat.progress import Progress
 
-_SPATIAL_SHARES = (0.3, 0.7, 0.97)
-_GAMMAS = (0.06, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
-_COSTS = (1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_GAMMAS, _COSTS = (0.06, 32.0), (1.0, 1000.0)
 _USUAL_GAMMA, _FINE_GAMMA, _USUAL_COST = 0.5, 8.0, 30.0
 # Gamma times C. Questions are the hardest pixels, on which a model too stiff to say anything looks best.
 _LEAST_FLEXIBILITY = 0.7
 # So does a kernel too narrow to reach any other label: it must clearly beat guessing by the class shares.
 _NARROW_GAMMA, _SHARE_OF_GUESSING = 2, 0.85
-
-_FEWEST_LABELS, _MOST_LABELS = 12, 500
 _RIDGE_AT_UNIT_COST = 1.5
-_SHARPNESSES = np.array([3, 4.5, 7])
-_LOSS_A_STEP_FROM_USUAL = 0.3
-_GAIN_TO_MOVE, _GAIN_TO_CHANGE_BLEND = 0.3, 0.8
-
-
-class Choice(NamedTuple):
-    weights: dict[str, float]
-    gamma: float
-    c: float
+_MOST_LABELS, _HEAVIEST_REGION = 400, 3
+_NEW_GROUPS_TO_CHOOSE_AGAIN = 5
+_MOST_TRIES = 12
+# These four are in units of the loss.
+_PULL_OF_USUAL, _PULL_OF_START = 0.45, 1.0
+_TOLL_A_MICROSECOND = 3.0
+_GAIN_TO_LEAP = 0.8
+# A family with less weight is dropped. The pixel's own values always keep as much, for thin things.
+_LEAST_WEIGHT = 0.03
+# Brings steps in the weights to the size of those in the logarithms of gamma and C.
+_STRETCH = 4
 
 
 class Options(NamedTuple):
-    """Three ladders to choose from, each in order."""
-
-    blends: tuple[dict[str, float], ...]
-    gammas: tuple[float, ...]
-    costs: tuple[float, ...]
-    usual: Choice
+    starts: tuple[dict[str, float], ...]
+    """Sets of families with their weights before any label. The first is the usual one."""
+    tolls: dict[str, float]
+    kept: frozenset[str]
+    """Families that are never dropped."""
+    gamma: float | None
+    c: float | None
+    classifier: str
 
     @classmethod
-    def of(
-        cls, extractors: Sequence[Extractor], must_be_spatial: bool, gamma: float | None, c: float | None
-    ) -> "Options":
+    def of(cls, extractors: Sequence[Extractor], settings: LoopSettings, shows_objects: bool) -> "Options":
         spatial = spatial_among(extractors)
         own = [each for each in extractors if each not in spatial]
-        alone = tuple({each.name: 1.0} for each in own)
-        mixed = tuple(
-            {own[-1].name: 1 - share, each.name: share} for each in spatial for share in _SPATIAL_SHARES
+        # Components stand in for the bands where they are fewer.
+        alone = tuple({each.name: 1.0} for each in sorted(own, key=lambda each: each.feature_count))
+        mixed = _normalised(
+            {
+                each.name: each.start[shows_objects] or _LEAST_WEIGHT * 3
+                for each in (extractors if settings.features else [*own[-1:], *spatial])
+            }
         )
-        blend = mixed[1] if mixed else alone[-1 if own[-1].feature_count < own[0].feature_count else 0]
-        usual = Choice(blend, gamma or _USUAL_GAMMA, c or _USUAL_COST)
-        blends = mixed if mixed and must_be_spatial else alone + mixed
-        return cls(blends, (gamma,) if gamma else _GAMMAS, (c,) if c else _COSTS, usual)
+        if settings.features:
+            return cls((mixed,), {}, frozenset(mixed), settings.gamma, settings.c, settings.classifier)
+        starts = alone if not spatial else (mixed,) if settings.context == "on" else (mixed, *alone)
+        kept = [*own, *spatial[: settings.context == "on"]]
+        # Only what goes beyond the start has to be earned.
+        tolls = {each.name: 0 if shows_objects else _TOLL_A_MICROSECOND * each.cost for each in spatial[1:]}
+        return cls(
+            starts,
+            tolls,
+            frozenset(each.name for each in kept),
+            settings.gamma,
+            settings.c,
+            settings.classifier,
+        )
 
-    def holds(self, choice: Choice) -> bool:
-        return choice.weights in self.blends and choice.gamma in self.gammas and choice.c in self.costs
+    @property
+    def usual(self) -> Choice:
+        weights = {name: weight for name, weight in self.starts[0].items() if not self.tolls.get(name)}
+        return Choice(
+            _normalised(weights), self.gamma or _USUAL_GAMMA, self.c or _USUAL_COST, 0, self.signature
+        )
 
-    def steps_from_usual(self, choice: Choice) -> int:
-        return int(np.abs(np.subtract(self._rungs(choice), self._rungs(self.usual))).sum())
+    @property
+    def signature(self) -> str:
+        return " ".join(
+            map(str, [self.classifier, self.gamma, self.c, *self.starts[0], "keeping", *sorted(self.kept)])
+        )
 
-    def near(self, choice: Choice) -> Iterator[Choice]:
-        """Every other blend; a rung either way in gamma and C; and a leap to a far gamma."""
-        yield from (choice._replace(weights=blend) for blend in self.blends if blend != choice.weights)
-        _, gamma, cost = self._rungs(choice)
-        for up, over in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)):
-            if 0 <= gamma + up < len(self.gammas) and 0 <= cost + over < len(self.costs):
-                moved = Choice(choice.weights, self.gammas[gamma + up], self.costs[cost + over])
-                if moved.gamma * moved.c >= _LEAST_FLEXIBILITY:
-                    yield moved
-        far = _FINE_GAMMA if choice.gamma < 2 and _FINE_GAMMA in self.gammas else self.usual.gamma
-        yield Choice(choice.weights, far, self.usual.c)
-
-    def _rungs(self, choice: Choice) -> tuple[int, int, int]:
-        return self.blends.index(choice.weights), self.gammas.index(choice.gamma), self.costs.index(choice.c)
+    def start_of(self, weights: Mapping[str, float]) -> dict[str, float]:
+        return next(start for start in self.starts if weights.keys() <= start.keys())
 
 
 def choose(
     parts: Mapping[str, Array],
     codes: Array,
     groups: Array,
+    folds: Callable[[Array], Array],
     options: Options,
     previous: Choice | None,
     progress: Progress,
 ) -> Choice:
-    """Climbs from the previous choice, and leaves it only for a clear gain: the map must not lurch."""
-    choice = previous if previous is not None and options.holds(previous) else options.usual
+    """`parts` are each family's features. `folds` says, of some rows, which are to be held out together."""
+    count = len(np.unique(groups))
+    choice = previous if previous is not None and previous.options == options.signature else options.usual
+    if choice.groups and abs(count - choice.groups) < _NEW_GROUPS_TO_CHOOSE_AGAIN:
+        return choice
     rows = fair_rows(codes, groups, _MOST_LABELS, np.random.default_rng(0))
-    held_out_loss = _held_out_loss(
-        {name: part[rows] for name, part in parts.items()}, codes[rows], groups[rows]
+    codes, weights, held = (
+        codes[rows],
+        region_weights(codes[rows], groups[rows], _HEAVIEST_REGION),
+        folds(rows),
     )
-    if held_out_loss is None:
+    if len(np.unique(codes)) < 2 or np.count_nonzero(witnessed(codes, held)) < FEWEST_WITNESSES:
         return options.usual
-
-    @cached({}, key=repr)
-    def loss(candidate: Choice) -> float:
-        progress(0)
-        return held_out_loss(candidate) + _LOSS_A_STEP_FROM_USUAL * options.steps_from_usual(candidate)
-
-    def loss_after_move(candidate: Choice) -> float:
-        return loss(candidate) + (
-            _GAIN_TO_MOVE if candidate.weights == choice.weights else _GAIN_TO_CHANGE_BLEND
-        )
-
-    while (best := min(options.near(choice), key=loss_after_move, default=None)) is not None:
-        if not loss_after_move(best) < loss(choice):
-            break
-        choice = best
-    return choice
-
-
-def _held_out_loss(
-    parts: Mapping[str, Array], codes: Array, groups: Array
-) -> Callable[[Choice], float] | None:
-    """None if too few labels have another group of their class to be predicted from."""
-    from scipy.linalg.lapack import dpotrf, dtrtri
-
-    own = codes[:, None] == np.unique(codes)
-    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    witnessed = ((codes[:, None] == codes) & (groups[:, None] != groups)).any(axis=1)
-    if own.shape[1] < 2 or np.count_nonzero(witnessed) < _FEWEST_LABELS:
-        return None
-    weights = region_weights(codes, groups)
-    shares = np.average(own, axis=0, weights=weights)
-    targets, guessing = own - shares, -np.log(own @ shares) @ (weights * witnessed)
-    centred = {name: part - np.median(part, axis=0) for name, part in parts.items()}
-    squares = {name: squared_distances(part, part).astype(np.float64) for name, part in centred.items()}
-    order = np.argsort(group_of, kind="stable")
-    regions = [
-        order[sizes[group_of[order]] == size].reshape(-1, size) for size in np.unique(sizes[sizes > 1])
+    parts = {name: part[rows] for name, part in parts.items()}
+    if options.classifier == "forest":
+        sets = _nested_sets(options)
+        current = sets.index(choice.weights) if choice.weights in sets else None
+        best = sets[best_for_forest(parts, codes, held, weights, sets, current, progress)]
+        return choice._replace(weights=best, groups=count)
+    search = _Search(
+        HeldOutLoss(parts, codes, held, weights, options.classifier == "logistic"), options, progress
+    )
+    choice, loss = search.descend(choice)
+    leaps = [
+        choice._replace(weights=start) for start in options.starts if start.keys() != choice.weights.keys()
     ]
+    if options.gamma is None:
+        far = _FINE_GAMMA if choice.gamma < _NARROW_GAMMA else _USUAL_GAMMA
+        leaps.append(choice._replace(gamma=far, c=options.usual.c))
+    if leaps and search.loss(leap := min(leaps, key=search.loss)) + _GAIN_TO_LEAP < loss:
+        choice = search.descend(leap)[0]
+    return choice._replace(groups=count)
 
-    def loss(choice: Choice) -> float:
-        blended = sum(weight * squares[name] for name, weight in choice.weights.items())
-        kernel = np.exp(np.maximum(-choice.gamma * blended, -30))
-        kernel[np.diag_indices(len(codes))] += _RIDGE_AT_UNIT_COST / choice.c / weights
-        factor, failed = dpotrf(kernel.T, lower=True, overwrite_a=True)
-        if failed:
-            return np.inf
-        # The kernel's inverse is root.T @ root.
-        root = dtrtri(factor, lower=True, overwrite_c=True)[0]
-        pulls = root.T @ (root @ targets)
-        residuals = pulls / np.einsum("ij,ij->j", root, root)[:, None]
-        for members in regions:
-            columns = root.T[members]
-            residuals[members] = np.linalg.solve(columns @ columns.swapaxes(1, 2), pulls[members])
-        scores = _SHARPNESSES[:, None, None] * (own - residuals).clip(-5, 5)
-        losses = np.log(np.exp(scores).sum(axis=2)) - scores[:, own]
-        total = float((losses @ (weights * witnessed)).min())
-        says_nothing = choice.gamma > _NARROW_GAMMA and total > _SHARE_OF_GUESSING * guessing
-        return 2 * total if says_nothing else total
 
-    return loss
+class _Search:
+    """A point is the stretched weights of a start's families, then the logarithms of gamma and C."""
+
+    def __init__(self, held_out: HeldOutLoss, options: Options, progress: Progress) -> None:
+        self._held_out, self._options, self._progress = held_out, options, progress
+
+    def loss(self, choice: Choice) -> float:
+        start = self._options.start_of(choice.weights)
+        return self._slopes(_point(choice, start), start)[0]
+
+    def descend(self, choice: Choice) -> tuple[Choice, float]:
+        from scipy.optimize import minimize
+
+        options = self._options
+        start = options.start_of(choice.weights)
+        bounds = [(_STRETCH * _LEAST_WEIGHT * (name in options.kept), _STRETCH) for name in start]
+        for fixed, limits in ((options.gamma, _GAMMAS), (options.c, _COSTS)):
+            bounds.append(tuple(np.log((fixed, fixed) if fixed else limits)))
+        *amounts, log_gamma, log_c = minimize(
+            self._slopes, _point(choice, start), (start,), "L-BFGS-B", jac=True, bounds=bounds,
+            options={"maxfun": _MOST_TRIES, "maxls": 5, "ftol": 1e-3},
+        ).x  # fmt: skip
+        weights = _normalised(dict(zip(start, amounts, strict=True)))
+        weights = {
+            name: weight
+            for name, weight in weights.items()
+            if weight >= _LEAST_WEIGHT or name in options.kept
+        }
+        gamma, c = options.gamma or _rounded(np.exp(log_gamma)), options.c or _rounded(np.exp(log_c))
+        found = choice._replace(weights=_normalised(weights), gamma=gamma, c=c)
+        return min(((each, self.loss(each)) for each in (choice, found)), key=lambda pair: pair[1])
+
+    def _slopes(self, point: Array, start: Mapping[str, float]) -> tuple[float, Array]:
+        self._progress(0)
+        options, total = self._options, point[:-2].sum()
+        weights, (gamma, c) = point[:-2] / total, np.exp(point[-2:])
+        scales = dict(zip(start, gamma * weights, strict=True))
+        loss, by_scale, by_log_ridge = self._held_out(scales, _RIDGE_AT_UNIT_COST / c)
+        by_weight, by_logs = gamma * by_scale, np.array([gamma * weights @ by_scale, -by_log_ridge])
+
+        usual = np.array([options.usual.weights.get(name, 0) for name in start])
+        tolls = np.array([options.tolls.get(name, 0) for name in start])
+        # A start that the usual one lacks is charged as if all the weight had moved away.
+        stiffness = _PULL_OF_START / (usual + 0.15)
+        lost = sum(
+            _PULL_OF_START * each**2 / (each + 0.15)
+            for name, each in options.usual.weights.items()
+            if name not in start
+        )
+        prior = (stiffness * (weights - usual) ** 2).sum() + tolls @ (weights / (weights + 0.05)) + lost
+        if not usual.any():
+            prior = min(prior, lost)
+        by_weight += 2 * stiffness * (weights - usual) + tolls * 0.05 / (weights + 0.05) ** 2
+
+        away = point[-2:] - np.log([options.usual.gamma, options.usual.c])
+        lengths, too_stiff = np.hypot(away, 0.5), max(np.log(_LEAST_FLEXIBILITY) - point[-2:].sum(), 0)
+        narrow = max(np.log(gamma / _NARROW_GAMMA), 0) * (
+            loss > _SHARE_OF_GUESSING * self._held_out.of_guessing
+        )
+        prior += _PULL_OF_USUAL * lengths.sum() + loss * (too_stiff**2 + narrow**2)
+        by_logs += _PULL_OF_USUAL * away / lengths + 2 * loss * (np.array([narrow, 0]) - too_stiff)
+        return loss + float(prior), np.r_[(by_weight - weights @ by_weight) / total, by_logs]
+
+
+def _nested_sets(options: Options) -> list[dict[str, float]]:
+    """A forest heeds no weights, only which families there are: each start, with ever fewer of them."""
+    sets = [options.usual.weights]
+    for start in options.starts:
+        for count in range(len(start), 0, -1):
+            names = list(start)[:count]
+            if (
+                options.kept & start.keys() <= {*names}
+                and (own := _normalised({name: start[name] for name in names})) not in sets
+            ):
+                sets.append(own)
+    return sets
+
+
+def _point(choice: Choice, start: Mapping[str, float]) -> Array:
+    return np.array(
+        [*(_STRETCH * choice.weights.get(name, 0) for name in start), *np.log([choice.gamma, choice.c])]
+    )
+
+
+def _normalised(weights: Mapping[str, float]) -> dict[str, float]:
+    return {name: _rounded(weight / sum(weights.values())) for name, weight in weights.items()}
+
+
+def _rounded(number: float) -> float:
+    return float(f"{number:.3g}")

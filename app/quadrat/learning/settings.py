@@ -2,13 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from quadrat.features.registry import FAMILIES
 from quadrat.learning.classifiers.trainers import TRAINERS
-from quadrat.learning.selection import Choice
 from quadrat.learning.stopping import WatchedRound
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError
@@ -36,11 +35,21 @@ class LoopSettings:
     """For features with a total variance of 1. Either is chosen from the labels if it is None."""
     per_band: bool = False
     """With context off, scale each band alone and never mix them, as LIBSVM's `svm-scale` does."""
+    features: tuple[str, ...] = ()
+    """The families to use, all of them and no others. If empty, the imagery and the labels decide."""
 
     def __post_init__(self) -> None:
         check_choice(self.strategy, STRATEGIES)
         check_choice(self.classifier, TRAINERS)
         check_choice(self.context, CONTEXT_MODES)
+        for name in self.features:
+            check_choice(name, FAMILIES)
+        object.__setattr__(self, "features", tuple(name for name in FAMILIES if name in self.features))
+        is_spatial = any(FAMILIES[name].halo for name in self.features)
+        if self.features and self.context == ("off" if is_spatial else "on"):
+            raise QuadratError(
+                "The chosen features contradict the spatial context. Leave the context on auto."
+            )
         if not all(value is None or 0 < value < np.inf for value in (self.c, self.gamma)):
             raise QuadratError("C and gamma must be above zero. Raise them, or leave them out.")
         if not 1 <= self.batch <= MAX_BATCH:
@@ -53,8 +62,20 @@ class LoopSettings:
     @property
     def families(self) -> tuple[str, ...]:
         """Those that these settings allow."""
+        if self.features:
+            return self.features
         own = tuple(name for name, family in FAMILIES.items() if not family.halo)
         return tuple(FAMILIES) if self.context != "off" else own[:1] if self.per_band else own
+
+
+class Choice(NamedTuple):
+    weights: dict[str, float]
+    gamma: float
+    c: float
+    groups: int = 0
+    """How many groups of labels it was made from."""
+    options: str = ""
+    """What it was chosen among."""
 
 
 @dataclass(frozen=True)

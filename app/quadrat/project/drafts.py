@@ -1,23 +1,15 @@
 """Where projects live until the analyst names them."""
 
-import os
 import re
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-import platformdirs
-
+from quadrat.io.folders import home
 from quadrat.messages import QuadratError
 
 SUFFIX = ".quadrat"
-
-
-def home() -> Path:
-    return Path(
-        os.environ.get("QUADRAT_HOME") or platformdirs.user_data_dir("Quadrat", appauthor=False)
-    ).resolve()
 
 
 def new_draft_path(title: str, fingerprint: str) -> Path:

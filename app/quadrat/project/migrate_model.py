@@ -16,6 +16,7 @@ def upgrade_model(description: Any, arrays: dict[str, Array]) -> tuple[Any, dict
         f"{own}.weight": np.array(1.0),
         f"{own}.scaling.offset": arrays["offset"],
         f"{own}.scaling.factor": arrays["factor"],
+        f"{own}.scaling.knees": np.zeros(0),
     }
     if "context_weights" in arrays:
         features |= {
@@ -23,6 +24,7 @@ def upgrade_model(description: Any, arrays: dict[str, Array]) -> tuple[Any, dict
             "smoothing.factors": arrays["context_weights"],
             "smoothing.edges.components.offset": arrays["context.offset"],
             "smoothing.edges.components.factor": arrays["context.factor"],
+            "smoothing.edges.components.knees": np.zeros(0),
             "smoothing.edges.factors": arrays["context.guide_factors"],
             "smoothing.sigmas": arrays["context.sigmas"],
         }

@@ -1,11 +1,11 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.ndimage import maximum_filter
+from scipy.ndimage import label, maximum_filter
 
 from made_scenes import fields, painted, truth_of
 from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
-from quadrat.workflow.experiments.simulation_splits import Checkerboard
+from quadrat.workflow.experiments.simulation_splits import SPATIAL_SPLITS
 
 TRUTH = fields(40, 10)
 
@@ -16,9 +16,28 @@ def one_run(truth=TRUTH, test=None, budget=35, **plan):
 
 @given(st.integers(0, 1000))
 def test_block_tests_are_exactly_the_pixels_over_three_from_the_pool(seed):
-    board, pixels = Checkerboard.shifted(70, np.random.default_rng(seed)), np.arange(60 * 70)
-    near = maximum_filter(board.in_pool(pixels).reshape(60, 70), 7)
-    assert np.array_equal(board.far_from_pool(pixels).reshape(60, 70)[3:-3, 3:-3], ~near[3:-3, 3:-3])
+    board, pixels = SPATIAL_SPLITS["blocks"](None, 70, np.random.default_rng(seed)), np.arange(60 * 70)
+    near = maximum_filter(board.may_be_asked(pixels).reshape(60, 70), 7)
+    assert np.array_equal(board.may_test(pixels).reshape(60, 70)[3:-3, 3:-3], ~near[3:-3, 3:-3])
+
+
+@given(st.integers(0, 1000))
+def test_no_field_is_both_asked_about_and_tested_and_every_class_is_both(seed):
+    truth = truth_of(TRUTH)
+    split = SPATIAL_SPLITS["fields"](truth, 40, np.random.default_rng(seed))
+    asked, tested = (side(truth.pixels).reshape(TRUTH.shape) for side in split)
+    for code in np.unique(TRUTH):
+        patch = label(code == TRUTH, np.ones((3, 3)))[0] * (code == TRUTH)
+        assert not {*patch[asked]} & {*patch[tested]} - {0}
+    assert {*TRUTH[asked]} == {*TRUTH[tested]} == {*TRUTH.ravel()}
+
+
+@given(st.integers(0, 1000))
+def test_halves_lie_apart(seed):
+    truth = truth_of(TRUTH)
+    split = SPATIAL_SPLITS["halves"](truth, 40, np.random.default_rng(seed))
+    asked, tested = (side(truth.pixels).reshape(TRUTH.shape) for side in split)
+    assert asked.mean() == 0.5 and tested.mean() > 0.4 and not (maximum_filter(asked, 7) & tested).any()
 
 
 def test_the_budget_is_kept_and_half_of_the_truth_is_tested():

@@ -8,7 +8,7 @@ import typer
 
 from quadrat.cli.console import AsJson, print_json, progress_bar, remark
 from quadrat.cli.label_options import SceneLabelArguments
-from quadrat.cli.learning_options import ClassifierName, Context, Cost, Gamma
+from quadrat.cli.learning_options import ClassifierName, Context, Cost, FeatureNames, Gamma, listed
 from quadrat.cli.map_output import MapOutput
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import Images, SceneOptions
@@ -31,6 +31,7 @@ def run(
         ),
     ] = None,
     context: Context = "auto",
+    features: FeatureNames = None,
     classifier: ClassifierName = "svm",
     c: Cost = None,
     gamma: Gamma = None,
@@ -59,6 +60,7 @@ def run(
                 c=c,
                 gamma=gamma,
                 per_band=per_band,
+                features=listed(features),
             )
         training, classes = model.training, model.classes
         assert training is not None

@@ -7,7 +7,7 @@ import typer
 
 from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
 from quadrat.cli.label_options import SceneLabelArguments
-from quadrat.cli.learning_options import ClassifierName, Context, Cost, Gamma
+from quadrat.cli.learning_options import ClassifierName, Context, Cost, FeatureNames, Gamma, listed
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import SceneOptions
 from quadrat.messages import QuadratError, tr
@@ -27,7 +27,9 @@ def run(
     test: Annotated[Path | None, typer.Option(help="A separate test set, instead of a split.")] = None,
     batch: Annotated[int, typer.Option(help="Questions in a round.")] = 10,
     seeds: Annotated[int, typer.Option(help="How many runs to average.")] = 10,
-    split: Annotated[str, typer.Option(help="random, or blocks for a checkerboard.")] = "random",
+    split: Annotated[
+        str, typer.Option(help="random; or blocks, fields or halves, to test where nothing was asked.")
+    ] = "random",
     pool: Annotated[str, typer.Option(help="labelled, or scene to ask anywhere.")] = "labelled",
     label_noise: Annotated[float, typer.Option(help="The chance that an answer is wrong.")] = 0,
     target: Annotated[
@@ -36,6 +38,7 @@ def run(
     out: Annotated[Path | None, typer.Option(help="A folder for the comparison's CSV and figures.")] = None,
     overwrite: Overwrite = False,
     context: Context = "auto",
+    features: FeatureNames = None,
     classifier: ClassifierName = "svm",
     c: Cost = None,
     gamma: Gamma = None,
@@ -52,10 +55,10 @@ def run(
     from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
     from quadrat.workflow.experiments.simulation_data import open_simulation_data
 
-    names = tuple(
-        name for part in ",".join(strategy or ["ba-al"]).split(",") if (name := part.strip().lower())
+    names = listed(strategy) if strategy else ("ba-al",)
+    settings = LoopSettings(
+        features=listed(features), classifier=classifier, context=context, batch=batch, c=c, gamma=gamma
     )
-    settings = LoopSettings(classifier=classifier, context=context, batch=batch, c=c, gamma=gamma)
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
     if target is not None and not 0 < target <= 1:
         raise QuadratError("The target is an overall accuracy from 0 to 1, such as 0.9.")

@@ -17,7 +17,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.scene import Scene
-from quadrat.workflow.experiments.simulation_splits import POOLS, SPLITS, Checkerboard
+from quadrat.workflow.experiments.simulation_splits import POOLS, SPATIAL_SPLITS, SPLITS
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.loop.training import Training
@@ -162,10 +162,10 @@ def _trial(scene: Scene, truth: Labels, plan: Plan, tests: Labels, separate: boo
     if separate:
         if candidates is not None:
             candidates = np.setdiff1d(candidates, tests.pixels)
-    elif plan.split == "blocks":
-        board = Checkerboard.shifted(scene.grid.width, random)
+    elif plan.split in SPATIAL_SPLITS:
+        split = SPATIAL_SPLITS[plan.split](truth, scene.grid.width, random)
         candidates = scene.sample(_SCENE_CANDIDATES).pixels if candidates is None else candidates
-        candidates, tested = candidates[board.in_pool(candidates)], board.far_from_pool(tests.pixels)
+        candidates, tested = candidates[split.may_be_asked(candidates)], split.may_test(tests.pixels)
     elif candidates is not None:
         candidates = random.permutation(candidates)[: len(candidates) // 2]
         tested = ~np.isin(tests.pixels, candidates)
@@ -202,9 +202,9 @@ def _test_samples(features: SceneFeatures, tests: Labels, progress: Progress) ->
 
 
 def _check(scene: Scene, plan: Plan, test: Labels | None) -> None:
-    if plan.split == "blocks" and test is not None:
-        raise QuadratError("A separate test set leaves nothing to split into blocks. Choose one of the two.")
-    if plan.split == "blocks" and scene.is_table:
-        raise QuadratError("Only an image can be split into blocks. Use the random split.")
+    if plan.split in SPATIAL_SPLITS and test is not None:
+        raise QuadratError("A separate test set leaves nothing to split. Choose one of the two.")
+    if plan.split in SPATIAL_SPLITS and scene.is_table:
+        raise QuadratError("Only an image can be split by place. Use the random split.")
     if plan.settings.context == "on" and (scene.is_table or isinstance(test, LabelledSamples)):
         raise QuadratError("Spectra with no image around them have no spatial context. Turn it off.")

@@ -18,15 +18,15 @@ from quadrat.features.extractor import Extractor
 from quadrat.features.roughness import Roughness
 from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import FeatureSpace
-from quadrat.features.statistics import standard_scaling
-from quadrat.labels import UNASKED, Labels
+from quadrat.labels import NOWHERE, UNASKED, Labels
 from quadrat.learning import selection, stopping
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
 from quadrat.learning.cross_validation import hold_out
 from quadrat.learning.model import Model
-from quadrat.learning.selection import Choice, Options
-from quadrat.learning.settings import LearnerState, LoopSettings
+from quadrat.learning.selection import Options
+from quadrat.learning.settings import Choice, LearnerState, LoopSettings
+from quadrat.learning.spatial_folds import spatial_folds
 from quadrat.learning.stopping import WatchedRound
 from quadrat.learning.strategies.protocol import LabelledFeatures, Pool, QueryContext
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -86,9 +86,7 @@ class LabellingLoop:
             if not len(labels):
                 return untrained
             features = space.features(labels.samples)
-            standardised = _labelled(
-                labels, standard_scaling(self.features.statistics.spectra).apply(labels.samples.spectra)
-            )
+            standardised = _labelled(labels, self.features.statistics.standard.apply(labels.samples.spectra))
             kept = self._strategy.training_rows(
                 standardised, state.strategies.get(self.settings.strategy, {})
             )
@@ -104,7 +102,7 @@ class LabellingLoop:
                 model=model,
                 state=replace(state, choice=choice, history=self._watch(model, answers, state)),
                 training_size=len(kept),
-                check=lambda: hold_out(features, labels.codes, labels.groups, train_on),
+                check=lambda: hold_out(features, labels.codes, self._folds(labels), train_on),
             )
 
     def ask(self, training: Training, round_number: int, progress: Progress = no_progress) -> Questions:
@@ -168,16 +166,27 @@ class LabellingLoop:
         previous: Choice | None,
         progress: Progress,
     ) -> Choice:
-        settings = self.settings
-        options = Options.of(extractors, settings.context == "on", settings.gamma, settings.c)
+        options = Options.of(extractors, self.settings, self.features.statistics.shows_objects)
+        if not len(labels):
+            return options.usual
         parts = {
             each.name: FeatureSpace((each,), {each.name: 1}).features(labels.samples) for each in extractors
         }
-        return (
-            selection.choose(parts, labels.codes, labels.groups, options, previous, progress)
-            if len(labels)
-            else options.usual
+        return selection.choose(
+            parts,
+            labels.codes,
+            labels.groups,
+            lambda rows: self._folds(labels[rows]),
+            options,
+            previous,
+            progress,
         )
+
+    def _folds(self, labels: LabelledSamples) -> Array:
+        if self.scene.is_table or (labels.pixels == NOWHERE).any():
+            return labels.groups
+        places = np.column_stack(np.divmod(labels.pixels, self.scene.grid.width))
+        return spatial_folds(places, labels.groups, labels.weights, self.features.ground)
 
     @cached_property
     def _pool(self) -> QuestionPool:

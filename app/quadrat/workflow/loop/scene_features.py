@@ -3,16 +3,23 @@
 from functools import cached_property
 from threading import RLock
 
+import numpy as np
+
+from quadrat.arrays import Array
 from quadrat.features.extractor import Extractor
-from quadrat.features.registry import FAMILIES
+from quadrat.features.registry import CHECKPOINTS, FAMILIES
 from quadrat.features.roughness import Roughness
 from quadrat.features.scene_statistics import SceneStatistics
 from quadrat.features.space import FeatureSpace, spatial_among
 from quadrat.learning.settings import LoopSettings
+from quadrat.messages import QuadratError
 from quadrat.scene.scene import Scene
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.scene_sampling import statistics_of
+from quadrat.workflow.maps.threads import core_count, in_parallel
+
+_GROUND = 1000
 
 
 class SceneFeatures:
@@ -20,11 +27,11 @@ class SceneFeatures:
 
     def __init__(self, scene: Scene, settings: LoopSettings) -> None:
         self.scene, self.store = scene, FeatureStore(scene)
-        self._families = settings.families
+        self._settings = settings
         self._lock = RLock()
 
     def suits(self, settings: LoopSettings) -> bool:
-        return settings.families == self._families
+        return (settings.families, settings.features) == (self._settings.families, self._settings.features)
 
     @property
     def statistics(self) -> SceneStatistics:
@@ -51,12 +58,39 @@ class SceneFeatures:
 
     @cached_property
     def _statistics(self) -> SceneStatistics:
-        return statistics_of(self.scene)
+        # With a pixel's own values alone the scaling stays linear, so that LIBSVM's tools can repeat it.
+        return statistics_of(self.scene, taming=any(FAMILIES[name].halo for name in self._settings.families))
+
+    @cached_property
+    def ground(self) -> Array:
+        """The (rows, columns) of some of the map's pixels."""
+        return np.column_stack(np.divmod(self.scene.sample(_GROUND).pixels, self.scene.grid.width))
 
     @cached_property
     def _pipeline(self) -> dict[str, Extractor]:
-        fitted = (FAMILIES[name].fit(self._statistics) for name in self._families)
-        return {each.name: each for each in fitted if each is not None}
+        statistics, asked_for = self._statistics, self._settings.features
+        families = [FAMILIES[name] for name in self._settings.families]
+        families = [family for family in families if asked_for or family.suits(statistics)]
+        fitted = in_parallel(lambda family: family.fit(statistics), families, core_count())
+        pipeline = {each.name: each for each in fitted if each is not None}
+        if lacking := [name for name in asked_for if name not in pipeline]:
+            raise QuadratError(
+                "{path} is too small or too flat for the features “{name}”, or has no surroundings. Choose others.",
+                path=self.scene.name,
+                name=lacking[0],
+            )
+        return pipeline
+
+    @property
+    def lacks_weights(self) -> bool:
+        """Whether pretrained networks would be used here, if their weights were on this machine."""
+        statistics = self.statistics
+        is_wanted = (
+            statistics.shows_objects
+            and self._settings.families == tuple(FAMILIES)
+            and not self.scene.is_table
+        )
+        return is_wanted and not all(map(statistics.weights.has, CHECKPOINTS))
 
     @cached_property
     def _lattice(self) -> Lattice:

@@ -14,8 +14,7 @@ from quadrat.labels import Labels
 from quadrat.learning import stopping
 from quadrat.learning.cross_validation import HeldOut
 from quadrat.learning.model import Model
-from quadrat.learning.selection import Choice
-from quadrat.learning.settings import LearnerState
+from quadrat.learning.settings import Choice, LearnerState
 from quadrat.messages import Message, tr
 
 

@@ -10,7 +10,8 @@ from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import spatial_among
 from quadrat.labels import UNASKED, Labels
 from quadrat.learning.reduction import fair_rows, random_rows, region_weights
-from quadrat.messages import Message
+from quadrat.learning.rims import is_inside, rim_weights
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
 from quadrat.scene.scene import Scene
 from quadrat.workflow.loop.scene_features import SceneFeatures
@@ -25,8 +26,19 @@ def gather(
 ) -> tuple[LabelledSamples, list[Extractor], list[Message]]:
     """Every answer and a fair share of the other labels, with the families that all of them have."""
     notes, scene, extractors = [], features.scene, list(features.pipeline.values())
+    if features.lacks_weights:
+        notes.append(
+            Message(
+                "Pretrained networks would map this imagery better. Run “quadrat weights” once to get them."
+            )
+        )
     if transferred and spatial_among(extractors):
         extractors = [each for each in extractors if not each.halo]
+        if not extractors:
+            raise QuadratError(
+                "Some labels are spectra with no surroundings, which the chosen features need. "
+                "Add “components” to the features, or leave those labels out."
+            )
         notes.append(Message("Some labels are spectra with no surroundings, so the map uses spectra alone."))
     named = answers.named
     named = replace(named, groups=named.distinct_groups)
@@ -39,13 +51,14 @@ def gather(
     if hidden := int(np.count_nonzero(~valid)):
         notes.append(Message("Labels left out because their pixels are masked: {count:,}.", count=hidden))
     own = LabelledSamples.placed(named[rows], samples, lift[rows])[valid]
+    inside = is_inside(named, rows[valid], scene.grid.width)
     # A sample's patches say only how dense it is.
     groups = np.arange(len(own)) if is_sample else own.groups
-    parts = [
-        replace(
-            own, groups=groups if scene.is_table else _with_touching_joined(own, groups, scene.grid.width)
-        )
-    ]
+    if not scene.is_table:
+        groups = _with_touching_joined(own, groups, scene.grid.width)
+        spectra = features.statistics.standard.apply(own.samples.spectra)
+        own = replace(own, weights=own.weights * rim_weights(spectra, groups, inside))
+    parts = [replace(own, groups=groups)]
     if transferred:
         kept, weights = _thinned(transferred, len(np.unique(transferred.groups)) == len(transferred))
         parts.append(replace(transferred[kept], weights=transferred.weights[kept] * weights))

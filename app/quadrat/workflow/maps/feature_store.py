@@ -10,12 +10,15 @@ import numpy as np
 from cachetools import LRUCache
 
 from quadrat.arrays import Array, Mask
-from quadrat.features.extractor import SpatialExtractor
-from quadrat.features.samples import Samples
+from quadrat.features.coarse import CoarseExtractor
+from quadrat.features.extractor import FilterExtractor, SpatialExtractor
+from quadrat.features.samples import FeatureBlock, Samples
+from quadrat.features.surroundings import Surroundings
 from quadrat.io.rasters.source import groups
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Block, Scene
 from quadrat.tiles import Window
+from quadrat.workflow.maps.embeddings import Embeddings
 from quadrat.workflow.maps.threads import core_count, in_parallel
 
 _TILE_BYTES = 160 * 2**20
@@ -39,6 +42,7 @@ class FeatureStore:
         self.scene = scene
         self._band_count = len(scene.used_bands)
         self.tile_size = 512 if self._band_count <= 32 else 256 if self._band_count <= 512 else 128
+        self._embeddings = Embeddings(scene)
         self._tiles = _Cache(_TILE_BYTES * caching)
         self._sampled = _Cache(_SAMPLED_BYTES * caching)
         self._known: dict[str, LRUCache[int, Array]] = defaultdict(lambda: LRUCache(_REMEMBERED))
@@ -47,7 +51,9 @@ class FeatureStore:
     def workers(self, extractors: Spatial) -> int:
         """How many tiles to work on at once: one a core, as far as memory allows."""
         side = self.tile_size + 2 * max((each.halo for each in extractors), default=0)
-        numbers = self._band_count + 3 * sum(each.feature_count for each in extractors)
+        numbers = self._band_count + 3 * sum(
+            each.feature_count for each in extractors if isinstance(each, FilterExtractor)
+        )
         return min(core_count(), max(1, _WORKING_BYTES // (4 * numbers * side**2)))
 
     def tiles_in(self, window: Window) -> list[Window]:
@@ -65,21 +71,29 @@ class FeatureStore:
                 values, valid = self.scene.read(around)
                 core = window.relative_to(around).slices
                 spectra = Block(values[:, *core].copy(order="K") if lacking else values, valid[core])
-                for each in lacking:
-                    own = window.grown(each.halo).clipped(whole)
+                for halo in {each.halo for each in lacking}:
+                    own = window.grown(halo).clipped(whole)
                     part = own.relative_to(around).slices
-                    if spectra.valid.any():
-                        maps[each.name] = each.transform(
-                            values[:, *part], valid[part], window.relative_to(own)
-                        )
-                    else:
-                        maps[each.name] = np.zeros((*window[2:], each.feature_count), np.float32)
+                    seen = Surroundings(values[:, *part], valid[part], window.relative_to(own))
+                    maps |= self._blocks(seen, own, [each for each in lacking if each.halo == halo])
             if keep:
                 self._tiles.put((window, _SPECTRA), spectra, spectra.values.nbytes)
                 for each in lacking:
                     self._tiles.put((window, each.digest), maps[each.name], maps[each.name].nbytes)
-        blocks = {name: features.reshape(window.size, -1) for name, features in maps.items()}
-        return Samples(spectra.values.reshape(self._band_count, -1).T, blocks), spectra.valid
+        return Samples(spectra.values.reshape(self._band_count, -1).T, maps), spectra.valid
+
+    def _blocks(self, seen: Surroundings, place: Window, extractors: Spatial) -> dict[str, FeatureBlock]:
+        if not seen.valid[seen.keep.slices].any():
+            return {
+                each.name: np.zeros((seen.keep.size, each.feature_count), each.dtype) for each in extractors
+            }
+        blocks: dict[str, FeatureBlock] = {
+            each.name: each.transform(seen) for each in extractors if isinstance(each, FilterExtractor)
+        }
+        if coarse := [each for each in extractors if isinstance(each, CoarseExtractor)]:
+            for each, embedding in zip(coarse, self._embeddings.over(place, coarse), strict=True):
+                blocks[each.name] = each.sharpened(seen, embedding)
+        return blocks
 
     def sampled(
         self, window: Window, step: int, extractors: Spatial, keep: bool = True
@@ -90,10 +104,13 @@ class FeatureStore:
             samples, valid = self.tile(window, extractors, keep=False)
             taken = np.s_[-window.row % step :: step, -window.column % step :: step]
             samples = samples[np.arange(window.size).reshape(valid.shape)[taken].ravel()]
-            found = samples, valid[taken].copy()
+            blocks: dict[str, Array] = {
+                each.name: samples.blocks[each.name][:].astype(each.dtype) for each in extractors
+            }
+            found = Samples(samples.spectra, blocks), valid[taken].copy()
             if keep:
                 self._sampled.put(
-                    key, found, sum(part.nbytes for part in (samples.spectra, *samples.blocks.values()))
+                    key, found, sum(part.nbytes for part in (samples.spectra, *blocks.values()))
                 )
         return found[0], found[1]
 
@@ -108,7 +125,7 @@ class FeatureStore:
         def fill(job: tuple[Window, Array, Array]) -> None:
             window, rows, places = job
             for name, block in self.tile(window, extractors)[0][places].blocks.items():
-                blocks[name][rows] = block
+                blocks[name][rows] = block[:]
 
         with closing(in_parallel(fill, members, self.workers(extractors))) as filled:
             for done, _ in enumerate(filled, 1):
@@ -139,7 +156,7 @@ class FeatureStore:
     def remember(self, pixels: Array, samples: Samples, extractors: Spatial) -> None:
         tables = {
             _SPECTRA: samples.spectra,
-            **{each.digest: samples.blocks[each.name] for each in extractors},
+            **{each.digest: samples.blocks[each.name][:] for each in extractors},
         }
         with self._lock:
             for key, table in tables.items():

@@ -28,14 +28,18 @@ class Lattice:
         scene = store.scene
         self._tiles = _spread(store.tiles_in(scene.extent))
         spectrum = scene.read(Window(0, 0, 1, 1)).values.ravel()
-        point_bytes = spectrum.nbytes + 4 * sum(each.feature_count for each in extractors)
+        point_bytes = spectrum.nbytes + sum(
+            each.feature_count * np.dtype(each.dtype).itemsize for each in extractors
+        )
         self.step = 1
         while scene.extent.size > min(_MOST_POINTS, _MOST_BYTES // point_bytes) * self.step**2:
             self.step *= 2
         self._window = self._points_in(scene.extent)
         shape = self._window.height, self._window.width
         self._spectra = np.zeros((*shape, len(spectrum)), spectrum.dtype)
-        self._blocks = {each.name: np.zeros((*shape, each.feature_count), np.float32) for each in extractors}
+        self._blocks: dict[str, Array] = {
+            each.name: np.zeros((*shape, each.feature_count), each.dtype) for each in extractors
+        }
         self._valid, self._done = np.zeros(shape, bool), np.zeros(shape, bool)
         self._turns = [threading.Lock() for _ in self._tiles]
         self._filled: set[int] = set()
@@ -52,7 +56,7 @@ class Lattice:
         """All of it; or the first tiles, as many as take about so long, and on until one has valid pixels."""
         count = len(self._tiles)
         if seconds is not None:
-            cost = 0.1 + 0.005 * self._spectra.shape[2] + sum(each.cost for each in self.extractors)
+            cost = 0.1 + 0.005 * self._spectra.shape[2] + 2 * sum(each.cost for each in self.extractors)
             count = min(max(int(seconds * 1e6 / cost / self.store.tile_size**2), 4), count)
         while True:
             waiting = [number for number in range(count) if number not in self._filled]
@@ -113,7 +117,7 @@ class Lattice:
                 source, target = shared.relative_to(own).slices, shared.relative_to(self._window).slices
                 self._spectra[target] = samples.spectra.reshape(*valid.shape, -1)[source]
                 for name, block in self._blocks.items():
-                    block[target] = samples.blocks[name].reshape(*valid.shape, -1)[source]
+                    block[target] = samples.blocks[name][:].reshape(*valid.shape, -1)[source]
                 self._valid[target], self._done[target] = valid[source], True
             self._filled.add(number)
 

@@ -20,7 +20,11 @@ def export_libsvm(
 ) -> list[Path]:
     """Returns the files written: the model, its scaling and its class names."""
     extractor, *others = model.space.extractors
-    if others or not (isinstance(extractor, PixelExtractor) and isinstance(model.classifier, Svm)):
+    if (
+        others
+        or not (isinstance(extractor, PixelExtractor) and isinstance(model.classifier, Svm))
+        or len(extractor.scaling.knees)
+    ):
         raise QuadratError(
             "{path} cannot be written: a LIBSVM file holds only an SVM on each pixel's own bands. "
             "Train a support vector machine with spatial context off.",

@@ -6,14 +6,18 @@ from itertools import islice
 import numpy as np
 
 from quadrat.features.scene_statistics import Patch, SceneStatistics
+from quadrat.features.statistics import long_tail_knees
+from quadrat.io.areas import pixel_size
+from quadrat.io.weights import WEIGHTS
 from quadrat.messages import QuadratError
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 
 _SAMPLE = 10_000
+_RED_GREEN_BLUE, _COLOUR_TOLERANCE = (650, 550, 470), 45
 
 
-def statistics_of(scene: Scene) -> SceneStatistics:
+def statistics_of(scene: Scene, taming: bool = True) -> SceneStatistics:
     sample, grid = scene.sample(_SAMPLE), scene.grid
     if not len(sample.pixels):
         raise QuadratError(
@@ -29,4 +33,25 @@ def statistics_of(scene: Scene) -> SceneStatistics:
             ]
         return (scene.read(window.clipped(grid.window)) for window in windows if not scene.is_table)
 
-    return SceneStatistics(sample.values, read_patches)
+    knees = long_tail_knees(sample.values if taming and not scene.is_table else sample.values[:0])
+    size = pixel_size(grid)
+    return SceneStatistics(
+        sample.values,
+        read_patches,
+        WEIGHTS,
+        knees,
+        len(scene.used_bands),
+        _colour_bands(scene),
+        max(size) if size else None,
+    )
+
+
+def _colour_bands(scene: Scene) -> tuple[int, ...]:
+    """By wavelength; a photograph has none, and is known by its 8 bits."""
+    bands = [scene.bands[band] for band in scene.used_bands]
+    wavelengths = np.array([band.wavelength or 0 for band in bands])
+    if not wavelengths.any():
+        is_photograph = len(bands) in (3, 4) and scene.read(Window(0, 0, 1, 1)).values.dtype == np.uint8
+        return (0, 1, 2) if is_photograph else ()
+    gaps = np.abs(wavelengths - np.array(_RED_GREEN_BLUE)[:, None])
+    return tuple(gaps.argmin(axis=1).tolist()) if gaps.min(axis=1).max() < _COLOUR_TOLERANCE else ()

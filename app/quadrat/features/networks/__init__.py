@@ -1,0 +1,1 @@
+"""Frozen pretrained networks, built as ONNX graphs from their published weights."""
