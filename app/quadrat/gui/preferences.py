@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSettings
 
 from quadrat.io.folders import home
+from quadrat.project import drafts
 
 _MOST_RECENT = 12
 

@@ -75,7 +75,7 @@ class SceneFeatures:
         pipeline = {each.name: each for each in fitted if each is not None}
         if lacking := [name for name in asked_for if name not in pipeline]:
             raise QuadratError(
-                "{path} is too small or too flat for the features “{name}”, or has no surroundings. Choose others.",
+                "{path} is too small or too flat for the features “{name}”, or is a table. Choose others.",
                 path=self.scene.name,
                 name=lacking[0],
             )
