@@ -57,6 +57,9 @@ for package in ("quadrat", "rasterio", "pyogrio"):
     data += collect_data_files(package, excludes=["tests"])
     data, libraries = collect_delvewheel_libs_directory(package, datas=data, binaries=libraries)
 
+# Only its catalogue of indices is read.
+data += collect_data_files("spyndex", includes=["data/*.json"])
+
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     binaries=libraries,
