@@ -59,6 +59,10 @@ class ClassMap:
             for window in self.grid.window.tiles(*_tile_shape(dataset)):
                 yield MapTile(window, self._codes(_read(dataset, window)))
 
+    def read(self, window: Window) -> Array:
+        with open_raster(self.path) as dataset:
+            return self._codes(_read(dataset, window))
+
     def values_at(self, pixels: Array) -> Array:
         """The code at each flat index."""
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.grid.width)
