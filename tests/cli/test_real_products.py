@@ -60,9 +60,34 @@ def test_landsat_and_sentinel_declare_their_reflectance(shared, tmp_path):
         assert band.units == pytest.approx((1e-4, 0 if "N0214" in str(metadata) else -0.1))
 
 
-def test_a_zero_in_some_sentinel_bands_is_no_data(shared, tmp_path):
-    shutil.unpack_archive(next((shared / "products/sentinel2").glob("*T48LWP*.zip")), tmp_path)
-    assert counts(next(tmp_path.glob("*.SAFE")))[0] == 296
+@pytest.mark.parametrize(
+    ("pattern", "side", "epsg", "day", "used", "pixels"),
+    [
+        ("landsat/*.tar", 60, 32650, "2022-02-09", 10, {}),
+        ("landsat/*.tar.gz", 60, 32652, "2013-12-09", 8, {}),
+        ("sentinel2/*T56JMM*.zip", 439, 32756, "2018-06-29", 13, {}),
+        ("sentinel2/*T48LWP*.zip", 20, 32748, "2021-07-13", 13, {"valid": 296}),
+        ("sentinel2/S2A_29RKH*", 1098, 32629, "2020-02-19", 12, {"masked": 48_952, "nodata": 0}),
+        ("planetscope", 256, 32615, "2017-08-31", 4, {"masked": 1_530, "nodata": 23_371}),
+        ("emit/*.nc", 354, 4326, "2022-08-27", 3, {"valid": 57_130}),
+        ("netcdf/openEO.nc", 292, 32631, "2022-07-01", 3, {"nodata": 3_729}),
+        ("enmap/*.tif", 32, 32633, None, 218, {"valid": 1_024}),
+    ],
+)
+def test_products_as_downloaded(shared, pattern, side, epsg, day, used, pixels):
+    found = quadrat_json("info", *(shared / "products").glob(pattern))
+    assert (found["width"], found["crs"], found["bands_used"]) == (side, f"EPSG:{epsg}", used)
+    assert found["dates"] == [day] * bool(day)
+    assert {name: found[f"{name}_pixels"] for name in pixels} == pixels
+
+
+def test_hls_fmask_hides_its_clouds(shared, tmp_path):
+    [mask] = (shared / "products/hls").glob("*Fmask.tif")
+    with rasterio.open(mask) as dataset:
+        image = write_raster(
+            tmp_path / "a.tif", dataset.read() // 4 + 1, crs=dataset.crs, transform=dataset.transform
+        )
+    assert counts(image, "--mask", mask, "--nodata", "none")[2] == 1_381_022
 
 
 def test_planetscope_has_blue_first(shared):

@@ -35,10 +35,11 @@ def test_a_landsat_product_by_folder_metadata_or_files(landsat):
     assert opened(landsat, use_quality_band=False).area_counts() == (36 * 53, 0, 0, 53)
 
 
-def test_two_scenes_in_a_folder_are_not_mixed(landsat):
-    write_raster(landsat / f"{LANDSAT.replace('0416', '0502')}_SR_B2.TIF", cube(1))
-    with pytest.raises(QuadratError, match="several scenes"):
-        opened(landsat)
+def test_two_scenes_in_a_folder_are_two_dates(landsat):
+    for path in landsat.glob("*.TIF"):
+        path.with_name(path.name.replace("0416", "0502")).write_bytes(path.read_bytes())
+    scene = opened(landsat)
+    assert (len(scene.dates), len(scene.used_bands)) == (2, 8)
 
 
 def test_a_sentinel_product_takes_each_band_at_its_finest(tmp_path):
@@ -129,7 +130,7 @@ def test_files_that_are_no_image_are_named_for_what_they_are(carolina, tmp_path)
     (tmp_path / "empty").mkdir()
     for path, cause in [
         (carolina / "landsat96_points.shp", "not an image"),
-        (tmp_path / "product.zip", "Unpack"),
+        (tmp_path / "product.zip", "cannot be unpacked"),
         (tmp_path / "letter.tif", "cannot be read as an image"),
         (tmp_path / "empty", "no band files"),
     ]:

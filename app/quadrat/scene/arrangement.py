@@ -153,7 +153,8 @@ def _series(dated: dict[date, list[BandFile]], undated: list[BandFile]) -> Arran
         )
     grid = union_grid([file for own in dated.values() for file in own])
     days = sorted(dated)
-    granules = [granules_of(dated[day]) for day in days]
+    # Steps of one time axis that fall on the same day are its tiles, though they share a grid.
+    granules = [granules_of(dated[day], len({file.path for file in dated[day]}) == 1) for day in days]
     images = with_shared_bands([own[0] if len(own) == 1 else [mosaic_of(own, grid)] for own in granules])
     if images is None:
         return None

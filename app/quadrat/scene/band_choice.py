@@ -10,6 +10,7 @@ from quadrat.arrays import Array, Mask
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.nodata import Fill, Nodata
+from quadrat.io.rasters.stacked_source import Stack
 from quadrat.io.rasters.units import Units
 from quadrat.io.sensors.band_names import is_ancillary
 from quadrat.messages import Message
@@ -17,7 +18,7 @@ from quadrat.scene.mask_layers import MaskLayer, is_zero
 from quadrat.scene.masks import marks
 from quadrat.scene.scene import Band, SceneSpec
 from quadrat.scene.screening import BandScreening
-from quadrat.scene.stack import Stack, rule_of
+from quadrat.scene.stack import rule_of
 
 
 @dataclass

@@ -7,11 +7,12 @@ from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.nodata import any_missing
 from quadrat.io.rasters.source import Placed
+from quadrat.io.rasters.stacked_source import Stack
 from quadrat.messages import Message
 from quadrat.scene.band_choice import choose_bands
 from quadrat.scene.mask_layers import MaskLayer, Place, is_zero, without
 from quadrat.scene.scene import Block, SceneSpec
-from quadrat.scene.stack import Stack, cloud_layers, named_bands, on_grid
+from quadrat.scene.stack import cloud_layers, named_bands, on_grid
 
 
 class Layer:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,14 @@ from quadrat.arrays import Array, Mask
 from quadrat.io.geometry import VECTOR_SUFFIXES, read_features
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import BandFile
+from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.chunked_source import ChunkedSource
 from quadrat.io.rasters.projection import overlap, project_mesh
 from quadrat.io.rasters.resampled_source import Resampled, scale_and_shift
 from quadrat.io.rasters.source import Source, stepped
 from quadrat.io.sensors.band_names import quality_rule
-from quadrat.io.sensors.registry import open_band_file
+from quadrat.io.sensors.dates import without_date
+from quadrat.io.sensors.registry import cloud_flags, open_band_file
 from quadrat.messages import QuadratError
 from quadrat.scene.mask_layers import MaskLayer, WindowPlace, is_zero
 from quadrat.scene.scene import SceneSpec
@@ -95,6 +98,8 @@ def mask_layer(path: Path, grid: Grid) -> tuple[MaskLayer, tuple[Path, ...]]:
     if path.suffix.lower() in VECTOR_SUFFIXES:
         return MaskLayer(_shapes_of(path, grid), 0, marks), (path,)
     file = open_band_file(path, cache_bytes=MASK_CACHE_BYTES)
+    if flags := cloud_flags(file):
+        file = replace(file, source=flags, bands=(FileBand(),))
     if len(file.bands) > 1:
         raise QuadratError(
             "{path} has {count} bands, and a mask has one. If it is the image itself, choose its mask band; "
@@ -102,7 +107,7 @@ def mask_layer(path: Path, grid: Grid) -> tuple[MaskLayer, tuple[Path, ...]]:
             path=path,
             count=len(file.bands),
         )
-    rule = quality_rule(path.stem)
+    rule = quality_rule(path.stem) or quality_rule(without_date(path.stem))
     test = rule.is_cloud if rule else partial(marks, nodata=file.bands[0].nodata)
     source: Source
     if grid.same_pixels_as(file.grid):

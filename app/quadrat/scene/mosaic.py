@@ -11,11 +11,12 @@ from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.nodata import Nodata, missing
 from quadrat.io.rasters.source import Placed, Source, stepped
+from quadrat.io.rasters.stacked_source import Stack
 from quadrat.messages import QuadratError
 from quadrat.scene.footprints import bounds_on, part_of, shared_areas, window_around
 from quadrat.scene.harmonising import in_common_units
 from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, is_zero, without
-from quadrat.scene.stack import Stack, cloud_layers, is_quality_file, named_bands, on_grid, rule_of
+from quadrat.scene.stack import cloud_layers, is_quality_file, named_bands, on_grid, rule_of
 from quadrat.tiles import Window
 
 _MOST_PROBES = 16

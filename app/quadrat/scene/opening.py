@@ -14,14 +14,16 @@ from quadrat.io.rasters.envi_header import header_beside
 from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.source import ArraySource
 from quadrat.io.sensors.products import image_files
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.scene.raster_scene import RasterScene
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.scene.scene_files import open_files
 
+_MOST_NAMES = 8
+
 
 def open_scene(spec: SceneSpec) -> Scene:
-    paths, notes = image_files(spec.paths)
+    paths, spare = image_files(spec.paths)
     if len(paths) == 1 and not header_beside(paths[0]):
         kind = format_of(paths[0])
         if kind in (Format.ROI_TEXT, Format.DELIMITED):
@@ -33,7 +35,14 @@ def open_scene(spec: SceneSpec) -> Scene:
                 "{path} holds shapes, not an image. Open the image first, then add it as labels.",
                 path=paths[0],
             )
-    return RasterScene(spec, open_files(paths, spec.variable, spec.encoding), notes)
+    files = open_files(paths, spec.variable, spec.encoding)
+    read = {path for file in files for path in file.files}
+    names = list(dict.fromkeys(path.name for path in spare if path not in read))
+    note = Message(
+        "Previews, flags, panchromatic bands and coarser copies are not used: {names}.",
+        names=", ".join(names[:_MOST_NAMES] + ["…"] * (len(names) > _MOST_NAMES)),
+    )
+    return RasterScene(spec, files, [note] if names else [])
 
 
 def array_scene(

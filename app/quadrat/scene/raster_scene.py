@@ -60,6 +60,11 @@ class RasterScene(Scene):
             ExtraLayer(file, self.grid, is_elevation) for file, is_elevation in extra_files(spec)
         ]
         paths += [path for extra in self.extras for path in extra.file.files]
+        paths += [
+            path.absolute()
+            for path in (*spec.paths, *(extra.path for extra in spec.extras))
+            if path.is_file()
+        ]
         self._files = tuple(dict.fromkeys(paths + ([spec.area_file.absolute()] if spec.area_file else [])))
         own_notes = {str(note): note for file in files for note in file.notes}.values()
         self.notes = (*own_notes, *arrangement.notes, *imagery.notes, *notes)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from quadrat.io.archives import folder_of, is_archive
 from quadrat.io.offline import local_file
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.chunked_source import CACHE_BYTES
@@ -27,11 +28,12 @@ def open_files(
 def with_stated_dates(files: Sequence[BandFile], spec: SceneSpec) -> list[BandFile]:
     files = list(files)
     for path, day in spec.dates:
-        place = local_file(path).resolve()
+        place = local_file(path)
+        place = (folder_of(place) if is_archive(place) else place).resolve()
         meant = [
             at
             for at, file in enumerate(files)
-            if any(own.resolve().is_relative_to(place) for own in file.files[:2])
+            if any(own.resolve().is_relative_to(place) for own in file.files)
         ]
         if not meant:
             raise QuadratError(

@@ -12,10 +12,10 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.rasters.nodata import DEEP_FILL, Fill, Nodata, missing
+from quadrat.io.rasters.stacked_source import Stack
 from quadrat.messages import Message
 from quadrat.scene.mask_layers import PixelPlace
 from quadrat.scene.sampling import affordable_chunks, draw_pixels, scan_windows
-from quadrat.scene.stack import Stack
 from quadrat.tiles import Window
 
 _SAMPLE_VALUES = 400_000

@@ -20,7 +20,7 @@ from quadrat.io.legends import LEGEND_SUFFIXES
 from quadrat.io.offline import local_file, unreadable
 from quadrat.io.rasters.array_files import ARRAY_SUFFIXES
 from quadrat.io.rasters.datasets import open_raster
-from quadrat.io.sensors.products import PRODUCT_METADATA
+from quadrat.io.sensors.products import PRODUCT_METADATA, is_product
 from quadrat.io.workbooks import WORKBOOK_SUFFIXES
 from quadrat.messages import QuadratError
 from quadrat.tiles import Window
@@ -108,6 +108,8 @@ def format_of(path: Path) -> Format:
 
 def file_kind(path: Path, encoding: str | None = None) -> FileKind:
     path = label_file(path)
+    if path.is_file() and is_product(path):
+        return FileKind.IMAGE
     match format_of(path):
         case Format.VECTOR | Format.ROI_XML | Format.LIBRARY:
             return FileKind.LABELS
@@ -171,7 +173,7 @@ def _start(path: Path) -> str:
 def _looks_like_classes(path: Path, encoding: str | None) -> bool:
     """Whole numbers that have names, or are few, or lie in patches."""
     try:
-        if path.is_dir() or PRODUCT_METADATA.fullmatch(path.name):
+        if path.is_dir():
             return False
         if path.suffix.lower() in ARRAY_SUFFIXES:
             return not holds_cube(path)

@@ -1,6 +1,7 @@
 """One file's share of an image."""
 
 import datetime
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from rasterio.enums import ColorInterp, MaskFlags
 
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_metadata import FileBand, raster_bands
+from quadrat.io.rasters.chunked_source import CACHE_BYTES
 from quadrat.io.rasters.datasets import check_dataset, find_raster, grid_of, reading
 from quadrat.io.rasters.derived_sources import some_bands
 from quadrat.io.rasters.gdal_source import GdalSource, raster_source
@@ -41,17 +43,21 @@ class BandFile:
         return replace(self, source=some_bands(self.source, chosen), bands=bands, alpha=alpha)
 
     def by_date(self) -> list["BandFile"]:
-        """A part for each step of its time axis; or itself."""
-        days = [band.date for band in self.bands]
-        if None in days:
+        """A part for each step of its time axis, and one for the bands that have none; or itself."""
+        if not any(band.date for band in self.bands):
             return [self]
-        return [
-            replace(self.with_bands([at for at, own in enumerate(days) if own == day]), date=day)
-            for day in dict.fromkeys(days)
-        ]
+        steps: dict[tuple[datetime.date | None, int], list[int]] = defaultdict(list)
+        seen: Counter[object] = Counter()
+        for at, band in enumerate(self.bands):
+            # Neighbouring tiles of one day are separate steps.
+            seen[band.date, band.name, band.wavelength] += 1
+            steps[band.date, seen[band.date, band.name, band.wavelength] if band.date else at].append(at)
+        return [replace(self.with_bands(own), date=day) for (day, _), own in steps.items()]
 
 
-def raster_file(path: Path, variable: str | None, encoding: str | None, cache_bytes: int) -> BandFile:
+def raster_file(
+    path: Path, variable: str | None = None, encoding: str | None = None, cache_bytes: int = CACHE_BYTES // 32
+) -> BandFile:
     raster = find_raster(path, encoding).chosen(variable)
     with reading(raster.path), raster.open() as dataset:
         check_dataset(raster.path, dataset)

@@ -59,11 +59,11 @@ class RasterFile:
         if variable is None or self.envi:
             return self
         with self.open() as dataset:
-            name = _subdatasets(dataset).get(variable)
+            name = subdatasets(dataset).get(variable)
         return replace(self, gdal_name=name) if name else self
 
 
-def _subdatasets(dataset: DatasetReader) -> dict[str, str]:
+def subdatasets(dataset: DatasetReader) -> dict[str, str]:
     entries = dataset.tags(ns="SUBDATASETS").items()
     return {name.rpartition(":")[2].lstrip("/"): name for key, name in entries if key.endswith("_NAME")}
 
@@ -137,8 +137,8 @@ def check_dataset(path: Path, dataset: DatasetReader) -> None:
         raise QuadratError(
             "{path} holds these rasters: {names}. Choose one (--variable), or save it as a GeoTIFF.",
             path=path,
-            names=", ".join(_subdatasets(dataset)),
-        ).offering(list(_subdatasets(dataset)))
+            names=", ".join(subdatasets(dataset)),
+        ).offering(list(subdatasets(dataset)))
     if dataset.count > 1 and dataset.driver in ("HDF5Image", "netCDF"):
         # GDAL takes the first axis for the bands. Only a georeferenced netCDF cube can vouch for that.
         first_axis = dataset.tags().get("NETCDF_DIM_EXTRA", "y").strip("{}").lower()

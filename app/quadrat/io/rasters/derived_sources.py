@@ -56,6 +56,6 @@ def rescaled(source: Source, conversions: Sequence[Units], nodata: Sequence[Noda
     return Derived(source, source.shape[0], np.dtype(np.float32), make)
 
 
-def flagged(source: Source, bands: Sequence[int], test: Callable[[Array], Array]) -> Source:
+def flagged(source: Source, bands: Sequence[int], test: Callable[[Array], Any]) -> Source:
     """One band that is 1 where `test`, shown these bands, holds."""
     return Derived(source, 1, np.dtype(np.uint8), lambda read, _: test(read(bands))[None].astype(np.uint8))

@@ -10,7 +10,9 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.io.rasters.array_reading import raw_array, reading_arrays
 from quadrat.io.rasters.chunked_source import CACHE_BYTES, ChunkedSource
+from quadrat.io.rasters.datasets import axes_in_doubt
 from quadrat.io.rasters.gdal_source import DatasetPool
+from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.source import Source
 from quadrat.tiles import Window
 
@@ -22,6 +24,24 @@ def hdf5_source(path: Path, name: str, axes: str) -> Source:
         if (offset := dataset.id.get_offset()) is not None and dataset.file == file:
             return raw_array(path, offset, dataset.dtype, axes, dataset.shape)
         return _Hdf5Chunks(path, name, axes, dataset)
+
+
+def hdf5_cube(path: Path, dataset: Any, axes: str, count: int) -> Source:
+    """Of a product that describes `count` bands."""
+    if dataset.ndim != 3 or dataset.shape[axes.index("b")] != count or not dataset.size:
+        raise axes_in_doubt(path)
+    check_size(path, *(dataset.shape[axes.index(axis)] for axis in "brc"))
+    return hdf5_source(path, dataset.name, axes)
+
+
+def number_of(item: Any, attribute: str) -> float | None:
+    return float(np.ravel(item.attrs[attribute])[0]) if attribute in item.attrs else None
+
+
+def text_of(value: Any) -> str:
+    """Of an attribute or a dataset's value, in whichever of HDF5's ways it is stored."""
+    first = np.ravel(value)[0]
+    return first.decode(errors="replace") if isinstance(first, bytes) else str(first)
 
 
 class _Hdf5Chunks(ChunkedSource):

@@ -5,6 +5,7 @@ from pathlib import Path
 from quadrat.messages import QuadratError
 
 MAX_BANDS = 4096
+MAX_FILES = 20_000
 MAX_PIXELS = 10**11
 MAX_HEADER_BYTES = 16 * 1024**2
 

@@ -60,13 +60,14 @@ _QUALITY_RULES = {
     "T[12]_BQA|RT_BQA": QualityRule(_bits(0), _bits(4)),
     "CFMASK": QualityRule(_values(255), _values(2, 4)),
     # Sentinel-2: defective, cloud shadow, cloud of medium and high probability, and cirrus.
-    "SCL": QualityRule(_values(0), _values(1, 3, 8, 9, 10)),
+    "SCL|QUALITY_SCENE_CLASSIFICATION": QualityRule(_values(0), _values(1, 3, 8, 9, 10)),
     "QA60": QualityRule(_values(), _bits(10, 11)),
     # Harmonized Landsat and Sentinel-2: cloud, next to cloud, and shadow.
     r"V2\.\d\.FMASK": QualityRule(_values(255), _bits(1, 2, 3)),
 }
 _ANCILLARY = re.compile(
     r"(?<![A-Z\d])(QA|BQA|MSK|TCI|PVI|AOT|WVP|SAA|SZA|VAA|VZA|THUMB|THUMBNAIL|BROWSE|CFMASK_CONF"
+    r"|PREVIEW|UDM2?|QL_[A-Z]+|RFLUNCERT|EMIT_L\w\w_(MASK|OBS)"
     r"|ATMOS_OPACITY|ST_(ATRAN|CDIST|DRAD|EMIS|EMSD|TRAD|URAD)|GM_B\d)(?![A-Z\d])"
 )
 
@@ -104,6 +105,10 @@ def is_sentinel_2(path: Path) -> bool:
     return _sensor(path, []) is _MSI
 
 
+def sentinel_2_wavelength(name: str) -> int | None:
+    return _MSI.get(band_code(name) or "")
+
+
 def wavelengths_by_name(names: Sequence[str], path: Path, all_names: Sequence[str]) -> list[float | None]:
     """For the bands of the file at `path`, in an image whose bands have `all_names`."""
     # “Band 6” in a stack may only count its layers, unless the numbers depart from that count.
@@ -116,7 +121,9 @@ def wavelengths_by_name(names: Sequence[str], path: Path, all_names: Sequence[st
 
 
 def _sensor(path: Path, band_names: Sequence[str]) -> dict[str, int]:
-    for name in (path.name, path.parent.name):
+    # On AWS a band is B04.jp2, in a folder such as R10m or beside the tile's description.
+    is_on_aws = re.fullmatch(r"B(\d\d|8A)\.jp2", path.name) is not None
+    for name in (path.name, path.parent.name, "S2" * is_on_aws):
         for pattern, centres in _SENSORS:
             if re.search(rf"(?<![A-Z\d])({pattern})", name.upper()):
                 return centres

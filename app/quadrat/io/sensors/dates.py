@@ -38,7 +38,9 @@ def date_in(text: str) -> date | None:
 
 def date_in_tags(tags: Mapping[str, str]) -> date | None:
     lowered = {key.lower().removeprefix("nc_global#"): value for key, value in tags.items()}
-    return next(filter(None, (date_in(lowered.get(key, "")) for key in _TAGS)), None)
+    found = (date_in(lowered.get(key, "")) for key in _TAGS)
+    # GDAL gives the start of Unix time for a date that it could not read.
+    return next((day for day in found if day and day != date(1970, 1, 1)), None)
 
 
 def date_of_path(path: Path) -> date | None:

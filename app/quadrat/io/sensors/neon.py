@@ -9,12 +9,9 @@ from affine import Affine
 from rasterio.crs import CRS
 
 from quadrat.io.grid import Grid
-from quadrat.io.rasters.array_reading import reading_arrays
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand, nanometres
-from quadrat.io.rasters.datasets import axes_in_doubt
-from quadrat.io.rasters.hdf5_source import hdf5_source
-from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.hdf5_source import hdf5_cube, number_of, text_of
 from quadrat.io.rasters.units import Quantity, declared
 
 _CUBE = "Reflectance/Reflectance_Data"
@@ -22,42 +19,29 @@ _CUBE = "Reflectance/Reflectance_Data"
 _VAPOUR_WINDOWS = {"Band_Window_1_Nanometers": (1340, 1445), "Band_Window_2_Nanometers": (1790, 1955)}
 
 
-def neon_file(path: Path) -> BandFile | None:
-    """None if the file is not laid out as NEON's are."""
-    if not h5py.is_hdf5(path):
+def read(path: Path, file: Any) -> BandFile | None:
+    sites = [site for site in file.values() if isinstance(site, h5py.Group) and _CUBE in site]
+    if len(sites) != 1:
         return None
-    with reading_arrays(path), h5py.File(path, "r", locking=False) as file:
-        sites = [site for site in file.values() if isinstance(site, h5py.Group) and _CUBE in site]
-        if len(sites) != 1:
-            return None
-        cube, metadata = sites[0][_CUBE], sites[0]["Reflectance/Metadata"]
-        wavelengths = nanometres(np.ravel(metadata["Spectral_Data/Wavelength"]).tolist())
-        if cube.ndim != 3 or cube.shape[2] != len(wavelengths) or not cube.size:
-            raise axes_in_doubt(path)
-        height, width, count = cube.shape
-        check_size(path, count, height, width)
-        ignored = cube.attrs.get("Data_Ignore_Value")
-        nodata = None if ignored is None else float(np.ravel(ignored)[0])
-        windows = [np.ravel(cube.parent.attrs.get(name, usual)) for name, usual in _VAPOUR_WINDOWS.items()]
-        units = declared(1 / (float(np.ravel(cube.attrs.get("Scale_Factor", 1))[0]) or 1), 0)
-        bands = tuple(
-            FileBand(
-                "",
-                wavelength,
-                nodata,
-                any(low <= (wavelength or 0) <= high for low, high in windows),
-                units,
-                Quantity.SURFACE,
-            )
-            for wavelength in wavelengths
+    cube, metadata = sites[0][_CUBE], sites[0]["Reflectance/Metadata"]
+    wavelengths = nanometres(np.ravel(metadata["Spectral_Data/Wavelength"]).tolist())
+    source = hdf5_cube(path, cube, "rcb", len(wavelengths))
+    nodata = number_of(cube, "Data_Ignore_Value")
+    windows = [np.ravel(cube.parent.attrs.get(name, usual)) for name, usual in _VAPOUR_WINDOWS.items()]
+    units = declared(1 / (number_of(cube, "Scale_Factor") or 1), 0)
+    bands = tuple(
+        FileBand(
+            "", nm, nodata, any(low <= (nm or 0) <= high for low, high in windows), units, Quantity.SURFACE
         )
-        grid = _grid(metadata["Coordinate_System"], width, height)
-        return BandFile(path, grid, hdf5_source(path, cube.name, "rcb"), bands, (path,))
+        for nm in wavelengths
+    )
+    grid = _grid(metadata["Coordinate_System"], source.shape[2], source.shape[1])
+    return BandFile(path, grid, source, bands, (path,))
 
 
 def _grid(system: Any, width: int, height: int) -> Grid:
     """`Map_Info` is ENVI's entry of that name."""
-    items = np.ravel(system["Map_Info"][()]).astype("S")[0].decode().split(",")
+    items = text_of(system["Map_Info"][()]).split(",")
     column, row, x, y, pixel_width, pixel_height = map(float, items[1:7])
     transform = Affine(
         pixel_width, 0, x - (column - 1) * pixel_width, 0, -pixel_height, y + (row - 1) * pixel_height

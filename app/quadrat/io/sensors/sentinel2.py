@@ -10,11 +10,15 @@ from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.limits import MAX_HEADER_BYTES
 from quadrat.io.rasters.units import Quantity, Units
 from quadrat.io.sensors.band_names import band_code, is_sentinel_2
+from quadrat.io.sensors.dates import date_in
 from quadrat.io.text import read_text
 
 _BANDS = ("1", "2", "3", "4", "5", "6", "7", "8", "8A", "9", "10", "11", "12")
 _LEVEL = re.compile(r"(?:MSI|(?<![A-Z\d]))L(1C|2A)(?![A-Z\d])")
 _BASELINE = re.compile(r"_N(\d{4})(?![A-Z\d])")
+_PRODUCT = re.compile(r"S2[A-D]_MSIL(1C|2A)_\d{8}T\d{6}_N\d{4}")
+_BARE_NAME = re.compile(r"B\d\d|B8A|SCL")
+_OFFSET_APPLIED = re.compile(r'boa_offset_applied"\s*:\s*true')
 # From a band file up to the top of a SAFE folder.
 _DEPTH = 5
 
@@ -27,11 +31,16 @@ def describe(file: BandFile) -> BandFile:
     metadata = next((path for folder in folders for path in _metadata_in(folder, file.path)), None)
     if not (metadata or is_sentinel_2(file.path)):
         return file
+    listing = "" if metadata else _listing_of(file.path)
+    product = _PRODUCT.search(listing)
     names = " ".join(path.name for path in (metadata or file.path, file.path, *folders)).upper()
+    names = f"{product[0]} {names}" if product else names
     if metadata:
         units = _units(read_text(metadata, limit=MAX_HEADER_BYTES), _BANDS.index(code))
     elif baseline := _BASELINE.search(names):
-        units = Units(1e-4, -0.1 if int(baseline[1]) >= 400 else 0.0)
+        # Earth Search takes the offset out of some of its copies.
+        has_offset = int(baseline[1]) >= 400 and not _OFFSET_APPLIED.search(listing)
+        units = Units(1e-4, -0.1 if has_offset else 0.0)
     else:
         units = None
     level = _LEVEL.search(names)
@@ -43,6 +52,21 @@ def describe(file: BandFile) -> BandFile:
         quantity=level and (Quantity.SURFACE if level[1] == "2A" else Quantity.TOP_OF_ATMOSPHERE),
     )
     return replace(file, bands=(band,), files=(*file.files, *filter(None, [metadata])))
+
+
+def day_on_aws(file: BandFile) -> BandFile:
+    """There the names of a tile's files, its `SCL` too, say nothing but the band."""
+    is_bare = _BARE_NAME.fullmatch(file.path.stem)
+    product = _PRODUCT.search(_listing_of(file.path)) if is_bare else None
+    return replace(file, date=date_in(product[0])) if product else file
+
+
+def _listing_of(band_file: Path) -> str:
+    """AWS's description of the tile, or its STAC item."""
+    folder = band_file.parent
+    folder = folder.parent if re.fullmatch(r"R\d\dm", folder.name) else folder
+    paths = (folder / "tileInfo.json", folder / f"{folder.name}.json", folder / "tileinfo_metadata.json")
+    return next((read_text(path, limit=MAX_HEADER_BYTES) for path in paths if path.is_file()), "")
 
 
 def _metadata_in(folder: Path, band_file: Path) -> list[Path]:
