@@ -5,7 +5,11 @@ import pytest
 from hypothesis import settings
 
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
+from quadrat.features.registry import CHECKPOINTS
+from quadrat.io.weights import WEIGHTS
 from quadrat.process import take_over_process
+
+INSTALLED_WEIGHTS = WEIGHTS.folder if all(map(WEIGHTS.has, CHECKPOINTS)) else None
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 take_over_process()
@@ -44,3 +48,22 @@ def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("QUADRAT_HOME", str(home))
     return home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_weights_unless_asked_for(tmp_path_factory):
+    """Also for fixtures that outlive a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("QUADRAT_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("QUADRAT_WEIGHTS", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def weights_folder():
+    return INSTALLED_WEIGHTS or pytest.skip("Run `quadrat weights` to test the pretrained networks")
+
+
+@pytest.fixture
+def weights(weights_folder, monkeypatch):
+    monkeypatch.setenv("QUADRAT_WEIGHTS", str(weights_folder))

@@ -26,7 +26,7 @@ class Texture(CoarseExtractor):
     name = "texture"
     title = Message("the texture of the ground")
     cost = 0.15
-    start = (0.05, 0.1)
+    start = (0.2, 0.1)
     components = 8
 
     @classmethod

@@ -20,7 +20,8 @@ from quadrat.learning.settings import Choice, LoopSettings
 from quadrat.progress import Progress
 
 _GAMMAS, _COSTS = (0.06, 32.0), (1.0, 1000.0)
-_USUAL_GAMMA, _FINE_GAMMA, _USUAL_COST = 0.5, 8.0, 30.0
+# Pairs are as `Extractor.start`: where spectra tell the classes, and where objects do.
+_USUAL_GAMMA, _FINE_GAMMA, _USUAL_COST = (0.5, 0.7), 8.0, 30.0
 # Gamma times C. Questions are the hardest pixels, on which a model too stiff to say anything looks best.
 _LEAST_FLEXIBILITY = 0.7
 # So does a kernel too narrow to reach any other label: it must clearly beat guessing by the class shares.
@@ -29,10 +30,10 @@ _RIDGE_AT_UNIT_COST = 1.5
 _MOST_LABELS, _HEAVIEST_REGION = 400, 3
 _NEW_GROUPS_TO_CHOOSE_AGAIN = 5
 _MOST_TRIES = 12
-# These four are in units of the loss.
-_PULL_OF_USUAL, _PULL_OF_START = 0.45, 1.0
-_TOLL_A_MICROSECOND = 3.0
-_GAIN_TO_LEAP = 0.8
+# These are in units of the loss. Many families have more ways to fit noise, so they are pulled harder.
+_PULL_OF_USUAL, _PULL_OF_START = 0.45, (1.0, 50.0)
+_TOLL_A_MICROSECOND = 80.0
+_GAIN_TO_LEAP, _PRICE_OF_ANOTHER_START = 0.8, (0.8, 10.0)
 # A family with less weight is dropped. The pixel's own values always keep as much, for thin things.
 _LEAST_WEIGHT = 0.03
 # Brings steps in the weights to the size of those in the logarithms of gamma and C.
@@ -48,6 +49,7 @@ class Options(NamedTuple):
     gamma: float | None
     c: float | None
     classifier: str
+    shows_objects: bool
 
     @classmethod
     def of(cls, extractors: Sequence[Extractor], settings: LoopSettings, shows_objects: bool) -> "Options":
@@ -61,27 +63,20 @@ class Options(NamedTuple):
                 for each in (extractors if settings.features else [*own[-1:], *spatial])
             }
         )
+        fixed = settings.gamma, settings.c, settings.classifier, shows_objects
         if settings.features:
-            return cls((mixed,), {}, frozenset(mixed), settings.gamma, settings.c, settings.classifier)
+            return cls((mixed,), {}, frozenset(mixed), *fixed)
         starts = alone if not spatial else (mixed,) if settings.context == "on" else (mixed, *alone)
         kept = [*own, *spatial[: settings.context == "on"]]
         # Only what goes beyond the start has to be earned.
         tolls = {each.name: 0 if shows_objects else _TOLL_A_MICROSECOND * each.cost for each in spatial[1:]}
-        return cls(
-            starts,
-            tolls,
-            frozenset(each.name for each in kept),
-            settings.gamma,
-            settings.c,
-            settings.classifier,
-        )
+        return cls(starts, tolls, frozenset(each.name for each in kept), *fixed)
 
     @property
     def usual(self) -> Choice:
-        weights = {name: weight for name, weight in self.starts[0].items() if not self.tolls.get(name)}
-        return Choice(
-            _normalised(weights), self.gamma or _USUAL_GAMMA, self.c or _USUAL_COST, 0, self.signature
-        )
+        weights = self.without_tolls(self.starts[0])
+        gamma = self.gamma or _USUAL_GAMMA[self.shows_objects and len(weights) > 1]
+        return Choice(weights, gamma, self.c or _USUAL_COST, 0, self.signature)
 
     @property
     def signature(self) -> str:
@@ -91,6 +86,9 @@ class Options(NamedTuple):
 
     def start_of(self, weights: Mapping[str, float]) -> dict[str, float]:
         return next(start for start in self.starts if weights.keys() <= start.keys())
+
+    def without_tolls(self, weights: Mapping[str, float]) -> dict[str, float]:
+        return _normalised({name: weight for name, weight in weights.items() if not self.tolls.get(name)})
 
 
 def choose(
@@ -128,8 +126,10 @@ def choose(
     leaps = [
         choice._replace(weights=start) for start in options.starts if start.keys() != choice.weights.keys()
     ]
+    if (cheap := options.without_tolls(choice.weights)).keys() != choice.weights.keys():
+        leaps.append(choice._replace(weights=cheap))
     if options.gamma is None:
-        far = _FINE_GAMMA if choice.gamma < _NARROW_GAMMA else _USUAL_GAMMA
+        far = _FINE_GAMMA if choice.gamma < _NARROW_GAMMA else options.usual.gamma
         leaps.append(choice._replace(gamma=far, c=options.usual.c))
     if leaps and search.loss(leap := min(leaps, key=search.loss)) + _GAIN_TO_LEAP < loss:
         choice = search.descend(leap)[0]
@@ -178,16 +178,9 @@ class _Search:
 
         usual = np.array([options.usual.weights.get(name, 0) for name in start])
         tolls = np.array([options.tolls.get(name, 0) for name in start])
-        # A start that the usual one lacks is charged as if all the weight had moved away.
-        stiffness = _PULL_OF_START / (usual + 0.15)
-        lost = sum(
-            _PULL_OF_START * each**2 / (each + 0.15)
-            for name, each in options.usual.weights.items()
-            if name not in start
-        )
-        prior = (stiffness * (weights - usual) ** 2).sum() + tolls @ (weights / (weights + 0.05)) + lost
-        if not usual.any():
-            prior = min(prior, lost)
+        stiffness = _PULL_OF_START[options.shows_objects] / (usual + 0.15) * (len(start) > 1)
+        prior = (stiffness * (weights - usual) ** 2).sum() + tolls @ (weights / (weights + 0.05))
+        prior += _PRICE_OF_ANOTHER_START[options.shows_objects] * (start != options.starts[0])
         by_weight += 2 * stiffness * (weights - usual) + tolls * 0.05 / (weights + 0.05) ** 2
 
         away = point[-2:] - np.log([options.usual.gamma, options.usual.c])

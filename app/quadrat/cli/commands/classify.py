@@ -76,6 +76,7 @@ def run(
                 **written.result(),
                 "training_size": training.training_size,
                 "context": bool(training.space.spatial),
+                "features": dict(training.space.weights),
             }
         )
     else:

@@ -52,7 +52,7 @@ def run(
     from quadrat.workflow.experiments import comparison_tables as tables
     from quadrat.workflow.experiments.comparison import Comparison
     from quadrat.workflow.experiments.comparison_maps import small_maps
-    from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
+    from quadrat.workflow.experiments.simulation import Plan, mean_curve, mean_weights, simulate
     from quadrat.workflow.experiments.simulation_data import open_simulation_data
 
     names = listed(strategy) if strategy else ("ba-al",)
@@ -79,6 +79,7 @@ def run(
         print_json(
             {
                 "strategies": {name: mean_curve(own) for name, own in runs.items()},
+                "features": mean_weights([run for own in runs.values() for run in own]),
                 "summary": tables.summary_records(comparison),
                 "win_draw_loss": tables.duel_records(comparison),
             }

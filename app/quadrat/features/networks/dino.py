@@ -28,7 +28,7 @@ class Dino(NetworkExtractor):
     cost = 0.9
     start = (0.05, 0.33)
     stride = _PATCH * SHRINK
-    components = 24
+    components = 32
     checkpoint = Checkpoint(
         "facebook/dinov2-small",
         "ed25f3a31f01632728cabb09d1542f84ab7b0056",

@@ -21,7 +21,7 @@ class Resnet(NetworkExtractor):
     title = Message("fine patterns that a pretrained network sees")
     cost = 0.3
     start = (0.05, 0.17)
-    components = 16
+    components = 24
     checkpoint = Checkpoint(
         "timm/resnet18.a1_in1k",
         "491b427b45c94c7fb0e78b5474cc919aff584bbf",

@@ -126,6 +126,13 @@ def mean_curve(runs: Sequence[Run]) -> list[dict[str, float | None]]:
     return rows
 
 
+def mean_weights(runs: Sequence[Run]) -> dict[str, float]:
+    """Each feature family's weight at the end of the runs."""
+    chosen = [run.training.space.weights for run in runs]
+    names = dict.fromkeys(name for weights in chosen for name in weights)
+    return {name: sum(weights.get(name, 0) for weights in chosen) / len(chosen) for name in names}
+
+
 def _run(loop: LabellingLoop, trial: _Trial, tested: LabelledSamples, budget: int, progress: Progress) -> Run:
     answers, checkpoints = Labels(), []
     training = loop.train(answers)
