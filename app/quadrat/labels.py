@@ -15,6 +15,8 @@ ERASED = -1
 """In place of a code: the pixel's label is taken away."""
 ALONE = -1
 """In place of a group: the pixel belongs to no polygon, stroke or patch."""
+UNSURE = -2
+"""In place of a group: the validation answer is a best guess."""
 UNASKED = -1
 """In place of a round: no question led to the label."""
 NOWHERE = -1

@@ -31,6 +31,7 @@ _USUAL_COLOURS = {
     r"grass|grassland|herbaceous|草地": "#aaeecc",
     r"shrubs?|shrubland|灌木": "#999933",
     r"soil|bare( soil)?|barren|sand|sediment|裸地": "#ddcc77",
+    r"something else|others?|background|其他": "#e6e1d3",
     r"clouds?|roads?|pavement|云|道路": "#bbbbbb",
 }
 _GOLDEN_TURN = 0.381966
@@ -128,6 +129,11 @@ def with_left_out_joined(classes: Iterable[MapClass]) -> tuple[list[MapClass], A
     names = ", ".join([entry.name for entry in left_out[:3]] + ["…"] * (len(left_out) > 3))
     joined = replace(left_out[0], name=tr("{name} (left out)", name=names), left_out=False)
     return [*(entry for entry in classes if not entry.left_out), joined], table
+
+
+def unclassified_ground() -> MapClass:
+    """For legends: where the model's confidence is under the floor."""
+    return MapClass(NO_CLASS, tr("Unclassified"), "#8c8c8c")
 
 
 def colour_table(classes: Iterable[MapClass]) -> Array:

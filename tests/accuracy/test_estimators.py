@@ -4,32 +4,38 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binom
 
 import oracles
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.accuracy.estimators import Stratum, stratified_estimates
+from quadrat.accuracy.estimators import stratified_estimates
 from quadrat.accuracy.intervals import Z_95
+from quadrat.accuracy.strata import Stratum
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def strata_of(sizes, area=1):
-    return {code: Stratum(size, size * area) for code, size in enumerate(sizes, 1)}
+def strata_of(sizes, area=1, are_classes=False):
+    return {
+        code: Stratum(size, size * area, code if are_classes else None) for code, size in enumerate(sizes, 1)
+    }
 
 
 def from_counts(counts, sizes, area=1):
     mapped, reference = oracles.pixels_of(counts)
-    strata = strata_of(sizes, area)
+    strata = strata_of(sizes, area, are_classes=True)
     return stratified_estimates(strata, mapped, mapped, reference, codes=strata)
 
 
 def test_olofsson_2014():
     found = from_counts(oracles.COUNTS, oracles.MAPPED_PIXELS, oracles.HECTARES_A_PIXEL)
-    assert found.overall == pytest.approx(oracles.OVERALL, abs=5e-5)
+    assert found.overall[:2] == pytest.approx(oracles.OVERALL, abs=5e-5)
     # The finite population correction takes a hectare or less off each margin.
-    np.testing.assert_allclose(list(found.areas.values()), oracles.AREAS, atol=1.5, rtol=0)
-    np.testing.assert_allclose(list(found.users.values()), oracles.USERS, atol=5.1e-4)
-    np.testing.assert_allclose(list(found.producers.values()), oracles.PRODUCERS, atol=5.1e-4)
+    np.testing.assert_allclose([each[:2] for each in found.areas.values()], oracles.AREAS, atol=1.5, rtol=0)
+    np.testing.assert_allclose([each[:2] for each in found.users.values()], oracles.USERS, atol=5.1e-4)
+    np.testing.assert_allclose(
+        [each[:2] for each in found.producers.values()], oracles.PRODUCERS, atol=5.1e-4
+    )
     assert found.area_matrix.kappa == pytest.approx(0.8888, abs=5e-5)
     counted = ConfusionMatrix.of(*oracles.pixels_of(oracles.COUNTS))
     assert (counted.overall_accuracy, counted.kappa) == pytest.approx((0.9172, 0.8700), abs=5e-5)
@@ -45,7 +51,7 @@ def test_stehman_2014_where_strata_are_not_the_classes():
     )
     strata = strata_of([40_000, 30_000, 20_000, 10_000], area=1e-5)
     found = stratified_estimates(strata, np.repeat([1, 2, 3, 4], 10), mapped, reference)
-    intervals = np.array([found.overall, found.areas[1], found.users[2], found.producers[2]])
+    intervals = np.array([found.overall, found.areas[1], found.users[2], found.producers[2]])[:, :2]
     expected = [(0.63, 0.0846), (0.35, 0.0822), (0.5745, 0.1248), (0.7941, 0.1165)]
     np.testing.assert_allclose(intervals / [1, Z_95], expected, atol=5.1e-5)
 
@@ -79,9 +85,9 @@ def test_a_stratum_with_no_answer_widens_the_intervals_to_its_worst_case():
 
 def test_a_census_is_certain():
     found = from_counts([[8, 2], [0, 5]], [10, 5])
-    assert found.overall == pytest.approx((13 / 15, 0))
-    assert found.users[2] == (1, 0)
-    assert found.area_ranges[2] == pytest.approx((7, 7))
+    assert found.overall == pytest.approx((13 / 15, 0, 13 / 15, 13 / 15))
+    assert found.users[2] == pytest.approx((1, 0, 1, 1))
+    assert found.areas[2][2:] == pytest.approx((7, 7))
 
 
 def test_larger_pixels_weigh_more():
@@ -93,7 +99,7 @@ def test_larger_pixels_weigh_more():
 
 
 answers = st.lists(
-    st.tuples(st.integers(1, 3), st.integers(0, 4), st.integers(1, 4)), min_size=1, max_size=40
+    st.tuples(st.integers(1, 3), st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=40
 )
 
 
@@ -103,8 +109,72 @@ def test_a_sample_never_claims_certainty(answers):
     found = stratified_estimates(strata_of([900, 5000, 70]), drawn_from, mapped, reference)
     for interval in (found.overall, *found.users.values(), *found.producers.values()):
         assert math.isnan(interval.estimate) or (0 <= interval.estimate <= 1 and 1e-4 < interval.margin <= 1)
-    for code, area in found.areas.items():
-        low, high = found.area_ranges[code]
+        assert (
+            math.isnan(interval.estimate)
+            or 0 <= interval.low <= interval.estimate <= interval.high + 1e-9 < 1.01
+        )
+    for interval in (found.overall, *found.users.values()):
+        assert not interval.high - interval.low < 1e-4
+    for area in found.areas.values():
         assert area.margin > 0.1
-        assert 0 <= low <= area.estimate <= high + 1e-9
+        assert 0 <= area.low <= area.estimate <= area.high + 1e-9
     assert found.area_matrix.overall_accuracy == pytest.approx(found.overall.estimate)
+
+
+@pytest.mark.parametrize("right", [0, 1, 7, 50, 97, 100])
+def test_with_equal_weights_the_interval_is_the_binomials_mid_p(right):
+    found = from_counts([[right, 100 - right], [0, 5]], [10**9, 5]).users[1]
+
+    def tail(share):
+        return binom.sf(right, 100, share) + binom.pmf(right, 100, share) / 2
+
+    assert right == 0 or tail(found.low) == pytest.approx(0.025, abs=0.004)
+    assert right == 100 or tail(found.high) == pytest.approx(0.975, abs=0.004)
+
+
+def test_a_class_that_neither_map_nor_sample_has_still_gets_an_interval():
+    ones = np.ones(200, int)
+    found = stratified_estimates(strata_of([10**6]), ones, ones, ones, codes=[1, 2]).areas[2]
+    assert (found.estimate, found.low) == (0, 0)
+    assert found.high == pytest.approx(3 / 200 * 10**6, rel=0.03)
+
+
+def test_the_area_of_a_rare_class_hidden_in_a_large_one_is_covered():
+    random, strata = np.random.default_rng(0), strata_of([990_000, 10_000], are_classes=True)
+    mapped = np.repeat([1, 2], [250, 30])
+    for hidden in (0.003, 0.008, 0.013):
+        covered = []
+        for _ in range(120):
+            reference = 1 + (random.random(280) < np.where(mapped == 1, hidden, 0.8))
+            found = stratified_estimates(strata, mapped, mapped, reference).areas[2]
+            covered.append(0 <= found.low <= 990_000 * hidden + 8000 <= found.high)
+        assert np.mean(covered) >= 0.9
+
+
+def test_cant_tell_leaves_the_estimate_and_widens_the_interval():
+    mapped, reference = oracles.pixels_of([[90, 10], [10, 90]])
+    strata = strata_of([10**6, 10**6], are_classes=True)
+    plain = stratified_estimates(strata, mapped, mapped, reference)
+    mapped, reference = np.r_[mapped, [1] * 25, [2] * 25], np.r_[reference, [0] * 50]
+    found = stratified_estimates(strata, mapped, mapped, reference)
+    assert found.overall[:2] == plain.overall[:2]
+    # A fifth is unknown, and may be right half as often as 90%, or wrong half as often as 10%.
+    assert (found.overall.low, found.overall.high) == pytest.approx(
+        (plain.overall.low - 0.09, plain.overall.high + 0.01)
+    )
+    assert found.areas[1].low < plain.areas[1].low < plain.areas[1].high < found.areas[1].high
+
+
+def test_an_unanswered_stratum_joins_another_of_its_class():
+    strata = {1: Stratum(100, 100, 7), 2: Stratum(900, 900, 7), 3: Stratum(1000, 1000, 9)}
+    mapped = np.repeat([7, 9], 20)
+    found = stratified_estimates(strata, np.repeat([2, 3], 20), mapped, mapped)
+    assert (found.unanswered_share, found.areas[7].estimate) == pytest.approx((0, 1000))
+
+
+def test_unclassified_ground_counts_in_areas_and_in_no_accuracy():
+    strata = {1: Stratum(800, 800, 1), 2: Stratum(200, 200, 0)}
+    mapped, reference = np.repeat([1, 0], 10), np.repeat([1, 2], [15, 5])
+    found = stratified_estimates(strata, np.repeat([1, 2], 10), mapped, reference)
+    assert found.overall.estimate == found.producers[1].estimate == 1
+    assert [found.areas[code].estimate for code in (1, 2)] == pytest.approx([900, 100])

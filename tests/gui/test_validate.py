@@ -49,7 +49,7 @@ def test_answers_give_estimates_and_a_report(validating, tmp_path):
     accuracy = analyst.state.learner.validated
     assert accuracy.kind is AccuracyKind.DESIGN_BASED
     assert (accuracy.matrix.total, accuracy.sampling.cant_tell) == (39, 1)
-    assert "±" in analyst.workspace.validation.view.headline.text()
+    assert "%)" in analyst.workspace.validation.view.headline.text()
 
     first = analyst.session.sample.pixels
     analyst.click_button("Enlarge…")
@@ -155,5 +155,5 @@ def test_left_out_ground_is_sampled_and_its_misses_count(on_carolina):
     analyst.press("Ctrl+2", "Return")
     analyst.press("F3")
     accuracy = analyst.state.learner.validated
-    assert len(accuracy.sampling.frame.strata) == 2 and accuracy.sampling.size == accuracy.matrix.total
+    assert len(accuracy.sampling.frame.members) == 2 and accuracy.sampling.size == accuracy.matrix.total
     assert accuracy.estimates.producers[5].estimate < 0.95

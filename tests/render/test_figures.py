@@ -72,7 +72,7 @@ def test_the_scale_bar_has_a_round_length(bar, label):
 def test_a_map_in_degrees_is_drawn_in_its_shape_on_the_ground(tmp_path):
     grid = Grid(100, 100, Affine(0.001, 0, 10, 0, -0.001, 60.05), CRS.from_epsg(4326))
     figure = MapFigure.of(saved_map(tmp_path / "map.tif", np.ones((100, 100)), ["a"], grid))
-    assert (figure.ground_width, figure.ground_height) == pytest.approx((5580, 11_141), rel=1e-3)
+    assert figure.ground == pytest.approx((5580, 11_141), rel=1e-3)
 
 
 def test_the_png_shows_each_class_in_its_place_and_in_the_legend(tmp_path):

@@ -21,7 +21,7 @@ from quadrat.render.report_writer import write_report
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.reporting.assessment import Accuracy
-from quadrat.workflow.reporting.report import Learning, ReportContent
+from quadrat.workflow.reporting.report import Finishing, Learning, ReportContent
 from quadrat.workflow.reporting.validation import draw_sample, estimate
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -42,10 +42,15 @@ def content(tmp_path_factory):
     with closing(open_scene(SceneSpec(INDIAN_PINES.images))) as scene:
         means = {code: scene.read_pixels(np.flatnonzero(truth == code)[:9]).values.mean(0) for code in (1, 2)}
         curves = {AccuracyKind.REFERENCE: [(20, 0.5), (30, np.nan), (40, 0.7)]}
-        learning = Learning(
-            "Ba-AL", "SVM", "C = 100", 10, 42, {1: 5, 2: 35}, 44, 4, 5, Cleanup(3), means, curves
+        learning = Learning("Ba-AL", "SVM", "C = 100", 10, 42, {1: 5, 2: 35}, 44, 4, 5, means, curves)
+        yield ReportContent(
+            "Tippecanoe <i>",
+            class_map.path,
+            accuracies,
+            scene=scene,
+            learning=learning,
+            finishing=Finishing(cleanup=Cleanup(3)),
         )
-        yield ReportContent("Tippecanoe <i>", class_map.path, accuracies, scene=scene, learning=learning)
 
 
 def test_the_html_stands_alone_and_keeps_names_as_text(content, tmp_path):
@@ -55,7 +60,7 @@ def test_the_html_stands_alone_and_keeps_names_as_text(content, tmp_path):
     assert re.findall(r'src="([^,]*)', page) == ["data:image/png;base64"] * 3
     text = html.unescape(page)
     assert all(name in text for name in NAMES)
-    places = [text.index(f"{kind.title}</h2>") for kind in AccuracyKind]
+    places = [text.index(f"{kind.title}</h2>") for kind in list(AccuracyKind)[:2]]
     assert places == sorted(places)
     methods = text[text.index("Methods</h2>") :]
     facts = (
@@ -68,6 +73,7 @@ def test_the_html_stands_alone_and_keeps_names_as_text(content, tmp_path):
         "40 labelled",
         "chose 44 pixels to label. Pixels that could not be identified (4) were left out.",
         "3 × 3",
+        "Cross-validation on",
         __version__,
     )
     assert all(fact in methods for fact in (*facts, "The map changed after the sample was seen"))
@@ -90,9 +96,9 @@ def test_a_worker_thread_writes_a_pdf_with_real_text(content, tmp_path):
         "Learning curve",
         "Page 1 of",
         "Classification",
-        "93.5% ± 2.4",
+        "93.5%",
         "random seed 77",
-        "doi:10.1016/j.rse.2014.02.015",
+        "Remote Sensing of Environment 148",
     ):
         assert words in text
 

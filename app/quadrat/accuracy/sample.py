@@ -1,23 +1,12 @@
-"""A probability sample of a map's pixels, and the frame that it was drawn from."""
+"""A probability sample of a map's pixels."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from quadrat.accuracy.design import Design
-from quadrat.accuracy.estimators import Stratum
-
-
-@dataclass(frozen=True)
-class Frame:
-    """The map that a sample was drawn from."""
-
-    strata: Mapping[int, Stratum]
-    in_hectares: bool
-    """Otherwise areas are in pixels."""
-
-    @property
-    def sizes(self) -> dict[int, int]:
-        return {code: stratum.pixels for code, stratum in self.strata.items()}
+from quadrat.accuracy.strata import Frame
+from quadrat.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -27,8 +16,13 @@ class ValidationSample:
     pixels: tuple[int, ...]
     """In the order of asking, which is shuffled: the answers so far are a random sample too."""
     strata: tuple[int, ...]
-    """The frozen map's class at each pixel. It must not be shown to whoever answers."""
+    """Each pixel's stratum. It tells the map's class, so it must not be shown to whoever answers."""
     pixel_areas: tuple[float, ...]
 
     def __len__(self) -> int:
         return len(self.pixels)
+
+    @property
+    def mapped(self) -> Array:
+        """The frozen map's class at each pixel."""
+        return np.array([self.frame.strata[number].code for number in self.strata], np.int64)

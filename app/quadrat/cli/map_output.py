@@ -1,5 +1,6 @@
 """What `classify` and `apply` share: the map's options, its writing, and what is said about it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quadrat.cli.console import Overwrite, print_table, progress_bar, say
-from quadrat.messages import tr
+from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
     from quadrat.api.models import TrainedModel
@@ -62,6 +63,29 @@ class MapOutput:
     majority: Annotated[int, typer.Option(help="The odd width of a majority filter.")] = 0
     minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0
     overwrite: Overwrite = False
+    probabilities: Annotated[
+        Path | None, typer.Option(metavar="FILE.tif", help="Also write each class's probability, in percent.")
+    ] = None
+    threshold: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CLASS=PERCENT", help="Map this class wherever its probability reaches the percentage."
+        ),
+    ] = None
+    min_confidence: Annotated[
+        int, typer.Option(min=0, max=100, metavar="PERCENT", help="Leave less certain pixels unclassified.")
+    ] = 0
+
+    @property
+    def target(self) -> tuple[str, int] | None:
+        if self.threshold is None:
+            return None
+        if not (found := re.fullmatch(r"(.+)=\s*0*(100|[1-9]\d?)\s*%?", self.threshold)):
+            raise QuadratError(
+                "“{text}” is no threshold. Write a class and a percentage from 1 to 100, as in water=70.",
+                text=self.threshold,
+            )
+        return found[1], int(found[2])
 
     def check(self, scene: "Scene", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
@@ -69,8 +93,17 @@ class MapOutput:
         from quadrat.io.exports.map_writer import check_map_output
 
         Cleanup(self.majority, self.minimum_pixels)
+        _ = self.target
         inputs = [*scene.files, *sources]
-        check_map_output(self.out, self.confidence, inputs, self.overwrite, grid=scene.grid, others=others)
+        check_map_output(
+            self.out,
+            self.confidence,
+            inputs,
+            self.overwrite,
+            grid=scene.grid,
+            others=others,
+            probabilities_path=self.probabilities,
+        )
 
     def write(self, scene: "Scene", model: "TrainedModel") -> WrittenMap:
         masked = 0
@@ -82,6 +115,9 @@ class MapOutput:
                 scene,
                 self.out,
                 confidence=self.confidence,
+                probabilities=self.probabilities,
+                threshold=self.target,
+                min_confidence=self.min_confidence,
                 majority=self.majority,
                 minimum_pixels=self.minimum_pixels,
                 progress=progress,

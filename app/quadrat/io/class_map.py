@@ -1,7 +1,9 @@
 """Reading a class raster, whichever program made it."""
 
+import re
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,48 +12,31 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.io.backgrounds import backgrounds, is_fill
 from quadrat.io.exports.map_writer import MapTile
+from quadrat.io.grid import Grid
 from quadrat.io.legends import Legend, read_legend
 from quadrat.io.rasters.datasets import grid_of, open_raster
-from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour
+from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour, name_key
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 
 _TILE_PIXELS = 2**20
+_NOT_A_CLASS = re.compile(r"unclassified|unlabell?ed|no[ _-]?data|masked( pixels)?|未分类")
 
 
-class ClassMap:
-    """Gives pixels as uint8 codes, 0 for nodata. Opening reads the raster once; no file is held open."""
+def is_no_class(name: str) -> bool:
+    return _NOT_A_CLASS.fullmatch(name_key(name)) is not None
 
-    def __init__(
-        self,
-        path: Path,
-        progress: Progress = no_progress,
-        zero_is_class: bool | None = None,
-        known: Sequence[MapClass] = (),
-    ) -> None:
-        """`known` are the classes that the map was written from, or read as before: they keep their codes."""
-        self.path = path
-        with open_raster(path) as dataset:
-            if dataset.count != 1:
-                raise QuadratError(
-                    "{path} has {count} bands, and a class map has one. Choose the map, not the image.",
-                    path=path,
-                    count=dataset.count,
-                )
-            self.grid = grid_of(dataset)
-            legend = read_legend(dataset)
-            totals = self._count_values(dataset, progress)
-            fill = self.grid.window.size - totals.total()
-            zero_is_class = zero_is_class and dataset.nodata != 0
-            background = {dataset.nodata, *backgrounds(totals, fill, dataset.nodata, legend, zero_is_class)}
-        # A named class with no pixels still belongs to the legend, unless that is a whole library's.
-        values = (totals.keys() | legend.names.keys()) - background
-        values = values if len(values) <= MAX_CLASSES else totals.keys() - background
-        held = totals.keys() | legend.names.keys()
-        self.classes = [entry for entry in known if entry.value in held] or _classes(sorted(values), legend)
-        self.counts = {entry.code: totals[entry.value] for entry in self.classes}
-        """The pixels of each code."""
+
+class _ByteRaster(ABC):
+    """Gives pixels as uint8, 0 for nodata. No file is held open."""
+
+    path: Path
+    grid: Grid
+
+    @abstractmethod
+    def _codes(self, values: Any) -> Array:
+        """From a masked array, as the file holds it."""
 
     def tiles(self) -> Iterator[MapTile]:
         """The whole map, row by row, in pieces that suit the file."""
@@ -89,6 +74,65 @@ class ClassMap:
             picture[Window(-(-window.row // step), -(-window.column // step), *taken.shape).slices] = taken
         return picture
 
+
+class ConfidenceMap(_ByteRaster):
+    """In percent, from a raster of percentages or of fractions."""
+
+    def __init__(self, path: Path, grid: Grid) -> None:
+        self.path, self.grid = path, grid
+        with open_raster(path) as dataset:
+            if dataset.count != 1 or not grid_of(dataset).same_pixels_as(grid):
+                raise QuadratError(
+                    "{path} is not one band on the map's grid. Choose the confidence that was written "
+                    "with the map.",
+                    path=path,
+                )
+            some = dataset.read(1, out_shape=(min(grid.height, 256), min(grid.width, 256)), masked=True)
+        highest = np.nan_to_num(some.filled(0)).max()
+        self._factor = np.float32(100 if some.dtype.kind == "f" and highest <= 1 else 100 / max(highest, 100))
+
+    def _codes(self, values: Any) -> Array:
+        return np.asarray(np.rint(np.nan_to_num(values.filled(0) * self._factor)).clip(0, 100), np.uint8)
+
+
+class ClassMap(_ByteRaster):
+    """Gives class codes. Opening reads the raster once."""
+
+    def __init__(
+        self,
+        path: Path,
+        progress: Progress = no_progress,
+        zero_is_class: bool | None = None,
+        known: Sequence[MapClass] = (),
+    ) -> None:
+        """`known` are the classes that the map was written from, or read as before: they keep their codes."""
+        self.path = path
+        with open_raster(path) as dataset:
+            if dataset.count != 1:
+                raise QuadratError(
+                    "{path} has {count} bands, and a class map has one. Choose the map, not the image.",
+                    path=path,
+                    count=dataset.count,
+                )
+            self.grid = grid_of(dataset)
+            legend = read_legend(dataset)
+            totals = self._count_values(dataset, progress)
+            fill = self.grid.window.size - totals.total()
+            zero_is_class = zero_is_class and dataset.nodata != 0
+            background = {dataset.nodata, *backgrounds(totals, fill, dataset.nodata, legend, zero_is_class)}
+        # A named class with no pixels still belongs to the legend, unless that is a whole library's.
+        values = (totals.keys() | legend.names.keys()) - background
+        values = values if len(values) <= MAX_CLASSES else totals.keys() - background
+        held = totals.keys() | legend.names.keys()
+        self.classes = [entry for entry in known if entry.value in held] or _classes(sorted(values), legend)
+        self.counts = {entry.code: totals[entry.value] for entry in self.classes}
+        """The pixels of each code."""
+
+    def forget(self, classes: Collection[MapClass]) -> None:
+        """From now on these read as nodata."""
+        self.classes = [entry for entry in self.classes if entry not in classes]
+        self.counts = {entry.code: self.counts[entry.code] for entry in self.classes}
+
     def _count_values(self, dataset: Any, progress: Progress) -> Counter[int]:
         totals: Counter[int] = Counter()
         done = 0
@@ -120,6 +164,12 @@ class ClassMap:
         return totals
 
     def _codes(self, values: Any) -> Array:
+        if values.dtype == np.uint8:
+            table = np.zeros(256, np.uint8)
+            for entry in self.classes:
+                if 0 <= entry.value < len(table):
+                    table[entry.value] = entry.code
+            return np.asarray(table[values.data] * ~np.ma.getmaskarray(values))
         codes = np.zeros(values.shape, np.uint8)
         for entry in self.classes:
             if self.counts[entry.code]:

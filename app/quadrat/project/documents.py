@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.accuracy.sample import ValidationSample
+from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
 from quadrat.learning.settings import LearnerState, LoopSettings
 from quadrat.legend import MapClass
@@ -28,6 +29,7 @@ class Settings:
     """Rounds stop after this many questions."""
     target: float | None = None
     """Rounds stop at this overall accuracy."""
+    decision: Decision = BY_VOTE
 
 
 class Round(NamedTuple):
@@ -63,7 +65,23 @@ class Validation:
     map_signature: str = ""
     ground_signature: str = ""
     classes: tuple[MapClass, ...] = ()
-    """These three describe the attached map that the sample was drawn from."""
+    """These three describe the map that the sample was drawn from. Its strata are attached."""
+
+
+@dataclass(frozen=True)
+class ReportDetails:
+    title: str = ""
+    """By default the project's."""
+    author: str = ""
+    notes: str = ""
+    probabilities: bool = False
+    """Export writes each class's probability too."""
+
+
+@dataclass(frozen=True)
+class Overlays:
+    paths: tuple[str, ...] = ()
+    """Vector files that are drawn over the map."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +101,8 @@ DOCUMENTS: dict[type, str] = {
     Curves: "curves",
     Validation: "validation",
     View: "view",
+    ReportDetails: "report",
+    Overlays: "overlays",
 }
 
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from quadrat.edits import MapEdit
 from quadrat.labels import UNASKED, Labels, Role
-from quadrat.legend import MapClass
+from quadrat.legend import NO_CLASS, MapClass
 
 
 class StepSource(StrEnum):
@@ -20,6 +21,10 @@ class StepSource(StrEnum):
     REGION = "region"
     IMPORT = "import"
     CLASSES = "classes"
+    EDIT = "edit"
+    """Of the map itself."""
+    REVIEW = "review"
+    """A validation answer was corrected with the map in view."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,51 @@ class Recode:
     new: int
 
 
-Change = SetClasses | SetLabels | Recode
+@dataclass(frozen=True)
+class SetOutline:
+    """The shape that was drawn to make a group of training labels."""
+
+    scene_id: int
+    group: int
+    wkb: bytes
+    """With x as the column and y as the row."""
+
+
+@dataclass(frozen=True)
+class AddEdit:
+    scene_id: int
+    edit: MapEdit
+
+
+@dataclass(frozen=True)
+class RemoveEdits:
+    scene_id: int
+    numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class GivenMap:
+    """A class map that was made elsewhere, laid on the scene's grid."""
+
+    name: str
+    codes: tuple[int, ...]
+    """The project's code for each value of the raster, from 0."""
+    resampled: bool
+    geotiff: bytes = field(repr=False)
+
+    def recoded(self, old: int, new: int) -> "GivenMap":
+        return replace(self, codes=tuple(max(new, NO_CLASS) if code == old else code for code in self.codes))
+
+
+@dataclass(frozen=True)
+class SetGivenMap:
+    """While a scene has one, it stands in place of the model's map."""
+
+    scene_id: int
+    given: GivenMap | None
+
+
+Change = SetClasses | SetLabels | Recode | SetOutline | AddEdit | RemoveEdits | SetGivenMap
 
 
 @dataclass(frozen=True)
@@ -65,6 +114,13 @@ class State:
     """Classes that came up in validation: the learner must not hear of them."""
     answered: frozenset[tuple[int, int]] = frozenset()
     """(scene, pixel) of each question that got an answer, even one erased since."""
+    first_answers: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    """The class first given to each (scene, pixel) in validation, whatever corrections followed."""
+    outlines: Mapping[tuple[int, int], bytes] = field(default_factory=dict)
+    """By scene and group."""
+    edits: Mapping[int, tuple[MapEdit, ...]] = field(default_factory=dict)
+    given_maps: Mapping[int, GivenMap | None] = field(default_factory=dict)
+    """These two are by scene."""
 
     def labels(self, scene_id: int, role: Role) -> Labels:
         return self.tables.get((scene_id, role), _NO_LABELS)
@@ -72,6 +128,8 @@ class State:
     def after(self, steps: Iterable[Step]) -> "State":
         classes, tables = self.classes, dict(self.tables)
         validation_only, answered = set(self.validation_only), set(self.answered)
+        first_answers, outlines = dict(self.first_answers), dict(self.outlines)
+        edits, given_maps = dict(self.edits), dict(self.given_maps)
         # Merged in one go: a thousand answers must not each copy a million imported labels.
         waiting: dict[tuple[int, Role], list[Labels]] = defaultdict(list)
 
@@ -93,11 +151,40 @@ class State:
                     answered.update(
                         (scene_id, pixel) for pixel in labels.pixels[labels.rounds != UNASKED].tolist()
                     )
+                    if role is Role.VALIDATION:
+                        for pixel, code in zip(labels.pixels.tolist(), labels.codes.tolist(), strict=True):
+                            first_answers.setdefault((scene_id, pixel), code)
+                case SetOutline(scene_id, group, wkb):
+                    outlines[scene_id, group] = wkb
+                case AddEdit(scene_id, edit):
+                    edits[scene_id] = (*edits.get(scene_id, ()), edit)
+                case RemoveEdits(scene_id, numbers):
+                    edits[scene_id] = tuple(edit for edit in edits[scene_id] if edit.number not in numbers)
+                case SetGivenMap(scene_id, given):
+                    given_maps[scene_id] = given
                 case Recode(old, new):
                     merge_waiting()
+                    first_answers = {
+                        key: max(new, NO_CLASS) if code == old else code
+                        for key, code in first_answers.items()
+                    }
+                    edits = {
+                        key: tuple(filter(None, (edit.recoded(old, new) for edit in own)))
+                        for key, own in edits.items()
+                    }
+                    given_maps = {key: own and own.recoded(old, new) for key, own in given_maps.items()}
                     tables.update({key: labels.recoded(old, new) for key, labels in tables.items()})
         merge_waiting()
-        return State(classes, tables, frozenset(validation_only), frozenset(answered))
+        return State(
+            classes,
+            tables,
+            frozenset(validation_only),
+            frozenset(answered),
+            first_answers,
+            outlines,
+            edits,
+            given_maps,
+        )
 
 
 _NO_LABELS = Labels()

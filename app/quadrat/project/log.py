@@ -8,10 +8,25 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from quadrat.arrays import Array
+from quadrat.edits import EditTool, MapEdit, PixelRuns
 from quadrat.labels import Labels, Role
 from quadrat.legend import MapClass
 from quadrat.project.database import Database
-from quadrat.project.history import Change, Recode, SetClasses, SetLabels, State, Step, StepSource
+from quadrat.project.history import (
+    AddEdit,
+    Change,
+    GivenMap,
+    Recode,
+    RemoveEdits,
+    SetClasses,
+    SetGivenMap,
+    SetLabels,
+    SetOutline,
+    State,
+    Step,
+    StepSource,
+)
 
 _DO, _UNDO, _REDO = "do", "undo", "redo"
 
@@ -89,24 +104,61 @@ class Log:
 def _encoded(change: Change) -> tuple[str, str, bytes | None]:
     match change:
         case SetLabels(scene_id, role, labels):
-            # A region's rows differ by a constant, so its differences deflate to almost nothing.
-            differences = np.diff(np.stack(labels.columns), prepend=0).astype("<i8")
-            return (
-                "labels",
-                json.dumps({"scene": scene_id, "role": role}),
-                zlib.compress(differences.tobytes(), 1),
-            )
+            return "labels", json.dumps({"scene": scene_id, "role": role}), _packed(np.stack(labels.columns))
         case SetClasses():
             return "classes", json.dumps(asdict(change)), None
         case Recode():
             return "recode", json.dumps(asdict(change)), None
+        case SetOutline(scene_id, group, wkb):
+            return "outline", json.dumps({"scene": scene_id, "group": group}), wkb
+        case AddEdit(scene_id, MapEdit(number, tool, ground, to, only)):
+            detail = {
+                "scene": scene_id,
+                "number": number,
+                "tool": tool,
+                "to": to,
+                "only": only,
+                "width": ground.width,
+            }
+            return "edit", json.dumps(detail), _packed(ground.ends)
+        case RemoveEdits(scene_id, numbers):
+            return "remove edits", json.dumps({"scene": scene_id, "numbers": numbers}), None
+        case SetGivenMap(scene_id, given):
+            about = given and (given.name, given.codes, given.resampled)
+            return (
+                "given map",
+                json.dumps({"scene": scene_id, "about": about}),
+                given.geotiff if given else None,
+            )
 
 
 def _decoded(kind: str, detail_text: str, packed: bytes) -> Change:
     detail = json.loads(detail_text)
-    if kind == "labels":
-        columns = np.frombuffer(zlib.decompress(packed), "<i8").reshape(4, -1).cumsum(axis=1)
-        return SetLabels(detail["scene"], Role(detail["role"]), Labels(*columns))
-    if kind == "classes":
-        return SetClasses(tuple(MapClass(**entry) for entry in detail["classes"]), Role(detail["role"]))
+    match kind:
+        case "labels":
+            return SetLabels(detail["scene"], Role(detail["role"]), Labels(*_unpacked(packed, 4)))
+        case "classes":
+            return SetClasses(tuple(MapClass(**entry) for entry in detail["classes"]), Role(detail["role"]))
+        case "outline":
+            return SetOutline(detail["scene"], detail["group"], packed)
+        case "edit":
+            ground = PixelRuns(_unpacked(packed, 1)[0], detail["width"])
+            edit = MapEdit(detail["number"], EditTool(detail["tool"]), ground, detail["to"], detail["only"])
+            return AddEdit(detail["scene"], edit)
+        case "remove edits":
+            return RemoveEdits(detail["scene"], tuple(detail["numbers"]))
+        case "given map":
+            about = detail["about"]
+            return SetGivenMap(
+                detail["scene"], about and GivenMap(about[0], tuple(about[1]), about[2], packed)
+            )
     return Recode(**detail)
+
+
+def _packed(rows: Array) -> bytes:
+    # A region's pixels differ by a constant, so their differences deflate to almost nothing.
+    return zlib.compress(np.diff(rows, prepend=0).astype("<i8").tobytes(), 1)
+
+
+def _unpacked(packed: bytes, rows: int) -> Array:
+    return np.frombuffer(zlib.decompress(packed), "<i8").reshape(rows, -1).cumsum(axis=1)

@@ -74,7 +74,7 @@ def _documents(old: dict[str, Any]) -> dict[str, Any]:
     }
     if validation := old.get("validation"):
         sample = validation["sample"]
-        strata = {code: stratum for code, *stratum in sample["frame"]}
+        strata = {code: [*stratum, code] for code, *stratum in sample["frame"]}
         sample["frame"] = {"strata": strata, "in_hectares": sample.pop("in_hectares")}
         new["validation"] = {
             "sample": sample,

@@ -1,16 +1,20 @@
 """Signatures of what a model or a map depends on. They come from content, never from the names of files."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable
 
 import msgspec
 import numpy as np
 
+from quadrat.decision import BY_VOTE, Decision
+from quadrat.edits import MapEdit
 from quadrat.features.cleanup import Cleanup
 from quadrat.labels import Labels
 from quadrat.learning.model import Model
 from quadrat.learning.settings import LoopSettings
 from quadrat.legend import MapClass
+from quadrat.project.history import GivenMap
 from quadrat.scene.scene import BandRole, Scene
 
 
@@ -30,10 +34,25 @@ def training_signature(settings: LoopSettings, scene: Scene, tables: Iterable[La
     return _signature(choices, settings.c, settings.gamma, ground_signature(scene), labels)
 
 
-def map_signature(model: Model | None, scene: Scene, cleanup: Cleanup, classes: Iterable[MapClass]) -> str:
+def map_signature(
+    source: Model | GivenMap | None,
+    scene: Scene,
+    cleanup: Cleanup,
+    classes: Iterable[MapClass],
+    decision: Decision = BY_VOTE,
+    edits: Iterable[MapEdit] = (),
+) -> str:
     """The same for as long as the exported map would be."""
     left_out = sorted(entry.code for entry in classes if entry.left_out)
-    return _signature(model and model.digest, ground_signature(scene), cleanup, left_out)
+    made = (
+        (zlib.crc32(source.geotiff), source.codes)
+        if isinstance(source, GivenMap)
+        else source and source.digest
+    )
+    corrections = [
+        (zlib.crc32(edit.ground.ends.astype("<i8").tobytes()), edit.to, edit.only) for edit in edits
+    ]
+    return _signature(made, ground_signature(scene), cleanup, left_out, decision, corrections)
 
 
 def _signature(*parts: object) -> str:

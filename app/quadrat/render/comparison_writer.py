@@ -15,7 +15,7 @@ from quadrat.render.map_sheet import MapSheet
 from quadrat.render.painting import Figure, picture, png_bytes
 from quadrat.workflow.experiments import comparison_tables as tables
 from quadrat.workflow.experiments.comparison import KAPPA, MEASURES, Comparison, mean, spread
-from quadrat.workflow.reporting.assessment import write_matrix_csv
+from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 
 _RECORDS = {
     "summary.csv": tables.summary_records,

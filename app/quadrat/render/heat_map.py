@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from quadrat.accuracy.confusion import ConfusionMatrix, ratio
 from quadrat.legend import MapClass
@@ -23,9 +23,11 @@ from quadrat.render.painting import (
     saved,
     text_width,
 )
+from quadrat.workflow.reporting.report_tables import percent
 
 _AGREEMENT, _CONFUSION = "#0b6aa2", "#c8500a"
 _SMALLEST_TEXT = 0.55
+_MARGINS = 2
 
 
 class Cell(NamedTuple):
@@ -51,14 +53,24 @@ class HeatMap:
     classes: Sequence[MapClass]
     as_shares: bool = False
     """Shows percentages of the whole in place of counts."""
+    figures: ConfusionMatrix | None = None
+    """The matrix that the accuracies in the margins are read from, if the counts would misstate them."""
+    chosen: tuple[int, int] | None = None
+    """The map's and the reference's code of a cell to outline."""
 
     @property
     def entries(self) -> list[MapClass]:
         return self.matrix.classes_among(self.classes)
 
+    @property
+    def margin_titles(self) -> tuple[tuple[str, str], tuple[str, str]]:
+        """Of the last two columns, and of the last two rows."""
+        return (tr("Total"), tr("User's")), (tr("Total"), tr("Producer's"))
+
     def cells(self, theme: Theme) -> list[list[Cell]]:
-        """Shaded by share of the row, so that small classes show; the root brings out slight confusion."""
+        """With the margins. Shaded by share of the row, so that small classes show."""
         counts = self.matrix.counts
+        # The root brings out slight confusion.
         strengths = np.sqrt(np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True))))
         values = 100 * self.matrix.shares if self.as_shares else counts
 
@@ -73,13 +85,30 @@ class HeatMap:
             text = ("<0.1" if value < 0.05 else f"{value:.1f}") if self.as_shares else f"{value:,}"
             return Cell(text, fill, QColor("#ffffff" if brightness < 0.54 else "#11181c"))
 
-        return [[cell(row, column) for column in range(len(counts))] for row in range(len(counts))]
+        def margin(*texts: str) -> list[Cell]:
+            return [
+                Cell(text, theme.tint(theme.text, 0.09 * bool(text)), QColor(theme.text)) for text in texts
+            ]
+
+        def total(value: float) -> str:
+            return f"{value:.1f}" if self.as_shares else f"{value:,}"
+
+        figures, places = self.figures or self.matrix, range(len(counts))
+        return [
+            *(
+                [cell(row, column) for column in places]
+                + margin(total(values[row].sum()), percent(figures.users[row]))
+                for row in places
+            ),
+            margin(*map(total, values.sum(axis=0)), total(values.sum()), ""),
+            margin(*map(percent, figures.producers), "", percent(figures.overall_accuracy)),
+        ]
 
     def height(self, width: float, font: QFont) -> float:
         if not len(self.matrix.codes):
             return 0
         layout = self._layout(width, np.inf, font)
-        return layout.top + len(self.matrix.codes) * layout.cell_height
+        return layout.top + (len(self.matrix.codes) + _MARGINS) * layout.cell_height
 
     def cell_at(self, point: QPointF, area: QRectF, font: QFont) -> tuple[int, int] | None:
         """The map's and the reference's code under a point of the figure as painted in `area`."""
@@ -121,7 +150,26 @@ class HeatMap:
                     draw_upright_label(painter, above, entry.name, theme.text, LEFT)
                 else:
                     draw_label(painter, above, entry.name, theme.text, CENTRE)
-            self._paint_cells(painter, grid, font, theme)
+            for index, (column, row) in enumerate(
+                zip(*self.margin_titles, strict=True) if named else (), len(entries)
+            ):
+                draw_label(
+                    painter,
+                    QRectF(0, top + index * height, left - 0.2 * unit, height),
+                    row,
+                    theme.muted,
+                    RIGHT,
+                )
+                above = QRectF(left + index * width, 1.2 * unit, width, top - 1.3 * unit)
+                if upright:
+                    draw_upright_label(painter, above, column, theme.muted, LEFT)
+                else:
+                    draw_label(painter, above.adjusted(0, 0, 0, -unit), column, theme.muted, CENTRE)
+            self._paint_cells(painter, grid.adjusted(0, 0, _MARGINS * width, _MARGINS * height), font, theme)
+            if self.chosen and set(self.chosen) <= set(self.matrix.codes.tolist()):
+                down, across = np.searchsorted(self.matrix.codes, self.chosen).tolist()
+                painter.setPen(QPen(QColor(theme.text), 2))
+                painter.drawRect(QRectF(left + across * width, top + down * height, width, height))
 
     def _paint_cells(self, painter: QPainter, grid: QRectF, font: QFont, theme: Theme) -> None:
         cells = self.cells(theme)
@@ -140,9 +188,15 @@ class HeatMap:
                     draw_label(painter, box.adjusted(-width, 0, width, 0), cell.text, cell.ink, CENTRE)
 
     def _layout(self, width: float, height: float, font: QFont) -> _Layout:
-        unit, count = line_height(font), len(self.matrix.codes)
-        widest = max(text_width(font, entry.name) for entry in self.entries) + 1
-        left = min(widest + 2.5 * unit, 0.36 * width)
+        unit, count = line_height(font), len(self.matrix.codes) + _MARGINS
+        widest = (
+            max(
+                text_width(font, name)
+                for name in (*(entry.name for entry in self.entries), self.margin_titles[0][1])
+            )
+            + 1
+        )
+        left = min(max(widest + 2.5 * unit, text_width(font, self.margin_titles[1][1]) + unit), 0.36 * width)
         cell_width = min((width - left) / count, max(5 * unit, min(widest + unit, 12 * unit)))
         lines = widest / (cell_width - 4)
         upright = lines > 1 and (cell_width < 6 * unit or lines > 2.4)
@@ -153,7 +207,7 @@ class HeatMap:
         )
         top = names + 2.3 * unit
         roomy = count <= 8 or widest + 2.5 * unit > left
-        cell_height = min((height - top) / count, unit * (2.1 if roomy else 1.5), 1.5 * cell_width)
+        cell_height = min((height - top) / count, unit * (1.8 if roomy else 1.5), 1.5 * cell_width)
         if min(cell_height, cell_width) >= _SMALLEST_TEXT * unit:
             return _Layout(left, top, cell_width, cell_height, upright)
         edge = 2.2 * unit

@@ -1,6 +1,7 @@
 """A report as a run of headings, paragraphs, tables and figures, which HTML and PDF each lay out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -9,22 +10,22 @@ import numpy as np
 from quadrat import __version__
 from quadrat.accuracy.confusion import kappa_grade
 from quadrat.accuracy.kinds import AccuracyKind
-from quadrat.accuracy.sample import Frame
-from quadrat.io.class_map import ClassMap
+from quadrat.accuracy.strata import Frame
+from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.legend import MapClass
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 from quadrat.progress import Progress, part
 from quadrat.render.heat_map import HeatMap
 from quadrat.render.line_chart import LineChart, Series
-from quadrat.render.map_figure import MapFigure
+from quadrat.render.map_figure import MapFigure, SourcePicture
 from quadrat.render.painting import Figure
 from quadrat.scene.scene import Scene
 from quadrat.workflow.reporting import report_tables as tables
 from quadrat.workflow.reporting.assessment import Accuracy, frame_of
+from quadrat.workflow.reporting.map_notes import sheet_notes
 from quadrat.workflow.reporting.report import (
     Learning,
     ReportContent,
-    grid_description,
     methods_paragraph,
     references,
 )
@@ -62,22 +63,42 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
     codes = {entry.code for entry in classes}
     frame = Frame({code: frame.strata[code] for code in frame.strata if code in codes}, frame.in_hectares)
     accuracies = content.ranked_accuracies
+    scene = content.scene
+    source = SourcePicture.of(scene) if scene and not scene.is_table else None
+    confidence = ConfidenceMap(content.confidence_path, class_map.grid) if content.confidence_path else None
+    subtitle = tr("Classification and accuracy report, {date}", date=date.today().isoformat())
     blocks: list[ReportBlock] = [
         Text("title", content.title),
-        Text("subtitle", tr("Classification and accuracy report, {date}", date=date.today().isoformat())),
+        Text("subtitle", " · ".join(filter(None, (subtitle, content.author)))),
+        *(Text("body", line) for line in content.notes.splitlines() if line.strip()),
         *_opening(accuracies, frame),
-        Picture(MapFigure.of(class_map, classes), tr("The class map, with its scale bar and legend")),
-        Text("note", f"{content.map_path.name}: {grid_description(class_map.grid)}"),
+        Picture(
+            MapFigure.of(class_map, classes, source=source, confidence=confidence),
+            tr("The class map, with its scale bar and legend"),
+        ),
+        *(Text("note", note) for note in sheet_notes(content, class_map)),
     ]
     progress(1)
-    if frame.strata:
+    if accuracies and accuracies[0].estimates:
+        caption = tr(
+            "Quote the estimated area: it corrects the map for the errors that the sample found. "
+            "The true area "
+            "lies in the interval with 95% confidence."
+        )
+        blocks += [Text("heading", tr("Area of each class")), Text("caption", caption)]
+        blocks.append(
+            tables.area_table(accuracies[0], classes, _with_left_out(frame, accuracies[0], classes))
+        )
+    elif frame.strata:
         blocks += [
             Text("heading", tr("Classes")),
             Text("caption", tr("What the map shows. A count of pixels carries the map's errors with it.")),
             tables.map_table(frame, classes, content.learning.label_counts if content.learning else {}),
         ]
     for accuracy in accuracies:
-        blocks += _accuracy(accuracy, classes, in_full=accuracy is accuracies[0])
+        # Beside a better figure, cross-validation would only mislead. The methods give it.
+        if accuracy is accuracies[0] or accuracy.kind is not AccuracyKind.CROSS_VALIDATION:
+            blocks += _accuracy(accuracy, classes)
     if content.learning is not None:
         blocks += _spectra(content.learning, content.scene, classes)
         blocks += _learning_curve(content.learning)
@@ -89,8 +110,20 @@ def colophon() -> str:
     return tr("Made with Quadrat {version}", version=__version__)
 
 
+def _with_left_out(frame: Frame, accuracy: Accuracy, classes: Sequence[MapClass]) -> Frame:
+    """The file has no pixels of the ground that it leaves out, so those are the sampled map's."""
+    sampled = accuracy.sampling.classes.strata if accuracy.sampling else {}
+    left_out = {
+        entry.code: sampled[entry.code] for entry in classes if entry.left_out and entry.code in sampled
+    }
+    left_out |= {
+        code: own for code, own in sampled.items() if accuracy.sampling and not accuracy.sampling.design
+    }
+    return replace(frame, strata={**left_out, **frame.strata})
+
+
 def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[ReportBlock]:
-    whole = tables.area_text(sum(stratum.area for stratum in frame.strata.values()), frame)
+    whole = tables.area_text(frame.area, frame)
     extent = [
         (tr("{area} ha", area=whole), tr("Area mapped"))
         if frame.in_hectares
@@ -103,13 +136,15 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[ReportBlo
         return
     best = accuracies[0]
     name = {
-        AccuracyKind.DESIGN_BASED: tr("Overall accuracy, 95% interval"),
+        AccuracyKind.DESIGN_BASED: tr("Overall accuracy"),
         AccuracyKind.REFERENCE: tr("Agreement with reference"),
         AccuracyKind.CROSS_VALIDATION: tr("Cross-validation only"),
     }[best.kind]
     kappa = best.figures.kappa
-    grade = tr("Kappa: {grade}", grade=kappa_grade(kappa))
-    yield KeyFigures([(tables.overall_text(best), name), (tables.kappa_text(kappa), grade), *extent])
+    second = (tables.kappa_text(kappa), tr("Kappa: {grade}", grade=kappa_grade(kappa)))
+    if best.estimates:
+        second = (tables.bounds_text(best.estimates.overall), tr("Its 95% interval"))
+    yield KeyFigures([(tables.percent(best.figures.overall_accuracy), name), second, *extent])
     if best.sampling is None:
         yield Text(
             "note",
@@ -131,14 +166,11 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[ReportBlo
         yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.title, count=best.matrix.total))
 
 
-def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) -> Iterator[ReportBlock]:
+def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[ReportBlock]:
     yield Text("heading", str(accuracy.title))
     yield Text("body", str(accuracy.explanation))
     yield tables.summary_table(accuracy)
     yield from (Text("note", str(remark)) for remark in accuracy.remarks)
-    # Beside a better figure, the details of cross-validation would only mislead.
-    if accuracy.kind is AccuracyKind.CROSS_VALIDATION and not in_full:
-        return
     yield Text("subheading", tr("Accuracy of each class"))
     yield Text(
         "caption",
@@ -148,26 +180,19 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass], in_full: bool) ->
         ),
     )
     yield tables.class_table(accuracy, classes)
-    if accuracy.estimates is not None:
-        yield Text("subheading", tr("Area of each class"))
-        yield Text(
-            "caption",
-            tr(
-                "The estimated area corrects the map for the errors found in the sample. The "
-                "cautious range also "
-                "allows for a class lying unseen in a large stratum: rely on it for rare classes."
-            ),
-        )
-        yield tables.area_table(accuracy, classes)
     yield Text("subheading", tr("Confusion matrix, in pixels"))
-    yield Text(
-        "caption",
-        tr(
-            "Rows are the map and columns the reference. Blue is agreement and orange is confusion, "
-            "the darker the larger its share of the row."
-        ),
+    caption = tr(
+        "Rows are the map and columns the reference. Blue is agreement and orange is confusion, "
+        "the darker the larger its share of the row."
     )
-    yield Picture(HeatMap(accuracy.matrix, classes), tr("Confusion matrix, in pixels"))
+    if accuracy.estimates is not None:
+        caption = paragraph(
+            caption, tr("The accuracies in the margins are weighted by area, as in the next matrix.")
+        )
+    yield Text("caption", caption)
+    yield Picture(
+        HeatMap(accuracy.matrix, classes, figures=accuracy.figures), tr("Confusion matrix, in pixels")
+    )
     if accuracy.estimates is not None:
         title = tr("Confusion matrix, in percent of the area")
         yield Text("subheading", title)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QPen, QTextLayout
 
@@ -28,7 +29,10 @@ _BODY = QRectF(60, 56, 674, 996)
 _FOOTER = QRectF(60, 1070, 674, 18)
 _TALLEST_FIGURE = 770
 _PADDING, _SWATCH_ROOM, _TABLE_LINE = 7, 18, 15
-_MOST_ROWS_KEPT_WHOLE = 20
+_MOST_ROWS_KEPT_WHOLE = 8
+_MOST_STRETCH = 1.8
+_SQUEEZES = (1, 0.92, 0.85, 0.78)
+_FULL_ENOUGH = 0.8
 _MUTED = PAPER.muted.name()
 # Size, boldness, colour, space above, and whether it stays on the page of what follows.
 _STYLES = {
@@ -36,7 +40,7 @@ _STYLES = {
     "subtitle": (13, False, _MUTED, 0, True),
     "heading": (18, True, ACCENT, 26, True),
     "subheading": (14, True, PAPER.text, 20, True),
-    "body": (12, False, PAPER.text, 6, True),
+    "body": (12, False, PAPER.text, 6, False),
     "caption": (11, False, _MUTED, 3, True),
     "note": (11, False, _MUTED, 6, False),
 }
@@ -55,7 +59,7 @@ class _Strip:
 
 
 def report_pdf(title: str, blocks: Sequence[ReportBlock]) -> bytes:
-    pages = _paginate([strip for block in blocks for strip in _strips(block)])
+    pages = _evenly_filled(blocks)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -78,16 +82,49 @@ def report_pdf(title: str, blocks: Sequence[ReportBlock]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _paginate(strips: Sequence[_Strip]) -> list[list[tuple[float, _Strip]]]:
+Page = list[tuple[float, _Strip]]
+"""Each strip with its top."""
+
+
+def _evenly_filled(blocks: Sequence[ReportBlock]) -> list[Page]:
+    """Figures are squeezed, or pages ended early, as little as it takes to leave no page half empty."""
+    fixed = [[] if isinstance(block, Picture) else list(_strips(block)) for block in blocks]
+    layouts = []
+    for squeeze in _SQUEEZES:
+        strips = [
+            strip
+            for block, own in zip(blocks, fixed, strict=True)
+            for strip in own or _strips(block, squeeze)
+        ]
+        layouts += [_paginate(strips, share * _BODY.height()) for share in np.linspace(1, 0.7, 11).tolist()]
+    best = max(layouts, key=lambda pages: min(_FULL_ENOUGH, *map(_fill, pages)))
+    return [_spread(page) for page in best]
+
+
+def _fill(page: Page) -> float:
+    return (page[-1][0] + page[-1][1].height) / _BODY.height()
+
+
+def _spread(page: Page) -> Page:
+    """With its spare room shared among the gaps before headings and figures."""
+    gaps = np.array([0, *(strip.space_above * (strip.space_above >= 12) for _, strip in page[1:])])
+    stretch = min((1 - _fill(page)) * _BODY.height() / max(gaps.sum(), 1), _MOST_STRETCH - 1)
+    return [
+        (top + shift, strip)
+        for (top, strip), shift in zip(page, (stretch * gaps.cumsum()).tolist(), strict=True)
+    ]
+
+
+def _paginate(strips: Sequence[_Strip], room: float) -> list[Page]:
     # For each strip, the height from above it to the next place where a page may end.
     needs = [0.0] * (len(strips) + 1)
     for index, strip in reversed(list(enumerate(strips))):
         needs[index] = strip.space_above + strip.height + (needs[index + 1] if strip.with_next else 0)
-    pages: list[list[tuple[float, _Strip]]] = [[]]
+    pages: list[Page] = [[]]
     top = 0.0
     for strip, need in zip(strips, needs, strict=False):
         wanted = need if need <= _BODY.height() else strip.space_above + strip.height
-        if pages[-1] and top + wanted > _BODY.height():
+        if pages[-1] and top + wanted > room:
             pages.append([(0, strip.headings)] if strip.headings else [])
             top = strip.headings.height if strip.headings else 0
         top += strip.space_above if pages[-1] else 0
@@ -96,18 +133,21 @@ def _paginate(strips: Sequence[_Strip]) -> list[list[tuple[float, _Strip]]]:
     return pages
 
 
-def _strips(block: ReportBlock) -> Iterator[_Strip]:
+def _strips(block: ReportBlock, squeeze: float = 1) -> Iterator[_Strip]:
     match block:
         case Text(style, text):
             size, bold, colour, space_above, with_next = _STYLES[style]
             layout = _wrapped(text, paper_font(size, bold), _BODY.width())
-            height = layout.lineCount() * _leading(layout.font())
-            yield _Strip(height, partial(_paint_text, layout, colour), space_above, with_next)
+            count = layout.lineCount()
+            for line in range(count):
+                holds_on = with_next or (line < count - 1 and (count < 6 or line in (0, count - 2)))
+                paint_line = partial(_paint_line, layout, line, colour)
+                yield _Strip(_leading(layout.font()), paint_line, space_above * (line == 0), holds_on)
         case KeyFigures(entries):
             yield _Strip(64, partial(_paint_key_figures, entries), 14)
         case Picture(figure, _):
             height = figure.height(_BODY.width(), paper_font())
-            scale = min(_TALLEST_FIGURE / height, 1) if height else 1
+            scale = min(_TALLEST_FIGURE / height, 1) * squeeze if height else 1
 
             def paint(painter: QPainter, area: QRectF) -> None:
                 painter.translate(area.left() + area.width() * (1 - scale) / 2, area.top())
@@ -140,9 +180,9 @@ def _wrapped(text: str, font: QFont, width: float) -> QTextLayout:
     return layout
 
 
-def _paint_text(layout: QTextLayout, colour: str, painter: QPainter, area: QRectF) -> None:
+def _paint_line(layout: QTextLayout, line: int, colour: str, painter: QPainter, area: QRectF) -> None:
     painter.setPen(QColor(colour))
-    layout.draw(painter, area.topLeft())
+    layout.lineAt(line).draw(painter, area.topLeft() - QPointF(0, line * area.height()))
 
 
 def _paint_key_figures(entries: Sequence[tuple[str, str]], painter: QPainter, area: QRectF) -> None:

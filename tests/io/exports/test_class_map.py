@@ -144,7 +144,7 @@ def test_clean_up_shows_no_seam_and_never_fills_a_left_out_class(tmp_path, codes
         tmp_path / "map.tif",
         codes,
         classes=classes,
-        confidence=np.full_like(codes, 80),
+        confidence=np.uint8(80) * (codes > 0),
         confidence_path=tmp_path / "sure.tif",
         cleanup=cleanup,
     )

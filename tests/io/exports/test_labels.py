@@ -49,7 +49,7 @@ def test_labels_read_back_the_same(tmp_path, grid, suffix):
     )
     assert not labels.notes
     if suffix != ".txt":
-        assert labels.groups.tolist() == groups.tolist()
+        assert dict(zip(labels.pixels, labels.groups, strict=True)) == dict(zip(PIXELS, groups, strict=True))
 
 
 @pytest.mark.parametrize("suffix", LABEL_SUFFIXES)

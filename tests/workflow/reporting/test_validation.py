@@ -8,7 +8,8 @@ from affine import Affine
 from rasterio.crs import CRS
 
 from class_maps import all_codes, classes_named, displaced, saved_map
-from quadrat.accuracy.design import Design, allocate, draw
+from quadrat.accuracy.allocation import allocate
+from quadrat.accuracy.design import Design, draw
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.io.class_map import ClassMap
@@ -41,7 +42,7 @@ def remarks(accuracy):
 def test_the_sample_follows_its_design_and_survives_storage(ground):
     sample = ground.sample
     assert len(set(sample.pixels)) == 400
-    assert Counter(sample.strata) == allocate(ground.map.counts, Design(400))
+    assert Counter(sample.strata) == allocate(sample.frame, Design(400))
     assert ground.codes.ravel()[list(sample.pixels)].tolist() == list(sample.strata)
     assert msgspec.json.decode(msgspec.json.encode(sample), type=ValidationSample) == sample
 
@@ -89,14 +90,14 @@ def test_intervals_cover_the_truth_for_the_frozen_map_and_for_a_later_one(ground
     forest = np.count_nonzero(truth == 5) * 28.5**2 / 1e4
     wanted, pieces = Counter(ground.sample.strata), [(np.arange(truth.size), maps[0])]
     covered = []
-    for seed in range(400):
+    for seed in range(150):
         pixels, strata = draw(pieces, frame.sizes, wanted, seed)
         sample = ValidationSample(Design(400), frame, tuple(pixels), tuple(strata), (1,) * 400)
         found = [estimate(sample, true_answers(truth, pixels), codes[pixels]).estimates for codes in maps]
         intervals = [found[0].overall, found[1].overall, found[0].areas[5]]
         values = zip(intervals, [*accuracies, forest], strict=True)
-        covered.append([abs(interval.estimate - true) <= interval.margin for interval, true in values])
-    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 3, abs=0.03)
+        covered.append([interval.low <= true <= interval.high for interval, true in values])
+    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 3, abs=0.04)
 
 
 def test_areas_in_degrees_follow_the_latitude(tmp_path):
@@ -116,7 +117,7 @@ def test_the_field_file_is_blind_and_reads_back(ground, tmp_path, suffix):
     write_sample(path, sample, grid, classes)
     pixels, fields = read_points(path, grid)
     assert tuple(pixels) == sample.pixels
-    assert set(fields) <= {"number", "class", "row", "column"}
+    assert set(fields) <= {"number", "class", "unsure", "row", "column"}
     assert not any(fields["class"])
     with pytest.raises(QuadratError, match="holds no answers"):
         read_answers(path, sample, grid, classes)

@@ -12,6 +12,7 @@ from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
+    from quadrat.accuracy.intervals import Interval
     from quadrat.workflow.reporting.assessment_of_files import Assessment
     from quadrat.workflow.reporting.report_tables import Table
 
@@ -36,6 +37,14 @@ def run(
             "accuracies and areas with 95% intervals.",
         ),
     ] = False,
+    strata: Annotated[
+        Path | None,
+        typer.Option(
+            "--strata",
+            help="A raster of the sample's strata, where they are not the map's classes. Implies "
+            "--stratified.",
+        ),
+    ] = None,
     pairs: Annotated[
         list[str] | None,
         typer.Option(
@@ -54,18 +63,26 @@ def run(
     matrix: Annotated[
         Path | None, typer.Option("--matrix", help="Write the confusion matrix as CSV.")
     ] = None,
+    accuracies: Annotated[
+        Path | None, typer.Option("--accuracies", help="Write the accuracies as CSV.")
+    ] = None,
+    areas: Annotated[Path | None, typer.Option("--areas", help="Write the areas as CSV.")] = None,
     png: Annotated[Path | None, typer.Option("--png", help="Write the map and its legend as a PNG.")] = None,
     title: Annotated[str | None, typer.Option("--title", help="The report's title.")] = None,
+    author: Annotated[str, typer.Option("--author", help="The report's author.")] = "",
+    notes: Annotated[str, typer.Option("--notes", help="A text for the report's first page.")] = "",
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Score a class map against reference labels."""
     from quadrat.api.assessing import assess
     from quadrat.io.outputs import check_outputs
-    from quadrat.workflow.reporting.report import REPORT_SUFFIXES
+    from quadrat.workflow.reporting import csv_tables
+    from quadrat.workflow.reporting.report import REPORT_SUFFIXES, ReportContent
 
-    reports, inputs = reports or [], [map_path, *reference, *(exclude or ())]
-    outputs = [(path, REPORT_SUFFIXES) for path in reports] + [(matrix, (".csv",)), (png, (".png",))]
+    reports, inputs = reports or [], [map_path, *reference, *(exclude or ()), *filter(None, [strata])]
+    outputs = [(path, REPORT_SUFFIXES) for path in reports] + [(png, (".png",))]
+    outputs += [(path, (".csv",)) for path in (matrix, accuracies, areas)]
     for path, suffixes in outputs:
         if path is not None and path.suffix.lower() not in suffixes:
             raise QuadratError(
@@ -81,42 +98,36 @@ def run(
             label_options=label_choices.options(),
             exclude=exclude or (),
             stratified=stratified,
+            strata=strata,
             pairs=pairs or (),
             unclassified=unclassified or (),
             progress=progress,
         )
-    _write(assessment, inputs, reports, matrix, png, title or map_path.stem)
+    accuracy, classes = assessment.accuracy, assessment.classes
+    if reports:
+        from quadrat.render.report_writer import write_report
+
+        content = ReportContent(
+            title or map_path.stem, map_path, [accuracy], classes, author=author, notes=notes
+        )
+        with progress_bar(tr("Writing the report")) as progress:
+            write_report(content, *reports, inputs=inputs, progress=progress)
+    if png:
+        from quadrat.render.map_figure import write_map_png
+
+        write_map_png(map_path, png, inputs, classes)
+    if matrix:
+        csv_tables.write_matrix_csv(matrix, accuracy.matrix, classes, inputs)
+    if accuracies:
+        csv_tables.write_accuracy_csv(accuracies, accuracy, classes, inputs)
+    if areas:
+        csv_tables.write_areas_csv(areas, assessment.mapped, accuracy, classes, inputs)
     if as_json:
         print_json(_without_nan(_result(assessment)))
     else:
         _print(assessment)
     for note in assessment.accuracy.remarks:
         (remark if as_json else say)(note)
-
-
-def _write(
-    assessment: "Assessment",
-    inputs: list[Path],
-    reports: list[Path],
-    matrix: Path | None,
-    png: Path | None,
-    title: str,
-) -> None:
-    from quadrat.workflow.reporting.assessment import write_matrix_csv
-
-    if reports:
-        from quadrat.render.report_writer import write_report
-        from quadrat.workflow.reporting.report import ReportContent
-
-        content = ReportContent(title, inputs[0], [assessment.accuracy], assessment.classes)
-        with progress_bar(tr("Writing the report")) as progress:
-            write_report(content, *reports, inputs=inputs, progress=progress)
-    if png:
-        from quadrat.render.map_figure import write_map_png
-
-        write_map_png(inputs[0], png, inputs, assessment.classes)
-    if matrix:
-        write_matrix_csv(matrix, assessment.accuracy.matrix, assessment.classes, inputs)
 
 
 def _result(assessment: "Assessment") -> dict[str, Any]:
@@ -137,7 +148,8 @@ def _result(assessment: "Assessment") -> dict[str, Any]:
         "quantity_disagreement": figures.quantity_disagreement,
         "allocation_disagreement": figures.allocation_disagreement,
         "pixels": accuracy.matrix.total,
-        "unclassified": accuracy.matrix.unclassified,
+        "unclassified": assessment.unclassified,
+        "shared_fields": accuracy.shared_fields,
         "excluded": assessment.excluded,
         "unanswered": assessment.unanswered,
         "pairing": assessment.pairing,
@@ -150,8 +162,9 @@ def _result(assessment: "Assessment") -> dict[str, Any]:
         entry.name: {
             "estimate": estimates.areas[entry.code].estimate,
             "ci": estimates.areas[entry.code].margin,
-            "cautious_range": estimates.area_ranges[entry.code],
-            "mapped_pixels": frame.sizes.get(entry.code, 0),
+            "interval": _bounds(estimates.areas[entry.code]),
+            "cautious_range": _bounds(estimates.areas[entry.code]),
+            "mapped_pixels": assessment.mapped.sizes.get(entry.code, 0),
         }
         for entry in entries
     }
@@ -159,12 +172,21 @@ def _result(assessment: "Assessment") -> dict[str, Any]:
         "overall_accuracy_ci": estimates.overall.margin,
         "users_accuracy_ci": {entry.name: estimates.users[entry.code].margin for entry in entries},
         "producers_accuracy_ci": {entry.name: estimates.producers[entry.code].margin for entry in entries},
+        "overall_accuracy_interval": _bounds(estimates.overall),
+        "users_accuracy_interval": {entry.name: _bounds(estimates.users[entry.code]) for entry in entries},
+        "producers_accuracy_interval": {
+            entry.name: _bounds(estimates.producers[entry.code]) for entry in entries
+        },
         "kappa_from_counts": accuracy.matrix.kappa,
         "area_shares": figures.shares.tolist(),
         "cant_tell": accuracy.sampling.cant_tell,
         "area_ha": areas if frame.in_hectares else None,
         "area_pixels": None if frame.in_hectares else areas,
     }
+
+
+def _bounds(interval: "Interval") -> list[float] | None:
+    return None if math.isnan(interval.low) else [interval.low, interval.high]
 
 
 def _without_nan(result: dict[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """`quadrat export`."""
 
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -20,11 +21,19 @@ def run(
         Literal["gpkg", "csv", "txt"] | None,
         typer.Option(help="Write just the labels, in this format (txt is ENVI ROI text). It needs no image."),
     ] = None,
+    title: Annotated[str | None, typer.Option(help="The report's title.")] = None,
+    author: Annotated[str | None, typer.Option(help="The report's author.")] = None,
+    notes: Annotated[str | None, typer.Option(help="A text for the report's first page.")] = None,
+    probabilities: Annotated[
+        bool | None,
+        typer.Option("--probabilities/--no-probabilities", help="Also write each class's probability."),
+    ] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a project's map, labels, validation sample and report."""
+    """Write a project's map, labels, validation sample and report. Options left out are as in the project."""
     from quadrat.io.outputs import output_folder
+    from quadrat.project.documents import ReportDetails
     from quadrat.project.project import Project
     from quadrat.render import delivery
     from quadrat.workflow.session.results import LabelExport, Results
@@ -48,6 +57,14 @@ def run(
             labels.write(written[0])
     else:
         with closing(open_project(project, {first_file: scene} if scene else {}, read_only=True)) as session:
+            given: dict[str, Any] = {
+                "title": title,
+                "author": author,
+                "notes": notes,
+                "probabilities": probabilities,
+            }
+            chosen = {name: value for name, value in given.items() if value is not None}
+            session.project.store(replace(session.project.document(ReportDetails), **chosen))
             with progress_bar("Training") as progress:
                 result = Rounds(session).job(ask=False)(progress)
             with progress_bar("Exporting") as progress:

@@ -1,22 +1,16 @@
 """Designing a validation sample."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from quadrat.accuracy.design import (
-    MAX_SAMPLE_SIZE,
-    USUAL_MINIMUM,
-    Allocation,
-    Design,
-    allocate,
-    expected_margin,
-    proposed_size,
-)
+from quadrat.accuracy.allocation import allocate, expected_margin, proposed_size, suited
+from quadrat.accuracy.design import MAX_SAMPLE_SIZE, USUAL_MINIMUM, Allocation, Design
+from quadrat.accuracy.strata import Frame
 from quadrat.gui.dialogs.dialog import Dialog, form
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.widgets import choice, label, number
-from quadrat.legend import MapClass
+from quadrat.legend import MapClass, unclassified_ground
 from quadrat.messages import tr
 
 
@@ -24,19 +18,19 @@ class DesignDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        strata: Mapping[int, int],
+        frame: Frame,
         classes: Sequence[MapClass],
         seed: int,
         then: Callable[[Design], object],
     ) -> None:
         super().__init__(parent, tr("Validate the map"))
-        self._strata, self._then = strata, then
-        self._classes = [entry for entry in classes if entry.code in strata]
+        self._frame, self._then = frame, then
+        self._classes = [entry for entry in (*classes, unclassified_ground()) if entry.code in frame.members]
         self.margin = QDoubleSpinBox(minimum=0.5, maximum=25, value=5, decimals=1, prefix="± ", suffix="%")
         self.margin.setAccessibleName(tr("Precision wanted"))
         self.margin.setKeyboardTracking(False)
         kinds = [
-            (tr("In proportion, with a minimum a class"), Allocation.MINIMUM),
+            (tr("Most where the map is unsure, with a minimum a class"), Allocation.MINIMUM),
             (tr("In proportion to area"), Allocation.PROPORTIONAL),
             (tr("Equally"), Allocation.EQUAL),
         ]
@@ -80,17 +74,19 @@ class DesignDialog(Dialog):
         design = self._design()
         self.minimum.setEnabled(design.allocation is Allocation.MINIMUM)
         self.sample_size.setValue(
-            proposed_size(self._strata, self.margin.value() / 100, design.allocation, design.minimum)
+            proposed_size(self._frame, self.margin.value() / 100, design.allocation, design.minimum)
         )
         self._show_allocation()
 
     def _show_allocation(self) -> None:
-        design, total = self._design(), sum(self._strata.values())
-        shares = allocate(self._strata, design)
+        design, sizes = self._design(), self._frame.by_class().sizes
+        frame, total = suited(self._frame, design), sum(sizes.values())
+        counts = allocate(frame, design)
+        shares = {code: sum(counts[each] for each in own) for code, own in frame.members.items()}
         self._table.show_rows(
             [tr("Class"), tr("Share of the map"), tr("In the sample")],
             [
-                [entry.name, f"{self._strata[entry.code] / total:.1%}", f"{shares[entry.code]:,}"]
+                [entry.name, f"{sizes[entry.code] / total:.1%}", f"{shares[entry.code]:,}"]
                 for entry in self._classes
             ],
             [entry.colour for entry in self._classes],
@@ -100,7 +96,7 @@ class DesignDialog(Dialog):
                 "With {size:,} pixels, expect overall accuracy to within ± {margin:.1%}. The sample can be "
                 "enlarged later.",
                 size=sum(shares.values()),
-                margin=expected_margin(self._strata, design),
+                margin=expected_margin(self._frame, design),
             )
         )
 

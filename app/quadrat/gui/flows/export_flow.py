@@ -25,7 +25,7 @@ from quadrat.render.map_figure import write_map_png
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.mapping import export_map
-from quadrat.workflow.reporting.assessment import write_matrix_csv
+from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 from quadrat.workflow.session.results import LabelExport, Results
 
 Writer = Callable[[Results, Path, Progress], object]

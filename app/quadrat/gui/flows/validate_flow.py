@@ -56,8 +56,6 @@ class ValidateFlow:
         tell(self._parent, text, {tr("Draw a new sample"): start}, QMessageBox.Icon.Question)
 
     def _freeze(self, result: RoundResult) -> None:
-        if result.training.model is None:
-            raise QuadratError("There is no map to validate yet. Label some pixels first.")
         self._state.tasks.add(
             tr("Freezing the map"), validating.freezing_job(self._session, result), self._design
         )
@@ -76,7 +74,7 @@ class ValidateFlow:
         earlier = self._session.sample
         DesignDialog(
             self._parent,
-            frozen.counts,
+            frozen.frame,
             frozen.description.classes,
             earlier.design.seed + 1 if earlier else 0,
             draw,

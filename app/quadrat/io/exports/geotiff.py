@@ -1,6 +1,6 @@
-"""Cloud-optimised GeoTIFFs of classes and of confidence."""
+"""Cloud-optimised GeoTIFFs of classes, of confidence and of probabilities."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -16,9 +16,10 @@ from quadrat.io.grid import Grid
 from quadrat.io.legends import NAME_TAG
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import tr
-from quadrat.progress import Progress, part
+from quadrat.progress import Progress, no_progress, part
 from quadrat.tiles import Window
 
+NO_PROBABILITY = 255
 _BLOCK_SIZE = 512
 # Higher levels take four times as long to save a tenth of the size.
 _DEFLATE_LEVEL = 3
@@ -41,13 +42,29 @@ def write_classes(
     tags = SubElement(band, "Metadata")
     for entry in classes:
         add_element(tags, "MDI", plain_text(entry.name), key=f"{NAME_TAG}{entry.value}")
-    _write(path, levels, band, grid)
+    _write(path, [(levels, band)], grid)
 
 
 def write_confidence(path: Path, confidence: RawBand, grid: Grid, progress: Progress) -> None:
     band = _raw_source(confidence)
     add_element(band, "Description", "Confidence (%)")
-    _write(path, _with_overviews(confidence, _mean, part(progress, 0, 0.3)), band, grid)
+    _write(path, [(_with_overviews(confidence, _mean, part(progress, 0, 0.3)), band)], grid)
+
+
+def write_probabilities(
+    path: Path, probabilities: Mapping[MapClass, RawBand], grid: Grid, progress: Progress
+) -> None:
+    """A band a class, in percent."""
+    bands = []
+    for number, (entry, raw) in enumerate(probabilities.items()):
+        progress(0.3 * number / len(probabilities))
+        band = _raw_source(raw, NO_PROBABILITY, number + 1)
+        add_element(band, "Description", plain_text(entry.name))
+        add_element(band, "UnitType", "%")
+        add_element(SubElement(band, "Metadata"), "MDI", entry.value, key="CLASS_VALUE")
+        # Overviews pick pixels, so that their bands still add up to 100.
+        bands.append((_with_overviews(raw, lambda first, *_others: first, no_progress), band))
+    _write(path, bands, grid)
 
 
 def _mean(*quarters: Array) -> Array:
@@ -70,11 +87,11 @@ def _with_overviews(level: RawBand, reduce: Callable[..., Array], progress: Prog
     return [level, *_with_overviews(half, reduce, part(progress, 0.75, 1))]
 
 
-def _raw_source(raw: RawBand) -> Element:
+def _raw_source(raw: RawBand, nodata: int = NO_CLASS, number: int = 1) -> Element:
     kind = {1: "Byte", 2: "UInt16", 4: "UInt32"}[raw.dtype.itemsize]
-    band = Element("VRTRasterBand", dataType=kind, band="1", subClass="VRTRawRasterBand")
+    band = Element("VRTRasterBand", dataType=kind, band=str(number), subClass="VRTRawRasterBand")
     add_element(band, "SourceFilename", raw.path.name, relativeToVRT="1")
-    add_element(band, "NoDataValue", NO_CLASS)
+    add_element(band, "NoDataValue", nodata)
     return band
 
 
@@ -88,13 +105,22 @@ def _describe(raw: RawBand, *parts: Element) -> Path:
     return path
 
 
-def _write(path: Path, levels: Sequence[RawBand], band: Element, grid: Grid) -> None:
-    for level in levels[1:]:
-        overview = SubElement(band, "Overview")
-        add_element(overview, "SourceFilename", _describe(level, _raw_source(level)).name, relativeToVRT="1")
-        add_element(overview, "SourceBand", 1)
+def _write(path: Path, bands: Sequence[tuple[Sequence[RawBand], Element]], grid: Grid) -> None:
+    """Each band comes as its levels, the finest first, and its description."""
+    for levels, band in bands:
+        levels[0].flush()
+        for level in levels[1:]:
+            overview = SubElement(band, "Overview")
+            add_element(
+                overview, "SourceFilename", _describe(level, _raw_source(level)).name, relativeToVRT="1"
+            )
+            add_element(overview, "SourceBand", 1)
+    last = bands[-1][0][0]
     # Absolute, so that GDAL cannot take the name for a connection string.
-    source, path = _describe(levels[0], *georeferencing(grid), band).absolute(), path.absolute()
+    source, path = (
+        _describe(last, *georeferencing(grid), *(band for _, band in bands)).absolute(),
+        path.absolute(),
+    )
     try:
         rasterio.shutil.copy(
             source,
@@ -109,9 +135,11 @@ def _write(path: Path, levels: Sequence[RawBand], band: Element, grid: Grid) -> 
         )
         # On a full disk GDAL cuts the file short and reports success. These pixels are the last it writes.
         with rasterio.open(path, num_threads="ALL_CPUS") as dataset:
-            for strip in levels[0].window.tiles(_BLOCK_SIZE, grid.width):
-                written = dataset.read(1, window=((strip.row, strip.row + strip.height), (0, grid.width)))
-                if not np.array_equal(written, levels[0].read(strip)):
+            for strip in last.window.tiles(_BLOCK_SIZE, grid.width):
+                written = dataset.read(
+                    len(bands), window=((strip.row, strip.row + strip.height), (0, grid.width))
+                )
+                if not np.array_equal(written, last.read(strip)):
                     raise OSError(tr("it does not read back as it was written"))
     # rasterio raises SystemError where GDAL fails without a message.
     except (CPLE_BaseError, SystemError) as error:

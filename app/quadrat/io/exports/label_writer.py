@@ -33,8 +33,12 @@ def write_labels(
     groups: Array | None = None,
     spectra: Array | None = None,
     inputs: Iterable[Path] = (),
+    drawn: Mapping[int, bytes] = {},
 ) -> None:
-    """The suffix picks the format. Answers with no class ("can't tell") are not labels, and are left out."""
+    """The suffix picks the format. Answers with no class ("can't tell") are not labels, and are left out.
+
+    In a GeoPackage a group of several pixels is one polygon: as it was drawn, if `drawn` has its WKB.
+    """
     if path.suffix.lower() not in LABEL_SUFFIXES:
         raise QuadratError(
             "{path}: labels are written as .gpkg, .csv or .txt (ENVI ROI text). End the name in one.",
@@ -61,7 +65,15 @@ def write_labels(
         fields["group"] = groups[known].astype(np.int64)
     if spectra is not None:
         fields |= {f"B{number}": band for number, band in enumerate(spectra.T, 1)}
-    write_points(path, grid, pixels, fields, inputs)
+    if (
+        path.suffix.lower() == ".gpkg"
+        and groups is not None
+        and len(np.unique(fields["group"])) < len(pixels)
+    ):
+        with staged(path, inputs=inputs) as [draft]:
+            _write_regions(draft, grid, pixels, fields, drawn)
+    else:
+        write_points(path, grid, pixels, fields, inputs)
 
 
 def write_points(
@@ -116,6 +128,30 @@ def _write_geopackage(path: Path, grid: Grid, columns: dict[str, Array]) -> None
 
     points = shapely.points(*map_positions(grid, columns["row"] + 0.5, columns["column"] + 0.5))
     append_rows(path, "points", columns, grid, "Point", shapely.to_wkb(points))
+
+
+def _write_regions(
+    path: Path, grid: Grid, pixels: Array, fields: dict[str, Array], drawn: Mapping[int, bytes]
+) -> None:
+    """One layer, so that it reads back whole. A GIS lists its polygons and its lone points apart."""
+    import shapely
+
+    from quadrat.io.exports.geopackage import append_rows, on_map
+    from quadrat.io.exports.outlines import region_outline
+
+    order = np.lexsort((pixels, fields["code"], fields["group"]))
+    starts = np.flatnonzero(
+        np.diff(fields["group"][order], prepend=-1) | np.diff(fields["code"][order], prepend=-1)
+    )
+    firsts, sizes = order[starts], np.diff(starts, append=len(order))
+    rows, columns = np.divmod(pixels[firsts], grid.width)
+    shapes = shapely.points(columns + 0.5, rows + 0.5)
+    for place in np.flatnonzero(sizes > 1):
+        own = pixels[order[starts[place] : starts[place] + sizes[place]]]
+        shapes[place] = region_outline(own, drawn.get(fields["group"][firsts[place]]), grid)
+    table = {name: fields[name][firsts] for name in ("class", "code", "colour", "group")} | {"pixels": sizes}
+    kind = "MultiPolygon" if (sizes > 1).all() else "Unknown"
+    append_rows(path, "labels", table, grid, kind, shapely.to_wkb(on_map(shapes, grid)))
 
 
 def _write_csv(path: Path, grid: Grid, columns: dict[str, Array]) -> None:

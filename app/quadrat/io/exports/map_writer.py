@@ -1,12 +1,13 @@
 """Writing a class map that arrives tile by tile."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.edits import MapEdit, edited_window
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import geotiff
 from quadrat.io.exports.envi_writer import envi_files, envi_header, envi_sidecars
@@ -33,7 +34,18 @@ class MapTile(NamedTuple):
     codes: Array
     """(rows, columns) uint8; 0 is nodata."""
     confidence: Array | None = None
-    """(rows, columns) uint8, in percent from 1 to 100; 0 is nodata."""
+    """(rows, columns) uint8, in percent; 0 is nodata. Above 0, it makes code 0 unclassified ground."""
+
+
+class ProbableTile(NamedTuple):
+    tile: MapTile
+    percent: Mapping[int, Array]
+    """(rows, columns) uint8 for each code that the model knows."""
+
+    def plane(self, code: int) -> Array:
+        """As a file holds it."""
+        assert self.tile.confidence is not None
+        return np.where(self.tile.confidence, self.percent.get(code, 0), np.uint8(geotiff.NO_PROBABILITY))
 
 
 def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
@@ -58,13 +70,14 @@ def check_map_output(
     *,
     grid: Grid | None = None,
     others: Sequence[Path] = (),
+    probabilities_path: Path | None = None,
 ) -> None:
     """Refuse now, before any training, what `write_class_map` could not or must not write.
 
     `others` are further outputs of the same job, which must not land on one of the map's files.
     """
     with explained(path):
-        paths, sidecars = _files(path, confidence_path)
+        paths, sidecars = _files(path, confidence_path, probabilities_path)
     check_outputs([*paths, *others], sidecars, inputs, overwrite)
     if grid and path.suffix.lower() in ENVI_SUFFIXES:
         envi_header(grid, ())
@@ -74,20 +87,23 @@ def write_class_map(
     path: Path,
     grid: Grid,
     classes: Sequence[MapClass],
-    tiles: Iterable[MapTile],
+    tiles: Iterable[MapTile | ProbableTile],
     *,
     confidence_path: Path | None = None,
+    probabilities_path: Path | None = None,
     cleanup: Cleanup = NO_CLEANUP,
+    edits: Sequence[MapEdit] = (),
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
     show_left_out: bool = False,
 ) -> dict[int, int]:
     """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too.
 
-    With `show_left_out`, the ground that the map leaves out is written as one more class.
+    With `show_left_out`, the ground that the map leaves out is written as one more class. Edits need tiles
+    with confidence, which tells them where there is data.
     """
     with explained(path):
-        paths, sidecars = _files(path, confidence_path)
+        paths, sidecars = _files(path, confidence_path, probabilities_path)
     suffix = path.suffix.lower()
     joined, joining = with_left_out_joined(classes)
     kept = joined if show_left_out else [entry for entry in classes if not entry.left_out]
@@ -100,13 +116,23 @@ def write_class_map(
         scratch.mkdir()
         if suffix in ENVI_SUFFIXES:
             drafts[1].write_bytes(envi_header(grid, shown).encode())
-        codes = RawBand(scratch / "codes", grid.height, grid.width)
-        confidence = RawBand(scratch / "confidence", grid.height, grid.width) if confidence_path else None
-        if show_left_out:
-            tiles = (tile._replace(codes=joining[tile.codes]) for tile in tiles)
-        _gather(tiles, () if show_left_out else classes, codes, confidence, part(progress, 0, gathered))
+
+        def band(name: str) -> RawBand:
+            return RawBand(scratch / name, grid.height, grid.width)
+
+        codes, confidence = band("codes"), band("confidence") if confidence_path or edits else None
+        by_value = sorted(classes, key=lambda entry: entry.value) if probabilities_path else []
+        probabilities = {entry: band(f"probability-{entry.code}") for entry in by_value}
+        _gather(tiles, codes, confidence, probabilities, part(progress, 0, gathered))
         if cleanup.halo:
             codes = _cleaned(codes, confidence, cleanup, classes, part(progress, gathered, written))
+        if edits or any(entry.left_out for entry in classes):
+            final = (
+                joining
+                if show_left_out
+                else without_left_out(np.arange(len(joining), dtype=np.uint8), classes)
+            )
+            _finish(codes, confidence, edits, final)
         counts = _count(codes, shown)
         if suffix == POLYGONS_SUFFIX:
             from quadrat.io.exports.polygons import write_polygons
@@ -118,14 +144,17 @@ def write_class_map(
             else:
                 geotiff.write_classes(drafts[0], codes, grid, shown, part(progress, written, 0.98))
             write_legend(drafts[0], grid, shown, counts)
-        if confidence:
-            geotiff.write_confidence(drafts[-1], confidence, grid, part(progress, 0.98, 1))
+        if confidence and confidence_path:
+            draft = drafts[paths.index(confidence_path)]
+            geotiff.write_confidence(draft, confidence, grid, part(progress, 0.98, 0.99))
+        if probabilities:
+            geotiff.write_probabilities(drafts[-1], probabilities, grid, part(progress, 0.99, 1))
         progress(1)
     return counts
 
 
-def _files(path: Path, confidence_path: Path | None) -> tuple[list[Path], list[Path]]:
-    """What an export writes, the map first and the confidence last, and the sidecars that go with them."""
+def _files(path: Path, *percent_paths: Path | None) -> tuple[list[Path], list[Path]]:
+    """What an export writes, the map first, and the sidecars that go with them."""
     suffix = path.suffix.lower()
     if suffix in GEOTIFF_SUFFIXES:
         paths, sidecars = [path], raster_sidecars(path)
@@ -140,29 +169,44 @@ def _files(path: Path, confidence_path: Path | None) -> tuple[list[Path], list[P
             "End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.",
             path=path,
         )
-    if confidence_path is None:
-        return paths, sidecars
-    if confidence_path.suffix.lower() not in GEOTIFF_SUFFIXES:
-        raise QuadratError("Confidence is written as a GeoTIFF. End {path} with .tif.", path=confidence_path)
-    return [*paths, confidence_path], sidecars + raster_sidecars(confidence_path)
+    for extra in filter(None, percent_paths):
+        if extra.suffix.lower() not in GEOTIFF_SUFFIXES:
+            raise QuadratError(
+                "Confidence and probabilities are written as GeoTIFFs. End {path} with .tif.", path=extra
+            )
+        paths, sidecars = [*paths, extra], sidecars + raster_sidecars(extra)
+    return paths, sidecars
 
 
 def _gather(
-    tiles: Iterable[MapTile],
-    classes: Sequence[MapClass],
+    tiles: Iterable[MapTile | ProbableTile],
     codes: RawBand,
     confidence: RawBand | None,
+    probabilities: Mapping[MapClass, RawBand],
     progress: Progress,
 ) -> None:
     done = 0
-    for tile in tiles:
-        kept = without_left_out(tile.codes, classes)
-        codes.write(tile.window, kept)
+    for each in tiles:
+        tile = each.tile if isinstance(each, ProbableTile) else each
+        codes.write(tile.window, tile.codes)
         if confidence:
             assert tile.confidence is not None
-            confidence.write(tile.window, tile.confidence * (kept != NO_CLASS))
+            confidence.write(tile.window, tile.confidence)
+        for entry, band in probabilities.items():
+            assert isinstance(each, ProbableTile)
+            band.write(tile.window, each.plane(entry.code))
         done += tile.window.size
         progress(done / codes.window.size)
+
+
+def _finish(codes: RawBand, confidence: RawBand | None, edits: Sequence[MapEdit], final: Array) -> None:
+    """Applies the edits, and then gives each code its `final` one."""
+    for strip in codes.strips():
+        values = codes.read(strip)
+        if confidence:
+            values, percent = edited_window(edits, strip, values, confidence.read(strip))
+            confidence.write(strip, percent * ((final[values] != NO_CLASS) | (values == NO_CLASS)))
+        codes.write(strip, final[values])
 
 
 def _cleaned(

@@ -1,13 +1,17 @@
 """Applying a model to a scene, tile by tile: for the view, and streamed to a file."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from quadrat.arrays import Mask
+import numpy as np
+
+from quadrat.arrays import Array, Mask
+from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
 from quadrat.features.samples import Samples
-from quadrat.io.exports.map_writer import NO_CLEANUP, MapTile, write_class_map
+from quadrat.io.exports.map_writer import NO_CLEANUP, MapTile, ProbableTile, write_class_map
 from quadrat.learning.classifiers.svm import Svm
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
@@ -16,21 +20,75 @@ from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 from quadrat.workflow.maps.feature_store import FeatureStore
-from quadrat.workflow.maps.threads import in_parallel
+from quadrat.workflow.maps.threads import Result, in_parallel
+
+
+def percentages(model: Model, samples: Samples, valid: Mask) -> Array:
+    """Each class's probability as (samples, the classifier's codes) uint8; 0 where a sample is not valid."""
+    percent = np.zeros((len(samples), len(model.classifier.codes)), np.uint8)
+    for rows, features in model.batches(samples, valid):
+        percent[rows] = np.rint(100 * model.classifier.probabilities(features))
+    return percent
+
+
+def decided(
+    model: Model, decision: Decision, samples: Samples, valid: Mask, percent: Array | None = None
+) -> tuple[Array, Array]:
+    """Each sample's code and confidence. `percent` spares working out the probabilities again."""
+    known = model.classifier.codes
+    decision, (codes, confidence) = decision.among(known), model.predict(samples, True, valid)
+    if percent is None and decision.target is not None:
+        percent = percentages(model, samples, valid)
+    assert confidence is not None
+    return decision.apply(codes, confidence, percent, known)
 
 
 def classified(
-    model: Model, window: Window, samples: Samples, valid: Mask, confidence: bool = True
+    model: Model,
+    window: Window,
+    samples: Samples,
+    valid: Mask,
+    confidence: bool = True,
+    decision: Decision = BY_VOTE,
 ) -> MapTile:
-    codes, percent = model.predict(samples, confidence, valid.ravel())
+    if not confidence and decision == BY_VOTE:
+        return MapTile(window, model.predict(samples, False, valid.ravel()).codes.reshape(valid.shape))
     return MapTile(
-        window, codes.reshape(valid.shape), None if percent is None else percent.reshape(valid.shape)
+        window, *(each.reshape(valid.shape) for each in decided(model, decision, samples, valid.ravel()))
     )
 
 
-def map_tiles(scene: Scene, model: Model, confidence: bool = False) -> Generator[MapTile]:
-    """The whole map, row by row. Workers read and classify while the caller writes."""
-    spatial = model.space.spatial
+def map_tiles(
+    scene: Scene,
+    model: Model,
+    confidence: bool = False,
+    decision: Decision = BY_VOTE,
+    within: Window | None = None,
+) -> Generator[MapTile]:
+    """The whole map, or a block of its tiles, row by row. Workers classify while the caller writes."""
+    return _over_scene(
+        scene, model, partial(classified, model, confidence=confidence, decision=decision), within
+    )
+
+
+def probable_tiles(
+    scene: Scene, model: Model, decision: Decision = BY_VOTE, within: Window | None = None
+) -> Generator[ProbableTile]:
+    """As `map_tiles`, with each class's probability."""
+
+    def work(window: Window, samples: Samples, valid: Mask) -> ProbableTile:
+        percent = percentages(model, samples, valid.ravel())
+        both = decided(model, decision, samples, valid.ravel(), percent)
+        planes = zip(model.classifier.codes.tolist(), percent.T.reshape(-1, *valid.shape), strict=True)
+        return ProbableTile(MapTile(window, *(each.reshape(valid.shape) for each in both)), dict(planes))
+
+    return _over_scene(scene, model, work, within)
+
+
+def _over_scene(
+    scene: Scene, model: Model, work: Callable[[Window, Samples, Mask], Result], within: Window | None
+) -> Generator[Result]:
+    spatial, within = model.space.spatial, within or scene.grid.window
     if spatial and scene.is_table:
         raise QuadratError(
             "The model looks at each pixel's surroundings, which {path} does not hold. "
@@ -41,11 +99,11 @@ def map_tiles(scene: Scene, model: Model, confidence: bool = False) -> Generator
     height = width = store.tile_size
     if scene.stored_by_rows and not spatial and isinstance(model.classifier, Svm):
         # Whole rows are several times as quick to read, and an SVM gives a pixel the same bits in any window.
-        width = min(scene.grid.width, store.tile_size**2)
+        width = min(within.width, store.tile_size**2)
         height = store.tile_size**2 // width
     return in_parallel(
-        lambda window: classified(model, window, *store.tile(window, spatial), confidence),
-        scene.grid.window.tiles(height, width),
+        lambda window: work(window, *store.tile(window, spatial)),
+        within.tiles(height, width),
         store.workers(spatial),
     )
 
@@ -57,19 +115,27 @@ def export_map(
     path: Path,
     *,
     confidence_path: Path | None = None,
+    probabilities_path: Path | None = None,
+    decision: Decision = BY_VOTE,
     cleanup: Cleanup = NO_CLEANUP,
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
     show_left_out: bool = False,
 ) -> dict[int, int]:
     """Returns the pixels of each class."""
-    with closing(map_tiles(scene, model, confidence_path is not None)) as tiles:
+    tiles: Generator[MapTile | ProbableTile] = (
+        probable_tiles(scene, model, decision)
+        if probabilities_path
+        else map_tiles(scene, model, confidence_path is not None, decision)
+    )
+    with closing(tiles):
         return write_class_map(
             path,
             scene.grid,
             classes,
             tiles,
             confidence_path=confidence_path,
+            probabilities_path=probabilities_path,
             cleanup=cleanup,
             inputs=(*scene.files, *inputs),
             progress=progress,

@@ -1,26 +1,25 @@
 """An accuracy of any of the three kinds, with what its reader must know."""
 
-import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.design import Design
-from quadrat.accuracy.estimators import Estimates, Stratum, stratified_estimates
+from quadrat.accuracy.estimators import Estimates, stratified_estimates
 from quadrat.accuracy.kinds import AccuracyKind
-from quadrat.accuracy.sample import Frame
+from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
-from quadrat.io.outputs import spreadsheet_text, staged
-from quadrat.legend import MAX_CLASSES, MapClass
+from quadrat.legend import MAX_CLASSES, NO_CLASS
 from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress
 
 _FEW_ANSWERS = 10
+_MANY_SHARED = 0.1
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,31 @@ class Sampling:
     map_changed: bool = False
     extent_changed: bool = False
     """The map may now cover ground that had no chance of being sampled."""
+    unsure: int = 0
+    """Answers that are best guesses."""
+    corrected: int = 0
+    """Answers that were changed after they were first given."""
+    uncorrected_accuracy: float | None = None
+    """Overall, by the answers as they were first given."""
+    mapped: Frame | None = None
+    """The classes of the map that is assessed, where `frame` does not tell them."""
+
+    @property
+    def classes(self) -> Frame:
+        return self.mapped or self.frame.by_class()
+
+
+class Compared(NamedTuple):
+    """An entry for each sample pixel that has an answer; `reference` is 0 for "can't tell"."""
+
+    pixels: Array
+    drawn_from: Array
+    mapped: Array
+    reference: Array
+    areas: Array
+
+    def pixels_in_cell(self, mapped: int, reference: int) -> Array:
+        return np.asarray(self.pixels[(self.mapped == mapped) & (self.reference == reference)])
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,9 @@ class Accuracy:
     """This and `estimates` go with the design-based kind."""
     weighted: ConfusionMatrix | None = None
     """Where the pixels of a region count for less than single ones."""
+    compared: Compared | None = None
+    shared_fields: float = 0
+    """Of a reference set, the share that lies in fields with training labels."""
 
     @property
     def title(self) -> Message:
@@ -58,6 +85,8 @@ class Accuracy:
             and self.matrix.total + self.matrix.unclassified + self.sampling.cant_tell < self.sampling.size
         ):
             return Message("Estimate from an unfinished probability sample")
+        if self.shared_fields >= _MANY_SHARED:
+            return Message("Agreement with a reference set that shares fields with the training labels")
         return self.kind.title
 
     @property
@@ -77,13 +106,30 @@ class Accuracy:
     @property
     def remarks(self) -> tuple[Message, ...]:
         """All that must be said beside the figures."""
-        if not self.matrix.unclassified:
-            return self.notes
-        unclassified = Message(
-            "Reference pixels that the map gives no class, which are in no figure: {count:,}.",
-            count=self.matrix.unclassified,
-        )
-        return (unclassified, *self.notes)
+        remarks = []
+        if self.shared_fields >= _MANY_SHARED:
+            remarks.append(
+                Message(
+                    "{share:.0%} of the reference pixels lie in a field that holds training "
+                    "labels, or beside "
+                    "one. The map is likely to be less accurate elsewhere.",
+                    share=self.shared_fields,
+                )
+            )
+        if count := self.matrix.unclassified:
+            remarks.append(
+                Message(
+                    "Sample pixels that the map gives no class, which count in the areas but in no "
+                    "accuracy: {count:,}.",
+                    count=count,
+                )
+                if self.estimates
+                else Message(
+                    "Reference pixels that the map gives no class, which are in no figure: {count:,}.",
+                    count=count,
+                )
+            )
+        return (*remarks, *self.notes)
 
 
 def frame_of(class_map: ClassMap, progress: Progress = no_progress) -> Frame:
@@ -95,32 +141,18 @@ def frame_of(class_map: ClassMap, progress: Progress = no_progress) -> Frame:
         for window, codes, _ in class_map.tiles():
             progress(window.row / class_map.grid.height)
             areas += ground.totals(window, codes, len(areas))
-    strata = {code: Stratum(size, float(areas[code])) for code, size in class_map.counts.items() if size}
+    strata = {
+        code: Stratum(size, float(areas[code]), code) for code, size in class_map.counts.items() if size
+    }
     return Frame(strata, ground.in_hectares)
 
 
-def design_based_accuracy(
-    sampling: Sampling, drawn_from: Array, mapped: Array, reference: Array, pixel_areas: Array
-) -> Accuracy:
-    """Each array has an entry for each pixel that was given a class."""
-    strata = sampling.frame.strata
-    codes = () if sampling.map_changed else strata
-    matrix = ConfusionMatrix.of(mapped, reference, codes)
-    estimates = stratified_estimates(strata, drawn_from, mapped, reference, pixel_areas, codes)
-    notes = _sampling_notes(sampling, estimates, drawn_from)
-    return Accuracy(AccuracyKind.DESIGN_BASED, matrix, estimates, tuple(notes), sampling)
-
-
-def write_matrix_csv(
-    path: Path, matrix: ConfusionMatrix, classes: Sequence[MapClass], inputs: Iterable[Path] = ()
-) -> None:
-    """The counts, with both axes named in the corner."""
-    names = [spreadsheet_text(entry.name) for entry in matrix.classes_among(classes)]
-    # Excel needs the byte order mark to see that the file is UTF-8.
-    with staged(path, inputs=inputs) as [draft], draft.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["Map (rows) / Reference (columns)", *names])
-        writer.writerows([name, *row] for name, row in zip(names, matrix.counts.tolist(), strict=True))
+def design_based_accuracy(sampling: Sampling, compared: Compared, codes: Iterable[int]) -> Accuracy:
+    """Each of `codes` gets its figures, even if the sample never met it."""
+    estimates = stratified_estimates(sampling.frame.strata, *compared[1:], codes)
+    matrix = ConfusionMatrix.of(compared.mapped, compared.reference, estimates.areas)
+    notes = _sampling_notes(sampling, estimates, compared.drawn_from[compared.reference != NO_CLASS])
+    return Accuracy(AccuracyKind.DESIGN_BASED, matrix, estimates, tuple(notes), sampling, compared=compared)
 
 
 def _sampling_notes(sampling: Sampling, estimates: Estimates, drawn_from: Array) -> Iterable[Message]:
@@ -136,9 +168,22 @@ def _sampling_notes(sampling: Sampling, estimates: Estimates, drawn_from: Array)
     if sampling.cant_tell:
         yield Message(
             "Sample pixels answered “can't tell”: {count:,} of {size:,}. The estimates take them to be like "
-            "the rest of their stratum; if they are harder, the map is less accurate than stated.",
+            "the rest of their stratum, and the intervals are widened in case they are not.",
             count=sampling.cant_tell,
             size=sampling.size,
+        )
+    if sampling.unsure:
+        yield Message(
+            "Answers that are best guesses, marked unsure: {count:,} of {size:,}.",
+            count=sampling.unsure,
+            size=sampling.size,
+        )
+    if sampling.uncorrected_accuracy is not None:
+        yield Message(
+            "Answers corrected after they were first given: {count:,}. By the first answers, overall "
+            "accuracy is {accuracy:.1%}.",
+            count=sampling.corrected,
+            accuracy=sampling.uncorrected_accuracy,
         )
     if estimates.unanswered_share:
         yield Message(
@@ -147,10 +192,11 @@ def _sampling_notes(sampling: Sampling, estimates: Estimates, drawn_from: Array)
             share=estimates.unanswered_share,
         )
     answers = np.bincount(drawn_from, minlength=MAX_CLASSES + 1)
-    sizes = sampling.frame.sizes
-    if few := sum(0 < answers[code] < min(_FEW_ANSWERS, size) for code, size in sizes.items()):
+    members, sizes = sampling.frame.members, sampling.frame.by_class().sizes
+    if few := sum(0 < answers[members[code]].sum() < min(_FEW_ANSWERS, size) for code, size in sizes.items()):
         yield Message(
-            "Strata with fewer than {few} answers, whose intervals are rough: {count} of {strata}.",
+            "Classes or strata with fewer than {few} answers, whose intervals are rough: {count} "
+            "of {strata}.",
             few=_FEW_ANSWERS,
             count=few,
             strata=len(sizes),

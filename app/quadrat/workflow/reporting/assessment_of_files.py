@@ -1,32 +1,39 @@
 """Scoring any class map against any reference file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.accuracy.estimators import Stratum
 from quadrat.accuracy.kinds import AccuracyKind
-from quadrat.accuracy.sample import Frame
+from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
-from quadrat.io.class_map import ClassMap
+from quadrat.io.class_map import ClassMap, is_no_class
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
 from quadrat.io.rasters.datasets import grid_of, open_raster
-from quadrat.legend import NO_CLASS, MapClass, name_key, with_left_out_joined
+from quadrat.labels import Labels
+from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, name_key, with_left_out_joined
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.label_reading import class_fields
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.label_files import read_label_files
-from quadrat.workflow.reporting.assessment import Accuracy, Sampling, design_based_accuracy, frame_of
-from quadrat.workflow.reporting.validation_file import means_cant_tell
+from quadrat.workflow.reporting.assessment import (
+    Accuracy,
+    Compared,
+    Sampling,
+    design_based_accuracy,
+    frame_of,
+)
+from quadrat.workflow.reporting.shared_fields import share_in_trained_fields
+from quadrat.workflow.reporting.stratifying import frame_of_strata
+from quadrat.workflow.reporting.validation_file import means_cant_tell, strata_named_in
 
-_NOT_A_CLASS = re.compile(r"unclassified|unlabell?ed|no[ _-]?data|masked( pixels)?|未分类")
 _MOST_NAMES = 20
 
 
@@ -43,6 +50,8 @@ class AssessmentRequest:
     """Each is `reference class=map class`, by name or value; nothing after the sign means no counterpart."""
     unclassified: Sequence[str] = ()
     """Classes of the map that stand for no class."""
+    strata: Path | None = None
+    """The raster of the strata that the reference was drawn from, where those are not the map's classes."""
 
     @property
     def reference(self) -> Path:
@@ -51,7 +60,7 @@ class AssessmentRequest:
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return self.map_path, *self.references, *self.exclude
+        return self.map_path, *self.references, *self.exclude, *filter(None, [self.strata])
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,10 @@ class Assessment:
     """The map's class for each class of the reference."""
     excluded: int
     unanswered: int
+    mapped: Frame
+    """What the map shows of each class."""
+    unclassified: int
+    """Reference pixels that the map gives no class."""
 
     @property
     def overall_accuracy(self) -> float:
@@ -86,12 +99,13 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
     with open_raster(request.map_path) as dataset:
         grid = grid_of(dataset)
     labels = _on_grid(request.references, grid, request.options, part(progress, 0, 0.3))
-    has_class_zero = any(entry.value == 0 and not _is_no_class(entry.name) for entry in labels.classes)
+    has_class_zero = any(entry.value == 0 and not is_no_class(entry.name) for entry in labels.classes)
     zero_is_class = has_class_zero or request.options.zero_is_class
     class_map = ClassMap(request.map_path, part(progress, 0.3, 0.6), zero_is_class)
     map_classes = _real_classes(class_map, request)
     notes, unanswered = labels.summary()[1:], labels.unanswered
-    labels, excluded = _without_training(labels, request, class_map.grid)
+    training = [_training_labels(path, request, grid) for path in request.exclude]
+    labels, excluded = _without_training(labels, training, request, grid)
     if request.exclude:
         notes.append(Message("Training pixels left out of the reference: {count:,}.", count=excluded))
     if labels.step > 1:
@@ -100,7 +114,7 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
 
     blank = {"-1"} - {str(entry.value) for entry in map_classes}
     known = [
-        not (means_cant_tell(each.name) or _is_no_class(each.name) or each.name in blank)
+        not (means_cant_tell(each.name) or is_no_class(each.name) or each.name in blank)
         for each in labels.classes
     ]
     incoming = [entry for entry, is_known in zip(labels.classes, known, strict=True) if is_known]
@@ -139,22 +153,25 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
             map=request.map_path,
             reference=request.reference,
         )
-    accuracy = Accuracy(AccuracyKind.REFERENCE, matrix)
-    if request.stratified:
-        frame = frame_of(class_map, part(progress, 0.7, 1))
-        strata = {code: frame.strata[code] for code in frame.strata if code in names}
-        if left_out:
-            ground = PixelAreas(grid)
-            whole = sum(
-                ground.totals(tile, np.zeros(tile[2:], np.uint8), 1)[0]
-                for tile in grid.window.tiles(1024, 1024)
+    # The training labels' classes may be numbered otherwise, so only their places are compared.
+    answered = Labels.of(labels.pixels, reference != NO_CLASS, labels.groups).named
+    shared = share_in_trained_fields(answered, Labels.of(_pixels_of(training), 1), grid.width)
+    accuracy = Accuracy(AccuracyKind.REFERENCE, matrix, shared_fields=shared)
+    frame = _class_frame(class_map, names, min(left_out, default=NO_CLASS), part(progress, 0.7, 0.8))
+    if request.stratified or request.strata:
+        sampling, drawn_from = Sampling(frame, 0), mapped
+        if strata_path := _strata_path(request, grid):
+            strata, assessed = (
+                ClassMap(strata_path),
+                np.full(MAX_CLASSES + 1, min(left_out, default=NO_CLASS)),
             )
-            pixels, area = np.sum(list(strata.values()), axis=0)
-            strata[min(left_out)] = Stratum(grid.window.size - int(pixels), float(whole - area))
-        frame = replace(frame, strata=strata)
-        accuracy = replace(
-            _stratified(frame, class_map.grid, labels.pixels, mapped, reference), matrix=matrix
-        )
+            assessed[list(names)] = list(names)
+            sampling = Sampling(
+                frame_of_strata(strata, class_map, assessed, part(progress, 0.8, 1)), 0, mapped=frame
+            )
+            drawn_from = strata.values_at(labels.pixels)
+        compared = Compared(labels.pixels, drawn_from, mapped, reference, PixelAreas(grid).at(labels.pixels))
+        accuracy = _stratified(sampling, compared, (entry.code for entry in classes))
         if 2 * len(np.unique(labels.groups)) < len(labels.groups):
             notes.append(
                 Message(
@@ -175,19 +192,56 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
         pairing,
         excluded,
         unanswered + int(np.count_nonzero(reference == NO_CLASS)),
+        frame,
+        matrix.unclassified,
     )
 
 
-def _stratified(frame: Frame, grid: Grid, pixels: Array, mapped: Array, reference: Array) -> Accuracy:
-    in_frame = mapped != NO_CLASS
-    named = in_frame & (reference != NO_CLASS)
-    sampling = Sampling(frame, int(in_frame.sum()), int((in_frame & ~named).sum()))
-    areas = PixelAreas(grid).at(pixels[named])
-    return design_based_accuracy(sampling, mapped[named], mapped[named], reference[named], areas)
+def _strata_path(request: AssessmentRequest, grid: Grid) -> Path | None:
+    """A sample that names its strata would be weighted wrongly without them."""
+    name = None if request.strata else strata_named_in(request.reference, grid)
+    if name is None:
+        return request.strata
+    for beside in (request.reference, request.map_path):
+        if beside.with_name(name).is_file():
+            return beside.with_name(name)
+    raise QuadratError(
+        "{path} was drawn from the strata in {name}, which is not beside it. Give that file with --strata.",
+        path=request.reference,
+        name=name,
+    )
 
 
-def _is_no_class(name: str) -> bool:
-    return _NOT_A_CLASS.fullmatch(name_key(name)) is not None
+def _class_frame(class_map: ClassMap, codes: Collection[int], left_out: int, progress: Progress) -> Frame:
+    """With `left_out` as the class of all the rest of the grid, if it is one."""
+    frame, grid = frame_of(class_map, progress), class_map.grid
+    strata = {code: frame.strata[code] for code in frame.strata if code in codes}
+    if left_out:
+        ground = PixelAreas(grid)
+        whole = sum(
+            ground.totals(tile, np.zeros(tile[2:], np.uint8), 1)[0] for tile in grid.window.tiles(1024, 1024)
+        )
+        pixels, area = np.sum([own[:2] for own in strata.values()], axis=0)
+        strata[left_out] = Stratum(grid.window.size - int(pixels), float(whole - area), left_out)
+    return replace(frame, strata=strata)
+
+
+def _stratified(sampling: Sampling, compared: Compared, codes: Iterable[int]) -> Accuracy:
+    inside = compared.drawn_from != NO_CLASS
+    outside = int(np.count_nonzero(~inside & (compared.reference != NO_CLASS)))
+    compared = Compared(*(column[inside] for column in compared))
+    if not compared.mapped[compared.reference != NO_CLASS].any():
+        raise QuadratError(
+            "No answered point of the sample lies in a stratum. Check that these are its strata."
+        )
+    cant_tell = int(np.count_nonzero(compared.reference == NO_CLASS))
+    accuracy = design_based_accuracy(
+        replace(sampling, size=len(compared.pixels), cant_tell=cant_tell), compared, codes
+    )
+    note = Message(
+        "Reference pixels outside every stratum, which are in no figure: {count:,}.", count=outside
+    )
+    return replace(accuracy, notes=(*accuracy.notes, *[note] * bool(outside)))
 
 
 def _real_classes(class_map: ClassMap, request: AssessmentRequest) -> list[MapClass]:
@@ -204,7 +258,7 @@ def _real_classes(class_map: ClassMap, request: AssessmentRequest) -> list[MapCl
     classes: list[MapClass] = [
         entry
         for position, entry in enumerate(class_map.classes)
-        if position not in dropped and not _is_no_class(entry.name)
+        if position not in dropped and not is_no_class(entry.name)
     ]
     if not any(class_map.counts[entry.code] for entry in classes):
         raise QuadratError("{path} has no classified pixel. Check that it is the map.", path=class_map.path)
@@ -223,18 +277,26 @@ def _on_grid(
     return sets[0]
 
 
-def _without_training(labels: LabelSet, request: AssessmentRequest, grid: Grid) -> tuple[LabelSet, int]:
+def _training_labels(path: Path, request: AssessmentRequest, grid: Grid) -> LabelSet:
+    # Positions are what matters here, so any class field will do.
+    options = LabelOptions(encoding=request.options.encoding)
+    fields = class_fields(path, options)
+    chosen = request.options.field if request.options.field in fields else next(iter(fields), None)
+    return _on_grid([path], grid, replace(options, field=chosen))
+
+
+def _pixels_of(sets: Sequence[LabelSet]) -> Array:
+    return np.concatenate([np.empty(0, np.int64), *(each.pixels for each in sets if each.pixels is not None)])
+
+
+def _without_training(
+    labels: LabelSet, training: Sequence[LabelSet], request: AssessmentRequest, grid: Grid
+) -> tuple[LabelSet, int]:
     assert labels.pixels is not None
-    trained, step = np.zeros(len(labels.pixels), bool), labels.step
-    for path in request.exclude:
-        # Only positions matter here, so any class field will do.
-        options = LabelOptions(encoding=request.options.encoding)
-        fields = class_fields(path, options)
-        chosen = request.options.field if request.options.field in fields else next(iter(fields), None)
-        training = _on_grid([path], grid, replace(options, field=chosen))
-        assert training.pixels is not None
-        trained |= np.isin(labels.pixels, training.pixels)
-        step = max(step, training.step)
+    trained, step = (
+        np.isin(labels.pixels, _pixels_of(training)),
+        max(each.step for each in (labels, *training)),
+    )
     # A huge file is read on a lattice. Only there is it complete, and even-handed among its classes.
     rows, columns = np.divmod(labels.pixels, grid.width)
     on_lattice = (rows % step == 0) & (columns % step == 0)

@@ -5,19 +5,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from quadrat import __version__
-from quadrat.accuracy.design import Allocation, least_per_stratum
+from quadrat.accuracy.allocation import least_per_class
+from quadrat.accuracy.design import Allocation, Design
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
+from quadrat.decision import BY_VOTE, Decision
+from quadrat.edits import MapEdit, covered_pixels
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.areas import pixel_size
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
-from quadrat.scene.scene import Scene
+from quadrat.scene.scene import AreaCounts, Scene
 from quadrat.workflow.reporting.assessment import Accuracy, Sampling
-from quadrat.workflow.reporting.report_tables import kappa_text, overall_text
+from quadrat.workflow.reporting.report_tables import kappa_text, overall_text, percent
 
 REPORT_SUFFIXES = (".html", ".htm", ".pdf")
+_MOST_DATES = 6
 _OLOFSSON = (
     "Olofsson, P., Foody, G. M., Herold, M., Stehman, S. V., Woodcock, C. E. and Wulder, M. A. (2014). "
     "Good practices for estimating area and assessing accuracy of land change. "
@@ -44,13 +48,21 @@ class Learning:
     asked: int = 0
     cant_tell: int = 0
     rounds: int = 0
-    cleanup: Cleanup = field(default_factory=Cleanup)
     class_means: Mapping[int, Array] = field(default_factory=dict)
     """Over the image's used bands."""
     curves: Mapping[AccuracyKind, Sequence[tuple[int, float]]] = field(default_factory=dict)
     """The number of labels and the overall accuracy after each round."""
     carried: int = 0
     """Of the labels, those that lie on an earlier image or in a file of spectra."""
+
+
+@dataclass(frozen=True)
+class Finishing:
+    """What was done to the map after it was classified."""
+
+    decision: Decision = BY_VOTE
+    cleanup: Cleanup = field(default_factory=Cleanup)
+    edits: Sequence[MapEdit] = ()
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,15 @@ class ReportContent:
     """By default the map file's own."""
     scene: Scene | None = None
     learning: Learning | None = None
-    masked_pixels: int = 0
+    ground: AreaCounts | None = None
+    """The scene's, where the map has holes to explain."""
+    finishing: Finishing = Finishing()
+    confidence_path: Path | None = None
+    """It tells unclassified ground from other holes."""
+    given_name: str = ""
+    """The file's name, for a map that was made elsewhere and is shown over `scene`."""
+    author: str = ""
+    notes: str = ""
 
     @property
     def ranked_accuracies(self) -> list[Accuracy]:
@@ -75,6 +95,7 @@ def methods_paragraph(content: ReportContent, grid: Grid) -> str:
     sentences = list(_source(content, grid))
     if content.learning is not None:
         sentences += _learning(content.learning)
+    sentences += _finishing(content, grid)
     for accuracy in content.ranked_accuracies:
         sentences += _assessment(accuracy)
     return paragraph(*sentences)
@@ -83,7 +104,7 @@ def methods_paragraph(content: ReportContent, grid: Grid) -> str:
 def references(content: ReportContent) -> list[str]:
     """The works that the methods paragraph cites."""
     samplings = [accuracy.sampling for accuracy in content.accuracies if accuracy.sampling]
-    changed = any(sampling.map_changed for sampling in samplings)
+    changed = any(_has_other_strata(sampling) for sampling in samplings)
     return [_OLOFSSON] * bool(samplings) + [_STEHMAN] * changed
 
 
@@ -103,6 +124,18 @@ def grid_description(grid: Grid) -> str:
     return tr("{size} of {metres} m, {crs}", size=size, metres=metres, crs=name)
 
 
+def dates_sentence(scene: Scene) -> str:
+    dates = scene.dates
+    if len(dates) > _MOST_DATES:
+        return tr(
+            "The imagery is of {count} dates, from {first} to {last}.",
+            count=len(dates),
+            first=dates[0],
+            last=dates[-1],
+        )
+    return tr("The imagery is of {dates}.", dates=", ".join(map(str, dates))) if dates else ""
+
+
 def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
     scene = content.scene
     if scene is None:
@@ -114,9 +147,20 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
         )
         return
     names = [path.name for path in scene.spec.paths] or [content.title]
+    name = names[0] if len(names) == 1 else tr("{first} to {last}", first=names[0], last=names[-1])
+    if content.given_name:
+        yield tr(
+            "The map {map} was made elsewhere. It was laid on the imagery ({name}; {grid}) with "
+            "Quadrat {version}.",
+            map=content.given_name,
+            name=name,
+            grid=grid_description(grid),
+            version=__version__,
+        )
+        return
     yield tr(
         "The imagery ({name}; {grid}) was classified with Quadrat {version}.",
-        name=names[0] if len(names) == 1 else tr("{first} to {last}", first=names[0], last=names[-1]),
+        name=name,
         grid=grid_description(grid),
         version=__version__,
     )
@@ -132,11 +176,13 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
             shortest=min(wavelengths),
             longest=max(wavelengths),
         )
-    if content.masked_pixels:
-        share = content.masked_pixels / grid.window.size
+    if dates := dates_sentence(scene):
+        yield dates
+    if content.ground and content.ground.masked:
+        share = content.ground.masked / grid.window.size
         yield tr(
             "Masks left out {count:,} pixels, {share:.1%} of the image.",
-            count=content.masked_pixels,
+            count=content.ground.masked,
             share=share,
         )
     if scene.spec.area_file or scene.spec.area_outline:
@@ -176,16 +222,40 @@ def _learning(learning: Learning) -> Iterator[str]:
     )
     if choice := learning.choice.strip():
         yield choice if choice.endswith((".", "。")) else choice + "."
-    if learning.cleanup.majority_size > 1:
+
+
+def _finishing(content: ReportContent, grid: Grid) -> Iterator[str]:
+    decision, cleanup, edits = content.finishing.decision, content.finishing.cleanup, content.finishing.edits
+    if target := next((entry for entry in content.classes if entry.code == decision.target), None):
+        yield tr(
+            "“{name}” was mapped wherever its probability reached {percent}%.",
+            name=target.name,
+            percent=decision.threshold,
+        )
+    if decision.floor:
+        yield tr("Pixels with a confidence under {percent}% were left unclassified.", percent=decision.floor)
+    if cleanup.majority_size > 1:
         yield tr(
             "The map was smoothed with a {size} × {size} majority filter.",
-            size=learning.cleanup.majority_size,
+            size=cleanup.majority_size,
         )
-    if learning.cleanup.minimum_pixels > 1:
+    if cleanup.minimum_pixels > 1:
         yield tr(
             "Patches of fewer than {pixels:,} pixels were merged into their surroundings.",
-            pixels=learning.cleanup.minimum_pixels,
+            pixels=cleanup.minimum_pixels,
         )
+    if edits:
+        yield edits_sentence(edits, grid)
+
+
+def edits_sentence(edits: Sequence[MapEdit], grid: Grid) -> str:
+    covered = covered_pixels(edits)
+    return tr(
+        "Edits made to the map by hand: {count:,}. They cover {pixels:,} pixels, {share} of the image.",
+        count=len(edits),
+        pixels=covered,
+        share=percent(covered / grid.window.size),
+    )
 
 
 def _assessment(accuracy: Accuracy) -> Iterator[str]:
@@ -197,9 +267,8 @@ def _assessment(accuracy: Accuracy) -> Iterator[str]:
     if accuracy.sampling is not None:
         yield from _sampling(accuracy.sampling)
         yield tr(
-            "From the {count:,} pixels compared, overall accuracy was estimated at {overall} "
-            "percentage points "
-            "(95% confidence interval).",
+            "From the {count:,} pixels compared, overall accuracy and its 95% confidence interval were "
+            "estimated at {overall}.",
             **figures,
         )
     elif accuracy.kind is AccuracyKind.REFERENCE:
@@ -218,39 +287,77 @@ def _assessment(accuracy: Accuracy) -> Iterator[str]:
 
 def _sampling(sampling: Sampling) -> Iterator[str]:
     design = sampling.design
-    if design is None:
+    if design is None and sampling.mapped:
+        yield tr(
+            "The {size:,} reference pixels were taken to be a random sample of {strata} strata.",
+            size=sampling.size,
+            strata=len(sampling.frame.strata),
+        )
+    elif design is None:
         yield tr(
             "The {size:,} reference pixels were taken to be a random sample stratified by the map's classes.",
             size=sampling.size,
         )
     else:
-        allocation = str(design.allocation.description)
-        if design.allocation is Allocation.MINIMUM:
-            minimum = least_per_stratum(sampling.frame.sizes, design)
-            allocation = tr(
-                "in proportion to area, with at least {minimum} a class (or all of a smaller one)",
-                minimum=minimum,
-            )
+        yield from _design(design, sampling)
+    if sampling.unsure:
+        yield tr("Best guesses marked unsure ({count:,}) counted as answers.", count=sampling.unsure)
+    if sampling.cant_tell:
         yield tr(
-            "For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata "
-            "(random seed {seed}), allocated {allocation}. The pixels were presented in "
-            "shuffled order without "
-            "the map's class, and the answers were never used for training.",
-            size=sampling.size,
-            seed=design.seed,
-            allocation=allocation,
+            "For the pixels that could not be identified ({count:,}), the intervals allow the map to "
+            "be right, or "
+            "wrong, only half as often as on the rest of their class.",
+            count=sampling.cant_tell,
         )
-    yield from _unidentified(sampling.cant_tell)
+    if sampling.corrected:
+        yield tr(
+            "Answers corrected after they were first given numbered {count:,}.", count=sampling.corrected
+        )
     yield tr(
-        "Accuracies and areas were estimated by weighting each stratum by its area (Olofsson et al. 2014)."
+        "Accuracies and areas were estimated by weighting each stratum by its area ({sources}). "
+        "Intervals are "
+        "mid-p beta intervals on the estimators' variances, which hold for rare classes too.",
+        sources="Olofsson et al. 2014" + "; Stehman 2014" * _has_other_strata(sampling),
     )
     if sampling.map_changed:
         yield tr(
-            "The map changed after the sample was seen, so the estimators for strata that differ from the "
-            "map's classes were used (Stehman 2014)."
+            "The map changed after the sample was seen, so it was estimated through the strata of the "
+            "map that was sampled."
         )
     if sampling.extent_changed:
         yield tr("The map's extent changed too, and the estimates hold only for the area that was sampled.")
+
+
+def _design(design: Design, sampling: Sampling) -> Iterator[str]:
+    frame, allocation = sampling.frame, str(design.allocation.description)
+    strata = tr("the map's classes")
+    if frame.by_confidence:
+        strata = tr(
+            "the map's classes, split by how sure the map is into {count} parts in all,",
+            count=len(frame.strata),
+        )
+    if design.allocation is Allocation.MINIMUM:
+        allocation = tr(
+            "{rule}, with at least {minimum} a class (or all of a smaller one)",
+            rule=tr("by area and expected error")
+            if frame.by_confidence
+            else Allocation.PROPORTIONAL.description,
+            minimum=least_per_class(frame, design),
+        )
+    yield tr(
+        "For validation, a random sample of {size:,} pixels was drawn with {strata} as strata (random seed "
+        "{seed}), allocated {allocation}. The pixels were presented in shuffled order without the "
+        "map's class, "
+        "and the answers were never used for training.",
+        size=sampling.size,
+        strata=strata,
+        seed=design.seed,
+        allocation=allocation,
+    )
+
+
+def _has_other_strata(sampling: Sampling) -> bool:
+    return sampling.map_changed or sampling.frame.by_confidence or sampling.mapped is not None
 
 
 def _unidentified(count: int) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from quadrat.accuracy.confusion import kappa_grade
 from quadrat.accuracy.intervals import Interval
-from quadrat.accuracy.sample import Frame
+from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.legend import MapClass
 from quadrat.messages import tr
 from quadrat.workflow.reporting.assessment import Accuracy
@@ -32,7 +32,7 @@ def overall_text(accuracy: Accuracy) -> str:
     if accuracy.estimates is None:
         return percent(accuracy.figures.overall_accuracy)
     overall = accuracy.estimates.overall
-    return f"{percent(overall.estimate)} ± {100 * overall.margin:.1f}"
+    return f"{percent(overall.estimate)} ({bounds_text(overall)})"
 
 
 def kappa_text(kappa: float) -> str:
@@ -52,10 +52,10 @@ def headline(accuracy: Accuracy) -> str:
 
 def summary_table(accuracy: Accuracy) -> Table:
     figures = accuracy.figures
-    rows = [(tr("Overall accuracy"), overall_text(accuracy))]
+    rows = [(tr("Overall accuracy"), percent(figures.overall_accuracy))]
     kappas = [(tr("Kappa"), figures.kappa)]
     if accuracy.estimates is not None:
-        rows.append((tr("95% interval of overall accuracy"), _bounds(accuracy.estimates.overall)))
+        rows.append((tr("95% interval of overall accuracy"), bounds_text(accuracy.estimates.overall)))
         kappas = [
             (tr("Kappa, weighted by area"), figures.kappa),
             (tr("Kappa, from the sample's counts"), accuracy.matrix.kappa),
@@ -94,45 +94,46 @@ def class_table(accuracy: Accuracy, classes: Sequence[MapClass]) -> Table:
         columns.append((count_heading, [f"{count:,}" for count in matrix.counts.sum(axis=axis)]))
         columns.append((heading, [percent(share) for share in shares]))
         if intervals:
-            columns.append((tr("95% interval"), [_bounds(intervals[entry.code]) for entry in entries]))
+            columns.append((tr("95% interval"), [bounds_text(intervals[entry.code]) for entry in entries]))
     headings, cells = zip(*columns, strict=True)
     return Table(headings, list(zip(*cells, strict=True)), [entry.colour for entry in entries])
 
 
-def area_table(accuracy: Accuracy, classes: Sequence[MapClass]) -> Table:
-    """For the design-based kind. The pixel counts are those of the map that was sampled."""
+def area_table(accuracy: Accuracy, classes: Sequence[MapClass], mapped: Frame | None = None) -> Table:
+    """For the design-based kind. `mapped` is what the map shows now; by default, what the sampled one did."""
     estimates, sampling = accuracy.estimates, accuracy.sampling
     assert estimates is not None and sampling is not None
     frame, entries = sampling.frame, accuracy.matrix.classes_among(classes)
-    rows = []
-    for entry in entries:
-        pixels, area = frame.strata.get(entry.code, (0, 0.0))
-        found, (low, high) = estimates.areas[entry.code], estimates.area_ranges[entry.code]
-        mapped = (f"{pixels:,}", area_text(area, frame)) if frame.in_hectares else (f"{pixels:,}",)
-        cautious = f"{area_text(low, frame)}–{area_text(high, frame)}"
-        rows.append(
-            (
-                entry.name,
-                *mapped,
-                area_text(found.estimate, frame),
-                f"± {area_text(found.margin, frame)}",
-                cautious,
-            )
+    shown, whole = (
+        (mapped or sampling.classes).strata,
+        sum(area.estimate for area in estimates.areas.values()),
+    )
+    rows = [
+        (
+            entry.name,
+            area_text(shown[entry.code].area if entry.code in shown else 0, frame),
+            area_text(found.estimate, frame),
+            f"{area_text(found.low, frame)} – {area_text(found.high, frame)}",
+            percent(found.estimate / whole),
         )
-    counted = tr("Pixels when sampled") if sampling.map_changed else tr("Mapped pixels")
+        for entry in entries
+        for found in [estimates.areas[entry.code]]
+    ]
+    is_past = sampling.map_changed and mapped is None
     if frame.in_hectares:
-        measured = tr("Area when sampled, ha") if sampling.map_changed else tr("Mapped area, ha")
-        amounts = [counted, measured, tr("Estimated area, ha")]
+        amounts = tr("Area when sampled, ha") if is_past else tr("Mapped area, ha"), tr("Estimated area, ha")
     else:
-        amounts = [counted, tr("Estimated area, pixels")]
-    headings = (tr("Class"), *amounts, tr("95% interval"), tr("Cautious range"))
+        amounts = tr("Pixels when sampled") if is_past else tr("Mapped pixels"), tr("Estimated area, pixels")
+    headings = (tr("Class"), *amounts, tr("95% interval"), tr("Share of the ground"))
     return Table(headings, rows, [entry.colour for entry in entries])
 
 
 def map_table(frame: Frame, classes: Sequence[MapClass], label_counts: Mapping[int, int]) -> Table:
     """What the map shows, by counting its pixels."""
     entries = [entry for entry in classes if entry.code in frame.strata or label_counts.get(entry.code)]
-    pixels, areas = zip(*(frame.strata.get(entry.code, (0, 0.0)) for entry in entries), strict=True)
+    pixels, areas = zip(
+        *(frame.strata.get(entry.code, Stratum(0, 0.0))[:2] for entry in entries), strict=True
+    )
     whole = sum(areas)
     columns = [(tr("Class"), [entry.name for entry in entries])]
     if label_counts:
@@ -147,14 +148,13 @@ def map_table(frame: Frame, classes: Sequence[MapClass], label_counts: Mapping[i
 
 def area_text(area: float, frame: Frame) -> str:
     """With the same decimals throughout a map: enough for five figures of its whole area."""
-    whole = sum(stratum.area for stratum in frame.strata.values())
+    whole = frame.area
     decimals = max(4 - math.floor(math.log10(whole)), 0) if frame.in_hectares and whole else 0
     least = 10.0**-decimals
     return f"<{least:.{decimals}f}" if 1e-6 * least < area < least / 2 else f"{area:,.{decimals}f}"
 
 
-def _bounds(interval: Interval) -> str:
-    share, margin = interval
-    if math.isnan(share):
+def bounds_text(interval: Interval) -> str:
+    if math.isnan(interval.estimate):
         return UNDEFINED
-    return f"{100 * max(share - margin, 0):.1f}–{100 * min(share + margin, 1):.1f}%"
+    return f"{100 * interval.low:.1f}–{100 * interval.high:.1f}%"

@@ -1,15 +1,12 @@
 """Many pixels at once: those inside a drawn shape, and those like a clicked one."""
 
-import math
-
 import numpy as np
 import shapely
-from affine import Affine
-from rasterio.features import geometry_mask
 
 from quadrat.arrays import Array, Mask
 from quadrat.features.scaling import Scaling
 from quadrat.features.statistics import principal_axes
+from quadrat.io.exports.outlines import on_image, runs_within
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Scene
@@ -23,26 +20,18 @@ _TILE = 256
 def pixels_within(scene: Scene, shape: shapely.Geometry, progress: Progress = no_progress) -> Array:
     """The valid pixels whose centres lie in a shape drawn in (column, row) coordinates."""
     grid = scene.grid
-    shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
-    shape = shape.intersection(shapely.box(0, 0, grid.width, grid.height))
-    if not shape.area:
-        return np.empty(0, np.int64)
+    shape = on_image(shape, grid)
     if shape.area > MAX_REGION_PIXELS:
         raise QuadratError(
             "The region holds {size:,.0f} pixels, and the limit is {limit:,}. Draw a smaller one.",
             size=shape.area,
             limit=MAX_REGION_PIXELS,
         )
-    left, top, right, bottom = shape.bounds
-    row, column = math.floor(top), math.floor(left)
-    windows = list(
-        Window(row, column, math.ceil(bottom) - row, math.ceil(right) - column).tiles(_TILE, _TILE)
-    )
-    found = [np.empty(0, np.int64)]
+    runs, found = runs_within(shape, grid), [np.empty(0, np.int64)]
+    windows = list(runs.window.tiles(_TILE, _TILE)) if runs.size else []
     for done, window in enumerate(windows):
         progress(done / len(windows))
-        corner = Affine.translation(window.column, window.row)
-        inside = geometry_mask([shape], (window.height, window.width), corner, invert=True)
+        inside = runs.holds(_flat(np.ones(window[2:], bool), window, grid.width)).reshape(window[2:])
         if inside.any():
             found.append(_flat(inside & scene.read(window).valid, window, grid.width))
     return np.concatenate(found)

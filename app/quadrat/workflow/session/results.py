@@ -1,13 +1,13 @@
 """What a project has to show, frozen for export."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.arrays import Array
-from quadrat.io.class_map import ClassMap
+from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.label_writer import write_labels
 from quadrat.io.grid import Grid
 from quadrat.labels import UNASKED, Labels, Role
@@ -17,15 +17,16 @@ from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress
-from quadrat.project.documents import Curves, RoundLog, Settings
+from quadrat.project.documents import Curves, ReportDetails, RoundLog, Settings
+from quadrat.project.history import GivenMap
 from quadrat.project.project import Project
 from quadrat.scene.scene import Scene
-from quadrat.workflow.maps.mapping import export_map
-from quadrat.workflow.reporting.report import Learning, ReportContent
+from quadrat.workflow.reporting.report import Finishing, Learning, ReportContent
+from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.scoring import Reference, score
 from quadrat.workflow.session.session import Session
-from quadrat.workflow.session.validating import Evidence
+from quadrat.workflow.session.validating import Evidence, FrozenMap, frozen_map
 
 _MOST_NUMBERS = 20_000_000
 
@@ -38,14 +39,16 @@ class LabelExport:
     classes: tuple[MapClass, ...]
     labels: Labels
     inputs: list[Path]
+    outlines: dict[int, bytes]
+    """Of drawn regions, by group."""
 
     @staticmethod
     def of(project: Project, scene: Scene | None = None) -> "LabelExport":
         scene_id, state = project.current_scene, project.log.state
         inputs = [*project.inputs, *(scene.files if scene else ())]
-        return LabelExport(
-            project.scenes[scene_id].grid, state.classes, state.labels(scene_id, Role.TRAINING).named, inputs
-        )
+        outlines = {group: wkb for (scene, group), wkb in state.outlines.items() if scene == scene_id}
+        labels = state.labels(scene_id, Role.TRAINING).named
+        return LabelExport(project.scenes[scene_id].grid, state.classes, labels, inputs, outlines)
 
     def write(self, path: Path, scene: Scene | None = None) -> None:
         """With the image, ROI text holds the spectra too, as ENVI's does."""
@@ -62,44 +65,68 @@ class LabelExport:
             found = scene.read_pixels(labels.pixels)
             spectra = found.values if found.valid.all() else None
         groups = labels.distinct_groups
-        write_labels(path, self.grid, self.classes, labels.pixels, labels.codes, groups, spectra, self.inputs)
+        own, firsts = np.unique(labels.groups, return_index=True)
+        drawn = {
+            int(groups[row]): self.outlines[group]
+            for group, row in zip(own.tolist(), firsts, strict=True)
+            if group in self.outlines
+        }
+        write_labels(
+            path, self.grid, self.classes, labels.pixels, labels.codes, groups, spectra, self.inputs, drawn
+        )
 
 
 @dataclass(frozen=True)
 class Results:
-    title: str
-    scene: Scene
-    model: Model
+    details: ReportDetails
+    map: ProjectMap
     result: RoundResult
-    classes: tuple[MapClass, ...]
     settings: Settings
     labels: LabelExport
     reference: Reference
     evidence: Evidence | None
+    frozen: FrozenMap | None
     curves: dict[AccuracyKind, list[tuple[int, float]]]
     strategies: list[str]
     """Which one asked each round."""
 
     @staticmethod
     def of(session: Session, result: RoundResult) -> "Results":
-        if result.training.model is None:
-            raise QuadratError(
-                "{path} has no labels, so there is no map yet. Label some pixels first.",
-                path=session.project.path,
-            )
+        project = session.project
+        details = project.document(ReportDetails)
         return Results(
-            session.project.title,
-            session.scene,
-            result.training.model,
+            replace(details, title=details.title or project.title),
+            ProjectMap.required(session, result),
             result,
-            session.classes,
             session.settings,
-            LabelExport.of(session.project, session.scene),
+            LabelExport.of(project, session.scene),
             Reference.of(session),
             Evidence.of(session, result),
-            session.project.document(Curves).points,
-            [batch.strategy for batch in session.project.document(RoundLog).rounds],
+            frozen_map(session) if session.sample else None,
+            project.document(Curves).points,
+            [batch.strategy for batch in project.document(RoundLog).rounds],
         )
+
+    @property
+    def scene(self) -> Scene:
+        return self.map.scene
+
+    @property
+    def classes(self) -> tuple[MapClass, ...]:
+        return self.map.classes
+
+    @property
+    def has_model(self) -> bool:
+        return isinstance(self.map.source, Model)
+
+    @property
+    def model(self) -> Model:
+        if not isinstance(self.map.source, Model):
+            raise QuadratError(
+                "{name} was made elsewhere, so there is no model behind it. Close that map first.",
+                name=self.map.source.name,
+            )
+        return self.map.source
 
     @property
     def inputs(self) -> list[Path]:
@@ -108,33 +135,51 @@ class Results:
     def write_map(
         self, path: Path, confidence_path: Path | None = None, progress: Progress = no_progress
     ) -> None:
-        export_map(
-            self.scene,
-            self.model,
-            self.classes,
-            path,
-            confidence_path=confidence_path,
-            cleanup=self.settings.cleanup,
-            inputs=self.inputs,
-            progress=progress,
-        )
+        self.map.write(path, confidence_path=confidence_path, inputs=self.inputs, progress=progress)
 
-    def report(self, map_path: Path, progress: Progress = no_progress) -> ReportContent:
-        """Its accuracies are those of the file at `map_path`."""
-        class_map, result = ClassMap(map_path, progress, known=self.classes), self.result
+    def report(
+        self, map_path: Path, progress: Progress = no_progress, confidence_path: Path | None = None
+    ) -> ReportContent:
+        """Its accuracies are those of the file at `map_path`. The confidence tells what is unclassified."""
+        class_map, result, current = ClassMap(map_path, progress, known=self.classes), self.result, self.map
+        confidence_path = confidence_path if current.decision.floor else None
         left_out = min((entry.code for entry in self.classes if entry.left_out), default=NO_CLASS)
 
         def codes_at(pixels: Array) -> Array:
-            """The file's nodata is left-out ground wherever the image has data."""
+            """The file's nodata is left-out ground, unless it has no data or is unclassified."""
             codes = class_map.values_at(pixels)
             if left_out:
                 blank = np.flatnonzero(codes == NO_CLASS)
+                if confidence_path:
+                    blank = blank[
+                        ConfidenceMap(confidence_path, class_map.grid).values_at(pixels[blank]) == 0
+                    ]
                 codes[blank] = left_out * self.scene.read_pixels(pixels[blank]).valid
             return codes
 
         checked = self.reference.untrained(result)
-        latest = score(result, self.reference, self.classes, checked, codes_at(checked.pixels), [])
+        latest = score(
+            result, self.reference, self.classes, checked, codes_at(checked.pixels), [], self.has_model
+        )
         validated = self.evidence.accuracy(codes_at) if self.evidence else None
+        has_gaps = sum(class_map.counts.values()) < self.scene.grid.window.size
+        return ReportContent(
+            self.details.title,
+            map_path,
+            tuple(accuracy for accuracy in (validated, latest.accuracy) if accuracy is not None),
+            self.classes,
+            self.scene,
+            self._learning() if self.has_model else None,
+            self.scene.area_counts(lambda _done: progress(1)) if has_gaps else None,
+            Finishing(current.decision, current.cleanup, current.edits),
+            confidence_path,
+            current.source.name if isinstance(current.source, GivenMap) else "",
+            self.details.author,
+            self.details.notes,
+        )
+
+    def _learning(self) -> Learning:
+        result = self.result
         training, loop = result.training, self.settings.loop
         asked = result.inputs.labels[result.inputs.labels.rounds != UNASKED]
         rounds, sizes = np.unique(asked.rounds, return_counts=True)
@@ -143,7 +188,7 @@ class Results:
             gamma=training.parameters.gamma,
             c=training.parameters.c,
         )
-        learning = Learning(
+        return Learning(
             strategy=", ".join(
                 dict.fromkeys(str(STRATEGIES[self.strategies[number]].title) for number in rounds)
             ),
@@ -158,11 +203,6 @@ class Results:
             cant_tell=int(asked.counts[NO_CLASS]),
             rounds=len(rounds),
             carried=sum(training.class_counts.values()) - len(result.inputs.labels.named),
-            cleanup=self.settings.cleanup,
             class_means=training.class_means,
             curves=self.curves,
         )
-        accuracies = tuple(accuracy for accuracy in (validated, latest.accuracy) if accuracy is not None)
-        has_gaps = sum(class_map.counts.values()) < self.scene.grid.window.size
-        masked = self.scene.area_counts(lambda _done: progress(1)).masked if has_gaps else 0
-        return ReportContent(self.title, map_path, accuracies, self.classes, self.scene, learning, masked)

@@ -16,7 +16,9 @@ from quadrat.progress import Progress
 from quadrat.project.documents import Curves
 from quadrat.workflow.loop.training import Suspect, Training
 from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.shared_fields import share_in_trained_fields
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.source_labels import SourceLabels
@@ -73,22 +75,33 @@ def score(
     checked: Labels,
     mapped: Array,
     notes: list[Message],
+    is_models: bool = True,
 ) -> Score:
-    """`mapped` are the map's codes at `checked`, the reference labels on the image that are to count."""
+    """`mapped` are the map's codes at `checked`, the reference labels on the image that are to count.
+
+    A map that is not the model's owes nothing to the training labels, and cannot be cross-validated.
+    """
     training = result.training
-    model = training.model
-    assert model is not None
+    model = training.model if is_models else None
     rows = [(checked.pixels, mapped, checked.codes)]
-    if reference.sources and model.space.spatial:
+    if reference.sources and model and model.space.spatial:
         notes = [
             *notes,
             Message("Reference spectra have no surroundings, so they count only with context off."),
         ]
-    else:
+    elif model:
         rows += [_predicted(entry, result, model) for entry in reference.sources]
     pixels, mapped, true = (np.concatenate(column) for column in zip(*rows, strict=True))
     kind, weights = AccuracyKind.REFERENCE, np.ones(len(true))
-    if not mapped.any():
+    shared = (
+        share_in_trained_fields(
+            checked.named, result.inputs.labels.named, result.inputs.loop.scene.grid.width
+        )
+        if model
+        else 0
+    )
+    if model and not mapped.any():
+        shared = 0
         kind = AccuracyKind.CROSS_VALIDATION
         pixels, true, mapped, weights = _cross_validated(training)
         if len(true) < np.count_nonzero(training.labels.pixels >= 0):
@@ -103,20 +116,27 @@ def score(
     mapped, true = joining[mapped], joining[true]
     weighted = ConfusionMatrix.of(mapped, true, weights=weights) if (weights != 1).any() else None
     accuracy = (
-        Accuracy(kind, ConfusionMatrix.of(mapped, true), notes=tuple(notes), weighted=weighted)
+        Accuracy(
+            kind,
+            ConfusionMatrix.of(mapped, true),
+            notes=tuple(notes),
+            weighted=weighted,
+            shared_fields=shared,
+        )
         if len(true)
         else None
     )
     return Score(accuracy, sum(training.class_counts.values()), training.suspects, pixels, mapped, true)
 
 
-def scoring_job(session: Session, result: RoundResult, live_map: LiveMap) -> Callable[[Progress], Score]:
+def scoring_job(session: Session, result: RoundResult, live_map: TiledMap) -> Callable[[Progress], Score]:
     reference, classes = Reference.of(session), session.classes
 
     def check(progress: Progress) -> Score:
         labels = reference.untrained(result)
-        tiles, checked = [members for _, members, _ in live_map.lattice.store.by_tile(labels.pixels)], labels
-        if len(tiles) > _MOST_TILES and (live_map.model.space.spatial or live_map.cleanup.halo):
+        tiles, checked = [members for _, members, _ in live_map.store.by_tile(labels.pixels)], labels
+        is_costly = live_map.cleanup.halo or (isinstance(live_map, LiveMap) and live_map.model.space.spatial)
+        if len(tiles) > _MOST_TILES and is_costly:
             chosen = np.random.default_rng(0).permutation(len(tiles))[:_MOST_TILES]
             checked = labels[np.sort(np.concatenate([tiles[number] for number in chosen]))]
         notes = []
@@ -129,7 +149,8 @@ def scoring_job(session: Session, result: RoundResult, live_map: LiveMap) -> Cal
                     total=len(labels),
                 )
             )
-        return score(result, reference, classes, checked, live_map.codes_at(checked.pixels, progress), notes)
+        mapped = live_map.codes_at(checked.pixels, progress)
+        return score(result, reference, classes, checked, mapped, notes, isinstance(live_map, LiveMap))
 
     return check
 

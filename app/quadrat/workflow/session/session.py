@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.arrays import Array
+from quadrat.edits import MapEdit
 from quadrat.io.labels.label_set import LabelSet
-from quadrat.labels import ALONE, ERASED, UNASKED, Labels, Role
-from quadrat.legend import MapClass, free_colour, name_key, new_class
+from quadrat.labels import ALONE, ERASED, UNASKED, UNSURE, Labels, Role
+from quadrat.legend import NO_CLASS, MapClass, free_colour, name_key, new_class
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
 from quadrat.project.documents import Settings, Validation
-from quadrat.project.history import Recode, SetClasses, SetLabels, State, StepSource
+from quadrat.project.history import GivenMap, Recode, SetClasses, SetLabels, SetOutline, State, StepSource
 from quadrat.project.migrate_signatures import renew_signatures
 from quadrat.project.project import Project
 from quadrat.project.scene_record import SceneRecord, StoredGrid
@@ -58,6 +59,14 @@ class Session:
         return self.state.classes
 
     @property
+    def edits(self) -> tuple[MapEdit, ...]:
+        return self.state.edits.get(self.scene_id, ())
+
+    @property
+    def given_map(self) -> GivenMap | None:
+        return self.state.given_maps.get(self.scene_id)
+
+    @property
     def inputs(self) -> list[Path]:
         """What no output may replace."""
         return [*self.project.inputs, *self.scene.files]
@@ -96,16 +105,23 @@ class Session:
         *,
         role: Role = Role.TRAINING,
         rounds: ArrayLike = UNASKED,
+        outline: bytes | None = None,
+        unsure: ArrayLike = False,
     ) -> None:
-        """One undo step. The pixels of a `StepSource.REGION` form one group; the code `ERASED` erases."""
-        labels = Labels.of(
-            pixels, codes, self._next_group(role) if source is StepSource.REGION else ALONE, rounds
-        )
+        """One undo step. The pixels of a `StepSource.REGION` form one group; the code `ERASED` erases.
+
+        `outline` is the WKB of the shape that a region was drawn as. `unsure` marks validation answers.
+        """
+        group = self._next_group(role) if source is StepSource.REGION else ALONE
+        labels = Labels.of(pixels, codes, np.where(unsure, UNSURE, group), rounds)
         held = self.labels(role).holds(labels.pixels)
         labels = self._without_validation_pixels(labels[held | (labels.codes != ERASED)], role)
         if len(labels):
+            drawn = (
+                [SetOutline(self.scene_id, group, outline)] if outline and labels.codes[0] > NO_CLASS else []
+            )
             self.project.log.record(
-                source, SetLabels(self.scene_id, role, self._keeping_rounds(labels, role))
+                source, SetLabels(self.scene_id, role, self._keeping_rounds(labels, role)), *drawn
             )
 
     def import_labels(
@@ -135,7 +151,7 @@ class Session:
 
     def add_class(self, name: str, role: Role = Role.TRAINING) -> MapClass:
         colour = free_colour({other.colour for other in self.classes}, name)
-        barred = self.sample.strata if self.sample else ()
+        barred = self.sample.frame.members if self.sample else ()
         entry = new_class(self._checked_name(name, None), colour, self.classes, barred=set(barred))
         self.set_classes((*self.classes, entry), role)
         return entry

@@ -1,77 +1,94 @@
 """The Validate step of a project: freezing the map, keeping the sample, and its answers."""
 
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
 from quadrat.accuracy.design import Design
 from quadrat.accuracy.sample import ValidationSample
+from quadrat.accuracy.strata import Frame
 from quadrat.arrays import Array
-from quadrat.io.class_map import ClassMap
-from quadrat.labels import ERASED, Role
-from quadrat.legend import with_left_out_joined
-from quadrat.progress import Progress, part
+from quadrat.io.class_map import ClassMap, ConfidenceMap
+from quadrat.labels import ERASED, UNSURE, Role
+from quadrat.legend import MapClass, with_left_out_joined
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress, part
 from quadrat.project.documents import Attachment, Validation
 from quadrat.project.history import StepSource
 from quadrat.project.signatures import ground_signature, map_signature
-from quadrat.workflow.maps.live_map import LiveMap
-from quadrat.workflow.maps.mapping import export_map
+from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
 from quadrat.workflow.reporting.validation import draw_sample, enlarge_sample, estimate, on_grid_as_it_is
+from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
 
 
 @dataclass(frozen=True)
 class FrozenMap:
-    """The map whose classes are the sample's strata. The project keeps it, so the sample can grow later."""
+    """The strata of the map that is sampled. The project keeps them, so the sample can grow later."""
 
     geotiff: bytes
     description: Validation
-    counts: dict[int, int]
+    frame: Frame
 
     def draw(self, design: Design, progress: Progress) -> ValidationSample:
-        with self._opened(part(progress, 0, 0.3)) as class_map:
-            return draw_sample(class_map, design, part(progress, 0.3, 1))
+        with self._opened(part(progress, 0, 0.3)) as strata:
+            return draw_sample(strata, design, part(progress, 0.3, 1), self.frame)
 
     def enlarge(self, sample: ValidationSample, size: int, progress: Progress) -> ValidationSample:
-        with self._opened(part(progress, 0, 0.3)) as class_map:
-            return enlarge_sample(sample, class_map, size, part(progress, 0.3, 1))
+        with self._opened(part(progress, 0, 0.3)) as strata:
+            return enlarge_sample(sample, strata, size, part(progress, 0.3, 1))
+
+    def write(self, path: Path) -> None:
+        with self._opened(no_progress) as strata:
+            write_sampled_strata(path, strata, self.frame)
 
     @contextmanager
     def _opened(self, progress: Progress) -> Iterator[ClassMap]:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "frozen.tif"
             path.write_bytes(self.geotiff)
-            yield ClassMap(path, progress, known=self.description.classes)
+            yield ClassMap(path, progress)
 
 
 def signature_of(session: Session, result: RoundResult) -> str:
-    return map_signature(result.training.model, session.scene, session.settings.cleanup, session.classes)
+    found = ProjectMap.of(session, result)
+    return (
+        found.signature
+        if found
+        else map_signature(result.training.model, session.scene, session.settings.cleanup, session.classes)
+    )
 
 
 def freezing_job(session: Session, result: RoundResult) -> Callable[[Progress], FrozenMap]:
-    scene, classes, cleanup, model = (
-        session.scene,
-        session.classes,
-        session.settings.cleanup,
-        result.training.model,
-    )
-    joined = tuple(with_left_out_joined(classes)[0])
-    description = Validation(None, signature_of(session, result), ground_signature(scene), joined)
-    assert model is not None
+    current = ProjectMap.required(session, result)
+    joined = tuple(with_left_out_joined(current.classes)[0])
+    description = Validation(None, current.signature, _ground_signature(session), joined)
 
     def freeze(progress: Progress) -> FrozenMap:
         with TemporaryDirectory() as folder:
-            path = Path(folder) / "frozen.tif"
-            counts = export_map(
-                scene, model, classes, path, cleanup=cleanup, progress=progress, show_left_out=True
+            classes, percent, strata = (
+                Path(folder) / f"{name}.tif" for name in ("map", "confidence", "strata")
             )
-            return FrozenMap(path.read_bytes(), description, {code: n for code, n in counts.items() if n})
+            current.write(
+                classes, confidence_path=percent, progress=part(progress, 0, 0.8), show_left_out=True
+            )
+            class_map, confidence = (
+                ClassMap(classes, known=joined),
+                ConfidenceMap(percent, current.scene.grid),
+            )
+            if not any(class_map.counts.values()):
+                raise QuadratError("The map leaves every pixel unclassified. Lower the least confidence.")
+            frame = write_strata(strata, class_map, confidence, progress=part(progress, 0.8, 1))
+            return FrozenMap(strata.read_bytes(), description, frame)
 
     return freeze
 
@@ -87,7 +104,7 @@ def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -
 def frozen_map(session: Session) -> FrozenMap:
     stored, geotiff = session.project.document(Validation), session.project.attachment(Attachment.FROZEN_MAP)
     assert geotiff is not None and stored.sample is not None
-    return FrozenMap(geotiff, stored, stored.sample.frame.sizes)
+    return FrozenMap(geotiff, stored, stored.sample.frame)
 
 
 def answers(session: Session) -> dict[int, int]:
@@ -102,11 +119,26 @@ def unanswered(session: Session) -> list[int]:
     return list(pixels[~session.labels(Role.VALIDATION).holds(pixels)].tolist())
 
 
-def take_field_answers(session: Session, path: Path, found: dict[int, int]) -> int:
+def unsure_pixels(session: Session) -> set[int]:
+    labels = session.labels(Role.VALIDATION)
+    return set(
+        np.intersect1d(labels.named.pixels[labels.named.groups == UNSURE], session.validation_pixels).tolist()
+    )
+
+
+def correct_answer(session: Session, pixel: int, code: int, unsure: bool = False) -> None:
+    """With the map in view, so the report counts it."""
+    session.label([pixel], code, StepSource.REVIEW, role=Role.VALIDATION, unsure=unsure)
+
+
+def take_field_answers(
+    session: Session, path: Path, found: dict[int, int], unsure: Collection[int] = ()
+) -> int:
     """Returns how many earlier answers the file changes."""
     changed = sum(found.get(pixel, code) != code for pixel, code in answers(session).items())
     session.project.add_input(path)
-    session.label(list(found), list(found.values()), StepSource.IMPORT, role=Role.VALIDATION)
+    marks = [pixel in unsure for pixel in found]
+    session.label(list(found), list(found.values()), StepSource.IMPORT, role=Role.VALIDATION, unsure=marks)
     return changed
 
 
@@ -116,32 +148,58 @@ class Evidence:
 
     sample: ValidationSample
     answers: dict[int, int]
+    first_answers: dict[int, int]
+    unsure: set[int]
     map_changed: bool
     extent_changed: bool
-    joining: Array
-    """The code under which each class is assessed."""
+    classes: tuple[MapClass, ...]
 
     @staticmethod
     def of(session: Session, result: RoundResult) -> "Evidence | None":
         if session.sample is None:
             return None
-        stored = session.project.document(Validation)
+        stored, given = session.project.document(Validation), answers(session)
         return Evidence(
             on_grid_as_it_is(session.sample, session.scene.grid),
-            answers(session),
+            given,
+            # To name a pixel after "can't tell", as on a visit, corrects nothing.
+            {
+                pixel: session.state.first_answers[session.scene_id, pixel] or code
+                for pixel, code in given.items()
+            },
+            unsure_pixels(session),
             stored.map_signature != signature_of(session, result),
-            stored.ground_signature != ground_signature(session.scene),
-            with_left_out_joined(session.classes)[1],
+            stored.ground_signature != _ground_signature(session),
+            session.classes,
         )
 
     def accuracy(self, codes_at: Callable[[Array], Array]) -> Accuracy | None:
         """`codes_at` reads the current map, and is called only if that is no longer the frozen one."""
-        mapped = (
-            codes_at(np.array(self.sample.pixels, np.int64)) if self.map_changed and self.answers else None
-        )
-        given = {pixel: int(self.joining[code]) for pixel, code in self.answers.items()}
-        mapped = None if mapped is None else self.joining[mapped]
-        return estimate(self.sample, given, mapped, self.map_changed, self.extent_changed)
+        joined, joining = with_left_out_joined(self.classes)
+        is_read = self.map_changed and self.answers
+        mapped = joining[codes_at(np.array(self.sample.pixels, np.int64))] if is_read else None
 
-    def job(self, live_map: LiveMap) -> Callable[[Progress], Accuracy | None]:
+        def by(answers: dict[int, int], **counts: Any) -> Accuracy | None:
+            given = {pixel: int(joining[code]) for pixel, code in answers.items()}
+            codes = [entry.code for entry in joined]
+            return estimate(
+                self.sample, given, mapped, self.map_changed, self.extent_changed, codes, **counts
+            )
+
+        corrected = sum(code != self.first_answers[pixel] for pixel, code in self.answers.items())
+        first = by(self.first_answers) if corrected else None
+        return by(
+            self.answers,
+            unsure=len(self.unsure),
+            corrected=corrected,
+            uncorrected_accuracy=first and first.figures.overall_accuracy,
+        )
+
+    def job(self, live_map: TiledMap) -> Callable[[Progress], Accuracy | None]:
         return lambda progress: self.accuracy(lambda pixels: live_map.codes_at(pixels, progress))
+
+
+def _ground_signature(session: Session) -> str:
+    """A map from elsewhere has an extent of its own."""
+    given = session.given_map
+    return ground_signature(session.scene) + (f" {zlib.crc32(given.geotiff)}" if given else "")

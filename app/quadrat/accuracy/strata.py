@@ -1,0 +1,140 @@
+"""The strata of a map: its classes, each split by how sure the map is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.legend import MAX_CLASSES, NO_CLASS
+
+PERCENTS = 101
+LEVELS = 4
+SUPPORT_HALO = 10
+_REACHES = (2, SUPPORT_HALO)
+_FEWEST_PIXELS = 50
+# A map that is sure is still wrong now and then, and one that is lost is still often right.
+_LEAST_DOUBT, _MOST_DOUBT = 0.005, 0.7
+
+
+class Stratum(NamedTuple):
+    pixels: int
+    area: float
+    code: int | None = None
+    """The map's class all over it, 0 for ground left unclassified; None if it holds several."""
+    doubt: float | None = None
+    """The share of it that is expected to be wrong."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The ground that a sample is drawn from."""
+
+    strata: Mapping[int, Stratum]
+    in_hectares: bool
+    """Otherwise areas are in pixels."""
+
+    @property
+    def sizes(self) -> dict[int, int]:
+        return {number: stratum.pixels for number, stratum in self.strata.items()}
+
+    @property
+    def area(self) -> float:
+        return sum(stratum.area for stratum in self.strata.values())
+
+    @property
+    def by_confidence(self) -> bool:
+        return any(stratum.doubt is not None for stratum in self.strata.values())
+
+    @property
+    def members(self) -> dict[int, list[int]]:
+        """The strata of each class. One that holds several classes stands alone, under a negative key."""
+        members: dict[int, list[int]] = {}
+        for number, stratum in self.strata.items():
+            members.setdefault(-number if stratum.code is None else stratum.code, []).append(number)
+        return members
+
+    @property
+    def table(self) -> Array:
+        """The stratum of each value in the strata's raster. A class's parts may since have become one."""
+        own = np.zeros(MAX_CLASSES + 1, np.uint8)
+        own[list(self.strata)] = list(self.strata)
+        return np.maximum.accumulate(own)
+
+    def by_class(self) -> "Frame":
+        """With each class's strata as one, under its code."""
+        classes = {}
+        for code, numbers in self.members.items():
+            pixels, areas, _, doubts = zip(*(self.strata[number] for number in numbers), strict=True)
+            doubt = None if None in doubts else float(np.average(doubts, weights=pixels))
+            classes[code] = Stratum(sum(pixels), sum(areas), code, doubt)
+        return Frame(classes, self.in_hectares)
+
+
+def support(codes: Array, confidence: Array) -> Array:
+    """How sure the map is around each pixel of its class, in percent from 1; 0 where `confidence` is.
+
+    It is the mean confidence in that class over two squares, neighbours of other classes counting as 0.
+    Errors gather along boundaries and in small patches, so this foretells them better than a pixel's own.
+    """
+    halo, has_data = SUPPORT_HALO, confidence > 0
+    stride = codes.shape[1] + 2 * halo + 1
+
+    def box_sums(values: Array, places: Array) -> Array:
+        table = np.pad(values, (halo + 1, halo)).cumsum(axis=1, dtype=np.uint32)
+        table = np.cumsum(table, axis=0, out=table).ravel()
+        return np.array([
+            table[places + reach * (stride + 1)] - table[places + reach * (stride - 1) - 1]
+            - table[places - reach * (stride - 1) - stride] + table[places - (reach + 1) * (stride + 1)]
+            for reach in _REACHES
+        ])  # fmt: skip
+
+    rows, columns = np.nonzero(has_data)
+    places, own_codes = (rows + halo + 1) * stride + columns + halo + 1, codes[has_data]
+    means = box_sums(has_data, places).astype(np.float32)
+    for code in np.flatnonzero(np.bincount(own_codes)):
+        own = own_codes == code
+        means[:, own] = box_sums(confidence * (codes == code), places[own]) / means[:, own]
+    percent = np.zeros(codes.shape, np.uint8)
+    percent[has_data] = np.rint(means.mean(axis=0)).clip(1, 100)
+    return percent
+
+
+def confidence_strata(counts: Array, levels: int = LEVELS) -> tuple[Array, dict[int, tuple[int, float]]]:
+    """From the pixels at each (code, support): the stratum of each, and each stratum's code and doubt.
+
+    Code 0 at a percent above 0 is ground left unclassified. Strata are numbered from 1, class by class.
+    """
+    counts = counts.copy()
+    counts[NO_CLASS, 0] = 0
+    codes = np.flatnonzero(counts.sum(axis=1)).tolist()
+    doubts = (1 - np.arange(PERCENTS) / 100).clip(_LEAST_DOUBT, _MOST_DOUBT)
+    table, described = np.zeros(counts.shape, np.uint8), dict[int, tuple[int, float]]()
+    for code in codes[:MAX_CLASSES]:
+        own = counts[code]
+        for part in _best_parts(
+            own, doubts, 1 if code == NO_CLASS else min(levels, MAX_CLASSES // len(codes))
+        ):
+            table[code, part] = number = len(described) + 1
+            described[number] = code, float(np.average(doubts[part], weights=own[part]))
+    table[NO_CLASS, 0] = 0
+    return table, described
+
+
+def _best_parts(counts: Array, doubts: Array, levels: int) -> list[slice]:
+    """The runs of percents that would need the fewest answers under Neyman's allocation."""
+    pixels, errors = (np.r_[0, np.cumsum(each)] for each in (counts, counts * doubts))
+    size, wrong = (each - each[:, None] for each in (pixels, errors))
+    # Each stratum costs a few answers however small it is, so one must earn its place.
+    costs = np.sqrt(np.abs(wrong * (size - wrong))) + 0.002 * pixels[-1]
+    costs[size < min(_FEWEST_PIXELS, pixels[-1])] = np.inf
+    best, cuts = costs[0], [[0] for _ in pixels]
+    for _ in range(levels - 1):
+        split = best[:, None] + costs
+        last = split.argmin(axis=0).tolist()
+        cuts = [
+            [*cuts[cut], cut] if split[cut, end] < best[end] else cuts[end] for end, cut in enumerate(last)
+        ]
+        best = np.minimum(best, split.min(axis=0))
+    return [slice(*ends) for ends in zip(cuts[-1], [*cuts[-1][1:], PERCENTS], strict=True)]

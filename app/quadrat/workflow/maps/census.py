@@ -1,0 +1,83 @@
+"""What one model says all over the scene, from the lattice: quick enough to follow a slider."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from quadrat.accuracy.confusion import ratio
+from quadrat.arrays import Array
+from quadrat.decision import BY_VOTE, Decision
+from quadrat.edits import MapEdit, edited
+from quadrat.io.areas import PixelAreas
+from quadrat.learning.model import Model
+from quadrat.legend import MAX_CLASSES
+from quadrat.workflow.maps.lattice import Lattice
+from quadrat.workflow.maps.mapping import decided, percentages
+
+_MOST_POINTS = 100_000
+
+
+class HardPair(NamedTuple):
+    first: int
+    second: int
+    share: float
+    """Of the two classes' ground, how much the model expects to have given to the other one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """Clean-up is not in it. Areas are in hectares, or in pixels where the scene has no CRS."""
+
+    pixels: Array
+    weights: Array
+    """The area that each pixel stands for."""
+    in_hectares: bool
+    codes: Array
+    confidence: Array
+    percent: Array
+    """(pixels, known codes)."""
+    known: Array
+
+    @staticmethod
+    def of(lattice: Lattice, model: Model) -> "Census":
+        """From as much of the lattice as is there."""
+        share_done, points = lattice.share_done, lattice.valid_points()
+        each = lattice.step**2 * max(len(points) / _MOST_POINTS, 1) / (share_done or 1)
+        points = np.sort(np.random.default_rng(0).permutation(points)[:_MOST_POINTS])
+        pixels, ground, (samples, valid) = (
+            lattice.pixels_at(points),
+            PixelAreas(lattice.store.scene.grid),
+            lattice.samples_at(points),
+        )
+        codes, confidence = decided(model, BY_VOTE, samples, valid)
+        percent = percentages(model, samples, valid)
+        return Census(
+            pixels,
+            each * ground.at(pixels),
+            ground.in_hectares,
+            codes,
+            confidence,
+            percent,
+            model.classifier.codes,
+        )
+
+    def areas(self, decision: Decision = BY_VOTE, edits: Sequence[MapEdit] = ()) -> Array:
+        """By code; that of code 0 is the unclassified ground."""
+        decided = decision.among(self.known).apply(self.codes, self.confidence, self.percent, self.known)
+        return np.bincount(edited(edits, self.pixels, *decided)[0], self.weights, MAX_CLASSES + 1)
+
+    def hard_pairs(self) -> list[HardPair]:
+        """The hardest first."""
+        places = np.searchsorted(self.known, self.codes)
+        expected = np.array(
+            [np.bincount(places, self.weights * each / 100, len(self.known)) for each in self.percent.T]
+        )
+        areas = expected.sum(axis=0)
+        shares = np.nan_to_num(ratio(expected + expected.T, areas + areas[:, None]))
+        pairs = [
+            HardPair(int(self.known[first]), int(self.known[second]), float(shares[first, second]))
+            for first, second in zip(*np.triu_indices(len(self.known), 1), strict=True)
+        ]
+        return sorted(pairs, key=lambda pair: -pair.share)

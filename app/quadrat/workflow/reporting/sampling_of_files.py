@@ -1,0 +1,81 @@
+"""Drawing a blind sample of any class map."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from quadrat.accuracy.allocation import expected_margin, proposed_size
+from quadrat.accuracy.design import Design
+from quadrat.io.class_map import ClassMap, ConfidenceMap, is_no_class
+from quadrat.io.exports.map_writer import GEOTIFF_SUFFIXES
+from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars
+from quadrat.io.outputs import staged
+from quadrat.legend import unclassified_ground
+from quadrat.messages import QuadratError
+from quadrat.progress import Progress, no_progress, part
+from quadrat.workflow.reporting.assessment import frame_of
+from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
+from quadrat.workflow.reporting.validation import draw_sample
+from quadrat.workflow.reporting.validation_file import write_sample
+
+
+@dataclass(frozen=True)
+class SampleRequest:
+    map_path: Path
+    out: Path
+    design: Design
+    size: int | None
+    """It overrules the design's. None asks for as many as `margin` needs."""
+    margin: float
+    strata: Path | None = None
+    """Where to write the strata, if the classes are to be split by how sure the map is."""
+    confidence: Path | None = None
+    zero_is_class: bool = False
+
+
+@dataclass(frozen=True)
+class DrawnSample:
+    size: int
+    counts: dict[str, int]
+    """By the map's class."""
+    expected_margin: float
+
+
+def sample_map(request: SampleRequest, progress: Progress = no_progress) -> DrawnSample:
+    """Writes the points and their strata together, or neither."""
+    out, strata_path, design = request.out, request.strata, request.design
+    if out.suffix.lower() not in (".gpkg", ".csv"):
+        raise QuadratError("{path}: points are written as .gpkg or .csv. End the name in one.", path=out)
+    if strata_path and strata_path.suffix.lower() not in GEOTIFF_SUFFIXES:
+        raise QuadratError("Strata are written as a GeoTIFF. End {path} with .tif.", path=strata_path)
+    class_map = ClassMap(request.map_path, part(progress, 0, 0.2), request.zero_is_class or None)
+    class_map.forget([entry for entry in class_map.classes if is_no_class(entry.name)])
+    if not any(class_map.counts.values()):
+        raise QuadratError("{path} has no classified pixel. Check that it is the map.", path=class_map.path)
+    sidecars = geopackage_sidecars(out) if out.suffix.lower() == ".gpkg" else []
+    sidecars += raster_sidecars(strata_path) if strata_path else []
+    inputs = [request.map_path, *filter(None, [request.confidence])]
+    with staged(out, *filter(None, [strata_path]), sidecars=sidecars, inputs=inputs) as drafts:
+        if strata_path:
+            confidence = ConfidenceMap(request.confidence, class_map.grid) if request.confidence else None
+            finest = drafts[1].with_name(f"finest {drafts[1].name}")
+            frame = write_strata(finest, class_map, confidence, part(progress, 0.2, 0.7))
+            strata = ClassMap(finest)
+        else:
+            strata, frame = class_map, frame_of(class_map, part(progress, 0.2, 0.4))
+        size = (
+            proposed_size(frame, request.margin, design.allocation, design.minimum)
+            if request.size is None
+            else request.size
+        )
+        sample = draw_sample(strata, replace(design, size=size), part(progress, 0.7, 1), frame)
+        if strata_path:
+            write_sampled_strata(drafts[1], strata, sample.frame)
+        write_sample(drafts[0], sample, class_map.grid, (), strata_file=drafts[-1].name)
+    counts = Counter(sample.mapped.tolist())
+    named = {
+        entry.name: counts[entry.code]
+        for entry in (*class_map.classes, unclassified_ground())
+        if counts[entry.code]
+    }
+    return DrawnSample(len(sample), named, expected_margin(sample.frame, sample.design))

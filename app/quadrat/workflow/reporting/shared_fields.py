@@ -1,0 +1,30 @@
+"""Whether a reference set lies in the fields that the model was trained in, which flatters the map."""
+
+import numpy as np
+
+from quadrat.arrays import Array
+from quadrat.labels import Labels
+
+_NEAR = 3
+"""Pixels as close as this to a training label of their class are taken to share its field."""
+_MOST_CHECKED = 200_000
+
+
+def share_in_trained_fields(reference: Labels, training: Labels, width: int) -> float:
+    """The share of the reference whose polygon or patch comes near a training label of its class."""
+    from scipy.spatial import KDTree
+
+    if not (len(reference) and len(training)):
+        return 0.0
+    groups, step = reference.distinct_groups, -(-max(len(reference), len(training)) // _MOST_CHECKED)
+
+    def places(labels: Labels) -> Array:
+        return np.column_stack([*np.divmod(labels.pixels, width), 4 * _NEAR * labels.codes.astype(np.int64)])
+
+    # A lone label must not be thinned away, so only the larger side is.
+    if len(training) > len(reference):
+        training, step = training[::step], 1
+    distances = KDTree(places(training)).query(
+        places(reference[::step]), p=np.inf, distance_upper_bound=_NEAR + 0.5
+    )[0]
+    return float(np.isin(groups, groups[::step][np.isfinite(distances)]).mean())
