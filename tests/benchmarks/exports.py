@@ -1,11 +1,13 @@
-"""Time and memory of writing a map, apart from classifying it, beside GDAL's own COG writer.
+"""Time and memory of writing a map, apart from classifying it, beside GDAL's writer and `gdal_polygonize`.
 
     python tests/benchmarks/exports.py [SIDE...]
 
 The map is North Carolina's land cover, tiled, with 2% of its pixels given a random class.
 """
 
+import os
 import resource
+import subprocess
 import sys
 import tempfile
 import time
@@ -53,12 +55,12 @@ def write_with_gdal(path, grid):
             dataset.write(codes, 1, window=tuple((part.start, part.stop) for part in window.slices))
 
 
-def measure(case, side):
+def measure(case, side, keep_in=None):
     name, confidence, cleanup = CASES[case]
     grid = Grid(side, side, rasterio.Affine(10, 0, 5e5, 0, -10, 4e6), rasterio.CRS.from_epsg(32617))
     classes = [MapClass(code, f"Class {code}", "#336699") for code in range(1, 8)]
     with tempfile.TemporaryDirectory() as folder:
-        path, confidence_path = Path(folder, name), confidence and Path(folder, confidence)
+        path, confidence_path = Path(keep_in or folder, name), confidence and Path(folder, confidence)
         clock, processor = time.perf_counter(), time.process_time()
         if case == PEER:
             write_with_gdal(path, grid)
@@ -70,6 +72,20 @@ def measure(case, side):
         return time.perf_counter() - clock, time.process_time() - processor, peak
 
 
+def polygonize_with_gdal(side):
+    """The same cleaned map, from a GeoTIFF. Returns clock seconds, processor seconds and megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(measure, "with clean-up", side, folder).result()
+        clock = time.perf_counter()
+        child = subprocess.Popen(
+            ["gdal_polygonize.py", "-q", "map.tif", "-f", "GPKG", "map.gpkg"], cwd=folder
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        return time.perf_counter() - clock, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+
+
 if __name__ == "__main__":
     for side in map(int, sys.argv[1:] or (2000, 10980)):
         results = {}
@@ -79,3 +95,9 @@ if __name__ == "__main__":
                 clock, processor, peak = results[case] = pool.submit(measure, case, side).result()
             ratio = processor / results[PEER][1]
             print(f"{side:6} {case:17}{clock:7.2f} s{processor:7.2f} s CPU{ratio:6.2f} x GDAL{peak:6.0f} MB")
+        clock, processor, peak = polygonize_with_gdal(side)
+        ratio = processor / results["cleaned polygons"][1]
+        print(
+            f"{side:6} {'gdal_polygonize':17}{clock:7.2f} s{processor:7.2f} s CPU{ratio:6.2f} x "
+            f"ours{peak:6.0f} MB"
+        )

@@ -10,7 +10,7 @@ from skimage.measure import label
 
 from maps import GEOREFERENCING, NAMES, NORTH_UP, export, land_cover
 from quadrat.features.cleanup import Cleanup
-from quadrat.io.exports import polygons
+from quadrat.io.exports import tracing
 from quadrat.io.grid import Grid
 
 
@@ -43,7 +43,8 @@ def test_a_patch_is_one_valid_polygon_across_strips(tmp_path_factory, seed, heig
     )
     path = tmp_path_factory.mktemp("polygons") / "map.gpkg"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(polygons, "_STRIP_PIXELS", 30 * 6)
+        patch.setattr(tracing, "_STRIP_PIXELS", 30 * 6)
+        patch.setattr(tracing, "_CORNERS_AT_ONCE", 100)
         export(path, codes.astype(np.uint8))
     shapes, fields, _ = read(path)
     assert len(shapes) == label(codes, connectivity=1).max()
