@@ -1,6 +1,6 @@
 """Build the wheel, the self-contained bundle and this system's installer.
 
-    python packaging/build.py [--check] [--work FOLDER] [--out FOLDER]
+    python packaging/build.py [--check] [--weights FOLDER] [--work FOLDER] [--out FOLDER]
 
 It needs Python 3.11 or later and a C++ compiler; on Windows also Inno Setup 6.
 """
@@ -23,6 +23,7 @@ ROOT = PACKAGING.parent
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--check", action="store_true", help="then install the result and put it to work")
+    parser.add_argument("--weights", type=Path, help="copy the pretrained networks from here, and fetch none")
     parser.add_argument("--work", type=Path, default=ROOT / "build", help="for all that is made on the way")
     parser.add_argument("--out", type=Path, default=ROOT / "dist", help="for the wheel and the installer")
     options = parser.parse_args()
@@ -33,6 +34,9 @@ def main() -> None:
     wheel = build_wheel(python, work / "wheel")
     shutil.copy(wheel, out)
     install(python, wheel)
+    # The recipe looks in the same place.
+    os.environ["QUADRAT_WEIGHTS"] = str(work / "weights")
+    run(python, "-m", "quadrat", "weights", *(("--from", options.weights) if options.weights else ()))
     folders = ("--workpath", work, "--distpath", work / "bundle")
     run(python, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *folders, PACKAGING / "quadrat.spec")
 

@@ -14,6 +14,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036
@@ -65,6 +66,9 @@ def main(arguments: list[str]) -> None:
         with Path(__file__).open("rb") as this_file:
             lock(this_file.fileno())
             install()
+            # Whoever runs this command says for themselves where the weights come from.
+            if arguments[:1] != ["weights"]:
+                fetch_weights()
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
         hand_over([str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", *arguments[1:]])
@@ -159,6 +163,18 @@ def install() -> None:
             f"To add it, install a C++ compiler and Python's headers, delete {STATE} and run this again."
         )
     STATE.write_text(fingerprint())
+
+
+def fetch_weights() -> None:
+    """Tried only at set-up, so that no later start waits for a network."""
+    say("Fetching the pretrained networks (135 MB). Press Ctrl+C to go on without them.")
+    with suppress(KeyboardInterrupt):
+        if subprocess.call([str(PROGRAMS / "quadrat"), "weights"], stdout=sys.stderr) == 0:
+            return
+    say(
+        "Going on without them: aerial images will need more labels. To get them later, run\n"
+        f"  {Path(sys.executable).name} {ROOT / 'packaging' / 'launch.py'} weights"
+    )
 
 
 def make_environment() -> None:

@@ -11,12 +11,16 @@ from pathlib import Path
 
 _TEXTS = Path(__file__).parent / "licences"
 _LICENCE_NAME = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_BESIDE_THE_CODE = re.compile(r"[^/]+/(LICENSE|ThirdPartyNotices)(\.txt)?")
 _WITH_TEXT_OF_OURS = {"pyside6_essentials", "shiboken6"}
 """Their wheels hold no licence file."""
 
 
-def write_notices(bundled: Iterable[Path], folder: Path) -> None:
-    """Stops the build if a package or a system library comes with no licence."""
+def write_notices(bundled: Iterable[Path], networks: Iterable[str], folder: Path) -> None:
+    """Stops the build if a package, a system library or a pretrained network comes with no licence."""
+    for network in networks:
+        if f"`{network}`" not in (_TEXTS / "README.md").read_text("utf-8"):
+            sys.exit(f"{network} has no notice. Add its makers and its licence to {_TEXTS / 'README.md'}.")
     sources = set(bundled)
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(_TEXTS, folder)
@@ -42,6 +46,8 @@ def _copy_package_licences(package: metadata.Distribution, folder: Path) -> None
         for file in package.files or ()
         if file.parts[0].endswith(".dist-info") and _LICENCE_NAME.search("/".join(file.parts[1:]))
     ]
+    # ONNX Runtime keeps them beside its code.
+    files = files or [file for file in package.files or () if _BESIDE_THE_CODE.fullmatch(file.as_posix())]
     if not files and package.name.lower() not in _WITH_TEXT_OF_OURS:
         sys.exit(f"{package.name} has no licence file. Add its text to {_TEXTS}, and its name to {__file__}.")
     folder.mkdir(parents=True)

@@ -14,6 +14,8 @@ from PyInstaller.utils.hooks import (
 
 from quadrat import __version__
 from quadrat.examples import RESOURCES
+from quadrat.features.registry import CHECKPOINTS
+from quadrat.io.weights import WEIGHTS
 
 sys.path.insert(0, SPECPATH)
 from icons import write_icons
@@ -37,6 +39,7 @@ UNUSED_FILES = re.compile(
     | PySide6/.*translations/(?!qtbase_zh_CN)
     | virtualkeyboard | Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard) | opengl32sw
     | (sklearn|skimage)/(.*/)?(tests|datasets|data)/
+    | onnxruntime/capi/libonnxruntime\.
     | \.(pxd|pxi|pyx|tp|c|cpp|h|hpp|lib)$
     """,
     re.VERBOSE,
@@ -60,6 +63,10 @@ for package in ("quadrat", "rasterio", "pyogrio"):
 # Only its catalogue of indices is read.
 data += collect_data_files("spyndex", includes=["data/*.json"])
 
+for checkpoint in CHECKPOINTS:
+    WEIGHTS.require(checkpoint)
+    data.append((str(WEIGHTS.path_of(checkpoint)), "quadrat/resources/weights"))
+
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     binaries=libraries,
@@ -77,7 +84,7 @@ files = [
 
 write_icons(RESOURCES / "icon.svg", WORK)
 sources = [Path(source) for _, source, _ in (*analysis.pure, *analysis.scripts, *files) if source]
-write_notices(sources, WORK / "licences")
+write_notices(sources, [checkpoint.repository for checkpoint in CHECKPOINTS], WORK / "licences")
 files += [*Tree(str(WORK / "licences"), "licences"), ("quadrat.png", str(WORK / "quadrat.png"), "DATA")]
 
 archive = PYZ(analysis.pure)

@@ -41,10 +41,27 @@ def steps_of(launch, *arguments):
 
 
 def test_installs_once_and_again_when_the_pins_change(launch):
-    assert steps_of(launch) == ["venv", ".[test]", "libsvm-official"]
+    assert steps_of(launch) == ["venv", ".[test]", "libsvm-official", "weights"]
     assert steps_of(launch) == []
     launch.PINS.write_text(launch.PINS.read_text() + "six==1.16.0\n")
-    assert steps_of(launch) == [".[test]", "libsvm-official"]
+    assert steps_of(launch) == [".[test]", "libsvm-official", "weights"]
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_it_starts_without_the_weights_and_does_not_try_again(launch, capsys, interrupted):
+    def failing(command):
+        if interrupted and "weights" in command:
+            raise KeyboardInterrupt
+        return "weights" in command
+
+    launch.failing = failing
+    assert steps_of(launch)[-1] == "weights" and launch.steps[-1][-1] == "info"
+    assert "launch.py weights" in capsys.readouterr().err
+    assert steps_of(launch) == []
+
+
+def test_weights_from_a_folder_are_not_fetched_first(launch):
+    assert "weights" not in steps_of(launch, "weights", "--from", "stick")
 
 
 def test_further_arguments_are_passed_on(launch):
@@ -60,12 +77,12 @@ def test_a_failed_install_starts_afresh(launch):
     with pytest.raises(SystemExit, match="could not be installed"):
         steps_of(launch)
     launch.failing = lambda command: False
-    assert steps_of(launch) == ["venv", ".[test]", "libsvm-official"]
+    assert steps_of(launch) == ["venv", ".[test]", "libsvm-official", "weights"]
 
 
 def test_a_python_without_wheels_for_the_pins_or_libsvm_still_starts(launch, capsys):
     launch.failing = lambda command: "--constraint" in command
-    assert steps_of(launch) == ["venv", ".[test]", ".[test]", "libsvm-official"]
+    assert steps_of(launch) == ["venv", ".[test]", ".[test]", "libsvm-official", "weights"]
     assert "libsvm-official was left out" in capsys.readouterr().err
     assert steps_of(launch) == []
 

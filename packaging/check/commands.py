@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import h5py
@@ -15,10 +16,16 @@ from rasterio.warp import transform_geom
 
 _CHECKOUT = Path(__file__).resolve().parents[2]
 _POLYGONS = "landsat96_polygons.shp"
+_ONLY_IN_A_BUNDLE = (
+    "resources/weights/*.safetensors",
+    "licences/LGPL-3.txt",
+    "licences/packages/libsvm-official/*",
+    "licences/packages/onnxruntime/ThirdPartyNotices.txt",
+)
 
 
 def check_contents(quadrat: Installation) -> None:
-    """It holds the examples, the manual and the translations, and a bundle its licences."""
+    """It holds the examples, the manual and the translations, and a bundle its weights and licences."""
     resources = quadrat.resources
     assert (resources / "examples/indian_pines/image.tif").exists()
     pages = list((resources / "manual").glob("*.md"))
@@ -28,8 +35,7 @@ def check_contents(quadrat: Installation) -> None:
             assert (page.parent / picture).exists(), f"{page.name} lacks {picture}."
     for translation in _CHECKOUT.glob("resources/translations/*.qm"):
         assert (resources / "translations" / translation.name).exists(), f"{translation.name} is missing."
-    licences = ["licences/LGPL-3.txt", "licences/packages/libsvm-official/*"] if quadrat.is_bundle else []
-    for pattern in ("qtbase_zh_CN.qm", *licences):
+    for pattern in ("qtbase_zh_CN.qm", *(_ONLY_IN_A_BUNDLE if quadrat.is_bundle else ())):
         assert any(quadrat.root.rglob(pattern)), f"{pattern} is missing."
 
 
@@ -37,6 +43,7 @@ def check_commands(quadrat: Installation) -> None:
     """It maps a georeferenced scene from vectors in another CRS, reports on it and exports the model."""
     _map_and_report(quadrat)
     _use_the_model(quadrat)
+    _map_many(quadrat)
     _read_arrays(quadrat)
 
 
@@ -78,6 +85,20 @@ def _use_the_model(quadrat: Installation) -> None:
     if quadrat.is_bundle:
         quadrat.run("libsvm", "model.qmodel", "--out", "svm.model")
         assert (folder / "svm.model").read_text().startswith("svm_type c_svc")
+
+
+def _map_many(quadrat: Installation) -> None:
+    """An index takes a catalogue that no import leads to."""
+    labels = ("--labels", quadrat.scene / _POLYGONS, "--context", "off")
+    indices = ("--index", "NDVI")
+    for band, name in zip(quadrat.bands, ("blue", "green", "red", "nir", "swir16", "swir22"), strict=True):
+        (quadrat.folder / "scenes/site").mkdir(parents=True, exist_ok=True)
+        shutil.copy(band, quadrat.folder / f"scenes/site/{name}.tif")
+    quadrat.run(
+        "classify", "scenes/site", *labels, *indices, "--out", "site.tif", "--save-model", "site.qmodel"
+    )
+    assert quadrat.run("batch", "site.qmodel", "scenes", "--out", "maps")["done"] == ["site"]
+    check_map(quadrat.folder / "maps/site.tif", quadrat)
 
 
 def _read_arrays(quadrat: Installation) -> None:

@@ -33,7 +33,7 @@ new=$staging/new
 mkdir "$new"
 script_lines=$(sed -n '/^exit 0$/{=;q;}' "$0")
 tail -n "+$((script_lines + 1))" "$0" | tar -xz --no-same-owner -C "$new" ||
-    fail "Quadrat could not be unpacked. Free 1 GB of disk space, or download this file again."
+    fail "Quadrat could not be unpacked. Free 1.2 GB of disk space, or download this file again."
 "$new/quadrat" --version || fail "This build does not run on this system. Install Quadrat with pip instead."
 
 entry=$share/applications/quadrat.desktop
