@@ -25,3 +25,6 @@ def take_over_process() -> None:
     warnings.filterwarnings("ignore", "Dataset has no geotransform|The given matrix is equal to Affine")
     # It complains about tags, such as nodata, that GDAL alone reads for us.
     logging.getLogger("tifffile").addHandler(logging.NullHandler())
+    # Dask's client prints a traceback for a lost connection, which we report in words.
+    for name in ("distributed.client", "distributed.batched"):
+        logging.getLogger(name).disabled = True

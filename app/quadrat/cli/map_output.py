@@ -15,6 +15,27 @@ if TYPE_CHECKING:
     from quadrat.api.models import TrainedModel
     from quadrat.scene.scene import Scene
 
+Threshold = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CLASS=PERCENT", help="Map this class wherever its probability reaches the percentage."
+    ),
+]
+MinConfidence = Annotated[
+    int, typer.Option(min=0, max=100, metavar="PERCENT", help="Leave less certain pixels unclassified.")
+]
+
+
+def stated_threshold(text: str | None) -> tuple[str, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"(.+)=\s*0*(100|[1-9]\d?)\s*%?", text)):
+        raise QuadratError(
+            "“{text}” is no threshold. Write a class and a percentage from 1 to 100, as in water=70.",
+            text=text,
+        )
+    return found[1], int(found[2])
+
 
 @dataclass(frozen=True)
 class WrittenMap:
@@ -66,26 +87,8 @@ class MapOutput:
     probabilities: Annotated[
         Path | None, typer.Option(metavar="FILE.tif", help="Also write each class's probability, in percent.")
     ] = None
-    threshold: Annotated[
-        str | None,
-        typer.Option(
-            metavar="CLASS=PERCENT", help="Map this class wherever its probability reaches the percentage."
-        ),
-    ] = None
-    min_confidence: Annotated[
-        int, typer.Option(min=0, max=100, metavar="PERCENT", help="Leave less certain pixels unclassified.")
-    ] = 0
-
-    @property
-    def target(self) -> tuple[str, int] | None:
-        if self.threshold is None:
-            return None
-        if not (found := re.fullmatch(r"(.+)=\s*0*(100|[1-9]\d?)\s*%?", self.threshold)):
-            raise QuadratError(
-                "“{text}” is no threshold. Write a class and a percentage from 1 to 100, as in water=70.",
-                text=self.threshold,
-            )
-        return found[1], int(found[2])
+    threshold: Threshold = None
+    min_confidence: MinConfidence = 0
 
     def check(self, scene: "Scene", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
@@ -93,7 +96,7 @@ class MapOutput:
         from quadrat.io.exports.map_writer import check_map_output
 
         Cleanup(self.majority, self.minimum_pixels)
-        _ = self.target
+        stated_threshold(self.threshold)
         inputs = [*scene.files, *sources]
         check_map_output(
             self.out,
@@ -116,7 +119,7 @@ class MapOutput:
                 self.out,
                 confidence=self.confidence,
                 probabilities=self.probabilities,
-                threshold=self.target,
+                threshold=stated_threshold(self.threshold),
                 min_confidence=self.min_confidence,
                 majority=self.majority,
                 minimum_pixels=self.minimum_pixels,

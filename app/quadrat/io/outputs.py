@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -38,7 +39,7 @@ def check_output(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True
             if not os.access(path, os.W_OK):
                 raise QuadratError("{path} is read-only. Choose another name, or unlock it.", path=path)
         # Permission bits do not tell the truth on Windows or on network drives; trying does.
-        _new_folder(path.parent).rmdir()
+        _new_folder(path).rmdir()
 
 
 def check_outputs(
@@ -70,7 +71,7 @@ def staged(*paths: Path, sidecars: Iterable[Path] = (), inputs: Iterable[Path] =
     with explained(paths[0]), ExitStack() as stack:
         folders = {}
         for parent in {path.parent for path in paths}:
-            folders[parent] = _new_folder(parent)
+            folders[parent] = _new_folder(parent / paths[0].name)
             stack.callback(shutil.rmtree, folders[parent], ignore_errors=True)
         drafts = {path: folders[path.parent] / path.name for path in (*paths, *sidecars)}
         yield [drafts[path] for path in paths]
@@ -92,6 +93,14 @@ def output_folder(folder: Path) -> Iterator[None]:
                     undo.callback(_remove_if_empty, level)
         yield
         undo.pop_all()
+
+
+def remove_drafts(folder: Path, paths: Iterable[Path]) -> None:
+    """What a killed process left of these files in their folder. Nothing may be writing them now."""
+    prefixes = tuple(map(_draft_prefix, paths))
+    for draft in folder.glob(".quadrat-*"):
+        if draft.name.startswith(prefixes):
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def spreadsheet_text(text: str) -> str:
@@ -125,9 +134,13 @@ def _remove_if_empty(folder: Path) -> None:
         folder.rmdir()
 
 
-def _new_folder(parent: Path) -> Path:
+def _draft_prefix(path: Path) -> str:
+    return f".quadrat-{zlib.crc32(os.fsencode(path.name)):08x}-"
+
+
+def _new_folder(path: Path) -> Path:
     # On Windows, files made in one of `tempfile`'s folders stay private to their owner after a move.
-    folder = parent / f".quadrat-{secrets.token_hex(4)}"
+    folder = path.with_name(_draft_prefix(path) + secrets.token_hex(3))
     folder.mkdir()
     return folder
 

@@ -1,0 +1,108 @@
+"""`quadrat batch`: map many scenes with one saved model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quadrat.cli.console import AsJson, print_json, print_table, progress_bar, remark, say
+from quadrat.cli.map_output import MinConfidence, Threshold, stated_threshold
+from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.scene_options import SceneOptions
+from quadrat.messages import QuadratError, tr
+
+if TYPE_CHECKING:
+    from quadrat.workflow.batch.batch import SceneResult
+
+
+@with_option_groups
+def run(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A model that Quadrat saved.")],
+    scenes: Annotated[
+        list[Path], typer.Argument(metavar="SCENE...", help="Images, products, or folders that hold them.")
+    ],
+    *,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the maps and areas.csv.")],
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Also write each map's confidence.")
+    ] = False,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Also write each class's probability.")
+    ] = False,
+    majority: Annotated[int, typer.Option(help="The odd width of a majority filter.")] = 0,
+    minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0,
+    threshold: Threshold = None,
+    min_confidence: MinConfidence = 0,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, which shares the files.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Make every map again, and replace files in the way.")
+    ] = False,
+    scene_options: SceneOptions,
+    as_json: AsJson = False,
+) -> None:
+    """Map many scenes with a saved model. A second run does only what is missing or stale."""
+    from quadrat.api.models import load_model
+    from quadrat.features.cleanup import Cleanup
+    from quadrat.workflow.batch.batch import Batch
+
+    batch = Batch.plan(
+        model,
+        scenes,
+        out,
+        scene_options.spec(scenes),
+        decision=load_model(model).decision(stated_threshold(threshold), min_confidence),
+        cleanup=Cleanup(majority, minimum_pixels),
+        confidence=confidence,
+        probabilities=probabilities,
+        overwrite=overwrite,
+    )
+    with progress_bar(tr("Mapping")) as progress:
+        results = batch.run(progress, _report, scheduler, remark)
+    done = [result for result in results if not result.problem]
+    failed = [result for result in results if result.problem]
+    if as_json:
+        print_json(
+            {
+                "done": [result.name for result in done],
+                "skipped": [result.name for result in done if result.was_current],
+                "failed": [{"scene": result.name, "error": result.problem} for result in failed],
+                "areas": [
+                    {
+                        "scene": result.name,
+                        "class": area.name,
+                        "pixels": area.pixels,
+                        "area_ha": area.hectares,
+                    }
+                    for result in done
+                    for area in result.areas
+                ],
+            }
+        )
+    elif done:
+        _print_totals(done)
+        say(tr("Wrote {path}.", path=batch.areas_path))
+    if failed:
+        raise QuadratError(
+            "{failed:,} of {count:,} scenes were not mapped: {names}. Put them right and run it again.",
+            failed=len(failed),
+            count=len(results),
+            names=", ".join([result.name for result in failed[:10]] + ["…"] * (len(failed) > 10)),
+        )
+
+
+def _report(result: "SceneResult") -> None:
+    remark(f"{result.name}: {result.status}")
+    for note in () if result.was_current else result.notes:
+        remark(f"  {note}")
+
+
+def _print_totals(results: Sequence["SceneResult"]) -> None:
+    rows = []
+    for areas in zip(*(result.areas for result in results), strict=True):
+        hectares = [area.hectares for area in areas if area.hectares is not None]
+        total = f"{sum(hectares):,.2f}" if len(hectares) == len(areas) else "-"
+        rows.append([areas[0].name, areas[0].value, f"{sum(area.pixels for area in areas):,}", total])
+    print_table([tr("Class"), tr("Code"), tr("Pixels"), tr("Hectares")], rows)

@@ -1,0 +1,185 @@
+"""A map of each of many scenes, and one table of their areas."""
+
+import csv
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from quadrat.decision import BY_VOTE, Decision
+from quadrat.features.cleanup import Cleanup
+from quadrat.io.exports.map_writer import NO_CLEANUP
+from quadrat.io.offline import local_file
+from quadrat.io.outputs import check_output, explained, output_folder, remove_drafts, spreadsheet_text, staged
+from quadrat.messages import Message, QuadratError, tr
+from quadrat.progress import Progress, no_progress, part
+from quadrat.project.model_file import load_model
+from quadrat.scene.scene import SceneSpec
+from quadrat.workflow.batch.cluster import connected, on_cluster
+from quadrat.workflow.batch.finding import find_scenes
+from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, start
+from quadrat.workflow.batch.records import RECORDS_FOLDER, ClassArea, file_digest, read_record, recorded_names
+
+AREAS_FILE = "areas.csv"
+_AS_FILED = SceneSpec(())
+
+
+@dataclass(frozen=True)
+class SceneResult:
+    name: str
+    map_path: Path
+    problem: str | None = None
+    areas: tuple[ClassArea, ...] = ()
+    notes: tuple[str, ...] = ()
+    was_current: bool = False
+    """An earlier run had made the map."""
+
+    @property
+    def status(self) -> str:
+        return self.problem or (tr("Up to date") if self.was_current else tr("Mapped"))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Planning writes nothing, and refuses whatever would fail for every scene."""
+
+    folder: Path
+    jobs: tuple[SceneJob, ...]
+
+    @classmethod
+    def plan(
+        cls,
+        model: Path,
+        scenes: Sequence[Path],
+        folder: Path,
+        choices: SceneSpec = _AS_FILED,
+        *,
+        decision: Decision = BY_VOTE,
+        cleanup: Cleanup = NO_CLEANUP,
+        confidence: bool = False,
+        probabilities: bool = False,
+        overwrite: bool = False,
+    ) -> "Batch":
+        """`choices` hold for every scene; their paths are not used."""
+        saved, folder = load_model(model), folder.absolute()
+        layers = [*choices.masks, choices.area_file, *(extra.path for extra in choices.extras)]
+        shared = [local_file(path) for path in layers if path]
+        if any(folder.resolve() == (path if path.is_dir() else path.parent).resolve() for path in scenes):
+            raise QuadratError(
+                "{folder} holds the scenes, and the maps take their names. Choose another folder for them.",
+                folder=folder,
+            )
+        method = Method(file_digest(model), choices, decision, cleanup, confidence, probabilities)
+        jobs = []
+        for name, paths in find_scenes(scenes, [folder, model, *shared], len(saved.bands.dates) or 1):
+            own = msgspec.structs.replace(method, choices=_choices_for(paths, choices))
+            jobs.append(SceneJob(name, paths, model, folder, own, overwrite))
+        if unused := set(choices.dates).difference(*(job.method.choices.dates for job in jobs)):
+            raise QuadratError(
+                "{path} is given a date, but is none of the image's files. Check its name.",
+                path=min(unused)[0],
+            )
+        return cls(folder, tuple(jobs))
+
+    @property
+    def areas_path(self) -> Path:
+        return self.folder / AREAS_FILE
+
+    def run(
+        self,
+        progress: Progress = no_progress,
+        report: Callable[[SceneResult], None] = lambda _: None,
+        scheduler: str | None = None,
+        notify: Callable[[Message], None] = lambda _: None,
+    ) -> list[SceneResult]:
+        """`report` hears of each scene as it ends. `scheduler` is the address of a Dask cluster."""
+        results: dict[str, SceneResult] = {}
+
+        def ended(job: SceneJob, problem: str | None, was_current: bool = False) -> None:
+            record = None if problem else read_record(self.folder, job.name)
+            if not (problem or (record and record.areas)):
+                problem = tr(
+                    "The map was not written to {folder}. The workers must share it.", folder=self.folder
+                )
+            areas, notes = (record.areas or (), record.notes) if record else ((), ())
+            results[job.name] = SceneResult(job.name, job.map_path, problem, areas, notes, was_current)
+            report(results[job.name])
+
+        with nullcontext() if scheduler is None else connected(scheduler) as client, self._own_folder():
+            for job in self.jobs:
+                progress(0)
+                if not job.overwrite and job.current_record():
+                    ended(job, None, was_current=True)
+            pending = [job for job in self.jobs if job.name not in results]
+            outcomes = on_cluster(client, pending, progress, notify) if client else _here(pending, progress)
+            with closing(outcomes):
+                for job, outcome in outcomes:
+                    ended(job, outcome.problem)
+            remove_drafts(self.folder, [job.map_path for job in self.jobs])
+            ordered = [results[job.name] for job in self.jobs]
+            self._write_areas(ordered)
+        return ordered
+
+    @contextmanager
+    def _own_folder(self) -> Iterator[None]:
+        records = self.folder / RECORDS_FOLDER
+        if self.folder.is_dir():
+            inputs = [path for job in self.jobs for path in job.paths]
+            check_output(self.areas_path, inputs, self.jobs[0].overwrite or records.is_dir())
+        with output_folder(records):
+            lock = FileLock(records / "lock", timeout=0)
+            with explained(self.folder):
+                try:
+                    lock.acquire()
+                except Timeout:
+                    raise QuadratError(
+                        "Another batch is writing to {folder}. Let it finish, or choose another folder.",
+                        folder=self.folder,
+                    ) from None
+            try:
+                yield
+            finally:
+                lock.release()
+
+    def _write_areas(self, results: Sequence[SceneResult]) -> None:
+        """Also of the folder's other maps, where they were made in the same way and are still current."""
+        areas = {result.name: result.areas for result in results}
+        for name in set(recorded_names(self.folder)) - set(areas):
+            record = read_record(self.folder, name)
+            if (
+                record
+                and msgspec.structs.replace(self.jobs[0], name=name, paths=record.paths).current_record()
+            ):
+                areas[name] = record.areas or ()
+        with staged(self.areas_path) as [draft], draft.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["scene", "class", "code", "pixels", "area_ha", "percent"])
+            for name, own in sorted(areas.items()):
+                sizes = [area.pixels if area.hectares is None else area.hectares for area in own]
+                for area, size in zip(own, sizes, strict=True):
+                    names = map(spreadsheet_text, (name, area.name))
+                    percent = round(100 * size / (sum(sizes) or 1), 2)
+                    writer.writerow([*names, area.value, area.pixels, area.hectares, percent])
+
+
+def _here(jobs: Sequence[SceneJob], progress: Progress) -> Generator[tuple[SceneJob, Outcome]]:
+    """One scene at a time, since each fills the cores."""
+    for done, job in enumerate(jobs):
+        own = part(progress, done / len(jobs), (done + 1) / len(jobs))
+        own(0)
+        yield job, attempt(job, partial(start, job, progress=own))
+
+
+def _choices_for(paths: Sequence[Path], choices: SceneSpec) -> SceneSpec:
+    """Without the dates that are stated for other scenes' files."""
+
+    def is_own(dated: Path) -> bool:
+        return any(path.is_relative_to(dated) or dated.is_relative_to(path) for path in paths)
+
+    return replace(
+        choices, paths=(), dates=tuple(each for each in choices.dates if is_own(each[0].absolute()))
+    )

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Runs Quadrat on a real Windows Python, with the pinned Windows wheels, under Wine. Written for Debian 12.
+#
+#   apt-get install --no-install-recommends wine wine64 binutils-mingw-w64-x86-64 fonts-dejavu-core xvfb
+#   packaging/windows/wine.sh setup                      # also needs micromamba and uv
+#   packaging/windows/wine.sh test tests/io              # pytest's arguments
+#   xvfb-run packaging/windows/wine.sh python -m quadrat
+#   packaging/windows/wine.sh run PROGRAM.exe ...
+#
+# Everything is kept in $QUADRAT_WINE, by default build/wine.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+work=$(realpath --canonicalize-missing "${QUADRAT_WINE:-$root/build/wine}")
+windows=$work/prefix/drive_c/windows
+
+on_drive() { printf 'Z:%s' "${1//\//\\}"; }
+
+# NumPy needs functions that only Microsoft's own C library has; conda's Python brings it.
+export WINEPREFIX=$work/prefix WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b' WINEDEBUG=${WINEDEBUG:--all}
+export LC_ALL=C.UTF-8
+# Wine drops variables that start with QT_, and strips WINE from these.
+for name in ${!QT_@}; do export "WINE$name=${!name}"; done
+if [[ -v QUADRAT_TEST_DATA ]]; then QUADRAT_TEST_DATA=$(on_drive "$(realpath "$QUADRAT_TEST_DATA")"); fi
+unset PYTHONPATH
+
+# Windows programs can use only pipes as their standard streams.
+run() { wine "$@" < <(:) 2>&1 | cat; }
+
+python() {
+    WINEPATH="$(on_drive "$work/python");$(on_drive "$work/python/Library/bin")" \
+        PYTHONPATH=$(on_drive "$root/app") run "$work/python/python.exe" "$@"
+}
+
+# Makes a system library that only passes calls on, from lines of NAME = LIBRARY.FUNCTION.
+forward() {
+    { echo EXPORTS && cat; } >"$work/$1.def"
+    x86_64-w64-mingw32-ld --shared --entry 0 -o "$windows/system32/$1.dll" "$work/$1.def"
+}
+
+setup() {
+    [[ -e $work/python/conda-meta ]] ||
+        micromamba create -y --platform win-64 -p "$work/python" -c conda-forge python=3.11
+    [[ -e $work/icu/conda-meta ]] ||
+        micromamba create -y --platform win-64 -p "$work/icu" -c conda-forge icu=78
+    uv pip install --quiet --python-platform windows --python-version 3.11 --only-binary :all: \
+        --target "$work/python/Lib/site-packages" --constraint "$root/packaging/constraints.txt" \
+        --requirement "$root/pyproject.toml" --extra test --extra bundle
+    run wineboot --init
+    run winecfg -v win10
+    cp /usr/share/fonts/truetype/dejavu/*.ttf "$windows/Fonts"
+
+    # Windows 10 has two libraries that Wine 8 lacks: Rust takes random numbers from one, and Qt uses ICU.
+    echo 'ProcessPrng = advapi32.SystemFunction036' | forward bcryptprimitives
+    cp "$work"/icu/Library/bin/icu{uc,dt}78.dll "$windows/system32"
+    x86_64-w64-mingw32-objdump -p "$windows/system32/icuuc78.dll" |
+        sed -nE 's/.*\] (ucnv_\w+)_78\b.*/\1 = icuuc78.\1_78/Ip' | forward icuuc
+}
+
+case ${1:-} in
+setup | python | run) "$@" ;;
+test) cd "$root" && python -m pytest -p no:cacheprovider "${@:2}" ;;
+*) sed -n '2,/^set/s/^# \?//p' "$0" && exit 2 ;;
+esac
