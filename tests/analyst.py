@@ -143,11 +143,34 @@ class Analyst:
     def open_example(self, key):
         self.click(self.window.welcome.examples[key])
 
-    def show_tab(self, page):
-        tabs = self.workspace.tabs
-        QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(tabs.indexOf(page)).center())
+    def show_tab(self, title):
+        """Returns the page's widget."""
+        drawer = self.workspace.drawer
+        [page] = [page for page in drawer.tabs if page.title == title]
+        if drawer.page is not page:
+            self.click(drawer.tabs[page])
+        return page.widget
+
+    def place_of_class(self, name):
+        """In the viewport of the list of classes, which is scrolled to it."""
+        table = self.workspace.class_list.table
+        [code] = [entry.code for entry in self.session.classes if entry.name == name]
+        table.scrollTo(index := table.classes.index_of(code))
+        return table.visualRect(index).center()
+
+    def click_class(self, name):
+        QTest.mouseClick(self.workspace.class_list.table.viewport(), LEFT, pos=self.place_of_class(name))
         self.settle()
-        return page
+
+    def edit_class(self, name, item):
+        """Through the menu at the end of its row."""
+        table, spot = self.workspace.class_list.table, self.place_of_class(name)
+        spot.setX(table.visualRect(table.indexAt(spot)).right() - 8)
+        QTest.mouseClick(table.viewport(), LEFT, pos=spot)
+        menu = QApplication.activePopupWidget()
+        [action] = [action for action in menu.actions() if action.text() == item]
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.settle()
 
     def point_of(self, row, column):
         return self.view.viewport.to_screen(QPointF(column + 0.5, row + 0.5)).toPoint()

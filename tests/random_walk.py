@@ -15,7 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QSpinBox
 
 from quadrat.examples import INDIAN_PINES
-from quadrat.gui.actions import ENTRIES
+from quadrat.gui.action_table import ENTRIES
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import without_left_out
 from quadrat.progress import no_progress
@@ -36,6 +36,9 @@ _KEYS = (
     "Shift+Up",
     "Ctrl+Z",
     "Ctrl+Y",
+    "F6",
+    "F7",
+    *["Alt+2"] * 3,
 )
 # Those that leave the program, and the comparison, which runs for as long as it is asked to.
 _NEVER = ("quit", "compare")
@@ -75,7 +78,8 @@ class Walk:
             if analyst.workspace is None and not analyst.dialog:
                 analyst.open_example("indian_pines")
         else:
-            pick.choices((self._key, self._mouse, self._menu, self._control), (10, 5, 2, 2))[0]()
+            moves = (self._key, self._mouse, self._menu, self._control, self._class_row)
+            pick.choices(moves, (10, 5, 2, 3, 1))[0]()
         # Mostly it goes on while work is still running, as an impatient analyst would.
         analyst.settle() if pick.random() < 0.15 else analyst.pump()
 
@@ -100,17 +104,24 @@ class Walk:
         QTest.mouseRelease(view, button, pos=point)
 
     def _menu(self):
-        workspace = self.analyst.workspace
-        workspace.class_list.table.selectRow(self.random.randrange(max(len(workspace.session.classes), 1)))
         self.analyst.window.commands[
             self.random.choice([name for name in ENTRIES if name not in _NEVER])
         ].trigger()
 
     def _control(self):
-        tabs = self.analyst.workspace.tabs
-        if tabs.isTabEnabled(position := self.random.randrange(tabs.count())):
-            tabs.setCurrentIndex(position)
         self._touch(self.analyst.workspace)
+
+    def _class_row(self):
+        """Answers with a class, or takes an item of its menu."""
+        table, pick = self.analyst.workspace.class_list.table, self.random
+        if table.isVisible():
+            across = pick.choice((table.viewport().width() - 8, pick.randrange(1, table.width())))
+            spot = QPoint(across, pick.randrange(1, table.height()))
+            QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        if menu := QApplication.activePopupWidget():
+            item = pick.choice(menu.actions())
+            menu.close()
+            item.trigger()
 
     def _touch(self, parent):
         kinds = (QAbstractButton, QComboBox, QSpinBox, QLineEdit)

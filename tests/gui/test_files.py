@@ -85,7 +85,7 @@ def test_a_band_becomes_the_cloud_mask_and_the_next_date_carries_the_labels(anal
     assert analyst.session.settings.loop.strategy == "three-way"
     assert analyst.session.scene.area_counts().masked > 0
     assert len(analyst.state.learner.training.class_counts) == 5
-    assert analyst.workspace.layer_list.boxes[ViewLayer.NOVELTY].isVisible()
+    assert ViewLayer.NOVELTY in analyst.workspace.layer_list.boxes
     analyst.press(*"1234512345")
     assert analyst.state.question.waiting
 

@@ -17,10 +17,6 @@ def named(analyst):
     return {entry.name: entry for entry in analyst.session.classes}
 
 
-def select_class(analyst, name):
-    analyst.workspace.class_list.table.selectRow(list(named(analyst)).index(name))
-
-
 def test_undo_reopens_the_question_even_across_the_end_of_a_round(on_pines):
     analyst = on_pines
     asked = list(analyst.state.question.waiting)
@@ -75,24 +71,24 @@ def test_a_pixel_with_no_data_cannot_be_labelled(on_carolina):
 def test_classes_are_renamed_recoloured_merged_and_deleted(on_carolina):
     analyst, counts = on_carolina, on_carolina.session.labels().counts
     forest, developed = (named(analyst)[name].code for name in ("forest", "developed"))
-    select_class(analyst, "forest")
-    analyst.choose_menu("rename_class")
+    analyst.edit_class("forest", "Rename…")
     analyst.type(" Water")
     assert "already" in analyst.dialog.problem.text()
     analyst.type("<b>R&D =1")
-    analyst.choose_menu("recolour_class")
+    analyst.edit_class("<b>R&D =1", "Change the colour…")
     analyst.dialog.setCurrentColor(QColor("#123456"))
     analyst.dialog.accept()
     assert named(analyst)["<b>R&D =1"].colour == "#123456"
-    assert "<b>R&&D" in analyst.workspace.question.class_buttons.buttons[forest].text()
+    listed = analyst.workspace.class_list.table.classes.index_of(forest)
+    assert "&lt;b&gt;R&amp;D" in listed.data(Qt.ItemDataRole.ToolTipRole)
     labels = [label for label in analyst.workspace.findChildren(QLabel) if label.window() is analyst.window]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
 
-    analyst.choose_menu("merge_class")
+    analyst.edit_class("<b>R&D =1", "Merge into another class…")
     analyst.type("developed")
     assert analyst.session.labels().counts[developed] == counts[forest] + counts[developed]
-    select_class(analyst, "developed")
     analyst.choose_menu("delete_class")
+    analyst.type("developed")
     analyst.click_button("Delete")
     assert not {forest, developed} & set(analyst.state.learner.training.class_counts)
     analyst.press("Ctrl+Z", "Ctrl+Z")
@@ -101,8 +97,7 @@ def test_classes_are_renamed_recoloured_merged_and_deleted(on_carolina):
 
 def test_a_class_left_out_is_learned_but_not_mapped(on_carolina, tmp_path):
     analyst, forest = on_carolina, named(on_carolina)["forest"].code
-    select_class(analyst, "forest")
-    analyst.choose_menu("leave_out_class")
+    analyst.edit_class("forest", "Leave out of the map")
     assert forest in analyst.state.learner.training.class_counts
     analyst.choose_menu("export_map")
     analyst.choose_file(tmp_path / "map.tif")
@@ -137,9 +132,8 @@ def test_a_wrong_region_counts_by_its_weight_in_cross_validation(on_pines):
 
 def test_a_class_scheme_is_saved_and_reused(on_carolina, pines, tmp_path):
     analyst = on_carolina
-    select_class(analyst, "sediment")
-    analyst.choose_menu("leave_out_class")
-    analyst.choose_menu("rename_class")
+    analyst.edit_class("sediment", "Leave out of the map")
+    analyst.edit_class("sediment", "Rename…")
     analyst.type("=1+1, 沙")
     classes = analyst.session.classes
     analyst.choose_menu("save_scheme")
@@ -172,7 +166,7 @@ def test_each_region_is_one_group_and_one_undo_step(analyst):
     analyst.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert np.array_equal(labels().pixels, polygon.pixels)
 
-    analyst.show_tab(analyst.workspace.label_table).table.selectRow(0)
+    analyst.show_tab("Labels").table.selectRow(0)
     analyst.settle()
     analyst.press("7")
     assert labels().counts[7] == 200
@@ -193,7 +187,7 @@ def test_rounds_stop_at_a_budget_or_a_target(on_pines, field, value):
 
 def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
     analyst = on_pines
-    gallery = analyst.show_tab(analyst.workspace.gallery)
+    gallery = analyst.show_tab("Gallery")
     cards = [card for group in gallery.cards.values() for card in group]
     assert sorted(close_up.pixel for close_up, _ in cards) == sorted(analyst.state.question.waiting)
     out_of_sight, _ = cards[-1]
@@ -211,7 +205,7 @@ def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
 
 def test_the_table_of_labels_sorts_jumps_and_corrects(on_pines):
     analyst = on_pines
-    page = analyst.show_tab(analyst.workspace.label_table)
+    page = analyst.show_tab("Labels")
     page.table.sortByColumn(1, Qt.SortOrder.AscendingOrder)
     QTest.mouseClick(page.table.viewport(), LEFT, pos=page.table.visualRect(page.model.index(0, 0)).center())
     analyst.settle()
@@ -226,7 +220,7 @@ def test_the_table_of_labels_sorts_jumps_and_corrects(on_pines):
 def test_a_cell_of_the_matrix_shows_its_pixels(on_pines):
     analyst = on_pines
     view, matrix = (
-        analyst.show_tab(analyst.workspace.accuracy).view.matrix,
+        analyst.show_tab("Accuracy").view.matrix,
         analyst.state.learner.accuracy.matrix,
     )
     errors = matrix.counts - np.diag(matrix.counts.diagonal())
@@ -242,7 +236,7 @@ def test_a_cell_of_the_matrix_shows_its_pixels(on_pines):
 
 def test_a_range_in_feature_space_shows_on_the_map(on_carolina):
     analyst = on_carolina
-    analyst.click(analyst.show_tab(analyst.workspace.scatter).select)
+    analyst.click(analyst.show_tab("Feature space").select)
     assert 0 < len(analyst.state.question.highlights) < len(analyst.session.typical.pixels)
     analyst.press("Esc")
     assert not len(analyst.state.question.highlights)
@@ -260,8 +254,10 @@ def test_peeking_layers_and_composites_change_the_picture(on_pines):
     assert picture() != usual
     QTest.keyRelease(analyst.view, Qt.Key.Key_Z)
     assert picture() == usual
+    analyst.click_button("Layers")
+    seen = [picture()]
     analyst.click(analyst.workspace.layer_list.boxes[ViewLayer.UNCERTAINTY])
-    seen = [usual, picture()]
+    seen.append(picture())
     analyst.choose_menu("swipe")
     seen.append(picture())
     for _ in range(3):
@@ -280,10 +276,8 @@ def test_the_window_fits_a_small_screen_and_names_its_controls(on_pines):
 
 
 def test_a_double_click_answers_one_question(on_pines):
-    button = on_pines.workspace.question.class_buttons.buttons[2]
-    QTest.mouseDClick(
-        on_pines.window.windowHandle(), LEFT, pos=button.mapTo(on_pines.window, button.rect().center())
-    )
+    rows, spot = on_pines.workspace.class_list.table.viewport(), on_pines.place_of_class("Alfalfa")
+    QTest.mouseDClick(on_pines.window.windowHandle(), LEFT, pos=rows.mapTo(on_pines.window, spot))
     on_pines.settle()
     assert on_pines.state.rounds.asked == 31
 

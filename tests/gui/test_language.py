@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFileDialog, QTabBar
 
 from image_files import write_raster
 from quadrat.examples import EXAMPLES, NORTH_CAROLINA
-from quadrat.gui.actions import ENTRIES, keys_text
+from quadrat.gui.action_table import ENTRIES
+from quadrat.gui.actions import keys_text
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.project.model_bands import ModelBands
@@ -102,14 +103,15 @@ def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
     shown = set(texts_of(analyst.window))
     analyst.open_example("north_carolina")
     analyst.press("F3", "F3")
-    tabs = analyst.workspace.tabs
-    for position in range(tabs.count()):
-        analyst.show_tab(tabs.widget(position))
+    for page in analyst.workspace.drawer.tabs:
+        analyst.show_tab(page.title)
+        shown.update(texts_of(analyst.window))
+    for step in analyst.workspace.steps:
+        analyst.choose_menu(f"{step}_step")
         shown.update(texts_of(analyst.window))
     for name in (
         "bands",
         "settings",
-        "cleanup",
         "go_to",
         "shortcuts",
         "preferences",
@@ -120,7 +122,7 @@ def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
         shown.update(texts_of(analyst.dialog))
         analyst.dialog.reject()
         analyst.pump()
-    analyst.choose_menu("validate_step")
+    analyst.choose_menu("design_sample")
     shown.update(texts_of(analyst.dialog))
     analyst.press("Return", "F3", "Ctrl+E")
     shown.update(map(analyst.dialog.labelText, QFileDialog.DialogLabel))

@@ -25,14 +25,15 @@ def test_indian_pines_from_no_labels_to_a_geotiff(analyst, pines, tmp_path):
         name = names[truth[analyst.state.question.focus]]
         known = [entry.code for entry in analyst.session.classes if entry.name == name]
         if known and number % 5 == 0:
-            analyst.click(analyst.workspace.question.class_buttons.buttons[known[0]])
+            analyst.click_class(name)
         else:
             analyst.answer(name)
     assert analyst.state.rounds.asked == 160
     assert analyst.state.learner.accuracy.kind is AccuracyKind.CROSS_VALIDATION
-    assert "Cross-validation" in analyst.workspace.progress.headline.text()
+    assert "Cross-validation" in analyst.show_tab("Progress").headline.text()
 
     analyst.click_button("Export")
+    analyst.click_button("Export everything to a folder…")
     analyst.choose_file(tmp_path)
     value_of = np.zeros(256, int)
     for entry in ClassMap(tmp_path / "map.tif").classes:
@@ -65,9 +66,9 @@ def test_a_click_lands_on_the_right_pixel_of_an_oblong_georeferenced_image(analy
 def test_the_command_line_rebuilds_the_windows_map(on_carolina, tmp_path):
     analyst, project, folder = on_carolina, tmp_path / "Ünï 项目.quadrat", tmp_path / "new" / "folder"
     analyst.choose_menu("cleanup")
-    analyst.dialog.majority.setCurrentIndex(1)
-    analyst.dialog.minimum.setValue(9)
-    analyst.click_button("OK")
+    analyst.workspace.step.majority.setCurrentIndex(1)
+    analyst.workspace.step.minimum.setValue(9)
+    analyst.click_button("Label")
     # Part of a round: the model on show has not seen these yet.
     analyst.press("F2", "Return", "F2", "Return", "F2", "Return")
     analyst.press("Ctrl+S")
@@ -96,7 +97,7 @@ def test_an_roi_file_alone_is_trained_on_and_tested_by_a_second(analyst, pines, 
     analyst.click_button("Use it as the test set")
     analyst.click_button("Import")
     assert analyst.state.learner.accuracy.matrix.total == 1041
-    assert not analyst.window.commands["validate_step"].isEnabled()
+    assert not analyst.window.commands["design_sample"].isEnabled()
 
     analyst.press("Ctrl+E")
     analyst.choose_file(tmp_path)

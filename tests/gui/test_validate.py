@@ -18,6 +18,7 @@ from quadrat.project.documents import Attachment, RoundLog, StoredModel
 def validating(on_carolina):
     analyst = on_carolina
     analyst.click_button("Validate")
+    analyst.click_button("Design the sample…")
     analyst.dialog.minimum.setValue(3)
     analyst.dialog.sample_size.setValue(40)
     analyst.click_button("Draw the sample")
@@ -36,8 +37,8 @@ def test_nothing_on_screen_depends_on_the_map_while_answering(validating):
     analyst.press("Return")
     assert not len(analyst.session.labels(Role.VALIDATION))
     seen = workspace.grab().toImage()
-    workspace.map_panel.layers.set_map(None)
-    analyst.state.rounds.outcome = analyst.state.learner.score = None
+    workspace.map_panel.class_layers.set_map(None)
+    analyst.state.rounds.result = analyst.state.learner.score = None
     analyst.state.changed.emit()
     analyst.settle()
     assert workspace.grab().toImage() == seen
@@ -49,7 +50,7 @@ def test_answers_give_estimates_and_a_report(validating, tmp_path):
     accuracy = analyst.state.learner.validated
     assert accuracy.kind is AccuracyKind.DESIGN_BASED
     assert (accuracy.matrix.total, accuracy.sampling.cant_tell) == (39, 1)
-    assert "%)" in analyst.workspace.validation.view.headline.text()
+    assert "%)" in analyst.workspace.step.estimates.view.headline.text()
 
     first = analyst.session.sample.pixels
     analyst.click_button("Enlarge…")
@@ -130,7 +131,7 @@ def test_a_map_that_outgrew_its_sample_is_not_claimed_whole(validating, tmp_path
     analyst = validating
     analyst.press("F3")
     analyst.click_button("Leave it out")
-    assert "sampled area only" in analyst.workspace.validation.view.headline.text()
+    assert "sampled area only" in analyst.workspace.step.estimates.view.headline.text()
     analyst.press("Ctrl+E")
     analyst.choose_file(tmp_path)
     report = (tmp_path / "report.html").read_text("utf-8")
@@ -141,7 +142,7 @@ def test_redo_cannot_put_labels_on_the_sample_and_its_classes_cannot_be_deleted(
     analyst = on_carolina
     analyst.press("B", "5")
     analyst.drag(QPoint(300, 200), QPoint(350, 200))
-    analyst.press("Esc", "Ctrl+Z", "Ctrl+2", "Return", "6", "Ctrl+1")
+    analyst.press("Esc", "Ctrl+Z", "Ctrl+2", "Return", "Return", "6", "Ctrl+1")
     assert analyst.session.project.log.next is None
     with pytest.raises(QuadratError, match="Validation answers"):
         analyst.session.remove_class(6)
@@ -152,7 +153,7 @@ def test_left_out_ground_is_sampled_and_its_misses_count(on_carolina):
     for entry in analyst.session.classes:
         analyst.session.edit_class(replace(entry, left_out=entry.name != "forest"))
     analyst.state.edited()
-    analyst.press("Ctrl+2", "Return")
+    analyst.press("Ctrl+2", "Return", "Return")
     analyst.press("F3")
     accuracy = analyst.state.learner.validated
     assert len(accuracy.sampling.frame.members) == 2 and accuracy.sampling.size == accuracy.matrix.total

@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from quadrat.gui.widgets import button, label, row
+from quadrat.gui.widgets import GAP, MARGIN, TIGHT, button, label, row, styled
 from quadrat.messages import tr
 
 
 class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("banner")
-        self.setStyleSheet("#banner { background: rgba(47, 143, 208, 45) }")
+        styled(self, "banner")
         self.text = label(wrap=True)
         self.offers: list[QPushButton] = []
-        self._row = row(self.text, button(tr("Dismiss"), self.hide), margin=5)
+        self._row = row(self.text, button(tr("Dismiss"), self.hide), margin=TIGHT)
+        self._row.setContentsMargins(MARGIN, TIGHT, GAP, TIGHT)
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
         self.hide()

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.actions import Actions
+from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import action_button, choice, label, row
+from quadrat.gui.widgets import CommandButton, choice, panel, row, section
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project.documents import View
@@ -31,6 +32,8 @@ def band_options(scene: Scene) -> list[tuple[str, int]]:
 
 
 class DisplayBar(QWidget):
+    """The composite, for the top bar. Its `details` go under the list of layers."""
+
     def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
         super().__init__()
         self._state, self._map_panel = state, map_panel
@@ -47,17 +50,16 @@ class DisplayBar(QWidget):
             choice(name, band_options(session.scene)) for name in (tr("Red"), tr("Green"), tr("Blue"))
         ]
         self.stretch = choice(tr("Stretch"), STRETCHES, DEFAULT_CLIP if stored.clip is None else stored.clip)
-        layout = row(self.preset)
-        for letter, channel in zip("RGB", self.channels, strict=True):
-            channel.setStyleSheet("combobox-popup: 0")
+        for channel in self.channels:
             channel.setMaxVisibleItems(24)
-            channel.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             channel.activated.connect(self._use_channels)
-            layout.addWidget(label(letter, muted=True))
-            layout.addWidget(channel)
-        layout.addWidget(self.stretch)
-        layout.addWidget(action_button(actions["stretch_to_view"], text=False))
-        self.setLayout(layout)
+        self.stretch.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.details = panel(
+            section(
+                tr("Picture"), form(*self.channels, self.stretch), CommandButton(actions["stretch_to_view"])
+            )
+        )
+        self.setLayout(row(self.preset))
         self.preset.activated.connect(self._use_preset)
         self.stretch.activated.connect(self._stretch_to_scene)
         actions.bind(stretch_to_view=self._stretch_to_view)
@@ -103,4 +105,4 @@ class DisplayBar(QWidget):
         composite = Composite.fit(
             self._state.session.scene, self._spectra, self._bands, self.stretch.currentData()
         )
-        self._map_panel.layers.set_composite(composite)
+        self._map_panel.imagery.set_composite(composite)

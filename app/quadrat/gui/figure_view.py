@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from quadrat.gui.theme import theme_of
+from quadrat.gui.theme import figure_theme
 from quadrat.gui.widgets import style_table, swatch
 from quadrat.render.painting import Figure
 
@@ -32,7 +32,7 @@ class FigureView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = theme_of(self)
+        theme = figure_theme()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.background)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.widgets import button, label, row
+from quadrat.gui.widgets import label, row
 from quadrat.messages import tr
 
 _POLL_MS = 200
@@ -18,9 +18,12 @@ class JobBar(QWidget):
         self._queues: Sequence[JobQueue] = ()
         self.title, self._bar = label(), QProgressBar(maximum=1000, textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
-        self._bar.setFixedSize(140, 12)
-        self.cancel = button(tr("Cancel"), self._cancel)
-        self.cancel.setFixedHeight(self.fontMetrics().height() + 5)
+        self._bar.setFixedSize(140, 6)
+        self.cancel = QToolButton()
+        self.cancel.setText(tr("Cancel"))
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.cancel.clicked.connect(self._cancel)
+        self.cancel.setStyleSheet("padding: 0 4px")
         self.setLayout(row(self.title, self._bar, self.cancel))
         # The room stays taken, so that the window does not jump with every job.
         policy = self.sizePolicy()

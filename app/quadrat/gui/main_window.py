@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from quadrat.gui import memory
+from quadrat.gui.action_table import SECTIONS
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.appearance import PreferencesDialog
 from quadrat.gui.dialogs.dialog import tell
@@ -43,10 +44,11 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.workspace: Workspace | None = None
-        self.commands = Actions(self)
+        self.commands = Actions(self, SECTIONS)
         self._queue = JobQueue(self)
         self.job_bar = JobBar()
         self.statusBar().addPermanentWidget(self.job_bar)
+        self.statusBar().setSizeGripEnabled(False)
         self.welcome = Welcome(self.commands)
         self.welcome.example_chosen.connect(lambda example: self.opening.open_example(example))
         self.welcome.project_chosen.connect(lambda path: self.opening.open_project(path))
@@ -127,7 +129,7 @@ class MainWindow(QMainWindow):
             compare=self._compare,
             preferences=lambda: PreferencesDialog(self),
             manual=lambda: ManualDialog(self),
-            shortcuts=lambda: ShortcutsDialog(self),
+            shortcuts=lambda: ShortcutsDialog(self, self.commands.entries),
             about=lambda: show_about(self),
         )
         self.commands.bind(lambda: self.workspace, close=lambda: self.unless_exporting(self.close_project))

@@ -1,15 +1,28 @@
 """Small builders. All text is shown as plain text, since much of it comes from users' files."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QMouseEvent, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QIcon,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -26,29 +39,70 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from quadrat.gui.theme import colours
+from quadrat.render.painting import RIGHT
+
 STRETCH = None
 """In a row or column: take up the spare room."""
+TIGHT, GAP, MARGIN, APART = 4, 8, 12, 18
+"""Spacing: within a control, between controls, at a panel's edge, and between sections."""
+SMALL, TITLE, FIGURE = 0.9, 1.3, 1.35
+"""Type sizes, as multiples of the system's."""
+
+Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 
 
-def label(text: object = "", *, wrap: bool = False, muted: bool = False) -> QLabel:
+def styled(widget: Widget, look: str) -> Widget:
+    """The looks are in resources/theme/window.qss."""
+    widget.setProperty("look", look)
+    return widget
+
+
+def sized(font: QFont, scale: float, *, bold: bool = False) -> QFont:
+    font = QFont(font)
+    font.setBold(bold)
+    font.setPointSizeF(font.pointSizeF() * scale)
+    return font
+
+
+def label(text: object = "", *, wrap: bool = False, muted: bool = False, scale: float = 1.0) -> QLabel:
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(str(text))
     widget.setWordWrap(wrap)
-    if muted:
-        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    return widget
+    if scale != 1:
+        widget.setFont(sized(widget.font(), scale))
+    return styled(widget, "muted") if muted else widget
 
 
 def heading(text: object = "", scale: float = 1.0) -> QLabel:
     widget = label(text)
-    font = widget.font()
-    font.setBold(True)
-    font.setPointSizeF(font.pointSizeF() * scale)
-    widget.setFont(font)
+    widget.setFont(sized(widget.font(), scale, bold=True))
     return widget
+
+
+def note(text: object = "") -> QLabel:
+    """An explanation, which gives way to the controls around it."""
+    return label(text, wrap=True, muted=True)
+
+
+def section(title: object, *items: Item) -> QVBoxLayout:
+    return column(heading(title), *items, spacing=GAP)
+
+
+def yielding(widget: Widget) -> Widget:
+    """However long its text, it never widens the window."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
+    return widget
+
+
+def rule() -> QFrame:
+    """Parts the groups of a bar."""
+    line = styled(QFrame(), "rule")
+    line.setFixedSize(1, 18)
+    return line
 
 
 def tooltip(text: object) -> str:
@@ -61,6 +115,7 @@ def caption(text: object) -> str:
     return str(text).replace("&", "&&")
 
 
+@lru_cache(maxsize=512)
 def swatch(colour: str) -> QIcon:
     picture = QPixmap(32, 32)
     picture.fill(Qt.GlobalColor.transparent)
@@ -75,13 +130,13 @@ def swatch(colour: str) -> QIcon:
     return icon
 
 
-class _OnceButton(QPushButton):
+class OnceButton(QPushButton):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The second half of a double click would answer the next question unseen."""
 
 
 def button(text: str, clicked: Callable[[], object]) -> QPushButton:
-    widget = _OnceButton(caption(text))
+    widget = OnceButton(caption(text))
     widget.setAutoDefault(False)
     # A clicked button must not keep the focus, or the next Space would press it again.
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -90,16 +145,41 @@ def button(text: str, clicked: Callable[[], object]) -> QPushButton:
 
 
 def action_button(action: QAction, *, text: bool = True) -> QToolButton:
+    """Flat, for a bar. Only an icon that everyone knows may go without its name."""
     widget = QToolButton()
     widget.setDefaultAction(action)
     widget.setAccessibleName(action.text())
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setIconSize(QSize(18, 18))
     if text:
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-    else:
-        widget.setAutoRaise(True)
     return widget
+
+
+class CommandButton(OnceButton):
+    """An action as a button in a panel, with its key. A panel has at most one that is `primary`."""
+
+    def __init__(self, action: QAction, text: str = "", *, primary: bool = False) -> None:
+        super().__init__(caption(text or action.iconText()))
+        self._key = "" if primary else action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        styled(self, "primary" if primary else "keyed")
+        self.setToolTip(action.toolTip())
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setEnabled(action.isEnabled())
+        action.enabledChanged.connect(self.setEnabled)
+        self.clicked.connect(action.trigger)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        font = sized(self.font(), SMALL)
+        needed = self.fontMetrics().horizontalAdvance(self.text()) + QFontMetrics(font).horizontalAdvance(
+            self._key
+        )
+        if needed + 2 * MARGIN <= self.width():
+            with QPainter(self) as painter:
+                painter.setFont(font)
+                painter.setPen(QColor(colours().muted if self.isEnabled() else colours().disabled))
+                painter.drawText(self.rect().adjusted(0, 0, -GAP, 0), RIGHT, self._key)
 
 
 def choice(name: str, options: Iterable[tuple[object, Any]], current: Any = None) -> QComboBox:
@@ -155,11 +235,23 @@ def panel(layout: QLayout) -> QWidget:
     return widget
 
 
+def framed(look: str, layout: QLayout) -> QFrame:
+    frame = styled(QFrame(), look)
+    frame.setLayout(layout)
+    return frame
+
+
+def bar(look: str, *items: Item) -> QFrame:
+    layout = row(*items, spacing=TIGHT)
+    layout.setContentsMargins(GAP, 0, MARGIN, 0)
+    return framed(look, layout)
+
+
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
+    area.setWidget(styled(content, "clear"))
     return area
 
 
@@ -178,7 +270,7 @@ def _filled(box: Box, items: Iterable[Item], margin: int, spacing: int) -> Box:
 
 def style_table(table: QTableView) -> None:
     table.verticalHeader().hide()
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 8)
     table.horizontalHeader().setHighlightSections(False)
     table.setShowGrid(False)
     table.setWordWrap(False)
@@ -192,14 +284,41 @@ def style_table(table: QTableView) -> None:
 def check_box(text: str, checked: bool = False) -> QCheckBox:
     widget = QCheckBox(caption(text))
     widget.setChecked(checked)
-    outline_empty_boxes(widget)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
 
 
-def outline_empty_boxes(widget: QWidget) -> None:
-    """On a dark ground, the style draws no visible outline around an empty check box."""
-    widget.setStyleSheet(
-        "::indicator:unchecked { border: 1px solid #8a9196; background: palette(base); width: 12px; height: "
-        "12px }"
-    )
+class OnlyThese(QWidget):
+    """A column that shows some of many widgets, which several steps may share."""
+
+    def __init__(self, margin: int = 0) -> None:
+        super().__init__()
+        self._column = column(margin=margin, spacing=GAP)
+        self.setLayout(self._column)
+        self.shown: Sequence[QWidget] = ()
+
+    def show_widgets(self, widgets: Sequence[QWidget]) -> None:
+        if list(widgets) == list(self.shown):
+            return
+        for old in self.shown:
+            self._column.removeWidget(old)
+            old.hide()
+        self.shown = widgets
+        for widget in widgets:
+            self._column.addWidget(widget)
+            widget.show()
+
+
+def facts(values: Mapping[str, str]) -> QFormLayout:
+    """Names on the left, and what they are on the right."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(MARGIN)
+    layout.setVerticalSpacing(TIGHT)
+    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+    for name, value in values.items():
+        text = label(value, wrap=True)
+        text.setMinimumWidth(1)
+        text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        layout.addRow(label(name, muted=True), text)
+    return layout

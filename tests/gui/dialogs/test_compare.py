@@ -50,7 +50,7 @@ def test_the_projects_truth_gives_results_that_export(qtbot, opened, pines, tmp_
         compare(qtbot, dialog)
         assert not len(session.labels())
     results = dialog.results
-    assert [results.summary.item(row, 0).text() for row in range(2)] == ["ba-al", "random"]
+    assert [results.summary.item(row, 0).text() for row in range(2)] == ["Ba-AL", "Random"]
     assert list(results.maps) == ["Truth", "ba-al", "random"]
     assert results.maps["ba-al"].all() and (results.maps["Truth"] > 0).sum() == 10_249
     for tab in range(results.count()):
@@ -92,7 +92,7 @@ def test_what_is_missing_or_wrong_is_said_in_the_dialog(qtbot, opened, pines, ta
     for paths, cause in (
         ([], "Choose a scene"),
         ([pines / "image.tif"], "Choose its truth"),
-        ([table], "blocks"),
+        ([table], "split by place"),
     ):
         dialog.truth.data.set_paths(paths)
         compare(qtbot, dialog)

@@ -14,18 +14,7 @@ from quadrat.gui.dialogs.compare_truth import Opener, TruthChooser
 from quadrat.gui.dialogs.dialog import Dialog, choose_folder, form, tell
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import (
-    button,
-    choice,
-    column,
-    heading,
-    label,
-    number,
-    outline_empty_boxes,
-    panel,
-    row,
-    tooltip,
-)
+from quadrat.gui.widgets import button, choice, column, heading, label, number, panel, row, tooltip
 from quadrat.learning.classifiers.trainers import TRAINERS
 from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -187,10 +176,9 @@ class CompareDialog(Dialog):
 def _strategy_list(ticked: set[str]) -> QListWidget:
     widget = QListWidget()
     widget.setAccessibleName(tr("Strategies"))
-    outline_empty_boxes(widget)
     widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     for name, entry in STRATEGIES.items():
-        item = QListWidgetItem(f"{name}: {entry.title}", widget)
+        item = QListWidgetItem(str(entry.title), widget)
         item.setToolTip(tooltip(entry.description))
         item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
     return widget

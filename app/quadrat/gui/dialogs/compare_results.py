@@ -1,12 +1,15 @@
 """The results of a comparison: curves, tables, matrices and maps."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
 
 from PySide6.QtWidgets import QTabWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.figure_view import FigureView, TextTable
 from quadrat.gui.widgets import STRETCH, Item, choice, column, label, panel, row, scrolling
+from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import tr
 from quadrat.render.comparison_writer import curve_chart
 from quadrat.render.heat_map import HeatMap
@@ -16,11 +19,14 @@ from quadrat.workflow.experiments.comparison import MEASURES, Comparison
 
 _SMALLEST_CELL = 16
 
+Value = TypeVar("Value")
+
 
 class CompareResults(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
+        self._titled: Comparison | None = None
         self.maps: Mapping[str, Array] = {}
         self.measure = choice(tr("Measure"), ((title, key) for key, title in MEASURES.items()))
         self.strategy = choice(tr("Strategy"), ())
@@ -55,10 +61,13 @@ class CompareResults(QTabWidget):
             )
 
     def show_comparison(self, comparison: Comparison, maps: Mapping[str, Array]) -> None:
-        self.comparison = None
+        """The exported files keep the strategies' short names; here they go by their titles."""
+        self.comparison, self.maps = comparison, maps
+        self._titled = None
+        comparison, maps = replace(comparison, runs=_titled(comparison.runs)), _titled(maps)
         self.strategy.clear()
         self.strategy.addItems(list(comparison.runs))
-        self.comparison, self.maps = comparison, maps
+        self._titled = comparison
         self.summary.show_rows(*tables.summary_table(comparison))
         self.duels.show_rows(*tables.duel_table(comparison))
         self._summary_caption.setText(tables.summary_caption(comparison))
@@ -69,8 +78,14 @@ class CompareResults(QTabWidget):
         self._show_chosen()
 
     def _show_chosen(self) -> None:
-        if self.comparison is not None:
-            self.curves.show_figure(curve_chart(self.comparison, self.measure.currentData()))
-            matrix = self.comparison.matrix(self.strategy.currentText())
-            self.matrix.show_figure(HeatMap(matrix, self.comparison.classes))
+        if self._titled is not None:
+            self.curves.show_figure(curve_chart(self._titled, self.measure.currentData()))
+            matrix = self._titled.matrix(self.strategy.currentText())
+            self.matrix.show_figure(HeatMap(matrix, self._titled.classes))
             self.matrix.setMinimumSize(*[_SMALLEST_CELL * (len(matrix.codes) + 10)] * 2)
+
+
+def _titled(by_name: Mapping[str, Value]) -> dict[str, Value]:
+    return {
+        str(STRATEGIES[name].title) if name in STRATEGIES else name: each for name, each in by_name.items()
+    }

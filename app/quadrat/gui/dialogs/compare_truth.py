@@ -7,17 +7,22 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from quadrat.features.samples import LabelledSamples
 from quadrat.gui.dialogs.dialog import choose_files, form
 from quadrat.gui.widgets import button, choice, column, line_edit, panel, row
 from quadrat.io.labels.formats import FileKind, file_kind
 from quadrat.io.labels.label_set import LabelOptions
-from quadrat.labels import Labels
+from quadrat.labels import Labels, Role
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError, tr
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.experiments.simulation_data import SimulationData, open_simulation_data
 from quadrat.workflow.session.scoring import Reference
 from quadrat.workflow.session.session import Session
+from quadrat.workflow.session.source_labels import SourceLabels
+
+_FEWEST_TO_ASK_FROM = 300
+"""Fewer labels than this leave the strategies little to choose from."""
 
 Opener = Callable[[], AbstractContextManager[SimulationData]]
 
@@ -33,6 +38,7 @@ class FileField(QWidget):
         clear = button("×", lambda: self.set_paths([]))
         for each, name in ((browse, tr("Browse")), (clear, tr("Clear"))):
             each.setFixedWidth(2 * self.fontMetrics().height())
+            each.setStyleSheet("padding: 4px 0")
             each.setAccessibleName(name)
             each.setToolTip(name)
         self.setLayout(row(self._shown, browse, clear))
@@ -51,9 +57,10 @@ class TruthChooser(QWidget):
     def __init__(self, session: Session | None) -> None:
         super().__init__()
         self._session = session
-        self._reference = None if session is None else Reference.of(session).on_image.named
-        sources = [(tr("This project's reference labels"), False)] if self._reference else []
+        self._own = {} if session is None else _project_data(session)
+        sources = [(title, False) for title in self._own]
         self.source = choice(tr("Truth"), [*sources, (tr("A scene, ROI file or table"), True)])
+        self.source.setSizeAdjustPolicy(self.source.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.data = FileField(tr("Data"), tr("Scene, ROIs or table"), several=True)
         self.truth = FileField(tr("Its truth"), tr("Only for a scene"))
         self.test = FileField(tr("Test set"), tr("Optional"))
@@ -74,8 +81,8 @@ class TruthChooser(QWidget):
     def opener(self) -> Opener:
         """What is chosen now, to be opened on another thread."""
         session = self._session
-        if session is not None and self._reference and not self.source.currentData():
-            return partial(_of_project, session.scene, list(session.classes), self._reference)
+        if not self.source.currentData():
+            return self._own[self.source.currentText()]
         if not self.data.paths:
             raise QuadratError("Choose a scene, an ROI file with spectra or a table to compare on.")
         spec = SceneSpec(tuple(self.data.paths))
@@ -90,8 +97,36 @@ class TruthChooser(QWidget):
         return partial(open_simulation_data, spec, self.truth.path, self.test.path, options)
 
 
+def _project_data(session: Session) -> dict[str, Opener]:
+    """The ways to compare on what the project holds, by title, the likeliest first."""
+    reference, scene = Reference.of(session), session.scene
+    of = partial(_of_project, scene, list(session.classes))
+    hidden, trained = session.labels(Role.TRUTH).named, session.labels().named
+    pool = hidden if len(hidden) else trained
+    placed = session.labels(Role.REFERENCE).named
+    found: dict[str, Opener] = {}
+    if len(reference.on_image.named):
+        found[tr("This project's reference labels")] = partial(of, reference.on_image.named, None)
+    if len(pool) and (len(placed) or reference.sources):
+        tested: dict[str, Opener] = {
+            tr("Its labels, tested on its reference set"): partial(of, pool, reference.sources or placed)
+        }
+        return tested | found if len(pool) >= _FEWEST_TO_ASK_FROM or not found else found | tested
+    if scene.is_table and len(pool) and not found:
+        return {tr("This project's labels"): partial(of, pool, None)}
+    return found
+
+
 @contextmanager
-def _of_project(scene: Scene, classes: list[MapClass], reference: Labels) -> Iterator[SimulationData]:
-    # A mask set since the labels were given may hide some of them.
-    valid = scene.read_pixels(reference.pixels).valid
-    yield SimulationData(scene, classes, reference[valid], None, [])
+def _of_project(
+    scene: Scene, classes: list[MapClass], truth: Labels, test: Labels | tuple[SourceLabels, ...] | None
+) -> Iterator[SimulationData]:
+    def usable(labels: Labels) -> Labels:
+        # A mask set since the labels were given may hide some of them.
+        return labels[scene.read_pixels(labels.pixels).valid]
+
+    if isinstance(test, tuple):
+        test = LabelledSamples.joined([entry.with_spectra(scene) for entry in test])
+    elif test is not None:
+        test = usable(test)
+    yield SimulationData(scene, classes, usable(truth), test, [])

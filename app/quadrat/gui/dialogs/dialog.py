@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -15,8 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from quadrat.gui.preferences import remember, remembered
-from quadrat.gui.widgets import Item, caption, column, label, line_edit
+from quadrat.gui.widgets import APART, MARGIN, Item, caption, column, label, line_edit, styled
 from quadrat.messages import QuadratError, tr
+
+_TITLE_BAR = 32
 
 
 class Dialog(QDialog):
@@ -26,15 +29,14 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.problem = label(wrap=True)
-        self.problem.setStyleSheet("color: #d9480f")
+        self.problem = styled(label(wrap=True), "problem")
         self.buttons = QDialogButtonBox()
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
     def present(self, *items: Item, confirm_text: str | None, width: int = 420, modal: bool = True) -> None:
         """With no `confirm_text`, there is only a button to close it."""
-        self.setLayout(column(*items, self.problem, self.buttons, margin=14, spacing=8))
+        self.setLayout(column(*items, self.problem, self.buttons, margin=APART, spacing=MARGIN))
         if confirm_text is None:
             self.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
         else:
@@ -42,7 +44,8 @@ class Dialog(QDialog):
             self.confirm_button = self.buttons.addButton(confirm_text, QDialogButtonBox.ButtonRole.AcceptRole)
             self.confirm_button.setDefault(True)
         self.problem.hide()
-        self.resize(width, max(self.heightForWidth(width), self.sizeHint().height()))
+        best = self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height()
+        self.resize(QSize(width, best).boundedTo(self._room.size()))
         self.setWindowModality(Qt.WindowModality.WindowModal if modal else Qt.WindowModality.NonModal)
         self.show()
 
@@ -50,9 +53,27 @@ class Dialog(QDialog):
         """Does what the dialog is for."""
 
     def show_problem(self, text: object) -> None:
+        """The dialog grows upward, so that its buttons stay under the pointer."""
+        place = self.geometry()
         self.problem.setText(str(text))
         self.problem.setVisible(bool(text))
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        place.setTop(place.bottom() + 1 - max(place.height(), self.heightForWidth(place.width())))
+        self._put(place)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._put(self.geometry())
+
+    @property
+    def _room(self) -> QRect:
+        return self.screen().availableGeometry().adjusted(0, _TITLE_BAR, 0, 0)
+
+    def _put(self, place: QRect) -> None:
+        room = self._room
+        place.moveLeft(max(min(place.left(), room.right() + 1 - place.width()), room.left()))
+        place.moveTop(max(min(place.top(), room.bottom() + 1 - place.height()), room.top()))
+        if place != self.geometry():
+            self.setGeometry(place)
 
     def accept(self) -> None:
         try:
@@ -80,6 +101,8 @@ class NameDialog(Dialog):
 def form(*fields: QWidget) -> QFormLayout:
     """Each field is headed by its accessible name."""
     layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(MARGIN)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for widget in fields:
         layout.addRow(caption(widget.accessibleName()), widget)

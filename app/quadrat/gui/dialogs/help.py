@@ -1,18 +1,21 @@
 """The manual, the shortcut sheet, and what Quadrat is."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from quadrat import __version__
 from quadrat.examples import EXAMPLES, MANUAL
-from quadrat.gui.actions import CLASS_KEYS, ENTRIES, keys_text
+from quadrat.gui.actions import CLASS_KEYS, Action, keys_text
 from quadrat.gui.dialogs.dialog import Dialog, tell
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.widgets import row
 from quadrat.messages import tr
 
 _PICTURE_WIDTH = 700
+_MOST_ROWS = 25
 _FIRST_PAGES = ("tutorial", "labelling", "validating", "projects", "images", "labels", "exports", "accuracy")
 
 
@@ -61,24 +64,20 @@ class ManualDialog(Dialog):
 
 
 class ShortcutsDialog(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, entries: Sequence[Action]) -> None:
         super().__init__(parent, tr("Keyboard shortcuts"))
         rows = [
             [tr("Answer with a class"), f"1…0, Q…P, A…{CLASS_KEYS[-1]}"],
             [tr("Pick the next pixel"), tr("Arrow keys")],
             [tr("Pan the map"), tr("Shift and arrow keys")],
-            *(
-                [str(entry.text).rstrip("…"), keys_text(entry.keys)]
-                for entry in ENTRIES.values()
-                if entry.keys
-            ),
+            *([str(entry.text).rstrip("…"), keys_text(entry.keys)] for entry in entries if entry.keys),
         ]
         tables = [TextTable(tr("Keyboard shortcuts"), has_figures=False) for _ in range(2)]
         half = (len(rows) + 1) // 2
         for table, part in zip(tables, (rows[:half], rows[half:]), strict=True):
             table.show_rows([tr("Action"), tr("Keys")], part)
             table.horizontalHeader().setStretchLastSection(True)
-            table.setMinimumHeight((half + 2) * table.rowHeight(0))
+            table.setMinimumHeight(min(half + 2, _MOST_ROWS) * table.rowHeight(0))
         self.present(row(*tables), confirm_text=None, width=920, modal=False)
 
 

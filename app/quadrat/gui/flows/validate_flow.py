@@ -21,12 +21,14 @@ from quadrat.workflow.session.validating import FrozenMap
 
 class ValidateFlow:
     def __init__(self, parent: QWidget, state: ProjectState, actions: Actions) -> None:
-        self._parent, self._state, self._actions = parent, state, actions
+        self._parent, self._state = parent, state
         self._session = session = state.session
-        actions.bind(label_step=lambda: state.go_to_step(WorkStep.LABEL))
         actions.bind(
-            lambda: session.sample or (state.learner.live_map and not session.scene.is_table),
-            validate_step=self._enter,
+            lambda: (
+                state.learner.live_map
+                and not (session.sample or session.scene.is_table or state.unfinished_task)
+            ),
+            design_sample=lambda: state.learner.when_trained(self._freeze),
         )
         actions.bind(
             lambda: session.sample,
@@ -39,13 +41,6 @@ class ValidateFlow:
             ),
             new_sample=self._confirm_new_sample,
         )
-
-    def _enter(self) -> None:
-        if self._session.sample:
-            self._state.go_to_step(WorkStep.VALIDATE)
-        else:
-            self._actions["label_step"].setChecked(True)
-            self._state.learner.when_trained(self._freeze)
 
     def _confirm_new_sample(self) -> None:
         text = tr(

@@ -1,33 +1,24 @@
-"""The raster layers: image, sharper reference image, classes and doubt."""
+"""The stack of layers that the map draws and the list of layers shows. Any step may add to it."""
 
-import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Signal
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from quadrat.arrays import Array
-from quadrat.features.samples import Samples
 from quadrat.gui.jobs import background_threads
 from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
-from quadrat.io.exports.map_writer import MapTile
-from quadrat.legend import MapClass
-from quadrat.render.composite import Composite
-from quadrat.scene.backdrop import Backdrop
-from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
-from quadrat.workflow.maps.live_map import LiveMap
-from quadrat.workflow.session.source_labels import Novelty
-
-_FULL_DETAIL_PIXELS = 400_000
-"""A scene this small is always classified at 1:1; a larger one, no finer than keeps the view below this."""
-_FINEST_REFERENCE_STEP = 1 / 128
 
 
 class ViewLayer(StrEnum):
+    """The keys of the layers that every project has."""
+
     IMAGE = "image"
     REFERENCE = "reference"
     CLASSES = "classes"
@@ -36,108 +27,75 @@ class ViewLayer(StrEnum):
     LABELS = "labels"
 
 
+@dataclass(eq=False)
+class Layer:
+    key: str
+    name: str
+    meaning: str
+    height: int
+    """A higher layer is drawn later and listed earlier."""
+    paint: Callable[[QPainter, Viewport, Hashable], None]
+    """The painter has the layer's opacity. The last argument tells the map from each close-up."""
+    is_imagery: bool = False
+    """It hints at no class, so it also shows in close-ups, under the swipe and during validation."""
+    shown: bool = True
+    opacity: float = 1.0
+    tiles: TileCache[Any] | None = None
+
+
 class Layers(QObject):
     changed = Signal()
+    """Something needs repainting."""
+    restacked = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self._layers: dict[str, Layer] = {}
+        self._caches: list[TileCache[Any]] = []
         self._reader = background_threads(2, "quadrat-image")
         self._classifier = background_threads(2, "quadrat-classes")
-        self._image: TileCache[QImage] = TileCache(self, self._reader)
-        self._reference: TileCache[QImage] = TileCache(self, self._reader)
-        self._map: TileCache[MapTile] = TileCache(self, self._classifier)
-        self._novelty: TileCache[QImage] = TileCache(self, self._classifier)
-        self._caches = (self._image, self._reference, self._map, self._novelty)
-        for cache in self._caches:
-            cache.arrived.connect(self.changed)
-        self.shown = {layer: layer is not ViewLayer.UNCERTAINTY for layer in ViewLayer}
-        self.opacity = dict.fromkeys(ViewLayer, 1.0) | {ViewLayer.CLASSES: 0.75, ViewLayer.UNCERTAINTY: 0.9}
-        self._class_colours, self._lattice_step = [0] * 256, 1
-        # Confidence 100 is clear, and deepens to magenta as it falls; 0 is nodata.
-        self._uncertainty_colours = [0] + [
-            QColor(255, 0, 200, max(0, min(255, round((100 - level) * 3.6)))).rgba()
-            for level in range(1, 256)
-        ]
+
+    def __getitem__(self, key: str) -> Layer:
+        return self._layers[key]
+
+    @property
+    def stack(self) -> list[Layer]:
+        """From the bottom up."""
+        return sorted(self._layers.values(), key=lambda layer: layer.height)
 
     @property
     def busy(self) -> bool:
         return any(cache.busy for cache in self._caches)
 
-    def set_composite(self, composite: Composite) -> None:
-        self._image.set_source(lambda key: _picture(composite.rgba(key.window, int(key.step))))
+    def offer(self, layer: Layer, offered: bool = True) -> None:
+        """Puts a layer on the stack, or takes it off."""
+        if self._layers.get(layer.key) is not (layer if offered else None):
+            self._layers.pop(layer.key, None)
+            if offered:
+                self._layers[layer.key] = layer
+            self.restacked.emit()
+            self.changed.emit()
 
-    def set_reference(self, reference: Backdrop) -> None:
-        def make(key: TileKey) -> QImage:
-            height, width = (math.ceil(side / key.step) for side in key.window[2:])
-            return _picture(reference.read(key.window, height, width))
+    def new_cache(self, *, classifies: bool = False) -> TileCache[Any]:
+        """Imagery has threads of its own, so that it never waits for a model."""
+        cache: TileCache[Any] = TileCache(self, self._classifier if classifies else self._reader)
+        cache.arrived.connect(self.changed)
+        self._caches.append(cache)
+        return cache
 
-        self._reference.set_source(make)
-
-    def set_map(self, live_map: LiveMap | None) -> None:
-        self._lattice_step = live_map.lattice.step if live_map else 1
-        if live_map is None:
-            self._map.set_source(None)
-        else:
-            self._map.set_source(lambda key: live_map.tile(key.window, int(key.step)), live_map.tile_size)
-
-    def set_novelty(self, measure: Novelty, ground: Scene) -> None:
-        reds = [QColor(255, 60, 0, max(0, 2 * level - 256)).rgba() for level in range(256)]
-
-        def make(key: TileKey) -> QImage:
-            values, valid = ground.read(key.window, int(key.step))
-            levels = np.zeros(valid.shape)
-            levels[valid] = 255 * measure(Samples(values[:, valid].T))
-            return indexed_picture(levels, reds)
-
-        self._novelty.set_source(make)
-
-    def set_classes(self, classes: tuple[MapClass, ...]) -> None:
-        self._class_colours = [0] * 256
-        for entry in classes:
-            self._class_colours[entry.code] = 0 if entry.left_out else QColor(entry.colour).rgba()
-        self.changed.emit()
-
-    def class_at(self, row: int, column: int) -> tuple[int, int] | None:
-        """The code and confidence on show at a pixel, unless that is only a preview."""
-        found = self._map.current(row, column)
-        if found is None or found[1].confidence is None:
-            return None
-        place = row - found[0].window.row, column - found[0].window.column
-        return int(found[1].codes[place]), int(found[1].confidence[place])
-
-    def paint_imagery(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
-        natural = 2.0 ** round(math.log2(1 / viewport.scale))
-        for layer, cache, step in (
-            (ViewLayer.IMAGE, self._image, max(natural, 1)),
-            (ViewLayer.REFERENCE, self._reference, max(natural / 2, _FINEST_REFERENCE_STEP)),
-        ):
-            if self.shown[layer]:
-                for key, picture, clip in cache.tiles_for(viewer, viewport, step):
-                    _draw(painter, viewport, key, picture, clip, self.opacity[layer])
+    def paint(self, painter: QPainter, viewport: Viewport, viewer: Hashable, *, imagery: bool) -> None:
+        """Either the imagery, or all that lies over it."""
+        for layer in self.stack:
+            if layer.shown and layer.is_imagery == imagery:
+                painter.save()
+                painter.setOpacity(layer.opacity)
+                layer.paint(painter, viewport, viewer)
+                painter.restore()
 
     def has_imagery(self, viewer: Hashable) -> bool:
         """Whether that viewer's last painting showed the image in full."""
-        return self.shown[ViewLayer.IMAGE] and self._image.is_complete(viewer)
-
-    def paint_map(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
-        step = 1
-        if viewport.extent.size > _FULL_DETAIL_PIXELS and viewport.scale < 1:
-            while step * viewport.scale < 1 or viewport.visible.size > _FULL_DETAIL_PIXELS * step**2:
-                step *= 2
-        if self.shown[ViewLayer.CLASSES] or self.shown[ViewLayer.UNCERTAINTY]:
-            self._paint_classes(painter, viewport, viewer, step)
-        if self.shown[ViewLayer.NOVELTY]:
-            for key, picture, clip in self._novelty.tiles_for(viewer, viewport, step):
-                _draw(painter, viewport, key, picture, clip, self.opacity[ViewLayer.NOVELTY])
-
-    def _paint_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable, step: int) -> None:
-        for key, tile, clip in self._map.tiles_for(viewer, viewport, step, self._lattice_step * (step > 1)):
-            for layer, values, colours in (
-                (ViewLayer.CLASSES, tile.codes, self._class_colours),
-                (ViewLayer.UNCERTAINTY, tile.confidence, self._uncertainty_colours),
-            ):
-                if self.shown[layer] and values is not None:
-                    _draw(painter, viewport, key, indexed_picture(values, colours), clip, self.opacity[layer])
+        image = self[ViewLayer.IMAGE]
+        return image.shown and image.tiles is not None and image.tiles.is_complete(viewer)
 
     def close(self) -> None:
         for cache in self._caches:
@@ -154,24 +112,8 @@ def indexed_picture(values: Array, colours: list[int]) -> QImage:
     return picture.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def _picture(rgba: Array) -> QImage:
-    rgba = np.ascontiguousarray(rgba)
-    height, width, _ = rgba.shape
-    picture = QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)
-    return picture.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-
-
-def _draw(
-    painter: QPainter, viewport: Viewport, key: TileKey, picture: QImage, clip: Window, opacity: float
-) -> None:
+def draw_tile(painter: QPainter, viewport: Viewport, key: TileKey, picture: QImage, clip: Window) -> None:
     # Only the visible part, since Qt's fixed-point scaling drifts over a target far larger than the screen.
-    if not (part := clip.clipped(viewport.visible)).size:
-        return
-    source = QRectF(*(side / key.step for side in _left_top_width_height(part.relative_to(key.window))))
-    painter.setOpacity(opacity)
-    painter.drawImage(viewport.rectangle(part), picture, source)
-    painter.setOpacity(1)
-
-
-def _left_top_width_height(window: Window) -> tuple[int, int, int, int]:
-    return window.column, window.row, window.width, window.height
+    if (part := clip.clipped(viewport.visible)).size:
+        row, column, height, width = (side / key.step for side in part.relative_to(key.window))
+        painter.drawImage(viewport.rectangle(part), picture, QRectF(column, row, width, height))

@@ -70,6 +70,49 @@ def paint_focus(painter: QPainter, viewport: Viewport, pixel: int) -> None:
             painter.drawLine(box.center() + direction * (reach + 7), box.center() + direction * (reach + 19))
 
 
+def paint_pixel_outline(painter: QPainter, viewport: Viewport, pixel: int) -> None:
+    """A fine line that lies wholly outside the pixel, for a close-up."""
+    _outline(painter, [viewport.pixel_rectangle(pixel).adjusted(-1.5, -1.5, 1.5, 1.5)], 1)
+
+
+def paint_corners(painter: QPainter, box: QRectF) -> None:
+    """Frames a place without covering it."""
+    corners = (
+        (box.topLeft(), 1, 1),
+        (box.topRight(), -1, 1),
+        (box.bottomLeft(), 1, -1),
+        (box.bottomRight(), -1, -1),
+    )
+    arm = min(box.width(), box.height()) / 4
+    for pen in cased_pens(HIGHLIGHT, 1):
+        painter.setPen(pen)
+        for corner, across, down in corners:
+            painter.drawPolyline([corner + QPointF(across * arm, 0), corner, corner + QPointF(0, down * arm)])
+
+
+def paint_edge_ticks(painter: QPainter, viewport: Viewport) -> None:
+    """They point at the middle from the four edges, so the eye finds it with nothing drawn near it."""
+    width, height, reach = viewport.size.width(), viewport.size.height(), 8
+    for pen in cased_pens(HIGHLIGHT, 1):
+        painter.setPen(pen)
+        for start, end in ((0, reach), (width - reach, width)):
+            painter.drawLine(QPointF(start, height / 2), QPointF(end, height / 2))
+        for start, end in ((0, reach), (height - reach, height)):
+            painter.drawLine(QPointF(width / 2, start), QPointF(width / 2, end))
+
+
+def paint_notice(painter: QPainter, viewport: Viewport, text: str) -> None:
+    flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+    room = QRectF(60, 14, viewport.size.width() - 120, viewport.size.height())
+    painter.setPen(Qt.GlobalColor.white)
+    box = painter.boundingRect(room, flags, text)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(_CASING)
+    painter.drawRoundedRect(box.adjusted(-12, -6, 12, 6), 6, 6)
+    painter.setPen(Qt.GlobalColor.white)
+    painter.drawText(room, flags, text)
+
+
 def paint_path(painter: QPainter, viewport: Viewport, corners: Sequence[QPointF]) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for pen in cased_pens(HIGHLIGHT):

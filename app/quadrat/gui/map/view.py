@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from quadrat.gui.map.tools import Tool
 from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.widgets import GAP
 from quadrat.messages import tr
 from quadrat.tiles import Window
 
@@ -45,6 +46,26 @@ class MapView(QWidget):
         self._fitted = True
         self._pressed_at: QPointF | None = None
         self._panning = False
+        self._floating: dict[QWidget, Qt.Corner] = {}
+
+    def float_over(self, widget: QWidget, corner: Qt.Corner) -> None:
+        """Keeps a widget in a corner. Clicks on it do not reach the map."""
+        widget.setParent(self)
+        widget.setCursor(Qt.CursorShape.ArrowCursor)
+        widget.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self._floating[widget] = corner
+        self.place_floating()
+
+    def place_floating(self) -> None:
+        room = self.rect().adjusted(GAP, GAP, -GAP, -GAP)
+        for widget, corner in self._floating.items():
+            widget.adjustSize()
+            is_left = corner in (Qt.Corner.TopLeftCorner, Qt.Corner.BottomLeftCorner)
+            is_top = corner in (Qt.Corner.TopLeftCorner, Qt.Corner.TopRightCorner)
+            widget.move(
+                room.left() if is_left else room.right() + 1 - widget.width(),
+                room.top() if is_top else room.bottom() + 1 - widget.height(),
+            )
 
     def set_tool(self, tool: Tool) -> None:
         self.tool.cancel()
@@ -93,6 +114,7 @@ class MapView(QWidget):
             self.tool.paint(painter, self.viewport)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.place_floating()
         if self._fitted:
             self.fit()
         else:

@@ -4,17 +4,24 @@ from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from quadrat.gui.actions import Actions
 from quadrat.gui.figure_view import FigureView, TextTable
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import STRETCH, action_button, column, heading, label, panel, row, scrolling
-from quadrat.legend import NO_CLASS, MapClass
+from quadrat.gui.widgets import (
+    GAP,
+    STRETCH,
+    column,
+    heading,
+    label,
+    note,
+    panel,
+    scrolling,
+)
+from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.render.heat_map import HeatMap
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.report_tables import area_table, class_table, headline, summary_table
-from quadrat.workflow.session import validating
 
 
 class AccuracyView(QWidget):
@@ -33,7 +40,7 @@ class AccuracyView(QWidget):
         self._tables = [TextTable(name) for name in (tr("Summary"), tr("Accuracy by class"), tr("Areas"))]
         for table in self._tables:
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(column(self.headline, self.matrix, self._remarks, *self._tables))
+        self.setLayout(column(self.headline, self.matrix, self._remarks, *self._tables, spacing=GAP))
 
     def show_accuracy(self, accuracy: Accuracy | None, classes: tuple[MapClass, ...]) -> None:
         self.setVisible(accuracy is not None)
@@ -97,7 +104,7 @@ class AccuracyPanel(_PanelWithAccuracy):
             wrap=True,
             muted=True,
         )
-        self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH, margin=6)))))
+        self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH)))))
         state.learner.scored.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -110,43 +117,15 @@ class AccuracyPanel(_PanelWithAccuracy):
             self.state.question.highlight(self.state.learner.score.pixels_in_cell(mapped, true))
 
 
-class ValidationPanel(_PanelWithAccuracy):
-    def __init__(self, state: ProjectState, actions: Actions) -> None:
+class EstimatesPanel(_PanelWithAccuracy):
+    def __init__(self, state: ProjectState) -> None:
         super().__init__(state)
-        self.status = label(wrap=True)
-        names = ("enlarge_sample", "send_sample", "read_sample", "new_sample")
-        self._buttons = panel(row(*(action_button(actions[name]) for name in names), STRETCH))
-        self.setLayout(
-            column(scrolling(panel(column(self.status, self._buttons, self.view, STRETCH, margin=6))))
-        )
+        self._nothing = note(tr("The estimates appear here once the sample is answered."))
+        self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH)))))
         for signal in (state.changed, state.learner.scored):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        state, session = self.state, self.state.session
-        self._buttons.setVisible(session.sample is not None)
-        self.view.show_accuracy(None if state.step.is_blind else state.learner.validated, session.classes)
-        if session.scene.is_table:
-            self.status.setText(
-                tr("A file of spectra has no areas to validate. Import a second file as its reference set.")
-            )
-        elif session.sample is None:
-            self.status.setText(
-                tr(
-                    "When the map has settled, choose Validate. Only a random sample, answered blind, gives "
-                    "an accuracy that holds for the whole map."
-                )
-            )
-        else:
-            answers = list(validating.answers(session).values())
-            text = tr(
-                "Answered: {answered:,} of {size:,}. “Can't tell”: {unknown:,}.",
-                answered=len(answers),
-                size=len(session.sample.pixels),
-                unknown=answers.count(NO_CLASS),
-            )
-            if state.step.is_blind:
-                text = paragraph(text, tr("The estimates stay hidden until you finish, or go back to Label."))
-            elif answers and state.learner.validated is None and not state.step.is_validating:
-                text = paragraph(text, tr("The map has changed since. Choose Validate for its estimates."))
-            self.status.setText(text)
+        accuracy = None if self.state.step.is_blind else self.state.learner.validated
+        self._nothing.setVisible(accuracy is None)
+        self.view.show_accuracy(accuracy, self.state.session.classes)

@@ -1,172 +1,268 @@
-"""The classes with their counts and balance, and what can be done to them."""
+"""The one list of classes: a click or a key answers, each row counts its labels, and its menu edits it."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMessageBox, QWidget
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeySequence, QMouseEvent, QPainter, QShortcut
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QMenu,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
-from quadrat.gui.actions import Actions
-from quadrat.gui.dialogs.classes import FindClassDialog
-from quadrat.gui.dialogs.dialog import NameDialog, choose_files, choose_output, tell
-from quadrat.gui.figure_view import TextTable
+from quadrat.gui.actions import CLASS_KEYS, Actions
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import STRETCH, action_button, column, label, row, tooltip
-from quadrat.io.class_scheme import read_scheme, write_scheme
-from quadrat.labels import ERASED
-from quadrat.legend import MapClass, name_key
+from quadrat.gui.theme import colours, icon
+from quadrat.gui.widgets import (
+    GAP,
+    SMALL,
+    STRETCH,
+    TIGHT,
+    action_button,
+    column,
+    heading,
+    note,
+    row,
+    sized,
+    style_table,
+    tooltip,
+)
+from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
-from quadrat.workflow.class_matching import adopt_classes
+from quadrat.render.painting import CENTRE, LEFT, RIGHT, saved
 
-_EDITS = ("rename_class", "recolour_class", "merge_class", "leave_out_class", "delete_class")
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_FEWEST_ROWS = 4
+"""Room for these is kept from the start, so that the first classes do not push the list about."""
+_SHARE_OF_PANEL = 0.33
+_MENU_WIDTH = 24
+
+
+class ClassModel(QAbstractTableModel):
+    """The classes in reading order, over one or two columns."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.classes: tuple[MapClass, ...] = ()
+        self.columns = 1
+
+    def show_classes(self, classes: tuple[MapClass, ...], columns: int) -> None:
+        if (classes, columns) != (self.classes, self.columns):
+            self.beginResetModel()
+            self.classes, self.columns = classes, columns
+            self.endResetModel()
+
+    def position_of(self, index: Index) -> int | None:
+        position = index.row() * self.columns + index.column()
+        return position if index.isValid() and position < len(self.classes) else None
+
+    def class_at(self, index: Index) -> MapClass | None:
+        return None if (position := self.position_of(index)) is None else self.classes[position]
+
+    def index_of(self, code: int) -> QModelIndex:
+        codes = [entry.code for entry in self.classes]
+        return self.index(*divmod(codes.index(code), self.columns)) if code in codes else _ROOT
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else -(-len(self.classes) // self.columns)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return self.columns
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if (entry := self.class_at(index)) is None:
+            return None
+        name = tr("{name} (left out)", name=entry.name) if entry.left_out else entry.name
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(name)
+        return name if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class ClassTable(QTableView):
+    """It paints only the rows in view, so 255 classes cost what a dozen do."""
+
+    chosen = Signal(int)
+    hovered = Signal(object)
+    """A class's code, or None."""
+    menu_wanted = Signal(object, QPoint)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Classes"))
+        self.classes = ClassModel(self)
+        self.setModel(self.classes)
+        self.setItemDelegate(_RowPainter(self))
+        style_table(self)
+        self.setAlternatingRowColors(False)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMouseTracking(True)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.figures: Mapping[int, tuple[str, float]] = {}
+        """By code: the text at a row's end, and the share of the row that its bar takes."""
+        self.marked: int | None = None
+        self.under_pointer: MapClass | None = None
+        self._pressed: MapClass | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._class_at(event.pos()) if event.button() == Qt.MouseButton.LeftButton else None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second half of a double click would answer the next question unseen."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        entry, self._pressed = self._pressed, None
+        if entry is None or entry != self._class_at(event.pos()):
+            return
+        cell = self.visualRect(self.indexAt(event.pos()))
+        if event.pos().x() > cell.right() - _MENU_WIDTH:
+            self.menu_wanted.emit(entry, event.globalPosition().toPoint())
+        else:
+            self.chosen.emit(entry.code)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(self._class_at(event.pos()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if entry := self._class_at(event.pos()):
+            self.menu_wanted.emit(entry, event.globalPos())
+
+    def _class_at(self, point: QPoint) -> MapClass | None:
+        return self.classes.class_at(self.indexAt(point))
+
+    def _hover(self, entry: MapClass | None) -> None:
+        if entry != self.under_pointer:
+            self.under_pointer = entry
+            self.viewport().update()
+            self.hovered.emit(entry and entry.code)
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, table: ClassTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, now = self._table, colours()
+        if (position := table.classes.position_of(index)) is None:
+            return
+        entry, cell = table.classes.classes[position], QRectF(option.rect).adjusted(1, 0.5, -1, -0.5)
+        is_marked, is_hovered = entry.code == table.marked, entry == table.under_pointer
+        figure, share = table.figures.get(entry.code, ("", 0))
+        with saved(painter):
+            if is_marked or is_hovered:
+                painter.setPen(QColor(now.accent) if is_marked else Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(now.chosen if is_marked else now.hover))
+                painter.drawRoundedRect(cell, 4, 4)
+            cap = QRectF(cell.left() + 3, cell.top() + 2.5, cell.height() - 5, cell.height() - 5)
+            self._paint_key(painter, cap, entry, CLASS_KEYS[position : position + 1])
+            rest = cell.adjusted(cap.width() + 9, 0, -TIGHT, 0)
+            if share:
+                length = max(share * rest.width(), 2)
+                painter.fillRect(QRectF(rest.left(), cell.bottom() - 3, length, 1.5), QColor(entry.colour))
+            painter.setFont(sized(table.font(), SMALL))
+            painter.setPen(QColor(now.text if is_hovered else now.muted))
+            figure_width = painter.fontMetrics().horizontalAdvance(figure)
+            if is_hovered:
+                icon("dots-horizontal").paint(
+                    painter, QRect(int(rest.right()) - 16, int(cell.top()), 16, int(cell.height()))
+                )
+            else:
+                painter.drawText(rest, RIGHT, figure)
+            rest.setRight(rest.right() - (16 if is_hovered else figure_width) - 3)
+            font = table.font()
+            font.setStrikeOut(entry.left_out)
+            painter.setFont(font)
+            painter.setPen(QColor(now.muted if entry.left_out else now.text))
+            name = painter.fontMetrics().elidedText(
+                entry.name, Qt.TextElideMode.ElideMiddle, int(rest.width())
+            )
+            painter.drawText(rest.adjusted(0, -1, 0, -1), LEFT, name)
+
+    def _paint_key(self, painter: QPainter, cap: QRectF, entry: MapClass, key: str) -> None:
+        """The class's colour, with its key on it."""
+        colour = QColor(entry.colour)
+        painter.setPen(QColor(128, 128, 128, 110))
+        painter.setBrush(colour)
+        painter.drawRoundedRect(cap, 4, 4)
+        painter.setFont(sized(self._table.font(), SMALL, bold=True))
+        is_light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.55
+        painter.setPen(Qt.GlobalColor.black if is_light else Qt.GlobalColor.white)
+        painter.drawText(cap, CENTRE, key)
 
 
 class ClassList(QWidget):
-    def __init__(self, state: ProjectState, actions: Actions) -> None:
+    chosen = Signal(int)
+
+    def __init__(self, state: ProjectState, actions: Actions, menu_for: Callable[[MapClass], QMenu]) -> None:
         super().__init__()
-        self._state, self._session, self._actions = state, state.session, actions
-        self.table = TextTable(tr("Classes"))
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.table.addActions([actions[name] for name in _EDITS])
-        self.balance = label(wrap=True)
-        self.balance.setToolTip(
-            tooltip(
-                tr(
-                    "The smallest class's count over the largest's. When it is low, Ba-AL asks more about "
-                    "the small classes."
-                )
-            )
-        )
-        tools = row(*(action_button(actions[name], text=False) for name in ("add_class", *_EDITS)), STRETCH)
-        tools.setSpacing(2)
-        self.setLayout(column(self.table, tools, self.balance))
-        self._shown: object = None
-        actions.bind(
-            lambda: self.selected,
-            rename_class=self._on_selected(self._rename),
-            recolour_class=self._on_selected(self._recolour),
-            leave_out_class=self._on_selected(
-                lambda entry: self._edit(replace(entry, left_out=not entry.left_out))
-            ),
-            delete_class=self._on_selected(self._delete),
-        )
-        actions.bind(
-            lambda: self.selected and len(self._session.classes) > 1,
-            merge_class=self._on_selected(self._merge),
-        )
-        actions.bind(add_class=lambda: NameDialog(self, tr("New class"), tr("Name of the class:"), self._add))
-        kinds = [tr("Class scheme (*.csv)")]
-        actions.bind(
-            load_scheme=lambda: choose_files(
-                self, tr("Add classes from a scheme"), kinds, lambda paths: self._load_scheme(paths[0])
-            )
-        )
-        actions.bind(
-            lambda: self._session.classes,
-            save_scheme=lambda: choose_output(
-                self, tr("Save the classes as a scheme"), "classes", kinds, self._save_scheme
-            ),
-        )
-        self.table.itemSelectionChanged.connect(self._follow_selection)
-        self.table.doubleClicked.connect(actions["rename_class"].trigger)
+        self._state, self._menu_for, self._room = state, menu_for, 0
+        self.table = ClassTable()
+        self.table.chosen.connect(self.chosen)
+        self.table.menu_wanted.connect(self._show_menu)
+        self.empty = note(tr("No classes yet. Press N to name the class of the outlined pixel."))
+        self.empty.setAlignment(CENTRE)
+        self.table.viewport().setLayout(column(self.empty, margin=GAP))
+        tools = (action_button(actions[name]) for name in ("find_class", "add_class"))
+        self.setLayout(column(row(heading(tr("Classes")), STRETCH, *tools, spacing=0), self.table, spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        # A hidden widget's shortcuts are off, so the keys work only where the list is seen.
+        for position, key in enumerate(CLASS_KEYS):
+            shortcut = QShortcut(QKeySequence(key), self)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(partial(self._choose_position, position))
         state.changed.connect(self._refresh)
 
-    @property
-    def selected(self) -> MapClass | None:
-        rows, classes = self.table.selectionModel().selectedRows(), self._session.classes
-        return classes[rows[0].row()] if rows and rows[0].row() < len(classes) else None
+    def fit_into(self, panel_height: int) -> None:
+        self._room = round(_SHARE_OF_PANEL * panel_height)
+        self._refresh()
 
-    def _on_selected(self, edit: Callable[[MapClass], object]) -> Callable[[], object]:
-        return lambda: self.selected and edit(self.selected)
-
-    def _follow_selection(self) -> None:
-        self._actions["leave_out_class"].setChecked(bool(self.selected and self.selected.left_out))
-        self._actions.refresh()
+    def mark(self, code: int | None) -> None:
+        """The list does not scroll to it, or rows would move under the pointer."""
+        if code != self.table.marked:
+            self.table.marked = code
+            self.table.viewport().update()
 
     def _refresh(self) -> None:
-        classes, counts = self._session.classes, self._session.label_counts
-        rows = [
-            [
-                tr("{name} (left out)", name=entry.name) if entry.left_out else entry.name,
-                f"{counts[entry.code]:,}",
-            ]
-            for entry in classes
-        ]
-        if self._shown != (shown := (classes, rows)):
-            self._shown = shown
-            self.table.show_rows([tr("Class"), tr("Labels")], rows, [entry.colour for entry in classes])
-            self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            self._follow_selection()
-        present = [counts[entry.code] for entry in classes if counts[entry.code]]
-        self.balance.setText(
-            tr(
-                "Labels: {labels:,} · Balance b = {balance:.2f}",
-                labels=sum(present),
-                balance=min(present) / max(present),
-            )
-            if present
-            else tr("No labels yet")
-        )
+        classes, counts = self._state.session.classes, self._state.session.label_counts
+        line = self.table.verticalHeader().defaultSectionSize()
+        most_rows = max(self._room // line, _FEWEST_ROWS)
+        self.table.classes.show_classes(classes, 1 if len(classes) <= most_rows else 2)
+        rows = min(max(self.table.classes.rowCount(), _FEWEST_ROWS), most_rows)
+        self.table.setFixedHeight(rows * line + 2 * self.table.frameWidth())
+        self.empty.setVisible(not classes)
+        largest = max(counts[NO_CLASS + 1 :].max(), 1)
+        self.table.figures = {
+            entry.code: (f"{counts[entry.code]:,}", counts[entry.code] / largest)
+            for entry in (() if self._state.step.is_blind else classes)
+        }
+        self.table.viewport().update()
 
-    def _add(self, name: str) -> None:
-        self._session.add_class(name, self._state.step.role)
-        self._state.edited()
+    def _choose_position(self, position: int) -> None:
+        if position < len(classes := self._state.session.classes):
+            self.chosen.emit(classes[position].code)
 
-    def _edit(self, entry: MapClass) -> None:
-        self._session.edit_class(entry)
-        self._state.edited()
-
-    def _remove(self, entry: MapClass, merge_into: int = ERASED) -> None:
-        self._session.remove_class(entry.code, merge_into)
-        self.table.clearSelection()
-        self._state.edited()
-
-    def _rename(self, entry: MapClass) -> None:
-        NameDialog(
-            self,
-            tr("Rename the class"),
-            tr("Name of the class:"),
-            lambda name: self._edit(replace(entry, name=name)),
-            entry.name,
-        )
-
-    def _recolour(self, entry: MapClass) -> None:
-        dialog = QColorDialog(QColor(entry.colour), self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.colorSelected.connect(lambda colour: self._edit(replace(entry, colour=colour.name())))
-        dialog.open()
-
-    def _merge(self, entry: MapClass) -> None:
-        others = [other for other in self._session.classes if other != entry]
-        FindClassDialog(
-            self, tr("Merge {name} into", name=entry.name), others, lambda code: self._remove(entry, code)
-        )
-
-    def _delete(self, entry: MapClass) -> None:
-        count = sum(int(labels.counts[entry.code]) for labels in self._session.state.tables.values())
-        if not count:
-            self._remove(entry)
-            return
-        text = tr(
-            "Delete {name}? Pixels that lose this label, reference and validation ones included: {count:,}. "
-            "Undo brings them back.",
-            name=entry.name,
-            count=count,
-        )
-        tell(self, text, {tr("Delete"): lambda: self._remove(entry)}, QMessageBox.Icon.Question)
-
-    def _save_scheme(self, path: Path) -> None:
-        write_scheme(path, self._session.classes, self._session.inputs)
-
-    def _load_scheme(self, path: Path) -> None:
-        incoming, left_out = read_scheme(path)
-        existing = self._session.classes
-        added = adopt_classes(existing, incoming)[0][len(existing) :]
-        self._session.set_classes(
-            [*existing, *(replace(entry, left_out=name_key(entry.name) in left_out) for entry in added)]
-        )
-        self._state.edited()
+    def _show_menu(self, entry: MapClass, point: QPoint) -> None:
+        self._menu_for(entry).popup(point)

@@ -1,25 +1,62 @@
-"""A few dozen pixels around one, with nothing but imagery in it."""
+"""A pixel and its setting, with nothing but imagery in the pictures."""
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from typing import NamedTuple
 
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from quadrat.gui.map import marks
 from quadrat.gui.map.layers import Layers
-from quadrat.gui.map.marks import paint_focus
 from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.theme import colours
+from quadrat.gui.widgets import TIGHT, row, tooltip
+from quadrat.io.areas import metres_per_pixel
 from quadrat.messages import tr
+from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
+
+_MOST_PHOTOGRAPH_BANDS = 4
+_PHOTOGRAPH_METRES = 0.3
+_SMOOTH_BELOW = 4
+"""Screen points a pixel. Larger pixels are drawn as the squares that they are."""
+
+
+class Spans(NamedTuple):
+    """How many of the image's pixels a picture's shorter side shows."""
+
+    setting: float
+    detail: float
+
+    @staticmethod
+    def suiting(scene: Scene) -> "Spans":
+        """A roof takes a hundred pixels of an aerial photograph to tell, and a field a few of Landsat's."""
+        is_photograph = len(scene.used_bands) <= _MOST_PHOTOGRAPH_BANDS
+        metres = metres_per_pixel(scene.grid) or (_PHOTOGRAPH_METRES if is_photograph else 20)
+        setting = min(max(130 * metres**-0.3, 48), 320)
+        return Spans(setting, setting / 4.5)
+
+    @property
+    def between(self) -> float:
+        """For a single picture."""
+        return float((self.setting * self.detail) ** 0.5)
 
 
 class CloseUp(QWidget):
-    def __init__(self, layers: Layers, extent: Window, viewer: str, scale: float = 7) -> None:
+    def __init__(self, layers: Layers, extent: Window, viewer: str, span: float) -> None:
         super().__init__()
         self.setAccessibleName(tr("Close-up"))
-        self._layers, self._extent, self._viewer, self._scale = layers, extent, viewer, scale
+        self._layers, self._extent, self._viewer, self.span = layers, extent, viewer, span
         self.pixel: int | None = None
         self.was_seen = False
         """The pixel has been on screen, with its imagery."""
+        self.framed: CloseUp | None = None
+        """A closer picture, whose place is marked instead of the pixel."""
         layers.changed.connect(self.redraw)
+
+    @property
+    def scale(self) -> float:
+        return max(min(self.width(), self.height()), 1) / self.span
 
     def show_pixel(self, pixel: int | None) -> None:
         self.pixel, self.was_seen = pixel, False
@@ -30,17 +67,52 @@ class CloseUp(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours().canvas))
             if self.pixel is None:
                 return
-            painter.fillRect(self.rect(), self.palette().base())
             row, column = divmod(self.pixel, self._extent.width)
-            viewport = Viewport(self._extent, self.size(), QPointF(column + 0.5, row + 0.5), self._scale)
-            self._layers.paint_imagery(painter, viewport, self._viewer)
-            paint_focus(painter, viewport, self.pixel)
+            viewport = Viewport(self._extent, self.size(), QPointF(column + 0.5, row + 0.5), self.scale)
+            is_smooth = self.framed is not None and self.scale < _SMOOTH_BELOW
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_smooth)
+            self._layers.paint(painter, viewport, self._viewer, imagery=True)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.framed is None:
+                marks.paint_pixel_outline(painter, viewport, self.pixel)
+                marks.paint_edge_ticks(painter, viewport)
+            else:
+                frame = QRectF(QPointF(), self.framed.size().toSizeF() * (self.scale / self.framed.scale))
+                frame.moveCenter(QRectF(self.rect()).center())
+                marks.paint_corners(painter, frame)
         self.was_seen |= event.region().contains(self.rect().center()) and self._layers.has_imagery(
             self._viewer
         )
 
+
+class CloseUpPair(QWidget):
+    """The setting and the detail, side by side or one over the other, whichever keeps them squarer."""
+
+    def __init__(self, layers: Layers, scene: Scene) -> None:
+        super().__init__()
+        spans, extent = Spans.suiting(scene), scene.grid.window
+        self.setting = CloseUp(layers, extent, "setting", spans.setting)
+        self.detail = self.setting.framed = CloseUp(layers, extent, "close-up", spans.detail)
+        self.setToolTip(
+            tooltip(tr("The pixel's setting, and the pixel itself. Turn the wheel over either to zoom."))
+        )
+        self._box = row(self.setting, self.detail, spacing=TIGHT)
+        self.setLayout(self._box)
+
+    def show_pixel(self, pixel: int | None) -> None:
+        for picture in (self.setting, self.detail):
+            picture.show_pixel(pixel)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= self.height()
+        self._box.setDirection(
+            QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
+        )
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._scale = min(max(self._scale * 1.25 ** (event.angleDelta().y() / 120), 2), 48)
-        self.update()
+        if isinstance(picture := self.childAt(event.position()), CloseUp):
+            picture.span = min(max(picture.span / 1.25 ** (event.angleDelta().y() / 120), 5), 1000)
+            self.update()

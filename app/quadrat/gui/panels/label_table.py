@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from quadrat.arrays import Array
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import check_box, column, label, row, style_table
+from quadrat.gui.widgets import GAP, check_box, column, note, style_table, swatch
 from quadrat.labels import ALONE, UNASKED, Labels
 from quadrat.legend import MAX_CLASSES, MapClass, name_key
 from quadrat.messages import tr
@@ -95,7 +94,7 @@ class LabelModel(QAbstractTableModel):
         which, value = index.column(), int(self._cells[index.row(), index.column()])
         entry = self._classes.get(value) if which in (_CLASS, _LIKELIER) else None
         if role == Qt.ItemDataRole.DecorationRole:
-            return entry and QColor(entry.colour)
+            return entry and swatch(entry.colour)
         if which in (_CLASS, _LIKELIER):
             return entry.name if entry else tr("Can't tell") if which == _CLASS else ""
         if which == _ROUND:
@@ -114,17 +113,14 @@ class LabelTable(LazyPanel):
         style_table(self.table)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.table.horizontalHeader().setDefaultSectionSize(76)
-        self.table.setColumnWidth(_CLASS, 200)
+        self.table.horizontalHeader().setDefaultSectionSize(56)
+        self.table.setColumnWidth(_CLASS, 136)
         self.table.sortByColumn(_ROUND, Qt.SortOrder.DescendingOrder)
         self.table.setSortingEnabled(True)
         self.table.selectionModel().selectionChanged.connect(self._jump)
         self.suspects_only = check_box(tr("Only those worth a second look"))
-        hint = label(tr("Click a row to see the pixel, then give it another class."), muted=True)
-        hint.setMinimumWidth(1)
-        top = row(self.suspects_only, hint)
-        top.setStretch(1, 1)
-        self.setLayout(column(top, self.table, margin=4))
+        hint = note(tr("Click a row to see the pixel, then give it another class."))
+        self.setLayout(column(hint, self.suspects_only, self.table, spacing=GAP))
         for signal in (state.changed, state.learner.scored, self.suspects_only.toggled):
             signal.connect(self.invalidate)
         self._shown: object = None

@@ -4,7 +4,7 @@ import pyqtgraph
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
-from quadrat.gui.theme import theme_of
+from quadrat.gui.theme import figure_theme
 from quadrat.gui.widgets import column
 
 
@@ -26,7 +26,7 @@ class Plot(QWidget):
         self.apply_theme()
 
     def apply_theme(self) -> None:
-        theme = theme_of(self)
+        theme = figure_theme()
         self._view.setBackground(theme.background)
         for side in ("left", "bottom"):
             self.canvas.getAxis(side).setPen(theme.faint)

@@ -1,92 +1,156 @@
-"""How the map is coming on: the learning curve, how much it still changes, and what to do next."""
+"""How the map is coming on: a few figures, the curve, the balance, and what to do next."""
 
 from PySide6.QtCore import Qt
 
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.gui.figure_view import FigureView
+from quadrat.gui.panels.balance_chart import BalanceChart
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import STRETCH, column, heading, label, panel, row, scrolling
-from quadrat.messages import paragraph, tr
+from quadrat.gui.strip import Reading
+from quadrat.gui.theme import colours
+from quadrat.gui.widgets import (
+    MARGIN,
+    check_box,
+    column,
+    label,
+    note,
+    panel,
+    scrolling,
+    section,
+)
+from quadrat.learning.classifiers.trainers import TRAINERS
+from quadrat.learning.strategies.registry import STRATEGIES
+from quadrat.legend import NO_CLASS
+from quadrat.messages import Message, paragraph, tr
 from quadrat.project.documents import Curves
 from quadrat.render.line_chart import LineChart, Series
-from quadrat.workflow.reporting.report_tables import headline
+from quadrat.workflow.reporting.report_tables import headline, overall_text
 
 _ROUNDS_TOLD = 3
-_NAMES_TOLD = 4
+_NAMES_TOLD = 2
+_OTHER_CURVE = "#e69f00"
+
+
+def progress_figures(state: ProjectState) -> list[Reading]:
+    accuracy, training = state.learner.accuracy, state.learner.training
+    readings = [Reading(f"{state.session.label_counts[NO_CLASS + 1 :].sum():,}", tr("labels"))]
+    if accuracy:
+        kind = tr("agreement") if accuracy.kind is AccuracyKind.REFERENCE else tr("cross-validated")
+        readings.append(Reading(overall_text(accuracy), kind, headline(accuracy)))
+    if training and (share := training.changed_share) is not None:
+        meaning = tr("The share of the map that the last round changed")
+        readings.append(Reading(f"{share:.1%}", tr("changed"), meaning))
+    return readings
+
+
+def progress_curve(state: ProjectState) -> list[float]:
+    accuracy, stored = state.learner.accuracy, state.session.project.document(Curves).points
+    return [value for _, value in stored.get(accuracy.kind, [])] if accuracy else []
+
+
+def next_move(state: ProjectState) -> str:
+    """One sentence."""
+    training, counts = state.learner.training, state.session.label_counts
+    if training is None or training.model is None:
+        return tr("Answer the questions on the right, and the map appears.")
+    if state.learner.stop_reason or state.learner.is_dry:
+        return tr("The questions are over, so go on to Finish.")
+    if len(training.class_counts) == 1:
+        return tr("One class makes no map yet, so click a pixel of another and name it.")
+    if training.settled:
+        return tr("The map has settled, so go on to Finish.")
+    missing = [
+        entry.name
+        for entry in state.session.classes
+        if entry.code in training.missing and not counts[entry.code]
+    ]
+    if 0 < len(missing) <= _NAMES_TOLD:
+        return tr(
+            "Keep answering, and click {names} on the map if you can find it.", names=", ".join(missing)
+        )
+    return tr("Keep answering: more labels are likely to help.")
 
 
 class ProgressPanel(LazyPanel):
     def __init__(self, state: ProjectState) -> None:
         super().__init__(state)
-        self.headline, self.words = heading(), label(wrap=True)
-        self.headline.setWordWrap(True)
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.chart = FigureView(tr("Learning curve"))
-        layout = row(
-            scrolling(panel(column(self.headline, self.words, STRETCH, margin=2))), self.chart, margin=6
+        self.headline, self.features, self._remarks = note(), label(wrap=True), note()
+        self.chart, self.balance = FigureView(tr("Learning curve")), FigureView(tr("Balance"))
+        self.chart.setMinimumHeight(130)
+        self.balance.setMaximumHeight(170)
+        self._about_balance = note()
+        self.show_details, self.details = check_box(tr("Show the parameters")), note()
+        for each in (self.headline, self.features, self.details):
+            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = column(
+            section(tr("Learning curve"), self.headline, self.chart),
+            section(tr("Labels by class"), self._about_balance, self.balance),
+            section(tr("What the model sees"), self.features, self._remarks, self.show_details, self.details),
+            spacing=MARGIN,
         )
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
-        self.setLayout(layout)
-        for signal in (state.changed, state.learner.scored):
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(column(scrolling(panel(layout))))
+        for signal in (state.changed, state.learner.scored, self.show_details.toggled):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        accuracy = self.state.learner.accuracy
+        state, accuracy, training = self.state, self.state.learner.accuracy, self.state.learner.training
         self.headline.setText(headline(accuracy) if accuracy else tr("No accuracy yet"))
-        self.words.setText("\n".join(self._sentences()))
-        styles = {AccuracyKind.REFERENCE: "#2f8fd0", AccuracyKind.CROSS_VALIDATION: "#e69f00"}
-        # With one curve, the headline beside it says its kind.
-        stored = self.state.session.project.document(Curves).points
+        self.chart.show_figure(self._curves(), tr("The learning curve starts after the first round."))
+        counts = state.session.label_counts
+        bars = [(entry, int(counts[entry.code])) for entry in state.session.classes]
+        self.balance.show_figure(
+            BalanceChart(bars) if any(count for _, count in bars) else None, tr("No labels yet")
+        )
+        self._about_balance.setText(
+            tr("The more uneven the bars, the more Ba-AL asks about the small classes.")
+        )
+        self._about_balance.setVisible(state.session.settings.loop.strategy.startswith("ba-al"))
+        self.features.setText(training.choice if training else "")
+        remarks = [*training.notes] if training else []
+        if suspects := state.learner.score and len(state.learner.score.suspects):
+            remarks.append(
+                Message("Labels worth a second look: {count}. See the Labels tab.", count=suspects)
+            )
+        self._remarks.setText(paragraph(*remarks))
+        self._remarks.setVisible(bool(remarks))
+        self.details.setText("\n".join(self._parameters()))
+        self.details.setVisible(self.show_details.isChecked())
+
+    def _curves(self) -> LineChart | None:
+        accuracy, stored = self.state.learner.accuracy, self.state.session.project.document(Curves).points
+        if not (accuracy and stored):
+            return None
+        # With one curve, the headline over it says its kind.
         series = [
-            Series(str(kind.title) if len(stored) > 1 else "", styles[kind], *zip(*points, strict=True))
+            Series(
+                str(kind.title) if len(stored) > 1 else "",
+                colours().accent if kind is accuracy.kind else _OTHER_CURVE,
+                *zip(*points, strict=True),
+            )
             for kind, points in stored.items()
         ]
-        chart = LineChart(series, tr("Labels"), tr("Accuracy"), percent=True) if series and accuracy else None
-        self.chart.show_figure(chart, tr("The learning curve starts after the first round."))
+        return LineChart(series, tr("Labels"), tr("Accuracy"), percent=True)
 
-    def _sentences(self) -> list[str]:
-        state, training = self.state, self.state.learner.training
+    def _parameters(self) -> list[str]:
+        state, training, loop = self.state, self.state.learner.training, self.state.session.settings.loop
+        lines = [tr("Questions answered: {count:,}.", count=state.rounds.asked)]
         if training is None or training.model is None:
-            return [
-                tr(
-                    "The first questions are spread over the kinds of pixel in the image. The map appears "
-                    "when the round ends."
-                )
-            ]
-        sentences = [tr("Questions answered: {count:,}.", count=state.rounds.asked)]
+            return lines
         if shares := training.changed_shares[-_ROUNDS_TOLD:]:
             told = ", ".join(f"{share:.1%}" for share in shares)
-            changed = tr("Share of the map that the last rounds changed: {shares}.", shares=told)
-            sentences[0] = paragraph(sentences[0], changed)
-            sentences.append(
-                tr("The map has settled: more labels are unlikely to help. Validate it next.")
-                if training.settled
-                else tr("More labels are likely to help.")
+            lines.append(tr("Share of the map that the last rounds changed: {shares}.", shares=told))
+        lines.append(
+            tr(
+                "Balance b = {balance:.2f}: the smallest class's labels over the largest's.",
+                balance=training.balance,
             )
-        counts = state.session.labels().counts
-        missing = [
-            entry.name
-            for entry in state.session.classes
-            if entry.code in training.missing and not counts[entry.code]
-        ]
-        if missing:
-            names = ", ".join(missing[:_NAMES_TOLD]) + ("…" if len(missing) > _NAMES_TOLD else "")
-            sentences.append(
-                tr("No label yet: {names}. If you know where one lies, click it on the map.", names=names)
-            )
-        if state.learner.score and state.learner.score.suspects:
-            sentences.append(
-                tr(
-                    "Labels worth a second look: {count}. See the Labels tab.",
-                    count=len(state.learner.score.suspects),
-                )
-            )
-        sentences.append(str(training.choice))
-        if state.session.settings.loop.classifier == "svm":
+        )
+        lines.append(f"{STRATEGIES[loop.strategy].title} · {TRAINERS[loop.classifier].title}")
+        if loop.classifier == "svm":
             chosen = training.parameters
-            values = tr("(C = {c:g}, gamma = {gamma:.2g})", c=chosen.c, gamma=chosen.gamma)
-            sentences[-1] = paragraph(sentences[-1], values.replace(" ", "\N{NO-BREAK SPACE}"))
-        return [*sentences, *map(str, training.notes)]
+            lines[-1] += " " + tr("(C = {c:g}, gamma = {gamma:.2g})", c=chosen.c, gamma=chosen.gamma)
+        return lines

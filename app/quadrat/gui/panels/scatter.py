@@ -15,7 +15,7 @@ from quadrat.gui.map.marks import HIGHLIGHT
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.panels.plot import Plot
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import STRETCH, check_box, choice, column, label, panel, row
+from quadrat.gui.widgets import GAP, STRETCH, check_box, choice, column, label, row
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.scene.scene import Spectra
@@ -58,13 +58,10 @@ class ScatterPanel(LazyPanel):
             wrap=True,
             muted=True,
         )
-        side = panel(
-            column(
-                *(row(label(axis.accessibleName()), axis) for axis in self._axes), self.select, hint, STRETCH
-            )
-        )
-        side.setFixedWidth(210)
-        self.setLayout(row(side, self.plot, margin=6))
+        axes = (each for axis in self._axes for each in (label(axis.accessibleName(), muted=True), axis))
+        layout = column(row(*axes, STRETCH, spacing=GAP), self.plot, self.select, hint, spacing=GAP)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self._points: Points | None = None
         self._components: Array | None = None
         for item in (self._ground, self._labels):

@@ -149,6 +149,7 @@ class ProjectState(QObject):
 
     def go_to_step(self, step: WorkStep) -> None:
         self.remember_view(step=step.value)
+        self.question.highlight(np.empty(0, np.int64))
         self._back_to_question()
 
     def stop(self) -> None:
@@ -163,7 +164,7 @@ class ProjectState(QObject):
 
     def _refresh(self) -> None:
         self.step.refresh()
-        is_asking = not (self.step.is_validating or self.learner.stop_reason)
+        is_asking = self.step.current is WorkStep.LABEL and not self.learner.stop_reason
         self.question.waiting = self.rounds.open_questions if is_asking else self.step.unanswered
         self.changed.emit()
         self.question.announce()

@@ -9,8 +9,11 @@ from quadrat.workflow.session.session import Session
 
 
 class WorkStep(StrEnum):
+    SCENE = "scene"
     LABEL = "label"
+    FINISH = "finish"
     VALIDATE = "validate"
+    EXPORT = "export"
 
 
 class StepModel:
@@ -31,6 +34,15 @@ class StepModel:
     def is_blind(self) -> bool:
         """Validation answers are being given, so nothing on screen may hint at a class."""
         return bool(self.unanswered)
+
+    @property
+    def hides_map(self) -> bool:
+        """Nothing but imagery is drawn."""
+        return self.is_blind or self.current is WorkStep.SCENE
+
+    @property
+    def takes_answers(self) -> bool:
+        return self.is_blind or self.current is WorkStep.LABEL
 
     @property
     def role(self) -> Role:

@@ -1,0 +1,154 @@
+"""The layers that come from the labels and the model: classes, doubt, novelty and the labels themselves."""
+
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from quadrat.features.samples import Samples
+from quadrat.gui.map import marks
+from quadrat.gui.map.layers import Layer, Layers, ViewLayer, draw_tile, indexed_picture
+from quadrat.gui.map.tile_cache import TileCache, TileKey
+from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.io.exports.map_writer import MapTile
+from quadrat.messages import tr
+from quadrat.scene.scene import Scene
+from quadrat.tiles import Window
+from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.session.source_labels import Novelty
+
+_FULL_DETAIL_PIXELS = 400_000
+"""A scene this small is always classified at 1:1; a larger one, no finer than keeps the view below this."""
+_REDRAW_MS = 2000
+
+
+class ClassLayers(QObject):
+    def __init__(self, layers: Layers, state: ProjectState) -> None:
+        super().__init__(layers)
+        self._layers, self._state = layers, state
+        self._map: TileCache[MapTile] = layers.new_cache(classifies=True)
+        self._novelty: TileCache[QImage] = layers.new_cache(classifies=True)
+        self._live_map: LiveMap | None = None
+        self._share_drawn = 1.0
+        self._class_colours = [0] * 256
+        # Confidence 100 is clear, and deepens to magenta as it falls; 0 is nodata.
+        self._uncertainty_colours = [0] + [
+            QColor(255, 0, 200, max(0, min(255, round((100 - level) * 3.6)))).rgba()
+            for level in range(1, 256)
+        ]
+        classes = Layer(
+            ViewLayer.CLASSES, tr("Classes"), tr("The map"), 50, self._paint_classes, opacity=0.75
+        )
+        doubt = Layer(
+            ViewLayer.UNCERTAINTY,
+            tr("Doubt"),
+            tr("Magenta where the model is unsure"),
+            60,
+            self._paint_uncertainty,
+            shown=False,
+            opacity=0.9,
+        )
+        labels = Layer(
+            ViewLayer.LABELS, tr("Labels"), tr("The pixels that you have labelled"), 90, self._paint_labels
+        )
+        for layer in (classes, doubt, labels):
+            layers.offer(layer)
+        self._novelty_layer = Layer(
+            ViewLayer.NOVELTY,
+            tr("Unfamiliar"),
+            tr("Red where this image is unlike every label, so the model may not hold"),
+            70,
+            self._paint_novelty,
+        )
+        self._redrawing = QTimer(self, interval=_REDRAW_MS)
+        self._redrawing.timeout.connect(self.catch_up)
+        state.changed.connect(self._follow_classes)
+        state.learner.map_changed.connect(self._follow_map)
+
+    def set_map(self, live_map: LiveMap | None) -> None:
+        self._live_map = live_map
+        self._share_drawn = live_map.lattice.share_done if live_map else 1
+        if live_map is None:
+            self._map.set_source(None)
+        else:
+            self._map.set_source(lambda key: live_map.tile(key.window, int(key.step)), live_map.tile_size)
+        if self._share_drawn < 1:
+            self._redrawing.start()
+        else:
+            self._redrawing.stop()
+
+    def catch_up(self) -> None:
+        """Draws the map again if more of the lattice is there, unless the last drawing is still going on."""
+        if self._live_map and self._live_map.lattice.share_done > self._share_drawn and not self._map.busy:
+            self.set_map(self._live_map)
+
+    def provisional_share(self, viewport: Viewport) -> float | None:
+        """How much of this view's map is exact, or None if all of it is."""
+        is_shown = self._layers[ViewLayer.CLASSES].shown or self._layers[ViewLayer.UNCERTAINTY].shown
+        return self._share_drawn if is_shown and self._share_drawn < 1 and _step(viewport) > 1 else None
+
+    def class_at(self, row: int, column: int) -> tuple[int, int] | None:
+        """The code and confidence on show at a pixel, if it is drawn in full detail."""
+        found = self._map.current(row, column)
+        if found is None or found[1].confidence is None:
+            return None
+        place = row - found[0].window.row, column - found[0].window.column
+        return int(found[1].codes[place]), int(found[1].confidence[place])
+
+    def _follow_classes(self) -> None:
+        self._class_colours = [0] * 256
+        for entry in self._state.session.classes:
+            self._class_colours[entry.code] = 0 if entry.left_out else QColor(entry.colour).rgba()
+        self._layers.changed.emit()
+
+    def _follow_map(self) -> None:
+        self.set_map(self._state.learner.live_map)
+        result = self._state.rounds.result
+        if novelty := result and result.novelty:
+            self._set_novelty(novelty, self._state.session.scene)
+        self._layers.offer(self._novelty_layer, bool(novelty))
+
+    def _set_novelty(self, measure: Novelty, ground: Scene) -> None:
+        reds = [QColor(255, 60, 0, max(0, 2 * level - 256)).rgba() for level in range(256)]
+
+        def make(key: TileKey) -> QImage:
+            values, valid = ground.read(key.window, int(key.step))
+            levels = np.zeros(valid.shape)
+            levels[valid] = 255 * measure(Samples(values[:, valid].T))
+            return indexed_picture(levels, reds)
+
+        self._novelty.set_source(make)
+
+    def _map_tiles(self, viewport: Viewport, viewer: Hashable) -> Iterator[tuple[TileKey, MapTile, Window]]:
+        step = _step(viewport)
+        quick_step = self._live_map.lattice.step if self._live_map and step > 1 else 0
+        return self._map.tiles_for(viewer, viewport, step, quick_step)
+
+    def _paint_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
+        for key, tile, clip in self._map_tiles(viewport, viewer):
+            draw_tile(painter, viewport, key, indexed_picture(tile.codes, self._class_colours), clip)
+
+    def _paint_uncertainty(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
+        for key, tile, clip in self._map_tiles(viewport, viewer):
+            if tile.confidence is not None:
+                draw_tile(
+                    painter, viewport, key, indexed_picture(tile.confidence, self._uncertainty_colours), clip
+                )
+
+    def _paint_novelty(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
+        for key, picture, clip in self._novelty.tiles_for(viewer, viewport, _step(viewport)):
+            draw_tile(painter, viewport, key, picture, clip)
+
+    def _paint_labels(self, painter: QPainter, viewport: Viewport, _viewer: Hashable) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        marks.paint_labels(painter, viewport, self._state.session.labels(), self._state.session.classes)
+
+
+def _step(viewport: Viewport) -> int:
+    step = 1
+    if viewport.extent.size > _FULL_DETAIL_PIXELS and viewport.scale < 1:
+        while step * viewport.scale < 1 or viewport.visible.size > _FULL_DETAIL_PIXELS * step**2:
+            step *= 2
+    return step

@@ -1,0 +1,99 @@
+"""The layers of imagery: the image that is being mapped, and a sharper one to look at."""
+
+import math
+from collections.abc import Hashable
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+
+from quadrat.arrays import Array
+from quadrat.gui.map.layers import Layer, Layers, ViewLayer, draw_tile
+from quadrat.gui.map.tile_cache import TileKey
+from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.theme import colours
+from quadrat.messages import tr
+from quadrat.render.composite import Composite
+from quadrat.scene.backdrop import Backdrop
+
+_FINEST_REFERENCE_STEP = 1 / 128
+_HATCH_SPACING = 8
+
+
+class Imagery:
+    def __init__(self, layers: Layers) -> None:
+        self._layers = layers
+        self._image, self._reference = layers.new_cache(), layers.new_cache()
+        meaning = tr("The image that is being mapped. It is hatched where it has no data or is masked")
+        layers.offer(
+            Layer(
+                ViewLayer.IMAGE,
+                tr("Image"),
+                meaning,
+                0,
+                self._paint_image,
+                is_imagery=True,
+                tiles=self._image,
+            )
+        )
+
+    def set_composite(self, composite: Composite) -> None:
+        self._image.set_source(lambda key: _picture(composite.rgba(key.window, int(key.step))))
+
+    def set_reference(self, reference: Backdrop) -> None:
+        def make(key: TileKey) -> QImage:
+            height, width = (math.ceil(side / key.step) for side in key.window[2:])
+            return _picture(reference.read(key.window, height, width))
+
+        self._reference.set_source(make)
+        name, meaning = tr("Sharper image"), tr("A second image, only to look at")
+        self._layers.offer(
+            Layer(ViewLayer.REFERENCE, name, meaning, 20, self._paint_reference, is_imagery=True)
+        )
+
+    def _paint_image(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
+        """The image is faded by a veil, since the hatching would show through a translucent one."""
+        veil = QColor(colours().canvas)
+        veil.setAlphaF(1 - painter.opacity())
+        painter.setOpacity(1)
+        for key, picture, clip in self._image.tiles_for(viewer, viewport, max(_natural_step(viewport), 1)):
+            if picture.hasAlphaChannel():
+                place = viewport.rectangle(clip.clipped(viewport.visible))
+                painter.fillRect(place, _hatching(colours().canvas, colours().disabled))
+            draw_tile(painter, viewport, key, picture, clip)
+        if veil.alpha():
+            painter.fillRect(viewport.rectangle(viewport.visible), veil)
+
+    def _paint_reference(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
+        step = max(_natural_step(viewport) / 2, _FINEST_REFERENCE_STEP)
+        for key, picture, clip in self._reference.tiles_for(viewer, viewport, step):
+            draw_tile(painter, viewport, key, picture, clip)
+
+
+def _natural_step(viewport: Viewport) -> float:
+    return float(2.0 ** round(math.log2(1 / viewport.scale)))
+
+
+@cache
+def _hatching(ground: str, ink: str) -> QBrush:
+    """No cloud, roof or shadow is striped."""
+    side = _HATCH_SPACING
+    tile = QImage(side, side, QImage.Format.Format_RGB32)
+    tile.fill(QColor(ground))
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(ink), 1.3))
+        for shift in (-side, 0, side):
+            painter.drawLine(QLineF(shift - 1, side + 1, shift + side + 1, -1))
+    return QBrush(tile)
+
+
+def _picture(rgba: Array) -> QImage:
+    rgba = np.ascontiguousarray(rgba)
+    height, width, _ = rgba.shape
+    picture = QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)
+    is_whole = rgba[..., 3].min() == 255
+    return picture.convertToFormat(
+        QImage.Format.Format_RGB32 if is_whole else QImage.Format.Format_ARGB32_Premultiplied
+    )

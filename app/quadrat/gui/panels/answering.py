@@ -1,0 +1,273 @@
+"""Answering: what may be answered, what Enter would say, and the words and buttons that go with that."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from quadrat.arrays import Array
+from quadrat.gui.actions import Actions
+from quadrat.gui.dialogs.classes import FindClassDialog
+from quadrat.gui.dialogs.dialog import NameDialog
+from quadrat.gui.jobs import JobQueue
+from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.widgets import CommandButton, button, panel, row, yielding
+from quadrat.io.exports.map_writer import OVERRULED_CONFIDENCE
+from quadrat.labels import ERASED, Role
+from quadrat.legend import NO_CLASS
+from quadrat.messages import paragraph, tr
+from quadrat.project.history import StepSource
+
+
+class Guess(NamedTuple):
+    code: int
+    confidence: int
+
+
+class Answering(QObject):
+    changed = Signal()
+    """The words, or the class that is marked."""
+    spectrum_read = Signal(object)
+    """That of the pixel in question, or None."""
+
+    def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
+        super().__init__(state)
+        self._state, self._map_panel, self.reading = state, map_panel, JobQueue(state)
+        self._is_revealed = False
+        self._shown_guess: Guess | None = None
+        self._is_valid: bool | None = None
+        self._bind(actions)
+        state.question.moved.connect(self._follow_focus)
+        for signal in (
+            state.changed,
+            state.learner.learning.changed,
+            map_panel.tool_changed,
+            map_panel.layers.changed,
+        ):
+            signal.connect(self.changed)
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """A title and a hint."""
+        return self._map_panel.tool.words() if self._map_panel.is_painting else self._words()
+
+    @property
+    def place(self) -> tuple[int, int] | None:
+        """The open question's number, and how many its round or sample has."""
+        state, pixel = self._state, self._state.question.focus
+        if pixel is None or pixel not in state.question.waiting:
+            return None
+        if state.step.is_blind:
+            total = len(state.session.validation_pixels)
+            return total - len(state.question.waiting) + 1, total
+        _, batch = state.rounds.place_of(pixel)
+        return batch.index(pixel) + 1, len(batch)
+
+    @property
+    def is_aside(self) -> bool:
+        """The analyst has left the questions, for a pixel or a tool of their own choice."""
+        return self._state.question.picked is not None or self._map_panel.is_painting
+
+    @property
+    def marked(self) -> int | None:
+        """The class that the tool draws, or that Enter would give."""
+        if self._map_panel.is_painting:
+            return self._map_panel.paint_class
+        return self._suggested() if self._state.step.takes_answers else None
+
+    @property
+    def _can_answer(self) -> bool:
+        state = self._state
+        is_usable = self._is_valid or state.question.focus in state.question.waiting
+        is_open = state.step.takes_answers and not self._map_panel.is_painting
+        return is_open and state.question.focus is not None and is_usable
+
+    @property
+    def _guess(self) -> Guess | None:
+        """Once shown it stays, or a map that arrived just before Enter would change the answer."""
+        state = self._state
+        found = None if state.question.focus is None else self._map_panel.class_at(state.question.focus)
+        if found and not (self._shown_guess and state.question.picked is None):
+            self._shown_guess = Guess(*found)
+        guess = None if state.step.is_blind else self._shown_guess
+        return guess if guess and state.session.class_of(guess.code) else None
+
+    @property
+    def has_truth(self) -> bool:
+        return len(self._state.session.labels(Role.TRUTH)) > 0
+
+    def _bind(self, actions: Actions) -> None:
+        state = self._state
+        actions.bind(
+            lambda: state.step.takes_answers or self._map_panel.is_painting, new_class=self._new_class
+        )
+        actions.bind(
+            lambda: state.session.classes,
+            find_class=lambda: FindClassDialog(
+                self._map_panel, tr("Find a class"), state.session.classes, self.choose
+            ),
+        )
+        actions.bind(
+            lambda: self._can_answer and state.question.focus in state.question.waiting,
+            cant_tell=lambda: state.answer(NO_CLASS),
+        )
+        actions.bind(
+            lambda: (
+                state.step.takes_answers
+                and state.question.picked is not None
+                and state.session.labels().holds(state.question.picked)
+            ),
+            erase=lambda: state.answer(ERASED),
+        )
+        actions.bind(
+            lambda: self.has_truth and state.step.takes_answers and state.question.focus is not None,
+            reveal=self._reveal,
+        )
+        actions.bind(lambda: self.has_truth and state.question.waiting, truth_round=self._let_truth_answer)
+
+    def choose(self, code: int) -> None:
+        if self._map_panel.is_painting:
+            self._map_panel.set_paint_class(code)
+        elif self._can_answer:
+            self._state.answer(code)
+        elif not self._state.step.takes_answers:
+            self._state.said.emit(tr("To give a pixel a class, go to Label."))
+
+    def accept(self) -> None:
+        if self._can_answer and (code := self._suggested()) is not None:
+            self._state.answer(code)
+
+    def _suggested(self) -> int | None:
+        state = self._state
+        if self._is_revealed and state.question.focus is not None:
+            truth = int(state.rounds.truth_at([state.question.focus])[0])
+            return truth if truth != NO_CLASS or state.question.focus in state.question.waiting else None
+        return self._guess.code if self._guess else None
+
+    def _new_class(self) -> None:
+        state, asked_about = self._state, self._state.question.focus
+
+        def add(name: str) -> None:
+            code = state.session.add_class(name, state.step.role).code
+            state.edited()
+            # A question that came up while the name was being typed has not been seen.
+            if state.question.focus == asked_about or self._map_panel.is_painting:
+                self.choose(code)
+
+        NameDialog(self._map_panel, tr("New class"), tr("Name of the class:"), add)
+
+    def _reveal(self) -> None:
+        self._is_revealed = True
+        self.changed.emit()
+
+    def _let_truth_answer(self) -> None:
+        state = self._state
+        state.answer_all(
+            state.question.waiting, state.rounds.truth_at(state.question.waiting).tolist(), StepSource.TRUTH
+        )
+
+    def _follow_focus(self) -> None:
+        state, pixel = self._state, self._state.question.focus
+        self._is_revealed, self._is_valid, self._shown_guess = False, None, None
+        self.spectrum_read.emit(None)
+        if pixel is None:
+            self.reading.cancel()
+        else:
+            scene = state.session.scene
+            self.reading.replace(
+                "", lambda _progress: scene.read_pixels(np.array([pixel])), self._show_spectrum
+            )
+        self.changed.emit()
+
+    def _show_spectrum(self, found: tuple[Array, Array, Array]) -> None:
+        _, values, valid = found
+        self._is_valid = bool(valid[0])
+        self.spectrum_read.emit(values[0] if self._is_valid else None)
+        self.changed.emit()
+
+    def _words(self) -> tuple[str, str]:
+        state, pixel = self._state, self._state.question.focus
+        if pixel is None:
+            return self._idle_words()
+        if place := self.place:
+            if state.step.is_blind:
+                title = tr("Validation {number} of {total}", number=place[0], total=place[1])
+                hidden = tr("What is this pixel? The map is hidden, so that it cannot sway you.")
+                return title, self._suggestion() or hidden
+            title = tr("Question {number} of {total}", number=place[0], total=place[1])
+            if not state.session.classes:
+                return title, tr("What is the outlined pixel? Press N and name its class.")
+            return title, tr("What is the outlined pixel?") + "\n" + self._suggestion()
+        row_number, column_number = divmod(pixel, state.session.scene.grid.width)
+        title = tr("Row {row}, column {column}", row=row_number, column=column_number)
+        if size := len(state.question.region):
+            title = tr("A region of {size:,} pixels", size=size)
+        if self._is_valid is False:
+            return title, tr("This pixel has no data or is masked, so it cannot be labelled.")
+        own = state.session.class_of(int(state.session.labels().codes_at(pixel)))
+        said = tr("Labelled as {name}.", name=own.name) if own else tr("Choose a class to label it.")
+        return title, f"{said}\n{self._suggestion()}"
+
+    def _suggestion(self) -> str:
+        session = self._state.session
+        if self._is_revealed:
+            truth = session.class_of(self._suggested() or NO_CLASS)
+            return (
+                tr("The truth is {name}.", name=truth.name)
+                if truth
+                else tr("The truth does not cover this pixel.")
+            )
+        if (guess := self._guess) and (entry := session.class_of(guess.code)):
+            if guess.confidence == OVERRULED_CONFIDENCE:
+                return tr("Enter accepts the class that clean-up gave it: {name}.", name=entry.name)
+            return tr(
+                "Enter accepts {name} ({confidence}%).",
+                name=entry.name,
+                confidence=guess.confidence,
+            )
+        return ""
+
+    def _idle_words(self) -> tuple[str, str]:
+        state = self._state
+        if reason := state.learner.stop_reason:
+            return tr("The rounds have stopped"), paragraph(
+                reason, tr("Next, validate the map or export it.")
+            )
+        if state.learner.learning.busy:
+            return tr("Choosing questions…"), ""
+        if state.learner.is_dry:
+            return tr("Nothing is left to ask"), tr(
+                "Every pixel has an answer. Next, import a reference set from the File menu, or export."
+            )
+        return tr("Paused"), tr("Press F5 for new questions.")
+
+
+class AnswerButtons(QWidget):
+    """The answers that are no class. It keeps its height, so the classes never move under the pointer."""
+
+    def __init__(self, state: ProjectState, actions: Actions, answering: Answering) -> None:
+        super().__init__()
+        self._state = state
+        self._cant_tell, self._erase = CommandButton(actions["cant_tell"]), CommandButton(actions["erase"])
+        self._go_on = button(tr("Go on asking"), state.go_on_past_stop)
+        first = panel(row(self._cant_tell, self._erase, self._go_on))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(6)
+        names = ("new_class", "reveal", "truth_round") if answering.has_truth else ("new_class",)
+        for position, widget in enumerate((first, *(CommandButton(actions[name]) for name in names))):
+            grid.addWidget(yielding(widget), *divmod(position, 2))
+        state.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        state = self._state
+        if state.question.picked is not None and state.question.picked not in state.question.waiting:
+            shown: QWidget = self._erase
+        elif state.question.focus is None and state.learner.stop_reason:
+            shown = self._go_on
+        else:
+            shown = self._cant_tell
+        for each in (self._cant_tell, self._erase, self._go_on):
+            each.setVisible(each is shown)

@@ -1,0 +1,56 @@
+"""The status bar's left end: the place under the pointer, or else what the map is made from."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QStatusBar
+
+from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.widgets import GAP, label, yielding
+from quadrat.messages import tr
+
+_SHOWN_MS = 6000
+
+
+class StatusLine(QObject):
+    def __init__(self, state: ProjectState, map_panel: MapPanel, status_bar: QStatusBar) -> None:
+        super().__init__(state)
+        self._state, self._map_panel, self._bar = state, map_panel, status_bar
+        self.readout = yielding(label(muted=True))
+        self.readout.setIndent(GAP)
+        status_bar.addWidget(self.readout, 1)
+        state.said.connect(self._say)
+        state.question.highlighted.connect(self._say_highlights)
+        map_panel.view.hovered.connect(self._show_place)
+        for signal in (map_panel.view.moved, state.changed):
+            signal.connect(self._show_features)
+
+    def remove(self) -> None:
+        self._bar.removeWidget(self.readout)
+        self.readout.deleteLater()
+        self.deleteLater()
+
+    def _say(self, text: str) -> None:
+        self._bar.showMessage(text, _SHOWN_MS)
+
+    def _say_highlights(self) -> None:
+        count = len(self._state.question.highlights)
+        self._say(tr("Pixels marked in yellow: {count:,}. Esc clears them.", count=count) if count else "")
+
+    def _show_features(self) -> None:
+        training = None if self._state.step.hides_map else self._state.learner.training
+        self.readout.setText(training.choice if training and training.model else "")
+
+    def _show_place(self, pixel: int | None) -> None:
+        if pixel is None:
+            self._show_features()
+            return
+        grid = self._state.session.scene.grid
+        row, column = divmod(pixel, grid.width)
+        parts = [tr("Row {row}, column {column}", row=row, column=column)]
+        if grid.is_georeferenced:
+            decimals = 6 if grid.crs and grid.crs.is_geographic else 1
+            place = grid.to_map(row + 0.5, column + 0.5)
+            parts.insert(0, ", ".join(f"{float(value):.{decimals}f}" for value in place))
+        if (found := self._map_panel.class_at(pixel)) and (entry := self._state.session.class_of(found[0])):
+            parts.append(tr("{name}, {confidence}% sure", name=entry.name, confidence=found[1]))
+        self.readout.setText("     ".join(parts))

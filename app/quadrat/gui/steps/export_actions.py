@@ -1,0 +1,18 @@
+"""The actions that write files."""
+
+from quadrat.gui.actions import Action, Menu, Section
+from quadrat.messages import Message
+
+SECTIONS = (
+    Section(
+        Menu.FILE,
+        40,
+        Action("export", Message("Export everything to a folder…"), ("Ctrl+E",), "export-variant"),
+        Action("export_map", Message("Export the map…"), ("Ctrl+Shift+E",)),
+        Action("export_labels", Message("Export the labels…")),
+        Action("export_matrix", Message("Export the confusion matrix…")),
+        Action("export_model", Message("Export the model…")),
+        Action("export_libsvm", Message("Export the model for LIBSVM…")),
+    ),
+    Section(Menu.FILE, 50, Action("apply_model", Message("Map another image with this model…"))),
+)

@@ -1,0 +1,74 @@
+"""The Label step: questions, regions and imported labels, and the tabs that show how the map comes on."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from quadrat.gui.dialogs.dialog import choose_files
+from quadrat.gui.dialogs.import_labels import ImportDialog
+from quadrat.gui.dialogs.learning_settings import SettingsDialog
+from quadrat.gui.drawer import Page
+from quadrat.gui.guide import Guide
+from quadrat.gui.map.region_tools import RegionTools
+from quadrat.gui.panels.gallery import Gallery
+from quadrat.gui.panels.label_table import LabelTable
+from quadrat.gui.panels.progress_panel import ProgressPanel, next_move, progress_curve, progress_figures
+from quadrat.gui.panels.scatter import ScatterPanel
+from quadrat.gui.state.step import WorkStep
+from quadrat.gui.steps.screen import Parts, StepScreen
+from quadrat.gui.strip import Glance
+from quadrat.labels import Role
+from quadrat.messages import tr
+
+
+class LabelStep(StepScreen):
+    tools = ("pick", "polygon", "brush", "wand", "eraser", "import_labels")
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        state, map_panel, actions = parts.state, parts.map_panel, parts.actions
+        self._tools = RegionTools(state, map_panel)
+        self.guide = Guide(state, actions, map_panel.view, parts.answering)
+        self._pages = (
+            Page(tr("Progress"), "chart-line", self.own(ProgressPanel(state))),
+            parts.accuracy,
+            Page(tr("Labels"), "format-list-bulleted", self.own(LabelTable(state, map_panel.show_pixel))),
+            Page(tr("Gallery"), "view-grid-outline", self.own(Gallery(state, map_panel.layers))),
+            Page(
+                tr("Feature space"), "chart-scatter-plot", self.own(ScatterPanel(state, map_panel.show_pixel))
+            ),
+        )
+        actions.bind(settings=lambda: SettingsDialog(parts.widget, state))
+        actions.bind(
+            lambda: not state.step.is_validating,
+            import_labels=partial(self._choose_labels, tr("Import labels"), Role.TRAINING),
+            import_reference=partial(self._choose_labels, tr("Import a reference set"), Role.REFERENCE),
+        )
+        actions.bind(lambda: state.step.current is WorkStep.LABEL, ask_afresh=state.ask_afresh)
+
+    def side(self) -> Sequence[QWidget]:
+        return self.parts.asking
+
+    def glance(self) -> Glance:
+        return Glance(next_move(self.state), progress_figures(self.state), progress_curve(self.state))
+
+    def pages(self) -> Sequence[Page]:
+        return self._pages
+
+    def accept(self) -> None:
+        self.parts.answering.accept()
+
+    def import_labels(self, paths: Sequence[Path], role: Role | None = None) -> None:
+        """One dialog a file, in turn."""
+        if paths:
+            usual = Role.TRAINING if not self.session.scene.is_table else Role.REFERENCE
+            dialog = ImportDialog(self.parts.widget, self.state, paths[0], role or usual)
+            dialog.limit_chosen.connect(self.parts.opening.change_choices)
+            dialog.accepted.connect(partial(self.import_labels, paths[1:], role))
+
+    def _choose_labels(self, title: str, role: Role) -> None:
+        choose_files(
+            self.parts.widget, title, [], lambda paths: self.import_labels(paths, role), several=True
+        )

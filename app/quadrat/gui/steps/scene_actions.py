@@ -1,0 +1,37 @@
+"""The actions that open imagery, and choose what of it is used and shown."""
+
+from quadrat.gui.actions import Action, Menu, Section, tool
+from quadrat.messages import Message
+
+SECTIONS = (
+    Section(
+        Menu.FILE,
+        10,
+        Action(
+            "open",
+            Message("Open an image, ROI file or project…"),
+            ("Ctrl+O",),
+            "folder-open-outline",
+            short_text=Message("Open"),
+        ),
+        Action("open_folder", Message("Open a product folder…")),
+        Action("another_image", Message("Continue on another image…")),
+    ),
+    Section(
+        Menu.MAP,
+        20,
+        Action("bands", Message("Bands, masks and area…"), ("Ctrl+B",), "tune-vertical"),
+        tool(
+            "area",
+            Message("Draw an area of interest"),
+            icon="selection-drag",
+            short_text=Message("Area of interest"),
+        ),
+    ),
+    Section(
+        Menu.VIEW,
+        30,
+        Action("stretch_to_view", Message("Stretch to this view"), (), "contrast-box"),
+        Action("reference_image", Message("Add a sharper image…")),
+    ),
+)
