@@ -15,14 +15,15 @@ class StatusLine(QObject):
     def __init__(self, state: ProjectState, map_panel: MapPanel, status_bar: QStatusBar) -> None:
         super().__init__(state)
         self._state, self._map_panel, self._bar = state, map_panel, status_bar
+        self._pixel: int | None = None
         self.readout = yielding(label(muted=True))
         self.readout.setIndent(GAP)
         status_bar.addWidget(self.readout, 1)
         state.said.connect(self._say)
         state.question.highlighted.connect(self._say_highlights)
         map_panel.view.hovered.connect(self._show_place)
-        for signal in (map_panel.view.moved, state.changed):
-            signal.connect(self._show_features)
+        map_panel.view.moved.connect(self._forget_place)
+        state.changed.connect(self._refresh)
 
     def remove(self) -> None:
         self._bar.removeWidget(self.readout)
@@ -36,13 +37,17 @@ class StatusLine(QObject):
         count = len(self._state.question.highlights)
         self._say(tr("Pixels marked in yellow: {count:,}. Esc clears them.", count=count) if count else "")
 
-    def _show_features(self) -> None:
-        training = None if self._state.step.hides_map else self._state.learner.training
-        self.readout.setText(training.choice if training and training.model else "")
+    def _forget_place(self) -> None:
+        self._show_place(None)
+
+    def _refresh(self) -> None:
+        self._show_place(self._pixel)
 
     def _show_place(self, pixel: int | None) -> None:
+        self._pixel = pixel
         if pixel is None:
-            self._show_features()
+            training = None if self._state.step.hides_map else self._state.learner.training
+            self.readout.setText(training.choice if training and training.model else "")
             return
         grid = self._state.session.scene.grid
         row, column = divmod(pixel, grid.width)

@@ -105,7 +105,9 @@ def form(*fields: QWidget) -> QFormLayout:
     layout.setHorizontalSpacing(MARGIN)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for widget in fields:
-        layout.addRow(caption(widget.accessibleName()), widget)
+        name = label(caption(widget.accessibleName()))
+        name.setBuddy(widget)
+        layout.addRow(name, widget)
     return layout
 
 
