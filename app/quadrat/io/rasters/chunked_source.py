@@ -42,6 +42,7 @@ class ChunkedSource(Source):
         self.chunk = _chunk_shape(block, shape, pixel_bytes)
         swath = (_SWATH_ROWS + self.chunk[0]) * (shape[2] + self.chunk[1]) * pixel_bytes
         capacity = min(max(swath, cache_bytes // 8), cache_bytes)
+        self._swath_bytes = min(_SWATH_ROWS, shape[1]) * shape[2] * pixel_bytes
         self._cache: LRUCache[_Key, Array] = LRUCache(
             max(capacity, self.chunk[0] * self.chunk[1] * pixel_bytes), lambda values: values.nbytes
         )
@@ -51,6 +52,15 @@ class ChunkedSource(Source):
     @abstractmethod
     def _decode(self, window: Window, bands: Sequence[int]) -> Array:
         """(bands, rows, columns) of one chunk."""
+
+    def decoded(self, window: Window) -> Array:
+        """Every band, past the cache."""
+        return self._decode(window, range(self.shape[0]))
+
+    def holds_swath(self, band_count: int) -> bool:
+        """Whether the cache holds all that a row of tiles needs of so many bands."""
+        share = 1 if self._interleaved else band_count / self.shape[0]
+        return self._swath_bytes * share <= self._cache.maxsize
 
     def read(self, window: Window, step: int, bands: Sequence[int]) -> Array:
         rows, columns = stepped(window, step)

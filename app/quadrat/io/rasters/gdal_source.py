@@ -17,8 +17,10 @@ from quadrat.io.rasters.chunked_source import CACHE_BYTES, ChunkedSource
 from quadrat.io.rasters.datasets import RAW_BAND_LOCK, RasterFile, reading
 from quadrat.io.rasters.limits import check_complete
 from quadrat.io.rasters.raw_source import RawSource, contiguous_source
+from quadrat.io.rasters.remembering_source import remembering
 from quadrat.io.rasters.resampled_source import Resampled
 from quadrat.io.rasters.source import Source
+from quadrat.io.rasters.spilling_source import without_rereading
 from quadrat.tiles import Window
 
 # An open dataset holds a block of its own, decoded and not.
@@ -132,7 +134,12 @@ def raster_source(raster: RasterFile, dataset: DatasetReader, cache_bytes: int) 
     if (envi := raster.envi) and not envi.gzipped:
         return contiguous_source(envi.path, envi.offset, envi.dtype, envi.axes, envi.sizes)
     plain = _plain_tiff(raster.path, dataset) if dataset.driver == "GTiff" else None
-    full = plain or GdalSource(raster.path, raster.open, dataset, cache_bytes)
+    full = plain or remembering(
+        without_rereading(GdalSource(raster.path, raster.open, dataset, cache_bytes)),
+        raster.gdal_name,
+        [path for path in (raster.path, *raster.companions, *map(Path, dataset.files)) if path.is_file()],
+        dataset.interleaving == Interleaving.pixel,
+    )
     levels = range(len(dataset.overviews(1)))
     return WithOverviews(full, [_overview(raster, level, cache_bytes // (8 << level)) for level in levels])
 

@@ -13,7 +13,9 @@ from quadrat.io.rasters.chunked_source import CACHE_BYTES, ChunkedSource
 from quadrat.io.rasters.datasets import axes_in_doubt
 from quadrat.io.rasters.gdal_source import DatasetPool
 from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.remembering_source import remembering
 from quadrat.io.rasters.source import Source
+from quadrat.io.rasters.spilling_source import without_rereading
 from quadrat.tiles import Window
 
 
@@ -23,7 +25,8 @@ def hdf5_source(path: Path, name: str, axes: str) -> Source:
         dataset = file[name]
         if (offset := dataset.id.get_offset()) is not None and dataset.file == file:
             return raw_array(path, offset, dataset.dtype, axes, dataset.shape)
-        return _Hdf5Chunks(path, name, axes, dataset)
+        chunks = without_rereading(_Hdf5Chunks(path, name, axes, dataset))
+        return remembering(chunks, f"{name} {axes}", [path], interleaved=True)
 
 
 def hdf5_cube(path: Path, dataset: Any, axes: str, count: int) -> Source:
