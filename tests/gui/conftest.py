@@ -6,11 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from analyst import Analyst
+from quadrat.gui import jobs
 
 
 @pytest.fixture
-def new_analyst(qapp):
+def new_analyst(qapp, monkeypatch):
     """Opens windows, and checks at the end that none of their widgets or threads is left."""
+    # On a busy machine, workers that give way to everything would take ten times as long.
+    monkeypatch.setattr(jobs, "_give_way", int)
     qapp.setStyle("Fusion")
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     # As in the application, no worker may be the one to collect a widget.
