@@ -41,7 +41,7 @@ _KEYS = (
     *["Alt+2"] * 3,
 )
 # Those that leave the program, and the comparison, which runs for as long as it is asked to.
-_NEVER = ("quit", "compare")
+_NEVER = ("quit", "compare", "batch")
 _NEVER_CLICKED = ("Show the folder",)
 
 

@@ -127,6 +127,7 @@ class MainWindow(QMainWindow):
             open_folder=lambda: self.opening.choose_folder(),
             quit=self.close,
             compare=self._compare,
+            batch=self._batch,
             preferences=lambda: PreferencesDialog(self),
             manual=lambda: ManualDialog(self),
             shortcuts=lambda: ShortcutsDialog(self, self.commands.entries),
@@ -143,6 +144,12 @@ class MainWindow(QMainWindow):
         from quadrat.gui.dialogs.compare import CompareDialog
 
         CompareDialog(self.workspace or self, self.workspace.state if self.workspace else None)
+
+    def _batch(self) -> None:
+        self._queue.finish()
+        from quadrat.gui.dialogs.batch import BatchDialog
+
+        BatchDialog(self.workspace or self, self.workspace.state if self.workspace else None)
 
     def _close_workspace(self, keep_project: bool = False) -> None:
         workspace, self.workspace = self.workspace, None

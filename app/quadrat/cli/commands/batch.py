@@ -100,9 +100,10 @@ def _report(result: "SceneResult") -> None:
 
 
 def _print_totals(results: Sequence["SceneResult"]) -> None:
-    rows = []
-    for areas in zip(*(result.areas for result in results), strict=True):
-        hectares = [area.hectares for area in areas if area.hectares is not None]
-        total = f"{sum(hectares):,.2f}" if len(hectares) == len(areas) else "-"
-        rows.append([areas[0].name, areas[0].value, f"{sum(area.pixels for area in areas):,}", total])
+    from quadrat.workflow.batch.batch import total_areas
+
+    rows = (
+        [area.name, area.value, f"{area.pixels:,}", "-" if area.hectares is None else f"{area.hectares:,.2f}"]
+        for area in total_areas(results)
+    )
     print_table([tr("Class"), tr("Code"), tr("Pixels"), tr("Hectares")], rows)

@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from quadrat.features.samples import LabelledSamples
-from quadrat.gui.dialogs.dialog import choose_files, form
-from quadrat.gui.widgets import button, choice, column, line_edit, panel, row
+from quadrat.gui.dialogs.dialog import form
+from quadrat.gui.dialogs.file_field import FileField
+from quadrat.gui.widgets import choice, column, line_edit, panel
 from quadrat.io.labels.formats import FileKind, file_kind
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.labels import Labels, Role
@@ -25,32 +26,6 @@ _FEWEST_TO_ASK_FROM = 300
 """Fewer labels than this leave the strategies little to choose from."""
 
 Opener = Callable[[], AbstractContextManager[SimulationData]]
-
-
-class FileField(QWidget):
-    def __init__(self, title: str, placeholder: str, several: bool = False) -> None:
-        super().__init__()
-        self.paths: list[Path] = []
-        self.setAccessibleName(title)
-        self._shown = line_edit(title, hint=placeholder)
-        self._shown.setReadOnly(True)
-        browse = button("…", lambda: choose_files(self, title, [], self.set_paths, several=several))
-        clear = button("×", lambda: self.set_paths([]))
-        for each, name in ((browse, tr("Browse")), (clear, tr("Clear"))):
-            each.setFixedWidth(2 * self.fontMetrics().height())
-            each.setStyleSheet("padding: 4px 0")
-            each.setAccessibleName(name)
-            each.setToolTip(name)
-        self.setLayout(row(self._shown, browse, clear))
-
-    @property
-    def path(self) -> Path | None:
-        return next(iter(self.paths), None)
-
-    def set_paths(self, paths: list[Path]) -> None:
-        self.paths = paths
-        self._shown.setText(", ".join(path.name for path in paths))
-        self._shown.setCursorPosition(0)
 
 
 class TruthChooser(QWidget):

@@ -14,5 +14,10 @@ SECTIONS = (
         Action("export_model", Message("Export the model…")),
         Action("export_libsvm", Message("Export the model for LIBSVM…")),
     ),
-    Section(Menu.FILE, 50, Action("apply_model", Message("Map another image with this model…"))),
+    Section(
+        Menu.FILE,
+        50,
+        Action("apply_model", Message("Map another image with this model…")),
+        Action("batch", Message("Map many scenes…")),
+    ),
 )

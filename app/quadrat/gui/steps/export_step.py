@@ -41,6 +41,7 @@ class ExportStep(StepScreen):
                     "export_model",
                     "export_libsvm",
                     "apply_model",
+                    "batch",
                 ),
             ),
         )

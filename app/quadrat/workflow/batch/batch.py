@@ -1,6 +1,7 @@
 """A map of each of many scenes, and one table of their areas."""
 
 import csv
+import shutil
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -25,6 +26,7 @@ from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, star
 from quadrat.workflow.batch.records import RECORDS_FOLDER, ClassArea, file_digest, read_record, recorded_names
 
 AREAS_FILE = "areas.csv"
+_MODEL_COPY = "model.qmodel"
 _AS_FILED = SceneSpec(())
 
 
@@ -43,12 +45,24 @@ class SceneResult:
         return self.problem or (tr("Up to date") if self.was_current else tr("Mapped"))
 
 
+def total_areas(results: Sequence[SceneResult]) -> list[ClassArea]:
+    """Over the scenes that were mapped. Hectares are known only if they are for each."""
+    totals = []
+    for areas in zip(*(result.areas for result in results if not result.problem), strict=True):
+        known = [area.hectares for area in areas if area.hectares is not None]
+        pixels = sum(area.pixels for area in areas)
+        hectares = sum(known) if len(known) == len(areas) else None
+        totals.append(msgspec.structs.replace(areas[0], pixels=pixels, hectares=hectares))
+    return totals
+
+
 @dataclass(frozen=True)
 class Batch:
     """Planning writes nothing, and refuses whatever would fail for every scene."""
 
     folder: Path
     jobs: tuple[SceneJob, ...]
+    model: Path
 
     @classmethod
     def plan(
@@ -63,8 +77,12 @@ class Batch:
         confidence: bool = False,
         probabilities: bool = False,
         overwrite: bool = False,
+        copy_model: bool = False,
     ) -> "Batch":
-        """`choices` hold for every scene; their paths are not used."""
+        """`choices` hold for every scene; their paths are not used.
+
+        With `copy_model`, the jobs read a copy in the maps' folder, which a cluster shares.
+        """
         saved, folder = load_model(model), folder.absolute()
         layers = [*choices.masks, choices.area_file, *(extra.path for extra in choices.extras)]
         shared = [local_file(path) for path in layers if path]
@@ -74,16 +92,16 @@ class Batch:
                 folder=folder,
             )
         method = Method(file_digest(model), choices, decision, cleanup, confidence, probabilities)
-        jobs = []
+        jobs, read = [], folder / RECORDS_FOLDER / _MODEL_COPY if copy_model else model
         for name, paths in find_scenes(scenes, [folder, model, *shared], len(saved.bands.dates) or 1):
             own = msgspec.structs.replace(method, choices=_choices_for(paths, choices))
-            jobs.append(SceneJob(name, paths, model, folder, own, overwrite))
+            jobs.append(SceneJob(name, paths, read, folder, own, overwrite))
         if unused := set(choices.dates).difference(*(job.method.choices.dates for job in jobs)):
             raise QuadratError(
                 "{path} is given a date, but is none of the image's files. Check its name.",
                 path=min(unused)[0],
             )
-        return cls(folder, tuple(jobs))
+        return cls(folder, tuple(jobs), model)
 
     @property
     def areas_path(self) -> Path:
@@ -110,6 +128,9 @@ class Batch:
             report(results[job.name])
 
         with nullcontext() if scheduler is None else connected(scheduler) as client, self._own_folder():
+            if self.jobs[0].model != self.model:
+                with staged(self.jobs[0].model) as [draft]:
+                    shutil.copyfile(self.model, draft)
             for job in self.jobs:
                 progress(0)
                 if not job.overwrite and job.current_record():

@@ -1,5 +1,6 @@
 """The same jobs on a Dask cluster that shares the files. Workers get paths and settings, as JSON."""
 
+import time
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from quadrat.workflow.batch.records import decoded, encoded
 
 TILES_A_PART = 36
 _CONNECTING_SECONDS = 10
+_POLL_SECONDS = 0.02
 
 
 def on_cluster(
@@ -48,7 +50,13 @@ def on_cluster(
 
     for job in jobs:
         submit(job, "start", TILES_A_PART)
-    for future in running:
+    while steps:
+        # Not a blocking wait: the job must be stoppable while the cluster has no workers.
+        progress(min(done / len(jobs), 1))
+        if not running.has_ready():
+            time.sleep(_POLL_SECONDS)
+            continue
+        future = next(running)
         job, step = steps.pop(future.key)
         outcome = _outcome(future, address)
         if outcome.parts:
@@ -57,7 +65,6 @@ def on_cluster(
                 submit(job, "part", window)
             continue
         done += 1 / (len(parts.get(job.name, ())) + 1)
-        progress(min(done / len(jobs), 1))
         if step != "part":
             yield job, outcome
             continue

@@ -1,0 +1,99 @@
+"""What a batch maps, with which model, and how."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtWidgets import QGroupBox, QWidget
+
+from quadrat.decision import Decision
+from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS, Cleanup
+from quadrat.gui.dialogs.dialog import form
+from quadrat.gui.dialogs.file_field import FileField
+from quadrat.gui.widgets import STRETCH, check_box, choice, column, line_edit, number
+from quadrat.messages import QuadratError, tr
+from quadrat.project.documents import Settings
+from quadrat.project.model_file import save_model
+from quadrat.scene.scene import Extra, SceneSpec
+from quadrat.workflow.batch.batch import Batch
+from quadrat.workflow.session.results import Results
+from quadrat.workflow.session.session import Session
+
+Planner = Callable[[Results | None], AbstractContextManager[Batch]]
+"""Given the project's results, if its own model is to be used. It is called on another thread."""
+
+
+class BatchChoices(QWidget):
+    def __init__(self, session: Session | None) -> None:
+        """`session` is a project that has a model. Its finishing and extra layers are the defaults."""
+        super().__init__()
+        self._has_project = session is not None
+        settings = session.settings if session else Settings()
+        self._extras = {extra.path: extra for extra in (session.scene.spec.extras if session else ())}
+        self.model = FileField(
+            tr("Model"),
+            tr("This project's") if session else tr("A saved model"),
+            kinds=(tr("Quadrat model (*.qmodel)"),),
+        )
+        self.scenes = FileField(tr("Scenes"), tr("A folder of images"), folder=True)
+        self.folder = FileField(tr("Maps"), tr("A folder for the maps"), folder=True)
+        self.area = FileField(tr("Area of interest"), tr("Optional"))
+        self.confidence = check_box(tr("Also write the confidence"))
+        self.probabilities = check_box(tr("Also write the probabilities"))
+        self.overwrite = check_box(tr("Make every map again, over any file in the way"))
+        sizes = [(tr("Off"), 0), *((f"{size} × {size}", size) for size in range(3, MAX_MAJORITY_SIZE + 1, 2))]
+        self.majority = choice(tr("Majority filter"), sizes, settings.cleanup.majority_size)
+        self.minimum = number(
+            tr("Minimum mapping unit"),
+            settings.cleanup.minimum_pixels,
+            1,
+            MAX_MINIMUM_PIXELS,
+            lowest_means=tr("Off"),
+            suffix=tr(" px"),
+        )
+        self.floor = number(
+            tr("Least confidence"), settings.decision.floor, 0, 100, lowest_means=tr("Off"), suffix="%"
+        )
+        self.masks = FileField(tr("Masks"), tr("Optional"), several=True)
+        self.extras = FileField(tr("Extra layers"), tr("If the model has any"), several=True)
+        self.extras.set_paths(list(self._extras))
+        self.scheduler = line_edit(tr("Dask scheduler"), hint=tr("None: work here"))
+        advanced = QGroupBox(tr("Advanced"))
+        fields = form(self.majority, self.minimum, self.floor, self.masks, self.extras, self.scheduler)
+        advanced.setLayout(column(fields, self.overwrite, margin=6))
+        main = form(self.model, self.scenes, self.folder, self.area)
+        self.setLayout(column(main, self.confidence, self.probabilities, advanced, STRETCH, spacing=8))
+
+    def planner(self) -> Planner:
+        """What is chosen now."""
+        if not (self.model.path or self._has_project):
+            raise QuadratError("Choose the model to map with. Export writes one, as a .qmodel file.")
+        if not (self.scenes.path and self.folder.path):
+            raise QuadratError("Choose the folder that holds the scenes, and another for their maps.")
+        extras = tuple(self._extras.get(path, Extra(path)) for path in self.extras.paths)
+        plan = partial(
+            Batch.plan,
+            scenes=self.scenes.paths,
+            folder=self.folder.path,
+            choices=SceneSpec((), masks=tuple(self.masks.paths), area_file=self.area.path, extras=extras),
+            cleanup=Cleanup(self.majority.currentData(), self.minimum.value() * (self.minimum.value() > 1)),
+            confidence=self.confidence.isChecked(),
+            probabilities=self.probabilities.isChecked(),
+            overwrite=self.overwrite.isChecked(),
+        )
+        return partial(_planned, plan, self.model.path, self.floor.value())
+
+
+@contextmanager
+def _planned(
+    plan: Callable[..., Batch], model: Path | None, floor: int, own: Results | None
+) -> Iterator[Batch]:
+    if own is None:
+        yield plan(model, decision=Decision(floor=floor))
+        return
+    with TemporaryDirectory() as folder:
+        save_model(saved := Path(folder, "project.qmodel"), own.model, own.classes, own.scene)
+        decision = Decision(own.map.decision.target, own.map.decision.threshold, floor)
+        yield plan(saved, decision=decision, copy_model=True)
