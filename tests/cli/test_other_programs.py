@@ -40,6 +40,14 @@ def test_each_export_gives_the_four_quadrants(cases, labels, options, names, cou
     assert quadrat_json("info", cases / labels)["classes"].keys() == set(names)
 
 
+@pytest.mark.parametrize("product", ["subset.dim", "subset.data"])
+def test_a_snap_product_need_not_describe_its_bands(cases, product):
+    made = quadrat_json(
+        "classify", cases / "snap-dimap" / product, "--labels", cases / "labels.geojson", "--out", "a.tif"
+    )
+    assert made["pixels"] == pytest.approx(dict.fromkeys(NAMES, 400), abs=8)
+
+
 def test_a_legend_names_and_colours_numbered_labels(cases, tmp_path):
     (tmp_path / "key.clr").write_text("1 0 90 200 255 Water\n2 0 99 0 255 Green\n3 0 88 0 255 Green\n")
     labels = cases / "earth-engine-csv/points.csv"

@@ -149,3 +149,8 @@ def test_what_would_fail_for_every_scene_is_refused_at_once(model, scenes):
     Path("maps/.quadrat-batch").mkdir(parents=True)
     with FileLock("maps/.quadrat-batch/lock"):
         assert "Another batch" in quadrat("batch", model, scenes, "--out", "maps").err
+
+
+def test_a_mistyped_folder_is_refused_before_anything_is_written(model, scenes):
+    outcome = quadrat("batch", model, "scnes", "--out", "maps")
+    assert outcome.status == 2 and "does not exist" in outcome.err and not (scenes.parent / "maps").exists()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTableView, QWidget
 
@@ -21,7 +21,7 @@ from quadrat.project.model_file import load_model
 from quadrat.workflow.batch.batch import AREAS_FILE, SceneResult
 from quadrat.workflow.session.results import Results
 
-_SIZE = QSize(1180, 600)
+_WIDTH = 1240
 _POLL_MS = 200
 _WIDEST_NAME = 300
 
@@ -64,6 +64,7 @@ class BatchDialog(Dialog):
         self.view.setAccessibleName(tr("Areas"))
         self.view.setModel(self.table)
         self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         style_table(self.view)
         self.caption, self.details, self.status = heading(), note(), label(wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -82,9 +83,8 @@ class BatchDialog(Dialog):
         for signal in (self.queue.changed, self.choices.folder.changed):
             signal.connect(self._refresh)
         results = column(self.caption, self.view, self.details, self.bar, self.status)
-        self.present(row(self.choices, results, spacing=APART), confirm_text=None)
+        self.present(row(self.choices, results, spacing=APART), confirm_text=None, width=_WIDTH)
         self.start_button.setDefault(True)
-        self.resize(self.screen().availableSize().boundedTo(_SIZE))
         self.status.setText(
             tr("Each scene gets a map of its name. A second run does only what is missing or stale.")
         )
@@ -142,7 +142,7 @@ class BatchDialog(Dialog):
             )
         ]
         if failed:
-            said.append(tr("Put the others right and make the maps again: the finished ones are kept."))
+            said.append(tr("Put the failed scenes right and run again: the finished maps are kept."))
             self.view.selectRow(failed[0])
         self.status.setText(paragraph(*said))
 

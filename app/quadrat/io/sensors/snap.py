@@ -68,9 +68,8 @@ def _entries(dim: Path) -> dict[str, Element]:
         for entry in root.iterfind("data_access/data_file")
         for path in entry.iterfind("data_file_path")
     }
-    return {
-        names[index]: entry for index, entry in described.items() if names.get(index, "").endswith(".hdr")
-    }
+    undescribed = Element("spectral_band_info")
+    return {name: described.get(index, undescribed) for index, name in names.items() if name.endswith(".hdr")}
 
 
 def _day(text: str) -> date | None:

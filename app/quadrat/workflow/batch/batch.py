@@ -1,6 +1,7 @@
 """A map of each of many scenes, and one table of their areas."""
 
 import csv
+import os
 import shutil
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -84,6 +85,8 @@ class Batch:
         With `copy_model`, the jobs read a copy in the maps' folder, which a cluster shares.
         """
         saved, folder = load_model(model), folder.absolute()
+        if not any(map(os.path.lexists, scenes)):
+            local_file(scenes[0])
         layers = [*choices.masks, choices.area_file, *(extra.path for extra in choices.extras)]
         shared = [local_file(path) for path in layers if path]
         if any(folder.resolve() == (path if path.is_dir() else path.parent).resolve() for path in scenes):
