@@ -1,11 +1,11 @@
 """The classes of a map: names, colours and codes."""
 
-import colorsys
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from functools import lru_cache
+from itertools import count, product
 
 import numpy as np
 
@@ -17,24 +17,31 @@ MAX_VALUE = 2**32 - 1
 NO_CLASS = 0
 """The code of a pixel with no class: nodata in a map, and "can't tell" in an answer."""
 
-# Okabe and Ito's seven for colour-blind readers, then others that differ from those in lightness too.
+QUESTION_COLOUR, DOUBT_COLOUR, UNFAMILIAR_COLOUR = "#ffe600", "#ff00c8", "#ff3c00"
+RESERVED_COLOURS = (QUESTION_COLOUR, DOUBT_COLOUR, UNFAMILIAR_COLOUR, "#ffffff", "#d3d7dc", "#000000")
+"""Of what is drawn over a map, and of the paper or screen where it has no class. No class is given one."""
+CLEARLY_DIFFERENT = 24
+"""A distance in CIELAB."""
+# Five of Okabe and Ito's for colour-blind readers, then others that differ from those in lightness too.
 _SAFE_COLOURS = (
-    "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#f0e442", "#56b4e9", "#d55e00", "#332288",
-    "#999933", "#882255", "#aaeecc", "#ddcc77", "#117733", "#aa44ee", "#bbbbbb", "#663300",
+    "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#9bd65b", "#56b4e9", "#c4512d", "#332288",
+    "#8a8a24", "#882255", "#aaeecc", "#e8cd96", "#17631c", "#8d6be0", "#8c8c8c", "#663300",
 )  # fmt: skip
 # A blue forest beside a green lake would be misread at a glance.
 _USUAL_COLOURS = {
     r"water|lakes?|rivers?|sea|水体?|河流|湖泊": "#0072b2",
-    r"forests?|woods|woodland|trees?|林地|森林": "#117733",
-    r"urban|built[- ]?up|developed|buildings?|roofs?|城镇|建筑|建设用地": "#d55e00",
-    r"agriculture|crops?|cropland|farmland|耕地|农田": "#f0e442",
-    r"grass|grassland|herbaceous|草地": "#aaeecc",
-    r"shrubs?|shrubland|灌木": "#999933",
-    r"soil|bare( soil)?|barren|sand|sediment|裸地": "#ddcc77",
-    r"something else|others?|background|其他": "#e6e1d3",
-    r"clouds?|roads?|pavement|云|道路": "#bbbbbb",
+    r"forests?|woods|woodland|trees?|林地|森林": "#17631c",
+    r"urban|built[- ]?up|developed|buildings?|roofs?|城镇|建筑|建设用地": "#c4512d",
+    r"agriculture|crops?|cropland|farmland|耕地|农田": "#e69f00",
+    r"grass|grassland|herbaceous|vegetation|草地": "#9bd65b",
+    r"shrubs?|shrubland|灌木": "#8a8a24",
+    r"soil|bare( soil)?|barren|sand|sediment|裸地": "#e8cd96",
+    r"something else|others?|background|其他": "#8c8c8c",
+    r"roads?|pavement|道路": "#474750",
+    r"clouds?|云": "#b9a8e8",
 }
-_GOLDEN_TURN = 0.381966
+_LINEAR_TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]])
+"""From sRGB, relative to its white."""
 
 
 @dataclass(frozen=True)
@@ -69,20 +76,33 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
+def colour_distances(colours: Iterable[str], others: Iterable[str]) -> Array:
+    """A row for each of `colours`, and a column for each of `others`."""
+    first, second = (np.array([_cielab(colour) for colour in each]) for each in (colours, others))
+    squares = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
+    return np.asarray(np.sqrt(squares.clip(0)))
+
+
 def free_colour(taken: Collection[str], name: str = "") -> str:
+    """The first likely colour that is clearly none of those taken; failing that, the one least like any."""
     usual = (
         colour for names, colour in _USUAL_COLOURS.items() if re.search(rf"\b({names})\b", name_key(name))
     )
-    spread = (
-        hex_colour(
-            round(255 * level)
-            for level in colorsys.hsv_to_rgb(
-                turn * _GOLDEN_TURN % 1, 0.45 + turn % 3 * 0.2, 0.95 - turn % 4 * 0.15
-            )
-        )
-        for turn in count()
-    )
-    return next(colour for colour in chain(usual, _SAFE_COLOURS, spread) if colour not in taken)
+    likely, avoided = [*usual, *_SAFE_COLOURS], [*taken, *RESERVED_COLOURS]
+    if (is_free := colour_distances(likely, avoided).min(axis=1) >= CLEARLY_DIFFERENT).any():
+        return likely[int(is_free.argmax())]
+    return _OTHER_COLOURS[int(colour_distances(_OTHER_COLOURS, avoided).min(axis=1).argmax())]
+
+
+_OTHER_COLOURS = [hex_colour(rgb) for rgb in product(range(30, 241, 30), repeat=3)]
+
+
+@lru_cache(maxsize=2048)
+def _cielab(colour: str) -> tuple[float, float, float]:
+    rgb = np.array(list(bytes.fromhex(colour[1:7]))) / 255
+    xyz = _LINEAR_TO_XYZ @ np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).tolist()
+    return 116 * y - 16, 500 * (x - y), 200 * (y - z)
 
 
 def free_code(taken: Collection[int]) -> int:

@@ -31,6 +31,12 @@ class FigureView(QWidget):
         self.figure, self._placeholder = figure, placeholder
         self.update()
 
+    def fit_height(self) -> None:
+        """For a figure that gains nothing from more room."""
+        lines = 2 * self.fontMetrics().height()
+        height = self.figure.height(self.width(), self.font()) if self.figure else lines
+        self.setFixedHeight(round(height) + 2 * _MARGIN)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = figure_theme()
         with QPainter(self) as painter:

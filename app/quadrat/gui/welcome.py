@@ -4,17 +4,19 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-import qtawesome
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QCommandLinkButton, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from quadrat.examples import EXAMPLES, RESOURCES
 from quadrat.gui.actions import Actions
 from quadrat.gui.preferences import recent_projects
-from quadrat.gui.widgets import STRETCH, column, heading, label, panel, row, tooltip
+from quadrat.gui.theme import icon
+from quadrat.gui.widgets import APART, MARGIN, SMALL, STRETCH, column, heading, label, panel, row, tooltip
 from quadrat.messages import tr
 from quadrat.project import drafts
+
+_PICTURE = QSize(72, 72)
 
 
 class Welcome(QWidget):
@@ -26,19 +28,22 @@ class Welcome(QWidget):
         logo = label()
         logo.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(QSize(64, 64), self.devicePixelRatioF()))
         purpose = label(tr("Name a few pixels, watch the map settle, and know how right it is."), muted=True)
+        self._folder = label()
         opening = _card(
+            self._folder,
             tr("Open an image…"),
-            tr(
-                "A GeoTIFF, an ENVI cube, several band files or an ROI file. You can also drop files on "
-                "this window."
-            ),
+            tr("A GeoTIFF, an ENVI cube, a satellite product, several dates or an ROI file"),
+            tr("You can also drop files and folders on this window."),
         )
-        opening.setIcon(qtawesome.icon("mdi6.folder-open-outline", color="#2f8fd0"))
+        self._draw_folder()
         opening.clicked.connect(actions["open"].trigger)
         self.examples = {}
         for key, example in EXAMPLES.items():
-            card = self.examples[key] = _card(str(example.title), f"{example.summary}\n{example.credit}")
-            card.setIcon(QIcon(str(example.folder / "thumbnail.png")))
+            picture, thumbnail = label(), QIcon(str(example.folder / "thumbnail.png"))
+            picture.setPixmap(thumbnail.pixmap(_PICTURE, self.devicePixelRatioF()))
+            card = self.examples[key] = _card(
+                picture, str(example.title), str(example.summary), example.credit
+            )
             card.clicked.connect(partial(self._choose_example, key))
         self.recent = QListWidget()
         self.recent.setAccessibleName(tr("Recent projects"))
@@ -71,7 +76,7 @@ class Welcome(QWidget):
         layout = column(row(logo, name, STRETCH, spacing=14), sides, spacing=28)
         layout.setStretch(1, 1)
         page = panel(layout)
-        page.setFixedSize(920, 480)
+        page.setFixedSize(QSize(960, 490).expandedTo(layout.minimumSize()))
         self.setLayout(row(STRETCH, page, STRETCH))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -85,6 +90,16 @@ class Welcome(QWidget):
         self.recent.setVisible(self.recent.count() > 0)
         self._no_recent.setVisible(self.recent.count() == 0)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._draw_folder()
+
+    def _draw_folder(self) -> None:
+        folder = icon("folder-open-outline").pixmap(
+            _PICTURE * 0.7, self.devicePixelRatioF(), state=QIcon.State.On
+        )
+        self._folder.setPixmap(folder)
+
     def _choose_example(self, key: str, _checked: bool = False) -> None:
         self.example_chosen.emit(EXAMPLES[key])
 
@@ -92,9 +107,16 @@ class Welcome(QWidget):
         self.project_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
 
 
-def _card(title: str, description: str) -> QCommandLinkButton:
-    card = QCommandLinkButton(title, description)
+def _card(picture: QLabel, title: str, description: str, small_print: str) -> QPushButton:
+    picture.setFixedSize(_PICTURE)
+    picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    words = heading(title, 1.15), label(description, wrap=True), label(small_print, muted=True, scale=SMALL)
+    layout = row(picture, column(STRETCH, *words, STRETCH, spacing=3), margin=MARGIN, spacing=APART)
+    layout.setStretch(1, 1)
+    card = QPushButton()
+    card.setLayout(layout)
     card.setAccessibleName(title)
-    card.setIconSize(QSize(72, 72))
-    card.setMinimumHeight(96)
+    card.setAccessibleDescription(description)
+    card.setCursor(Qt.CursorShape.PointingHandCursor)
+    card.setMinimumSize(layout.minimumSize())
     return card

@@ -105,6 +105,10 @@ def rule() -> QFrame:
     return line
 
 
+def sentence_case(phrase: object) -> str:
+    return str(phrase)[:1].upper() + str(phrase)[1:]
+
+
 def tooltip(text: object) -> str:
     """Qt guesses whether a tooltip is markup, so it is always given markup."""
     return f"<qt>{html.escape(str(text))}</qt>"

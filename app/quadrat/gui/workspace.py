@@ -33,6 +33,7 @@ from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.steps.validate_step import ValidateStep
 from quadrat.gui.strip import Strip
 from quadrat.gui.tool_bar import ToolBar
+from quadrat.gui.weights_notice import WeightsNotice
 from quadrat.gui.widgets import (
     APART,
     MARGIN,
@@ -104,6 +105,7 @@ class Workspace(QWidget):
         self.strip, self.side = Strip(self.drawer.tab_bar), OnlyThese(MARGIN)
         self._status = StatusLine(state, map_panel, status_bar)
         self.readout = self._status.readout
+        WeightsNotice(state, self.banner)
         self._wanted_page: Page | None = None
         self._lay_out()
         self._bind()

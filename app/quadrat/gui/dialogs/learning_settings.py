@@ -1,27 +1,108 @@
-"""How the rounds run and when they stop; and the clean-up of the map."""
+"""How the rounds run and when they stop; and under Advanced, how the model learns and what it sees."""
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QDoubleSpinBox, QGroupBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QTabWidget, QWidget
 
-from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS, Cleanup
+from quadrat.features.networks.network import NetworkExtractor
+from quadrat.features.registry import FAMILIES
 from quadrat.gui.dialogs.dialog import Dialog, form
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import choice, label, number
-from quadrat.io.areas import pixel_size
+from quadrat.gui.widgets import (
+    APART,
+    GAP,
+    STRETCH,
+    TIGHT,
+    check_box,
+    choice,
+    column,
+    note,
+    number,
+    panel,
+    row,
+    section,
+    sentence_case,
+)
+from quadrat.io.weights import WEIGHTS
 from quadrat.learning.classifiers.trainers import TRAINERS
-from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.messages import tr
+from quadrat.messages import QuadratError, tr
+
+
+class FeatureChooser(QWidget):
+    """Until the choice is fixed, the ticks show the families that the labels have chosen."""
+
+    def __init__(self, state: ProjectState) -> None:
+        super().__init__()
+        loop, training = state.session.settings.loop, state.learner.training
+        modes = [(tr("Chosen from the labels"), "auto"), (tr("Off: spectra alone"), "off"), (tr("On"), "on")]
+        self.context = choice(tr("Spatial context"), modes, loop.context)
+        self.is_fixed = check_box(tr("Use these features and no others"), bool(loop.features))
+        in_use = loop.features or [each.name for each in (training.space.extractors if training else ())]
+        self.boxes = {
+            name: check_box(sentence_case(family.title), name in in_use) for name, family in FAMILIES.items()
+        }
+        unweighted = {
+            name
+            for name, family in FAMILIES.items()
+            if issubclass(family, NetworkExtractor) and not WEIGHTS.has(family.checkpoint)
+        }
+        spatial = {name for name, family in FAMILIES.items() if family.halo}
+        self._impossible = spatial if state.session.scene.is_table else unweighted
+        families = column(*self.boxes.values(), spacing=TIGHT)
+        families.setContentsMargins(APART + 2, 0, 0, 0)
+        layout = column(form(self.context), self.is_fixed, families, spacing=GAP)
+        if unweighted:
+            layout.addWidget(note(tr("The networks need their weights. Run “quadrat weights” to get them.")))
+        self.setLayout(layout)
+        self.is_fixed.toggled.connect(self._enable)
+        self._enable()
+
+    def chosen(self) -> tuple[str, tuple[str, ...]]:
+        """The context, and the families if they are fixed."""
+        if not self.is_fixed.isChecked():
+            return self.context.currentData(), ()
+        ticked = tuple(name for name, box in self.boxes.items() if box.isChecked() and box.isEnabled())
+        if not ticked:
+            raise QuadratError("No feature is ticked under Advanced. Tick one, or let the labels choose.")
+        return "auto", ticked
+
+    def _enable(self) -> None:
+        self.context.setEnabled(not self.is_fixed.isChecked())
+        for name, box in self.boxes.items():
+            box.setEnabled(self.is_fixed.isChecked() and name not in self._impossible)
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, parent: QWidget, state: ProjectState) -> None:
+    def __init__(self, parent: QWidget, state: ProjectState, *, advanced: bool = False) -> None:
         super().__init__(parent, tr("Learning settings"))
-        self._state = state
-        settings = state.session.settings
-        loop = settings.loop
-        self.batch = number(tr("Questions a round"), loop.batch, 1, 100)
+        self._state, self.tabs = state, QTabWidget()
+        self.tabs.setAccessibleName(self.windowTitle())
+        self.tabs.addTab(self._rounds_page(), tr("Rounds"))
+        self.tabs.addTab(self._advanced_page(), tr("Advanced"))
+        self.tabs.setCurrentIndex(advanced)
+        self.present(self.tabs, confirm_text=tr("OK"), width=self.tabs.minimumSizeHint().width() + 4 * APART)
+
+    def confirm(self) -> None:
+        settings, (context, features) = self._state.session.settings, self.features.chosen()
+        loop = replace(
+            settings.loop,
+            strategy=self.strategy.currentData(),
+            classifier=self.classifier.currentData(),
+            context=context,
+            features=features,
+            batch=self.batch.value(),
+            seed=self._seed.value(),
+            c=self._c.value() or None,
+            gamma=self._gamma.value() or None,
+        )
+        budget, target = self.budget.value() or None, self.target.value() / 100 or None
+        self._state.set_settings(replace(settings, loop=loop, budget=budget, target=target))
+
+    def _rounds_page(self) -> QWidget:
+        settings = self._state.session.settings
+        self.batch = number(tr("Questions a round"), settings.loop.batch, 1, max(100, settings.loop.batch))
         self.budget = number(
             tr("Stop after"),
             settings.budget or 0,
@@ -38,113 +119,53 @@ class SettingsDialog(Dialog):
             lowest_means=tr("No target"),
             suffix="%",
         )
+        fields = form(
+            self.batch,
+            note(tr("Smaller rounds need a few labels less, and larger ones fill the gallery.")),
+            self.budget,
+            note(tr("“Can't tell” counts as an answer. You can go on after the stop.")),
+            self.target,
+            note(
+                tr(
+                    "The target is agreement with the reference set if there is one, and cross-validation if not."
+                )
+            ),
+        )
+        fields.setVerticalSpacing(GAP)
+        for field in (self.batch, self.budget, self.target):
+            field.setFixedWidth(12 * self.fontMetrics().height())
+        return panel(column(fields, STRETCH, margin=APART))
+
+    def _advanced_page(self) -> QWidget:
+        loop = self._state.session.settings.loop
         self.strategy = choice(
             tr("Strategy"), [(entry.title, name) for name, entry in STRATEGIES.items()], loop.strategy
         )
-        self._description = label(wrap=True, muted=True)
-        self._description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self._description = note()
+        self._description.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.classifier = choice(
             tr("Classifier"), [(entry.title, name) for name, entry in TRAINERS.items()], loop.classifier
         )
-        modes = [(tr("Chosen from the labels"), "auto"), (tr("Off: spectra alone"), "off"), (tr("On"), "on")]
-        self.context = choice(tr("Spatial context"), modes, loop.context)
         self._c, self._gamma = _parameter("C", loop.c), _parameter(tr("Gamma"), loop.gamma)
         self._seed = number(tr("Seed"), loop.seed, 0, 999_999)
-        advanced = QGroupBox(tr("Advanced"))
-        advanced.setLayout(
-            form(
-                self.strategy,
-                self._description,
-                self.classifier,
-                self.context,
-                self._c,
-                self._gamma,
-                self._seed,
+        self.features = FeatureChooser(self._state)
+        for box in (self.strategy, self.classifier):
+            box.currentIndexChanged.connect(self._follow_choices)
+        self._follow_choices()
+        fields = form(self.strategy, self._description, self.classifier, self._c, self._gamma, self._seed)
+        return panel(
+            row(
+                section(tr("How the model learns"), fields, STRETCH),
+                section(tr("What the model sees"), self.features, STRETCH),
+                margin=APART,
+                spacing=2 * APART,
             )
         )
-        self.strategy.currentIndexChanged.connect(self._describe)
-        self._describe()
-        note = tr(
-            "The target is agreement with the reference set if there is one, and cross-validation if not."
-        )
-        self.present(
-            form(self.batch, self.budget, self.target),
-            label(note, wrap=True, muted=True),
-            advanced,
-            confirm_text=tr("OK"),
-            width=480,
-        )
 
-    def _describe(self) -> None:
+    def _follow_choices(self) -> None:
         self._description.setText(str(STRATEGIES[self.strategy.currentData()].description))
-
-    def confirm(self) -> None:
-        loop = LoopSettings(
-            self.strategy.currentData(),
-            self.classifier.currentData(),
-            self.context.currentData(),
-            self.batch.value(),
-            self._seed.value(),
-            self._c.value() or None,
-            self._gamma.value() or None,
-        )
-        budget, target = self.budget.value() or None, self.target.value() / 100 or None
-        self._state.set_settings(
-            replace(self._state.session.settings, loop=loop, budget=budget, target=target)
-        )
-
-
-class CleanupDialog(Dialog):
-    """The map behind it shows each choice at once, and can still be panned."""
-
-    def __init__(self, parent: QWidget, state: ProjectState) -> None:
-        super().__init__(parent, tr("Clean up the map"))
-        self._state = state
-        self._before = cleanup = state.session.settings.cleanup
-        sizes = [(tr("Off"), 0), *((f"{size} × {size}", size) for size in range(3, MAX_MAJORITY_SIZE + 1, 2))]
-        self.majority = choice(tr("Majority filter"), sizes, cleanup.majority_size)
-        self.minimum = number(
-            tr("Minimum mapping unit"),
-            cleanup.minimum_pixels,
-            1,
-            MAX_MINIMUM_PIXELS,
-            lowest_means=tr("Off"),
-            suffix=tr(" px"),
-        )
-        self._area = label(muted=True)
-        self._pixel_size = pixel_size(state.session.scene.grid)
-        self.majority.currentIndexChanged.connect(self._preview)
-        self.minimum.valueChanged.connect(self._preview)
-        self.rejected.connect(self._restore)
-        self._show_area()
-        note = tr("The map shows the result as you choose. On a large scene, zoom to 1:1 to see it.")
-        self.present(
-            form(self.majority, self.minimum, self._area),
-            label(note, wrap=True),
-            confirm_text=tr("OK"),
-            width=340,
-            modal=False,
-        )
-        self.move(parent.mapToGlobal(parent.rect().topRight()).x() - self.width() - 16, self.y())
-
-    def _show_area(self) -> None:
-        if self._pixel_size and self.minimum.value() > 1:
-            hectares = self.minimum.value() * self._pixel_size[0] * self._pixel_size[1] / 10_000
-            self._area.setText(tr("Patches under {hectares:,.3g} ha are merged.", hectares=hectares))
-        else:
-            self._area.clear()
-
-    def _preview(self) -> None:
-        self._show_area()
-        self._apply(
-            Cleanup(self.majority.currentData(), self.minimum.value() if self.minimum.value() > 1 else 0)
-        )
-
-    def _restore(self) -> None:
-        self._apply(self._before)
-
-    def _apply(self, cleanup: Cleanup) -> None:
-        self._state.set_settings(replace(self._state.session.settings, cleanup=cleanup))
+        self._gamma.setEnabled(self.classifier.currentData() == "svm")
 
 
 def _parameter(name: str, value: float | None) -> QDoubleSpinBox:

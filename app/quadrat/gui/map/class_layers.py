@@ -13,6 +13,7 @@ from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.exports.map_writer import MapTile
+from quadrat.legend import DOUBT_COLOUR, UNFAMILIAR_COLOUR
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
@@ -22,6 +23,8 @@ from quadrat.workflow.session.source_labels import Novelty
 _FULL_DETAIL_PIXELS = 400_000
 """A scene this small is always classified at 1:1; a larger one, no finer than keeps the view below this."""
 _REDRAW_MS = 2000
+_UNNOTICED_SECONDS = 0.5
+"""A notice of a shorter wait would only flicker."""
 
 
 class ClassLayers(QObject):
@@ -34,10 +37,7 @@ class ClassLayers(QObject):
         self._share_drawn = 1.0
         self._class_colours = [0] * 256
         # Confidence 100 is clear, and deepens to magenta as it falls; 0 is nodata.
-        self._uncertainty_colours = [0] + [
-            QColor(255, 0, 200, max(0, min(255, round((100 - level) * 3.6)))).rgba()
-            for level in range(1, 256)
-        ]
+        self._uncertainty_colours = [0, *(_veil(DOUBT_COLOUR, 360 - 3.6 * level) for level in range(1, 256))]
         classes = Layer(
             ViewLayer.CLASSES, tr("Classes"), tr("The map"), 50, self._paint_classes, opacity=0.75
         )
@@ -64,6 +64,8 @@ class ClassLayers(QObject):
         )
         self._redrawing = QTimer(self, interval=_REDRAW_MS)
         self._redrawing.timeout.connect(self.catch_up)
+        self._noticing = QTimer(self, interval=round(1200 * _UNNOTICED_SECONDS), singleShot=True)
+        self._noticing.timeout.connect(layers.changed)
         state.changed.connect(self._follow_classes)
         state.learner.map_changed.connect(self._follow_map)
 
@@ -84,10 +86,20 @@ class ClassLayers(QObject):
         if self._live_map and self._live_map.lattice.share_done > self._share_drawn and not self._map.busy:
             self.set_map(self._live_map)
 
-    def provisional_share(self, viewport: Viewport) -> float | None:
-        """How much of this view's map is exact, or None if all of it is."""
+    def caveat(self, viewport: Viewport) -> str:
+        """Why the map as last painted is not the export, sampled. Empty if it is."""
         is_shown = self._layers[ViewLayer.CLASSES].shown or self._layers[ViewLayer.UNCERTAINTY].shown
-        return self._share_drawn if is_shown and self._share_drawn < 1 and _step(viewport) > 1 else None
+        if self._live_map is None or not is_shown:
+            return ""
+        is_sampled = _step(viewport) > 1
+        if is_sampled and self._share_drawn < 1:
+            share = min(self._share_drawn, 0.99)
+            return tr("Provisional: {share:.0%} of the scene is exact so far", share=share)
+        if self._map.seconds_behind("map") > _UNNOTICED_SECONDS:
+            return tr("Provisional: this view is still being drawn")
+        if self._map.busy:
+            self._noticing.start()
+        return tr("Zoom in to see the clean-up") if is_sampled and self._live_map.cleanup.halo else ""
 
     def class_at(self, row: int, column: int) -> tuple[int, int] | None:
         """The code and confidence on show at a pixel, if it is drawn in full detail."""
@@ -111,7 +123,7 @@ class ClassLayers(QObject):
         self._layers.offer(self._novelty_layer, bool(novelty))
 
     def _set_novelty(self, measure: Novelty, ground: Scene) -> None:
-        reds = [QColor(255, 60, 0, max(0, 2 * level - 256)).rgba() for level in range(256)]
+        reds = [_veil(UNFAMILIAR_COLOUR, 2 * level - 256) for level in range(256)]
 
         def make(key: TileKey) -> QImage:
             values, valid = ground.read(key.window, int(key.step))
@@ -144,6 +156,12 @@ class ClassLayers(QObject):
     def _paint_labels(self, painter: QPainter, viewport: Viewport, _viewer: Hashable) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         marks.paint_labels(painter, viewport, self._state.session.labels(), self._state.session.classes)
+
+
+def _veil(colour: str, alpha: float) -> int:
+    veil = QColor(colour)
+    veil.setAlpha(min(max(round(alpha), 0), 255))
+    return veil.rgba()
 
 
 def _step(viewport: Viewport) -> int:

@@ -81,10 +81,7 @@ class MapPanel(QWidget):
         """What the map says of itself, along its top."""
         if self.is_painting and not self._state.step.takes_answers:
             return self.tool.words()[1]
-        share = None if self._is_bare else self.class_layers.provisional_share(self.view.viewport)
-        if share is None:
-            return ""
-        return tr("Provisional: {share:.0%} of the scene is exact so far", share=min(share, 0.99))
+        return "" if self._is_bare else self.class_layers.caveat(self.view.viewport)
 
     def class_at(self, pixel: int) -> tuple[int, int] | None:
         """The map's code and confidence, where they may be shown."""

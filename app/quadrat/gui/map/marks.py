@@ -11,11 +11,11 @@ from quadrat.arrays import Array
 from quadrat.gui.map.layers import indexed_picture
 from quadrat.gui.map.viewport import Viewport
 from quadrat.labels import ALONE, Labels
-from quadrat.legend import NO_CLASS, MapClass
+from quadrat.legend import NO_CLASS, QUESTION_COLOUR, MapClass
 from quadrat.render.scale_bar import ScaleBar
 from quadrat.tiles import Window
 
-HIGHLIGHT = QColor("#ffe600")
+HIGHLIGHT = QColor(QUESTION_COLOUR)
 _CASING = QColor(0, 0, 0, 200)
 _MOST_DOTS = 800
 _MOST_RASTERISED = 250_000
@@ -23,7 +23,7 @@ _MOST_RASTERISED = 250_000
 
 def cased_pens(colour: QColor | Qt.GlobalColor, width: float = 1.6) -> tuple[QPen, QPen]:
     """Draw with both in turn: a dark casing keeps a line visible on any ground."""
-    return QPen(_CASING, width + 2), QPen(QColor(colour), width)
+    return QPen(_CASING, width + 1.4), QPen(QColor(colour), width)
 
 
 def paint_labels(painter: QPainter, viewport: Viewport, labels: Labels, classes: Iterable[MapClass]) -> None:
@@ -62,9 +62,9 @@ def paint_rings(painter: QPainter, viewport: Viewport, pixels: Sequence[int]) ->
 def paint_focus(painter: QPainter, viewport: Viewport, pixel: int) -> None:
     """An outline and cross-hairs that leave the pixel itself clear."""
     box = _at_least(viewport.pixel_rectangle(pixel), 6).adjusted(-1.5, -1.5, 1.5, 1.5)
-    _outline(painter, [box], 1.6)
+    _outline(painter, [box], 2)
     reach = box.width() / 2
-    for pen in cased_pens(HIGHLIGHT):
+    for pen in cased_pens(HIGHLIGHT, 2.4):
         painter.setPen(pen)
         for direction in (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)):
             painter.drawLine(box.center() + direction * (reach + 7), box.center() + direction * (reach + 19))
@@ -72,7 +72,7 @@ def paint_focus(painter: QPainter, viewport: Viewport, pixel: int) -> None:
 
 def paint_pixel_outline(painter: QPainter, viewport: Viewport, pixel: int) -> None:
     """A fine line that lies wholly outside the pixel, for a close-up."""
-    _outline(painter, [viewport.pixel_rectangle(pixel).adjusted(-1.5, -1.5, 1.5, 1.5)], 1)
+    _outline(painter, [viewport.pixel_rectangle(pixel).adjusted(-1.5, -1.5, 1.5, 1.5)], 1.5)
 
 
 def paint_corners(painter: QPainter, box: QRectF) -> None:
@@ -84,7 +84,7 @@ def paint_corners(painter: QPainter, box: QRectF) -> None:
         (box.bottomRight(), -1, -1),
     )
     arm = min(box.width(), box.height()) / 4
-    for pen in cased_pens(HIGHLIGHT, 1):
+    for pen in cased_pens(HIGHLIGHT):
         painter.setPen(pen)
         for corner, across, down in corners:
             painter.drawPolyline([corner + QPointF(across * arm, 0), corner, corner + QPointF(0, down * arm)])
@@ -93,7 +93,7 @@ def paint_corners(painter: QPainter, box: QRectF) -> None:
 def paint_edge_ticks(painter: QPainter, viewport: Viewport) -> None:
     """They point at the middle from the four edges, so the eye finds it with nothing drawn near it."""
     width, height, reach = viewport.size.width(), viewport.size.height(), 8
-    for pen in cased_pens(HIGHLIGHT, 1):
+    for pen in cased_pens(HIGHLIGHT, 2):
         painter.setPen(pen)
         for start, end in ((0, reach), (width - reach, width)):
             painter.drawLine(QPointF(start, height / 2), QPointF(end, height / 2))

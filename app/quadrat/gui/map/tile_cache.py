@@ -1,6 +1,7 @@
 """Tiles made in the background for whatever is on screen, and kept in a bounded cache."""
 
 import math
+import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Executor
 from typing import Generic, NamedTuple, TypeVar
@@ -37,6 +38,7 @@ class TileCache(QObject, Generic[Content]):
             _CACHED_SAMPLES, lambda _tile: self._side**2
         )
         self._wanted: dict[Hashable, list[TileKey]] = {}
+        self._behind_since: dict[Hashable, float] = {}
         self._running: set[tuple[TileKey, object]] = set()
         self._failed = False
         self._made.connect(self._store, Qt.ConnectionType.QueuedConnection)
@@ -54,6 +56,10 @@ class TileCache(QObject, Generic[Content]):
 
     def is_complete(self, viewer: Hashable) -> bool:
         return viewer in self._wanted and all(key in self._tiles for key in self._wanted[viewer])
+
+    def seconds_behind(self, viewer: Hashable) -> float:
+        """For how long that viewer has been painted with stand-ins or old tiles."""
+        return time.monotonic() - self._behind_since[viewer] if viewer in self._behind_since else 0
 
     def current(self, pixel_row: int, pixel_column: int) -> tuple[TileKey, Content] | None:
         """The up-to-date, full-detail tile that holds this pixel, if it is at hand."""
@@ -75,6 +81,10 @@ class TileCache(QObject, Generic[Content]):
         keys = sorted(self._covering(viewport, step), key=lambda key: _distance(key.window, viewport.centre))
         quick = list(self._covering(viewport, quick_step)) if quick_step > step else []
         self._wanted[viewer] = quick + keys
+        if all(map(self._is_current, keys)):
+            self._behind_since.pop(viewer, None)
+        else:
+            self._behind_since.setdefault(viewer, time.monotonic())
         self._start_next()
         for key in keys:
             if not self._is_current(key) and (fresh := [each for each in quick if self._is_current(each)]):

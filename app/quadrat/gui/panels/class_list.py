@@ -52,7 +52,7 @@ _ROOT = QModelIndex()
 _FEWEST_ROWS = 4
 """Room for these is kept from the start, so that the first classes do not push the list about."""
 _SHARE_OF_PANEL = 0.33
-_MENU_WIDTH = 24
+_MENU_WIDTH, _FIGURE_WIDTH, _BAR_WIDTH = 24, 36, 64
 
 
 class ClassModel(QAbstractTableModel):
@@ -118,7 +118,7 @@ class ClassTable(QTableView):
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.figures: Mapping[int, tuple[str, float]] = {}
-        """By code: the text at a row's end, and the share of the row that its bar takes."""
+        """By code: the text at a row's end, and how full its bar is."""
         self.marked: int | None = None
         self.under_pointer: MapClass | None = None
         self._pressed: MapClass | None = None
@@ -179,9 +179,6 @@ class _RowPainter(QStyledItemDelegate):
             cap = QRectF(cell.left() + 3, cell.top() + 2.5, cell.height() - 5, cell.height() - 5)
             self._paint_key(painter, cap, entry, CLASS_KEYS[position : position + 1])
             rest = cell.adjusted(cap.width() + 9, 0, -TIGHT, 0)
-            if share:
-                length = max(share * rest.width(), 2)
-                painter.fillRect(QRectF(rest.left(), cell.bottom() - 3, length, 1.5), QColor(entry.colour))
             painter.setFont(sized(table.font(), SMALL))
             painter.setPen(QColor(now.text if is_hovered else now.muted))
             figure_width = painter.fontMetrics().horizontalAdvance(figure)
@@ -191,7 +188,14 @@ class _RowPainter(QStyledItemDelegate):
                 )
             else:
                 painter.drawText(rest, RIGHT, figure)
-            rest.setRight(rest.right() - (16 if is_hovered else figure_width) - 3)
+            if figure and table.classes.columns == 1:
+                rest.setRight(rest.right() - max(figure_width + GAP, _FIGURE_WIDTH) - _BAR_WIDTH)
+                self._paint_bar(
+                    painter, QRectF(rest.right(), cell.center().y() - 3, _BAR_WIDTH, 6), entry, share
+                )
+                rest.setRight(rest.right() - GAP)
+            else:
+                rest.setRight(rest.right() - (16 if is_hovered else figure_width) - 3)
             font = table.font()
             font.setStrikeOut(entry.left_out)
             painter.setFont(font)
@@ -199,7 +203,13 @@ class _RowPainter(QStyledItemDelegate):
             name = painter.fontMetrics().elidedText(
                 entry.name, Qt.TextElideMode.ElideMiddle, int(rest.width())
             )
-            painter.drawText(rest.adjusted(0, -1, 0, -1), LEFT, name)
+            painter.drawText(rest, LEFT, name)
+
+    def _paint_bar(self, painter: QPainter, track: QRectF, entry: MapClass, share: float) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, length in ((colours().line, 1), (entry.colour, share and max(share, 0.1))):
+            painter.setBrush(QColor(colour))
+            painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
 
     def _paint_key(self, painter: QPainter, cap: QRectF, entry: MapClass, key: str) -> None:
         """The class's colour, with its key on it."""

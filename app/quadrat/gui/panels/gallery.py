@@ -116,7 +116,7 @@ class Gallery(LazyPanel):
             widget.setGeometry(place)
         self._sheet.setMinimumHeight(height)
         for code, confirm in self.buttons.items():
-            metrics, room, text = confirm.fontMetrics(), confirm.width() - 36, confirm.accessibleName()
+            metrics, room, text = confirm.fontMetrics(), confirm.width() - 44, confirm.accessibleName()
             if metrics.horizontalAdvance(text) > room and (entry := self.state.session.class_of(code)):
                 text = metrics.elidedText(entry.name, Qt.TextElideMode.ElideMiddle, room)
             confirm.setText(caption(text))

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from quadrat.arrays import Array
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import GAP, check_box, column, note, style_table, swatch
+from quadrat.gui.widgets import GAP, check_box, column, note, style_table, swatch, tooltip
 from quadrat.labels import ALONE, UNASKED, Labels
 from quadrat.legend import MAX_CLASSES, MapClass, name_key
 from quadrat.messages import tr
@@ -89,12 +89,14 @@ class LabelModel(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole and (text := self.data(index)):
+            return tooltip(text)
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole):
             return None
         which, value = index.column(), int(self._cells[index.row(), index.column()])
         entry = self._classes.get(value) if which in (_CLASS, _LIKELIER) else None
         if role == Qt.ItemDataRole.DecorationRole:
-            return entry and swatch(entry.colour)
+            return swatch(entry.colour if entry else "transparent") if entry or which == _CLASS else None
         if which in (_CLASS, _LIKELIER):
             return entry.name if entry else tr("Can't tell") if which == _CLASS else ""
         if which == _ROUND:
@@ -111,15 +113,19 @@ class LabelTable(LazyPanel):
         self.table.setAccessibleName(tr("Labels"))
         self.table.setModel(self.model)
         style_table(self.table)
-        self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.table.horizontalHeader().setDefaultSectionSize(56)
-        self.table.setColumnWidth(_CLASS, 136)
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0" * 6) + 2 * GAP)
+        for names in (_CLASS, _LIKELIER):
+            header.setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
         self.table.sortByColumn(_ROUND, Qt.SortOrder.DescendingOrder)
         self.table.setSortingEnabled(True)
         self.table.selectionModel().selectionChanged.connect(self._jump)
         self.suspects_only = check_box(tr("Only those worth a second look"))
         hint = note(tr("Click a row to see the pixel, then give it another class."))
+        self._empty = note()
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.table.viewport().setLayout(column(self._empty, margin=GAP))
         self.setLayout(column(hint, self.suspects_only, self.table, spacing=GAP))
         for signal in (state.changed, state.learner.scored, self.suspects_only.toggled):
             signal.connect(self.invalidate)
@@ -136,6 +142,14 @@ class LabelTable(LazyPanel):
         if self._shown != (shown := (labels, session.classes, likelier, self.suspects_only.isChecked())):
             self._shown = shown
             self.model.show_labels(*shown)
+        self.table.setColumnHidden(_LIKELIER, not likelier)
+        self.table.setColumnHidden(_PIXELS, bool((labels.groups == ALONE).all()))
+        self._empty.setVisible(not self.model.rowCount())
+        self._empty.setText(
+            tr("No label looks wrong to the model.")
+            if len(labels)
+            else tr("No labels yet. Answer a question, draw a region or import a file.")
+        )
 
     def _jump(self) -> None:
         for index in self.table.selectionModel().selectedRows():

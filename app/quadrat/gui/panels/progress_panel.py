@@ -3,21 +3,29 @@
 from PySide6.QtCore import Qt
 
 from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.gui.dialogs.learning_settings import SettingsDialog
 from quadrat.gui.figure_view import FigureView
 from quadrat.gui.panels.balance_chart import BalanceChart
+from quadrat.gui.panels.feature_chart import FeatureChart
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.strip import Reading
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import (
+    GAP,
     MARGIN,
+    STRETCH,
+    TIGHT,
+    button,
     check_box,
     column,
-    label,
+    heading,
     note,
     panel,
+    row,
     scrolling,
-    section,
+    sentence_case,
+    tooltip,
 )
 from quadrat.learning.classifiers.trainers import TRAINERS
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -75,30 +83,36 @@ def next_move(state: ProjectState) -> str:
 class ProgressPanel(LazyPanel):
     def __init__(self, state: ProjectState) -> None:
         super().__init__(state)
-        self.headline, self.features, self._remarks = note(), label(wrap=True), note()
+        self.headline, self._remarks, self._about_balance, self.details = note(), note(), note(), note()
         self.chart, self.balance = FigureView(tr("Learning curve")), FigureView(tr("Balance"))
+        self.features = FigureView(tr("What the model sees"))
         self.chart.setMinimumHeight(130)
-        self.balance.setMaximumHeight(170)
-        self._about_balance = note()
-        self.show_details, self.details = check_box(tr("Show the parameters")), note()
-        for each in (self.headline, self.features, self.details):
+        self.balance.setMaximumHeight(190)
+        self.show_details = check_box(tr("Show the parameters"))
+        for each in (self.headline, self._remarks, self.details):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = column(
-            section(tr("Learning curve"), self.headline, self.chart),
-            section(tr("Labels by class"), self._about_balance, self.balance),
-            section(tr("What the model sees"), self.features, self._remarks, self.show_details, self.details),
-            spacing=MARGIN,
+        settings = button(tr("Advanced…"), lambda: SettingsDialog(self, state, advanced=True))
+        layout = column(spacing=TIGHT)
+        for figure, stretch, title, words in (
+            (self.chart, 5, tr("Learning curve"), [self.headline]),
+            (self.balance, 2, tr("Labels by class"), [self._about_balance]),
+            (self.features, 0, tr("What the model sees"), []),
+        ):
+            layout.addLayout(column(heading(title), *words, spacing=2))
+            layout.addWidget(figure, stretch)
+            layout.addSpacing(MARGIN if stretch else 0)
+        layout.addLayout(
+            column(self._remarks, row(self.show_details, STRETCH, settings), self.details, spacing=GAP)
         )
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 1)
         self.setLayout(column(scrolling(panel(layout))))
         for signal in (state.changed, state.learner.scored, self.show_details.toggled):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
         state, accuracy, training = self.state, self.state.learner.accuracy, self.state.learner.training
-        self.headline.setText(headline(accuracy) if accuracy else tr("No accuracy yet"))
+        self.headline.setText(str(accuracy.kind.title) if accuracy else tr("No accuracy yet"))
+        self.headline.setToolTip(tooltip(headline(accuracy)) if accuracy else "")
         self.chart.show_figure(self._curves(), tr("The learning curve starts after the first round."))
         counts = state.session.label_counts
         bars = [(entry, int(counts[entry.code])) for entry in state.session.classes]
@@ -109,7 +123,9 @@ class ProgressPanel(LazyPanel):
             tr("The more uneven the bars, the more Ba-AL asks about the small classes.")
         )
         self._about_balance.setVisible(state.session.settings.loop.strategy.startswith("ba-al"))
-        self.features.setText(training.choice if training else "")
+        self.features.show_figure(self._features(), tr("There is no model until a pixel has a label."))
+        self.features.fit_height()
+        self.features.setAccessibleDescription(training.choice if training else "")
         remarks = [*training.notes] if training else []
         if suspects := state.learner.score and len(state.learner.score.suspects):
             remarks.append(
@@ -119,6 +135,15 @@ class ProgressPanel(LazyPanel):
         self._remarks.setVisible(bool(remarks))
         self.details.setText("\n".join(self._parameters()))
         self.details.setVisible(self.show_details.isChecked())
+
+    def _features(self) -> FeatureChart | None:
+        training = self.state.learner.training
+        if training is None or training.model is None:
+            return None
+        space = training.model.space
+        return FeatureChart(
+            [(sentence_case(each.title), space.weights[each.name]) for each in space.extractors]
+        )
 
     def _curves(self) -> LineChart | None:
         accuracy, stored = self.state.learner.accuracy, self.state.session.project.document(Curves).points

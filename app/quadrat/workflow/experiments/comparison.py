@@ -68,11 +68,10 @@ class Comparison:
 
     @cached_property
     def colours(self) -> dict[str, str]:
-        # The fifth free colour is a yellow too pale for a line.
-        taken = ["#f0e442"]
+        taken: list[str] = []
         for _ in self.runs:
             taken.append(free_colour(taken))
-        return dict(zip(self.runs, taken[1:], strict=True))
+        return dict(zip(self.runs, taken, strict=True))
 
     @cached_property
     def target(self) -> float:
