@@ -15,12 +15,11 @@ from quadrat.gui.main_window import MainWindow
 from quadrat.messages import QuadratError
 
 LEFT = Qt.MouseButton.LeftButton
-_PATIENCE = 180
 
 
 class Analyst:
-    def __init__(self, size=(1366, 740)):
-        self.unexpected = []
+    def __init__(self, size=(1366, 740), patience=180):
+        self.unexpected, self._patience = [], patience
         self._outer_hook = sys.excepthook
         self.window = MainWindow()
         show_errors_over(self.window)
@@ -70,7 +69,7 @@ class Analyst:
             raise self.unexpected.pop()
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + self._patience
         self.pump()
         while not condition():
             assert time.monotonic() < deadline, "the window never got there"

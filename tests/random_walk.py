@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QSpinBox
 
 from quadrat.examples import INDIAN_PINES
+from quadrat.gui import jobs
 from quadrat.gui.action_table import ENTRIES
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import without_left_out
@@ -165,6 +166,8 @@ def answer_until_killed():
     """Prints each question before it is answered, and a line once the answer has been taken."""
     from analyst import Analyst
 
+    jobs._give_way = int
+
     _application = QApplication([])
     analyst = Analyst()
     if earlier := drafts.drafts():
@@ -187,7 +190,7 @@ def survive_kills(count, seed):
     pick, given, open_question = random.Random(seed), {}, None
     for _ in range(count):
         command = [sys.executable, "-c", "import random_walk; random_walk.answer_until_killed()"]
-        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path])}
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
         ) as window:

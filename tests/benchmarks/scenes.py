@@ -1,10 +1,12 @@
-"""Big scenes for benchmarks, made by tiling Indian Pines with noise.
+"""Big scenes for benchmarks, made by tiling Indian Pines, or two aerial photographs, with noise.
 
     python tests/benchmarks/scenes.py FOLDER
 
 makes the hyperspectral cube, the Sentinel-2 tile and a tenth-size version of each. Files that exist are kept.
+The aerial scene needs QUADRAT_TEST_DATA.
 """
 
+import os
 import sys
 import warnings
 from dataclasses import dataclass, replace
@@ -51,6 +53,7 @@ class Scene:
     side: int
     bands: tuple[int, ...]
     """Of Indian Pines."""
+    class_names = INDIAN_PINES.class_names
 
     @property
     def tenth(self):
@@ -101,6 +104,45 @@ class Scene:
                 dataset.write(values, window=((top, top + len(rows)), (0, self.side)))
 
 
+@cache
+def _photographs():
+    """LoveDA's two, each in its eight orientations, as one square of RGB and class."""
+    pieces = []
+    for name in ("loveda_0", "loveda_1"):
+        folder = Path(os.environ["QUADRAT_TEST_DATA"]) / "data" / name
+        with (
+            warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
+            rasterio.open(folder / "image.tif") as scene,
+            rasterio.open(folder / "truth.tif") as truth,
+        ):
+            both = np.concatenate([scene.read(), truth.read().astype(np.uint8)])
+        pieces += [np.rot90(side, turns, (1, 2)) for side in (both, both[:, ::-1]) for turns in range(4)]
+    order = np.random.default_rng(0).permutation(16).reshape(4, 4)
+    return np.block([[pieces[number] for number in line] for line in order])
+
+
+class AerialScene(Scene):
+    class_names = ("Background", "Building", "Road", "Water", "Barren", "Forest", "Agriculture")
+
+    def truth(self, pixels):
+        truth = _photographs()[3]
+        rows, columns = np.divmod(pixels, self.side)
+        return truth[rows % len(truth), columns % len(truth)]
+
+    def _write(self, path, options):
+        source, random = _photographs()[:3], np.random.default_rng(0)
+        with rasterio.open(
+            path, "w", width=self.side, height=self.side, count=3, dtype="uint8", photometric="rgb",
+            crs="EPSG:32650", transform=Affine(0.3, 0, 660_000, 0, -0.3, 3_550_000), **options,
+        ) as dataset:  # fmt: skip
+            for top in range(0, self.side, _ROWS_AT_ONCE):
+                rows = np.arange(top, min(top + _ROWS_AT_ONCE, self.side))
+                values = source.take(rows, 1, mode="wrap").take(np.arange(self.side), 2, mode="wrap")
+                values = (values + random.integers(-1, 2, values.shape, np.int16)).clip(1, 255)
+                dataset.write(values.astype(np.uint8), window=((top, top + len(rows)), (0, self.side)))
+
+
+AERIAL = AerialScene("aerial", 10_000, ())
 CUBE = Scene("cube", 2000, tuple(range(200)))
 # AVIRIS bands near Sentinel-2's ten bands of 10 and 20 m.
 SENTINEL = Scene("sentinel", 10_980, (9, 16, 27, 33, 37, 41, 47, 49, 123, 171))

@@ -127,7 +127,8 @@ class SettingsDialog(Dialog):
             self.target,
             note(
                 tr(
-                    "The target is agreement with the reference set if there is one, and cross-validation if not."
+                    "The target is agreement with the reference set if there is one, "
+                    "and cross-validation if not."
                 )
             ),
         )

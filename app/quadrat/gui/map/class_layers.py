@@ -31,7 +31,7 @@ class ClassLayers(QObject):
     def __init__(self, layers: Layers, state: ProjectState) -> None:
         super().__init__(layers)
         self._layers, self._state = layers, state
-        self._map: TileCache[MapTile] = layers.new_cache(classifies=True)
+        self.tiles: TileCache[MapTile] = layers.new_cache(classifies=True)
         self._novelty: TileCache[QImage] = layers.new_cache(classifies=True)
         self._live_map: LiveMap | None = None
         self._share_drawn = 1.0
@@ -73,9 +73,9 @@ class ClassLayers(QObject):
         self._live_map = live_map
         self._share_drawn = live_map.lattice.share_done if live_map else 1
         if live_map is None:
-            self._map.set_source(None)
+            self.tiles.set_source(None)
         else:
-            self._map.set_source(lambda key: live_map.tile(key.window, int(key.step)), live_map.tile_size)
+            self.tiles.set_source(lambda key: live_map.tile(key.window, int(key.step)), live_map.tile_size)
         if self._share_drawn < 1:
             self._redrawing.start()
         else:
@@ -83,7 +83,7 @@ class ClassLayers(QObject):
 
     def catch_up(self) -> None:
         """Draws the map again if more of the lattice is there, unless the last drawing is still going on."""
-        if self._live_map and self._live_map.lattice.share_done > self._share_drawn and not self._map.busy:
+        if self._live_map and self._live_map.lattice.share_done > self._share_drawn and not self.tiles.busy:
             self.set_map(self._live_map)
 
     def caveat(self, viewport: Viewport) -> str:
@@ -95,15 +95,15 @@ class ClassLayers(QObject):
         if is_sampled and self._share_drawn < 1:
             share = min(self._share_drawn, 0.99)
             return tr("Provisional: {share:.0%} of the scene is exact so far", share=share)
-        if self._map.seconds_behind("map") > _UNNOTICED_SECONDS:
+        if self.tiles.seconds_behind("map") > _UNNOTICED_SECONDS:
             return tr("Provisional: this view is still being drawn")
-        if self._map.busy:
+        if self.tiles.busy:
             self._noticing.start()
         return tr("Zoom in to see the clean-up") if is_sampled and self._live_map.cleanup.halo else ""
 
     def class_at(self, row: int, column: int) -> tuple[int, int] | None:
         """The code and confidence on show at a pixel, if it is drawn in full detail."""
-        found = self._map.current(row, column)
+        found = self.tiles.current(row, column)
         if found is None or found[1].confidence is None:
             return None
         place = row - found[0].window.row, column - found[0].window.column
@@ -136,7 +136,7 @@ class ClassLayers(QObject):
     def _map_tiles(self, viewport: Viewport, viewer: Hashable) -> Iterator[tuple[TileKey, MapTile, Window]]:
         step = _step(viewport)
         quick_step = self._live_map.lattice.step if self._live_map and step > 1 else 0
-        return self._map.tiles_for(viewer, viewport, step, quick_step)
+        return self.tiles.tiles_for(viewer, viewport, step, quick_step)
 
     def _paint_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
         for key, tile, clip in self._map_tiles(viewport, viewer):

@@ -158,7 +158,7 @@ class MapPanel(QWidget):
     def _follow_focus(self) -> None:
         state = self._state
         if state.question.focus is not None and state.question.picked is None and not self.is_painting:
-            self.view.go_to(state.question.focus)
+            self.view.follow(state.question.focus)
 
     def _go_to(self, pixel: int) -> None:
         self.show_pixel(pixel)

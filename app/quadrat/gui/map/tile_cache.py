@@ -38,6 +38,7 @@ class TileCache(QObject, Generic[Content]):
             _CACHED_SAMPLES, lambda _tile: self._side**2
         )
         self._wanted: dict[Hashable, list[TileKey]] = {}
+        self._quick_counts: dict[Hashable, int] = {}
         self._behind_since: dict[Hashable, float] = {}
         self._running: set[tuple[TileKey, object]] = set()
         self._failed = False
@@ -56,6 +57,11 @@ class TileCache(QObject, Generic[Content]):
 
     def is_complete(self, viewer: Hashable) -> bool:
         return viewer in self._wanted and all(key in self._tiles for key in self._wanted[viewer])
+
+    def is_covered(self, viewer: Hashable) -> bool:
+        """Whether the present source is on show all over that viewer, if only in its quick tiles."""
+        wanted = self._wanted.get(viewer, [])
+        return all(map(self._is_current, wanted[: self._quick_counts.get(viewer) or None]))
 
     def seconds_behind(self, viewer: Hashable) -> float:
         """For how long that viewer has been painted with stand-ins or old tiles."""
@@ -80,7 +86,7 @@ class TileCache(QObject, Generic[Content]):
             return
         keys = sorted(self._covering(viewport, step), key=lambda key: _distance(key.window, viewport.centre))
         quick = list(self._covering(viewport, quick_step)) if quick_step > step else []
-        self._wanted[viewer] = quick + keys
+        self._wanted[viewer], self._quick_counts[viewer] = quick + keys, len(quick)
         if all(map(self._is_current, keys)):
             self._behind_since.pop(viewer, None)
         else:

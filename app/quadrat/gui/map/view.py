@@ -16,8 +16,10 @@ from quadrat.tiles import Window
 _CLOSEST = 64
 _ZOOM_STEP = 2**0.5
 _PAN_STEP = 80
-_QUESTION_SCALE = 3
-"""Screen points a pixel, at least, when the view goes to a question."""
+_CLEAR_SCALE = 3
+"""Screen points a pixel, at which one pixel can be told from the next."""
+_LEGIBLE_SCALE = 0.45
+"""An image that fits the view at this scale is not zoomed into for its questions."""
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -43,7 +45,7 @@ class MapView(QWidget):
         self.viewport = Viewport.fitting(extent, self.size())
         self.tool = Tool()
         self._paint = paint
-        self._fitted = True
+        self._fitted, self._is_scale_chosen = True, False
         self._pressed_at: QPointF | None = None
         self._panning = False
         self._floating: dict[QWidget, Qt.Corner] = {}
@@ -73,13 +75,14 @@ class MapView(QWidget):
         self.update()
 
     def fit(self) -> None:
-        self._show(Viewport.fitting(self.viewport.extent, self.size()))
-        self._fitted = True
+        self._is_scale_chosen = True
+        self._show_whole()
 
     def zoom(self, steps: float, anchor: QPointF | None = None) -> None:
         self.zoom_to(self.viewport.scale * _ZOOM_STEP**steps, anchor)
 
     def zoom_to(self, scale: float, anchor: QPointF | None = None) -> None:
+        self._is_scale_chosen = True
         whole = Viewport.fitting(self.viewport.extent, self.size()).scale
         scale = min(max(scale, min(whole / 2, 1)), max(_CLOSEST, whole))
         self._show(self.viewport.zoomed(scale, QRectF(self.rect()).center() if anchor is None else anchor))
@@ -89,13 +92,26 @@ class MapView(QWidget):
 
     def go_to(self, pixel: int) -> None:
         """Moves no more than it takes to show the pixel clearly, so the analyst keeps their bearings."""
+        if not (self._fitted and self.viewport.scale >= _CLEAR_SCALE * 0.6):
+            self._bring_in(pixel, max(self.viewport.scale, _CLEAR_SCALE))
+
+    def follow(self, pixel: int) -> None:
+        """For a question, which the close-ups show anyway: a scale that the analyst chose is kept."""
+        if not (self._is_scale_chosen or self.viewport.scale >= _LEGIBLE_SCALE):
+            self.go_to(pixel)
+        elif self.viewport.visible != self.viewport.extent:
+            self._bring_in(pixel, self.viewport.scale)
+
+    def _bring_in(self, pixel: int, scale: float) -> None:
         viewport, position = self.viewport, self.viewport.centre_of(pixel)
-        if self._fitted and viewport.scale >= _QUESTION_SCALE * 0.6:
-            return
         margin = min(self.width(), self.height()) / 6
         comfortable = QRectF(self.rect()).adjusted(margin, margin, -margin, -margin)
-        if viewport.scale < _QUESTION_SCALE or not comfortable.contains(viewport.to_screen(position)):
-            self._show(replace(viewport, centre=position, scale=max(viewport.scale, _QUESTION_SCALE)))
+        if viewport.scale != scale or not comfortable.contains(viewport.to_screen(position)):
+            self._show(replace(viewport, centre=position, scale=scale))
+
+    def _show_whole(self) -> None:
+        self._show(Viewport.fitting(self.viewport.extent, self.size()))
+        self._fitted = True
 
     def _show(self, viewport: Viewport) -> None:
         extent, centre = viewport.extent, viewport.centre
@@ -116,7 +132,7 @@ class MapView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.place_floating()
         if self._fitted:
-            self.fit()
+            self._show_whole()
         else:
             self._show(self.viewport)
 

@@ -35,17 +35,13 @@ class Answering(QObject):
     def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
         super().__init__(state)
         self._state, self._map_panel, self.reading = state, map_panel, JobQueue(state)
-        self._is_revealed = False
+        self._guessing, self._is_revealed = JobQueue(state), False
         self._shown_guess: Guess | None = None
         self._is_valid: bool | None = None
         self._bind(actions)
         state.question.moved.connect(self._follow_focus)
-        for signal in (
-            state.changed,
-            state.learner.learning.changed,
-            map_panel.tool_changed,
-            map_panel.layers.changed,
-        ):
+        state.learner.map_changed.connect(self._ask_model)
+        for signal in (state.changed, state.learner.learning.changed, map_panel.tool_changed):
             signal.connect(self.changed)
 
     @property
@@ -86,13 +82,8 @@ class Answering(QObject):
 
     @property
     def _guess(self) -> Guess | None:
-        """Once shown it stays, or a map that arrived just before Enter would change the answer."""
-        state = self._state
-        found = None if state.question.focus is None else self._map_panel.class_at(state.question.focus)
-        if found and not (self._shown_guess and state.question.picked is None):
-            self._shown_guess = Guess(*found)
-        guess = None if state.step.is_blind else self._shown_guess
-        return guess if guess and state.session.class_of(guess.code) else None
+        guess = None if self._state.step.hides_map else self._shown_guess
+        return guess if guess and self._state.session.class_of(guess.code) else None
 
     @property
     def has_truth(self) -> bool:
@@ -179,6 +170,19 @@ class Answering(QObject):
             self.reading.replace(
                 "", lambda _progress: scene.read_pixels(np.array([pixel])), self._show_spectrum
             )
+        self._ask_model()
+        self.changed.emit()
+
+    def _ask_model(self) -> None:
+        """A question's guess stays once shown, or a map arriving before Enter would change the answer."""
+        question, live_map = self._state.question, self._state.learner.live_map
+        if (pixel := question.focus) is None or live_map is None or self._state.step.is_blind:
+            self._guessing.cancel()
+        elif question.picked is not None or self._guess is None:
+            self._guessing.replace("", lambda _progress: Guess(*live_map.at(pixel)), self._show_guess)
+
+    def _show_guess(self, guess: Guess) -> None:
+        self._shown_guess = guess
         self.changed.emit()
 
     def _show_spectrum(self, found: tuple[Array, Array, Array]) -> None:

@@ -39,6 +39,16 @@ class LiveMap(TiledMap):
         super().__init__(lattice.store, classes, cleanup, edits)
         self.lattice, self.model, self.decision = lattice, model, decision
 
+    def at(self, pixel: int) -> tuple[int, int]:
+        """A question lies on the lattice, so its tile need not be computed."""
+        (row, column), step = divmod(pixel, self._extent.width), self.lattice.step
+        [point], [done] = self.lattice.points_in(Window(row, column, 1, 1), step)
+        if self.cleanup.halo or row % step or column % step or point < 0 or not done:
+            return super().at(pixel)
+        found = decided(self.model, self.decision, *self.lattice.samples_at(point))
+        [code], [confidence] = edited(self.edits, np.array([pixel]), *found)
+        return int(code), int(confidence)
+
     def codes_at(self, pixels: Array, progress: Progress = no_progress) -> Array:
         if self.cleanup.halo:
             return super().codes_at(pixels, progress)

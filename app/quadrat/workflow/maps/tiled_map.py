@@ -58,6 +58,13 @@ class TiledMap(ABC):
     def sampled(self, window: Window, step: int) -> MapTile:
         return self._edited(self._unfinished(window, step), step)
 
+    def at(self, pixel: int) -> tuple[int, int]:
+        """One pixel's code and confidence."""
+        [(window, _, [place])] = self.store.by_tile(np.array([pixel]))
+        _, codes, confidence = self.tile(window)
+        assert confidence is not None
+        return int(codes.flat[place]), int(confidence.flat[place])
+
     def codes_at(self, pixels: Array, progress: Progress = no_progress) -> Array:
         codes, tiles = np.zeros(len(pixels), np.uint8), list(self.store.by_tile(pixels))
         for done, (window, members, places) in enumerate(tiles):
