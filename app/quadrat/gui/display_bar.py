@@ -1,81 +1,125 @@
-"""How the image is shown: the composite, its three bands, and the stretch."""
+"""The controls of the picture: the composite, index or layer, its bands and stretch, and the date."""
 
 import math
+from datetime import date
+from functools import partial
 
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.state.picture import Look, PictureModel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import CommandButton, choice, panel, row, section
+from quadrat.gui.theme import colours
+from quadrat.gui.widgets import (
+    SMALL,
+    TIGHT,
+    CommandButton,
+    action_button,
+    choice,
+    panel,
+    row,
+    section,
+    sized,
+    tooltip,
+)
 from quadrat.messages import tr
 from quadrat.progress import Progress
-from quadrat.project.documents import View
-from quadrat.render.composite import COMPONENTS, DEFAULT_CLIP, STRETCHES, Composite, presets
-from quadrat.scene.scene import Scene
+from quadrat.render.composite import STRETCHES
+from quadrat.render.ramped import Ramped
+from quadrat.scene.indices import title_of
+from quadrat.scene.scene import BandRole, Scene
+from quadrat.scene.series import clearest_date, imagery_bands, on_date
 
 _PIXELS_FOR_A_STRETCH = 4000
 
 
+def band_title(scene: Scene, position: int, *, dated: bool = True) -> str:
+    band, is_series = scene.bands[position], bool(scene.bands[position].channel)
+    if band.role is not BandRole.IMAGERY:
+        return band.name
+    own = band.channel if is_series else tr("Band {number}", number=position + 1)
+    own = tr("{wavelength:.0f} nm", wavelength=band.wavelength) if band.wavelength else own
+    return f"{band.date} {own}" if is_series and dated else own
+
+
 def band_options(scene: Scene) -> list[tuple[str, int]]:
-    return [
-        (
-            tr("{wavelength:.0f} nm", wavelength=wavelength)
-            if (wavelength := scene.bands[index].wavelength)
-            else tr("Band {number}", number=index + 1),
-            index,
-        )
-        for index in scene.used_bands
-    ]
+    return [(band_title(scene, position), position) for position in scene.used_bands]
+
+
+def date_title(scene: Scene, day: date) -> str:
+    share = scene.clear_shares[day]
+    return str(day) if share > 0.995 else tr("{date} ({share:.0%} clear)", date=day, share=share)
 
 
 class DisplayBar(QWidget):
-    """The composite, for the top bar. Its `details` go under the list of layers."""
+    """For the top bar. Its `details` go under the list of layers."""
 
     def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
         super().__init__()
         self._state, self._map_panel = state, map_panel
-        session = state.session
-        self._spectra = session.typical.values
-        self._presets = presets(session.scene)
-        stored = session.project.document(View)
-        self._bands = self._presets[0][1] if stored.bands is None else stored.bands
-        if not set(self._bands) <= set(session.scene.used_bands):
-            self._bands = self._presets[0][1]
-        self.preset = choice(tr("Composite"), [(title, None) for title, _ in self._presets])
-        self.preset.setPlaceholderText(tr("Custom"))
-        self.channels = [
-            choice(name, band_options(session.scene)) for name in (tr("Red"), tr("Green"), tr("Blue"))
+        self._picture = picture = state.picture
+        scene = state.session.scene
+        self._looks: list[Look] = [
+            *(bands for _, bands in picture.presets),
+            *picture.indices,
+            *picture.layers,
         ]
-        self.stretch = choice(tr("Stretch"), STRETCHES, DEFAULT_CLIP if stored.clip is None else stored.clip)
-        for channel in self.channels:
-            channel.setMaxVisibleItems(24)
-            channel.activated.connect(self._use_channels)
-        self.stretch.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        titles = [*(title for title, _ in picture.presets), *picture.indices, *picture.layers]
+        self.preset = _narrow(choice(tr("Composite"), [(title, None) for title in titles]), 16)
+        self.preset.setPlaceholderText(tr("Custom"))
+        for position, name in enumerate(picture.indices, len(picture.presets)):
+            self.preset.setItemData(position, tooltip(title_of(name)), Qt.ItemDataRole.ToolTipRole)
+        self._listed_date = clearest_date(scene)
+        bands = [(band_title(scene, at, dated=False), at) for at in imagery_bands(scene, self._listed_date)]
+        self.channels = [_narrow(choice(name, bands)) for name in (tr("Red"), tr("Green"), tr("Blue"))]
+        self.stretch = _narrow(choice(tr("Stretch"), STRETCHES, picture.clip))
         self.details = panel(
             section(
                 tr("Picture"), form(*self.channels, self.stretch), CommandButton(actions["stretch_to_view"])
             )
         )
-        self.setLayout(row(self.preset))
-        self.preset.activated.connect(self._use_preset)
-        self.stretch.activated.connect(self._stretch_to_scene)
-        actions.bind(stretch_to_view=self._stretch_to_view)
+        self.ramp = RampKey(picture)
+        self.date = choice(tr("Date"), [(date_title(scene, day), None) for day in picture.dates])
+        self.date.setMaxVisibleItems(24)
+        earlier, later = (action_button(actions[name], text=False) for name in ("earlier_date", "later_date"))
+        dating = panel(row(earlier, self.date, later, spacing=0))
+        self.setLayout(row(self.ramp, self.preset, dating))
+        dating.setVisible(bool(picture.dates))
+        self._bind(actions)
         self._show()
 
+    def _bind(self, actions: Actions) -> None:
+        picture = self._picture
+        self.preset.activated.connect(self._use_preset)
+        for channel in self.channels:
+            channel.activated.connect(self._use_channels)
+        self.stretch.activated.connect(self._stretch_to_scene)
+        self.date.activated.connect(self._use_date)
+        picture.restyled.connect(self._show)
+        picture.date_changed.connect(self._show)
+        actions.bind(stretch_to_view=self._stretch_to_view)
+        actions.bind(
+            lambda: picture.dates,
+            earlier_date=partial(picture.step_date, -1),
+            later_date=partial(picture.step_date, 1),
+        )
+
     def _use_preset(self, position: int) -> None:
-        self._bands = self._presets[position][1]
-        self._keep()
+        self._keep(self._looks[position])
 
     def _use_channels(self) -> None:
-        self._bands = tuple(channel.currentData() for channel in self.channels)
-        self._keep()
+        self._keep(tuple(channel.currentData() for channel in self.channels))
+
+    def _use_date(self, position: int) -> None:
+        self._picture.choose_date(self._picture.dates[position])
 
     def _stretch_to_scene(self) -> None:
-        self._spectra = self._state.session.typical.values
-        self._keep()
+        self._keep(self._picture.look, self._state.session.typical.values)
 
     def _stretch_to_view(self) -> None:
         scene, visible = self._state.session.scene, self._map_panel.view.viewport.visible
@@ -86,23 +130,63 @@ class DisplayBar(QWidget):
 
         def use(spectra: Array) -> None:
             if len(spectra):
-                self._spectra = spectra
-                self._show()
+                self._keep(self._picture.look, spectra)
 
         if visible.size:
             self._state.drawing.add(tr("Stretching"), read, use)
 
-    def _keep(self) -> None:
-        self._show()
-        self._state.remember_view(bands=self._bands, clip=self.stretch.currentData())
+    def _keep(self, look: Look, spectra: Array | None = None) -> None:
+        clip = self.stretch.currentData()
+        self._picture.restyle(look, clip, spectra)
+        bands, quantity = (None, look) if isinstance(look, str) else (look, None)
+        self._state.remember_view(bands=bands, quantity=quantity, clip=clip)
 
     def _show(self) -> None:
-        known = [bands for _, bands in self._presets]
-        self.preset.setCurrentIndex(known.index(self._bands) if self._bands in known else -1)
+        picture, look = self._picture, self._picture.look
+        bands = () if isinstance(look, str) else tuple(on_date(picture.scene, look, self._listed_date))
+        look = bands or look
+        self.preset.setCurrentIndex(self._looks.index(look) if look in self._looks else -1)
         for position, channel in enumerate(self.channels):
-            channel.setEnabled(self._bands != COMPONENTS)
-            channel.setCurrentIndex(channel.findData(self._bands[position]) if self._bands else -1)
-        composite = Composite.fit(
-            self._state.session.scene, self._spectra, self._bands, self.stretch.currentData()
-        )
-        self._map_panel.imagery.set_composite(composite)
+            channel.setEnabled(bool(bands))
+            channel.setCurrentIndex(max(channel.findData(bands[position]), 0) if bands else -1)
+        if picture.date:
+            self.date.setCurrentIndex(picture.dates.index(picture.date))
+        self.ramp.setVisible(isinstance(look, str))
+        self.ramp.update()
+        self._map_panel.imagery.set_picture(picture.on(picture.date))
+
+
+class RampKey(QWidget):
+    """What the colours of an index or a layer stand for."""
+
+    def __init__(self, picture: PictureModel) -> None:
+        super().__init__()
+        self._picture = picture
+        self.setFont(sized(self.font(), SMALL))
+        self.setFixedSize(110, self.fontMetrics().height() + 2 * TIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not isinstance(shown := self._picture.on(self._picture.date), Ramped):
+            return
+        ramp = QLinearGradient(0, 0, self.width(), 0)
+        for position, colour in enumerate(shown.ramp):
+            ramp.setColorAt(position / (len(shown.ramp) - 1), QColor(colour))
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours().outline))
+            painter.setBrush(ramp)
+            painter.drawRect(QRectF(0, 0, self.width() - 1, 2 * TIGHT - 1))
+            painter.setPen(QColor(colours().muted))
+            sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+            for side, value in zip(sides, (shown.low, shown.high), strict=True):
+                painter.drawText(
+                    self.rect(), side | Qt.AlignmentFlag.AlignBottom, f"{float(f'{value:.3g}'):g}"
+                )
+
+
+def _narrow(box: QComboBox, letters: int = 0) -> QComboBox:
+    """A file's name among its options must not widen the window."""
+    box.setMaxVisibleItems(24)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 6 * TIGHT)
+    box.setMinimumContentsLength(letters)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box

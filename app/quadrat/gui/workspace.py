@@ -19,6 +19,7 @@ from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.panels.accuracy import AccuracyPanel
 from quadrat.gui.panels.answering import AnswerButtons, Answering
 from quadrat.gui.panels.class_list import ClassList
+from quadrat.gui.panels.date_strip import DateStrip
 from quadrat.gui.panels.layer_list import LayerList
 from quadrat.gui.panels.question import QuestionPanel
 from quadrat.gui.preferences import remember, remembered
@@ -168,6 +169,7 @@ class Workspace(QWidget):
             self.tool_bar,
             self.banner,
             row(self._layers_panel, self._beside_map, spacing=0),
+            *([DateStrip(self.state)] if len(self.state.picture.dates) > 2 else []),
             self.strip,
             spacing=0,
         )

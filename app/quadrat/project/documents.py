@@ -88,6 +88,9 @@ class Overlays:
 class View:
     step: str = "label"
     bands: tuple[int, ...] | None = None
+    quantity: str | None = None
+    """An index or an extra layer's band, shown in place of the composite."""
+    date: str | None = None
     clip: float | None = None
     backdrop: str | None = None
     notes_seen: str = ""

@@ -1,7 +1,8 @@
 """Turning bands into a picture: which go to red, green and blue, and how they are stretched."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from quadrat.arrays import Array
 from quadrat.features.statistics import display_range, principal_axes
 from quadrat.messages import Message
 from quadrat.scene.scene import Scene
+from quadrat.scene.series import clearest_date, on_date, spectrum_bands
 from quadrat.tiles import Window
 
 COMPONENTS: tuple[int, ...] = ()
@@ -32,8 +34,8 @@ _BRIGHTENED = (255 * np.linspace(0, 1, 256) ** 0.75).round().astype(np.uint8)
 
 
 def presets(scene: Scene) -> list[tuple[Message, tuple[int, ...]]]:
-    """The composites that this image's bands allow, the most natural first."""
-    used = scene.used_bands
+    """The composites that this image's bands allow, the most natural first; in a series, on one date."""
+    used = spectrum_bands(scene, clearest_date(scene))
     wavelengths = np.array([scene.bands[index].wavelength or np.inf for index in used])
     found: list[tuple[Message, tuple[int, ...]]] = []
     for title, targets in _BY_WAVELENGTH:
@@ -60,23 +62,35 @@ class Composite:
     black: Array
 
     @staticmethod
-    def fit(scene: Scene, spectra: Array, bands: tuple[int, ...], clip: float = DEFAULT_CLIP) -> "Composite":
-        """`spectra` are valid pixels in the used bands; `clip` is the percentage cut at each end."""
-        used = scene.used_bands
+    def fit(
+        scene: Scene,
+        spectra: Array,
+        bands: tuple[int, ...],
+        clip: float = DEFAULT_CLIP,
+        dates: Sequence[date] = (),
+    ) -> "Composite":
+        """`spectra` are valid pixels in the used bands; `clip` is the percentage cut at each end.
+
+        The stretch is that of `dates` together, by default of the bands' own.
+        """
+        columns = {band: at for at, band in enumerate(scene.used_bands)}
+        # A band with gaps is read too, so that no pixel is shown that cannot be labelled.
+        read = sorted({*bands, *(band for band, _ in scene.costly_bands[:_MOST_FOR_GAPS])})
         if bands == COMPONENTS:
-            read, mixing = used, principal_axes(spectra)
-        else:
-            # A band with gaps is read too, so that no pixel is shown that cannot be labelled.
-            read = sorted({*bands, *(band for band, _ in scene.costly_bands[:_MOST_FOR_GAPS])})
-            spectra = spectra[:, [used.index(band) for band in read]]
-            mixing = np.equal.outer(bands, read).astype(float)
+            read = spectrum_bands(scene, clearest_date(scene))
+        alike = [own for day in dates if set(own := on_date(scene, read, day)) <= set(columns)]
+        spectra = np.concatenate([spectra[:, [columns[band] for band in own]] for own in alike or [read]])
+        mixing = principal_axes(spectra) if bands == COMPONENTS else np.equal.outer(bands, read).astype(float)
         low, high = display_range(spectra @ mixing.T, clip)
         gain = 255 / np.where(high > low, high - low, 1)
         return Composite(scene, read, (mixing * gain[:, None]).astype(np.float32), low * gain)
 
+    def on(self, day: date | None) -> "Composite":
+        return replace(self, bands=on_date(self.scene, self.bands, day))
+
     def rgba(self, window: Window, step: int = 1) -> Array:
-        """Transparent where a pixel is not valid."""
-        values, valid = self.scene.read(window, step, self.bands)
+        """Transparent where a pixel is not valid, or in a series was not seen on this date."""
+        values, valid = self.scene.read_observed(window, step, self.bands)
         picture = np.zeros((*valid.shape, 4), np.uint8)
         levels = (values[:, valid].T @ self.mixing.T - self.black).clip(0, 255)
         picture[valid, :3] = _BRIGHTENED[levels.astype(np.uint8)]

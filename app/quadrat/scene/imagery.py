@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from quadrat.scene.arrangement import Arrangement
 from quadrat.scene.gap_filling import fill_along_time
 from quadrat.scene.layer import Layer
 from quadrat.scene.mask_layers import Place, without
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.scene import DatedFiles, SceneSpec
 
 
 class Reading(NamedTuple):
@@ -34,6 +35,10 @@ class Imagery:
             self.layers.append(Layer(own, files, arrangement.grid, day, len(arrangement.images)))
             self._starts.append(self._starts[-1] + count)
         self.is_series = len(self.layers) > 1
+        self.images = tuple(
+            DatedFiles(day, tuple(dict.fromkeys(path for file in files for path in file.files)), range(*ends))
+            for (day, files), ends in zip(arrangement.images, pairwise(self._starts), strict=True)
+        )
         self.stack = Stack([layer.stack for layer in self.layers]) if self.is_series else self.layers[0].stack
         self.bands = tuple(
             replace(band, name=f"{layer.date} {band.name}", channel=band.name, date=layer.date)
@@ -47,6 +52,18 @@ class Imagery:
         for at, band in enumerate(self.bands):
             if band.left_out is None:
                 self._channels[band.channel].append(at)
+
+    @property
+    def fill_values(self) -> tuple[float, ...]:
+        choices = [layer.choice for layer in self.layers]
+        declared = {
+            value
+            for choice in choices
+            for band, nodata in zip(choice.bands, choice.nodata, strict=True)
+            for value in nodata.values
+            if band.left_out is None
+        }
+        return tuple(sorted(declared | {choice.fill.value for choice in choices if choice.fill}))
 
     @property
     def notes(self) -> list[Message]:

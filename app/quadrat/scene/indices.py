@@ -14,12 +14,13 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.io.rasters.units import Units
 from quadrat.messages import QuadratError
-from quadrat.scene.scene import Band, BandRole
+from quadrat.scene.scene import Band, BandRole, Scene
 
 COMMON = ("NDVI", "EVI", "NDWI", "MNDWI", "NDMI", "NBR", "NDBI", "NDSI", "NDREI", "SAVI", "ExG")
 # The catalogue's ranges are wide. Where a cube has many bands in one, the customary centre decides.
 _CENTRES = {"B": 480, "G": 560, "R": 660, "N": 840, "S1": 1610, "S2": 2200}
 _POLARISATIONS = ("VV", "VH", "HH", "HV")
+_SAMPLED_FOR_SCALE = 1000
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,16 @@ class SpectralIndex:
         return np.nan_to_num(np.asarray(result, np.float32), posinf=0, neginf=0)
 
 
+def indices_in(scene: Scene, name: str) -> list[SpectralIndex]:
+    """To look at or to plot, whether or not the scene learns from it."""
+    count = sum(scene.bands[at].role is BandRole.IMAGERY for at in scene.used_bands)
+    return indices_of(name, scene.bands, brightest_of(scene.typical.values[:_SAMPLED_FOR_SCALE, :count]))
+
+
+def formula_of(name: str) -> str:
+    return str(_indices()[name]["formula"])
+
+
 def brightest_of(spectra: Array) -> float:
     """The level from which the scale of undeclared reflectance is told."""
     return float(np.percentile(spectra, 98)) if spectra.size else 1.0
@@ -63,7 +74,7 @@ def title_of(name: str) -> str:
 
 def possible_indices(bands: Sequence[Band]) -> list[str]:
     """The catalogue's indices that these bands allow on some date, the common ones first."""
-    symbols = [set(_symbols(bands, day)) | set(_constants()) for day in _dates(bands)]
+    symbols = {frozenset([*_symbols(bands, day), *_constants()]) for day in _dates(bands)}
     names = dict.fromkeys([*COMMON, *_indices()])
     return [name for name in names if any(set(_indices()[name]["bands"]) <= own for own in symbols)]
 

@@ -47,6 +47,7 @@ class RasterScene(Scene):
         """Every band of the imagery as its file holds it."""
         self.stored_by_rows = self.stored.chunk is not None and self.stored.chunk[1] >= self.grid.width
         self.bands, self.costly_bands = imagery.bands, imagery.layers[0].choice.costly
+        self.images, self.fill_values = imagery.images, imagery.fill_values
         self._used = self.used_bands
         if not self._used:
             raise QuadratError(
@@ -140,19 +141,21 @@ class RasterScene(Scene):
         return " ".join(sorted(digests) + [fingerprint_of(extra.file.source) for extra in self.extras])
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
+        return self._read_window(window, step, self._used if bands is None else list(bands))
+
+    def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
+        return self._read_window(window, step, list(bands), as_observed=True)
+
+    def _read_window(self, window: Window, step: int, bands: list[int], as_observed: bool = False) -> Block:
         if window.clipped(self.grid.window) != window:
             raise ValueError(f"{window} is not inside the image")
-        bands = self._used if bands is None else list(bands)
         shape = len(bands), -(-window.height // step), -(-window.width // step)
         if not window.clipped(self.extent).size:
             is_as_stored = not self.spec.conversions and max(bands) < self.stored.shape[0]
             return Block(
                 np.zeros(shape, self.stored.dtype if is_as_stored else np.float32), np.zeros(shape[1:], bool)
             )
-        return self._read(WindowPlace(window, step), bands)
-
-    def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
-        return self._read(WindowPlace(window, step), list(bands), as_observed=True)
+        return self._read(WindowPlace(window, step), bands, as_observed)
 
     def clear_dates(self, pixels: Array) -> Mask:
         place = PixelPlace(*divmod(np.asarray(pixels, np.int64), self.grid.width))

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 
 _THERMAL_NANOMETRES = 3000
+_TYPICAL_NUMBERS, _MOST_TYPICAL = 600_000, 20_000
+_SAMPLED_FOR_CLOUD = 2000
 
 
 class Combine(StrEnum):
@@ -145,6 +148,14 @@ class Spectra(NamedTuple):
     valid: Mask
 
 
+class DatedFiles(NamedTuple):
+    """One image of a scene."""
+
+    date: datetime.date | None
+    files: tuple[Path, ...]
+    bands: range
+
+
 class AreaCounts(NamedTuple):
     """Each pixel counts once: as outside the area, else as nodata, else as masked, else as valid."""
 
@@ -172,6 +183,10 @@ class Scene(ABC):
     """Windows as wide as the image are read several times quicker than square ones."""
     costly_bands: tuple[tuple[int, float], ...] = ()
     """Used bands that lack data where the others have it, with the share of that area that each costs."""
+    images: tuple[DatedFiles, ...] = ()
+    """One, or one for each date."""
+    fill_values: tuple[float, ...] = ()
+    """The stored values that are taken for no data, whether declared, stated or found."""
 
     @property
     def name(self) -> object:
@@ -186,6 +201,19 @@ class Scene(ABC):
     def dates(self) -> list[datetime.date]:
         """Of the bands in use, rising. With more than one, the scene is a series."""
         return sorted({band.date for band in self.bands if band.date and band.left_out is None})
+
+    @cached_property
+    def typical(self) -> Spectra:
+        """A sample to stretch pictures by and to compare labels with."""
+        return self.sample(min(_TYPICAL_NUMBERS // len(self.used_bands), _MOST_TYPICAL))
+
+    @cached_property
+    def clear_shares(self) -> dict[datetime.date, float]:
+        """For each date, about what share of the valid pixels was seen on it."""
+        pixels = self.typical.pixels[:_SAMPLED_FOR_CLOUD]
+        if len(self.dates) < 2 or not len(pixels):
+            return dict.fromkeys(self.dates, 1.0)
+        return dict(zip(self.dates, self.clear_dates(pixels).mean(axis=1).tolist(), strict=True))
 
     @property
     @abstractmethod

@@ -147,7 +147,7 @@ class OpenFlow:
             try:
                 scene = open_scene(spec)
                 # These read the image, which must not happen on the window's thread.
-                fingerprints(scene), ground_signature(scene)
+                fingerprints(scene), ground_signature(scene), scene.typical, scene.clear_shares
                 return scene
             except QuadratError as error:
                 if not error.choices:

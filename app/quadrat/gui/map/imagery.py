@@ -12,9 +12,9 @@ from quadrat.arrays import Array
 from quadrat.gui.map.layers import Layer, Layers, ViewLayer, draw_tile
 from quadrat.gui.map.tile_cache import TileKey
 from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.state.picture import Picture
 from quadrat.gui.theme import colours
 from quadrat.messages import tr
-from quadrat.render.composite import Composite
 from quadrat.scene.backdrop import Backdrop
 
 _FINEST_REFERENCE_STEP = 1 / 128
@@ -38,13 +38,13 @@ class Imagery:
             )
         )
 
-    def set_composite(self, composite: Composite) -> None:
-        self._image.set_source(lambda key: _picture(composite.rgba(key.window, int(key.step))))
+    def set_picture(self, picture: Picture) -> None:
+        self._image.set_source(lambda key: as_image(picture.rgba(key.window, int(key.step))))
 
     def set_reference(self, reference: Backdrop) -> None:
         def make(key: TileKey) -> QImage:
             height, width = (math.ceil(side / key.step) for side in key.window[2:])
-            return _picture(reference.read(key.window, height, width))
+            return as_image(reference.read(key.window, height, width))
 
         self._reference.set_source(make)
         name, meaning = tr("Sharper image"), tr("A second image, only to look at")
@@ -60,7 +60,7 @@ class Imagery:
         for key, picture, clip in self._image.tiles_for(viewer, viewport, max(_natural_step(viewport), 1)):
             if picture.hasAlphaChannel():
                 place = viewport.rectangle(clip.clipped(viewport.visible))
-                painter.fillRect(place, _hatching(colours().canvas, colours().disabled))
+                painter.fillRect(place, hatching())
             draw_tile(painter, viewport, key, picture, clip)
         if veil.alpha():
             painter.fillRect(viewport.rectangle(viewport.visible), veil)
@@ -73,6 +73,10 @@ class Imagery:
 
 def _natural_step(viewport: Viewport) -> float:
     return float(2.0 ** round(math.log2(1 / viewport.scale)))
+
+
+def hatching() -> QBrush:
+    return _hatching(colours().canvas, colours().disabled)
 
 
 @cache
@@ -89,7 +93,7 @@ def _hatching(ground: str, ink: str) -> QBrush:
     return QBrush(tile)
 
 
-def _picture(rgba: Array) -> QImage:
+def as_image(rgba: Array) -> QImage:
     rgba = np.ascontiguousarray(rgba)
     height, width, _ = rgba.shape
     picture = QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)

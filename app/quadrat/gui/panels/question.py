@@ -8,7 +8,8 @@ from quadrat.gui.actions import Actions
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.panels.answering import Answering
 from quadrat.gui.panels.close_up import CloseUpPair
-from quadrat.gui.panels.spectrum import SpectrumPlot
+from quadrat.gui.panels.date_strip import DateCloseUps
+from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import TIGHT, TITLE, action_button, column, heading, label, row, yielding
@@ -55,9 +56,9 @@ class QuestionPanel(QWidget):
         self.title.setFixedHeight(self._back.sizeHint().height())
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + TIGHT)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.close_up = CloseUpPair(layers, scene)
+        self.close_up = DateCloseUps(state) if len(scene.dates) == 2 else CloseUpPair(layers, scene)
         self.close_up.setMinimumHeight(110)
-        self.spectrum = SpectrumPlot(scene)
+        self.spectrum = pixel_plot(state.picture)
         self.spectrum.setMinimumHeight(80)
         self.spectrum.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         top = row(self.title, self._back)
@@ -75,7 +76,8 @@ class QuestionPanel(QWidget):
         state.changed.connect(self._show_means)
 
     def _follow_focus(self) -> None:
-        self.close_up.show_pixel(self._state.question.focus)
+        if isinstance(self.close_up, CloseUpPair):
+            self.close_up.show_pixel(self._state.question.focus)
 
     def _show_words(self) -> None:
         title, hint = self._answering.words

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from quadrat.arrays import Array
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.learner import LearnerModel
+from quadrat.gui.state.picture import PictureModel
 from quadrat.gui.state.question import QuestionModel
 from quadrat.gui.state.step import StepModel, WorkStep
 from quadrat.labels import ALONE, Role
@@ -33,6 +34,7 @@ class ProjectState(QObject):
         self.session, self.step, self.question = session, StepModel(session), QuestionModel(self)
         self.learner = LearnerModel(self, session, self.step)
         self.rounds = self.learner.rounds
+        self.picture = PictureModel(self, session, self.question)
         self.drawing, self.tasks = JobQueue(self), JobQueue(self)
         """In these two, no job gives way to a later one."""
         self.learner.trained.connect(self._refresh)

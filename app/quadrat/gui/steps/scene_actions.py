@@ -14,7 +14,7 @@ SECTIONS = (
             "folder-open-outline",
             short_text=Message("Open"),
         ),
-        Action("open_folder", Message("Open a product folder…")),
+        Action("open_folder", Message("Open a folder…"), ("Ctrl+Shift+O",)),
         Action("another_image", Message("Continue on another image…")),
     ),
     Section(
@@ -27,6 +27,12 @@ SECTIONS = (
             icon="selection-drag",
             short_text=Message("Area of interest"),
         ),
+    ),
+    Section(
+        Menu.VIEW,
+        25,
+        Action("earlier_date", Message("Earlier date"), (",", "["), "chevron-left", repeats=True),
+        Action("later_date", Message("Later date"), (".", "]"), "chevron-right", repeats=True),
     ),
     Section(
         Menu.VIEW,

@@ -14,7 +14,7 @@ from quadrat.gui.dialogs.dialog import choose_files
 from quadrat.gui.map.map_panel import MapTool
 from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import PolygonTool
-from quadrat.gui.panels.spectrum import SpectrumPlot
+from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
@@ -34,7 +34,7 @@ class SceneStep(StepScreen):
         super().__init__(parts)
         scene = self.session.scene
         self._reference: Backdrop | None = None
-        self.spectrum = SpectrumPlot(scene)
+        self.spectrum = pixel_plot(self.state.picture)
         self.spectrum.setFixedHeight(150)
         self._about_spectrum = note(tr("Click any pixel to see its spectrum."))
         notes = [section(tr("Worth knowing"), *(note(each) for each in scene.notes))] if scene.notes else []
@@ -71,6 +71,8 @@ class SceneStep(StepScreen):
             self._open_reference(Path(stored))
 
     def stop(self) -> None:
+        if day := self.state.picture.chosen_date:
+            self.state.remember_view(date=str(day))
         if self._reference:
             self._reference.close()
 

@@ -25,9 +25,6 @@ from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.session.source_labels import SourceLabels
 
-_SAMPLED_NUMBERS = 600_000
-_MOST_SAMPLED = 20_000
-
 
 class Session:
     """Each change is on disk when its method returns. One thread at a time may use a session."""
@@ -35,7 +32,7 @@ class Session:
     def __init__(self, project: Project, scene: Scene) -> None:
         self.project, self.scene = project, scene
         self.scene_id = project.current_scene
-        self.typical = scene.sample(min(_SAMPLED_NUMBERS // len(scene.used_bands), _MOST_SAMPLED))
+        self.typical = scene.typical
         self.stored_spectra = project.stored_spectra()
         sources = self.source_labels(Role.TRAINING)
         renew_signatures(project, scene, [self.labels(), *(entry.labels for entry in sources)])

@@ -1,0 +1,163 @@
+"""A close-up of the pixel in question on each date: a strip under the map, or before and after."""
+
+import math
+from datetime import date
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from quadrat.gui.display_bar import date_title
+from quadrat.gui.jobs import JobQueue
+from quadrat.gui.map import marks
+from quadrat.gui.map.imagery import as_image, hatching
+from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.panels.close_up import Spans
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.theme import colours
+from quadrat.gui.widgets import SMALL, TIGHT, sized, tooltip
+from quadrat.messages import tr
+from quadrat.progress import Progress
+from quadrat.tiles import Window
+
+_STRIP_SIDE = 84
+_NARROWEST = 40
+_WIDEST_SHAPE = 1.6
+_MOST_SPAN = 160
+
+
+class DateCloseUps(QWidget):
+    """Side by side. A click shows that date on the map, and the wheel zooms."""
+
+    def __init__(self, state: ProjectState) -> None:
+        super().__init__()
+        self._state, self._picture, self._reading = state, state.picture, JobQueue(state)
+        self._span = Spans.suiting(state.session.scene).between
+        self.setAccessibleName(tr("A close-up for each date"))
+        self.setFont(sized(self.font(), SMALL))
+        self.images: dict[date, QImage] = {}
+        self._window, self._pixel = Window(0, 0, 0, 0), 0
+        state.question.moved.connect(self._read)
+        state.picture.restyled.connect(self._read)
+        state.picture.date_changed.connect(self.update)
+
+    @property
+    def cells(self) -> dict[date, QRect]:
+        """Each picture's place. Of more dates than fit, those around the one on show."""
+        dates, shown = self._picture.dates, self._picture.date
+        count = min(len(dates), max((self.width() + TIGHT) // (_NARROWEST + TIGHT), 2))
+        first = min(max((dates.index(shown) if shown else 0) - count // 2, 0), len(dates) - count)
+        top = self.contentsMargins().top()
+        height = self.height() - top - self.fontMetrics().height() - 2
+        pitch = min((self.width() + TIGHT) / count, height * _WIDEST_SHAPE + TIGHT)
+        left = (self.width() + TIGHT - pitch * count) / 2
+        return {
+            day: QRect(round(left + at * pitch), top, int(pitch) - TIGHT, height)
+            for at, day in enumerate(dates[first : first + count])
+        }
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._read()
+        if isinstance(event, QHelpEvent) and (day := self._date_at(event.pos().x())):
+            QToolTip.showText(event.globalPos(), tooltip(date_title(self._picture.scene, day)), self)
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if day := self._date_at(event.position().x()):
+            self._picture.choose_date(day)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._span = min(max(self._span / 1.25 ** (event.angleDelta().y() / 120), 5), _MOST_SPAN)
+        self._read()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        cells, year = self.cells, None
+        with QPainter(self) as painter:
+            for day, cell in cells.items():
+                is_shown = day == self._picture.date
+                self._paint_close_up(painter, day, cell)
+                if is_shown:
+                    painter.setPen(QPen(QColor(colours().accent), 3, j=Qt.PenJoinStyle.MiterJoin))
+                    painter.drawRect(QRectF(cell).adjusted(1.5, 1.5, -1.5, -1.5))
+                painter.setPen(QColor(colours().accent if is_shown else colours().muted))
+                painter.setFont(sized(self.font(), 1, bold=is_shown))
+                under = QRect(
+                    cell.left() - 2, cell.bottom() + 2, cell.width() + 4, self.fontMetrics().height()
+                )
+                fitting = (
+                    text
+                    for text in self._captions(day, day.year != year)
+                    if painter.fontMetrics().horizontalAdvance(text) <= under.width()
+                )
+                painter.drawText(under, Qt.AlignmentFlag.AlignCenter, next(fitting, f"{day.month}-{day.day}"))
+                year = day.year
+
+    def _captions(self, day: date, starts_year: bool) -> list[str]:
+        """The fullest first."""
+        dates = self._picture.dates
+        if len(dates) == 2:
+            return [
+                tr("Before, {date}", date=day) if day == dates[0] else tr("After, {date}", date=day),
+                str(day),
+            ]
+        # Dates that are years apart are told by their years.
+        is_yearly = starts_year and len({each.year for each in dates}) > 2
+        return [str(day), f"{day:%Y}" if is_yearly else f"{day:%m-%d}"]
+
+    def _paint_close_up(self, painter: QPainter, day: date, cell: QRect) -> None:
+        painter.fillRect(cell, QColor(colours().canvas))
+        if day not in self.images:
+            return
+        extent = self._picture.scene.grid.window
+        row, column = divmod(self._pixel, extent.width)
+        viewport = Viewport(extent, cell.size(), QPointF(column + 0.5, row + 0.5), cell.height() / self._span)
+        painter.save()
+        painter.setClipRect(cell)
+        painter.translate(cell.topLeft())
+        painter.fillRect(viewport.rectangle(self._window), hatching())
+        painter.drawImage(viewport.rectangle(self._window), self.images[day])
+        if self._state.question.focus is not None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            marks.paint_pixel_outline(painter, viewport, self._pixel)
+        painter.restore()
+
+    def _date_at(self, x: float) -> date | None:
+        return next(
+            (day for day, cell in self.cells.items() if cell.left() <= x <= cell.right() + TIGHT), None
+        )
+
+    def _read(self) -> None:
+        if not self.isVisible():
+            return
+        scene, pixel = self._picture.scene, self._state.question.focus
+        if pixel is None:
+            pixel = self._pixel or int(next(iter(scene.typical.pixels), 0))
+        reach = math.ceil(self._span * _WIDEST_SHAPE / 2)
+        window = Window(*divmod(pixel, scene.grid.width), 1, 1).grown(reach).clipped(scene.grid.window)
+        pictures = {day: self._picture.on(day) for day in self._picture.dates}
+        if pixel != self._pixel:
+            # The last pixel's pictures must not pass for this one's.
+            self.images = {}
+        self.update()
+
+        def read(progress: Progress) -> dict[date, QImage]:
+            images = {}
+            for day, picture in pictures.items():
+                progress(0)
+                images[day] = as_image(picture.rgba(window))
+            return images
+
+        def show(images: dict[date, QImage]) -> None:
+            self.images, self._window, self._pixel = images, window, pixel
+            self.update()
+
+        self._reading.replace("", read, show)
+
+
+class DateStrip(DateCloseUps):
+    def __init__(self, state: ProjectState) -> None:
+        super().__init__(state)
+        self.setContentsMargins(0, TIGHT, 0, 0)
+        self.setFixedHeight(_STRIP_SIDE + self.fontMetrics().height())

@@ -1,0 +1,100 @@
+"""A curve of the pixel in question over those of the classes, whatever the axes are."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtGui import QColor
+
+from quadrat.arrays import Array, Mask
+from quadrat.gui.panels.plot import Plot
+from quadrat.gui.theme import figure_theme
+from quadrat.gui.widgets import tooltip
+from quadrat.legend import MapClass
+from quadrat.messages import tr
+
+_MOST_MEANS = 16
+"""Of more classes, only so many are drawn: those most like the pixel."""
+
+
+class PixelCurvePlot(Plot):
+    def __init__(self, name: str) -> None:
+        self._own = pyqtgraph.PlotCurveItem(antialias=True)
+        self.dots = pyqtgraph.ScatterPlotItem(size=5, pen=None)
+        super().__init__(name)
+        self.setToolTip(
+            tooltip(tr("Turn the wheel to zoom, drag to move, and double-click to see all of it."))
+        )
+        self.canvas.setMouseEnabled(True, False)
+        self.canvas.setAutoVisible(y=True)
+        self.canvas.scene().sigMouseClicked.connect(self._follow_click)
+        self._spectrum: Array | None = None
+        self._means: dict[MapClass, Array] = {}
+        self._stressed: int | None = None
+        self._curves = [pyqtgraph.PlotCurveItem(antialias=True) for _ in range(_MOST_MEANS)]
+        for item in (*self._curves, self._own, self.dots):
+            self.canvas.addItem(item)
+        for item in (self._own, self.dots):
+            item.setZValue(2)
+
+    def set_curve(
+        self, x: Array, measure: Callable[[Array], Array], joined: Mask | None = None, dotted: bool = True
+    ) -> None:
+        """`measure` turns the values of the used bands into one for each `x`, which rise."""
+        self._x, self._measure, self._is_dotted = x, measure, dotted
+        self._joined = "all" if joined is None else joined
+        slack = 0.03 * np.ptp(x) or 1
+        self._whole = x[0] - slack, x[-1] + slack
+        self.canvas.setLimits(xMin=self._whole[0], xMax=self._whole[1], minXRange=slack)
+        self.show_whole()
+        self.show_pixel(self._spectrum if self._own.isVisible() else None)
+        self._draw_means()
+
+    def apply_theme(self) -> None:
+        super().apply_theme()
+        self._own.setPen(figure_theme().text, width=2)
+        self.dots.setBrush(figure_theme().text)
+
+    def show_whole(self) -> None:
+        self.canvas.setXRange(*self._whole, padding=0)
+
+    def show_pixel(self, spectrum: Array | None) -> None:
+        self._own.setVisible(spectrum is not None)
+        self.dots.setVisible(spectrum is not None and self._is_dotted)
+        if spectrum is not None:
+            self._spectrum, y = spectrum, self._measure(spectrum)
+            self._own.setData(self._x, y, connect=self._joined)
+            self.dots.setData(*((self._x, y) if self._is_dotted else ((), ())))
+            if len(self._means) > _MOST_MEANS:
+                self._draw_means()
+
+    def show_means(self, means: dict[MapClass, Array]) -> None:
+        self._means = means
+        self._draw_means()
+
+    def stress(self, code: int | None) -> None:
+        """One class's mean stands out from the rest."""
+        if code != self._stressed:
+            self._stressed = code
+            self._draw_means()
+
+    def _draw_means(self) -> None:
+        means = {entry: self._measure(mean) for entry, mean in self._means.items()}
+        drawn = list(means)
+        if len(drawn) > _MOST_MEANS and self._spectrum is not None:
+            own = self._measure(self._spectrum)
+            drawn.sort(key=lambda entry: (entry.code != self._stressed, np.abs(means[entry] - own).sum()))
+        any_stressed = any(entry.code == self._stressed for entry in drawn)
+        for position, curve in enumerate(self._curves):
+            curve.setVisible(position < len(drawn))
+        for curve, entry in zip(self._curves, drawn, strict=False):
+            colour, is_stressed = QColor(entry.colour), entry.code == self._stressed
+            colour.setAlpha(255 if is_stressed else 50 if any_stressed else 200)
+            pen = pyqtgraph.mkPen(colour, width=2 if is_stressed else 1)
+            curve.setData(self._x, means[entry], connect=self._joined, pen=pen)
+            curve.setZValue(is_stressed)
+
+    def _follow_click(self, event: Any) -> None:
+        if event.double():
+            self.show_whole()
