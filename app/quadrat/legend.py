@@ -73,7 +73,7 @@ def hex_colour(rgb: Iterable[int]) -> str:
 
 def name_key(name: str) -> str:
     """Two names with the same key mean the same class."""
-    return unicodedata.normalize("NFC", name.strip()).casefold()
+    return unicodedata.normalize("NFKC", name.strip()).casefold()
 
 
 def colour_distances(colours: Iterable[str], others: Iterable[str]) -> Array:

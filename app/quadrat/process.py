@@ -16,9 +16,10 @@ def take_over_process() -> None:
         os.environ[name] = "1"
     # GDAL's default is a twentieth of the machine's memory.
     os.environ.update(GDAL_CACHEMAX=str(GDAL_CACHE_BYTES), PROJ_NETWORK="OFF")
-    # PostGIS and OSGeo4W point these at their own versions. Only conda's builds need them.
-    if not Path(sys.prefix, "conda-meta").exists():
-        for name in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"):
+    # PostGIS and OSGeo4W point these at their own versions. Only conda's builds need them, set to their own.
+    is_conda = Path(sys.prefix, "conda-meta").exists()
+    for name in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"):
+        if not (is_conda and Path(os.environ.get(name, "")).is_relative_to(sys.prefix)):
             os.environ.pop(name, None)
     # GDAL's remarks on what it mended, such as repeated identifiers, are nothing that an analyst can act on.
     warnings.filterwarnings("ignore", module=r"pyogrio\.")

@@ -68,3 +68,11 @@ def test_a_file_of_a_known_kind_is_named_for_what_it_is(cases, tmp_path, name, w
     for command in (["info", name], ["classify", cases / "scene.tif", "--labels", name, "--out", "b.tif"]):
         outcome = quadrat(*command)
         assert outcome.status == 2 and words in outcome.err and "damaged" not in outcome.err
+
+
+def test_what_a_chinese_keyboard_typed_in_full_width_is_the_same(cases, tmp_path):
+    text = (cases / "collect-earth/plots.csv").read_text("utf-8")
+    text = text.replace("15.0022998", "１５．００２２９９８").replace("Crop", "Ｃｒｏｐ", 1)
+    (tmp_path / "plots.csv").write_text(text, "utf-8")
+    found = quadrat_json("info", cases / "scene.tif", "--labels", "plots.csv")
+    assert list(found["classes"].values()) == [10] * 4

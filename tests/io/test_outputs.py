@@ -1,4 +1,5 @@
 import errno
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -75,9 +76,9 @@ def test_an_input_and_its_parts_are_never_written(tmp_path, source, output):
 def test_a_link_to_an_input_is_that_input(tmp_path, link):
     ground, alias = tmp_path / "scene.tif", tmp_path / "alias.tif"
     ground.touch()
-    try:
+    with suppress(OSError):
         link(alias, ground)
-    except OSError:
+    if not alias.exists():
         pytest.skip("This system does not let its user make links")
     for output, source in ((alias, ground), (ground, alias)):
         with pytest.raises(QuadratError, match="damage the input"):

@@ -1,5 +1,6 @@
 """The `quadrat` command. Commands import their heavy parts only when they run, so help is instant."""
 
+import glob
 import io
 import sys
 from importlib import import_module
@@ -28,6 +29,8 @@ def main(arguments: list[str] | None = None) -> None:
         # Redirected on Windows, it has a code page that lacks most of the world's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
+    if sys.platform == "win32":
+        arguments = with_patterns_expanded(arguments)
     if not arguments or (arguments[0] not in COMMANDS and _may_be_file(arguments[0])):
         arguments = ["window", *arguments]
     app = typer.Typer(
@@ -47,6 +50,16 @@ def main(arguments: list[str] | None = None) -> None:
     except QuadratError as error:
         remark(error)
         sys.exit(BAD_INPUT)
+
+
+def with_patterns_expanded(words: list[str]) -> list[str]:
+    """Windows' shells leave `B*.tif` to the program. Brackets are letters there, and make no pattern."""
+
+    def matches(word: str) -> list[str]:
+        is_pattern = not word.startswith("-") and ("*" in word or "?" in word)
+        return sorted(glob.glob(word.replace("[", "[[]"))) if is_pattern else []  # noqa: PTH207
+
+    return [each for word in words for each in matches(word) or [word]]
 
 
 def _refuse_repeats(options: list[Any], words: list[str]) -> None:

@@ -26,6 +26,8 @@ _NUMBER = re.compile(r"[-+−]?(\d[\d.,'’\s]*|[.,]\d+)([eE][-+]?\d+)?|[-+]?inf
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _THOUSANDS_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|合计|总计)[:：]?", re.I)
+# As a Chinese keyboard types them. Python reads the digits itself.
+_FULL_WIDTH = str.maketrans("．－＋，", ".-+,")
 _HEADING = re.compile(r"class(es|_?name)?|label|category|target|name|id", re.I)
 
 
@@ -52,7 +54,10 @@ class Sheet:
         try:
             return cells.astype(float)
         except ValueError:
-            texts = ["nan" if is_missing(cell) else re.sub(r"[\s'’]", "", cell) for cell in cells]
+            texts = [
+                "nan" if is_missing(cell) else re.sub(r"[\s'’]", "", cell).translate(_FULL_WIDTH)
+                for cell in cells
+            ]
         decimal_comma = self._has_decimal_commas(name, texts)
         values = np.empty(len(texts))
         for row, text in enumerate(texts):

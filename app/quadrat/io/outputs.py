@@ -38,8 +38,12 @@ def check_output(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True
                 )
             if not os.access(path, os.W_OK):
                 raise QuadratError("{path} is read-only. Choose another name, or unlock it.", path=path)
-        # Permission bits do not tell the truth on Windows or on network drives; trying does.
-        _new_folder(path).rmdir()
+        # On Windows and on network drives, only trying tells what is allowed, and which names are.
+        trial = _new_folder(path)
+        try:
+            (trial / path.name).touch()
+        finally:
+            shutil.rmtree(trial, ignore_errors=True)
 
 
 def check_outputs(

@@ -107,8 +107,8 @@ def saved(painter: QPainter) -> Iterator[None]:
 
 
 def line_height(font: QFont) -> float:
-    """The unit of every figure's layout."""
-    return 2 * QFontMetricsF(font).capHeight()
+    """The unit of every figure's layout. It is never 0, even on a system with no fonts."""
+    return 2 * QFontMetricsF(font).capHeight() or 1.4 * max(font.pixelSize(), font.pointSizeF())
 
 
 def text_width(font: QFont, text: str) -> float:

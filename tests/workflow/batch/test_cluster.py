@@ -13,6 +13,7 @@ from command_line import quadrat, quadrat_json
 from quadrat.decision import Decision
 from quadrat.features.cleanup import Cleanup
 from quadrat.messages import QuadratError
+from quadrat.progress import Cancelled
 from quadrat.tiles import Window
 from quadrat.workflow.batch import cluster, jobs
 from quadrat.workflow.batch.batch import Batch
@@ -99,6 +100,14 @@ def test_a_scheduler_that_has_gone_is_named(model, scenes, monkeypatch):
     with distributed.LocalCluster(n_workers=0, **LOOPBACK) as idle:
         address = idle.scheduler_address
         notes = []
+
+        def give_up(_done):
+            if notes:
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            Batch.plan(model, [scenes], Path("first")).run(give_up, scheduler=address, notify=notes.append)
+        notes.clear()
 
         def stop_it(note):
             notes.append(str(note))

@@ -18,6 +18,7 @@ from quadrat.io.offline import OFFLINE, local_file, unreadable
 from quadrat.io.rasters.envi import EnviFile, as_vrt, describe_envi
 from quadrat.io.rasters.envi_header import DESCRIBED_SUFFIXES, data_beside, header_beside, read_header
 from quadrat.io.rasters.limits import check_complete, check_size
+from quadrat.io.rasters.netcdf_names import name_for_gdal
 from quadrat.io.rasters.vrt import vrt_sources
 from quadrat.messages import QuadratError
 
@@ -100,7 +101,7 @@ def find_raster(path: Path, encoding: str | None = None, _depth: int = 0) -> Ras
         if b"<vrtdataset" in start.lower():
             return RasterFile(path, str(path), companions=_checked_sources(path, _depth))
         if header_path is None or not (header := read_header(header_path, encoding)):
-            return RasterFile(path, str(path))
+            return RasterFile(path, name_for_gdal(path, start))
         if path.suffix.lower() in DESCRIBED_SUFFIXES or start.startswith(_SELF_DESCRIBING):
             return RasterFile(path, str(path), header, (header_path,))
         envi = describe_envi(path, header_path, header)
