@@ -59,8 +59,11 @@ class Analyst:
 
     @property
     def is_busy(self):
-        lanes_busy = any(queue.busy for queue in self.window.findChildren(JobQueue))
-        return lanes_busy or bool(self.workspace and self.workspace.map_panel.layers.busy)
+        return bool(self._busy_parts())
+
+    def _busy_parts(self):
+        layers = [self.workspace.map_panel.layers] if self.workspace else []
+        return [part for part in (*self.window.findChildren(JobQueue), *layers) if part.busy]
 
     def pump(self):
         QApplication.processEvents()
@@ -78,8 +81,13 @@ class Analyst:
 
     def settle(self):
         """Waits for all background work, and for what the repainting after it orders."""
-        for _ in range(3):
-            self.wait_until(lambda: not self.is_busy)
+        quiet_turns = 0
+        while quiet_turns < 3:
+            self.pump()
+            quiet_turns += 1
+            if busy := self._busy_parts():
+                self.wait_until(lambda busy=busy: not any(part.busy for part in busy))
+                quiet_turns = 0
 
     def press(self, *keys, settle=True):
         for key in keys:

@@ -13,6 +13,7 @@ from quadrat.gui.widgets import GAP, MARGIN, SMALL, STRETCH, button, column, hea
 from quadrat.messages import tr
 
 _TIPS = 3
+_CLEARANCE = 40
 
 
 class Guide(QFrame):
@@ -34,7 +35,17 @@ class Guide(QFrame):
         actions.bind(lambda: state.step.current is WorkStep.LABEL, guide=self._begin)
         state.changed.connect(self._refresh)
         state.learner.map_changed.connect(self._refresh)
+        view.moved.connect(self._keep_clear)
+        state.question.moved.connect(self._keep_clear)
         self.hide()
+
+    def _keep_clear(self) -> None:
+        """Of the mark that it speaks of."""
+        view, pixel = self._view, self._state.question.focus
+        if self.isVisible() and pixel is not None:
+            mark = view.viewport.to_screen(view.viewport.centre_of(pixel))
+            is_in_the_way = mark.y() < self.height() + _CLEARANCE and mark.x() > self.x() - _CLEARANCE
+            view.float_over(self, Qt.Corner.BottomRightCorner if is_in_the_way else Qt.Corner.TopRightCorner)
 
     def _begin(self) -> None:
         self._is_wanted, self._asked_at_last_tip = True, None
@@ -63,7 +74,8 @@ class Guide(QFrame):
         self._dismiss.setText(tr("Got it") if number == _TIPS else tr("Skip the tips"))
         self.show()
         self.setFixedHeight(self.heightForWidth(self.width()))
-        self._view.place_floating()
+        self.raise_()
+        self._keep_clear()
 
     def _tip(self) -> tuple[int, str, str]:
         state = self._state

@@ -107,6 +107,9 @@ def form(*fields: QWidget) -> QFormLayout:
     for widget in fields:
         name = label(caption(widget.accessibleName()))
         name.setBuddy(widget)
+        if name.text():
+            # Qt sets a label level with the top of a tall field, not with the text in it.
+            name.setMinimumHeight(min(widget.sizeHint().height(), 2 * name.fontMetrics().height()))
         layout.addRow(name, widget)
     return layout
 

@@ -121,7 +121,7 @@ class SettingsDialog(Dialog):
         )
         fields = form(
             self.batch,
-            note(tr("Smaller rounds need a few labels less, and larger ones fill the gallery.")),
+            note(tr("The next questions are chosen when a round ends. The gallery shows a whole round.")),
             self.budget,
             note(tr("“Can't tell” counts as an answer. You can go on after the stop.")),
             self.target,

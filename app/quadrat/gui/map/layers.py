@@ -102,6 +102,7 @@ class Layers(QObject):
             cache.set_source(None)
         for workers in (self._reader, self._classifier):
             workers.shutdown(cancel_futures=True)
+        self._caches.clear()
 
 
 def indexed_picture(values: Array, colours: list[int]) -> QImage:

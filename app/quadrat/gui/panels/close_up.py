@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.map import marks
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.theme import colours
-from quadrat.gui.widgets import TIGHT, row, tooltip
+from quadrat.gui.widgets import TIGHT, tooltip
 from quadrat.io.areas import metres_per_pixel
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
@@ -18,6 +18,9 @@ from quadrat.tiles import Window
 
 _MOST_PHOTOGRAPH_BANDS = 4
 _PHOTOGRAPH_METRES = 0.3
+_INSET = 0.36
+"""Of the setting's shorter side, so that the inset stays clear of the frame in the middle."""
+_INSET_ZOOM = 1.6
 _SMOOTH_BELOW = 4
 """Screen points a pixel. Larger pixels are drawn as the squares that they are."""
 
@@ -52,11 +55,12 @@ class CloseUp(QWidget):
         """The pixel has been on screen, with its imagery."""
         self.framed: CloseUp | None = None
         """A closer picture, whose place is marked instead of the pixel."""
+        self.is_inset = False
         layers.changed.connect(self.redraw)
 
     @property
     def scale(self) -> float:
-        return max(min(self.width(), self.height()), 1) / self.span
+        return max(min(self.width(), self.height()), 1) / self.span * (_INSET_ZOOM if self.is_inset else 1)
 
     def show_pixel(self, pixel: int | None) -> None:
         self.pixel, self.was_seen = pixel, False
@@ -83,13 +87,16 @@ class CloseUp(QWidget):
                 frame = QRectF(QPointF(), self.framed.size().toSizeF() * (self.scale / self.framed.scale))
                 frame.moveCenter(QRectF(self.rect()).center())
                 marks.paint_corners(painter, frame)
+            if self.is_inset:
+                for edge in (QRect(0, 0, self.width(), 2), QRect(0, 0, 2, self.height())):
+                    painter.fillRect(edge, QColor(colours().window))
         self.was_seen |= event.region().contains(self.rect().center()) and self._layers.has_imagery(
             self._viewer
         )
 
 
 class CloseUpPair(QWidget):
-    """The setting and the detail, side by side or one over the other, whichever keeps them squarer."""
+    """The setting and the detail: side by side, one over the other, or in a square with the detail inset."""
 
     def __init__(self, layers: Layers, scene: Scene) -> None:
         super().__init__()
@@ -99,18 +106,27 @@ class CloseUpPair(QWidget):
         self.setToolTip(
             tooltip(tr("The pixel's setting, and the pixel itself. Turn the wheel over either to zoom."))
         )
-        self._box = row(self.setting, self.detail, spacing=TIGHT)
-        self.setLayout(self._box)
+        for picture in (self.setting, self.detail):
+            picture.setParent(self)
 
     def show_pixel(self, pixel: int | None) -> None:
         for picture in (self.setting, self.detail):
             picture.show_pixel(pixel)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= self.height()
-        self._box.setDirection(
-            QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
-        )
+        width, height = self.width(), self.height()
+        if width > 1.4 * height:
+            setting = QRect(0, 0, (width - TIGHT) // 2, height)
+            detail = setting.translated(width - setting.width(), 0)
+        elif height > 1.4 * width:
+            setting = QRect(0, 0, width, round(0.6 * height))
+            detail = self.rect().adjusted(0, setting.height() + TIGHT, 0, 0)
+        else:
+            setting, side = self.rect(), round(_INSET * min(width, height))
+            detail = QRect(width - side, height - side, side, side)
+        self.setting.setGeometry(setting)
+        self.detail.setGeometry(detail)
+        self.detail.is_inset = setting.intersects(detail)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if isinstance(picture := self.childAt(event.position()), CloseUp):

@@ -43,7 +43,8 @@ _OTHER_CURVE = "#e69f00"
 def progress_figures(state: ProjectState) -> list[Reading]:
     accuracy, training = state.learner.accuracy, state.learner.training
     readings = [Reading(f"{state.session.label_counts[NO_CLASS + 1 :].sum():,}", tr("labels"))]
-    if accuracy:
+    # Of a handful of labels, cross-validation says 100% or 0% by luck.
+    if accuracy and state.learner.score and state.learner.score.toward_target is not None:
         kind = tr("agreement") if accuracy.kind is AccuracyKind.REFERENCE else tr("cross-validated")
         readings.append(Reading(overall_text(accuracy), kind, headline(accuracy)))
     if training and (share := training.changed_share) is not None:
@@ -54,7 +55,8 @@ def progress_figures(state: ProjectState) -> list[Reading]:
 
 def progress_curve(state: ProjectState) -> list[float]:
     accuracy, stored = state.learner.accuracy, state.session.project.document(Curves).points
-    return [value for _, value in stored.get(accuracy.kind, [])] if accuracy else []
+    is_told = accuracy and state.learner.score and state.learner.score.toward_target is not None
+    return [value for _, value in stored.get(accuracy.kind, [])] if accuracy and is_told else []
 
 
 def next_move(state: ProjectState) -> str:
