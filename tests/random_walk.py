@@ -1,74 +1,93 @@
-"""A seeded walk through the window's actions, checking after each that no label has been lost."""
+"""A seeded walk through the window's actions, which checks that no label or edit is ever lost."""
 
-import os
 import random
-import subprocess
-import sys
-import time
+from collections import Counter, deque
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QSpinBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
 
 from quadrat.examples import INDIAN_PINES
-from quadrat.gui import jobs
 from quadrat.gui.action_table import ENTRIES
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import without_left_out
 from quadrat.progress import no_progress
-from quadrat.project import drafts
 from quadrat.project.project import Project
+from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.results import Results
+from walk_scenes import walk_scenes
 
 _NAMES = ("Corn", "<b>x", "=1+1", "水体", "A&B", " ", "water", "'; DROP TABLE steps", "12, 40", "{0}")
 _KEYS = (
-    *"123456QRVCBMXZ+-",
-    "Space",
-    "Return",
-    "Esc",
-    "Del",
-    "F2",
-    "F3",
-    "Left",
-    "Shift+Up",
-    "Ctrl+Z",
-    "Ctrl+Y",
-    "F6",
-    "F7",
-    *["Alt+2"] * 3,
+    *"1234561234QRVCBMXZ+-",
+    *("Space", "Return", "Esc", "Del", "F2", "F3", "F3", "Left", "Shift+Up", "Ctrl+Z", "Ctrl+Y", "F6", "F7"),
+    *("Home", "Alt+1", "Alt+2", "Alt+2", "Alt+2", "Alt+3", "Alt+4", "Alt+5"),
 )
-# Those that leave the program, and the comparison, which runs for as long as it is asked to.
+# Those that leave the program, and those that run for as long as they are asked to, or on a cluster.
 _NEVER = ("quit", "compare", "batch")
-_NEVER_CLICKED = ("Show the folder",)
+_NEVER_CLICKED = ("Show the folder", "Open the report")
+_CONTROLS = (QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QSlider, QTabBar, QAbstractItemView)
+_LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 def content(state):
     tables = {key: np.stack(labels.columns).tobytes() for key, labels in state.tables.items() if len(labels)}
-    return state.classes, tables
+    edits = [
+        (scene, edit.number, edit.ground.ends.tobytes(), edit.to, edit.only)
+        for scene, own in sorted(state.edits.items())
+        for edit in own
+    ]
+    return state.classes, tables, edits, {scene: own for scene, own in state.given_maps.items() if own}
 
 
 def assert_view_equals_export(analyst):
-    """What is on screen once all is quiet, against the file that Export would then write."""
+    """The tiles on screen once all is quiet, against the file that Export would then write."""
+    analyst.view.repaint()
     analyst.settle()
-    state = analyst.state
+    state, classes, grid = analyst.state, analyst.session.classes, analyst.session.scene.grid
     if state.learner.live_map is None:
         return
-    pixels, classes = np.arange(analyst.session.scene.grid.window.size), analyst.session.classes
-    shown = without_left_out(state.learner.live_map.codes_at(pixels), classes)
+    pixels, result = np.arange(grid.window.size), state.rounds.job(ask=False)(no_progress)
+    if ProjectMap.of(analyst.session, result) is None:
+        assert len(result.training.class_counts) == 1
+        return
     with TemporaryDirectory() as folder:
-        result = state.rounds.job(ask=False)(no_progress)
         Results.of(analyst.session, result).write_map(Path(folder) / "map.tif")
-        assert np.array_equal(ClassMap(Path(folder) / "map.tif", known=classes).values_at(pixels), shown)
+        exported = ClassMap(Path(folder) / "map.tif", known=classes).values_at(pixels)
+    assert np.array_equal(without_left_out(state.learner.live_map.codes_at(pixels), classes), exported)
+    tiles = analyst.workspace.map_panel.class_layers.tiles
+    for window in grid.window.tiles(*[state.learner.live_map.tile_size] * 2):
+        if on_screen := tiles.current(window.row, window.column):
+            shown = without_left_out(on_screen[1].codes, classes)
+            assert np.array_equal(shown, exported.reshape(grid.window[2:])[window.slices])
 
 
 class Walk:
     def __init__(self, analyst, folder, seed):
-        self.analyst, self.folder, self.random = analyst, folder, random.Random(seed)
-        self._inputs = [INDIAN_PINES.folder / name for name in ("train_rois.txt", "truth.tif", "classes.csv")]
+        self.analyst, self.folder, self.random = analyst, folder / "written", random.Random(seed)
+        self.folder.mkdir()
+        self.scenes = walk_scenes(folder)
+        self.recorded = Counter()
+        """The undo steps that the walk has made, by their source."""
+        self.trail = deque(maxlen=25)
+        """Its last moves, to explain a failure."""
+        self._example, self._logs, self._last_step = INDIAN_PINES, {}, None
 
     def step(self):
         analyst, pick = self.analyst, self.random
@@ -77,12 +96,19 @@ class Walk:
         elif analyst.workspace is None:
             analyst.settle()
             if analyst.workspace is None and not analyst.dialog:
-                analyst.open_example("indian_pines")
+                [self._example] = pick.choices(list(self.scenes), (1, 3, 3))
+                self.trail.append(f"open {self._example.title}")
+                analyst.window.opening.open_example(self._example)
         else:
-            moves = (self._key, self._mouse, self._menu, self._control, self._class_row)
-            pick.choices(moves, (10, 5, 2, 3, 1))[0]()
+            moves = {self._key: 10, self._mouse: 4, self._menu: 3, self._control: 5, self._class_row: 1}
+            moves |= {self._draw: 2, self._wheel: 1, self._validate: 0.3}
+            pick.choices(list(moves), list(moves.values()))[0]()
+        if menu := QApplication.activePopupWidget():
+            self._work_menu(menu)
         # Mostly it goes on while work is still running, as an impatient analyst would.
         analyst.settle() if pick.random() < 0.15 else analyst.pump()
+        if analyst.workspace:
+            self._follow_log(analyst.session.project)
 
     def check(self):
         self.analyst.settle()
@@ -91,121 +117,127 @@ class Walk:
             with closing(Project(self.analyst.session.project.path, read_only=True)) as saved:
                 assert content(saved.log.state) == content(self.analyst.session.state)
 
-    def _key(self):
-        self.analyst.press(self.random.choice(_KEYS), settle=False)
+    def _follow_log(self, project):
+        before, self._logs[project.path] = self._logs.get(project.path), project.log
+        if before not in (None, project.log) and project.log.holds_work and before.holds_work:
+            assert content(project.log.state) == content(before.state), "the project reopened changed"
+        if (last := project.log.last) is not self._last_step and last and not project.log.next:
+            self.recorded[last.source.value] += 1
+        self._last_step = last
 
-    def _mouse(self):
+    def _key(self, key=None):
+        self.trail.append(key := key or self.random.choice(_KEYS))
+        self.analyst.press(key, settle=False)
+
+    def _spot_in(self, widget):
+        return QPoint(*(self.random.randrange(1, max(side, 2)) for side in widget.size().toTuple()))
+
+    def _mouse(self, button=None):
         view, pick = self.analyst.view, self.random
-        button = pick.choice([Qt.MouseButton.LeftButton] * 5 + [Qt.MouseButton.RightButton])
-        point = QPoint(pick.randrange(1, view.width()), pick.randrange(1, view.height()))
+        button, point = button or pick.choice([_LEFT] * 5 + [_RIGHT]), self._spot_in(view)
+        self.trail.append(f"{button} at {point.toTuple()}")
         QTest.mousePress(view, button, pos=point)
         for _ in range(pick.choice((0, 0, 3))):
             point += QPoint(pick.randint(-20, 20), pick.randint(-20, 20))
             QTest.mouseMove(view, point)
         QTest.mouseRelease(view, button, pos=point)
 
-    def _menu(self):
-        self.analyst.window.commands[
-            self.random.choice([name for name in ENTRIES if name not in _NEVER])
-        ].trigger()
+    def _draw(self):
+        """A whole use of any step's tool, which single moves would seldom stumble on."""
+        self._menu(self.random.choice(list(self.analyst.workspace.map_panel.tools)))
+        moves = [lambda: self._key(self.random.choice("1234")), *[lambda: self._mouse(_LEFT)] * 4]
+        for move in (*moves, lambda: self._key("Return")):
+            if self.analyst.workspace and not self.analyst.dialog:
+                move()
+
+    def _validate(self):
+        for key in ("Alt+2", "F3", "Alt+4", "Return", "Return", "F3"):
+            self._key(key)
+            self.analyst.settle()
+
+    def _wheel(self):
+        workspace = self.analyst.workspace
+        widget = workspace.childAt(spot := self._spot_in(workspace)) or self.analyst.view
+        self.trail.append(f"wheel over {type(widget).__name__}")
+        turn, where = (
+            QPoint(0, self.random.choice((-360, 120, 360))),
+            QPointF(widget.mapFrom(workspace, spot)),
+        )
+        nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(widget, QWheelEvent(where, where, QPoint(), turn, *nothing))
+
+    def _menu(self, name=None):
+        self.trail.append(
+            name := name or self.random.choice([name for name in ENTRIES if name not in _NEVER])
+        )
+        self.analyst.window.commands[name].trigger()
 
     def _control(self):
-        self._touch(self.analyst.workspace)
+        workspace = self.analyst.workspace
+        self._touch(self.random.choice((workspace, workspace.side, workspace.drawer)))
 
     def _class_row(self):
-        """Answers with a class, or takes an item of its menu."""
-        table, pick = self.analyst.workspace.class_list.table, self.random
+        """Answers with a class, or opens its menu."""
+        table = self.analyst.workspace.class_list.table
         if table.isVisible():
-            across = pick.choice((table.viewport().width() - 8, pick.randrange(1, table.width())))
-            spot = QPoint(across, pick.randrange(1, table.height()))
-            QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-        if menu := QApplication.activePopupWidget():
-            item = pick.choice(menu.actions())
-            menu.close()
+            spot = self._spot_in(table.viewport())
+            spot.setX(self.random.choice((table.viewport().width() - 8, spot.x())))
+            self.trail.append(f"class at {spot.toTuple()}")
+            QTest.mouseClick(table.viewport(), _LEFT, pos=spot)
+
+    def _work_menu(self, menu):
+        items = [item for item in menu.actions() if self._is_allowed(item)]
+        menu.close()
+        if items:
+            self.trail.append((item := self.random.choice(items)).text())
             item.trigger()
 
+    def _is_allowed(self, control):
+        barred = (self.analyst.window.commands[name] for name in _NEVER)
+        texts = {*_NEVER_CLICKED, *(text for action in barred for text in (action.text(), action.iconText()))}
+        return control.isVisible() and control.isEnabled() and control.property("text") not in texts
+
     def _touch(self, parent):
-        kinds = (QAbstractButton, QComboBox, QSpinBox, QLineEdit)
-        usable = [
-            each
-            for kind in kinds
-            for each in parent.findChildren(kind)
-            if each.isVisible() and each.isEnabled()
-        ]
-        widget = self.random.choice(usable)
+        pick, controls = self.random, parent.findChildren(QWidget)
+        if not (
+            usable := [each for each in controls if isinstance(each, _CONTROLS) and self._is_allowed(each)]
+        ):
+            return
+        widget = pick.choice(usable)
+        self.trail.append(f"{type(widget).__name__} {widget.accessibleName() or widget.property('text')}")
         if isinstance(widget, QAbstractButton):
-            if widget.text() not in _NEVER_CLICKED:
-                widget.click()
+            # A button that opens a menu would wait in `click` until the menu has closed.
+            menu = getattr(widget, "menu", lambda: None)()
+            self._work_menu(menu) if menu else widget.click()
         elif isinstance(widget, QComboBox):
-            QTest.keyClick(widget, self.random.choice((Qt.Key.Key_Down, Qt.Key.Key_Up)))
-        elif isinstance(widget, QSpinBox):
-            widget.stepBy(self.random.randint(-9, 9))
+            QTest.keyClick(widget, pick.choice((Qt.Key.Key_Down, Qt.Key.Key_Up)))
+        elif isinstance(widget, QAbstractSpinBox):
+            widget.stepBy(pick.randint(-9, 9))
+        elif isinstance(widget, QSlider):
+            widget.setValue(pick.randint(widget.minimum(), widget.maximum()))
+        elif isinstance(widget, QTabBar):
+            widget.setCurrentIndex(pick.randrange(widget.count()))
+        elif isinstance(widget, QAbstractItemView):
+            QTest.mouseClick(widget.viewport(), _LEFT, pos=self._spot_in(widget.viewport()))
         else:
-            widget.setText(self.random.choice(_NAMES))
+            widget.setText(pick.choice(_NAMES))
 
     def _work_dialog(self, dialog):
         chance = self.random.random()
         if isinstance(dialog, QFileDialog):
-            if chance < 0.6:
+            self.trail.append(dialog.windowTitle())
+            if chance < 0.4:
                 dialog.reject()
             elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
                 self.analyst.choose_file(self.folder / f"file-{self.random.getrandbits(32)}")
             elif dialog.fileMode() == QFileDialog.FileMode.Directory:
-                self.analyst.choose_file(self.folder)
+                self.analyst.choose_file(self.folder) if chance > 0.8 else dialog.reject()
             else:
-                self.analyst.choose_file(self.random.choice(self._inputs))
+                self.trail.append((path := self.random.choice(self.scenes[self._example])).name)
+                self.analyst.choose_file(path)
         elif chance < 0.65:
             self._touch(dialog)
         elif QApplication.activeModalWidget():
-            self.analyst.press("Return" if chance < 0.9 else "Esc", settle=False)
+            self._key("Return" if chance < 0.9 else "Esc")
         else:
             dialog.reject()
-
-
-def answer_until_killed():
-    """Prints each question before it is answered, and a line once the answer has been taken."""
-    from analyst import Analyst
-
-    jobs._give_way = int
-
-    _application = QApplication([])
-    analyst = Analyst()
-    if earlier := drafts.drafts():
-        analyst.window.opening.open_project(earlier[0])
-    else:
-        analyst.window.opening.open_example(INDIAN_PINES)
-    while True:
-        analyst.wait_until(lambda: analyst.workspace and analyst.state.question.focus is not None)
-        pixel = analyst.state.question.focus
-        code = int(analyst.state.rounds.truth_at([pixel])[0])
-        print("asked", pixel, code, flush=True)
-        analyst.answer(INDIAN_PINES.class_names[code - 1] if code else None, settle=False)
-        print("answered", pixel, code, flush=True)
-
-
-def survive_kills(count, seed):
-    """Kills the window at random moments and reopens its project. Returns how many answers were given."""
-    from quadrat.labels import Role
-
-    pick, given, open_question = random.Random(seed), {}, None
-    for _ in range(count):
-        command = [sys.executable, "-c", "import random_walk; random_walk.answer_until_killed()"]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path])}
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
-        ) as window:
-            output = window.stdout.readline()
-            assert output, "the window did not come back"
-            time.sleep(pick.random() ** 2 * pick.choice((0.1, 0.1, 0.1, 1.5)))
-            window.kill()
-            output += window.stdout.read()
-        events = [line.split() for line in output.splitlines(keepends=True) if line.endswith("\n")]
-        assert open_question in (None, int(events[0][1])), "the open question changed"
-        given |= {int(pixel): int(code) for kind, pixel, code in events if kind == "answered"}
-        [path] = drafts.drafts()
-        with closing(Project(path, read_only=True)) as project:
-            labels = project.log.state.labels(1, Role.TRAINING)
-        assert labels.codes_at(list(given)).tolist() == list(given.values()), "an answer was lost"
-        last_asked = int(events[-1][1])
-        open_question = None if labels.holds(last_asked) else last_asked
-    return len(given)

@@ -1,8 +1,9 @@
 """A working day in minutes: a seeded random walk through the window, then kills at random moments.
 
-    python tests/benchmarks/endurance.py [--actions 5000] [--kills 100] [--seed 0]
+    python tests/benchmarks/endurance.py [--actions 20000] [--kills 200] [--seed 0]
 
-It fails on any unexpected error, lost label or changed question. It needs Linux, for the memory figures.
+It fails on any unexpected error, lost label or edit, changed question, or view that is not the export.
+It needs Linux, for the memory figures.
 """
 
 import argparse
@@ -20,7 +21,8 @@ from quadrat.gui.application import prepare
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from analyst import Analyst
-from random_walk import Walk, survive_kills
+from kills import survive_kills
+from random_walk import Walk
 
 
 def resident_megabytes():
@@ -32,21 +34,27 @@ def walk_for(actions, seed, folder):
     prepare(_application := QApplication([]))
     walk = Walk(Analyst(), folder, seed)
     for number in range(1, actions + 1):
-        walk.step()
-        if number % 25 == 0:
-            walk.check()
+        try:
+            walk.step()
+            if number % 25 == 0:
+                walk.check()
+        except Exception as error:
+            sys.excepthook = sys.__excepthook__
+            error.add_note("\n  ".join((f"At action {number} of seed {seed}, after:", *walk.trail)))
+            raise
         if number % (actions // 10) == 0:
             walk.analyst.settle()
             gc.collect()
             widgets = len(QApplication.allWidgets())
             print(f"{number:>6} actions: {resident_megabytes():.0f} MB, {widgets} widgets", flush=True)
     walk.analyst.leave()
+    print("Undo steps made:", ", ".join(f"{count} {source}" for source, count in walk.recorded.most_common()))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--actions", type=int, default=5000)
-    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--actions", type=int, default=20_000)
+    parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -56,8 +64,10 @@ def main():
             walk_for(options.actions, options.seed, Path(folder))
         if options.kills:
             os.environ["QUADRAT_HOME"] = str(Path(folder) / "kills")
-            answers = survive_kills(options.kills, options.seed)
-            print(f"{options.kills} kills: all {answers} answers and every open question came back")
+            answers, edits = survive_kills(options.kills, options.seed)
+            print(
+                f"{options.kills} kills: {answers} answers, {edits} edits and every open question came back"
+            )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Short runs of what tests/benchmarks/endurance.py does at length."""
 
-from random_walk import Walk, survive_kills
+from kills import survive_kills
+from random_walk import Walk
 
 
 def test_a_random_walk_breaks_nothing_and_loses_nothing(analyst, tmp_path):
@@ -9,7 +10,8 @@ def test_a_random_walk_breaks_nothing_and_loses_nothing(analyst, tmp_path):
         walk.step()
         if number % 20 == 0:
             walk.check()
+    assert walk.recorded
 
 
 def test_answers_and_the_open_question_survive_a_kill():
-    assert survive_kills(3, seed=0) > 0
+    assert survive_kills(3, seed=0)[0] > 0

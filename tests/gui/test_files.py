@@ -64,6 +64,7 @@ def test_a_drawn_area_limits_the_questions_and_the_map(on_pines):
     for corner in ((19.5, 19.5), (19.5, 119.5), (89.5, 119.5), (89.5, 19.5)):
         analyst.click_pixel(*corner)
     analyst.press("Return")
+    analyst.click_button("Go on to Label")
     rows, columns = np.divmod(analyst.state.question.waiting, 145)
     assert len(rows) == 10 and set(rows) <= set(range(20, 90)) and set(columns) <= set(range(20, 120))
     assert mapped_pixels(analyst) == 7000

@@ -1,0 +1,48 @@
+"""Small scenes with a truth, and files to feed them, so that a long walk meets every kind of project."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from image_files import write_raster
+from made_scenes import fields
+from quadrat.examples import INDIAN_PINES
+from quadrat.messages import Message
+
+_NAMES = ("Water", "Forest", "Town", "Crops")
+_DATES = ("2024-04-02", "2024-06-11", "2024-08-20")
+
+
+def walk_scenes(folder):
+    """Each example, with the files that may be chosen while it is open."""
+    random, truth = np.random.default_rng(0), fields(60, 12)[:44]
+
+    def image(bands, dtype, scale):
+        spectra = random.uniform(0.25, 0.75, (bands, truth.max() + 1))
+        return (scale * (spectra[:, truth] + random.normal(0, 0.06, (bands, *truth.shape)))).astype(dtype)
+
+    photograph = image(3, "uint8", 250)
+    photograph[:, :9, :14] = 0
+    write_raster(folder / "photograph" / "image.tif", photograph, nodata=0, photometric="rgb")
+    for position, date in enumerate(_DATES):
+        values = image(4, "uint16", 4000)
+        values[:, 10 * position : 10 * position + 6, 20:40] = 0
+        path = write_raster(folder / "dates" / f"image_{date}.tif", values, nodata=0)
+        path.with_suffix(".hdr").write_text(
+            "ENVI\nwavelength units = nm\nwavelength = {490, 560, 665, 842}\n"
+        )
+    pines = [INDIAN_PINES.folder / name for name in ("train_rois.txt", "truth.tif", "classes.csv")]
+    found = {INDIAN_PINES: pines}
+    for name, bands, dtype, scale in (("photograph", 3, "uint8", 250), ("dates", 4, "uint16", 4000)):
+        own = folder / name
+        example = replace(
+            INDIAN_PINES, key=str(own), title=Message(name), image_pattern="image*.tif", class_names=_NAMES
+        )
+        found[example] = [
+            write_raster(own / "truth.tif", truth),
+            write_raster(own / "other map.tif", np.roll(truth, 5, axis=1)),
+            write_raster(own / "dem.tif", 300 + np.indices(truth.shape, np.float32).sum(axis=0)),
+            write_raster(own / "later_2025-06-01.tif", image(bands, dtype, scale)),
+            pines[-1],
+        ]
+    return found
