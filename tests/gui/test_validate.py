@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import rasterio
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from command_line import quadrat_json
 from quadrat.accuracy.kinds import AccuracyKind
@@ -109,6 +110,59 @@ def test_the_sample_goes_to_the_field_and_comes_back(validating, tmp_path):
     analyst.click_button("Read answers…")
     analyst.choose_file(tmp_path / "back.csv")
     assert analyst.workspace.question.title.text() == "Validation 26 of 40"
+
+
+def test_a_best_guess_is_marked_and_a_slip_is_corrected_from_the_matrix(validating):
+    analyst, step = validating, validating.workspace.step
+    slipped = analyst.state.question.focus
+    true, mapped = int(analyst.state.rounds.truth_at([slipped])[0]), int(analyst.session.sample.mapped[0])
+    wrong = next(code for code in range(1, 8) if code not in (true, mapped))
+    analyst.press(str(wrong), ".")
+    assert step.unsure.isChecked()
+    analyst.press("5")
+    assert not step.unsure.isChecked()
+    analyst.press("F3")
+    assert analyst.state.learner.validated.sampling.unsure == 1
+
+    matrix = step.estimates.view.matrix
+    points = (QPoint(x, y) for x in range(0, matrix.width(), 6) for y in range(0, matrix.height(), 6))
+    cell = next(
+        point
+        for point in points
+        if matrix.figure.cell_at(point.toPointF(), matrix.area, matrix.font()) == (mapped, wrong)
+    )
+    QTest.mouseClick(matrix, Qt.MouseButton.LeftButton, pos=cell)
+    analyst.settle()
+    for _ in analyst.state.question.highlights:
+        if analyst.state.question.focus != slipped:
+            analyst.press("PgDown")
+    assert analyst.session.class_of(mapped).name in analyst.workspace.question.hint.text()
+    analyst.press(str(true), "Esc")
+    assert analyst.session.labels(Role.VALIDATION).codes_at([slipped]) == [true]
+    assert "corrected after they were first given: 1." in step.status.text()
+    analyst.press("Ctrl+Z")
+    assert analyst.state.learner.validated.sampling.corrected == 0
+
+
+def test_a_map_made_elsewhere_is_validated_over_its_imagery(analyst, carolina, tmp_path):
+    analyst.open(carolina / "lsat7_2000_40.tif")
+    analyst.click_button("Validate")
+    analyst.click_button("Open a map made elsewhere…")
+    analyst.choose_file(carolina / "strata.tif")
+    assert analyst.state.areas.by_code[5] > analyst.state.areas.by_code[6] > 0
+    analyst.click_button("Design the sample…")
+    analyst.dialog.minimum.setValue(2)
+    analyst.dialog.sample_size.setValue(16)
+    analyst.click_button("Draw the sample")
+    assert analyst.state.step.hides_map
+    with rasterio.open(carolina / "strata.tif") as dataset:
+        values = dataset.read(1).ravel()
+    analyst.press(*(str(int(values[pixel])) for pixel in analyst.session.sample.pixels), settle=False)
+    analyst.settle()
+    assert analyst.state.learner.validated.figures.overall_accuracy == pytest.approx(1)
+    analyst.press("Ctrl+E")
+    analyst.choose_file(tmp_path)
+    assert "strata.tif was made elsewhere" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_reopening_stays_blind(validating):

@@ -24,6 +24,7 @@ from quadrat.render import delivery
 from quadrat.render.map_figure import write_map_png
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.maps.libsvm_export import export_libsvm
+from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.mapping import export_map
 from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 from quadrat.workflow.session.results import LabelExport, Results
@@ -46,6 +47,12 @@ class ExportFlow:
             export_map=lambda: self._choose(
                 tr("Export the map"), [*_map_kinds(), tr("Picture with a legend (*.png)")], _write_map
             ),
+        )
+        actions.bind(
+            lambda: isinstance(state.learner.live_map, LiveMap),
+            export_probabilities=lambda: self._choose(
+                tr("Export the probabilities"), _map_kinds()[:1], _write_probabilities, "probabilities"
+            ),
             export_model=lambda: self._choose(
                 tr("Export the model"), [tr("Quadrat model (*.qmodel)")], _write_model
             ),
@@ -57,7 +64,7 @@ class ExportFlow:
             ),
         )
         actions.bind(
-            lambda: state.learner.accuracy and not state.step.is_blind,
+            lambda: (state.learner.validated or state.learner.accuracy) and not state.step.is_blind,
             export_matrix=self._choose_matrix_file,
         )
         actions.bind(
@@ -155,19 +162,28 @@ def _write_map(results: Results, path: Path, progress: Progress) -> None:
         results.write_map(path, progress=progress)
         return
     with TemporaryDirectory() as folder:
-        results.write_map(Path(folder) / "map.tif", progress=progress)
-        write_map_png(Path(folder) / "map.tif", path, results.inputs)
+        classes = Path(folder) / "map.tif"
+        confidence = Path(folder) / "confidence.tif" if results.map.decision.floor else None
+        results.write_map(classes, confidence, progress)
+        write_map_png(classes, path, results.inputs, results.classes, confidence)
+
+
+def _write_probabilities(results: Results, path: Path, progress: Progress) -> None:
+    with TemporaryDirectory() as folder:
+        results.map.write(
+            Path(folder) / "map.tif", probabilities_path=path, inputs=results.inputs, progress=progress
+        )
 
 
 def _write_other_map(scene: Scene, results: Results, path: Path, progress: Progress) -> None:
     with closing(scene):
-        cleanup = results.settings.cleanup
         export_map(
             scene,
             results.model,
             results.classes,
             path,
-            cleanup=cleanup,
+            decision=results.map.decision,
+            cleanup=results.map.cleanup,
             inputs=results.inputs,
             progress=progress,
         )

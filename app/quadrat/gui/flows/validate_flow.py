@@ -13,8 +13,8 @@ from quadrat.gui.dialogs.sample_design import DesignDialog, EnlargeDialog
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.messages import QuadratError, paragraph, tr
-from quadrat.workflow.reporting.validation_file import read_answers, write_sample
-from quadrat.workflow.session import validating
+from quadrat.workflow.reporting.validation_file import read_answers, read_unsure, write_sample
+from quadrat.workflow.session import given_map, validating
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.validating import FrozenMap
 
@@ -41,6 +41,30 @@ class ValidateFlow:
             ),
             new_sample=self._confirm_new_sample,
         )
+        actions.bind(
+            lambda: not (session.scene.is_table or state.step.is_blind or state.unfinished_task),
+            open_map=lambda: choose_files(
+                parent, tr("Open a map made elsewhere"), [], lambda paths: self._place_map(paths[0])
+            ),
+        )
+        actions.bind(lambda: session.given_map and not state.step.is_blind, close_map=self._close_map)
+
+    def _place_map(self, path: Path) -> None:
+        self._state.tasks.add(
+            tr("Opening"), partial(given_map.place_map, path, self._session.scene), self._adopt_map
+        )
+
+    def _adopt_map(self, placed: given_map.PlacedMap) -> None:
+        given_map.adopt_map(self._session, placed)
+        self._state.go_to_step(WorkStep.VALIDATE)
+        sentences = [tr("{name} is now the map that you edit, validate and export.", name=placed.path.name)]
+        if placed.resampled:
+            sentences.append(tr("Its grid differs, so each pixel of the image took the class at its centre."))
+        self._state.announced.emit(paragraph(*sentences), {})
+
+    def _close_map(self) -> None:
+        given_map.close_map(self._session)
+        self._state.edited()
 
     def _confirm_new_sample(self) -> None:
         text = tr(
@@ -96,6 +120,7 @@ class ValidateFlow:
             session.classes,
             validating.answers(session),
             session.inputs,
+            validating.unsure_pixels(session),
         )
         self._state.announced.emit(tr("Exported to {path}", path=path), {})
 
@@ -103,7 +128,7 @@ class ValidateFlow:
         session = self._session
         assert session.sample is not None
         found = read_answers(path, session.sample, session.scene.grid, session.classes)
-        changed = validating.take_field_answers(session, path, found)
+        changed = validating.take_field_answers(session, path, found, read_unsure(path, session.scene.grid))
         self._state.go_to_step(WorkStep.VALIDATE)
         text = tr("Answers read from {name}: {count:,}.", name=path.name, count=len(found))
         if changed:

@@ -18,6 +18,7 @@ from quadrat.messages import tr
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.session.source_labels import Novelty
 
 _FULL_DETAIL_PIXELS = 400_000
@@ -69,9 +70,9 @@ class ClassLayers(QObject):
         state.changed.connect(self._follow_classes)
         state.learner.map_changed.connect(self._follow_map)
 
-    def set_map(self, live_map: LiveMap | None) -> None:
-        self._live_map = live_map
-        self._share_drawn = live_map.lattice.share_done if live_map else 1
+    def set_map(self, live_map: TiledMap | None) -> None:
+        self._live_map = live_map if isinstance(live_map, LiveMap) else None
+        self._share_drawn = self._live_map.lattice.share_done if self._live_map else 1
         if live_map is None:
             self.tiles.set_source(None)
         else:
@@ -91,7 +92,7 @@ class ClassLayers(QObject):
         is_shown = self._layers[ViewLayer.CLASSES].shown or self._layers[ViewLayer.UNCERTAINTY].shown
         if self._live_map is None or not is_shown:
             return ""
-        is_sampled = _step(viewport) > 1
+        is_sampled = level_of_detail(viewport) > 1
         if is_sampled and self._share_drawn < 1:
             share = min(self._share_drawn, 0.99)
             return tr("Provisional: {share:.0%} of the scene is exact so far", share=share)
@@ -134,7 +135,7 @@ class ClassLayers(QObject):
         self._novelty.set_source(make)
 
     def _map_tiles(self, viewport: Viewport, viewer: Hashable) -> Iterator[tuple[TileKey, MapTile, Window]]:
-        step = _step(viewport)
+        step = level_of_detail(viewport)
         quick_step = self._live_map.lattice.step if self._live_map and step > 1 else 0
         return self.tiles.tiles_for(viewer, viewport, step, quick_step)
 
@@ -150,7 +151,7 @@ class ClassLayers(QObject):
                 )
 
     def _paint_novelty(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
-        for key, picture, clip in self._novelty.tiles_for(viewer, viewport, _step(viewport)):
+        for key, picture, clip in self._novelty.tiles_for(viewer, viewport, level_of_detail(viewport)):
             draw_tile(painter, viewport, key, picture, clip)
 
     def _paint_labels(self, painter: QPainter, viewport: Viewport, _viewer: Hashable) -> None:
@@ -164,7 +165,7 @@ def _veil(colour: str, alpha: float) -> int:
     return veil.rgba()
 
 
-def _step(viewport: Viewport) -> int:
+def level_of_detail(viewport: Viewport) -> int:
     step = 1
     if viewport.extent.size > _FULL_DETAIL_PIXELS and viewport.scale < 1:
         while step * viewport.scale < 1 or viewport.visible.size > _FULL_DETAIL_PIXELS * step**2:

@@ -81,6 +81,8 @@ class MapPanel(QWidget):
         """What the map says of itself, along its top."""
         if self.is_painting and not self._state.step.takes_answers:
             return self.tool.words()[1]
+        if (given := self._state.session.given_map) and self._state.step.current is WorkStep.LABEL:
+            return tr("This is {name}, which was made elsewhere. Labels do not change it.", name=given.name)
         return "" if self._is_bare else self.class_layers.caveat(self.view.viewport)
 
     def class_at(self, pixel: int) -> tuple[int, int] | None:

@@ -1,5 +1,7 @@
 """The tools that label a region: polygon, brush, magic wand and eraser."""
 
+from functools import partial
+
 import shapely
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +10,7 @@ from quadrat.gui.map.tools import BrushTool, PolygonTool, Tool
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.widgets import GAP, label, number, panel, row, slider
+from quadrat.io.exports.outlines import on_image
 from quadrat.labels import ERASED
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
@@ -72,7 +75,8 @@ class RegionTools:
 
     def _fill(self, shape: shapely.Geometry) -> None:
         if code := self._paint_code():
-            self._state.label_region(lambda progress: pixels_within(self._scene, shape, progress), code)
+            outline = on_image(shape, self._scene.grid).wkb
+            self._state.label_region(partial(pixels_within, self._scene, shape), code, outline)
 
     def _fill_similar(self, pixel: int) -> None:
         typical, tolerance = self._state.session.typical.values, self._tolerance.value() / 100

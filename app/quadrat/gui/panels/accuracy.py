@@ -42,13 +42,15 @@ class AccuracyView(QWidget):
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.headline, self.matrix, self._remarks, *self._tables, spacing=GAP))
 
-    def show_accuracy(self, accuracy: Accuracy | None, classes: tuple[MapClass, ...]) -> None:
+    def show_accuracy(
+        self, accuracy: Accuracy | None, classes: tuple[MapClass, ...], chosen: tuple[int, int] | None = None
+    ) -> None:
         self.setVisible(accuracy is not None)
         if accuracy is None:
             return
         self.headline.setText(headline(accuracy))
         self._remarks.setText(paragraph(accuracy.explanation, *accuracy.remarks))
-        self.matrix.show_figure(HeatMap(accuracy.matrix, classes))
+        self.matrix.show_figure(HeatMap(accuracy.matrix, classes, figures=accuracy.figures, chosen=chosen))
         self._fit_matrix()
         areas = area_table(accuracy, classes) if accuracy.estimates else None
         for view, table in zip(
@@ -70,7 +72,7 @@ class AccuracyView(QWidget):
         if isinstance(figure := self.matrix.figure, HeatMap):
             line = self.fontMetrics().height()
             legible, best = (
-                line * (len(figure.entries) + 9),
+                line * (len(figure.entries) + 11),
                 figure.height(self._room.width() - 40, self.font()),
             )
             self.matrix.setFixedHeight(round(min(best + 12, max(self._room.height() - 3 * line, legible))))
@@ -120,6 +122,9 @@ class AccuracyPanel(_PanelWithAccuracy):
 class EstimatesPanel(_PanelWithAccuracy):
     def __init__(self, state: ProjectState) -> None:
         super().__init__(state)
+        self._chosen: tuple[int, int] | None = None
+        self.view.matrix.setToolTip(tr("Click a cell to review its pixels."))
+        state.question.highlighted.connect(self._forget_cell)
         self._nothing = note(tr("The estimates appear here once the sample is answered."))
         self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH)))))
         for signal in (state.changed, state.learner.scored):
@@ -128,4 +133,12 @@ class EstimatesPanel(_PanelWithAccuracy):
     def refresh(self) -> None:
         accuracy = None if self.state.step.is_blind else self.state.learner.validated
         self._nothing.setVisible(accuracy is None)
-        self.view.show_accuracy(accuracy, self.state.session.classes)
+        self.view.show_accuracy(accuracy, self.state.session.classes, self._chosen)
+
+    def outline(self, cell: tuple[int, int] | None) -> None:
+        if cell != self._chosen:
+            self._chosen = cell
+            self.invalidate()
+
+    def _forget_cell(self) -> None:
+        self.outline(None)

@@ -13,12 +13,14 @@ from quadrat.gui.dialogs.dialog import NameDialog
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.state.review import Review
 from quadrat.gui.widgets import CommandButton, button, panel, row, yielding
 from quadrat.io.exports.map_writer import OVERRULED_CONFIDENCE
 from quadrat.labels import ERASED, Role
 from quadrat.legend import NO_CLASS
 from quadrat.messages import paragraph, tr
 from quadrat.project.history import StepSource
+from quadrat.workflow.session.finishing import add_the_rest, offered_rest
 
 
 class Guess(NamedTuple):
@@ -35,7 +37,7 @@ class Answering(QObject):
     def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
         super().__init__(state)
         self._state, self._map_panel, self.reading = state, map_panel, JobQueue(state)
-        self._guessing, self._is_revealed = JobQueue(state), False
+        self.review, self._guessing, self._is_revealed = Review(state), JobQueue(state), False
         self._shown_guess: Guess | None = None
         self._is_valid: bool | None = None
         self._bind(actions)
@@ -47,6 +49,8 @@ class Answering(QObject):
     @property
     def words(self) -> tuple[str, str]:
         """A title and a hint."""
+        if self.review.pixel is not None:
+            return self.review.words
         return self._map_panel.tool.words() if self._map_panel.is_painting else self._words()
 
     @property
@@ -68,7 +72,9 @@ class Answering(QObject):
 
     @property
     def marked(self) -> int | None:
-        """The class that the tool draws, or that Enter would give."""
+        """The class that the tool draws, that Enter would give, or that was given in validation."""
+        if self.review.pixel is not None:
+            return self.review.answer
         if self._map_panel.is_painting:
             return self._map_panel.paint_class
         return self._suggested() if self._state.step.takes_answers else None
@@ -119,7 +125,12 @@ class Answering(QObject):
         actions.bind(lambda: self.has_truth and state.question.waiting, truth_round=self._let_truth_answer)
 
     def choose(self, code: int) -> None:
-        if self._map_panel.is_painting:
+        if (rest := offered_rest(self._state.session)) and rest.code == code:
+            code = add_the_rest(self._state.session).code
+            self._state.edited()
+        if self.review.pixel is not None:
+            self.review.correct(code)
+        elif self._map_panel.is_painting:
             self._map_panel.set_paint_class(code)
         elif self._can_answer:
             self._state.answer(code)
@@ -203,6 +214,11 @@ class Answering(QObject):
             title = tr("Question {number} of {total}", number=place[0], total=place[1])
             if not state.session.classes:
                 return title, tr("What is the outlined pixel? Press N and name its class.")
+            if offered_rest(state.session) and not self._is_revealed:
+                return title, tr(
+                    "Is this {name}, or something else? To map more classes than one, press N.",
+                    name=state.session.classes[0].name,
+                )
             return title, tr("What is the outlined pixel?") + "\n" + self._suggestion()
         row_number, column_number = divmod(pixel, state.session.scene.grid.width)
         title = tr("Row {row}, column {column}", row=row_number, column=column_number)

@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 
 from quadrat.gui.actions import CLASS_KEYS, Actions
 from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours, icon
 from quadrat.gui.widgets import (
     GAP,
@@ -46,6 +47,7 @@ from quadrat.gui.widgets import (
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
 from quadrat.render.painting import CENTRE, LEFT, RIGHT, saved
+from quadrat.workflow.session.finishing import offered_rest
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -244,6 +246,7 @@ class ClassList(QWidget):
             shortcut.setAutoRepeat(False)
             shortcut.activated.connect(partial(self._choose_position, position))
         state.changed.connect(self._refresh)
+        state.areas.changed.connect(self._refresh)
 
     def fit_into(self, panel_height: int) -> None:
         self._room = round(_SHARE_OF_PANEL * panel_height)
@@ -256,23 +259,35 @@ class ClassList(QWidget):
             self.table.viewport().update()
 
     def _refresh(self) -> None:
-        classes, counts = self._state.session.classes, self._state.session.label_counts
+        session = self._state.session
+        rest = offered_rest(session) if self._state.step.current is WorkStep.LABEL else None
+        classes = (*session.classes, rest) if rest else session.classes
         line = self.table.verticalHeader().defaultSectionSize()
         most_rows = max(self._room // line, _FEWEST_ROWS)
         self.table.classes.show_classes(classes, 1 if len(classes) <= most_rows else 2)
         rows = min(max(self.table.classes.rowCount(), _FEWEST_ROWS), most_rows)
         self.table.setFixedHeight(rows * line + 2 * self.table.frameWidth())
         self.empty.setVisible(not classes)
-        largest = max(counts[NO_CLASS + 1 :].max(), 1)
-        self.table.figures = {
-            entry.code: (f"{counts[entry.code]:,}", counts[entry.code] / largest)
-            for entry in (() if self._state.step.is_blind else classes)
-        }
+        self.table.figures = {} if self._state.step.is_blind else self._figures()
         self.table.viewport().update()
 
+    def _figures(self) -> dict[int, tuple[str, float]]:
+        """Labels while labelling, with the mapped area if there is room; afterwards the area alone."""
+        state, counts, areas = self._state, self._state.session.label_counts, self._state.areas.by_code
+        is_labelling = state.step.current is WorkStep.LABEL
+        bars = counts if is_labelling or areas is None else areas
+        largest, figures = bars[NO_CLASS + 1 :].max() or 1, {}
+        for entry in state.session.classes:
+            texts = [f"{counts[entry.code]:,}"] if bars is counts else []
+            if areas is not None and (not is_labelling or self.table.classes.columns == 1):
+                texts.insert(0, state.areas.text(areas[entry.code]))
+            figures[entry.code] = "  ·  ".join(texts), bars[entry.code] / largest
+        return figures
+
     def _choose_position(self, position: int) -> None:
-        if position < len(classes := self._state.session.classes):
+        if position < len(classes := self.table.classes.classes):
             self.chosen.emit(classes[position].code)
 
     def _show_menu(self, entry: MapClass, point: QPoint) -> None:
-        self._menu_for(entry).popup(point)
+        if entry in self._state.session.classes:
+            self._menu_for(entry).popup(point)

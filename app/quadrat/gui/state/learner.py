@@ -11,9 +11,10 @@ from quadrat.messages import Message, tr
 from quadrat.progress import Progress
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.lattice import Lattice
-from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.session import validating
+from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult, Rounds
 from quadrat.workflow.session.scoring import Score, extend_curve, scoring_job
 from quadrat.workflow.session.session import Session
@@ -29,7 +30,7 @@ class LearnerModel(QObject):
         super().__init__(parent)
         self._session, self._step, self.rounds = session, step, Rounds(session)
         self.learning, self.scoring, self.filling = JobQueue(self), JobQueue(self), JobQueue(self)
-        self.live_map: LiveMap | None = None
+        self.live_map: TiledMap | None = None
         self.score: Score | None = None
         self.validated: Accuracy | None = None
         self.is_dry = False
@@ -111,12 +112,8 @@ class LearnerModel(QObject):
         if result is None:
             return
         if self._shown != (shown := (result.lattice, validating.signature_of(session, result))):
-            model, self._shown = result.training.model, shown
-            self.live_map = (
-                None
-                if model is None
-                else LiveMap(result.lattice, model, session.classes, session.settings.cleanup)
-            )
+            current, self._shown = ProjectMap.of(session, result), shown
+            self.live_map = current.tiled(result.lattice, self.live_map) if current else None
             self.map_changed.emit()
         self.scoring.cancel()
         if self.live_map is None:

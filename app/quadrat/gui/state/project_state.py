@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from quadrat.arrays import Array
 from quadrat.gui.jobs import JobQueue
+from quadrat.gui.state.areas import AreasModel
 from quadrat.gui.state.learner import LearnerModel
 from quadrat.gui.state.picture import PictureModel
 from quadrat.gui.state.question import QuestionModel
@@ -18,7 +19,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project.documents import Settings, View
-from quadrat.project.history import SetLabels, Step, StepSource
+from quadrat.project.history import AddEdit, RemoveEdits, SetGivenMap, SetLabels, Step, StepSource
 from quadrat.workflow.session.session import Session
 
 
@@ -33,7 +34,7 @@ class ProjectState(QObject):
         super().__init__(parent)
         self.session, self.step, self.question = session, StepModel(session), QuestionModel(self)
         self.learner = LearnerModel(self, session, self.step)
-        self.rounds = self.learner.rounds
+        self.rounds, self.areas = self.learner.rounds, AreasModel(self, self.learner, self.step)
         self.picture = PictureModel(self, session, self.question)
         self.drawing, self.tasks = JobQueue(self), JobQueue(self)
         """In these two, no job gives way to a later one."""
@@ -73,18 +74,20 @@ class ProjectState(QObject):
         self, pixels: Sequence[int], codes: Sequence[int], source: StepSource = StepSource.QUESTION
     ) -> None:
         if self.step.is_blind:
-            self.session.label(pixels, codes, source, role=Role.VALIDATION)
+            self.session.label(pixels, codes, source, role=Role.VALIDATION, unsure=self.question.is_unsure)
         else:
             self.rounds.answer(pixels, codes, source)
         self._back_to_question()
 
-    def label_region(self, find: Callable[[Progress], Array], code: int) -> None:
+    def label_region(
+        self, find: Callable[[Progress], Array], code: int, outline: bytes | None = None
+    ) -> None:
         def record(pixels: Array) -> None:
             if not len(pixels):
                 self.said.emit(tr("No pixel there has data, so nothing was changed."))
             elif code <= NO_CLASS or self.session.class_of(code):
                 before = self.session.labels().codes_at(pixels)
-                self.session.label(pixels, code, StepSource.REGION)
+                self.session.label(pixels, code, StepSource.REGION, outline=outline)
                 self.edited()
                 if changed := np.count_nonzero((before > NO_CLASS) & (before != code)):
                     self.said.emit(tr("Earlier labels that this changed: {count:,}.", count=changed))
@@ -102,6 +105,12 @@ class ProjectState(QObject):
     def is_in_view(self, step: Step | None) -> bool:
         """Only what the analyst can see may be undone: nothing of the other role, or on another image."""
         session = self.session
+        if step and any(
+            self.step.is_blind or change.scene_id != session.scene_id
+            for change in step.changes
+            if isinstance(change, AddEdit | RemoveEdits | SetGivenMap)
+        ):
+            return False
         return step is not None and all(
             (change.role is Role.VALIDATION) == self.step.is_validating
             and (
@@ -153,6 +162,7 @@ class ProjectState(QObject):
         self.remember_view(step=step.value)
         self.question.highlight(np.empty(0, np.int64))
         self._back_to_question()
+        self.areas.update()
 
     def stop(self) -> None:
         """Ends all background work, but a region that was drawn is still recorded."""
@@ -176,6 +186,8 @@ def _step_name(source: StepSource) -> str:
     names = {
         StepSource.REGION: tr("a drawn region"),
         StepSource.IMPORT: tr("an import"),
+        StepSource.EDIT: tr("an edit of the map"),
+        StepSource.REVIEW: tr("a correction"),
         StepSource.CLASSES: tr("a change to the classes"),
     }
     return names.get(source, tr("an answer"))

@@ -18,6 +18,8 @@ class QuestionModel(QObject):
         self.region: Array = np.empty(0, np.int64)
         """All the pixels of the picked one's region, if an answer is to go to the whole of it."""
         self.highlights: Array = np.empty(0, np.int64)
+        self.is_unsure = False
+        """The next validation answer is a best guess."""
         self._announced: int | None = None
 
     @property
@@ -27,6 +29,7 @@ class QuestionModel(QObject):
     def announce(self) -> None:
         before, self._announced = self._announced, self.focus
         if self._announced != before:
+            self.is_unsure = False
             self.moved.emit()
 
     def highlight(self, pixels: Array) -> None:

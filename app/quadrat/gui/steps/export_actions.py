@@ -9,6 +9,7 @@ SECTIONS = (
         40,
         Action("export", Message("Export everything to a folder…"), ("Ctrl+E",), "export-variant"),
         Action("export_map", Message("Export the map…"), ("Ctrl+Shift+E",)),
+        Action("export_probabilities", Message("Export the probabilities…")),
         Action("export_labels", Message("Export the labels…")),
         Action("export_matrix", Message("Export the confusion matrix…")),
         Action("export_model", Message("Export the model…")),

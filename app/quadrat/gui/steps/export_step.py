@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.flows.export_flow import ExportFlow
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance
-from quadrat.gui.widgets import facts, label, section
+from quadrat.gui.widgets import check_box, label, line_edit, note, section
 from quadrat.messages import paragraph, tr
-from quadrat.render import delivery
+from quadrat.project.documents import ReportDetails
 from quadrat.workflow.reporting.report_tables import headline
 from quadrat.workflow.session import validating
 
@@ -21,28 +22,29 @@ class ExportStep(StepScreen):
         super().__init__(parts)
         self.flow = ExportFlow(parts.widget, parts.state, parts.actions)
         self.claim = label(wrap=True)
-        contents = {
-            delivery.MAP: tr("The classes, for a GIS"),
-            delivery.CONFIDENCE: tr("How sure the model is"),
-            delivery.PDF: tr("Map, accuracy and methods"),
-            delivery.LABELS: tr("Your labels"),
-            delivery.MODEL: tr("To map other images with"),
-        }
+        details = self.session.project.document(ReportDetails)
+        self.title = line_edit(tr("Title"), details.title, hint=self.session.project.title)
+        self.author = line_edit(tr("Author"), details.author)
+        self.notes = QPlainTextEdit(details.notes, tabChangesFocus=True)
+        self.notes.setAccessibleName(tr("Notes"))
+        self.notes.setPlaceholderText(tr("For the reader: the purpose, the sources, what the classes mean"))
+        self.notes.setFixedHeight(5 * self.notes.fontMetrics().lineSpacing())
+        self.probabilities = check_box(tr("Also write each class's probability"), details.probabilities)
+        for field in (self.title, self.author, self.notes):
+            field.textChanged.connect(self._keep_details)
+        self.probabilities.toggled.connect(self._keep_details)
+        contents = tr(
+            "The map and its confidence for a GIS, the report as PDF and HTML, areas and accuracies as CSV, "
+            "and your labels, edits and model."
+        )
+        singles = ("map", "probabilities", "labels", "matrix", "model", "libsvm")
         self._form = self.form(
             tr("Export"),
+            section(tr("The report"), form(self.title, self.author, self.notes)),
             section(tr("What the report can claim"), self.claim),
-            section(tr("The folder's main files"), facts(contents)),
+            section(tr("The folder"), note(contents), self.probabilities),
             section(
-                tr("One file at a time"),
-                self.buttons(
-                    "export_map",
-                    "export_labels",
-                    "export_matrix",
-                    "export_model",
-                    "export_libsvm",
-                    "apply_model",
-                    "batch",
-                ),
+                tr("One file at a time"), self.buttons(*(f"export_{name}" for name in singles), "apply_model")
             ),
         )
         self._export = self.onward("export")
@@ -67,6 +69,12 @@ class ExportStep(StepScreen):
             warning = tr("The map is not validated, so no figure holds for all of it.")
             claim = paragraph(warning, headline(learner.accuracy)) if learner.accuracy else warning
         self.claim.setText(claim)
+        self.probabilities.setVisible(self.session.given_map is None)
 
     def accept(self) -> None:
         self.parts.actions["export"].trigger()
+
+    def _keep_details(self) -> None:
+        texts = self.title.text(), self.author.text(), self.notes.toPlainText()
+        title, author, notes = (text.strip() for text in texts)
+        self.session.project.store(ReportDetails(title, author, notes, self.probabilities.isChecked()))

@@ -8,17 +8,22 @@ from PySide6.QtWidgets import QWidget
 from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS, Cleanup
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.drawer import Page
+from quadrat.gui.map.edit_tools import EditTools
+from quadrat.gui.map.overlays import VectorOverlays
+from quadrat.gui.panels.decision import DecisionPanel
+from quadrat.gui.panels.edit_list import EditList
+from quadrat.gui.panels.insight import InsightPanel
 from quadrat.gui.panels.progress_panel import progress_figures
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
-from quadrat.gui.strip import Glance
-from quadrat.gui.widgets import choice, note, number, section
+from quadrat.gui.strip import Glance, Reading
+from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, tooltip
 from quadrat.io.areas import pixel_size
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 
 
 class FinishStep(StepScreen):
-    tools = ("pick",)
+    tools = ("pick", "edit_polygon", "edit_brush", "edit_patch")
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
@@ -33,24 +38,20 @@ class FinishStep(StepScreen):
             lowest_means=tr("Off"),
             suffix=tr(" px"),
         )
+        self.majority.setToolTip(tooltip(tr("Each pixel takes the commonest class around it.")))
         self._patches = note()
+        state, map_panel = parts.state, parts.map_panel
+        self.editing, self.decision = EditTools(state, map_panel), DecisionPanel(state, map_panel.layers)
+        self._overlays = VectorOverlays(parts.widget, state, parts.actions, map_panel.layers)
         self._form = self.form(
             tr("Finish the map"),
-            section(
-                tr("Clean-up"),
-                note(tr("The map shows the result as you choose. On a large scene, zoom to 1:1 to see it.")),
-                form(self.majority, self.minimum),
-                self._patches,
-            ),
-            section(
-                tr("The legend"),
-                note(
-                    tr(
-                        "Right-click a class below to rename, recolour or merge it, "
-                        "or to leave it out of the map."
-                    )
-                ),
-            ),
+            self.decision,
+            column(heading(tr("Clean-up")), form(self.majority, self.minimum), self._patches, spacing=TIGHT),
+        )
+        self._pages = (
+            Page(tr("Edits"), "pencil-outline", self.own(EditList(state, map_panel))),
+            Page(tr("What matters"), "chart-bar", self.own(InsightPanel(state))),
+            parts.accuracy,
         )
         self._onward = self.onward("validate_step", tr("Go on to Validate"))
         self.majority.currentIndexChanged.connect(self._clean_up)
@@ -63,19 +64,31 @@ class FinishStep(StepScreen):
     def glance(self) -> Glance:
         if self.state.learner.live_map is None:
             return Glance(no_map_yet())
-        advice = tr("Smooth away the speckle if the job allows it. Then go on to Validate.")
-        return Glance(advice, progress_figures(self.state)[:2])
+        readings = progress_figures(self.state)[1:2]
+        readings.append(Reading(f"{len(self.session.edits):,}", tr("edits")))
+        if self.session.sample:
+            return Glance(tr("The sample is drawn, so the report will say if the map changes now."), readings)
+        return Glance(
+            tr("Mend what is still wrong with Polygon, Brush or Patch. Then go on to Validate."), readings
+        )
 
     def pages(self) -> Sequence[Page]:
-        return (self.parts.accuracy,)
+        return self._pages
+
+    def start(self) -> None:
+        self._overlays.restore()
 
     def refresh(self) -> None:
-        sides, pixels = pixel_size(self.session.scene.grid), self.minimum.value()
+        self.editing.refresh()
+        self.decision.setVisible(self.session.given_map is None)
+        sides, pixels, notes = pixel_size(self.session.scene.grid), self.minimum.value(), []
         if sides and pixels > 1:
             hectares = pixels * sides[0] * sides[1] / 10_000
-            self._patches.setText(tr("Patches under {hectares:,.3g} ha are merged.", hectares=hectares))
-        else:
-            self._patches.clear()
+            notes.append(tr("Patches under {hectares:,.3g} ha are merged.", hectares=hectares))
+        if self.session.settings.cleanup.halo:
+            notes.append(tr("The areas here are from before clean-up."))
+        self._patches.setText(paragraph(*notes))
+        self._patches.setVisible(bool(notes))
 
     def _show_cleanup(self) -> None:
         self.state.go_to_step(WorkStep.FINISH)

@@ -5,6 +5,26 @@ from quadrat.messages import Message
 
 SECTIONS = (
     Section(
+        Menu.FILE,
+        35,
+        Action("open_map", Message("Open a map made elsewhere…"), (), "map-outline"),
+        Action("close_map", Message("Close the map made elsewhere")),
+    ),
+    Section(
+        Menu.LABEL,
+        25,
+        Action(
+            "unsure",
+            Message("Mark the next validation answer as a best guess"),
+            (".",),
+            checkable=True,
+        ),
+        Action(
+            "review_previous", Message("Review the previous pixel"), ("PgUp",), short_text=Message("Previous")
+        ),
+        Action("review_next", Message("Review the next pixel"), ("PgDown",), short_text=Message("Next")),
+    ),
+    Section(
         Menu.MAP,
         50,
         Action(

@@ -1,6 +1,7 @@
 """The Validate step: a random sample, answered blind, and the estimates that it gives."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,7 +10,21 @@ from quadrat.gui.flows.validate_flow import ValidateFlow
 from quadrat.gui.panels.accuracy import EstimatesPanel
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance, Reading
-from quadrat.gui.widgets import TIGHT, column, facts, heading, label, note, styled
+from quadrat.gui.widgets import (
+    TIGHT,
+    CommandButton,
+    check_box,
+    column,
+    facts,
+    heading,
+    label,
+    note,
+    panel,
+    row,
+    section,
+    styled,
+    tooltip,
+)
 from quadrat.legend import NO_CLASS
 from quadrat.messages import paragraph, tr
 from quadrat.workflow.reporting.report_tables import overall_text
@@ -27,6 +42,12 @@ class ValidateStep(StepScreen):
         self.estimates = self.own(EstimatesPanel(parts.state))
         self._page = Page(tr("Estimates"), "table-check", self.estimates)
         self._obstacle = styled(label(wrap=True), "problem")
+        actions, self._review = parts.actions, parts.answering.review
+        self._which = note()
+        self._open_map, self._close_map = (
+            CommandButton(actions["open_map"]),
+            CommandButton(actions["close_map"]),
+        )
         self._before = self.form(
             tr("Validate the map"),
             label(
@@ -41,21 +62,49 @@ class ValidateStep(StepScreen):
                 }
             ),
             self._obstacle,
+            section(tr("Another map"), self._which, self._open_map, self._close_map),
         )
         self.result, self._kind, self.status = heading(scale=_RESULT_SIZE), note(), label(wrap=True)
         self._after = self.form(
             tr("Validation is complete"),
             column(self.result, self._kind, spacing=TIGHT),
             self.status,
+            note(tr("Click a cell of the matrix to see its pixels, and to correct a slip.")),
             note(tr("For a narrower interval, enlarge the sample. The answers that you gave stay.")),
         )
         self._design = self.onward("design_sample")
         self._onward = self.onward("export_step", tr("Go on to Export"))
+        self.unsure = self.own(check_box(tr("Unsure: this is my best guess (.)")))
+        self.unsure.setToolTip(
+            tooltip(tr("A best guess keeps the interval narrower than “can't tell” does."))
+        )
+        self.unsure.clicked.connect(actions["unsure"].trigger)
+        self._reviewing = self.own(
+            panel(
+                column(
+                    note(tr("If you slipped, choose the right class. The report counts corrections.")),
+                    row(CommandButton(actions["review_previous"]), CommandButton(actions["review_next"])),
+                )
+            )
+        )
+        self.estimates.view.cell_clicked.connect(self._review_cell)
+        self.state.question.moved.connect(self._show_unsure)
+        actions.bind(lambda: self.state.step.is_blind, unsure=self._toggle_unsure)
+        actions.bind(
+            lambda: self._review.pixel is not None and len(self._review.pixels) > 1,
+            review_previous=partial(self._review_neighbour, -1),
+            review_next=partial(self._review_neighbour, 1),
+        )
 
     def side(self) -> Sequence[QWidget]:
+        parts = self.parts
         if self.session.sample is None:
             return self._before, self._design
-        return self.parts.asking if self.state.step.is_blind else (self._after, self._onward)
+        if self.state.step.is_blind:
+            return *parts.asking[:-1], self.unsure, parts.asking[-1]
+        if self._review.pixel is not None:
+            return parts.question, parts.class_list, self._reviewing
+        return self._after, self._onward
 
     def glance(self) -> Glance:
         if self.session.sample is None:
@@ -65,6 +114,8 @@ class ValidateStep(StepScreen):
             Reading(f"{len(answers):,} / {size:,}", tr("answered")),
             Reading(f"{answers.count(NO_CLASS):,}", tr("can't tell")),
         ]
+        if unsure := len(validating.unsure_pixels(self.session)):
+            readings.append(Reading(f"{unsure:,}", tr("unsure")))
         if self.state.step.is_blind:
             return Glance(tr("The estimates stay hidden until you finish, or go back to Label."), readings)
         return Glance(tr("Read the estimates, then go on to Export for the report."), readings)
@@ -77,6 +128,15 @@ class ValidateStep(StepScreen):
 
     def refresh(self) -> None:
         self._obstacle.setText(self._why_not())
+        self._obstacle.setVisible(bool(self._why_not()))
+        given = self.session.given_map
+        self._which.setText(
+            tr("The map to validate is {name}, which was made elsewhere.", name=given.name)
+            if given
+            else tr("Any class map of this ground can be validated over this imagery, on any grid.")
+        )
+        self._open_map.setVisible(given is None)
+        self._close_map.setVisible(given is not None)
         accuracy = None if self.state.step.is_blind else self.state.learner.validated
         self.result.setText(overall_text(accuracy) if accuracy else "…")
         self._kind.setText(tr("Overall accuracy, with its 95% interval"))
@@ -87,6 +147,24 @@ class ValidateStep(StepScreen):
             self.parts.actions["design_sample"].trigger()
         else:
             self.parts.answering.accept()
+
+    def _toggle_unsure(self) -> None:
+        self.state.question.is_unsure = not self.state.question.is_unsure
+        self._show_unsure()
+
+    def _show_unsure(self) -> None:
+        for each in (self.unsure, self.parts.actions["unsure"]):
+            each.setChecked(self.state.question.is_unsure)
+
+    def _review_cell(self, mapped: int, true: int) -> None:
+        if (first := self._review.show_cell(mapped, true)) is None:
+            self.state.pick(None)
+        else:
+            self.parts.map_panel.show_pixel(first)
+            self.estimates.outline((mapped, true))
+
+    def _review_neighbour(self, offset: int) -> None:
+        self.parts.map_panel.show_pixel(self._review.neighbour(offset))
 
     def _why_not(self) -> str:
         if self.session.scene.is_table:

@@ -1,5 +1,6 @@
 """What one model says all over the scene, from the lattice: quick enough to follow a slider."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,11 +13,12 @@ from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit, edited
 from quadrat.io.areas import PixelAreas
 from quadrat.learning.model import Model
-from quadrat.legend import MAX_CLASSES
+from quadrat.legend import MAX_CLASSES, NO_CLASS
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.mapping import decided, percentages
+from quadrat.workflow.maps.tiled_map import TiledMap
 
-_MOST_POINTS = 100_000
+MOST_POINTS = 200_000
 
 
 class HardPair(NamedTuple):
@@ -41,11 +43,11 @@ class Census:
     known: Array
 
     @staticmethod
-    def of(lattice: Lattice, model: Model) -> "Census":
+    def of(lattice: Lattice, model: Model, most_points: int = MOST_POINTS) -> "Census":
         """From as much of the lattice as is there."""
         share_done, points = lattice.share_done, lattice.valid_points()
-        each = lattice.step**2 * max(len(points) / _MOST_POINTS, 1) / (share_done or 1)
-        points = np.sort(np.random.default_rng(0).permutation(points)[:_MOST_POINTS])
+        each = lattice.step**2 * max(len(points) / most_points, 1) / (share_done or 1)
+        points = np.sort(np.random.default_rng(0).permutation(points)[:most_points])
         pixels, ground, (samples, valid) = (
             lattice.pixels_at(points),
             PixelAreas(lattice.store.scene.grid),
@@ -63,6 +65,25 @@ class Census:
             model.classifier.codes,
         )
 
+    @staticmethod
+    def of_map(tiled: TiledMap) -> "Census":
+        """For a map with no model behind it, and so no probabilities."""
+        grid = tiled.store.scene.grid
+        step, ground = math.isqrt(grid.window.size // MOST_POINTS) + 1, PixelAreas(grid)
+        _, codes, confidence = tiled.unfinished(grid.window, step)
+        assert confidence is not None
+        rows, columns = np.nonzero(codes != NO_CLASS)
+        pixels = (rows * grid.width + columns) * step
+        return Census(
+            pixels,
+            ground.at(pixels) * grid.window.size / codes.size,
+            ground.in_hectares,
+            codes[rows, columns],
+            confidence[rows, columns],
+            np.empty((len(pixels), 0), np.uint8),
+            np.empty(0, np.uint8),
+        )
+
     def areas(self, decision: Decision = BY_VOTE, edits: Sequence[MapEdit] = ()) -> Array:
         """By code; that of code 0 is the unclassified ground."""
         decided = decision.among(self.known).apply(self.codes, self.confidence, self.percent, self.known)
@@ -70,6 +91,8 @@ class Census:
 
     def hard_pairs(self) -> list[HardPair]:
         """The hardest first."""
+        if not len(self.known):
+            return []
         places = np.searchsorted(self.known, self.codes)
         expected = np.array(
             [np.bincount(places, self.weights * each / 100, len(self.known)) for each in self.percent.T]

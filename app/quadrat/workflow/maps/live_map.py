@@ -65,7 +65,7 @@ class LiveMap(TiledMap):
         percent, valid = self._planes(window, step, read)
         return percent, valid > 0
 
-    def _unfinished(self, window: Window, step: int) -> MapTile:
+    def unfinished(self, window: Window, step: int) -> MapTile:
         return MapTile(window, *self._planes(window, step, partial(decided, self.model, self.decision)))
 
     def _planes(self, window: Window, step: int, read: Reading) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from quadrat.arrays import Array
+from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit, PixelRuns, edited_window
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports.map_writer import OVERRULED_CONFIDENCE, MapTile, tidied
@@ -26,6 +27,8 @@ _LARGEST_PATCH_WINDOW = 4096**2
 class TiledMap(ABC):
     """It is the export, sampled, but that left-out classes keep their codes. Any thread may call it."""
 
+    decision: Decision = BY_VOTE
+
     def __init__(
         self, store: FeatureStore, classes: Sequence[MapClass], cleanup: Cleanup, edits: Sequence[MapEdit]
     ) -> None:
@@ -35,7 +38,7 @@ class TiledMap(ABC):
         self._lock = threading.Lock()
 
     @abstractmethod
-    def _unfinished(self, window: Window, step: int) -> MapTile:
+    def unfinished(self, window: Window, step: int) -> MapTile:
         """With confidence, before clean-up and edits."""
 
     def refinished(self, classes: Sequence[MapClass], cleanup: Cleanup, edits: Sequence[MapEdit]) -> Self:
@@ -56,7 +59,7 @@ class TiledMap(ABC):
         return self._edited(raw, 1)
 
     def sampled(self, window: Window, step: int) -> MapTile:
-        return self._edited(self._unfinished(window, step), step)
+        return self._edited(self.unfinished(window, step), step)
 
     def at(self, pixel: int) -> tuple[int, int]:
         """One pixel's code and confidence."""
@@ -122,7 +125,7 @@ class TiledMap(ABC):
         with self._lock:
             tile = self._raw.get(window)
         if tile is None:
-            tile = self._unfinished(window, 1)
+            tile = self.unfinished(window, 1)
             with self._lock:
                 self._raw[window] = tile
         return tile

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from quadrat.edits import EditTool, MapEdit, PixelRuns
-from quadrat.legend import MapClass, name_key
+from quadrat.legend import MapClass, free_colour, name_key, new_class
 from quadrat.messages import QuadratError, tr
 from quadrat.project.history import AddEdit, RemoveEdits, StepSource
 from quadrat.workflow.session.session import Session
@@ -24,6 +24,14 @@ def edit_map(session: Session, tool: EditTool, ground: PixelRuns, to: int, only:
 def remove_edits(session: Session, numbers: Collection[int]) -> None:
     if present := tuple(edit.number for edit in session.edits if edit.number in numbers):
         session.project.log.record(StepSource.EDIT, RemoveEdits(session.scene_id, present))
+
+
+def offered_rest(session: Session) -> MapClass | None:
+    """While there is one class, the second that `add_the_rest` would make."""
+    name, classes = tr("Something else"), session.classes
+    if len(classes) != 1 or name_key(classes[0].name) == name_key(name):
+        return None
+    return new_class(name, free_colour({classes[0].colour}, name), classes)
 
 
 def add_the_rest(session: Session) -> MapClass:

@@ -110,5 +110,5 @@ class TiledGivenMap(TiledMap):
         super().__init__(store, classes, cleanup, edits)
         self.given = given
 
-    def _unfinished(self, window: Window, step: int) -> MapTile:
+    def unfinished(self, window: Window, step: int) -> MapTile:
         return given_tile(self.given, window, step)

@@ -1,0 +1,107 @@
+"""The tools that edit the map itself: polygon, brush and patch."""
+
+from collections.abc import Callable
+from functools import partial
+
+import shapely
+from PySide6.QtWidgets import QComboBox
+
+from quadrat.edits import EditTool, PixelRuns
+from quadrat.gui.map.map_panel import MapPanel, MapTool
+from quadrat.gui.map.region_tools import polygon_hint, tool_option
+from quadrat.gui.map.tools import BrushTool, PolygonTool, Tool
+from quadrat.gui.panels.class_choice import ClassChoice
+from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.state.step import WorkStep
+from quadrat.gui.steps.screen import no_map_yet
+from quadrat.gui.widgets import number, panel, row
+from quadrat.io.exports.outlines import runs_within
+from quadrat.legend import NO_CLASS, MapClass, unclassified_ground
+from quadrat.messages import paragraph, tr
+from quadrat.progress import Progress
+from quadrat.workflow.session.finishing import edit_map
+
+_NAME_LETTERS = 9
+
+
+class EditTools:
+    def __init__(self, state: ProjectState, map_panel: MapPanel) -> None:
+        self._state, self._map_panel = state, map_panel
+        self.only = ClassChoice(tr("The class to change"), tr("Anything"))
+        self.to = ClassChoice(tr("The class that it becomes"), tr("Choose…"))
+        for each in (self.only, self.to):
+            each.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            each.setMinimumContentsLength(_NAME_LETTERS)
+            each.activated.connect(lambda _index: map_panel.view.setFocus())
+        size = number(tr("Size of the brush"), 5, 1, 199, suffix=tr(" px"))
+        size.setSingleStep(2)
+        size.editingFinished.connect(map_panel.view.setFocus)
+        self._from, self._size = tool_option(tr("Change"), self.only), tool_option(tr("Size"), size)
+        options = panel(row(self._from, tool_option(tr("to"), self.to), self._size, spacing=0))
+
+        def add(name: str, tool: Tool, hint: str) -> None:
+            map_panel.add_tool(name, MapTool(tool, WorkStep.FINISH, lambda: self._words(hint), options))
+
+        polygon = PolygonTool(partial(self._edit_within, EditTool.POLYGON), self._is_ready)
+        brush = BrushTool(
+            partial(self._edit_within, EditTool.BRUSH),
+            size.value,
+            lambda: self._class.colour if self._class else "#808080",
+        )
+        add("edit_polygon", polygon, polygon_hint())
+        add("edit_brush", brush, tr("Drag to paint; drag with the right button to pan."))
+        add("edit_patch", Tool(self._edit_patch), tr("Click a patch of one class to change all of it."))
+        self.to.activated.connect(lambda _index: map_panel.set_paint_class(self.to.code or NO_CLASS))
+        map_panel.tool_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        session, tool = self._state.session, self._map_panel.tool_name
+        unclassified = [unclassified_ground()] if session.settings.decision.floor else []
+        self.only.show_classes([*session.classes, *unclassified], self.only.code)
+        self.to.show_classes(session.classes, self._map_panel.paint_class)
+        self._from.setVisible(tool != "edit_patch")
+        self._size.setVisible(tool == "edit_brush")
+        self._map_panel.view.update()
+
+    @property
+    def _class(self) -> MapClass | None:
+        return self._state.session.class_of(self._map_panel.paint_class or NO_CLASS)
+
+    @property
+    def _obstacle(self) -> str:
+        if self._state.learner.live_map is None:
+            return no_map_yet()
+        if self._class is None:
+            return tr("Choose the class that the ground should be: click it in the list, or press its key.")
+        if self._map_panel.tool_name != "edit_patch" and self.only.code == self._class.code:
+            return tr("The class to change and the class that it becomes are the same. Choose another.")
+        return ""
+
+    def _words(self, hint: str) -> tuple[str, str]:
+        return tr("Editing the map"), self._obstacle or paragraph(hint, tr("Nothing retrains."))
+
+    def _is_ready(self) -> bool:
+        if obstacle := self._obstacle:
+            self._state.said.emit(obstacle)
+        return not obstacle
+
+    def _edit_within(self, tool: EditTool, shape: shapely.Geometry) -> None:
+        if self._is_ready():
+            self._edit(tool, partial(runs_within, shape, self._state.session.scene.grid), self.only.code)
+
+    def _edit_patch(self, pixel: int) -> None:
+        if self._is_ready() and (shown := self._state.learner.live_map):
+            self._edit(EditTool.PATCH, partial(shown.patch_at, pixel), None)
+
+    def _edit(self, tool: EditTool, find: Callable[[Progress], PixelRuns], only: int | None) -> None:
+        state, to = self._state, self._class
+        assert to is not None
+
+        def record(ground: PixelRuns) -> None:
+            if not ground.size:
+                state.said.emit(tr("No pixel there has data, so nothing was changed."))
+                return
+            edit_map(state.session, tool, ground, to.code, only)
+            state.edited()
+
+        state.drawing.add(tr("Editing the map"), find, record)
