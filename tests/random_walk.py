@@ -61,11 +61,9 @@ def assert_view_equals_export(analyst):
     analyst.view.repaint()
     analyst.settle()
     state, classes, grid = analyst.state, analyst.session.classes, analyst.session.scene.grid
-    if state.learner.live_map is None:
-        return
     pixels, result = np.arange(grid.window.size), state.rounds.job(ask=False)(no_progress)
     if ProjectMap.of(analyst.session, result) is None:
-        assert len(result.training.class_counts) == 1
+        assert state.learner.live_map is None
         return
     with TemporaryDirectory() as folder:
         Results.of(analyst.session, result).write_map(Path(folder) / "map.tif")

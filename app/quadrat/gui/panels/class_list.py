@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -15,7 +15,15 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeySequence, QMouseEvent, QPainter, QShortcut
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFontMetrics,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QHeaderView,
     QMenu,
@@ -54,7 +62,16 @@ _ROOT = QModelIndex()
 _FEWEST_ROWS = 4
 """Room for these is kept from the start, so that the first classes do not push the list about."""
 _SHARE_OF_PANEL = 0.33
-_MENU_WIDTH, _FIGURE_WIDTH, _BAR_WIDTH = 24, 36, 64
+_MENU_WIDTH, _BAR_WIDTH = 24, 48
+
+
+class Figures(NamedTuple):
+    """What a row shows after the name."""
+
+    counted: str = ""
+    share: float = 0
+    """How full the bar before `counted` is."""
+    aside: str = ""
 
 
 class ClassModel(QAbstractTableModel):
@@ -119,11 +136,22 @@ class ClassTable(QTableView):
         self.setMouseTracking(True)
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.figures: Mapping[int, tuple[str, float]] = {}
-        """By code: the text at a row's end, and how full its bar is."""
+        self.figures: Mapping[int, Figures] = {}
+        self.widths = 0, 0
+        """Of the widest `counted` and `aside`, so that the rows line up."""
         self.marked: int | None = None
         self.under_pointer: MapClass | None = None
         self._pressed: MapClass | None = None
+
+    def show_figures(self, figures: Mapping[int, Figures]) -> None:
+        """By code."""
+        width = QFontMetrics(sized(self.font(), SMALL)).horizontalAdvance
+        self.figures = figures
+        self.widths = (
+            max(map(width, {"00", *(each.counted for each in figures.values())})),
+            max(map(width, {"", *(each.aside for each in figures.values())})),
+        )
+        self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._class_at(event.pos()) if event.button() == Qt.MouseButton.LeftButton else None
@@ -172,7 +200,6 @@ class _RowPainter(QStyledItemDelegate):
             return
         entry, cell = table.classes.classes[position], QRectF(option.rect).adjusted(1, 0.5, -1, -0.5)
         is_marked, is_hovered = entry.code == table.marked, entry == table.under_pointer
-        figure, share = table.figures.get(entry.code, ("", 0))
         with saved(painter):
             if is_marked or is_hovered:
                 painter.setPen(QColor(now.accent) if is_marked else Qt.PenStyle.NoPen)
@@ -181,23 +208,7 @@ class _RowPainter(QStyledItemDelegate):
             cap = QRectF(cell.left() + 3, cell.top() + 2.5, cell.height() - 5, cell.height() - 5)
             self._paint_key(painter, cap, entry, CLASS_KEYS[position : position + 1])
             rest = cell.adjusted(cap.width() + 9, 0, -TIGHT, 0)
-            painter.setFont(sized(table.font(), SMALL))
-            painter.setPen(QColor(now.text if is_hovered else now.muted))
-            figure_width = painter.fontMetrics().horizontalAdvance(figure)
-            if is_hovered:
-                icon("dots-horizontal").paint(
-                    painter, QRect(int(rest.right()) - 16, int(cell.top()), 16, int(cell.height()))
-                )
-            else:
-                painter.drawText(rest, RIGHT, figure)
-            if figure and table.classes.columns == 1:
-                rest.setRight(rest.right() - max(figure_width + GAP, _FIGURE_WIDTH) - _BAR_WIDTH)
-                self._paint_bar(
-                    painter, QRectF(rest.right(), cell.center().y() - 3, _BAR_WIDTH, 6), entry, share
-                )
-                rest.setRight(rest.right() - GAP)
-            else:
-                rest.setRight(rest.right() - (16 if is_hovered else figure_width) - 3)
+            rest.setRight(self._paint_figures(painter, rest, entry))
             font = table.font()
             font.setStrikeOut(entry.left_out)
             painter.setFont(font)
@@ -206,6 +217,27 @@ class _RowPainter(QStyledItemDelegate):
                 entry.name, Qt.TextElideMode.ElideMiddle, int(rest.width())
             )
             painter.drawText(rest, LEFT, name)
+
+    def _paint_figures(self, painter: QPainter, room: QRectF, entry: MapClass) -> float:
+        """From the right. Returns where the name must end."""
+        table, figures = self._table, self._table.figures.get(entry.code, Figures())
+        painter.setFont(sized(table.font(), SMALL))
+        painter.setPen(QColor(colours().muted))
+        if is_hovered := entry == table.under_pointer:
+            dots = QRect(int(room.right()) - 16, int(room.top()), 16, int(room.height()))
+            icon("dots-horizontal").paint(painter, dots)
+        else:
+            painter.drawText(room, RIGHT, figures.counted)
+        if table.classes.columns > 1 or not figures.counted:
+            return (
+                room.right()
+                - (16 if is_hovered else painter.fontMetrics().horizontalAdvance(figures.counted))
+                - 3
+            )
+        left = room.right() - table.widths[0] - GAP - _BAR_WIDTH
+        painter.drawText(room.adjusted(0, 0, left - GAP - room.right(), 0), RIGHT, figures.aside)
+        self._paint_bar(painter, QRectF(left, room.center().y() - 3, _BAR_WIDTH, 6), entry, figures.share)
+        return left - table.widths[1] - 2 * GAP
 
     def _paint_bar(self, painter: QPainter, track: QRectF, entry: MapClass, share: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -268,20 +300,18 @@ class ClassList(QWidget):
         rows = min(max(self.table.classes.rowCount(), _FEWEST_ROWS), most_rows)
         self.table.setFixedHeight(rows * line + 2 * self.table.frameWidth())
         self.empty.setVisible(not classes)
-        self.table.figures = {} if self._state.step.is_blind else self._figures()
-        self.table.viewport().update()
+        self.table.show_figures({} if self._state.step.is_blind else self._figures())
 
-    def _figures(self) -> dict[int, tuple[str, float]]:
+    def _figures(self) -> dict[int, Figures]:
         """Labels while labelling, with the mapped area if there is room; afterwards the area alone."""
         state, counts, areas = self._state, self._state.session.label_counts, self._state.areas.by_code
         is_labelling = state.step.current is WorkStep.LABEL
         bars = counts if is_labelling or areas is None else areas
         largest, figures = bars[NO_CLASS + 1 :].max() or 1, {}
         for entry in state.session.classes:
-            texts = [f"{counts[entry.code]:,}"] if bars is counts else []
-            if areas is not None and (not is_labelling or self.table.classes.columns == 1):
-                texts.insert(0, state.areas.text(areas[entry.code]))
-            figures[entry.code] = "  ·  ".join(texts), bars[entry.code] / largest
+            area = "" if areas is None else state.areas.text(areas[entry.code])
+            counted, aside = (f"{counts[entry.code]:,}", area) if bars is counts else (area, "")
+            figures[entry.code] = Figures(counted, bars[entry.code] / largest, aside)
         return figures
 
     def _choose_position(self, position: int) -> None:
