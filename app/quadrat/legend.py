@@ -153,7 +153,7 @@ def with_left_out_joined(classes: Iterable[MapClass]) -> tuple[list[MapClass], A
 
 def unclassified_ground() -> MapClass:
     """For legends: where the model's confidence is under the floor."""
-    return MapClass(NO_CLASS, tr("Unclassified"), "#8c8c8c")
+    return MapClass(NO_CLASS, tr("Unclassified"), "#2e2e2e")
 
 
 def colour_table(classes: Iterable[MapClass]) -> Array:

@@ -55,7 +55,9 @@ def test_each_tool_edits_its_ground_and_the_edits_are_listed_removed_and_exporte
     analyst.click_button("Patch")
     patches = ndimage.label(brushed == forest)[0]
     patch = patches == np.bincount(patches.ravel())[1:].argmax() + 1
-    analyst.click_pixel(*np.argwhere(ndimage.binary_erosion(patch, iterations=2))[0])
+    for _ in range(2):
+        analyst.click_pixel(*np.argwhere(ndimage.binary_erosion(patch, iterations=2))[0])
+    assert len(analyst.session.edits) == 3, "a patch that has the class already is no edit"
     assert np.array_equal(shown(analyst), np.where(patch, water, brushed))
     assert analyst.state.learner.training.model is model
     area = np.count_nonzero(shown(analyst) == water) * HECTARES_A_PIXEL

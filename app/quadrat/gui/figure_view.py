@@ -76,7 +76,7 @@ class TextTable(QTableWidget):
                 item = QTableWidgetItem(text)
                 if self._has_figures and across and not text[:1].isalpha():
                     item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                elif colours and (colour := colours[down]):
+                elif colours and not across and (colour := colours[down]):
                     item.setIcon(swatch(colour))
                 self.setItem(down, across, item)
         self.resizeColumnsToContents()

@@ -186,4 +186,5 @@ def test_the_band_that_tells_the_classes_matters_most(context):
     found = importances(lattice, model)
     assert "3" in found.bands[0].name
     assert found.bands[0].change > 0.3 > 0.1 > found.bands[1].change
+    assert found.bands[0].alone > 0.9 > 0.2 > max(each.alone for each in found.bands[1:])
     assert not found.dates

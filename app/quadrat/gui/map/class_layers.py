@@ -13,12 +13,13 @@ from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.exports.map_writer import MapTile
-from quadrat.legend import DOUBT_COLOUR, UNFAMILIAR_COLOUR
+from quadrat.legend import DOUBT_COLOUR, UNFAMILIAR_COLOUR, unclassified_ground
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.tiled_map import TiledMap
+from quadrat.workflow.session.finishing import the_rest
 from quadrat.workflow.session.source_labels import Novelty
 
 _FULL_DETAIL_PIXELS = 400_000
@@ -112,8 +113,13 @@ class ClassLayers(QObject):
 
     def _follow_classes(self) -> None:
         self._class_colours = [0] * 256
-        for entry in self._state.session.classes:
-            self._class_colours[entry.code] = 0 if entry.left_out else QColor(entry.colour).rgba()
+        classes = self._state.session.classes
+        # One target is judged against the imagery around it.
+        rest = the_rest(self._state.session) if len(classes) == 2 else None
+        for entry in classes:
+            self._class_colours[entry.code] = (
+                0 if entry.left_out or entry == rest else QColor(entry.colour).rgba()
+            )
         self._layers.changed.emit()
 
     def _follow_map(self) -> None:
@@ -142,6 +148,11 @@ class ClassLayers(QObject):
     def _paint_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
         for key, tile, clip in self._map_tiles(viewport, viewer):
             draw_tile(painter, viewport, key, indexed_picture(tile.codes, self._class_colours), clip)
+            if self._live_map and self._live_map.decision.floor and tile.confidence is not None:
+                unclassified, colour = (tile.codes == 0) & (tile.confidence > 0), unclassified_ground().colour
+                draw_tile(
+                    painter, viewport, key, indexed_picture(unclassified, [0, _veil(colour, 255)]), clip
+                )
 
     def _paint_uncertainty(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
         for key, tile, clip in self._map_tiles(viewport, viewer):

@@ -3,44 +3,47 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import shapely
-from PySide6.QtWidgets import QComboBox
 
 from quadrat.edits import EditTool, PixelRuns
+from quadrat.gui.actions import Actions
+from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.map.map_panel import MapPanel, MapTool
-from quadrat.gui.map.region_tools import polygon_hint, tool_option
+from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import BrushTool, PolygonTool, Tool
 from quadrat.gui.panels.class_choice import ClassChoice
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import no_map_yet
-from quadrat.gui.widgets import number, panel, row
+from quadrat.gui.widgets import CommandButton, note, number, panel, section
 from quadrat.io.exports.outlines import runs_within
 from quadrat.legend import NO_CLASS, MapClass, unclassified_ground
-from quadrat.messages import paragraph, tr
+from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.workflow.session.finishing import edit_map
 
-_NAME_LETTERS = 9
-
 
 class EditTools:
-    def __init__(self, state: ProjectState, map_panel: MapPanel) -> None:
+    def __init__(self, state: ProjectState, actions: Actions, map_panel: MapPanel) -> None:
         self._state, self._map_panel = state, map_panel
-        self.only = ClassChoice(tr("The class to change"), tr("Anything"))
-        self.to = ClassChoice(tr("The class that it becomes"), tr("Choose…"))
+        self.only = ClassChoice(tr("Change"), tr("Anything"))
+        self.to = ClassChoice(tr("Into"), tr("Choose…"))
         for each in (self.only, self.to):
-            each.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            each.setMinimumContentsLength(_NAME_LETTERS)
             each.activated.connect(lambda _index: map_panel.view.setFocus())
-        size = number(tr("Size of the brush"), 5, 1, 199, suffix=tr(" px"))
+        self.size = size = number(tr("Size of the brush"), 5, 1, 199, suffix=tr(" px"))
         size.setSingleStep(2)
         size.editingFinished.connect(map_panel.view.setFocus)
-        self._from, self._size = tool_option(tr("Change"), self.only), tool_option(tr("Size"), size)
-        options = panel(row(self._from, tool_option(tr("to"), self.to), self._size, spacing=0))
+        self._fields = form(self.only, self.to, size)
+        about = tr(
+            "An edit changes the map and nothing else: the model does not learn from it, and it stays when "
+            "the model is trained again. The report counts the edits."
+        )
+        done = CommandButton(actions["escape"], tr("Done editing"))
+        self.panel = panel(section(tr("Edit by hand"), self._fields, note(about), done))
 
         def add(name: str, tool: Tool, hint: str) -> None:
-            map_panel.add_tool(name, MapTool(tool, WorkStep.FINISH, lambda: self._words(hint), options))
+            map_panel.add_tool(name, MapTool(tool, WorkStep.FINISH, lambda: self._words(hint)))
 
         polygon = PolygonTool(partial(self._edit_within, EditTool.POLYGON), self._is_ready)
         brush = BrushTool(
@@ -52,15 +55,14 @@ class EditTools:
         add("edit_brush", brush, tr("Drag to paint; drag with the right button to pan."))
         add("edit_patch", Tool(self._edit_patch), tr("Click a patch of one class to change all of it."))
         self.to.activated.connect(lambda _index: map_panel.set_paint_class(self.to.code or NO_CLASS))
-        map_panel.tool_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         session, tool = self._state.session, self._map_panel.tool_name
         unclassified = [unclassified_ground()] if session.settings.decision.floor else []
         self.only.show_classes([*session.classes, *unclassified], self.only.code)
         self.to.show_classes(session.classes, self._map_panel.paint_class)
-        self._from.setVisible(tool != "edit_patch")
-        self._size.setVisible(tool == "edit_brush")
+        self._fields.setRowVisible(self.only, tool != "edit_patch")
+        self._fields.setRowVisible(self.size, tool == "edit_brush")
         self._map_panel.view.update()
 
     @property
@@ -78,7 +80,7 @@ class EditTools:
         return ""
 
     def _words(self, hint: str) -> tuple[str, str]:
-        return tr("Editing the map"), self._obstacle or paragraph(hint, tr("Nothing retrains."))
+        return tr("Editing the map"), self._obstacle or hint
 
     def _is_ready(self) -> bool:
         if obstacle := self._obstacle:
@@ -90,18 +92,27 @@ class EditTools:
             self._edit(tool, partial(runs_within, shape, self._state.session.scene.grid), self.only.code)
 
     def _edit_patch(self, pixel: int) -> None:
-        if self._is_ready() and (shown := self._state.learner.live_map):
-            self._edit(EditTool.PATCH, partial(shown.patch_at, pixel), None)
+        if not (self._is_ready() and (shown := self._state.learner.live_map) and (to := self._class)):
+            return
 
-    def _edit(self, tool: EditTool, find: Callable[[Progress], PixelRuns], only: int | None) -> None:
+        def find(progress: Progress) -> PixelRuns | None:
+            # An edit that changed nothing would still pin its ground, and be reported.
+            is_so = shown.codes_at(np.array([pixel]))[0] == to.code
+            return None if is_so else shown.patch_at(pixel, progress)
+
+        self._edit(EditTool.PATCH, find, None)
+
+    def _edit(self, tool: EditTool, find: Callable[[Progress], PixelRuns | None], only: int | None) -> None:
         state, to = self._state, self._class
         assert to is not None
 
-        def record(ground: PixelRuns) -> None:
-            if not ground.size:
+        def record(ground: PixelRuns | None) -> None:
+            if ground is None:
+                state.said.emit(tr("That patch is {name} already.", name=to.name))
+            elif not ground.size:
                 state.said.emit(tr("No pixel there has data, so nothing was changed."))
-                return
-            edit_map(state.session, tool, ground, to.code, only)
-            state.edited()
+            else:
+                edit_map(state.session, tool, ground, to.code, only)
+                state.edited()
 
         state.drawing.add(tr("Editing the map"), find, record)

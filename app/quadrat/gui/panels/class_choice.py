@@ -15,6 +15,7 @@ class ClassChoice(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._none_text = none_text
         self._classes: tuple[MapClass, ...] | None = None
 

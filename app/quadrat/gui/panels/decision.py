@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QLayout, QSlider, QWidget
 
 from quadrat.decision import Decision
 from quadrat.gui.map.layers import Layers
@@ -13,6 +13,7 @@ from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.widgets import (
     APART,
+    GAP,
     SMALL,
     TIGHT,
     check_box,
@@ -40,7 +41,6 @@ class DecisionPanel(QWidget):
         self._state, self._layer = state, ProbabilityLayer(layers)
         decision = state.session.settings.decision
         self.target = ClassChoice(tr("The class whose probability counts"))
-        self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.shows_probability = check_box(tr("Show its probability"))
         self.has_threshold = check_box(tr("Threshold"), decision.target is not None)
         self.has_threshold.setToolTip(
@@ -53,14 +53,14 @@ class DecisionPanel(QWidget):
         self.target_area, self.unclassified_area = yielding(note()), yielding(note())
         self._percents = {each: label() for each in (self.threshold, self.floor)}
         self._ramp = _ramp()
-        choosing = row(self.target, self.shows_probability)
-        choosing.setStretch(0, 1)
+        showing = row(self.shows_probability, self._ramp, spacing=GAP)
+        showing.setStretch(1, 1)
         self.setLayout(
             column(
                 column(
                     heading(tr("One class against the rest")),
-                    choosing,
-                    self._ramp,
+                    self.target,
+                    showing,
                     self._line(self.has_threshold, self.threshold),
                     self.target_area,
                     spacing=TIGHT,
@@ -132,8 +132,8 @@ class DecisionPanel(QWidget):
 
     def _show_figures(self) -> None:
         model, target = self._state.areas, self.target.code
-        for control, text in self._percents.items():
-            text.setText(f"{control.value()}%")
+        for control, box in ((self.threshold, self.has_threshold), (self.floor, self.has_floor)):
+            self._percents[control].setText(f"{control.value()}%" if box.isChecked() else tr("Off"))
         if model.census is None or target is None:
             self.target_area.setText(" ")
             self.unclassified_area.setText(" ")

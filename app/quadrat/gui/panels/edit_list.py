@@ -20,7 +20,7 @@ from quadrat.messages import tr
 from quadrat.workflow.reporting.report import edits_sentence
 from quadrat.workflow.session.finishing import remove_edits
 
-_SHARE_OF_VIEW = 0.5
+_SHARE_OF_VIEW = 0.9
 
 
 class EditList(LazyPanel):

@@ -19,6 +19,7 @@ from quadrat.workflow.maps.importance import Importances, importances
 from quadrat.workflow.maps.live_map import LiveMap
 
 _MOST_PAIRS = 6
+_NOTICEABLE = 0.02
 _LINES_A_BAR = 1.3
 _LEAST_FULL_BAR = 0.2
 """Slight shares must look slight."""
@@ -52,7 +53,8 @@ class _Ranking(QWidget):
         self.setLayout(column(heading(title), note(meaning), self._view, spacing=TIGHT))
 
     def show_shares(self, shares: Sequence[tuple[str, float]]) -> None:
-        self.shares, bars = shares, ShareBars(shares)
+        self.shares = sorted(shares, key=lambda each: -each[1])
+        bars = ShareBars(self.shares)
         self.setVisible(bool(shares))
         self._view.show_figure(bars if shares else None)
         self._view.setFixedHeight(round(bars.height(0, self.font())) + 12)
@@ -66,13 +68,20 @@ class InsightPanel(LazyPanel):
             tr("Hard to tell apart"),
             tr("How much of each pair's ground the model expects to have mixed up. Label more, or merge."),
         )
-        self.bands = _Ranking(tr("Bands that matter"), tr("How much of a class changes without that band."))
-        self.dates = _Ranking(tr("Dates that matter"), tr("How much of a class changes without that date."))
+        alone = tr("How much of the map each gives by itself, where 0% is chance.")
+        self.bands, self.dates = (
+            _Ranking(tr("Bands that matter"), alone),
+            _Ranking(tr("Dates that matter"), alone),
+        )
+        self.needed = _Ranking(
+            tr("What the others cannot make up for"),
+            tr("How much of a class changes when this band or date is guessed from the others."),
+        )
         self.families = _Ranking(
             tr("Features that matter"), tr("How much of a class changes without those features.")
         )
         self._measured: object = None
-        rankings = self.pairs, self.bands, self.dates, self.families
+        rankings = self.pairs, self.bands, self.dates, self.needed, self.families
         self.setLayout(column(scrolling(panel(column(*rankings, self._waiting, STRETCH, spacing=APART)))))
         for signal in (state.changed, state.areas.changed):
             signal.connect(self.invalidate)
@@ -97,6 +106,9 @@ class InsightPanel(LazyPanel):
 
     def _show(self, found: Importances, waiting: str = "") -> None:
         self._waiting.setText(waiting)
-        self.bands.show_shares(found.bands)
-        self.dates.show_shares(found.dates)
-        self.families.show_shares(found.families)
+        self.bands.show_shares([(each.name, each.alone) for each in found.bands])
+        self.dates.show_shares([(each.name, each.alone) for each in found.dates])
+        self.needed.show_shares(
+            [(each.name, each.change) for each in (*found.bands, *found.dates) if each.change >= _NOTICEABLE]
+        )
+        self.families.show_shares([(each.name, each.change) for each in found.families])

@@ -17,7 +17,7 @@ from quadrat.gui.panels.progress_panel import progress_figures
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance, Reading
-from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, tooltip
+from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, panel, tooltip
 from quadrat.io.areas import pixel_size
 from quadrat.messages import paragraph, tr
 
@@ -41,13 +41,14 @@ class FinishStep(StepScreen):
         self.majority.setToolTip(tooltip(tr("Each pixel takes the commonest class around it.")))
         self._patches = note()
         state, map_panel = parts.state, parts.map_panel
-        self.editing, self.decision = EditTools(state, map_panel), DecisionPanel(state, map_panel.layers)
+        self.editing = EditTools(state, parts.actions, map_panel)
+        self.decision = DecisionPanel(state, map_panel.layers)
         self._overlays = VectorOverlays(parts.widget, state, parts.actions, map_panel.layers)
-        self._form = self.form(
-            tr("Finish the map"),
-            self.decision,
-            column(heading(tr("Clean-up")), form(self.majority, self.minimum), self._patches, spacing=TIGHT),
+        self._cleanup = panel(
+            column(heading(tr("Clean-up")), form(self.majority, self.minimum), self._patches, spacing=TIGHT)
         )
+        self._form = self.form(tr("Finish the map"), self.editing.panel, self.decision, self._cleanup)
+        map_panel.tool_changed.connect(self._follow_tool)
         self._pages = (
             Page(tr("Edits"), "pencil-outline", self.own(EditList(state, map_panel))),
             Page(tr("What matters"), "chart-bar", self.own(InsightPanel(state))),
@@ -79,8 +80,7 @@ class FinishStep(StepScreen):
         self._overlays.restore()
 
     def refresh(self) -> None:
-        self.editing.refresh()
-        self.decision.setVisible(self.session.given_map is None)
+        self._follow_tool()
         sides, pixels, notes = pixel_size(self.session.scene.grid), self.minimum.value(), []
         if sides and pixels > 1:
             hectares = pixels * sides[0] * sides[1] / 10_000
@@ -90,7 +90,15 @@ class FinishStep(StepScreen):
         self._patches.setText(paragraph(*notes))
         self._patches.setVisible(bool(notes))
 
+    def _follow_tool(self) -> None:
+        is_editing = self.parts.map_panel.is_painting
+        self.editing.refresh()
+        self.editing.panel.setVisible(is_editing)
+        self.decision.setVisible(not is_editing and self.session.given_map is None)
+        self._cleanup.setVisible(not is_editing)
+
     def _show_cleanup(self) -> None:
+        self.parts.map_panel.use_tool("pick")
         self.state.go_to_step(WorkStep.FINISH)
         self.majority.setFocus()
 

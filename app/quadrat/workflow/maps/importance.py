@@ -1,4 +1,4 @@
-"""Which bands, dates and feature families the map rests on: how much of it changes without each."""
+"""Which bands, dates and feature families the map rests on."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,7 +28,9 @@ _POINTS = 6000
 class Importance(NamedTuple):
     name: str
     change: float
-    """The share of a class's pixels that change class, averaged over the classes."""
+    """Without it, the share of a class's pixels that change class, averaged over the classes."""
+    alone: float = 0
+    """How much of the map a band or a date gives by itself: 0 is chance, and 1 is all of it."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Importances:
 
 def importances(lattice: Lattice, model: Model, progress: Progress = no_progress) -> Importances:
     """A family's features are shuffled among the pixels. A band or a date is guessed from the others by
-    least squares, so what counts is what it alone tells, and no impossible spectrum is made.
+    least squares, so that no impossible spectrum is made. Bands that stand in for each other then change
+    little, which is why each is also tried alone.
     """
     scene, random = lattice.store.scene, np.random.default_rng(0)
     points = random.permutation(lattice.valid_points())[:_POINTS]
@@ -68,7 +71,7 @@ def importances(lattice: Lattice, model: Model, progress: Progress = no_progress
         found = []
         for name, bands in own.items() if len(own) > 1 else ():
             progress(done / sum(map(len, groups)))
-            found.append(Importance(name, _change(before, mapped(bands))))
+            found.append(Importance(name, _change(before, mapped(bands)), _alone(spectra[:, bands], codes)))
             done += 1
         ranked.append(_ranked(found))
     return Importances(ranked[0], ranked[1], _ranked(_families(model, samples, codes, random)))
@@ -152,6 +155,18 @@ def _change(before: Array, after: Array) -> float:
     # A handful of pixels would weigh as much as a whole class.
     counted = sizes >= min(30, sizes.max())
     return float(np.mean(np.bincount(before, before != after)[counted] / sizes[counted]))
+
+
+def _alone(values: Array, codes: Array) -> float:
+    """By linear discriminants, with every class as likely."""
+    known, places = np.unique(codes, return_inverse=True)
+    # Ranks, or a long tail would set the scale.
+    ranks = np.column_stack([np.searchsorted(np.sort(band), band) for band in values.T]) / len(values)
+    means = np.array([ranks[codes == code].mean(axis=0) for code in known])
+    within = ranks - means[places]
+    weights = np.linalg.solve(within.T @ within / len(ranks) + 1e-4 * np.eye(ranks.shape[1]), means.T)
+    guessed = known[(ranks @ weights - (means * weights.T).sum(axis=1) / 2).argmax(axis=1)]
+    return max(1 - _change(codes, guessed) * len(known) / max(len(known) - 1, 1), 0)
 
 
 def _ranked(found: Iterable[Importance]) -> list[Importance]:

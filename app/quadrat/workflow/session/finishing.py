@@ -29,14 +29,16 @@ def remove_edits(session: Session, numbers: Collection[int]) -> None:
 def offered_rest(session: Session) -> MapClass | None:
     """While there is one class, the second that `add_the_rest` would make."""
     name, classes = tr("Something else"), session.classes
-    if len(classes) != 1 or name_key(classes[0].name) == name_key(name):
+    if len(classes) != 1 or the_rest(session):
         return None
     return new_class(name, free_colour({classes[0].colour}, name), classes)
 
 
+def the_rest(session: Session) -> MapClass | None:
+    """The class for everything that is not the target, whichever language it was made in."""
+    keys = {name_key(name) for name in ("Something else", "其他", tr("Something else"))}
+    return next((entry for entry in session.classes if name_key(entry.name) in keys), None)
+
+
 def add_the_rest(session: Session) -> MapClass:
-    """The class for everything that is not the target. It is made once."""
-    name = tr("Something else")
-    if found := next((entry for entry in session.classes if name_key(entry.name) == name_key(name)), None):
-        return found
-    return session.add_class(name)
+    return the_rest(session) or session.add_class(tr("Something else"))
