@@ -9,6 +9,7 @@ from PyInstaller.utils.hooks import (
     collect_data_files,
     collect_delvewheel_libs_directory,
     collect_dynamic_libs,
+    copy_metadata,
     get_package_paths,
 )
 
@@ -62,6 +63,9 @@ for package in ("quadrat", "rasterio", "pyogrio"):
 
 # Only its catalogue of indices is read.
 data += collect_data_files("spyndex", includes=["data/*.json"])
+
+# Dask's client, for `batch --scheduler`. It finds its transports and its version in its metadata.
+data += copy_metadata("dask") + copy_metadata("distributed")
 
 for checkpoint in CHECKPOINTS:
     WEIGHTS.require(checkpoint)

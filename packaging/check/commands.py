@@ -16,10 +16,14 @@ from rasterio.warp import transform_geom
 
 _CHECKOUT = Path(__file__).resolve().parents[2]
 _POLYGONS = "landsat96_polygons.shp"
+_WITH_NOTICES = (
+    *("dask", "distributed", "libsvm-official", "msgspec", "onnx", "python?calamine", "safetensors"),
+    *("scikit-image", "spyndex"),
+)
 _ONLY_IN_A_BUNDLE = (
     "resources/weights/*.safetensors",
     "licences/LGPL-3.txt",
-    "licences/packages/libsvm-official/*",
+    *(f"licences/packages/{name}/*" for name in _WITH_NOTICES),
     "licences/packages/onnxruntime/ThirdPartyNotices.txt",
 )
 
@@ -44,6 +48,7 @@ def check_commands(quadrat: Installation) -> None:
     _map_and_report(quadrat)
     _use_the_model(quadrat)
     _map_many(quadrat)
+    _read_a_field_sheet(quadrat)
     _read_arrays(quadrat)
 
 
@@ -99,6 +104,19 @@ def _map_many(quadrat: Installation) -> None:
     )
     assert quadrat.run("batch", "site.qmodel", "scenes", "--out", "maps")["done"] == ["site"]
     check_map(quadrat.folder / "maps/site.tif", quadrat)
+    # An empty address is refused once Dask has loaded, with no attempt to connect.
+    refused = quadrat.start(quadrat.command, "batch", "site.qmodel", "scenes", "--out=maps", "--scheduler=")
+    remarks = refused.communicate()[1]
+    assert ("address is empty" if quadrat.is_bundle else "needs Dask") in remarks, remarks
+
+
+def _read_a_field_sheet(quadrat: Installation) -> None:
+    """Excel's formats take calamine."""
+    _, _, shapes, [names] = pyogrio.raw.read(quadrat.scene / _POLYGONS, columns=["label"])
+    x, y = shapely.get_coordinates(shapely.point_on_surface(shapely.from_wkb(shapes))).T
+    pyogrio.raw.write(quadrat.folder / "plots.xlsx", None, [x, y, names], ["x", "y", "class"], driver="XLSX")
+    found = quadrat.run("info", *quadrat.bands, "--labels", "plots.xlsx")
+    assert sum(found["classes"].values()) > len(names) / 2, found
 
 
 def _read_arrays(quadrat: Installation) -> None:
