@@ -125,6 +125,7 @@ class MainWindow(QMainWindow):
         self.commands.bind(
             open=lambda: self.opening.choose_files(),
             open_folder=lambda: self.opening.choose_folder(),
+            change=lambda: self.opening.choose_change(),
             quit=self.close,
             compare=self._compare,
             batch=self._batch,

@@ -15,6 +15,8 @@ class OpenWork(Protocol):
 
     def import_labels(self, paths: Sequence[Path], role: Role | None = None) -> None: ...
 
+    def add_backdrop(self, path: Path) -> None: ...
+
 
 class Shell(Protocol):
     @property

@@ -91,9 +91,9 @@ class Workspace(QWidget):
             accuracy,
         )
         self._labelling, export = LabelStep(parts), ExportStep(parts)
-        self.exporting = export.flow
+        self.exporting, self._scene_step = export.flow, SceneStep(parts)
         self.steps: dict[WorkStep, StepScreen] = {
-            WorkStep.SCENE: SceneStep(parts),
+            WorkStep.SCENE: self._scene_step,
             WorkStep.LABEL: self._labelling,
             WorkStep.FINISH: FinishStep(parts),
             WorkStep.VALIDATE: ValidateStep(parts),
@@ -132,6 +132,9 @@ class Workspace(QWidget):
 
     def import_labels(self, paths: Sequence[Path], role: Role | None = None) -> None:
         self._labelling.import_labels(paths, role)
+
+    def add_backdrop(self, path: Path) -> None:
+        self._scene_step.open_reference(path)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Until the analyst chooses, the panels suit the window's size."""

@@ -16,16 +16,26 @@ from quadrat.learning.settings import LoopSettings
 from quadrat.legend import MapClass
 from quadrat.project.history import GivenMap
 from quadrat.scene.scene import BandRole, Scene
+from quadrat.scene.series import imagery_bands
 
 
 def ground_signature(scene: Scene) -> str:
     """The same while the same pixels have the same values to map."""
+    indices = [band.channel for band in scene.bands if band.role is BandRole.INDEX]
+    return _ground(scene, scene.used_bands, f"{scene.limits_digest} {scene.extras_digest}".strip(), indices)
+
+
+def extent_signature(scene: Scene) -> str:
+    """The same while the same pixels are mapped. Extra layers and indices add none and remove none."""
+    return _ground(scene, imagery_bands(scene, None), scene.limits_digest, [])
+
+
+def _ground(scene: Scene, bands: list[int], digest: str, indices: list[str]) -> str:
     spec = scene.spec
     fill = spec.nodata, spec.find_fill
-    choices = scene.used_bands, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
+    choices = bands, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
     series = (scene.dates, spec.fill_gaps) if len(scene.dates) > 1 else ()
-    indices = [band.channel for band in scene.bands if band.role is BandRole.INDEX]
-    return _signature(choices, scene.limits_digest, series, indices)
+    return _signature(choices, digest, series, indices)
 
 
 def training_signature(settings: LoopSettings, scene: Scene, tables: Iterable[Labels]) -> str:

@@ -20,6 +20,7 @@ from quadrat.render.line_chart import LineChart, Series
 from quadrat.render.map_figure import MapFigure, SourcePicture
 from quadrat.render.painting import Figure
 from quadrat.scene.scene import Scene
+from quadrat.scene.series import clearest_date, spectrum_bands
 from quadrat.workflow.reporting import report_tables as tables
 from quadrat.workflow.reporting.assessment import Accuracy, frame_of
 from quadrat.workflow.reporting.map_notes import sheet_notes
@@ -204,8 +205,10 @@ def _spectra(learning: Learning, scene: Scene | None, classes: Sequence[MapClass
     entries = [entry for entry in classes if entry.code in learning.class_means]
     if scene is None or not entries:
         return
-    wavelengths = [scene.bands[index].wavelength for index in scene.used_bands]
-    positions = np.array(wavelengths if all(wavelengths) else np.add(scene.used_bands, 1), float)
+    shown = spectrum_bands(scene, day := clearest_date(scene))
+    columns = np.searchsorted(scene.used_bands, shown)
+    wavelengths = [scene.bands[index].wavelength for index in shown]
+    positions = np.array(wavelengths if all(wavelengths) else np.add(shown, 1), float)
     order = np.argsort(positions, kind="stable")
     steps = np.diff(positions[order])
     widest_step = _GAP_IN_BANDS * np.median(steps) if len(order) >= _FEWEST_NARROW_BANDS else np.inf
@@ -216,11 +219,11 @@ def _spectra(learning: Learning, scene: Scene | None, classes: Sequence[MapClass
             entry.name,
             entry.colour,
             x,
-            np.insert(np.array(learning.class_means[entry.code], float)[order], gaps, np.nan),
+            np.insert(np.array(learning.class_means[entry.code], float)[columns[order]], gaps, np.nan),
         )
         for entry in entries
     ]
-    yield Text("heading", tr("Class spectra"))
+    yield Text("heading", tr("Class spectra on {date}", date=day) if day else tr("Class spectra"))
     yield Text("caption", tr("The mean of each class's training labels."))
     x_title = tr("Wavelength (nm)") if all(wavelengths) else tr("Band")
     yield Picture(LineChart(series, x_title, tr("Pixel value")), tr("Class spectra"))

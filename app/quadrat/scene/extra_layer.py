@@ -40,6 +40,10 @@ _MOST_CLASSES = 32
 _AVERAGED_SIDE = 4
 
 
+def names_elevation(name: str) -> bool:
+    return bool(_ELEVATION.search(name)) and not _NOT_ELEVATION.search(name)
+
+
 class ExtraLayer:
     """It has a value everywhere: a gap takes the layer's median, so it never removes a pixel."""
 
@@ -51,8 +55,7 @@ class ExtraLayer:
         if not is_aligned and not overlap(grid, file.grid):
             raise lies_elsewhere(file.path)
         if is_elevation is None:
-            name = f"{file.bands[0].name} {file.path.name}"
-            is_elevation = bool(_ELEVATION.search(name)) and not _NOT_ELEVATION.search(name)
+            is_elevation = names_elevation(f"{file.bands[0].name} {file.path.name}")
         self.file, self.has_slope = file, is_elevation and len(file.bands) == 1
         self.holds_classes = not self.has_slope and _holds_classes(file)
         scale = (

@@ -83,7 +83,10 @@ class RasterScene(Scene):
 
     def _add_masks(self) -> list[Path]:
         """A mask that has the date of one image of a series hides that date alone. Returns their files."""
-        layers = {layer.date: layer for layer in self._imagery.layers if self._imagery.is_series}
+        dated = list(zip(self.images, self._imagery.layers, strict=True)) if self._imagery.is_series else []
+        # A mask stays with the image whose name has its date, when that date has been corrected.
+        layers = {date_in(path.name): layer for image, layer in dated for path in image.files[:1]}
+        layers = {day: layer for day, layer in layers.items() if day} | {own.date: own for _, own in dated}
         self._masks: list[MaskLayer] = []
         self._mask_files: list[MaskLayer] = []
         files: list[Path] = []
@@ -137,8 +140,11 @@ class RasterScene(Scene):
 
     @cached_property
     def limits_digest(self) -> str:
-        digests = [content_digest(mask) for mask in (*self._mask_files, *self._outside)]
-        return " ".join(sorted(digests) + [fingerprint_of(extra.file.source) for extra in self.extras])
+        return " ".join(sorted(content_digest(mask) for mask in (*self._mask_files, *self._outside)))
+
+    @cached_property
+    def extras_digest(self) -> str:
+        return " ".join(fingerprint_of(extra.file.source) for extra in self.extras)
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
         return self._read_window(window, step, self._used if bands is None else list(bands))
@@ -258,7 +264,7 @@ class RasterScene(Scene):
 
     def _read_imagery(self, place: Place, bands: list[int], as_observed: bool) -> Block:
         if as_observed and self._imagery.is_series:
-            values, valid, _ = self._imagery.observed(place, bands)
+            values, _, valid = self._imagery.observed(place, bands)
         else:
             values, _, valid = self._imagery.read(place, bands)
         if self.spec.conversions:

@@ -227,7 +227,11 @@ class Scene(ABC):
 
     @property
     def limits_digest(self) -> str:
-        """Of what the masks, the area and the extra layers hold, whatever their files are called."""
+        """Of what the masks and the area hold, whatever their files are called."""
+        return ""
+
+    @property
+    def extras_digest(self) -> str:
         return ""
 
     @abstractmethod
@@ -239,7 +243,7 @@ class Scene(ABC):
         """
 
     def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
-        """As `read`, to be looked at: a date of a series is shown with its clouds, and no gap is filled."""
+        """As `read`, to be looked at: a date of a series has its own clouds masked, and no gap is filled."""
         return self.read(window, step, bands)
 
     def clear_dates(self, pixels: Array) -> Mask:

@@ -8,7 +8,7 @@ import numpy as np
 from quadrat.scene.scene import BandRole, Scene
 
 # Dates whose clear shares differ by less are equally clear, as far as a sample can tell.
-_EQUALLY_CLEAR = 0.01
+_EQUALLY_CLEAR = 0.002
 
 
 def clearest_date(scene: Scene) -> date | None:
@@ -28,7 +28,7 @@ def clearest_date(scene: Scene) -> date | None:
 def imagery_bands(scene: Scene, day: date | None) -> list[int]:
     """Those in use, without extra layers and indices: of one date, or with None of all."""
     used = [at for at in scene.used_bands if scene.bands[at].role is BandRole.IMAGERY]
-    return [at for at in used if scene.bands[at].date == day] or used
+    return [at for at in used if day and scene.bands[at].date == day] or used
 
 
 def spectrum_bands(scene: Scene, day: date | None = None) -> list[int]:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
-from quadrat.gui.dialogs.dialog import Dialog, choose_files, form
+from quadrat.gui.dialogs.dialog import Dialog, choose_files
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.widgets import STRETCH, button, check_box, column, heading, label, line_edit, row
-from quadrat.io.rasters.nodata import stated_fill
+from quadrat.gui.widgets import STRETCH, button, check_box, column, heading, label, row
 from quadrat.messages import tr
 from quadrat.scene.scene import AreaCounts, Scene, SceneSpec
 
@@ -44,9 +43,6 @@ class BandsDialog(Dialog):
             else tr("Selected bands:")
         )
         self._clouds = check_box(tr("Mask clouds by the product's quality band"), scene.spec.use_quality_band)
-        spec = scene.spec
-        fill = "none" if not spec.find_fill else "" if spec.nodata is None else f"{spec.nodata:.12g}"
-        self.fill = line_edit(tr("Fill value"), fill, hint=tr("Automatic; or a number, or none"))
         self._masks, self._area, self._counts = (
             QListWidget(),
             label(wrap=True),
@@ -69,7 +65,6 @@ class BandsDialog(Dialog):
             self._masks,
             row(button(tr("Add…"), self._add_mask), button(tr("Remove"), self._remove_mask), STRETCH),
             self._clouds,
-            form(self.fill),
             heading(tr("Area of interest")),
             self._area,
             row(
@@ -200,10 +195,7 @@ class BandsDialog(Dialog):
             self.show_problem(tr("Apply these changes first, then choose Map > Draw an area of interest."))
 
     def _chosen(self) -> SceneSpec:
-        nodata, find_fill = stated_fill(self.fill.text())
-        return replace(
-            self.spec, use_quality_band=self._clouds.isChecked(), nodata=nodata, find_fill=find_fill
-        )
+        return replace(self.spec, use_quality_band=self._clouds.isChecked())
 
     def confirm(self) -> None:
         if self._chosen() != self._scene.spec:

@@ -136,6 +136,8 @@ def tell(
         dismiss or (tr("Cancel") if choices else tr("OK")), QMessageBox.ButtonRole.RejectRole
     )
     box.setDefaultButton(next(iter(handlers), escape))
+    for each in handlers:
+        each.setMinimumWidth(each.sizeHint().width())
     box.finished.connect(
         lambda: next((then for each, then in handlers.items() if each is box.clickedButton()), int)()
     )

@@ -1,7 +1,8 @@
-"""Saying what an image's stored values mean, where they are plainly not in the model's units."""
+"""Saying what an image's stored values mean: their units, and which of them is no data."""
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QLocale
@@ -9,12 +10,13 @@ from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.dialogs.dialog import Dialog, form
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.widgets import label, line_edit
+from quadrat.gui.widgets import label, line_edit, note, section
+from quadrat.io.rasters.nodata import stated_fill
 from quadrat.io.rasters.units import Units, stated_units
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project.model_bands import UnitsDiffer
-from quadrat.scene.scene import Scene
+from quadrat.scene.scene import Scene, SceneSpec
 
 
 class UnitsDialog(Dialog):
@@ -27,10 +29,47 @@ class UnitsDialog(Dialog):
         )
 
     def confirm(self) -> None:
-        scale, offset = (
-            QLocale.c().toDouble(edit.text().replace(",", ".")) for edit in (self.scale, self.offset)
+        self._then(_typed_units(self.scale.text(), self.offset.text()) or Units())
+
+
+class ValuesDialog(Dialog):
+    def __init__(self, parent: QWidget, scene: Scene, then: Callable[[SceneSpec], object]) -> None:
+        super().__init__(parent, tr("No data and units"))
+        self._spec, self._then = (spec := scene.spec), then
+        fill = "none" if not spec.find_fill else "" if spec.nodata is None else f"{spec.nodata:.12g}"
+        self.fill = line_edit(tr("Fill value"), fill, hint=tr("Automatic; or a number, or none"))
+        self.scale, self.offset = (
+            line_edit(name, f"{spec.units[at]:.12g}" if spec.units else "", hint=tr("As the file says"))
+            for at, name in enumerate((tr("Multiply the values by"), tr("Then add")))
         )
-        self._then(stated_units(scale[0], offset[0] if offset[1] else math.nan) or Units())
+        about_fill = tr(
+            "What the file declares is always left out. Give a fill value that Quadrat has missed, or none "
+            "if it takes real ground for fill."
+        )
+        about_units = tr(
+            "Units matter for indices, and when a model or labelled spectra meet another image. "
+            "What you give here overrules the file."
+        )
+        self.present(
+            section(tr("No data"), note(about_fill), form(self.fill)),
+            section(tr("Units"), note(about_units), form(self.scale, self.offset)),
+            confirm_text=tr("Apply"),
+            width=480,
+        )
+
+    def confirm(self) -> None:
+        nodata, find_fill = stated_fill(self.fill.text())
+        units = _typed_units(self.scale.text(), self.offset.text())
+        if (chosen := replace(self._spec, nodata=nodata, find_fill=find_fill, units=units)) != self._spec:
+            self._then(chosen)
+
+
+def _typed_units(scale: str, offset: str) -> Units | None:
+    def number(text: str) -> float | None:
+        value, is_number = QLocale.c().toDouble(text.replace(",", ".").replace("−", "-"))
+        return None if not text.strip() else value if is_number else math.nan
+
+    return stated_units(number(scale), number(offset))
 
 
 def open_matching(

@@ -10,21 +10,27 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 
 from quadrat.examples import Example
+from quadrat.gui.dialogs.change import ChangeDialog
 from quadrat.gui.dialogs.dialog import choose_files, choose_folder, tell
 from quadrat.gui.dialogs.stating_units import open_matching
 from quadrat.gui.flows.export_flow import choose_labels_file
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.preferences import recent_projects
 from quadrat.gui.shell import Shell
+from quadrat.gui.state.step import WorkStep
 from quadrat.labels import Role
 from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project import drafts
+from quadrat.project.documents import View
 from quadrat.project.migrate_signatures import fingerprints
 from quadrat.project.project import Project
 from quadrat.project.signatures import ground_signature
+from quadrat.scene.changing import reopened
+from quadrat.scene.chosen_files import is_elevation_file, lies_over, spec_of
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Combine, Extra, Scene, SceneSpec
+from quadrat.workflow.session.given_map import adopt_map, place_map
 from quadrat.workflow.session.results import LabelExport
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.starting import (
@@ -40,6 +46,17 @@ from quadrat.workflow.session.starting import (
 )
 
 
+def bands_are_fixed(session: Session) -> bool:
+    """Labels that are kept as spectra have no values for any other band."""
+    return bool(session.scene.spec.used_bands or any(session.source_labels(role) for role in Role))
+
+
+def _ready(scene: Scene) -> Scene:
+    """What the workspace asks of a scene reads the image, which must not happen on the window's thread."""
+    fingerprints(scene), ground_signature(scene), scene.typical, scene.clear_shares
+    return scene
+
+
 class OpenFlow:
     def __init__(self, shell: Shell, queue: JobQueue) -> None:
         self._shell, self._window, self.queue = shell, shell.widget, queue
@@ -47,27 +64,32 @@ class OpenFlow:
     def choose_files(self) -> None:
         choose_files(
             self._window,
-            tr("Open an image, its band files, an ROI file or a project"),
+            tr("Open an image, its bands, tiles or dates, an archive, an ROI file or a project"),
             [],
             self.open_files,
             several=True,
         )
 
     def choose_folder(self) -> None:
-        choose_folder(self._window, tr("Open a product folder"), lambda path: self.open_files([path]))
+        title = tr("Open a folder: a product, tiles or dates")
+        choose_folder(self._window, title, lambda path: self.open_files([path]))
 
     def open_files(self, paths: Sequence[Path], dropped: bool = False) -> None:
         """Labels go onto the image that comes with them, else onto the open one."""
         if projects := [path for path in paths if path.suffix.lower() == drafts.SUFFIX]:
             self.open_project(projects[0])
             return
-        onto_open_image = dropped and self._shell.workspace is not None
+        under = self._shell.workspace.session.scene if dropped and self._shell.workspace else None
 
-        self.queue.replace(
-            tr("Opening"),
-            lambda _progress: images_and_labels(paths, onto_open_image),
-            lambda found: self._open_sorted(*found),
-        )
+        def sort(_progress: Progress) -> tuple[SceneSpec, list[Path], bool]:
+            # Heights in whole metres may well look like classes.
+            heights = [path for path in paths if is_elevation_file(path)]
+            images, labels = images_and_labels([path for path in paths if path not in heights], bool(under))
+            spec, more_labels = spec_of(images + heights)
+            is_over = under is not None and bool(spec.paths) and not labels and lies_over(spec.paths, under)
+            return spec, labels + more_labels, is_over
+
+        self.queue.replace(tr("Opening"), sort, lambda found: self._open_sorted(*found))
 
     def open_example(self, example: Example) -> None:
         self._read_image(
@@ -86,7 +108,9 @@ class OpenFlow:
 
         def read(_progress: Progress) -> Session | ImageMoved:
             try:
-                return open_project(path, new_places)
+                session = open_project(path, new_places)
+                _ready(session.scene)
+                return session
             except ImageMoved as error:
                 return error
 
@@ -99,15 +123,29 @@ class OpenFlow:
         self._shell.unless_exporting(lambda: self.queue.replace(tr("Opening"), read, then))
 
     def change_choices(self, spec: SceneSpec) -> None:
-        """Other bands, masks or area for the open image."""
+        """Other bands, dates, layers, masks or area for the open image."""
         assert self._shell.workspace is not None
         session = self._shell.workspace.session
 
         def then(scene: Scene) -> None:
-            if self._is_open(session):
+            if not self._is_open(session):
+                scene.close()
+            elif session.project.log.holds_work or scene.grid.same_pixels_as(session.scene.grid):
                 self._show(with_other_choices(session, scene))
+            else:
+                self._start(partial(start_project, scene))
 
-        self._read_image(spec, then)
+        self._read_image(spec, then, partial(reopened, session.scene))
+
+    def add_layers(self, paths: Sequence[Path]) -> None:
+        assert self._shell.workspace is not None
+        spec = self._shell.workspace.session.scene.spec
+        known = [extra.path.absolute() for extra in spec.extras]
+        added = [Extra(path) for path in paths if path.absolute() not in known]
+        self.change_choices(replace(spec, extras=(*spec.extras, *added)))
+
+    def choose_change(self) -> None:
+        ChangeDialog(self._window, self._ask_for_imagery)
 
     def choose_another_image(self) -> None:
         choose_files(self._window, tr("Continue on another image"), [], self.continue_on, several=True)
@@ -121,15 +159,60 @@ class OpenFlow:
             if self._is_open(session):
                 self._show(on_another_image(session, scene))
 
-        self._shell.unless_exporting(lambda: open_matching(self._window, self.queue, read, then))
+        self._shell.unless_exporting(
+            lambda: open_matching(self._window, self.queue, lambda units: _ready(read(units)), then)
+        )
 
     def _is_open(self, session: Session) -> bool:
         return self._shell.workspace is not None and self._shell.workspace.session is session
 
-    def _open_sorted(self, images: list[Path], labels: list[Path]) -> None:
-        if images:
+    def _offer_uses(self, spec: SceneSpec) -> None:
+        """For rasters that were dropped on the ground that they show."""
+        workspace = self._shell.workspace
+        assert workspace is not None
+        session, paths = workspace.session, (*spec.paths, *(extra.path for extra in spec.extras))
+        own = session.scene.spec
+        uses: dict[str, Callable[[], object]] = {}
+        if not bands_are_fixed(session):
+            uses[tr("An extra layer")] = partial(self.add_layers, paths)
+            uses[tr("Another date")] = partial(
+                self.change_choices, replace(own, paths=(*own.paths, *paths), combine=Combine.DATES)
+            )
+        if len(paths) == 1:
+            uses[tr("A sharper image")] = partial(workspace.add_backdrop, paths[0])
+        uses[tr("A new project")] = partial(self._open_sorted, spec, [])
+        text = tr("{name} shows the same ground. What is it for?", name=paths[0].name)
+        tell(self._window, text, uses, QMessageBox.Icon.Question)
+
+    def _ask_for_imagery(self, class_map: Path) -> None:
+        """A from-to map has classes of its own, so it is validated in a project of its own."""
+
+        def start(scene: Scene) -> Session:
+            placed = place_map(class_map, scene)
+            session = start_project(scene, title=class_map.stem)
+            adopt_map(session, placed)
+            session.project.store(View(step=WorkStep.VALIDATE.value))
+            return session
+
+        def over(spec: SceneSpec) -> None:
+            self._read_image(spec, lambda scene: self._start(partial(start, scene)))
+
+        def choose() -> None:
+            title = tr("The images of both dates")
+            choose_files(self._window, title, [], lambda paths: over(SceneSpec(tuple(paths))), several=True)
+
+        choices: dict[str, Callable[[], object]] = {tr("Choose the images…"): choose}
+        if (workspace := self._shell.workspace) and len(workspace.session.scene.dates) > 1:
+            choices[tr("Use the open scene")] = partial(over, workspace.session.scene.spec)
+        text = tr("You will judge a sample of pixels by eye, which takes the images of both dates.")
+        tell(self._window, text, choices, QMessageBox.Icon.Question)
+
+    def _open_sorted(self, spec: SceneSpec, labels: list[Path], is_over_scene: bool = False) -> None:
+        if is_over_scene and self._shell.workspace:
+            self._offer_uses(spec)
+        elif spec.paths:
             self._read_image(
-                SceneSpec(tuple(images)),
+                spec,
                 lambda scene: self._offer_earlier_work(
                     scene, lambda: self._offer_roles(scene, labels), labels
                 ),
@@ -142,13 +225,15 @@ class OpenFlow:
                 path=labels[0],
             )
 
-    def _read_image(self, spec: SceneSpec, then: Callable[[Scene], object]) -> None:
+    def _read_image(
+        self,
+        spec: SceneSpec,
+        then: Callable[[Scene], object],
+        opener: Callable[[SceneSpec], Scene] = open_scene,
+    ) -> None:
         def read(_progress: Progress) -> Scene | QuadratError:
             try:
-                scene = open_scene(spec)
-                # These read the image, which must not happen on the window's thread.
-                fingerprints(scene), ground_signature(scene), scene.typical, scene.clear_shares
-                return scene
+                return _ready(opener(spec))
             except QuadratError as error:
                 if not error.choices:
                     raise

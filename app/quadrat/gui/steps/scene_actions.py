@@ -17,10 +17,15 @@ SECTIONS = (
         Action("open_folder", Message("Open a folder…"), ("Ctrl+Shift+O",)),
         Action("another_image", Message("Continue on another image…")),
     ),
+    Section(Menu.FILE, 55, Action("change", Message("Change between two maps…"))),
     Section(
         Menu.MAP,
         20,
         Action("bands", Message("Bands, masks and area…"), ("Ctrl+B",), "tune-vertical"),
+        Action("dates", Message("Dates…"), ("Ctrl+D",), "calendar-range"),
+        Action("values", Message("No data and units…")),
+        Action("add_layer", Message("Add a layer…"), (), "layers-plus"),
+        Action("indices", Message("Indices…")),
         tool(
             "area",
             Message("Draw an area of interest"),
@@ -31,8 +36,8 @@ SECTIONS = (
     Section(
         Menu.VIEW,
         25,
-        Action("earlier_date", Message("Earlier date"), (",", "["), "chevron-left", repeats=True),
-        Action("later_date", Message("Later date"), (".", "]"), "chevron-right", repeats=True),
+        Action("earlier_date", Message("Earlier date"), ("[", "Alt+Left"), "chevron-left", repeats=True),
+        Action("later_date", Message("Later date"), ("]", "Alt+Right"), "chevron-right", repeats=True),
     ),
     Section(
         Menu.VIEW,

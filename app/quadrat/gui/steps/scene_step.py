@@ -5,26 +5,29 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pyproj import CRS
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.dialogs.bands import BandsDialog
+from quadrat.gui.dialogs.dates import DatesDialog
 from quadrat.gui.dialogs.dialog import choose_files
+from quadrat.gui.dialogs.indices import IndicesDialog
+from quadrat.gui.dialogs.stating_units import ValuesDialog
+from quadrat.gui.flows.open_flow import bands_are_fixed
 from quadrat.gui.map.map_panel import MapTool
 from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import PolygonTool
 from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.step import WorkStep
+from quadrat.gui.steps.scene_facts import scene_facts
+from quadrat.gui.steps.scene_layers import layer_rows
 from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
-from quadrat.gui.widgets import facts, note, section
-from quadrat.io.areas import metres_per_pixel
-from quadrat.labels import Role
+from quadrat.gui.widgets import column, facts, note, panel, row, section
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
 from quadrat.scene.backdrop import Backdrop, open_backdrop
-from quadrat.scene.scene import Scene
+from quadrat.scene.indices import possible_indices
 
 
 class SceneStep(StepScreen):
@@ -35,16 +38,31 @@ class SceneStep(StepScreen):
         scene = self.session.scene
         self._reference: Backdrop | None = None
         self.spectrum = pixel_plot(self.state.picture)
-        self.spectrum.setFixedHeight(150)
+        self.spectrum.setFixedHeight(170)
         self._about_spectrum = note(tr("Click any pixel to see its spectrum."))
         notes = [section(tr("Worth knowing"), *(note(each) for each in scene.notes))] if scene.notes else []
+        change = parts.opening.change_choices
+        self._bands_are_fixed = bands_are_fixed(self.session)
+        about = (
+            tr("The bands are fixed, since some labels come from another file.")
+            if self._bands_are_fixed
+            else tr("Elevation, radar or canopy height, on any grid. Your labels are kept.")
+        )
+        layers = list(layer_rows(scene, self._bands_are_fixed, change))
         self._form = self.form(
             tr("The scene"),
-            facts(_facts(scene)),
-            self.buttons("bands", "reference_image", "another_image"),
+            facts(scene_facts(scene)),
+            column(self.buttons("bands"), self._pair("dates", "values")),
+            section(
+                tr("More to learn from"),
+                *(layers or [column(note(about))]),
+                self._pair("add_layer", "indices"),
+            ),
             *notes,
-            section(tr("Spectrum"), self._about_spectrum, self.spectrum),
+            self.buttons("reference_image", "another_image"),
         )
+        self._plot = self.own(panel(column(self._about_spectrum, self.spectrum)))
+        self._plot.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._onward = self.onward("label_step", tr("Go on to Label"))
         self._show_spectrum(None)
         parts.answering.spectrum_read.connect(self._show_spectrum)
@@ -55,12 +73,30 @@ class SceneStep(StepScreen):
             another_image=parts.opening.choose_another_image,
             bands=self._choose_bands,
             reference_image=lambda: choose_files(
-                parts.widget, tr("Add a sharper image"), [], lambda paths: self._open_reference(paths[0])
+                parts.widget, tr("Add a sharper image"), [], lambda paths: self.open_reference(paths[0])
             ),
+        )
+        parts.actions.bind(
+            lambda: not scene.is_table, values=lambda: ValuesDialog(parts.widget, scene, change)
+        )
+        has_indices = bool(possible_indices(scene.bands))
+        parts.actions.bind(
+            lambda: not (scene.is_table or self._bands_are_fixed),
+            dates=lambda: DatesDialog(parts.widget, scene, change),
+            add_layer=lambda: choose_files(
+                parts.widget, tr("Add a layer"), [], parts.opening.add_layers, several=True
+            ),
+        )
+        parts.actions.bind(
+            lambda: has_indices and not (scene.is_table or self._bands_are_fixed),
+            indices=lambda: IndicesDialog(parts.widget, scene, change),
         )
 
     def side(self) -> Sequence[QWidget]:
-        return self._form, self._onward
+        return self._form, self._plot, self._onward
+
+    def refresh(self) -> None:
+        self._bands_are_fixed = bands_are_fixed(self.session)
 
     def glance(self) -> Glance:
         return Glance(tr("Check that clouds and fill are hatched, and so left out. Then go on to Label."))
@@ -68,13 +104,16 @@ class SceneStep(StepScreen):
     def start(self) -> None:
         self._announce_notes()
         if (stored := self.session.project.document(View).backdrop) and Path(stored).exists():
-            self._open_reference(Path(stored))
+            self.open_reference(Path(stored))
 
     def stop(self) -> None:
         if day := self.state.picture.chosen_date:
             self.state.remember_view(date=str(day))
         if self._reference:
             self._reference.close()
+
+    def _pair(self, *names: str) -> QLayout:
+        return row(*(self.buttons(name) for name in names))
 
     def _show_spectrum(self, spectrum: Array | None) -> None:
         is_shown = spectrum is not None and self.state.step.current is WorkStep.SCENE
@@ -93,11 +132,6 @@ class SceneStep(StepScreen):
             self.state.announced.emit(notes, offers if costly and not self._bands_are_fixed else {})
             self.state.remember_view(notes_seen=notes)
 
-    @property
-    def _bands_are_fixed(self) -> bool:
-        session = self.session
-        return bool(session.scene.spec.used_bands or any(session.source_labels(role) for role in Role))
-
     def _choose_bands(self) -> None:
         parts = self.parts
         draw_area = partial(parts.map_panel.use_tool, "area")
@@ -110,7 +144,7 @@ class SceneStep(StepScreen):
             replace(self.session.scene.spec, area_outline=corners, area_file=None)
         )
 
-    def _open_reference(self, path: Path) -> None:
+    def open_reference(self, path: Path) -> None:
         grid = self.session.scene.grid
 
         def show(reference: Backdrop) -> None:
@@ -120,26 +154,3 @@ class SceneStep(StepScreen):
             self.state.remember_view(backdrop=str(path.absolute()))
 
         self.state.drawing.add(tr("Opening"), lambda _progress: open_backdrop(path, grid), show)
-
-
-def _facts(scene: Scene) -> dict[str, str]:
-    grid, spec, used = scene.grid, scene.spec, scene.used_bands
-    first = spec.paths[0].name
-    found = {
-        tr("Files"): first
-        if len(spec.paths) == 1
-        else tr("{name} and {count} more", name=first, count=len(spec.paths) - 1),
-        tr("Size"): tr("{width:,} × {height:,} pixels", width=grid.width, height=grid.height),
-        tr("Bands"): tr("{used} of {total} in use", used=len(used), total=len(scene.bands)),
-    }
-    if wavelengths := [wavelength for index in used if (wavelength := scene.bands[index].wavelength)]:
-        found[tr("Wavelengths")] = tr(
-            "{low:,.0f} to {high:,.0f} nm", low=min(wavelengths), high=max(wavelengths)
-        )
-    if metres := metres_per_pixel(grid):
-        found[tr("Pixel")] = tr("{length:g} m", length=float(f"{metres:.3g}"))
-    found[tr("Coordinates")] = CRS.from_user_input(grid.crs).name if grid.crs else tr("None")
-    if masks := len(spec.masks) + len(spec.mask_bands):
-        found[tr("Masks")] = str(masks)
-    drawn = tr("Drawn on the map") if spec.area_outline else tr("The whole image")
-    return found | {tr("Area of interest"): spec.area_file.name if spec.area_file else drawn}

@@ -105,7 +105,8 @@ def with_other_choices(session: Session, scene: Scene) -> Session:
     """Goes on with the same files under other bands, masks or area."""
     if scene.grid != session.scene.grid and not scene.grid.same_pixels_as(session.scene.grid):
         raise QuadratError(
-            "These choices change the image's grid, so the labels would not fit. Keep the finest band."
+            "These choices change the image's grid, so the labels would not fit. Keep the finest band and "
+            "the same extent, or open the files as a new project."
         )
     project = session.project
     # Open questions may now be masked, and what the loop remembers was of other features.
@@ -125,7 +126,10 @@ def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Unit
                 raise QuadratError("{path} is the image that is open. Choose another.", path=paths[0])
             if known := next((record for record in records if is_record_of(record, scene)), None):
                 return open_scene(replace(known.spec, paths=tuple(paths)))
-            matching = ModelBands.of(current).matching(scene)
+            layered = (
+                scene.with_spec(replace(spec, extras=extras)) if (extras := current.spec.extras) else scene
+            )
+            matching = ModelBands.of(current).matching(layered)
             return scene.with_spec(replace(matching.spec, used_bands=tuple(matching.used_bands)))
 
     return read

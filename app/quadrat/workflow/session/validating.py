@@ -21,7 +21,7 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.documents import Attachment, Validation
 from quadrat.project.history import StepSource
-from quadrat.project.signatures import ground_signature, map_signature
+from quadrat.project.signatures import extent_signature, map_signature
 from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
@@ -202,4 +202,4 @@ class Evidence:
 def _ground_signature(session: Session) -> str:
     """A map from elsewhere has an extent of its own."""
     given = session.given_map
-    return ground_signature(session.scene) + (f" {zlib.crc32(given.geotiff)}" if given else "")
+    return extent_signature(session.scene) + (f" {zlib.crc32(given.geotiff)}" if given else "")
