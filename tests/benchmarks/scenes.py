@@ -17,6 +17,7 @@ import numpy as np
 import rasterio
 from affine import Affine
 from rasterio.errors import NotGeoreferencedWarning
+from scipy import ndimage
 
 from quadrat.examples import INDIAN_PINES
 
@@ -142,10 +143,43 @@ class AerialScene(Scene):
                 dataset.write(values.astype(np.uint8), window=((top, top + len(rows)), (0, self.side)))
 
 
+class SeriesScene(Scene):
+    """A folder of twelve dates, each a twelfth of the bands, with an SCL file that clouds a fifth of it."""
+
+    def file(self, folder, layout="tiled"):
+        suffix, options = LAYOUTS[layout]
+        own = Path(folder) / f"{self.name}-{layout}"
+        if not own.with_suffix(".finished").exists():
+            own.mkdir(parents=True, exist_ok=True)
+            for month in range(1, 13):
+                path = own / f"image_2024-{month:02}-15{suffix}"
+                Scene(self.name, self.side, self.bands[month - 1 :: 12])._write(path, options)
+                write_clouds(path, own / f"scl_2024-{month:02}-15.tif", 0.2, month)
+            own.with_suffix(".finished").touch()
+        return own
+
+
+def cloud_cover(shape, share, seed):
+    """Blobs some tens of pixels across, over this share of the ground."""
+    coarse = np.random.default_rng(seed).standard_normal([side // 32 + 4 for side in shape], np.float32)
+    field = ndimage.zoom(ndimage.zoom(coarse, 4), 8, order=1)[: shape[0], : shape[1]]
+    return field > np.quantile(field[::3, ::3], 1 - share)
+
+
+def write_clouds(image, path, share, seed):
+    with rasterio.open(image) as like:
+        place = {"width": like.width, "height": like.height, "crs": like.crs, "transform": like.transform}
+    with rasterio.open(path, "w", count=1, dtype="uint8", **place, **LAYOUTS["deflated"][1]) as dataset:
+        dataset.write(np.where(cloud_cover(dataset.shape, share, seed), np.uint8(9), np.uint8(4)), 1)
+
+
 AERIAL = AerialScene("aerial", 10_000, ())
 CUBE = Scene("cube", 2000, tuple(range(200)))
 # AVIRIS bands near Sentinel-2's ten bands of 10 and 20 m.
 SENTINEL = Scene("sentinel", 10_980, (9, 16, 27, 33, 37, 41, 47, 49, 123, 171))
+
+SERIES = SeriesScene("series", 5000, tuple(band * 5 // 3 for band in range(120)))
+ONE_DATE = Scene("one-date", SERIES.side, SERIES.bands)
 
 if __name__ == "__main__":
     for ground in (CUBE.tenth, SENTINEL.tenth, CUBE, SENTINEL):

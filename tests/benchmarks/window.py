@@ -19,12 +19,12 @@ import time
 from pathlib import Path
 
 import numpy as np
-from scenes import AERIAL, CUBE, SENTINEL, Scene
+from scenes import AERIAL, CUBE, ONE_DATE, SENTINEL, SERIES, Scene
 
 from quadrat.examples import INDIAN_PINES
 
 _WHOLE = (AERIAL, CUBE, SENTINEL)
-SCENES = {ground.name: ground for whole in _WHOLE for ground in (whole, whole.tenth)}
+SCENES = {ground.name: ground for whole in (*_WHOLE, SERIES, ONE_DATE) for ground in (whole, whole.tenth)}
 _LABELS = 160
 _TIMED_ROUNDS = 3
 _ZOOMS = {"whole scene": None, "1:4": 0.25, "3:1": 3}
@@ -161,10 +161,11 @@ class Sitting:
 def measure(name, options):
     ground = SCENES.get(name) or Scene("pines", 145, ())
     path = ground.file(options.folder, options.layout) if name in SCENES else INDIAN_PINES.images[0]
-    with path.open("rb", buffering=0) as file:
-        # Into the system's cache: the disk is not what is measured.
-        while file.read(2**24):
-            pass
+    for part in path.iterdir() if path.is_dir() else [path]:
+        with part.open("rb", buffering=0) as file:
+            # Into the system's cache: the disk is not what is measured.
+            while file.read(2**24):
+                pass
     sitting = Sitting(ground)
     sitting.open(path)
     sitting.answer()

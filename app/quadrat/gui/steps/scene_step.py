@@ -48,14 +48,14 @@ class SceneStep(StepScreen):
             if self._bands_are_fixed
             else tr("Elevation, radar or canopy height, on any grid. Your labels are kept.")
         )
-        layers = list(layer_rows(scene, self._bands_are_fixed, change))
+        layers = list(layer_rows(scene, self._bands_are_fixed, change)) or [column(note(about))]
         self._form = self.form(
             tr("The scene"),
             facts(scene_facts(scene)),
             column(self.buttons("bands"), self._pair("dates", "values")),
             section(
                 tr("More to learn from"),
-                *(layers or [column(note(about))]),
+                *layers,
                 self._pair("add_layer", "indices"),
             ),
             *notes,
