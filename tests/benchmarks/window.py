@@ -167,12 +167,14 @@ def measure(name, options):
             while file.read(2**24):
                 pass
     sitting = Sitting(ground)
-    sitting.open(path)
-    sitting.answer()
-    sitting.pan()
-    if not options.no_export:
-        sitting.export(options.inside / "export")
-    sitting.leave()
+    try:
+        sitting.open(path)
+        sitting.answer()
+        sitting.pan()
+        if not options.no_export:
+            sitting.export(options.inside / "export")
+    finally:
+        sitting.leave()
 
 
 def main():

@@ -76,7 +76,10 @@ def _inside(dataset: Any) -> Legend:
     table = dataset.colormap(1) if dataset.colorinterp[0].name == "palette" else {}
     return Legend(
         {int(value): name for value, name in tags.items() if value.isdecimal()},
-        {value: hex_colour(np.clip(colour[:3], 0, 255)) for value, colour in table.items()},
+        {
+            value: hex_colour(min(max(level, 0), 255) for level in colour[:3])
+            for value, colour in table.items()
+        },
     )
 
 
