@@ -36,7 +36,7 @@ _USUAL_COLOURS = {
     r"grass|grassland|herbaceous|vegetation|草地": "#9bd65b",
     r"shrubs?|shrubland|灌木": "#8a8a24",
     r"soil|bare( soil)?|barren|sand|sediment|裸地": "#e8cd96",
-    r"something else|others?|background|其他": "#8c8c8c",
+    r"something else|others?|background|其他": "#e8cd96",
     r"roads?|pavement|道路": "#474750",
     r"clouds?|云": "#b9a8e8",
 }
@@ -151,9 +151,21 @@ def with_left_out_joined(classes: Iterable[MapClass]) -> tuple[list[MapClass], A
     return [*(entry for entry in classes if not entry.left_out), joined], table
 
 
+def the_rest(classes: Iterable[MapClass]) -> MapClass | None:
+    """The class for everything that is not the target, whichever language it was named in."""
+    return next((entry for entry in classes if name_key(entry.name) in ("something else", "其他")), None)
+
+
+def sole_target(classes: Iterable[MapClass]) -> MapClass | None:
+    """The class that a map of one thing is of."""
+    shown = [entry for entry in classes if not entry.left_out]
+    targets = [entry for entry in shown if entry != the_rest(shown)]
+    return targets[0] if len(targets) == 1 else None
+
+
 def unclassified_ground() -> MapClass:
     """For legends: where the model's confidence is under the floor."""
-    return MapClass(NO_CLASS, tr("Unclassified"), "#2e2e2e")
+    return MapClass(NO_CLASS, tr("Unclassified"), "#101010")
 
 
 def colour_table(classes: Iterable[MapClass]) -> Array:

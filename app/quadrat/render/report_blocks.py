@@ -12,7 +12,7 @@ from quadrat.accuracy.confusion import kappa_grade
 from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.accuracy.strata import Frame
 from quadrat.io.class_map import ClassMap, ConfidenceMap
-from quadrat.legend import MapClass
+from quadrat.legend import MapClass, sole_target
 from quadrat.messages import paragraph, tr
 from quadrat.progress import Progress, part
 from quadrat.render.heat_map import HeatMap
@@ -27,7 +27,7 @@ from quadrat.workflow.reporting.map_notes import sheet_notes
 from quadrat.workflow.reporting.report import (
     Learning,
     ReportContent,
-    methods_paragraph,
+    methods_paragraphs,
     references,
 )
 from quadrat.workflow.reporting.report_tables import Table
@@ -72,7 +72,7 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
         Text("title", content.title),
         Text("subtitle", " · ".join(filter(None, (subtitle, content.author)))),
         *(Text("body", line) for line in content.notes.splitlines() if line.strip()),
-        *_opening(accuracies, frame),
+        *_opening(accuracies, frame, sole_target(classes)),
         Picture(
             MapFigure.of(class_map, classes, source=source, confidence=confidence),
             tr("The class map, with its scale bar and legend"),
@@ -83,8 +83,7 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
     if accuracies and accuracies[0].estimates:
         caption = tr(
             "Quote the estimated area: it corrects the map for the errors that the sample found. "
-            "The true area "
-            "lies in the interval with 95% confidence."
+            "The true area lies in the interval with 95% confidence."
         )
         blocks += [Text("heading", tr("Area of each class")), Text("caption", caption)]
         blocks.append(
@@ -96,14 +95,17 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
             Text("caption", tr("What the map shows. A count of pixels carries the map's errors with it.")),
             tables.map_table(frame, classes, content.learning.label_counts if content.learning else {}),
         ]
+    # Beside a better figure, cross-validation would only mislead. The methods give it.
+    is_outdone = any(accuracy.kind is not AccuracyKind.CROSS_VALIDATION for accuracy in accuracies)
+    kinds = set(AccuracyKind) - ({AccuracyKind.CROSS_VALIDATION} if is_outdone else set())
     for accuracy in accuracies:
-        # Beside a better figure, cross-validation would only mislead. The methods give it.
-        if accuracy is accuracies[0] or accuracy.kind is not AccuracyKind.CROSS_VALIDATION:
+        if accuracy.kind in kinds:
             blocks += _accuracy(accuracy, classes)
     if content.learning is not None:
         blocks += _spectra(content.learning, content.scene, classes)
-        blocks += _learning_curve(content.learning)
-    blocks += [Text("heading", tr("Methods")), Text("body", methods_paragraph(content, class_map.grid))]
+        blocks += _learning_curve(content.learning, kinds)
+    blocks.append(Text("heading", tr("Methods")))
+    blocks += [Text("body", text) for text in methods_paragraphs(content, class_map.grid)]
     return blocks + [Text("note", reference) for reference in references(content)]
 
 
@@ -123,14 +125,25 @@ def _with_left_out(frame: Frame, accuracy: Accuracy, classes: Sequence[MapClass]
     return replace(frame, strata={**left_out, **frame.strata})
 
 
-def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[ReportBlock]:
-    whole = tables.area_text(frame.area, frame)
-    extent = [
-        (tr("{area} ha", area=whole), tr("Area mapped"))
-        if frame.in_hectares
-        else (whole, tr("Pixels mapped")),
-        (str(len(frame.strata)), tr("Classes")),
-    ]
+def _extent(best: Accuracy | None, frame: Frame, target: MapClass | None) -> list[tuple[str, str]]:
+    """The reader of a map of one thing wants to know how much of it there is."""
+
+    def amount(*areas: float) -> str:
+        figures = " – ".join(tables.area_text(area, frame) for area in areas)
+        return tr("{area} ha", area=figures) if frame.in_hectares else tr("{area} px", area=figures)
+
+    if target and best and best.estimates and (found := best.estimates.areas.get(target.code)):
+        return [
+            (amount(found.estimate), tr("{name}, estimated", name=target.name[:30])),
+            (amount(found.low, found.high), tr("Its 95% interval")),
+        ]
+    if target and target.code in frame.strata:
+        return [(amount(frame.strata[target.code].area), tr("{name}, as mapped", name=target.name[:30]))]
+    return [(amount(frame.area), tr("Area mapped")), (str(len(frame.strata)), tr("Classes"))]
+
+
+def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | None) -> Iterator[ReportBlock]:
+    extent = _extent(next(iter(accuracies), None), frame, target)
     if not accuracies:
         yield KeyFigures(extent)
         yield Text("body", tr("The accuracy of this map has not been assessed."))
@@ -145,7 +158,17 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame) -> Iterator[ReportBlo
     second = (tables.kappa_text(kappa), tr("Kappa: {grade}", grade=kappa_grade(kappa)))
     if best.estimates:
         second = (tables.bounds_text(best.estimates.overall), tr("Its 95% interval"))
-    yield KeyFigures([(tables.percent(best.figures.overall_accuracy), name), second, *extent])
+    overall = [(tables.percent(best.figures.overall_accuracy), name), second]
+    yield KeyFigures([*extent, *overall] if target else [*overall, *extent])
+    if target and best.estimates and target.code in best.estimates.users:
+        found = tr(
+            "Of what the map shows as {name}, {users} is right. Of all the {name} on the ground, it finds "
+            "{producers}.",
+            name=target.name,
+            users=tables.percent(best.estimates.users[target.code].estimate),
+            producers=tables.percent(best.estimates.producers[target.code].estimate),
+        )
+        yield Text("body", found)
     if best.sampling is None:
         yield Text(
             "note",
@@ -229,11 +252,11 @@ def _spectra(learning: Learning, scene: Scene | None, classes: Sequence[MapClass
     yield Picture(LineChart(series, x_title, tr("Pixel value")), tr("Class spectra"))
 
 
-def _learning_curve(learning: Learning) -> Iterator[ReportBlock]:
+def _learning_curve(learning: Learning, kinds: set[AccuracyKind]) -> Iterator[ReportBlock]:
     series = [
         Series(str(kind.title), _CURVE_COLOURS[kind], *np.array(points, float).T)
         for kind, points in learning.curves.items()
-        if len(points) > 1
+        if len(points) > 1 and kind in kinds
     ]
     if series:
         yield Text("heading", tr("Learning curve"))

@@ -1,15 +1,15 @@
 """The report on A4 pages, with text and charts as vectors."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QPen, QTextLayout
 
 from quadrat.messages import tr
+from quadrat.render.pagination import Strip, paginate
 from quadrat.render.painting import (
     LEFT,
     PAPER,
@@ -30,9 +30,6 @@ _FOOTER = QRectF(60, 1070, 674, 18)
 _TALLEST_FIGURE = 770
 _PADDING, _SWATCH_ROOM, _TABLE_LINE = 7, 18, 15
 _MOST_ROWS_KEPT_WHOLE = 8
-_MOST_STRETCH = 1.8
-_SQUEEZES = (1, 0.92, 0.85, 0.78)
-_FULL_ENOUGH = 0.8
 _MUTED = PAPER.muted.name()
 # Size, boldness, colour, space above, and whether it stays on the page of what follows.
 _STYLES = {
@@ -46,20 +43,13 @@ _STYLES = {
 }
 
 
-@dataclass(frozen=True)
-class _Strip:
-    """A piece of the page's full width that is never split."""
-
-    height: float
-    paint: Callable[[QPainter, QRectF], None]
-    space_above: float = 0
-    with_next: bool = False
-    headings: "_Strip | None" = None
-    """Repeated if this strip opens a page."""
-
-
 def report_pdf(title: str, blocks: Sequence[ReportBlock]) -> bytes:
-    pages = _evenly_filled(blocks)
+    strips: list[Strip] = []
+    for block in blocks:
+        if strips and isinstance(block, Text) and block.style == "note":
+            strips[-1] = replace(strips[-1], with_next=True)
+        strips += _strips(block)
+    pages = paginate(strips, _BODY.height())
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -82,58 +72,7 @@ def report_pdf(title: str, blocks: Sequence[ReportBlock]) -> bytes:
     return bytes(buffer.data().data())
 
 
-Page = list[tuple[float, _Strip]]
-"""Each strip with its top."""
-
-
-def _evenly_filled(blocks: Sequence[ReportBlock]) -> list[Page]:
-    """Figures are squeezed, or pages ended early, as little as it takes to leave no page half empty."""
-    fixed = [[] if isinstance(block, Picture) else list(_strips(block)) for block in blocks]
-    layouts = []
-    for squeeze in _SQUEEZES:
-        strips = [
-            strip
-            for block, own in zip(blocks, fixed, strict=True)
-            for strip in own or _strips(block, squeeze)
-        ]
-        layouts += [_paginate(strips, share * _BODY.height()) for share in np.linspace(1, 0.7, 11).tolist()]
-    best = max(layouts, key=lambda pages: min(_FULL_ENOUGH, *map(_fill, pages)))
-    return [_spread(page) for page in best]
-
-
-def _fill(page: Page) -> float:
-    return (page[-1][0] + page[-1][1].height) / _BODY.height()
-
-
-def _spread(page: Page) -> Page:
-    """With its spare room shared among the gaps before headings and figures."""
-    gaps = np.array([0, *(strip.space_above * (strip.space_above >= 12) for _, strip in page[1:])])
-    stretch = min((1 - _fill(page)) * _BODY.height() / max(gaps.sum(), 1), _MOST_STRETCH - 1)
-    return [
-        (top + shift, strip)
-        for (top, strip), shift in zip(page, (stretch * gaps.cumsum()).tolist(), strict=True)
-    ]
-
-
-def _paginate(strips: Sequence[_Strip], room: float) -> list[Page]:
-    # For each strip, the height from above it to the next place where a page may end.
-    needs = [0.0] * (len(strips) + 1)
-    for index, strip in reversed(list(enumerate(strips))):
-        needs[index] = strip.space_above + strip.height + (needs[index + 1] if strip.with_next else 0)
-    pages: list[Page] = [[]]
-    top = 0.0
-    for strip, need in zip(strips, needs, strict=False):
-        wanted = need if need <= _BODY.height() else strip.space_above + strip.height
-        if pages[-1] and top + wanted > room:
-            pages.append([(0, strip.headings)] if strip.headings else [])
-            top = strip.headings.height if strip.headings else 0
-        top += strip.space_above if pages[-1] else 0
-        pages[-1].append((top, strip))
-        top += strip.height
-    return pages
-
-
-def _strips(block: ReportBlock, squeeze: float = 1) -> Iterator[_Strip]:
+def _strips(block: ReportBlock) -> Iterator[Strip]:
     match block:
         case Text(style, text):
             size, bold, colour, space_above, with_next = _STYLES[style]
@@ -142,20 +81,20 @@ def _strips(block: ReportBlock, squeeze: float = 1) -> Iterator[_Strip]:
             for line in range(count):
                 holds_on = with_next or (line < count - 1 and (count < 6 or line in (0, count - 2)))
                 paint_line = partial(_paint_line, layout, line, colour)
-                yield _Strip(_leading(layout.font()), paint_line, space_above * (line == 0), holds_on)
+                yield Strip(_leading(layout.font()), paint_line, space_above * (line == 0), holds_on)
         case KeyFigures(entries):
-            yield _Strip(64, partial(_paint_key_figures, entries), 14)
+            yield Strip(64, partial(_paint_key_figures, entries), 14)
         case Picture(figure, _):
             height = figure.height(_BODY.width(), paper_font())
-            scale = min(_TALLEST_FIGURE / height, 1) * squeeze if height else 1
 
             def paint(painter: QPainter, area: QRectF) -> None:
+                scale = area.height() / height if height else 1
                 painter.translate(area.left() + area.width() * (1 - scale) / 2, area.top())
                 painter.scale(scale, scale)
                 painter.setFont(paper_font())
                 figure.paint(painter, QRectF(0, 0, area.width(), height), PAPER)
 
-            yield _Strip(height * scale, paint, 12)
+            yield Strip(min(height, _TALLEST_FIGURE), paint, 12, shrinks=True)
         case Table():
             yield from _table_strips(block)
 
@@ -186,9 +125,12 @@ def _paint_line(layout: QTextLayout, line: int, colour: str, painter: QPainter, 
 
 
 def _paint_key_figures(entries: Sequence[tuple[str, str]], painter: QPainter, area: QRectF) -> None:
-    large, small, gap = paper_font(21, bold=True), paper_font(11), 8
-    needs = [max(text_width(large, value), text_width(small, name)) + 24 for value, name in entries]
-    spare = (area.width() - sum(needs) - gap * (len(entries) - 1)) / len(entries)
+    small, gap = paper_font(11), 8
+    for size in range(21, 11, -1):
+        large = paper_font(size, bold=True)
+        needs = [max(text_width(large, value), text_width(small, name)) + 24 for value, name in entries]
+        if (spare := (area.width() - sum(needs) - gap * (len(entries) - 1)) / len(entries)) >= 0:
+            break
     left = area.left()
     for (value, name), need in zip(entries, needs, strict=True):
         card = QRectF(left, area.top(), need + spare, area.height())
@@ -200,11 +142,11 @@ def _paint_key_figures(entries: Sequence[tuple[str, str]], painter: QPainter, ar
         left += card.width() + gap
 
 
-def _table_strips(table: Table) -> Iterator[_Strip]:
+def _table_strips(table: Table) -> Iterator[Strip]:
     plain, bold = paper_font(11), paper_font(11, bold=True)
     widths = _column_widths(table, plain, bold)
 
-    def row_strip(cells: Sequence[str], font: QFont, colour: str | None, rule: QColor) -> _Strip:
+    def row_strip(cells: Sequence[str], font: QFont, colour: str | None, rule: QColor) -> Strip:
         indents = [_SWATCH_ROOM if colour else 0] + [0] * (len(cells) - 1)
         rooms = [width - 2 * _PADDING - indent for width, indent in zip(widths, indents, strict=True)]
         layouts = [_wrapped(cell, font, room) for cell, room in zip(cells, rooms, strict=True)]
@@ -223,7 +165,7 @@ def _table_strips(table: Table) -> Iterator[_Strip]:
             painter.setPen(QPen(rule, 0.7))
             painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
 
-        return _Strip(min(max(layout.lineCount() for layout in layouts), 4) * _TABLE_LINE + 7, paint)
+        return Strip(min(max(layout.lineCount() for layout in layouts), 4) * _TABLE_LINE + 7, paint)
 
     headings = row_strip(table.headings, bold, None, QColor(PAPER.text))
     yield replace(headings, space_above=8, with_next=True)

@@ -13,13 +13,12 @@ from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.exports.map_writer import MapTile
-from quadrat.legend import DOUBT_COLOUR, UNFAMILIAR_COLOUR, unclassified_ground
+from quadrat.legend import DOUBT_COLOUR, UNFAMILIAR_COLOUR, sole_target, the_rest, unclassified_ground
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.tiled_map import TiledMap
-from quadrat.workflow.session.finishing import the_rest
 from quadrat.workflow.session.source_labels import Novelty
 
 _FULL_DETAIL_PIXELS = 400_000
@@ -115,7 +114,7 @@ class ClassLayers(QObject):
         self._class_colours = [0] * 256
         classes = self._state.session.classes
         # One target is judged against the imagery around it.
-        rest = the_rest(self._state.session) if len(classes) == 2 else None
+        rest = the_rest(classes) if sole_target(classes) else None
         for entry in classes:
             self._class_colours[entry.code] = (
                 0 if entry.left_out or entry == rest else QColor(entry.colour).rgba()

@@ -49,7 +49,9 @@ class AccuracyView(QWidget):
         if accuracy is None:
             return
         self.headline.setText(headline(accuracy))
-        self._remarks.setText(paragraph(accuracy.explanation, *accuracy.remarks))
+        weighing = tr("The percentages in the margins are weighted, so they are not ratios of the counts.")
+        notes = [weighing] if accuracy.figures is not accuracy.matrix else []
+        self._remarks.setText(paragraph(*notes, accuracy.explanation, *accuracy.remarks))
         self.matrix.show_figure(HeatMap(accuracy.matrix, classes, figures=accuracy.figures, chosen=chosen))
         self._fit_matrix()
         areas = area_table(accuracy, classes) if accuracy.estimates else None

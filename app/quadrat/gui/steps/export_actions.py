@@ -8,12 +8,14 @@ SECTIONS = (
         Menu.FILE,
         40,
         Action("export", Message("Export everything to a folder…"), ("Ctrl+E",), "export-variant"),
-        Action("export_map", Message("Export the map…"), ("Ctrl+Shift+E",)),
-        Action("export_probabilities", Message("Export the probabilities…")),
-        Action("export_labels", Message("Export the labels…")),
-        Action("export_matrix", Message("Export the confusion matrix…")),
-        Action("export_model", Message("Export the model…")),
-        Action("export_libsvm", Message("Export the model for LIBSVM…")),
+        Action("export_map", Message("Export the map…"), ("Ctrl+Shift+E",), short_text=Message("Map…")),
+        Action(
+            "export_probabilities", Message("Export the probabilities…"), short_text=Message("Probabilities…")
+        ),
+        Action("export_labels", Message("Export the labels…"), short_text=Message("Labels…")),
+        Action("export_matrix", Message("Export the confusion matrix…"), short_text=Message("Matrix…")),
+        Action("export_model", Message("Export the model…"), short_text=Message("Model…")),
+        Action("export_libsvm", Message("Export the model for LIBSVM…"), short_text=Message("LIBSVM model…")),
     ),
     Section(
         Menu.FILE,

@@ -8,7 +8,7 @@ from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.flows.export_flow import ExportFlow
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance
-from quadrat.gui.widgets import check_box, label, line_edit, note, section
+from quadrat.gui.widgets import check_box, label, line_edit, note, row, section
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import ReportDetails
 from quadrat.workflow.reporting.report_tables import headline
@@ -37,17 +37,20 @@ class ExportStep(StepScreen):
             "The map and its confidence for a GIS, the report as PDF and HTML, areas and accuracies as CSV, "
             "and your labels, edits and model."
         )
-        singles = ("map", "probabilities", "labels", "matrix", "model", "libsvm")
+        singles = row(
+            self.buttons("export_map", "export_labels", "export_model"),
+            self.buttons("export_probabilities", "export_matrix", "export_libsvm"),
+        )
         self._form = self.form(
             tr("Export"),
             section(tr("The report"), form(self.title, self.author, self.notes)),
             section(tr("What the report can claim"), self.claim),
             section(tr("The folder"), note(contents), self.probabilities),
-            section(
-                tr("One file at a time"), self.buttons(*(f"export_{name}" for name in singles), "apply_model")
-            ),
+            section(tr("One file at a time"), singles),
+            self.buttons("apply_model", "batch"),
         )
         self._export = self.onward("export")
+        parts.actions["export_step"].triggered.connect(parts.map_panel.view.fit)
 
     def side(self) -> Sequence[QWidget]:
         return self._form, self._export

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from quadrat.gui.drawer import Page
+from quadrat.gui.figure_view import TextTable
 from quadrat.gui.flows.validate_flow import ValidateFlow
 from quadrat.gui.panels.accuracy import EstimatesPanel
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
@@ -26,8 +28,9 @@ from quadrat.gui.widgets import (
     tooltip,
 )
 from quadrat.legend import NO_CLASS
-from quadrat.messages import paragraph, tr
-from quadrat.workflow.reporting.report_tables import overall_text
+from quadrat.messages import Message, paragraph, tr
+from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.report_tables import area_table, overall_text
 from quadrat.workflow.session import validating
 
 _RESULT_SIZE = 2.2
@@ -65,9 +68,13 @@ class ValidateStep(StepScreen):
             section(tr("Another map"), self._which, self._open_map, self._close_map),
         )
         self.result, self._kind, self.status = heading(scale=_RESULT_SIZE), note(), label(wrap=True)
+        self.areas = TextTable(tr("Areas"))
+        self.areas.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._about_areas = heading()
         self._after = self.form(
             tr("Validation is complete"),
             column(self.result, self._kind, spacing=TIGHT),
+            column(self._about_areas, self.areas, spacing=TIGHT),
             self.status,
             note(tr("Click a cell of the matrix to see its pixels, and to correct a slip.")),
             note(tr("For a narrower interval, enlarge the sample. The answers that you gave stay.")),
@@ -140,13 +147,28 @@ class ValidateStep(StepScreen):
         accuracy = None if self.state.step.is_blind else self.state.learner.validated
         self.result.setText(overall_text(accuracy) if accuracy else "…")
         self._kind.setText(tr("Overall accuracy, with its 95% interval"))
-        self.status.setText(paragraph(accuracy.explanation, *accuracy.remarks) if accuracy else "")
+        self.status.setText(paragraph(*_caveats(accuracy)) if accuracy else "")
+        self.status.setVisible(bool(self.status.text()))
+        self._show_areas(accuracy)
 
     def accept(self) -> None:
         if self.session.sample is None:
             self.parts.actions["design_sample"].trigger()
         else:
             self.parts.answering.accept()
+
+    def _show_areas(self, accuracy: Accuracy | None) -> None:
+        for each in (self._about_areas, self.areas):
+            each.setVisible(accuracy is not None)
+        if accuracy:
+            headings, rows, colours = area_table(accuracy, self.session.classes)
+            self._about_areas.setText(headings[2])
+            self.areas.show_rows(
+                [headings[0], tr("Estimate"), headings[3]], [(each[0], *each[2:4]) for each in rows], colours
+            )
+            header = self.areas.horizontalHeader()
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.areas.setFixedHeight(header.sizeHint().height() + self.areas.verticalHeader().length() + 4)
 
     def _toggle_unsure(self) -> None:
         self.state.question.is_unsure = not self.state.question.is_unsure
@@ -172,3 +194,8 @@ class ValidateStep(StepScreen):
                 "A file of spectra has no areas to validate. Import a second file as its reference set."
             )
         return "" if self.state.learner.live_map else no_map_yet()
+
+
+def _caveats(accuracy: Accuracy) -> list[Message]:
+    is_partial = accuracy.sampling and accuracy.sampling.extent_changed
+    return [accuracy.explanation, *accuracy.remarks] if is_partial else list(accuracy.remarks)

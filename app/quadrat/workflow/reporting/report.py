@@ -1,4 +1,4 @@
-"""What a report says, as a plain value, and its methods paragraph."""
+"""What a report says, as a plain value, and its methods."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -91,18 +91,15 @@ class ReportContent:
         return sorted(scored, key=lambda accuracy: list(AccuracyKind).index(accuracy.kind))
 
 
-def methods_paragraph(content: ReportContent, grid: Grid) -> str:
-    sentences = list(_source(content, grid))
-    if content.learning is not None:
-        sentences += _learning(content.learning)
-    sentences += _finishing(content, grid)
-    for accuracy in content.ranked_accuracies:
-        sentences += _assessment(accuracy)
-    return paragraph(*sentences)
+def methods_paragraphs(content: ReportContent, grid: Grid) -> list[str]:
+    """How the map was made, and then how each accuracy was found."""
+    making = [*_source(content, grid), *(_learning(content.learning) if content.learning else ())]
+    parts = [[*making, *_finishing(content, grid)], *map(_assessment, content.ranked_accuracies)]
+    return [paragraph(*sentences) for sentences in parts]
 
 
 def references(content: ReportContent) -> list[str]:
-    """The works that the methods paragraph cites."""
+    """The works that the methods cite."""
     samplings = [accuracy.sampling for accuracy in content.accuracies if accuracy.sampling]
     changed = any(_has_other_strata(sampling) for sampling in samplings)
     return [_OLOFSSON] * bool(samplings) + [_STEHMAN] * changed
@@ -304,9 +301,8 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
         yield tr("Best guesses marked unsure ({count:,}) counted as answers.", count=sampling.unsure)
     if sampling.cant_tell:
         yield tr(
-            "For the pixels that could not be identified ({count:,}), the intervals allow the map to "
-            "be right, or "
-            "wrong, only half as often as on the rest of their class.",
+            "For the pixels that could not be identified ({count:,}), the intervals allow the map to be "
+            "right, or wrong, only half as often as on the rest of their class.",
             count=sampling.cant_tell,
         )
     if sampling.corrected:
@@ -315,8 +311,7 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
         )
     yield tr(
         "Accuracies and areas were estimated by weighting each stratum by its area ({sources}). "
-        "Intervals are "
-        "mid-p beta intervals on the estimators' variances, which hold for rare classes too.",
+        "Intervals are mid-p beta intervals on the estimators' variances, which hold for rare classes too.",
         sources="Olofsson et al. 2014" + "; Stehman 2014" * _has_other_strata(sampling),
     )
     if sampling.map_changed:
@@ -330,12 +325,6 @@ def _sampling(sampling: Sampling) -> Iterator[str]:
 
 def _design(design: Design, sampling: Sampling) -> Iterator[str]:
     frame, allocation = sampling.frame, str(design.allocation.description)
-    strata = tr("the map's classes")
-    if frame.by_confidence:
-        strata = tr(
-            "the map's classes, split by how sure the map is into {count} parts in all,",
-            count=len(frame.strata),
-        )
     if design.allocation is Allocation.MINIMUM:
         allocation = tr(
             "{rule}, with at least {minimum} a class (or all of a smaller one)",
@@ -345,14 +334,20 @@ def _design(design: Design, sampling: Sampling) -> Iterator[str]:
             minimum=least_per_class(frame, design),
         )
     yield tr(
-        "For validation, a random sample of {size:,} pixels was drawn with {strata} as strata (random seed "
-        "{seed}), allocated {allocation}. The pixels were presented in shuffled order without the "
-        "map's class, "
-        "and the answers were never used for training.",
+        "For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata "
+        "(random seed {seed}), allocated {allocation}.",
         size=sampling.size,
-        strata=strata,
         seed=design.seed,
         allocation=allocation,
+    )
+    if frame.by_confidence:
+        yield tr(
+            "Each class was split by how sure the map is, which made {count} strata in all.",
+            count=len(frame.strata),
+        )
+    yield tr(
+        "The pixels were presented in shuffled order without the map's class, and the answers were never "
+        "used for training."
     )
 
 

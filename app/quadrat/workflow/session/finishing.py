@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from quadrat.edits import EditTool, MapEdit, PixelRuns
-from quadrat.legend import MapClass, free_colour, name_key, new_class
+from quadrat.legend import MapClass, free_colour, new_class, the_rest
 from quadrat.messages import QuadratError, tr
 from quadrat.project.history import AddEdit, RemoveEdits, StepSource
 from quadrat.workflow.session.session import Session
@@ -29,16 +29,10 @@ def remove_edits(session: Session, numbers: Collection[int]) -> None:
 def offered_rest(session: Session) -> MapClass | None:
     """While there is one class, the second that `add_the_rest` would make."""
     name, classes = tr("Something else"), session.classes
-    if len(classes) != 1 or the_rest(session):
+    if len(classes) != 1 or the_rest(classes):
         return None
     return new_class(name, free_colour({classes[0].colour}, name), classes)
 
 
-def the_rest(session: Session) -> MapClass | None:
-    """The class for everything that is not the target, whichever language it was made in."""
-    keys = {name_key(name) for name in ("Something else", "其他", tr("Something else"))}
-    return next((entry for entry in session.classes if name_key(entry.name) in keys), None)
-
-
 def add_the_rest(session: Session) -> MapClass:
-    return the_rest(session) or session.add_class(tr("Something else"))
+    return the_rest(session.classes) or session.add_class(tr("Something else"))
