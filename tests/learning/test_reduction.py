@@ -32,7 +32,7 @@ def test_folds_keep_groups_whole(regions):
 
 def test_a_region_weighs_the_root_of_its_size_up_to_a_limit():
     codes, groups = laid_out([(1, 1), (1, 100), (2, 100_000)])
-    assert np.allclose(np.bincount(groups, region_weights(codes, groups)), [1, 10, 30])
+    assert np.allclose(np.bincount(groups, region_weights(codes, groups)), [1, 10 / 3, 10])
 
 
 def test_a_random_reduction_keeps_the_class_shares_and_every_class():

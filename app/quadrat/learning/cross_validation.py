@@ -8,6 +8,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import squared_distances
+from quadrat.learning.held_out_loss import witnessed
 
 _FOLDS = 10
 _FEWER_FOLDS_FROM = 1000
@@ -32,10 +33,12 @@ def grouped_folds(codes: Array, groups: Array) -> Array:
 
 
 def hold_out(
-    features: Array, codes: Array, groups: Array, train: Callable[[Array], Classifier]
+    features: Array, codes: Array, groups: Array, together: Array, train: Callable[[Array], Classifier]
 ) -> HeldOut | None:
-    """`train` takes rows. None if the labels are too few to tell anything."""
-    folds = grouped_folds(codes, groups)
+    """`together` joins groups that vouch for each other, and `train` takes rows. None with too few labels."""
+    # A class that lies in one place could never be predicted, so there only its groups stay whole.
+    apart = np.where(witnessed(codes, together), together, -1 - np.unique(groups, return_inverse=True)[1])
+    folds = grouped_folds(codes, apart)
     if len(np.unique(codes)) < 2 or len(np.unique(folds)) < 3:
         return None
     predicted, odds = np.zeros(len(codes), np.uint8), np.zeros(len(codes))

@@ -4,8 +4,6 @@ import numpy as np
 
 from quadrat.arrays import Array
 
-# A region's weight grows with the root of its size, up to that of this many single answers.
-_HEAVIEST_REGION = 30
 _FEWEST_A_CLASS = 10
 
 
@@ -46,8 +44,11 @@ def ranks_within(keys: Array) -> Array:
     return ranks
 
 
-def region_weights(codes: Array, groups: Array, heaviest: float = _HEAVIEST_REGION) -> Array:
-    """1 for a single answer, and less for each pixel of a region, since its pixels repeat each other."""
+def region_weights(codes: Array, groups: Array, step: float = 3, heaviest: float = 10) -> Array:
+    """1 for a single answer, and less for each pixel of a region, since its pixels repeat each other.
+
+    A region counts as one answer for each `step` pixels of its side, and as no more than `heaviest`.
+    """
     _, member_of, sizes = np.unique(regions(codes, groups), return_inverse=True, return_counts=True)
-    weights: Array = (np.minimum(np.sqrt(sizes), heaviest) / sizes)[member_of]
+    weights: Array = (np.clip(np.sqrt(sizes) / step, 1, heaviest) / sizes)[member_of]
     return weights

@@ -25,15 +25,17 @@ _USUAL_GAMMA, _FINE_GAMMA, _USUAL_COST = (0.5, 0.7), 8.0, 30.0
 # Gamma times C. Questions are the hardest pixels, on which a model too stiff to say anything looks best.
 _LEAST_FLEXIBILITY = 0.7
 # So does a kernel too narrow to reach any other label: it must clearly beat guessing by the class shares.
-_NARROW_GAMMA, _SHARE_OF_GUESSING = 2, 0.85
+_NARROW_GAMMA, _SHARE_OF_GUESSING = 1, 0.85
 _RIDGE_AT_UNIT_COST = 1.5
 _MOST_LABELS, _HEAVIEST_REGION = 400, 3
 _NEW_GROUPS_TO_CHOOSE_AGAIN = 5
 _MOST_TRIES = 12
 # These are in units of the loss. Many families have more ways to fit noise, so they are pulled harder.
-_PULL_OF_USUAL, _PULL_OF_START = 0.45, (1.0, 50.0)
+_PULL_OF_USUAL, _PULL_OF_START = (0.45, 3.0), (1.0, 150.0)
 _TOLL_A_MICROSECOND = 80.0
-_GAIN_TO_LEAP, _PRICE_OF_ANOTHER_START = 0.8, (0.8, 10.0)
+_GAIN_TO_LEAP = 0.8
+# For each start in turn. An image's bands carry the noise that its components have shed.
+_PRICES_OF_STARTS = (0, 0.8, 16.0), (0, 30.0, 30.0)
 # A family with less weight is dropped. The pixel's own values always keep as much, for thin things.
 _LEAST_WEIGHT = 0.03
 # Brings steps in the weights to the size of those in the logarithms of gamma and C.
@@ -108,7 +110,7 @@ def choose(
     rows = fair_rows(codes, groups, _MOST_LABELS, np.random.default_rng(0))
     codes, weights, held = (
         codes[rows],
-        region_weights(codes[rows], groups[rows], _HEAVIEST_REGION),
+        region_weights(codes[rows], groups[rows], 1, _HEAVIEST_REGION),
         folds(rows),
     )
     if len(np.unique(codes)) < 2 or np.count_nonzero(witnessed(codes, held)) < FEWEST_WITNESSES:
@@ -180,7 +182,7 @@ class _Search:
         tolls = np.array([options.tolls.get(name, 0) for name in start])
         stiffness = _PULL_OF_START[options.shows_objects] / (usual + 0.15) * (len(start) > 1)
         prior = (stiffness * (weights - usual) ** 2).sum() + tolls @ (weights / (weights + 0.05))
-        prior += _PRICE_OF_ANOTHER_START[options.shows_objects] * (start != options.starts[0])
+        prior += _PRICES_OF_STARTS[options.shows_objects][options.starts.index(dict(start))]
         by_weight += 2 * stiffness * (weights - usual) + tolls * 0.05 / (weights + 0.05) ** 2
 
         away = point[-2:] - np.log([options.usual.gamma, options.usual.c])
@@ -188,8 +190,9 @@ class _Search:
         narrow = max(np.log(gamma / _NARROW_GAMMA), 0) * (
             loss > _SHARE_OF_GUESSING * self._held_out.of_guessing
         )
-        prior += _PULL_OF_USUAL * lengths.sum() + loss * (too_stiff**2 + narrow**2)
-        by_logs += _PULL_OF_USUAL * away / lengths + 2 * loss * (np.array([narrow, 0]) - too_stiff)
+        pull = _PULL_OF_USUAL[options.shows_objects]
+        prior += pull * lengths.sum() + loss * (too_stiff**2 + narrow**2)
+        by_logs += pull * away / lengths + 2 * loss * (np.array([narrow, 0]) - too_stiff)
         return loss + float(prior), np.r_[(by_weight - weights @ by_weight) / total, by_logs]
 
 

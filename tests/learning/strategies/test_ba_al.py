@@ -34,8 +34,9 @@ def test_a_declared_class_of_nine_pixels_is_reported_missing_and_then_found():
 def test_ground_that_cannot_be_named_is_soon_left_alone():
     ground = fields(80, 20)
     truth = ground * (ground > 2)
-    answers, _ = answer_rounds(LabellingLoop(painted(ground, noise=0.6), LoopSettings()), truth, 10)
-    assert np.mean(answers.codes[40:] == 0) < 0.25
+    loops = [LabellingLoop(painted(ground, noise=0.6), LoopSettings(seed=seed)) for seed in range(3)]
+    unanswered = [answer_rounds(loop, truth, 8)[0] for loop in loops]
+    assert np.mean([each.codes[each.rounds >= 4] == 0 for each in unanswered]) < np.mean(truth == 0) / 2
 
 
 def test_a_batch_holds_one_of_many_identical_pixels():

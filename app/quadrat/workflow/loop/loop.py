@@ -22,7 +22,7 @@ from quadrat.labels import NOWHERE, UNASKED, Labels
 from quadrat.learning import selection, stopping
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
-from quadrat.learning.cross_validation import hold_out
+from quadrat.learning.cross_validation import HeldOut, hold_out
 from quadrat.learning.model import Model
 from quadrat.learning.selection import Options
 from quadrat.learning.settings import Choice, LearnerState, LoopSettings
@@ -95,6 +95,10 @@ class LabellingLoop:
             def train_on(rows: Array) -> Classifier:
                 return self._fit(features[rows], labels.codes[rows], costs[rows], choice, labels.groups[rows])
 
+            def check(as_the_map: bool) -> HeldOut | None:
+                together = self._folds(labels) if as_the_map else labels.groups
+                return hold_out(features, labels.codes, labels.groups, together, train_on)
+
             model = Model(space, train_on(kept))
             progress(1)
             return replace(
@@ -102,7 +106,7 @@ class LabellingLoop:
                 model=model,
                 state=replace(state, choice=choice, history=self._watch(model, answers, state)),
                 training_size=len(kept),
-                check=lambda: hold_out(features, labels.codes, self._folds(labels), train_on),
+                check=check,
             )
 
     def ask(self, training: Training, round_number: int, progress: Progress = no_progress) -> Questions:
@@ -186,7 +190,7 @@ class LabellingLoop:
         if self.scene.is_table or (labels.pixels == NOWHERE).any():
             return labels.groups
         places = np.column_stack(np.divmod(labels.pixels, self.scene.grid.width))
-        return spatial_folds(places, labels.groups, labels.weights, self.features.ground)
+        return spatial_folds(places, labels.codes, labels.groups, labels.weights, self.features.ground)
 
     @cached_property
     def _pool(self) -> QuestionPool:

@@ -40,7 +40,8 @@ class Training:
     notes: list[Message]
     model: Model | None = None
     training_size: int = 0
-    check: Callable[[], HeldOut | None] = lambda: None
+    check: Callable[[bool], HeldOut | None] = lambda as_the_map: None
+    """Holds labels out: as the map will meet them, or just group by group."""
 
     @property
     def choice(self) -> str:
@@ -83,23 +84,19 @@ class Training:
         complete = len(self.class_counts) > 1 and not self.missing
         return complete and stopping.is_settled(self.state.history)
 
-    @property
+    @cached_property
     def cross_validation(self) -> Array | None:
-        """Each label's class by grouped folds. Its first use, or that of the suspects, trains them."""
-        return None if self._held_out is None else self._held_out.predicted
-
-    @property
-    def suspects(self) -> list[Suspect]:
-        """Labels that deserve a second look, the least believable first."""
-        if self._held_out is None:
-            return []
-        labels, predicted = self.labels, self._held_out.predicted
-        return [
-            Suspect(int(labels.pixels[row]), int(labels.codes[row]), int(predicted[row]))
-            for row in self._held_out.suspect_rows
-            if labels.pixels[row] >= 0
-        ]
+        """Each label's class when it is held out with the labels near it. Its first use trains the folds."""
+        return None if (held_out := self.check(True)) is None else held_out.predicted
 
     @cached_property
-    def _held_out(self) -> HeldOut | None:
-        return self.check()
+    def suspects(self) -> list[Suspect]:
+        """Labels that deserve a second look, the least believable first. Here neighbours may vouch."""
+        if (held_out := self.check(False)) is None:
+            return []
+        labels, predicted = self.labels, held_out.predicted
+        return [
+            Suspect(int(labels.pixels[row]), int(labels.codes[row]), int(predicted[row]))
+            for row in held_out.suspect_rows
+            if labels.pixels[row] >= 0
+        ]

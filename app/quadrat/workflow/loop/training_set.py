@@ -26,12 +26,6 @@ def gather(
 ) -> tuple[LabelledSamples, list[Extractor], list[Message]]:
     """Every answer and a fair share of the other labels, with the families that all of them have."""
     notes, scene, extractors = [], features.scene, list(features.pipeline.values())
-    if features.lacks_weights:
-        notes.append(
-            Message(
-                "Pretrained networks would map this imagery better. Run “quadrat weights” once to get them."
-            )
-        )
     if transferred and spatial_among(extractors):
         extractors = [each for each in extractors if not each.halo]
         if not extractors:
@@ -69,6 +63,12 @@ def gather(
                 "To stay quick, training uses {used:,} of the {offered:,} labelled pixels.",
                 used=len(labels),
                 offered=offered,
+            )
+        )
+    if features.lacks_weights:
+        notes.append(
+            Message(
+                "Pretrained networks would map this imagery better. Run “quadrat weights” once to get them."
             )
         )
     return (
