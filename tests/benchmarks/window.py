@@ -97,6 +97,7 @@ class Sitting:
         while len(analyst.session.labels().named) < _LABELS:
             analyst.wait_until(lambda: state.question.waiting)
             state.answer_all(state.question.waiting, self._truth())
+        analyst.settle()
         asked = []
         for zoom, scale in _ZOOMS.items():
             analyst.view.zoom_to(scale) if scale else analyst.view.fit()
