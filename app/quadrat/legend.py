@@ -22,10 +22,10 @@ RESERVED_COLOURS = (QUESTION_COLOUR, DOUBT_COLOUR, UNFAMILIAR_COLOUR, "#ffffff",
 """Of what is drawn over a map, and of the paper or screen where it has no class. No class is given one."""
 CLEARLY_DIFFERENT = 24
 """A distance in CIELAB."""
-# Five of Okabe and Ito's for colour-blind readers, then others that differ from those in lightness too.
+# Neighbours differ in lightness too, for colour-blind readers. Those that suggest water or forest come last.
 _SAFE_COLOURS = (
-    "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#9bd65b", "#56b4e9", "#c4512d", "#332288",
-    "#8a8a24", "#882255", "#aaeecc", "#e8cd96", "#17631c", "#8d6be0", "#8c8c8c", "#663300",
+    "#e69f00", "#8d6be0", "#009e73", "#882255", "#56b4e9", "#cc79a7", "#9bd65b", "#663300",
+    "#e8cd96", "#332288", "#8a8a24", "#aaeecc", "#c4512d", "#8c8c8c", "#17631c", "#0072b2",
 )  # fmt: skip
 # A blue forest beside a green lake would be misread at a glance.
 _USUAL_COLOURS = {

@@ -61,7 +61,7 @@ def choose(analyst, box, text):
 
 def test_a_series_opens_on_its_clearest_date_and_shows_each_pixel_through_time(analyst, series):
     analyst.drop(series)
-    picture, strip = analyst.state.picture, analyst.workspace.findChild(DateStrip)
+    picture, strip = analyst.state.picture, analyst.workspace.question.close_up
     assert picture.chosen_date == DAYS[1]
     analyst.click_pixel(10, 30)
     assert picture.clear.tolist() == [False, True, False]
@@ -89,6 +89,8 @@ def test_a_series_opens_on_its_clearest_date_and_shows_each_pixel_through_time(a
         assert (picture.date, picture.chosen_date) == (DAYS[rows[-1] < 30], DAYS[0])
         analyst.press("Space")
     assert min(rows) < 30
+    analyst.click_button("Scene")
+    assert list(analyst.workspace.findChild(DateStrip).images) == list(DAYS)
 
 
 def test_dates_are_corrected_left_out_and_added_without_losing_a_label(analyst, series, tmp_path):

@@ -7,6 +7,7 @@ from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import GAP, label, yielding
 from quadrat.messages import tr
+from quadrat.workflow.maps.live_map import LiveMap
 
 _SHOWN_MS = 6000
 
@@ -23,7 +24,8 @@ class StatusLine(QObject):
         state.question.highlighted.connect(self._say_highlights)
         map_panel.view.hovered.connect(self._show_place)
         map_panel.view.moved.connect(self._forget_place)
-        state.changed.connect(self._refresh)
+        for signal in (state.changed, state.learner.map_changed):
+            signal.connect(self._refresh)
 
     def remove(self) -> None:
         self._bar.removeWidget(self.readout)
@@ -46,8 +48,9 @@ class StatusLine(QObject):
     def _show_place(self, pixel: int | None) -> None:
         self._pixel = pixel
         if pixel is None:
-            training = None if self._state.step.hides_map else self._state.learner.training
-            self.readout.setText(training.choice if training and training.model else "")
+            learner = self._state.learner
+            is_told = isinstance(learner.live_map, LiveMap) and not self._state.step.hides_map
+            self.readout.setText(learner.training.choice if learner.training and is_told else "")
             return
         grid = self._state.session.scene.grid
         row, column = divmod(pixel, grid.width)

@@ -218,6 +218,8 @@ class Workspace(QWidget):
         self._columns.splitterMoved.connect(self._remember_side)
 
     def _go_to(self, step: WorkStep) -> None:
+        if not self.banner.offers:
+            self.banner.hide()
         self.state.go_to_step(step)
         self.map_panel.view.setFocus()
 

@@ -1,9 +1,9 @@
-"""A close-up of the pixel in question on each date: a strip under the map, or before and after."""
+"""A close-up of the pixel in question on each date: beside the question, or as a strip under the scene."""
 
 import math
 from datetime import date
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -14,6 +14,7 @@ from quadrat.gui.map.imagery import as_image, hatching
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.panels.close_up import Spans
 from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import SMALL, TIGHT, sized, tooltip
 from quadrat.messages import tr
@@ -21,13 +22,13 @@ from quadrat.progress import Progress
 from quadrat.tiles import Window
 
 _STRIP_SIDE = 84
-_NARROWEST = 40
+_SMALLEST = 32
 _WIDEST_SHAPE = 1.6
 _MOST_SPAN = 160
 
 
 class DateCloseUps(QWidget):
-    """Side by side. A click shows that date on the map, and the wheel zooms."""
+    """In the rows that make them largest. A click shows that date on the map, and the wheel zooms."""
 
     def __init__(self, state: ProjectState) -> None:
         super().__init__()
@@ -45,27 +46,35 @@ class DateCloseUps(QWidget):
     def cells(self) -> dict[date, QRect]:
         """Each picture's place. Of more dates than fit, those around the one on show."""
         dates, shown = self._picture.dates, self._picture.date
-        count = min(len(dates), max((self.width() + TIGHT) // (_NARROWEST + TIGHT), 2))
+        room, caption = self.contentsRect().adjusted(0, 0, TIGHT, 0), self.fontMetrics().height() + 2
+        most = room.width() // (_SMALLEST + TIGHT) * (room.height() // (_SMALLEST + caption))
+        count = min(len(dates), max(most, 2))
         first = min(max((dates.index(shown) if shown else 0) - count // 2, 0), len(dates) - count)
-        top = self.contentsMargins().top()
-        height = self.height() - top - self.fontMetrics().height() - 2
-        pitch = min((self.width() + TIGHT) / count, height * _WIDEST_SHAPE + TIGHT)
-        left = (self.width() + TIGHT - pitch * count) / 2
+
+        def sides(across: int) -> tuple[int, int]:
+            return room.width() // across - TIGHT, room.height() // -(-count // across) - caption
+
+        across = max(range(1, count + 1), key=lambda across: sorted(sides(across)))
+        width, height = sides(across)
+        width, height = min(width, int(height * _WIDEST_SHAPE)), max(min(height, int(width * _WIDEST_SHAPE)), 1)
+        left = (room.width() - across * (width + TIGHT)) // 2
         return {
-            day: QRect(round(left + at * pitch), top, int(pitch) - TIGHT, height)
+            day: QRect(
+                left + at % across * (width + TIGHT), room.top() + at // across * (height + caption), width, height
+            )
             for at, day in enumerate(dates[first : first + count])
         }
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self._read()
-        if isinstance(event, QHelpEvent) and (day := self._date_at(event.pos().x())):
+        if isinstance(event, QHelpEvent) and (day := self._date_at(event.pos())):
             QToolTip.showText(event.globalPos(), tooltip(date_title(self._picture.scene, day)), self)
             return True
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if day := self._date_at(event.position().x()):
+        if day := self._date_at(event.position().toPoint()):
             self._picture.choose_date(day)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -123,9 +132,9 @@ class DateCloseUps(QWidget):
             marks.paint_pixel_outline(painter, viewport, self._pixel)
         painter.restore()
 
-    def _date_at(self, x: float) -> date | None:
-        return next(
-            (day for day, cell in self.cells.items() if cell.left() <= x <= cell.right() + TIGHT), None
+    def _date_at(self, point: QPoint) -> date | None:
+        with_caption = 0, 0, TIGHT, self.fontMetrics().height()
+        return next((day for day, cell in self.cells.items() if cell.adjusted(*with_caption).contains(point)), None) if cell.left() <= x <= cell.right() + TIGHT), None
         )
 
     def _read(self) -> None:
@@ -157,7 +166,13 @@ class DateCloseUps(QWidget):
 
 
 class DateStrip(DateCloseUps):
+    """For the Scene step, where the map can spare the room."""
+
     def __init__(self, state: ProjectState) -> None:
         super().__init__(state)
         self.setContentsMargins(0, TIGHT, 0, 0)
         self.setFixedHeight(_STRIP_SIDE + self.fontMetrics().height())
+        state.changed.connect(self._follow_step)
+
+    def _follow_step(self) -> None:
+        self.setVisible(self._state.step.current is WorkStep.SCENE)

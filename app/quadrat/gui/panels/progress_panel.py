@@ -42,7 +42,8 @@ _OTHER_CURVE = "#e69f00"
 
 def progress_figures(state: ProjectState) -> list[Reading]:
     accuracy, training = state.learner.accuracy, state.learner.training
-    readings = [Reading(f"{state.session.label_counts[NO_CLASS + 1 :].sum():,}", tr("labels"))]
+    count = state.session.label_counts[NO_CLASS + 1 :].sum()
+    readings = [Reading(f"{count:,}", tr("label") if count == 1 else tr("labels"))]
     # Of a handful of labels, cross-validation says 100% or 0% by luck.
     if accuracy and state.learner.score and state.learner.score.toward_target is not None:
         kind = tr("agreement") if accuracy.kind is AccuracyKind.REFERENCE else tr("cross-validated")
@@ -67,7 +68,7 @@ def next_move(state: ProjectState) -> str:
     if state.learner.stop_reason or state.learner.is_dry:
         return tr("The questions are over, so go on to Finish.")
     if len(training.class_counts) == 1:
-        return tr("One class makes no map yet, so click a pixel of another and name it.")
+        return tr("The map appears as soon as a second class has a label.")
     if training.settled:
         return tr("The map has settled, so go on to Finish.")
     missing = [

@@ -56,7 +56,7 @@ class QuestionPanel(QWidget):
         self.title.setFixedHeight(self._back.sizeHint().height())
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + TIGHT)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.close_up = DateCloseUps(state) if len(scene.dates) == 2 else CloseUpPair(layers, scene)
+        self.close_up = DateCloseUps(state) if len(scene.dates) > 1 else CloseUpPair(layers, scene)
         self.close_up.setMinimumHeight(110)
         self.spectrum = pixel_plot(state.picture)
         self.spectrum.setMinimumHeight(80)
@@ -65,7 +65,7 @@ class QuestionPanel(QWidget):
         top.setStretch(0, 1)
         layout = column(top, self._pips, self.hint, self.close_up, self.spectrum, spacing=TIGHT)
         # A photograph is read by eye, and its spectrum says little.
-        layout.setStretch(3, 12 if len(scene.used_bands) <= _PHOTOGRAPH_BANDS else 4)
+        layout.setStretch(3, 12 if len(scene.used_bands) <= _PHOTOGRAPH_BANDS else 5)
         layout.setStretch(4, 3)
         self.setLayout(layout)
         self.close_up.setVisible(not scene.is_table)

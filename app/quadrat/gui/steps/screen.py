@@ -17,6 +17,7 @@ from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.strip import Glance
 from quadrat.gui.widgets import (
     APART,
+    GAP,
     STRETCH,
     TITLE,
     CommandButton,
@@ -95,7 +96,9 @@ class StepScreen(QObject):
 
     def form(self, title: str, *sections: Item) -> QWidget:
         """A side panel in the window's look. It scrolls where the screen is too low for it."""
-        area = scrolling(panel(column(yielding(heading(title, TITLE)), *sections, STRETCH, spacing=APART)))
+        head = yielding(heading(title, TITLE))
+        head.setMinimumHeight(self.parts.question.title.minimumHeight())
+        area = scrolling(panel(column(head, column(*sections, spacing=APART), STRETCH, spacing=GAP)))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         return self.own(area)
 
