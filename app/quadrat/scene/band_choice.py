@@ -52,7 +52,8 @@ def choose_bands(
             # Stretching a photograph takes dark water to 0 in one or two of its colours.
             choice.gaps.append(MaskLayer(stack, own[:3], partial(_all_missing, nodata[own[0]])))
             nodata[own[0] : own[-1] + 1] = [Nodata()] * len(own)
-    screening = BandScreening(stack, nodata, date_count)
+    quality = {band for band in everything if rule_of(described[band]) and band not in (used_bands or ())}
+    screening = BandScreening(stack, nodata, date_count, quality)
     choice.nodata = screening.with_floors() if spec.find_fill else nodata
     reasons: dict[int, Message] = {}
     for band, (number, position) in enumerate(stack.origins):

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,17 @@ class Place(ABC):
     @property
     def shape(self) -> tuple[int, ...]:
         return np.broadcast_shapes(*(side.shape for side in self.positions))
+
+    def flags(self, source: Source, band: int) -> Array:
+        """Not to be changed: a quality band tells both fill and cloud, and is read once for the two."""
+        if (source, band) not in self._flags:
+            self._flags.clear()
+            self._flags[source, band] = self.read(source, [band])[0]
+        return self._flags[source, band]
+
+    @cached_property
+    def _flags(self) -> dict[tuple[Source, int], Array]:
+        return {}
 
 
 @dataclass(frozen=True)
@@ -67,9 +79,9 @@ class MaskLayer(NamedTuple):
         if isinstance(self.band, list):
             hidden = self.test(place.read(self.source, self.band))
         else:
-            hidden = self.test(place.read(self.source, [self.band])[0])
+            hidden = self.test(place.flags(self.source, self.band))
         if isinstance(self.source, Placed):
-            hidden &= self.source.covers(*place.positions)
+            hidden = hidden & self.source.covers(*place.positions)
         return hidden
 
 

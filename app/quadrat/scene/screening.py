@@ -3,7 +3,7 @@
 It is seeded, and blind to masks, so the same files always give the same bands.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from math import ceil
@@ -37,8 +37,10 @@ _LEAST_SHARE_OF_A_SIDE = 0.25
 
 
 class BandScreening:
-    def __init__(self, source: Stack, nodata: Sequence[Nodata], date_count: int = 1) -> None:
-        """The dates of a series share what one image may spend."""
+    def __init__(
+        self, source: Stack, nodata: Sequence[Nodata], date_count: int = 1, unread: Collection[int] = ()
+    ) -> None:
+        """The dates of a series share what one image may spend. Nothing will be asked of `unread` bands."""
         self._source, self._nodata = source, list(nodata)
         bands, height, width = source.shape
         self._window = Window(0, 0, height, width)
@@ -53,7 +55,9 @@ class BandScreening:
         edge = draw_pixels(self._edges(chunks), _EDGE_PIXELS, width, random)
         self._place = PixelPlace(*divmod(np.concatenate([inner, edge, corners]), width))
         self._inner, self._edge, self._corners = slice(len(inner)), slice(len(inner), None), slice(-4, None)
-        self._values = self._place.read(glanced, range(bands))
+        read = [band for band in range(bands) if band not in unread] or list(range(bands))
+        self._values = np.zeros((bands, len(self._place.rows)), glanced.dtype)
+        self._values[read] = self._place.read(glanced, read)
         self._missing = missing(self._values, nodata)
 
     def is_transparency(self, band: int) -> bool:
