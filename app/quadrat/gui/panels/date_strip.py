@@ -56,11 +56,17 @@ class DateCloseUps(QWidget):
 
         across = max(range(1, count + 1), key=lambda across: sorted(sides(across)))
         width, height = sides(across)
-        width, height = min(width, int(height * _WIDEST_SHAPE)), max(min(height, int(width * _WIDEST_SHAPE)), 1)
+        width, height = (
+            min(width, int(height * _WIDEST_SHAPE)),
+            max(min(height, int(width * _WIDEST_SHAPE)), 1),
+        )
         left = (room.width() - across * (width + TIGHT)) // 2
         return {
             day: QRect(
-                left + at % across * (width + TIGHT), room.top() + at // across * (height + caption), width, height
+                left + at % across * (width + TIGHT),
+                room.top() + at // across * (height + caption),
+                width,
+                height,
             )
             for at, day in enumerate(dates[first : first + count])
         }
@@ -134,7 +140,8 @@ class DateCloseUps(QWidget):
 
     def _date_at(self, point: QPoint) -> date | None:
         with_caption = 0, 0, TIGHT, self.fontMetrics().height()
-        return next((day for day, cell in self.cells.items() if cell.adjusted(*with_caption).contains(point)), None) if cell.left() <= x <= cell.right() + TIGHT), None
+        return next(
+            (day for day, cell in self.cells.items() if cell.adjusted(*with_caption).contains(point)), None
         )
 
     def _read(self) -> None:
