@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from array_scene import ArrayScene
-from made_scenes import answer_rounds, fields, free_labels, painted, samples_at
+from made_scenes import answer_rounds, fields, free_labels, painted, pines_arrays, samples_at
 from quadrat.labels import Labels
 from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.ba_al import BaAl
@@ -37,6 +37,14 @@ def test_ground_that_cannot_be_named_is_soon_left_alone():
     loops = [LabellingLoop(painted(ground, noise=0.6), LoopSettings(seed=seed)) for seed in range(3)]
     unanswered = [answer_rounds(loop, truth, 8)[0] for loop in loops]
     assert np.mean([each.codes[each.rounds >= 4] == 0 for each in unanswered]) < np.mean(truth == 0) / 2
+
+
+def test_more_of_a_rare_target_is_looked_for():
+    values, crops = pines_arrays()
+    truth, loop = np.where(crops == 1, 1, 2), LabellingLoop(ArrayScene(values), LoopSettings())
+    answers, training = answer_rounds(loop, truth, 8, free_labels(np.flatnonzero(truth == 1)[:1], truth))
+    assert np.mean(truth == 1) < 0.003 and answers.counts[1] >= 10
+    assert np.mean(training.model.predict(samples_at(loop, np.flatnonzero(truth == 1))).codes == 1) > 0.8
 
 
 def test_a_batch_holds_one_of_many_identical_pixels():

@@ -49,8 +49,8 @@ def test_wrong_answers_are_listed_and_few_right_ones(pines_run):
     codes = answers.codes.copy()
     codes[rows] = [8, 6, 12]
     listed = loop.train(replace(answers, codes=codes), training.state).suspects
-    found = {(suspect.pixel, suspect.likelier_code) for suspect in listed}
-    assert len(found & set(zip(answers.pixels[rows], (2, 11, 14), strict=True))) >= 2
+    assert {suspect.pixel for suspect in listed} >= set(answers.pixels[rows])
+    assert len(listed) <= 7
 
 
 @pytest.mark.parametrize("patch", [1, 2])

@@ -23,7 +23,7 @@ _SHORTLIST = 600
 # A pixel is the twin of a question that cuts its distance from the others to this share.
 _TWIN = 0.3
 # Turns in every ten questions.
-_EXPLORING, _SEARCHING, _FEEDING = (4,), (1, 4, 7), (9,)
+_EXPLORING, _SEARCHING, _FEEDING, _FEEDING_A_TARGET = (4,), (1, 4, 7), (9,), (2, 6, 9)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class BaAl(Strategy):
         turns = (len(query.labelled.codes) + len(query.unanswered.pixels) + np.arange(count)) % 10
         exploring = int(np.isin(turns, _SEARCHING if query.class_missing else _EXPLORING).sum())
         starved = _starved(query, classifier, batch.nearest_codes) if self.balancing else None
-        feeding = 0 if starved is None else min(int(np.isin(turns, _FEEDING).sum()), int(starved.sum()))
+        # With two classes, the starved one is what the map is for.
+        fed = np.isin(turns, _FEEDING_A_TARGET if len(classifier.codes) == 2 else _FEEDING)
+        feeding = 0 if starved is None else min(int(fed.sum()), int(starved.sum()))
         uncertainty = 1 / (classifier.margins(query.pool.features) + _LEAST_MARGIN)
         if self.by_value:
             batch.add(count - exploring - feeding, uncertainty)
