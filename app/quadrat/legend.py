@@ -37,8 +37,8 @@ _USUAL_COLOURS = {
     r"shrubs?|shrubland|灌木": "#8a8a24",
     r"soil|bare( soil)?|barren|sand|sediment|裸地": "#e8cd96",
     r"something else|others?|background|其他": "#e8cd96",
-    r"roads?|pavement|道路": "#474750",
-    r"clouds?|云": "#b9a8e8",
+    r"roads?|pavement|道路": "#8d6be0",
+    r"clouds?|云": "#8c8c8c",
 }
 _LINEAR_TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]])
 """From sRGB, relative to its white."""

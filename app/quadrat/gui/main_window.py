@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from quadrat.gui.workspace import Workspace
     from quadrat.workflow.session.session import Session
 
-_FIRST_SIZE = QSize(1366, 768)
+_FIRST_SHARE, _ROOMY = 0.85, QSize(1366, 768)
+"""Of the screen. A window that would be less than roomy takes all of it."""
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -57,8 +58,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         if not (geometry := remembered("geometry")) or not self.restoreGeometry(geometry):
             room = self.screen().availableSize()
-            self.resize(_FIRST_SIZE.boundedTo(room * 0.92))
-            if self.size() != _FIRST_SIZE:
+            self.resize(room * _FIRST_SHARE)
+            if self.size().expandedTo(_ROOMY) != self.size():
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self._follow_workspace()
 

@@ -12,7 +12,19 @@ from quadrat.examples import EXAMPLES, RESOURCES
 from quadrat.gui.actions import Actions
 from quadrat.gui.preferences import recent_projects
 from quadrat.gui.theme import icon
-from quadrat.gui.widgets import APART, MARGIN, SMALL, STRETCH, column, heading, label, panel, row, tooltip
+from quadrat.gui.widgets import (
+    APART,
+    MARGIN,
+    SMALL,
+    STRETCH,
+    column,
+    heading,
+    label,
+    panel,
+    row,
+    styled,
+    tooltip,
+)
 from quadrat.messages import tr
 from quadrat.project import drafts
 
@@ -49,7 +61,7 @@ class Welcome(QWidget):
         self.recent.setAccessibleName(tr("Recent projects"))
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.recent.setSpacing(3)
+        styled(self.recent, "roomy")
         self.recent.itemClicked.connect(self._choose_project)
         self.recent.itemActivated.connect(self._choose_project)
         self._no_recent = label(
@@ -84,7 +96,9 @@ class Welcome(QWidget):
         for path in recent_projects():
             place = tr("Not yet named") if drafts.is_draft(path) else path.parent
             changed = datetime.fromtimestamp(path.stat().st_mtime)
-            item = QListWidgetItem(f"{path.stem}\n{changed:%Y-%m-%d %H:%M} · {place}", self.recent)
+            item = QListWidgetItem(
+                f"{drafts.title_of(path)}\n{changed:%Y-%m-%d %H:%M} · {place}", self.recent
+            )
             item.setData(Qt.ItemDataRole.UserRole, str(path))
             item.setToolTip(tooltip(path))
         self.recent.setVisible(self.recent.count() > 0)

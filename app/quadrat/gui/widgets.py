@@ -109,9 +109,9 @@ def sentence_case(phrase: object) -> str:
     return str(phrase)[:1].upper() + str(phrase)[1:]
 
 
-def tooltip(text: object) -> str:
+def tooltip(*lines: object) -> str:
     """Qt guesses whether a tooltip is markup, so it is always given markup."""
-    return f"<qt>{html.escape(str(text))}</qt>"
+    return f"<qt>{'<br>'.join(html.escape(str(line)) for line in lines)}</qt>"
 
 
 def caption(text: object) -> str:

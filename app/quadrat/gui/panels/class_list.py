@@ -110,7 +110,9 @@ class ClassModel(QAbstractTableModel):
             return None
         name = tr("{name} (left out)", name=entry.name) if entry.left_out else entry.name
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(name)
+            return tooltip(
+                name, tr("The figures are its area on the map and its labels. Right-click to edit it.")
+            )
         return name if role == Qt.ItemDataRole.DisplayRole else None
 
 

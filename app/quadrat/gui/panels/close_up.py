@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRect, QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.map import marks
@@ -46,6 +46,8 @@ class Spans(NamedTuple):
 
 
 class CloseUp(QWidget):
+    clicked = Signal()
+
     def __init__(self, layers: Layers, extent: Window, viewer: str, span: float) -> None:
         super().__init__()
         self.setAccessibleName(tr("Close-up"))
@@ -65,6 +67,9 @@ class CloseUp(QWidget):
     def show_pixel(self, pixel: int | None) -> None:
         self.pixel, self.was_seen = pixel, False
         self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
 
     def redraw(self) -> None:
         self.update()

@@ -96,6 +96,7 @@ class Gallery(LazyPanel):
             box = check_box("", pixel not in self._unticked)
             box.setAccessibleName(tr("This pixel is {name}", name=entry.name))
             box.toggled.connect(partial(self._tick, pixel))
+            close_up.clicked.connect(box.toggle)
             close_up.setLayout(column(box, STRETCH, margin=TIGHT))
             cards.append((close_up, box))
         confirm = self.buttons[entry.code] = styled(button("", partial(self._confirm, entry.code)), "keyed")

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.theme import figure_theme
-from quadrat.gui.widgets import column
+from quadrat.gui.widgets import GAP, column
 
 
 class Plot(QWidget):
@@ -17,6 +17,8 @@ class Plot(QWidget):
         self._view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas = self._view.getPlotItem()
         self.canvas.hideButtons()
+        # Room for half of a figure at either axis's end.
+        self.canvas.layout.setContentsMargins(1, GAP, GAP, 1)
         small = self.font()
         small.setPointSizeF(small.pointSizeF() * 0.85)
         for side in ("left", "bottom"):
