@@ -110,6 +110,7 @@ def test_dates_are_corrected_left_out_and_added_without_losing_a_label(analyst, 
 
     analyst.drop(*write_date(tmp_path / "more", date(2024, 1, 5)))
     analyst.click_button("Another date")
+    analyst.click_button("Apply")
     project = analyst.session.project.path
     analyst.press("Ctrl+W")
     analyst.drop(project)

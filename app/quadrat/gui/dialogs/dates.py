@@ -28,7 +28,9 @@ class _Row:
 
 
 class DatesDialog(Dialog):
-    def __init__(self, parent: QWidget, scene: Scene, then: Callable[[SceneSpec], object]) -> None:
+    def __init__(
+        self, parent: QWidget, scene: Scene, then: Callable[[SceneSpec], object], added: Sequence[Path] = ()
+    ) -> None:
         super().__init__(parent, tr("Dates"))
         self._scene, self._then, self._rows = scene, then, list[_Row]()
         self._added: list[Path] = []
@@ -60,6 +62,7 @@ class DatesDialog(Dialog):
                 day = stated.get(path) or scene.images[0].date or date_of_path(path)
                 self._add_row(_Row(day, [path], [path]))
         self.table.setColumnHidden(_USE, len(scene.images) < 2)
+        self._add_files(added)
         self.present(
             note(tr("Dates are read from the files or their names. Click one to correct it.")),
             self.table,
@@ -70,10 +73,16 @@ class DatesDialog(Dialog):
         )
 
     def confirm(self) -> None:
+        # A date that is still being typed counts.
+        self.table.setCurrentCell(-1, -1)
         spec = self._scene.spec
         stated, left_out = dict(spec.dates), set(spec.left_out_bands)
         for at, entry in enumerate(self._rows):
             text = self._cell(at, _DATE).text().strip()
+            if self._added and not text:
+                raise QuadratError(
+                    "{name} has no date. Type one, as in 2024-06-30.", name=entry.shown_files[0].name
+                )
             if text and (day := stated_date(text)) != entry.date:
                 # The last statement about a file is the one that holds.
                 stated = {path: own for path, own in stated.items() if path not in entry.paths}
@@ -118,15 +127,15 @@ class DatesDialog(Dialog):
         for column, item in enumerate(items):
             self.table.setItem(len(self._rows), column, item)
         self._rows.append(entry)
-        self.table.resizeColumnsToContents()
-        self.table.setColumnWidth(_DATE, self.fontMetrics().horizontalAdvance("0000-00-00") * 3 // 2)
 
     def _choose_more(self) -> None:
         choose_files(self, tr("Add dates"), [], self._add_files, several=True)
 
-    def _add_files(self, paths: list[Path]) -> None:
+    def _add_files(self, paths: Sequence[Path]) -> None:
         for path in paths:
             if path not in (*self._scene.spec.paths, *self._added):
                 self._added.append(path)
                 self._add_row(_Row(date_of_path(path), [path], [path]))
-        self.table.scrollToBottom()
+                self.table.scrollToBottom()
+        self.table.resizeColumnsToContents()
+        self.table.setColumnWidth(_DATE, self.fontMetrics().horizontalAdvance("0000-00-00") * 3 // 2)

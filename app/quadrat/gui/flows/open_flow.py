@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from quadrat.examples import Example
 from quadrat.gui.dialogs.change import ChangeDialog
+from quadrat.gui.dialogs.dates import DatesDialog
 from quadrat.gui.dialogs.dialog import choose_files, choose_folder, tell
 from quadrat.gui.dialogs.stating_units import open_matching
 from quadrat.gui.flows.export_flow import choose_labels_file
@@ -29,7 +30,7 @@ from quadrat.project.signatures import ground_signature
 from quadrat.scene.changing import reopened
 from quadrat.scene.chosen_files import is_elevation_file, lies_over, spec_of
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Combine, Extra, Scene, SceneSpec
+from quadrat.scene.scene import Extra, Scene, SceneSpec
 from quadrat.workflow.session.given_map import adopt_map, place_map
 from quadrat.workflow.session.results import LabelExport
 from quadrat.workflow.session.session import Session
@@ -171,12 +172,11 @@ class OpenFlow:
         workspace = self._shell.workspace
         assert workspace is not None
         session, paths = workspace.session, (*spec.paths, *(extra.path for extra in spec.extras))
-        own = session.scene.spec
         uses: dict[str, Callable[[], object]] = {}
         if not bands_are_fixed(session):
             uses[tr("An extra layer")] = partial(self.add_layers, paths)
             uses[tr("Another date")] = partial(
-                self.change_choices, replace(own, paths=(*own.paths, *paths), combine=Combine.DATES)
+                DatesDialog, self._window, session.scene, self.change_choices, paths
             )
         if len(paths) == 1:
             uses[tr("A sharper image")] = partial(workspace.add_backdrop, paths[0])

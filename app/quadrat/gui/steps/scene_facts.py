@@ -10,12 +10,17 @@ from quadrat.scene.series import clearest_date, imagery_bands
 _MOST_FILL_VALUES = 3
 
 
+def breakable(text: object) -> str:
+    """A product's name is one long word, which would widen the panel."""
+    return str(text).replace("_", "_\N{ZERO WIDTH SPACE}")
+
+
 def scene_facts(scene: Scene) -> dict[str, str]:
     grid, spec, dates = scene.grid, scene.spec, scene.dates
     day = clearest_date(scene)
     used = imagery_bands(scene, day)
     total = sum(band.role is BandRole.IMAGERY and day in (None, band.date) for band in scene.bands)
-    first = spec.paths[0].name
+    first = breakable(spec.paths[0].name)
     found = {
         tr("Files"): first
         if len(spec.paths) == 1

@@ -19,7 +19,7 @@ from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import PolygonTool
 from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.step import WorkStep
-from quadrat.gui.steps.scene_facts import scene_facts
+from quadrat.gui.steps.scene_facts import breakable, scene_facts
 from quadrat.gui.steps.scene_layers import layer_rows
 from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
@@ -40,7 +40,11 @@ class SceneStep(StepScreen):
         self.spectrum = pixel_plot(self.state.picture)
         self.spectrum.setFixedHeight(170)
         self._about_spectrum = note(tr("Click any pixel to see its spectrum."))
-        notes = [section(tr("Worth knowing"), *(note(each) for each in scene.notes))] if scene.notes else []
+        notes = (
+            [section(tr("Worth knowing"), *(note(breakable(each)) for each in scene.notes))]
+            if scene.notes
+            else []
+        )
         change = parts.opening.change_choices
         self._bands_are_fixed = bands_are_fixed(self.session)
         about = (
