@@ -165,7 +165,7 @@ def sole_target(classes: Iterable[MapClass]) -> MapClass | None:
 
 def unclassified_ground() -> MapClass:
     """For legends: where the model's confidence is under the floor."""
-    return MapClass(NO_CLASS, tr("Unclassified"), "#101010")
+    return MapClass(NO_CLASS, tr("Unclassified"), "#d3d7dc")
 
 
 def colour_table(classes: Iterable[MapClass]) -> Array:

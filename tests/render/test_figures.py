@@ -75,13 +75,24 @@ def test_a_map_in_degrees_is_drawn_in_its_shape_on_the_ground(tmp_path):
     assert figure.ground == pytest.approx((5580, 11_141), rel=1e-3)
 
 
+def test_the_sheet_is_of_the_mapped_ground_alone_and_in_its_place(tmp_path):
+    codes = np.zeros((300, 400), np.uint8)
+    codes[40:90, 250:370] = 1
+    class_map = saved_map(tmp_path / "map.tif", codes, ["Water"])
+    sheet = MapFigure.of(class_map)
+    assert sheet.grid.window == (0, 0, 50, 120)
+    assert sheet.colours.pixelColor(0, 0).alpha() == 255
+    grid = Grid(400, 300, Affine(10, 0, 5e5, 0, -10, 4e6))
+    assert grid.cropped(class_map.filled_window()).to_map(0, 0) == grid.to_map(40, 250)
+
+
 def test_the_png_shows_each_class_in_its_place_and_in_the_legend(tmp_path):
-    class_map = saved_map(tmp_path / "map.tif", [[1, 2, 0]], ["west", "middle", "absent"])
+    class_map = saved_map(tmp_path / "map.tif", [[1, 0, 2]], ["west", "east", "absent"])
     write_map_png(class_map.path, tmp_path / "map.png")
     pixels = levels(QImage(str(tmp_path / "map.png")))
-    west, middle, absent = (QColor(entry.colour).rgb() for entry in class_map.classes)
-    assert pixels[300, [400, 1000, 1600]].tolist() == [west, middle, QColor("white").rgb()]
-    assert {west, middle} <= set(pixels[720:].ravel())
+    west, east, absent = (QColor(entry.colour).rgb() for entry in class_map.classes)
+    assert pixels[300, [400, 1000, 1600]].tolist() == [west, QColor("white").rgb(), east]
+    assert {west, east} <= set(pixels[720:].ravel())
     assert absent not in pixels
 
 

@@ -38,11 +38,21 @@ class _ByteRaster(ABC):
     def _codes(self, values: Any) -> Array:
         """From a masked array, as the file holds it."""
 
-    def tiles(self) -> Iterator[MapTile]:
-        """The whole map, row by row, in pieces that suit the file."""
+    def tiles(self, within: Window | None = None) -> Iterator[MapTile]:
+        """The whole map, or a window of it, row by row, in pieces that suit the file."""
         with open_raster(self.path) as dataset:
-            for window in self.grid.window.tiles(*_tile_shape(dataset)):
+            for window in (within or self.grid.window).tiles(*_tile_shape(dataset)):
                 yield MapTile(window, self._codes(_read(dataset, window)))
+
+    def filled_window(self) -> Window:
+        """The smallest that holds all but nodata; the whole grid if there is nothing."""
+        rows, columns = np.zeros(self.grid.height, bool), np.zeros(self.grid.width, bool)
+        for window, codes, _ in self.tiles():
+            down, across = window.slices
+            rows[down] |= codes.any(axis=1)
+            columns[across] |= codes.any(axis=0)
+        top, left, below, beyond = (int(each.argmax()) for each in (rows, columns, rows[::-1], columns[::-1]))
+        return Window(top, left, len(rows) - below - top, len(columns) - beyond - left)
 
     def read(self, window: Window) -> Array:
         with open_raster(self.path) as dataset:
@@ -64,12 +74,14 @@ class _ByteRaster(ABC):
                     codes[members] = self._codes(values)
         return codes
 
-    def overview(self, longest_side: int) -> Array:
+    def overview(self, longest_side: int, within: Window | None = None) -> Array:
         """The codes of every n-th row and column, n being the least that fits `longest_side`."""
-        step = -(-max(self.grid.height, self.grid.width) // longest_side)
-        picture = np.zeros((-(-self.grid.height // step), -(-self.grid.width // step)), np.uint8)
+        within = within or self.grid.window
+        step = -(-max(within.height, within.width) // longest_side)
+        picture = np.zeros((-(-within.height // step), -(-within.width // step)), np.uint8)
         # The file's own overviews are passed over: another program may have averaged class values.
-        for window, codes, _ in self.tiles():
+        for tile, codes, _ in self.tiles(within):
+            window = tile.relative_to(within)
             taken = codes[-window.row % step :: step, -window.column % step :: step]
             picture[Window(-(-window.row // step), -(-window.column // step), *taken.shape).slices] = taken
         return picture

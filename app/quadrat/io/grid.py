@@ -43,6 +43,14 @@ class Grid:
             profile.update(gcps=list(self.control_points), crs=self.crs or CRS())
         return profile
 
+    def cropped(self, window: Window) -> "Grid":
+        points = tuple(
+            GroundControlPoint(each.row - window.row, each.col - window.column, each.x, each.y, each.z)
+            for each in self.control_points
+        )
+        transform = self.transform and self.transform * Affine.translation(window.column, window.row)
+        return Grid(window.width, window.height, transform, self.crs, points)
+
     def to_map(self, rows: ArrayLike, columns: ArrayLike) -> tuple[Array, Array]:
         """(x, y) of fractional positions; (0, 0) is the corner of the first pixel, and 0.5 its centre.
 

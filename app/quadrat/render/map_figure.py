@@ -23,6 +23,7 @@ from quadrat.render.map_margins import north_angle, paint_coordinates, paint_nor
 from quadrat.render.painting import PAPER, Theme, draw_label, line_height, picture, png_bytes, saved
 from quadrat.render.scale_bar import ScaleBar
 from quadrat.scene.scene import Scene
+from quadrat.tiles import Window
 
 _SIDE_ON_A_PAGE = 1400
 """Over 200 dots an inch on A4. Qt stalls the window for as long as it takes to put a larger one in a PDF."""
@@ -40,10 +41,10 @@ class SourcePicture(NamedTuple):
     caption: str
 
     @staticmethod
-    def of(scene: Scene) -> "SourcePicture":
+    def of(scene: Scene, window: Window) -> "SourcePicture":
         title, bands = presets(scene)[0]
-        step = -(-max(scene.grid.window[2:]) // _SOURCE_SIDE)
-        rgba = Composite.fit(scene, scene.sample(5000).values, bands).rgba(scene.grid.window, step)
+        step = -(-max(window[2:]) // _SOURCE_SIDE)
+        rgba = Composite.fit(scene, scene.sample(5000).values, bands).rgba(window, step)
         return SourcePicture(_image(rgba, _SOURCE_SIDE), tr("Source: {composite}", composite=title))
 
 
@@ -60,22 +61,24 @@ class MapFigure:
         class_map: ClassMap,
         classes: Sequence[MapClass] = (),
         longest_side: int = _SIDE_ON_A_PAGE,
-        source: SourcePicture | None = None,
+        scene: Scene | None = None,
         confidence: ConfidenceMap | None = None,
     ) -> "MapFigure":
-        """With `confidence`, unclassified ground is told from the other holes."""
+        """Of the mapped ground alone. With `confidence`, what is unclassified is told from other holes."""
         shown = [entry for entry in classes or class_map.classes if class_map.counts.get(entry.code)]
-        codes = class_map.overview(longest_side)
+        window = (confidence or class_map).filled_window()
+        codes = class_map.overview(longest_side, window)
         rgba = colour_table(shown)[codes]
         if (
             confidence
-            and (unclassified := (codes == NO_CLASS) & (confidence.overview(longest_side) > 0)).any()
+            and (unclassified := (codes == NO_CLASS) & (confidence.overview(longest_side, window) > 0)).any()
         ):
             shown.append(unclassified_ground())
             rgba[unclassified] = *shown[-1].rgb, 255
         if not rgba[..., 3].all():
             shown.append(MapClass(NO_CLASS, tr("Not mapped"), PAPER.background))
-        return cls(_image(rgba, longest_side), LegendBox(shown), class_map.grid, source)
+        source = SourcePicture.of(scene, window) if scene and not scene.is_table else None
+        return cls(_image(rgba, longest_side), LegendBox(shown), class_map.grid.cropped(window), source)
 
     def height(self, width: float, font: QFont) -> float:
         unit, (wide, tall) = line_height(font), self.ground

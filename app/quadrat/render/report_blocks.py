@@ -1,7 +1,6 @@
 """A report as a run of headings, paragraphs, tables and figures, which HTML and PDF each lay out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from quadrat.messages import paragraph, tr
 from quadrat.progress import Progress, part
 from quadrat.render.heat_map import HeatMap
 from quadrat.render.line_chart import LineChart, Series
-from quadrat.render.map_figure import MapFigure, SourcePicture
+from quadrat.render.map_figure import MapFigure
 from quadrat.render.painting import Figure
 from quadrat.scene.scene import Scene
 from quadrat.scene.series import clearest_date, spectrum_bands
@@ -64,8 +63,6 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
     codes = {entry.code for entry in classes}
     frame = Frame({code: frame.strata[code] for code in frame.strata if code in codes}, frame.in_hectares)
     accuracies = content.ranked_accuracies
-    scene = content.scene
-    source = SourcePicture.of(scene) if scene and not scene.is_table else None
     confidence = ConfidenceMap(content.confidence_path, class_map.grid) if content.confidence_path else None
     subtitle = tr("Classification and accuracy report, {date}", date=date.today().isoformat())
     blocks: list[ReportBlock] = [
@@ -74,7 +71,7 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
         *(Text("body", line) for line in content.notes.splitlines() if line.strip()),
         *_opening(accuracies, frame, sole_target(classes)),
         Picture(
-            MapFigure.of(class_map, classes, source=source, confidence=confidence),
+            MapFigure.of(class_map, classes, scene=content.scene, confidence=confidence),
             tr("The class map, with its scale bar and legend"),
         ),
         *(Text("note", note) for note in sheet_notes(content, class_map)),
@@ -86,9 +83,10 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
             "The true area lies in the interval with 95% confidence."
         )
         blocks += [Text("heading", tr("Area of each class")), Text("caption", caption)]
-        blocks.append(
-            tables.area_table(accuracies[0], classes, _with_left_out(frame, accuracies[0], classes))
-        )
+        blocks.append(tables.area_table(accuracies[0], classes, accuracies[0].mapped_areas(frame, classes)))
+        if accuracies[0].matrix.unclassified:
+            shared = tr("The estimates share out the unclassified ground too, so they add up to more.")
+            blocks.append(Text("note", shared))
     elif frame.strata:
         blocks += [
             Text("heading", tr("Classes")),
@@ -111,18 +109,6 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
 
 def colophon() -> str:
     return tr("Made with Quadrat {version}", version=__version__)
-
-
-def _with_left_out(frame: Frame, accuracy: Accuracy, classes: Sequence[MapClass]) -> Frame:
-    """The file has no pixels of the ground that it leaves out, so those are the sampled map's."""
-    sampled = accuracy.sampling.classes.strata if accuracy.sampling else {}
-    left_out = {
-        entry.code: sampled[entry.code] for entry in classes if entry.left_out and entry.code in sampled
-    }
-    left_out |= {
-        code: own for code, own in sampled.items() if accuracy.sampling and not accuracy.sampling.design
-    }
-    return replace(frame, strata={**left_out, **frame.strata})
 
 
 def _extent(best: Accuracy | None, frame: Frame, target: MapClass | None) -> list[tuple[str, str]]:
@@ -188,6 +174,8 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
         )
     else:
         yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.title, count=best.matrix.total))
+    if best.matrix.unclassified:
+        yield Text("note", tr("The accuracy is that of the ground that the map gives a class."))
 
 
 def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[ReportBlock]:

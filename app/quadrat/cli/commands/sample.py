@@ -70,9 +70,8 @@ def run(
     print_table([tr("Class"), tr("In the sample")], drawn.counts.items())
     say(
         tr(
-            "Wrote {size:,} points to {path}; expect overall accuracy to within ± {margin:.1%}. Fill "
-            "in the field "
-            "“class”, then run: quadrat assess MAP --reference SAMPLE --stratified",
+            "Wrote {size:,} points to {path}; expect overall accuracy to within ± {margin:.1%}. Fill in "
+            "the field “class”, then run: quadrat assess MAP --reference SAMPLE --stratified",
             size=drawn.size,
             path=out,
             margin=drawn.expected_margin,

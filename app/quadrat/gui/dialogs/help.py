@@ -16,7 +16,17 @@ from quadrat.messages import tr
 
 _PICTURE_WIDTH = 700
 _MOST_ROWS = 25
-_FIRST_PAGES = ("tutorial", "labelling", "validating", "projects", "images", "labels", "exports", "accuracy")
+_FIRST_PAGES = (
+    "tutorial",
+    "labelling",
+    "finishing",
+    "validating",
+    "projects",
+    "images",
+    "labels",
+    "exports",
+    "accuracy",
+)
 
 
 class ManualDialog(Dialog):

@@ -160,12 +160,13 @@ def _change(before: Array, after: Array) -> float:
 def _alone(values: Array, codes: Array) -> float:
     """By linear discriminants, with every class as likely."""
     known, places = np.unique(codes, return_inverse=True)
-    # Ranks, or a long tail would set the scale.
-    ranks = np.column_stack([np.searchsorted(np.sort(band), band) for band in values.T]) / len(values)
-    means = np.array([ranks[codes == code].mean(axis=0) for code in known])
-    within = ranks - means[places]
-    weights = np.linalg.solve(within.T @ within / len(ranks) + 1e-4 * np.eye(ranks.shape[1]), means.T)
-    guessed = known[(ranks @ weights - (means * weights.T).sum(axis=1) / 2).argmax(axis=1)]
+    # Clipped, or a long tail would set the scale.
+    values = values.clip(*np.percentile(values, [1, 99], axis=0))
+    values = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-12)
+    means = np.array([values[codes == code].mean(axis=0) for code in known])
+    within = values - means[places]
+    weights = np.linalg.solve(within.T @ within / len(values) + 1e-4 * np.eye(values.shape[1]), means.T)
+    guessed = known[(values @ weights - (means * weights.T).sum(axis=1) / 2).argmax(axis=1)]
     return max(1 - _change(codes, guessed) * len(known) / max(len(known) - 1, 1), 0)
 
 

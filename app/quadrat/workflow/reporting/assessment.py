@@ -14,7 +14,7 @@ from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
-from quadrat.legend import MAX_CLASSES, NO_CLASS
+from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import Message
 from quadrat.progress import Progress, no_progress
 
@@ -103,6 +103,18 @@ class Accuracy:
         """The matrix to read accuracies from: counts misstate a stratified sample, so there it is areas."""
         return (self.weighted or self.matrix) if self.estimates is None else self.estimates.area_matrix
 
+    def mapped_areas(self, in_file: Frame, classes: Iterable[MapClass]) -> Frame:
+        """The file has no pixels of the ground that it leaves out, so those are the sampled map's."""
+        if self.sampling is None:
+            return in_file
+        left_out = {entry.code for entry in classes if entry.left_out}
+        sampled = {
+            code: own
+            for code, own in self.sampling.classes.strata.items()
+            if code in left_out or not self.sampling.design
+        }
+        return Frame({**sampled, **in_file.strata}, in_file.in_hectares)
+
     @property
     def remarks(self) -> tuple[Message, ...]:
         """All that must be said beside the figures."""
@@ -110,9 +122,8 @@ class Accuracy:
         if self.shared_fields >= _MANY_SHARED:
             remarks.append(
                 Message(
-                    "{share:.0%} of the reference pixels lie in a field that holds training "
-                    "labels, or beside "
-                    "one. The map is likely to be less accurate elsewhere.",
+                    "{share:.0%} of the reference pixels lie in a field that holds training labels, or "
+                    "beside one. The map is likely to be less accurate elsewhere.",
                     share=self.shared_fields,
                 )
             )

@@ -72,6 +72,7 @@ def write_areas_csv(
     inputs: Iterable[Path] = (),
 ) -> None:
     """What the map shows of each class, and what a probability sample, if there is one, says is there."""
+    mapped = accuracy.mapped_areas(mapped, classes) if accuracy else mapped
     unit = "ha" if mapped.in_hectares else "pixels"
     estimates = accuracy.estimates.areas if accuracy and accuracy.estimates else {}
     entries = (

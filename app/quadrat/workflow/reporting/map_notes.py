@@ -18,11 +18,11 @@ def sheet_notes(content: ReportContent, class_map: ClassMap) -> Iterator[str]:
         facts.append(dates)
     yield paragraph(*facts)
     if holes := [
-        f"{cause} {percent(count / grid.window.size)}"
+        tr("{cause} ({share})", cause=cause, share=percent(count / grid.window.size))
         for cause, count in _holes(content, class_map)
         if count > 0
     ]:
-        yield tr("Without a class, as shares of the frame: {causes}.", causes="; ".join(holes))
+        yield tr("Without a class, as shares of the whole image: {causes}.", causes="; ".join(holes))
     if content.finishing.edits:
         yield edits_sentence(content.finishing.edits, grid)
 
