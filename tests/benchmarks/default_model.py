@@ -9,6 +9,7 @@ import os
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
@@ -21,6 +22,7 @@ from imagery import filter_bank
 from scenes import AERIAL, CUBE
 from speed import read_once, run, shortest, table
 
+import quadrat
 from quadrat.io.weights import WEIGHTS
 from quadrat.workflow.maps.threads import core_count
 
