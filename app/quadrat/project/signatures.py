@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Iterable
+from datetime import date
 
 import msgspec
 import numpy as np
@@ -22,19 +23,20 @@ from quadrat.scene.series import imagery_bands
 def ground_signature(scene: Scene) -> str:
     """The same while the same pixels have the same values to map."""
     indices = [band.channel for band in scene.bands if band.role is BandRole.INDEX]
-    return _ground(scene, scene.used_bands, f"{scene.limits_digest} {scene.extras_digest}".strip(), indices)
+    digest = f"{scene.limits_digest} {scene.extras_digest}".strip()
+    return _ground(scene, scene.used_bands, digest, scene.dates, indices)
 
 
 def extent_signature(scene: Scene) -> str:
-    """The same while the same pixels are mapped. Extra layers and indices add none and remove none."""
-    return _ground(scene, imagery_bands(scene, None), scene.limits_digest, [])
+    """The same while the same pixels are mapped. No extra layer, index or corrected date changes those."""
+    return _ground(scene, imagery_bands(scene, None), scene.limits_digest, [], [])
 
 
-def _ground(scene: Scene, bands: list[int], digest: str, indices: list[str]) -> str:
+def _ground(scene: Scene, bands: list[int], digest: str, dates: list[date], indices: list[str]) -> str:
     spec = scene.spec
     fill = spec.nodata, spec.find_fill
     choices = bands, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
-    series = (scene.dates, spec.fill_gaps) if len(scene.dates) > 1 else ()
+    series = (dates, spec.fill_gaps) if len(scene.dates) > 1 else ()
     return _signature(choices, digest, series, indices)
 
 

@@ -23,6 +23,7 @@ from quadrat.render.map_margins import north_angle, paint_coordinates, paint_nor
 from quadrat.render.painting import PAPER, Theme, draw_label, line_height, picture, png_bytes, saved
 from quadrat.render.scale_bar import ScaleBar
 from quadrat.scene.scene import Scene
+from quadrat.scene.series import clearest_date
 from quadrat.tiles import Window
 
 _SIDE_ON_A_PAGE = 1400
@@ -45,7 +46,8 @@ class SourcePicture(NamedTuple):
         title, bands = presets(scene)[0]
         step = -(-max(window[2:]) // _SOURCE_SIDE)
         rgba = Composite.fit(scene, scene.sample(5000).values, bands).rgba(window, step)
-        return SourcePicture(_image(rgba, _SOURCE_SIDE), tr("Source: {composite}", composite=title))
+        shown = f"{title}, {day}" if (day := clearest_date(scene)) else title
+        return SourcePicture(_image(rgba, _SOURCE_SIDE), tr("Source: {composite}", composite=shown))
 
 
 @dataclass(frozen=True)

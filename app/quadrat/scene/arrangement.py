@@ -160,7 +160,7 @@ def _series(dated: dict[date, list[BandFile]], undated: list[BandFile]) -> Arran
         return None
     notes = [
         Message(
-            "{count} dates from {first} to {last}, each with its own cloud mask.",
+            "{count} dates from {first} to {last}.",
             count=len(days),
             first=days[0],
             last=days[-1],

@@ -71,6 +71,12 @@ class Imagery:
             return self.layers[0].notes
         notes = {str(note): note for layer in self.layers for note in layer.notes}
         has_gaps = any(layer.masks for layer in self.layers)
+        if not has_gaps:
+            notes[""] = Message("No date has a cloud mask of its own.")
+        elif bare := [str(layer.date) for layer in self.layers if not layer.masks]:
+            notes["bare"] = Message("These dates have no cloud mask: {dates}.", dates=", ".join(bare))
+        else:
+            notes["all"] = Message("Each has its own cloud mask.")
         if self._fills_gaps and len(self.layers) == 2 and has_gaps:
             notes[""] = Message(
                 "Where one of the two dates is clouded the other stands in, so no change can be seen there. "

@@ -15,6 +15,8 @@ from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
 from quadrat.workflow.change import Change, write_change
 
+_HEIGHT = 500
+
 
 class ChangeDialog(Dialog):
     """It changes nothing in the project, and needs none."""
@@ -25,8 +27,7 @@ class ChangeDialog(Dialog):
         self.before = FileField(tr("Before"), tr("The earlier class map"))
         self.after = FileField(tr("After"), tr("The later one, on any grid"))
         self.table, self.summary = TextTable(tr("Transitions")), label(wrap=True)
-        self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.setMinimumHeight(240)
+        self.table.setMinimumHeight(100)
         self.queue, progress = JobQueue(self), JobBar()
         progress.watch([self.queue])
         self.finished.connect(self.queue.close)
@@ -41,6 +42,7 @@ class ChangeDialog(Dialog):
         fields = form(self.before, self.after)
         self.present(note(about), fields, self.table, self.summary, progress, confirm_text=None, width=660)
         self.make_button.setDefault(True)
+        self.resize(self.width(), max(self.height(), _HEIGHT))
         for signal in (self.before.changed, self.after.changed):
             signal.connect(self._forget)
         self.queue.changed.connect(self._refresh)

@@ -127,7 +127,12 @@ class DateCloseUps(QWidget):
             return
         extent = self._picture.scene.grid.window
         row, column = divmod(self._pixel, extent.width)
-        viewport = Viewport(extent, cell.size(), QPointF(column + 0.5, row + 0.5), cell.height() / self._span)
+        viewport = Viewport(
+            extent,
+            cell.size(),
+            QPointF(column + 0.5, row + 0.5),
+            min(cell.width(), cell.height()) / self._span,
+        )
         painter.save()
         painter.setClipRect(cell)
         painter.translate(cell.topLeft())
