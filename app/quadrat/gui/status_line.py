@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import GAP, label, yielding
+from quadrat.gui.widgets import ElidedLabel
 from quadrat.messages import tr
 from quadrat.workflow.maps.live_map import LiveMap
 
@@ -17,8 +17,7 @@ class StatusLine(QObject):
         super().__init__(state)
         self._state, self._map_panel, self._bar = state, map_panel, status_bar
         self._pixel: int | None = None
-        self.readout = yielding(label(muted=True))
-        self.readout.setIndent(GAP)
+        self.readout = ElidedLabel()
         status_bar.addWidget(self.readout, 1)
         state.said.connect(self._say)
         state.question.highlighted.connect(self._say_highlights)

@@ -40,7 +40,7 @@ from PySide6.QtWidgets import (
 )
 
 from quadrat.gui.theme import colours
-from quadrat.render.painting import RIGHT
+from quadrat.render.painting import LEFT, RIGHT
 
 STRETCH = None
 """In a row or column: take up the spare room."""
@@ -75,6 +75,23 @@ def label(text: object = "", *, wrap: bool = False, muted: bool = False, scale: 
     if scale != 1:
         widget.setFont(sized(widget.font(), scale))
     return styled(widget, "muted") if muted else widget
+
+
+class ElidedLabel(QLabel):
+    """A muted line that never widens the window. What does not fit is in its tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        yielding(self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.rect().adjusted(GAP, 0, -MARGIN, 0)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        self.setToolTip("" if text == self.text() else tooltip(self.text()))
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours().muted))
+            painter.drawText(room, LEFT, text)
 
 
 def heading(text: object = "", scale: float = 1.0) -> QLabel:

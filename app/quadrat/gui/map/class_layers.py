@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from quadrat.features.samples import Samples
 from quadrat.gui.map import marks
 from quadrat.gui.map.layers import Layer, Layers, ViewLayer, draw_tile, indexed_picture
-from quadrat.gui.map.tile_cache import TileCache, TileKey
+from quadrat.gui.map.tile_cache import GRACE_SECONDS, TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.exports.map_writer import MapTile
@@ -23,8 +23,11 @@ from quadrat.workflow.session.source_labels import Novelty
 
 _FULL_DETAIL_PIXELS = 400_000
 """A scene this small is always classified at 1:1; a larger one, no finer than keeps the view below this."""
+_MOST_REFINED_TILES = 16
+"""For a view of more, computing them all is not worth halving the lattice's step."""
+_LATTICE_SIDE = 256
 _REDRAW_MS = 2000
-_UNNOTICED_SECONDS = 0.5
+_UNNOTICED_SECONDS = 2 * GRACE_SECONDS
 """A notice of a shorter wait would only flicker."""
 
 
@@ -65,7 +68,7 @@ class ClassLayers(QObject):
         )
         self._redrawing = QTimer(self, interval=_REDRAW_MS)
         self._redrawing.timeout.connect(self.catch_up)
-        self._noticing = QTimer(self, interval=round(1200 * _UNNOTICED_SECONDS), singleShot=True)
+        self._noticing = QTimer(self, interval=round(1100 * GRACE_SECONDS), singleShot=True)
         self._noticing.timeout.connect(layers.changed)
         state.changed.connect(self._follow_classes)
         state.learner.map_changed.connect(self._follow_map)
@@ -98,8 +101,6 @@ class ClassLayers(QObject):
             return tr("Provisional: {share:.0%} of the scene is exact so far", share=share)
         if self.tiles.seconds_behind("map") > _UNNOTICED_SECONDS:
             return tr("Provisional: this view is still being drawn")
-        if self.tiles.busy:
-            self._noticing.start()
         return tr("Zoom in to see the clean-up") if is_sampled and self._live_map.cleanup.halo else ""
 
     def class_at(self, row: int, column: int) -> tuple[int, int] | None:
@@ -140,9 +141,9 @@ class ClassLayers(QObject):
         self._novelty.set_source(make)
 
     def _map_tiles(self, viewport: Viewport, viewer: Hashable) -> Iterator[tuple[TileKey, MapTile, Window]]:
-        step = level_of_detail(viewport)
-        quick_step = self._live_map.lattice.step if self._live_map and step > 1 else 0
-        return self.tiles.tiles_for(viewer, viewport, step, quick_step)
+        yield from self.tiles.tiles_for(viewer, viewport, *tiling(viewport, self._live_map))
+        if self.tiles.busy and not self._noticing.isActive():
+            self._noticing.start()
 
     def _paint_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
         for key, tile, clip in self._map_tiles(viewport, viewer):
@@ -173,6 +174,20 @@ def _veil(colour: str, alpha: float) -> int:
     veil = QColor(colour)
     veil.setAlpha(min(max(round(alpha), 0), 255))
     return veil.rgba()
+
+
+def tiling(viewport: Viewport, live_map: LiveMap | None) -> tuple[int, int, int]:
+    """The step, quick step and side of the tiles in which to draw what comes from a model's features."""
+    step = level_of_detail(viewport)
+    if live_map is None:
+        return step, 0, 0
+    coarse, size = live_map.lattice.step, live_map.tile_size
+    if step == 1:
+        return step, coarse, size
+    if step >= coarse or (coarse == 2 * step and viewport.visible.size > _MOST_REFINED_TILES * size**2):
+        return max(step, coarse), 0, _LATTICE_SIDE
+    # Off the lattice, a tile of the view is at most four of features, so that none takes long.
+    return step, coarse, min(step // 2, 2) * size // step
 
 
 def level_of_detail(viewport: Viewport) -> int:

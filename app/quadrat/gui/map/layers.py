@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from quadrat.arrays import Array
 from quadrat.gui.jobs import background_threads
-from quadrat.gui.map.tile_cache import TileCache, TileKey
+from quadrat.gui.map.tile_cache import AT_ONCE, TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.tiles import Window
 
@@ -52,8 +52,8 @@ class Layers(QObject):
         super().__init__(parent)
         self._layers: dict[str, Layer] = {}
         self._caches: list[TileCache[Any]] = []
-        self._reader = background_threads(2, "quadrat-image")
-        self._classifier = background_threads(2, "quadrat-classes")
+        self._reader = background_threads(AT_ONCE, "quadrat-image")
+        self._classifier = background_threads(AT_ONCE + 1, "quadrat-classes")
 
     def __getitem__(self, key: str) -> Layer:
         return self._layers[key]

@@ -19,6 +19,7 @@ from quadrat.gui.map.overview import Overview
 from quadrat.gui.map.tools import Tool
 from quadrat.gui.map.view import MapView
 from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.panels.close_up import Spans
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours
@@ -48,6 +49,7 @@ class MapPanel(QWidget):
         self._state, self._actions = state, actions
         self._scene = state.session.scene
         self._metres_per_pixel = metres_per_pixel(self._scene.grid)
+        self._question_span = 2 * Spans.suiting(self._scene).setting
         self.layers = Layers(self)
         self.imagery, self.class_layers = Imagery(self.layers), ClassLayers(self.layers, state)
         self.view = MapView(self._scene.grid.window, self._paint)
@@ -160,7 +162,7 @@ class MapPanel(QWidget):
     def _follow_focus(self) -> None:
         state = self._state
         if state.question.focus is not None and state.question.picked is None and not self.is_painting:
-            self.view.follow(state.question.focus)
+            self.view.follow(state.question.focus, self._question_span)
 
     def _go_to(self, pixel: int) -> None:
         self.show_pixel(pixel)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from quadrat.gui.map.class_layers import level_of_detail
+from quadrat.gui.map.class_layers import tiling
 from quadrat.gui.map.layers import Layer, Layers, draw_tile, indexed_picture
 from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
@@ -22,6 +22,7 @@ class ProbabilityLayer:
         self._layers = layers
         self._tiles: TileCache[QImage] = layers.new_cache(classifies=True)
         self._source: object = None
+        self._shown: LiveMap | None = None
         self._layer = Layer(
             "probability",
             tr("Probability"),
@@ -42,7 +43,7 @@ class ProbabilityLayer:
         )
         if source == self._source:
             return
-        self._source = source
+        self._source, self._shown = source, shown
         self._layers.offer(self._layer, source is not None)
         if not (shown and code):
             self._tiles.set_source(None)
@@ -55,5 +56,5 @@ class ProbabilityLayer:
         self._tiles.set_source(make, shown.tile_size)
 
     def _paint(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
-        for key, picture, clip in self._tiles.tiles_for(viewer, viewport, level_of_detail(viewport)):
+        for key, picture, clip in self._tiles.tiles_for(viewer, viewport, *tiling(viewport, self._shown)):
             draw_tile(painter, viewport, key, picture, clip)

@@ -14,13 +14,28 @@ from quadrat.tiles import Window
 
 Content = TypeVar("Content")
 _CACHED_SAMPLES = 12_000_000
-_AT_ONCE = 2
+AT_ONCE = 2
+"""Tiles in the making. One quick tile more may start, so that it never waits behind slow ones."""
+_QUICK_SIDE = 128
+GRACE_SECONDS = 0.25
+"""An old tile gives way to a coarse new one only after this, or every answer would make the map flicker."""
 
 
 class TileKey(NamedTuple):
     window: Window
     step: float
     """Image pixels for each of the tile's own."""
+
+
+class _Entry(NamedTuple, Generic[Content]):
+    source: object
+    content: Content
+    samples: int
+
+
+class _Order(NamedTuple):
+    quick: list[TileKey]
+    keys: list[TileKey]
 
 
 class TileCache(QObject, Generic[Content]):
@@ -34,11 +49,11 @@ class TileCache(QObject, Generic[Content]):
         self._workers = workers
         self._make: Callable[[TileKey], Content] | None = None
         self._side = 1
-        self._tiles: LRUCache[TileKey, tuple[object, Content]] = LRUCache(
-            _CACHED_SAMPLES, lambda _tile: self._side**2
+        self._tiles: LRUCache[TileKey, _Entry[Content]] = LRUCache(
+            _CACHED_SAMPLES, lambda entry: entry.samples
         )
-        self._wanted: dict[Hashable, list[TileKey]] = {}
-        self._quick_counts: dict[Hashable, int] = {}
+        self._wanted: dict[Hashable, _Order] = {}
+        self._covered: dict[Hashable, object] = {}
         self._behind_since: dict[Hashable, float] = {}
         self._running: set[tuple[TileKey, object]] = set()
         self._failed = False
@@ -56,12 +71,11 @@ class TileCache(QObject, Generic[Content]):
         self.arrived.emit()
 
     def is_complete(self, viewer: Hashable) -> bool:
-        return viewer in self._wanted and all(key in self._tiles for key in self._wanted[viewer])
+        return viewer in self._wanted and all(key in self._tiles for key in self._wanted[viewer].keys)
 
     def is_covered(self, viewer: Hashable) -> bool:
-        """Whether the present source is on show all over that viewer, if only in its quick tiles."""
-        wanted = self._wanted.get(viewer, [])
-        return all(map(self._is_current, wanted[: self._quick_counts.get(viewer) or None]))
+        """Whether its last painting showed the present source all over, if only in quick tiles."""
+        return self._covered.get(viewer) is self._make
 
     def seconds_behind(self, viewer: Hashable) -> float:
         """For how long that viewer has been painted with stand-ins or old tiles."""
@@ -71,43 +85,39 @@ class TileCache(QObject, Generic[Content]):
         """The up-to-date, full-detail tile that holds this pixel, if it is at hand."""
         for key in self._tiles:
             if key.step == 1 and Window(pixel_row, pixel_column, 1, 1).clipped(key.window).size:
-                source, content = self._tiles[key]
+                source, content, _ = self._tiles[key]
                 return (key, content) if source is self._make else None
         return None
 
     def tiles_for(
-        self, viewer: Hashable, viewport: Viewport, step: float, quick_step: float = 0
+        self, viewer: Hashable, viewport: Viewport, step: float, quick_step: float = 0, side: int = 0
     ) -> Iterator[tuple[TileKey, Content, Window]]:
         """What to draw now, each tile with the part of the image to clip it to. The rest is ordered.
 
         Tiles of a coarser `quick_step` are ordered first, and stand in while the finer ones are made.
+        `side` is that of this step's tiles, in samples, if it is not the source's own.
         """
         if self._make is None:
             return
-        keys = sorted(self._covering(viewport, step), key=lambda key: _distance(key.window, viewport.centre))
-        quick = list(self._covering(viewport, quick_step)) if quick_step > step else []
-        self._wanted[viewer], self._quick_counts[viewer] = quick + keys, len(quick)
-        if all(map(self._is_current, keys)):
-            self._behind_since.pop(viewer, None)
-        else:
-            self._behind_since.setdefault(viewer, time.monotonic())
+        keys = _covering(viewport, step, side or self._side)
+        late = [key for key in keys if not self._is_current(key)]
+        quick = _covering(viewport, quick_step, _QUICK_SIDE) if late and quick_step > step else []
+        self._wanted[viewer] = _Order(quick, keys)
         self._start_next()
+        if late:
+            self._behind_since.setdefault(viewer, time.monotonic())
+        else:
+            self._behind_since.pop(viewer, None)
+        has_quick = bool(quick) and all(map(self._is_current, quick))
+        is_overdue = self.seconds_behind(viewer) > GRACE_SECONDS
+        coarse = {key for key in late if has_quick and (is_overdue or key not in self._tiles)}
+        self._covered[viewer] = self._make if len(coarse) == len(late) else None
         for key in keys:
-            if not self._is_current(key) and (fresh := [each for each in quick if self._is_current(each)]):
-                yield from ((each, self._tiles[each][1], each.window.clipped(key.window)) for each in fresh)
-            elif key in self._tiles:
-                yield key, self._tiles[key][1], key.window
-            elif stand_in := self._stand_ins(key):
-                yield from (
-                    (other, self._tiles[other][1], other.window.clipped(key.window)) for other in stand_in
-                )
+            for shown in quick if key in coarse else [key] if key in self._tiles else self._stand_ins(key):
+                yield shown, self._tiles[shown].content, shown.window.clipped(key.window)
 
     def _is_current(self, key: TileKey) -> bool:
-        return key in self._tiles and self._tiles[key][0] is self._make
-
-    def _covering(self, viewport: Viewport, step: float) -> Iterator[TileKey]:
-        for window in viewport.visible.covering_tiles(max(round(self._side * step), 1)):
-            yield TileKey(window.clipped(viewport.extent), step)
+        return key in self._tiles and self._tiles[key].source is self._make
 
     def _stand_ins(self, key: TileKey) -> list[TileKey]:
         """Cached tiles of the nearest other level of detail, a coarser one first."""
@@ -120,12 +130,17 @@ class TileCache(QObject, Generic[Content]):
         make = self._make
         if make is None or self._failed:
             return
-        for key in (key for keys in self._wanted.values() for key in keys):
-            if len(self._running) >= _AT_ONCE:
-                return
-            if (key, make) not in self._running and not self._is_current(key):
-                self._running.add((key, make))
-                self._workers.submit(self._run, key, make)
+        orders = self._wanted.values()
+        quick, keys = ([key for order in orders for key in order[kind]] for kind in range(2))
+        for waiting, most in ((quick, AT_ONCE + 1), (keys, AT_ONCE)):
+            for key in waiting:
+                if (
+                    len(self._running) < most
+                    and (key, make) not in self._running
+                    and not self._is_current(key)
+                ):
+                    self._running.add((key, make))
+                    self._workers.submit(self._run, key, make)
 
     def _run(self, key: TileKey, make: Callable[[TileKey], Content]) -> None:
         try:
@@ -140,9 +155,17 @@ class TileCache(QObject, Generic[Content]):
                 # One message, not one for every tile and repaint.
                 self._failed = True
                 raise content
-            self._tiles[key] = (make, content)
+            # Counted as no less than a small tile, which bounds how many there are to search.
+            self._tiles[key] = _Entry(make, content, max(round(key.window.size / key.step**2), 256**2))
             self.arrived.emit()
         self._start_next()
+
+
+def _covering(viewport: Viewport, step: float, side: int) -> list[TileKey]:
+    """From the middle outward."""
+    windows = viewport.visible.covering_tiles(max(round(side * step), 1))
+    keys = (TileKey(window.clipped(viewport.extent), step) for window in windows)
+    return sorted(keys, key=lambda key: _distance(key.window, viewport.centre))
 
 
 def _distance(window: Window, centre: QPointF) -> float:

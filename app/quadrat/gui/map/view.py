@@ -95,10 +95,10 @@ class MapView(QWidget):
         if not (self._fitted and self.viewport.scale >= _CLEAR_SCALE * 0.6):
             self._bring_in(pixel, max(self.viewport.scale, _CLEAR_SCALE))
 
-    def follow(self, pixel: int) -> None:
-        """For a question, which the close-ups show anyway: a scale that the analyst chose is kept."""
+    def follow(self, pixel: int, span: float) -> None:
+        """For a question. The analyst's own scale is kept; else `span` pixels fill the shorter side."""
         if not (self._is_scale_chosen or self.viewport.scale >= _LEGIBLE_SCALE):
-            self.go_to(pixel)
+            self._bring_in(pixel, max(min(self.width(), self.height()) / span, 1))
         elif self.viewport.visible != self.viewport.extent:
             self._bring_in(pixel, self.viewport.scale)
 

@@ -256,7 +256,11 @@ class Answering(QObject):
                 reason, tr("Next, validate the map or export it.")
             )
         if state.learner.learning.busy:
-            return tr("Choosing questions…"), ""
+            is_first = state.rounds.result is None
+            looking = tr(
+                "Quadrat is studying the imagery. Meanwhile you can look around, or add your classes."
+            )
+            return tr("Choosing questions…"), looking if is_first else ""
         if state.learner.is_dry:
             return tr("Nothing is left to ask"), tr(
                 "Every pixel has an answer. Next, import a reference set from the File menu, or export."
