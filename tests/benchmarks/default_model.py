@@ -57,7 +57,8 @@ def applied(model, image, home):
 
 def forest_features(image, number):
     with rasterio.open(image) as dataset:
-        return filter_bank(dataset.read(window=((0, _FOREST_TILE), _FOREST_TILE * np.r_[number, number + 1])))
+        left = number * _FOREST_TILE
+        return filter_bank(dataset.read(window=((0, _FOREST_TILE), (left, left + _FOREST_TILE))))
 
 
 def forest_tile(trees, image, number):

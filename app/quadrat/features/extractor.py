@@ -13,6 +13,7 @@ from quadrat.features.saving import digest_of, to_arrays
 from quadrat.features.scaling import Scaling
 from quadrat.features.scene_statistics import SceneStatistics
 from quadrat.features.surroundings import Surroundings
+from quadrat.kernels.scaled_copy import scaled_copy
 from quadrat.messages import Message
 
 
@@ -83,7 +84,7 @@ class SpatialExtractor(Extractor):
         """A block made with no outside help, to try whether a loaded family's arrays fit together."""
 
     def features(self, samples: Samples, factor: float, out: Array) -> None:
-        np.multiply(samples.blocks[self.name][:], self.factors * np.float32(factor), out=out)
+        scaled_copy(samples.blocks[self.name][:], self.factors.astype(np.float32) * np.float32(factor), out)
 
     @property
     def feature_count(self) -> int:
