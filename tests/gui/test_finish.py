@@ -122,7 +122,7 @@ def test_one_class_makes_no_map_and_the_rest_is_offered(analyst, carolina):
     assert [entry.name for entry in analyst.session.classes] == ["Water", "Something else"]
     assert analyst.session.label_counts[1:3].tolist() == [1, 2]
     assert analyst.state.learner.live_map
-    assert " ha" in analyst.workspace.class_list.table.figures[1][0]
+    assert " ha" in analyst.workspace.class_list.table.figures[1].aside
 
 
 def test_an_overlay_is_drawn_where_it_lies_and_kept_with_the_project(on_carolina, carolina, tmp_path):

@@ -135,6 +135,13 @@ def test_the_threshold_and_the_floor_follow_from_the_probabilities_file(session,
     assert np.array_equal(exported(session, result, tmp_path)[0][BOX] > 0, voted[BOX] > 0)
 
 
+def test_a_threshold_ends_with_its_class(session):
+    choose(session, decision=Decision(WATER, 20, 40))
+    session.remove_class(WATER)
+    assert session.add_class("Quarry").code == WATER
+    assert (session.settings.decision.target, session.settings.decision.floor) == (None, 40)
+
+
 def test_the_hardest_pair_is_one_that_the_map_really_confuses(session, truth, tmp_path):
     result = trained(session)
     result.lattice.fill()

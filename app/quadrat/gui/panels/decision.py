@@ -138,7 +138,9 @@ class DecisionPanel(QWidget):
             self.target_area.setText(" ")
             self.unclassified_area.setText(" ")
             return
-        areas = model.census.areas(self._decision, self._state.session.edits)
+        areas = model.by_code
+        if areas is None or self._decision != self._state.session.settings.decision:
+            areas = model.census.areas(self._decision, self._state.session.edits)
 
         def amount(code: int) -> str:
             share = tr("{share:.1%} of the map", share=areas[code] / areas.sum())

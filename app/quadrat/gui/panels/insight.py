@@ -9,12 +9,14 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.figure_view import FigureView
+from quadrat.gui.jobs import JobQueue
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import APART, STRETCH, TIGHT, column, heading, note, panel, scrolling
 from quadrat.messages import tr
 from quadrat.render.painting import LEFT, RIGHT, Theme, draw_label, line_height, text_width
+from quadrat.workflow.maps.census import Census, HardPair
 from quadrat.workflow.maps.importance import Importances, importances
 from quadrat.workflow.maps.live_map import LiveMap
 
@@ -81,6 +83,8 @@ class InsightPanel(LazyPanel):
             tr("Features that matter"), tr("How much of a class changes without those features.")
         )
         self._measured: object = None
+        self._pairing, self._pairs = JobQueue(state), list[HardPair]()
+        self._paired: Census | None = None
         rankings = self.pairs, self.bands, self.dates, self.needed, self.families
         self.setLayout(column(scrolling(panel(column(*rankings, self._waiting, STRETCH, spacing=APART)))))
         for signal in (state.changed, state.areas.changed):
@@ -88,13 +92,12 @@ class InsightPanel(LazyPanel):
 
     def refresh(self) -> None:
         shown, census = self.state.learner.live_map, self.state.areas.census
-        names = {entry.code: entry.name for entry in self.state.session.classes}
-        pairs = [
-            (f"{names[first]} / {names[second]}", share)
-            for first, second, share in (census.hard_pairs() if census else ())
-            if first in names and second in names
-        ]
-        self.pairs.show_shares(pairs[:_MOST_PAIRS])
+        if census is not self._paired:
+            self._paired, self._pairs = census, []
+            self._pairing.replace(
+                "", lambda _progress: census.hard_pairs() if census else [], self._take_pairs
+            )
+        self._take_pairs(self._pairs)
         if not (isinstance(shown, LiveMap) and census):
             self._measured = None
             self.queue.cancel()
@@ -103,6 +106,19 @@ class InsightPanel(LazyPanel):
             self._measured = measured
             self._show(Importances([], [], []), tr("Working out which bands and features matter…"))
             self.queue.replace("", partial(importances, shown.lattice, shown.model), self._show)
+
+    def _take_pairs(self, pairs: list[HardPair]) -> None:
+        self._pairs, names = (
+            pairs[:_MOST_PAIRS],
+            {entry.code: entry.name for entry in self.state.session.classes},
+        )
+        self.pairs.show_shares(
+            [
+                (f"{names[first]} / {names[second]}", share)
+                for first, second, share in self._pairs
+                if first in names and second in names
+            ]
+        )
 
     def _show(self, found: Importances, waiting: str = "") -> None:
         self._waiting.setText(waiting)

@@ -33,6 +33,7 @@ class Census:
     """Clean-up is not in it. Areas are in hectares, or in pixels where the scene has no CRS."""
 
     pixels: Array
+    """Ascending."""
     weights: Array
     """The area that each pixel stands for."""
     in_hectares: bool
@@ -86,8 +87,16 @@ class Census:
 
     def areas(self, decision: Decision = BY_VOTE, edits: Sequence[MapEdit] = ()) -> Array:
         """By code; that of code 0 is the unclassified ground."""
-        decided = decision.among(self.known).apply(self.codes, self.confidence, self.percent, self.known)
-        return np.bincount(edited(edits, self.pixels, *decided)[0], self.weights, MAX_CLASSES + 1)
+        codes, confidence = (
+            each.copy()
+            for each in decision.among(self.known).apply(
+                self.codes, self.confidence, self.percent, self.known
+            )
+        )
+        for edit in edits:
+            rows = slice(*np.searchsorted(self.pixels, edit.ground.ends[[0, -1]]))
+            codes[rows], confidence[rows] = edited([edit], self.pixels[rows], codes[rows], confidence[rows])
+        return np.bincount(codes, self.weights, MAX_CLASSES + 1)
 
     def hard_pairs(self) -> list[HardPair]:
         """The hardest first."""

@@ -171,6 +171,9 @@ class Session:
             )
         remaining = tuple(entry for entry in self.classes if entry.code != code)
         self.project.log.record(StepSource.CLASSES, SetClasses(remaining), Recode(code, merge_into))
+        if (decision := self.settings.decision).target == code:
+            # The next new class may get this code, and must not get the threshold with it.
+            self.project.store(replace(self.settings, decision=replace(decision, target=None)))
 
     def save_as(self, path: Path) -> None:
         previous = self.project.path
