@@ -2,7 +2,7 @@
 
     python packaging/build.py [--check] [--weights FOLDER] [--work FOLDER] [--out FOLDER]
 
-It needs Python 3.11 or later and a C++ compiler; on Windows also Inno Setup 6.
+It needs Python 3.11 or later and a C++ compiler; on Windows also NSIS 3.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tarfile
 import venv
+from collections.abc import Callable
 from pathlib import Path
 
 PACKAGING = Path(__file__).resolve().parent
@@ -41,8 +42,9 @@ def main() -> None:
     run(python, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *folders, PACKAGING / "quadrat.spec")
 
     version = wheel.name.split("-")[1]
-    pack = {"linux": pack_for_linux, "win32": pack_for_windows, "darwin": pack_for_macos}[sys.platform]
-    installer = pack(work, out, version)
+    packers: dict[str, Callable[[Path, Path, str], Path]]
+    packers = {"linux": pack_for_linux, "win32": pack_for_windows, "darwin": pack_for_macos}
+    installer = packers[sys.platform](work, out, version)
     print(f"Built {installer} ({installer.stat().st_size / 1e6:.0f} MB)", flush=True)
     if options.check:
         run(python, PACKAGING / "check", installer)
@@ -85,12 +87,14 @@ def pack_for_linux(work: Path, out: Path, version: str) -> Path:
     return installer
 
 
-def pack_for_windows(work: Path, out: Path, version: str) -> Path:
-    name = f"Quadrat-{version}-windows-x64"
-    compiler = shutil.which("iscc") or Path(os.environ["PROGRAMFILES(X86)"], "Inno Setup 6", "ISCC.exe")
-    definitions = (f"/DVersion={version}", f"/DWork={work}")
-    run(compiler, "/Q", *definitions, f"/O{out}", f"/F{name}", PACKAGING / "windows/quadrat.iss")
-    return out / f"{name}.exe"
+def pack_for_windows(work: Path, out: Path, version: str, **values: str) -> Path:
+    installer = out / f"Quadrat-{version}-windows-x64.exe"
+    compiler = shutil.which("makensis") or Path(os.environ["PROGRAMFILES(X86)"], "NSIS", "makensis.exe")
+    values |= {"VERSION": version, "INSTALLER": str(installer)}
+    values |= {"BUNDLE": str(work / "bundle/quadrat/*"), "MUI_ICON": str(work / "quadrat/quadrat.ico")}
+    definitions = (f"-D{name}={value}" for name, value in values.items())
+    run(compiler, "-V2", "-INPUTCHARSET", "UTF8", *definitions, PACKAGING / "windows/quadrat.nsi")
+    return installer
 
 
 def pack_for_macos(work: Path, out: Path, version: str) -> Path:

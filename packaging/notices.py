@@ -1,5 +1,6 @@
 """The licences of everything in the bundle, gathered in one folder."""
 
+import platform
 import re
 import shutil
 import subprocess
@@ -25,9 +26,10 @@ def write_notices(bundled: Iterable[Path], networks: Iterable[str], folder: Path
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(_TEXTS, folder)
     python = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"))
-    shutil.copy(python / "LICENSE.txt", folder / "python.txt")
+    # conda calls it LICENSE_PYTHON.txt.
+    shutil.copy(min(python.glob("LICENSE*.txt")), folder / "python.txt")
 
-    rows = []
+    rows = [f"| Python | {platform.python_version()} |\n"]
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
         if not sources.isdisjoint(Path(file.locate()) for file in package.files or ()):
             _copy_package_licences(package, folder / "packages" / package.name)

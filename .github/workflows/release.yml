@@ -40,6 +40,9 @@ jobs:
           sudo apt-get install --yes --no-install-recommends \
             desktop-file-utils fonts-dejavu-core libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 \
             libxcb-shape0 libxkbcommon-x11-0 openbox xdotool xvfb
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: choco install nsis --yes --no-progress
       - name: Build and check the installer
         run: python packaging/build.py --check
       - name: Check the wheel

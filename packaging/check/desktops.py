@@ -1,8 +1,10 @@
 """Real key presses, and the title of the window that takes them, on each system."""
 
+import ctypes
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Protocol
@@ -44,22 +46,25 @@ class Windows:
         self.variables: dict[str, str] = {}
 
     def title(self) -> str:
-        import ctypes
-
         user32, title = ctypes.CDLL("user32"), ctypes.create_unicode_buffer(500)
         user32.GetWindowTextW(user32.GetForegroundWindow(), title, len(title))
         return title.value
 
     def type(self, text: str) -> None:
-        _output(
-            "powershell",
-            "-NoProfile",
-            "-Command",
-            f"(New-Object -ComObject WScript.Shell).SendKeys('{text}')",
-        )
+        for character in text.upper():
+            self._strike(ord(character))
 
     def press(self, key: str) -> None:
-        self.type({"Return": "{ENTER}", "Escape": "{ESC}", "F1": "{F1}"}.get(key, key.replace("ctrl+", "^")))
+        code = {"Return": 0x0D, "Escape": 0x1B, "F1": 0x70}.get(key)
+        self._strike(*([code] if code else [0x11, ord(key[-1].upper())]))
+
+    def _strike(self, *virtual_keys: int) -> None:
+        """Down in this order, and up in the other."""
+        user32, going_up = ctypes.CDLL("user32"), 2
+        for flags, keys in ((0, virtual_keys), (going_up, virtual_keys[::-1])):
+            for key in keys:
+                user32.keybd_event(key, user32.MapVirtualKeyW(key, 0), flags, None)
+                time.sleep(0.02)
 
 
 class MacOS:

@@ -75,14 +75,17 @@ def _on_linux(installer: str, prefix: Path, work: Path) -> Iterator[Installation
 
 @contextmanager
 def _on_windows(installer: str, target: Path, work: Path) -> Iterator[Installation]:
-    silently = ("/VERYSILENT", "/SUPPRESSMSGBOXES")
-    subprocess.check_call([installer, *silently, "/CURRENTUSER", f"/DIR={target}"])
+    # NSIS takes the folder without quotation marks. The second time is an upgrade.
+    for _ in range(2):
+        subprocess.check_call(f'"{Path(installer).absolute()}" /S /D={target}')
     try:
         yield Installation(target, target / "quadrat.exe", target / "quadrat-window.exe", work)
     finally:
-        subprocess.check_call([target / "unins000.exe", *silently])
-        # The uninstaller hands its last steps to a copy of itself.
-        time.sleep(10)
+        subprocess.check_call([target / "uninstall.exe", "/S"])
+        # The uninstaller hands its work to a copy of itself.
+        deadline = time.monotonic() + 120
+        while target.exists() and time.monotonic() < deadline:
+            time.sleep(1)
     assert not target.exists(), "Uninstalling left files behind."
 
 

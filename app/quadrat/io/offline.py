@@ -18,6 +18,10 @@ OFFLINE = {
 }
 
 
+_INVALID_NAME = 123
+"""What Windows says of a pattern that matched nothing."""
+
+
 def is_remote(name: str) -> bool:
     return _REMOTE.search(name) is not None
 
@@ -34,12 +38,18 @@ def local_file(path: Path | str) -> Path:
     try:
         absolute.stat()
     except (FileNotFoundError, NotADirectoryError, ValueError) as error:
-        raise QuadratError("{path} does not exist. Check its name and folder.", path=path) from error
+        raise _missing(path) from error
     except OSError as error:
+        if getattr(error, "winerror", None) == _INVALID_NAME:
+            raise _missing(path) from error
         raise unreadable(absolute, error) from error
     if not (absolute.is_file() or absolute.is_dir()):
         raise QuadratError("{path} is a pipe or a device. Save its content as a file.", path=path)
     return absolute
+
+
+def _missing(path: Path | str) -> QuadratError:
+    return QuadratError("{path} does not exist. Check its name and folder.", path=path)
 
 
 def unreadable(path: Path, error: OSError) -> QuadratError:
