@@ -80,12 +80,11 @@ def header_beside(path: Path) -> Path | None:
         return path
     if path.suffix.lower() in _OTHER_SUFFIXES:
         return None
-    present = {name.lower(): name for name in _names_in(path.parent)}
+    names = _names_in(path.parent)
+    present = {name.lower(): name for name in names}
     for wanted in (f"{path.name}.hdr", f"{path.stem}.hdr"):
         if wanted.lower() in present:
-            return (
-                exact if (exact := path.parent / wanted).exists() else path.parent / present[wanted.lower()]
-            )
+            return path.parent / (wanted if wanted in names else present[wanted.lower()])
     return None
 
 
