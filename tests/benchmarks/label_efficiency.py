@@ -1,4 +1,4 @@
-"""Prints the tables of docs/learning.md: accuracy for each question asked.
+"""Prints the tables of docs/benchmarks.md: accuracy for each question asked.
 
 Name the sections to run, or none for all. Scenes and tables that do not ship with Quadrat are read from
 QUADRAT_TEST_DATA.

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/speed.py FOLDER
 
-FOLDER keeps the scenes between runs (about 6 GB). Prints the figures of docs/speed.md. Linux and macOS.
+FOLDER keeps the scenes between runs (about 6 GB). Prints the figures of docs/benchmarks.md. Linux and macOS.
 """
 
 import subprocess
