@@ -120,7 +120,8 @@ class State:
     """By scene and group."""
     edits: Mapping[int, tuple[MapEdit, ...]] = field(default_factory=dict)
     given_maps: Mapping[int, GivenMap | None] = field(default_factory=dict)
-    """These two are by scene."""
+    set_aside: Mapping[int, tuple[MapEdit, ...]] = field(default_factory=dict)
+    """The edits of the model's map, while a given one stands in its place. These three are by scene."""
 
     def labels(self, scene_id: int, role: Role) -> Labels:
         return self.tables.get((scene_id, role), _NO_LABELS)
@@ -129,7 +130,7 @@ class State:
         classes, tables = self.classes, dict(self.tables)
         validation_only, answered = set(self.validation_only), set(self.answered)
         first_answers, outlines = dict(self.first_answers), dict(self.outlines)
-        edits, given_maps = dict(self.edits), dict(self.given_maps)
+        edits, given_maps, set_aside = dict(self.edits), dict(self.given_maps), dict(self.set_aside)
         # Merged in one go: a thousand answers must not each copy a million imported labels.
         waiting: dict[tuple[int, Role], list[Labels]] = defaultdict(list)
 
@@ -161,17 +162,17 @@ class State:
                 case RemoveEdits(scene_id, numbers):
                     edits[scene_id] = tuple(edit for edit in edits[scene_id] if edit.number not in numbers)
                 case SetGivenMap(scene_id, given):
-                    given_maps[scene_id] = given
+                    set_aside.setdefault(scene_id, edits.get(scene_id, ()))
+                    given_maps[scene_id], edits[scene_id] = given, () if given else set_aside.pop(scene_id)
                 case Recode(old, new):
                     merge_waiting()
                     first_answers = {
                         key: max(new, NO_CLASS) if code == old else code
                         for key, code in first_answers.items()
                     }
-                    edits = {
-                        key: tuple(filter(None, (edit.recoded(old, new) for edit in own)))
-                        for key, own in edits.items()
-                    }
+                    for held in (edits, set_aside):
+                        for key, own_edits in held.items():
+                            held[key] = tuple(filter(None, (edit.recoded(old, new) for edit in own_edits)))
                     given_maps = {key: own and own.recoded(old, new) for key, own in given_maps.items()}
                     tables.update({key: labels.recoded(old, new) for key, labels in tables.items()})
         merge_waiting()
@@ -184,6 +185,7 @@ class State:
             outlines,
             edits,
             given_maps,
+            set_aside,
         )
 
 

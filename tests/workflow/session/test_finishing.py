@@ -28,6 +28,7 @@ from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.maps.census import Census
 from quadrat.workflow.maps.importance import importances
 from quadrat.workflow.session.finishing import add_the_rest, edit_map, remove_edits
+from quadrat.workflow.session.given_map import adopt_map, close_map, place_map
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.regions import pixels_within
 from quadrat.workflow.session.results import LabelExport, Results
@@ -87,6 +88,18 @@ def test_edits_survive_retraining_reopening_and_merging(session, tmp_path):
     with closing(open_project(session.project.path, read_only=True)) as again:
         assert [(edit.to, edit.only) for edit in again.edits] == [(DEVELOPED, None)]
         assert set(exported(again, trained(again), tmp_path)[0][BOX].ravel()) == {0, DEVELOPED}
+
+
+def test_edits_stay_with_the_map_that_they_were_made_on(session, carolina):
+    edit_map(session, EditTool.POLYGON, box(session), WATER)
+    adopt_map(session, place_map(carolina / "strata.tif", session.scene))
+    assert not session.edits
+    edit_map(session, EditTool.BRUSH, box(session), HERBS)
+    session.remove_class(WATER, merge_into=FOREST)
+    close_map(session)
+    assert [edit.to for edit in session.edits] == [FOREST]
+    session.project.log.undo()
+    assert [edit.to for edit in session.edits] == [HERBS]
 
 
 def test_a_zoomed_out_view_shows_the_edits(session, tmp_path):

@@ -60,6 +60,8 @@ class ValidateFlow:
         sentences = [tr("{name} is now the map that you edit, validate and export.", name=placed.path.name)]
         if placed.resampled:
             sentences.append(tr("Its grid differs, so each pixel of the image took the class at its centre."))
+        if self._session.settings.cleanup.halo:
+            sentences.append(tr("The clean-up that is set in Finish applies to it too."))
         self._state.announced.emit(paragraph(*sentences), {})
 
     def _close_map(self) -> None:

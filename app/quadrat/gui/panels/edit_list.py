@@ -47,7 +47,7 @@ class EditList(LazyPanel):
             self._edits = edits
         entries = {NO_CLASS: unclassified_ground()} | {entry.code: entry for entry in session.classes}
         self.table.show_rows(
-            [tr("Becomes"), tr("Was"), tr("Tool"), tr("Pixels covered")],
+            [tr("Into"), tr("Was"), tr("Tool"), tr("Pixels covered")],
             [
                 [
                     entries[edit.to].name,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS, Cleanup
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.drawer import Page
@@ -13,13 +14,13 @@ from quadrat.gui.map.overlays import VectorOverlays
 from quadrat.gui.panels.decision import DecisionPanel
 from quadrat.gui.panels.edit_list import EditList
 from quadrat.gui.panels.insight import InsightPanel
-from quadrat.gui.panels.progress_panel import progress_figures
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance, Reading
 from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, panel, tooltip
 from quadrat.io.areas import pixel_size
 from quadrat.messages import paragraph, tr
+from quadrat.workflow.reporting.report_tables import headline, overall_text
 
 
 class FinishStep(StepScreen):
@@ -65,8 +66,11 @@ class FinishStep(StepScreen):
     def glance(self) -> Glance:
         if self.state.learner.live_map is None:
             return Glance(no_map_yet())
-        readings = progress_figures(self.state)[1:2]
-        readings.append(Reading(f"{len(self.session.edits):,}", tr("edits")))
+        count, accuracy = len(self.session.edits), self.state.learner.accuracy
+        readings = [Reading(f"{count:,}", tr("edit") if count == 1 else tr("edits"))]
+        # Cross-validation is blind to all finishing.
+        if accuracy and accuracy.kind is AccuracyKind.REFERENCE:
+            readings.append(Reading(overall_text(accuracy), tr("agreement"), headline(accuracy)))
         if self.session.sample:
             return Glance(tr("The sample is drawn, so the report will say if the map changes now."), readings)
         return Glance(
