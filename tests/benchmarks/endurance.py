@@ -13,16 +13,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
-
-from quadrat.gui.application import prepare
+from quadrat.process import take_over_process
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+take_over_process()
 
-from analyst import Analyst
-from kills import survive_kills
-from random_walk import Walk
+from PySide6.QtCore import Qt  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
+
+from analyst import Analyst  # noqa: E402
+from kills import survive_kills  # noqa: E402
+from quadrat.gui.application import prepare  # noqa: E402
+from random_walk import Walk  # noqa: E402
 
 
 def resident_megabytes():

@@ -22,6 +22,7 @@ import numpy as np
 from scenes import AERIAL, CUBE, ONE_DATE, SENTINEL, SERIES, Scene
 
 from quadrat.examples import INDIAN_PINES
+from quadrat.process import take_over_process
 
 _WHOLE = (AERIAL, CUBE, SENTINEL)
 SCENES = {ground.name: ground for whole in (*_WHOLE, SERIES, ONE_DATE) for ground in (whole, whole.tenth)}
@@ -187,6 +188,8 @@ def main():
     parser.add_argument("--inside", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    # Too late for this process's BLAS, but each scene's inherits the settings.
+    take_over_process()
     if options.inside:
         measure(options.scenes[0], options)
         return

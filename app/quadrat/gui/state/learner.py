@@ -6,9 +6,10 @@ from importlib import import_module
 from PySide6.QtCore import QObject, Signal
 
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.state.step import StepModel
+from quadrat.gui.state.step import StepModel, WorkStep
 from quadrat.messages import Message, tr
 from quadrat.progress import Progress
+from quadrat.project.history import StepSource
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.tiled_map import TiledMap
@@ -120,15 +121,22 @@ class LearnerModel(QObject):
             self.score = self.validated = None
             self.scored.emit()
             return
-        self.scoring.add(
-            tr("Checking accuracy"), scoring_job(session, result, self.live_map), self._take_score
-        )
+        if not self._can_score_later:
+            job = scoring_job(session, result, self.live_map)
+            self.scoring.add(tr("Checking accuracy"), job, self._take_score)
         evidence = validating.Evidence.of(session, result)
         # A changed map has to be computed wherever the sample lies, so that waits until it is asked for.
         if evidence and (self._step.is_validating or not evidence.map_changed):
             self.scoring.add(tr("Estimating accuracy"), evidence.job(self.live_map), self._take_estimate)
         else:
             self._take_estimate(None)
+
+    @property
+    def _can_score_later(self) -> bool:
+        """Cross-validation costs several trainings, and would take a core from the round's last answer."""
+        last = self._session.project.log.last
+        is_answering = self._step.current is WorkStep.LABEL and last and last.source is StepSource.QUESTION
+        return bool(self.score and is_answering and self.rounds.is_partly_answered)
 
     def _take_score(self, score: Score) -> None:
         was_stopped = self.stop_reason is not None
