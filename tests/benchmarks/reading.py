@@ -16,6 +16,7 @@ import rasterio
 from rasterio.windows import Window
 
 from quadrat.examples import INDIAN_PINES
+from quadrat.process import take_over_process
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
 
@@ -82,6 +83,7 @@ def measure(path):
 
 
 def main():
+    take_over_process()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scene", choices=SCENES, default="cube")

@@ -49,4 +49,7 @@ def test_a_zoomed_out_view_is_kept_until_its_file_changes(tmp_path, monkeypatch,
             decoded.clear()
             found = raster_file(path).source.read(Window(0, 0, 600, 600), 8, bands)
             np.testing.assert_array_equal(found, values[bands, ::8, ::8])
+            rows, columns = np.random.default_rng(0).integers(600, size=(2, 1000))
+            found = raster_file(path).source.read_pixels(rows, columns, [2])
+            np.testing.assert_array_equal(found[0], values[2, rows, columns])
             assert bool(decoded) == (bands == [0, 1])

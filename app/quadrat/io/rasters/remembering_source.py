@@ -1,10 +1,12 @@
-"""Zoomed-out views of a compressed file, kept on disk. Without overviews, each decodes all that it shows."""
+"""Zoomed-out views and samples of a compressed file, kept on disk. Each decodes far more than it holds."""
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.array_cache import ArrayCache
@@ -19,6 +21,7 @@ _LEAST_BYTES = 2 * 1024**2
 _LEAST_FILE_BYTES = 16 * 1024**2
 # So few bands are all kept, since the next composite will want others.
 _FEW_BANDS = 16
+_LEAST_SAMPLE, _MOST_SAMPLED_VALUES = 1000, 4_000_000
 
 
 class Remembering(Source):
@@ -35,17 +38,29 @@ class Remembering(Source):
         if step < _LEAST_STEP or window.size * self.shape[0] * self.dtype.itemsize < _LEAST_BYTES:
             return self._stored.read(window, step, bands)
         kept = list(range(self.shape[0]) if self._interleaved and self.shape[0] <= _FEW_BANDS else bands)
-        key = hashlib.sha256(os.fsencode(f"{self._identity} {[*map(int, window)]} {step} {kept}")).hexdigest()
-        disk = _views_in(cache_folder())
-        if (values := disk.get(key)) is None:
-            disk.put(key, values := self._stored.read(window, step, kept))
+        values = self._kept(
+            f"{[*map(int, window)]} {step} {kept}", lambda: self._stored.read(window, step, kept)
+        )
         return values if kept == list(bands) else values[list(bands)]
 
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
-        return self._stored.read_pixels(rows, columns, bands)
+        """The samples that opening takes are seeded, so the same ones are asked for each time."""
+        if len(rows) < _LEAST_SAMPLE or len(rows) * len(bands) > _MOST_SAMPLED_VALUES:
+            return self._stored.read_pixels(rows, columns, bands)
+        places = hashlib.sha256(np.array([rows, columns], np.int64).data).hexdigest()
+        return self._kept(
+            f"{places} {[*map(int, bands)]}", lambda: self._stored.read_pixels(rows, columns, bands)
+        )
 
     def close(self) -> None:
         self._stored.close()
+
+    def _kept(self, request: str, read: Callable[[], Array]) -> Array:
+        key = hashlib.sha256(os.fsencode(f"{self._identity} {request}")).hexdigest()
+        disk = _views_in(cache_folder())
+        if (values := disk.get(key)) is None:
+            disk.put(key, values := read())
+        return values
 
 
 def remembering(source: Source, name: str, files: Sequence[Path], interleaved: bool) -> Source:
