@@ -10,11 +10,11 @@ from rasterio.crs import CRS
 from class_maps import classes_named, saved_map
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.io.grid import Grid
-from quadrat.render.heat_map import HeatMap
+from quadrat.render.heat_map import HeatMap, fitting
 from quadrat.render.legend_box import LegendBox
 from quadrat.render.line_chart import LineChart, Series, ticks
 from quadrat.render.map_figure import MapFigure, write_map_png
-from quadrat.render.painting import PAPER, Theme
+from quadrat.render.painting import PAPER, Theme, paper_font
 from quadrat.render.scale_bar import ScaleBar
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -73,6 +73,12 @@ def test_a_map_in_degrees_is_drawn_in_its_shape_on_the_ground(tmp_path):
     grid = Grid(100, 100, Affine(0.001, 0, 10, 0, -0.001, 60.05), CRS.from_epsg(4326))
     figure = MapFigure.of(saved_map(tmp_path / "map.tif", np.ones((100, 100)), ["a"], grid))
     assert figure.ground == pytest.approx((5580, 11_141), rel=1e-3)
+
+
+@pytest.mark.parametrize("forms", [("12,345", "12.3k", "12k", ""), ("92.8%", "93%", "93", "")])
+def test_a_narrow_cell_rounds_its_figure_and_never_overflows(forms):
+    found = (fitting(forms[0], paper_font(), width / 2) for width in range(80, 0, -1))
+    assert tuple(dict.fromkeys(found)) == forms
 
 
 def test_the_sheet_is_of_the_mapped_ground_alone_and_in_its_place(tmp_path):

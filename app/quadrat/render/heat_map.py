@@ -1,5 +1,6 @@
 """The confusion matrix as a heat map, with the map down the side and the reference along the top."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -180,12 +181,10 @@ class HeatMap:
             for across, cell in enumerate(row):
                 box = QRectF(grid.left() + across * width, grid.top() + down * height, width, height)
                 painter.fillRect(box.adjusted(gap, gap, -gap, -gap), cell.fill)
-                if fit_of_most >= _SMALLEST_TEXT:
-                    painter.setFont(
-                        _scaled(font, min(fit_of_most, 0.9 * width / text_width(font, cell.text)))
-                    )
+                if fit_of_most >= _SMALLEST_TEXT and (text := fitting(cell.text, font, 0.9 * width)):
+                    painter.setFont(_scaled(font, min(fit_of_most, 0.9 * width / text_width(font, text))))
                     # A number is never wrapped, even where a small font's rounding makes it too wide.
-                    draw_label(painter, box.adjusted(-width, 0, width, 0), cell.text, cell.ink, CENTRE)
+                    draw_label(painter, box.adjusted(-width, 0, width, 0), text, cell.ink, CENTRE)
 
     def _layout(self, width: float, height: float, font: QFont) -> _Layout:
         unit, count = line_height(font), len(self.matrix.codes) + _MARGINS
@@ -213,6 +212,19 @@ class HeatMap:
         edge = 2.2 * unit
         cell_width, cell_height = (max(room - edge, 1) / count for room in (width, min(height, width)))
         return _Layout(edge, edge, cell_width, cell_height, upright, named=False)
+
+
+def fitting(text: str, font: QFont, width: float) -> str:
+    """A cell's figure, rounded as far as it takes to fit at the smallest size; empty if nothing does."""
+    forms = [text]
+    if re.fullmatch(r"\d+\.\d%?", text):
+        whole = f"{float(text.rstrip('%')):.0f}"
+        forms += [whole + "%" * text.endswith("%"), whole]
+    elif re.fullmatch(r"\d+(,\d{3})+", text):
+        count = int(text.replace(",", ""))
+        value, unit = (count / 1e6, "M") if count >= 1e6 else (count / 1e3, "k")
+        forms += [f"{value:.1f}{unit}", f"{value:.0f}{unit}"]
+    return next((form for form in forms if _SMALLEST_TEXT * text_width(font, form) <= width), "")
 
 
 def _scaled(font: QFont, factor: float) -> QFont:
