@@ -168,6 +168,8 @@ def measure(name, options):
             # Into the system's cache: the disk is not what is measured.
             while file.read(2**24):
                 pass
+    # Loading the truth must not count as a stall.
+    ground.truth(np.zeros(1, int))
     sitting = Sitting(ground)
     try:
         sitting.open(path)

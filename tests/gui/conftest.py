@@ -1,12 +1,20 @@
 import gc
 import threading
+from contextlib import closing
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from analyst import Analyst
+from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
 from quadrat.gui import jobs
+from quadrat.io.folders import home
+from quadrat.project.history import StepSource
+from quadrat.scene.opening import open_scene
+from quadrat.scene.scene import SceneSpec
+from quadrat.workflow.session.rounds import Rounds
+from quadrat.workflow.session.starting import start_example
 
 
 @pytest.fixture
@@ -40,16 +48,39 @@ def analyst(new_analyst):
     return new_analyst()
 
 
-@pytest.fixture
-def on_pines(analyst):
-    """The Indian Pines example, after three rounds."""
-    analyst.open_example("indian_pines")
-    analyst.press("F3", "F3", "F3")
-    return analyst
+@pytest.fixture(scope="session")
+def after_three_rounds():
+    """Opens a fresh copy of an example's project. The rounds are played once, for all the tests."""
+    made = {}
+
+    def play(example):
+        with closing(start_example(example, open_scene(SceneSpec(example.images)))) as session:
+            rounds = Rounds(session)
+            for _ in range(3):
+                rounds.advance()
+                waiting = rounds.open_questions
+                rounds.answer(waiting, rounds.truth_at(waiting).tolist(), StepSource.TRUTH)
+            rounds.advance()
+        made[example] = session.project.path.relative_to(home()), session.project.path.read_bytes()
+
+    def open_in(analyst, example):
+        if example not in made:
+            play(example)
+        path = home() / made[example][0]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(made[example][1])
+        analyst.window.opening.open_project(path)
+        analyst.settle()
+        return analyst
+
+    return open_in
 
 
 @pytest.fixture
-def on_carolina(analyst):
-    analyst.open_example("north_carolina")
-    analyst.press("F3", "F3", "F3")
-    return analyst
+def on_pines(analyst, after_three_rounds):
+    return after_three_rounds(analyst, INDIAN_PINES)
+
+
+@pytest.fixture
+def on_carolina(analyst, after_three_rounds):
+    return after_three_rounds(analyst, NORTH_CAROLINA)

@@ -85,9 +85,11 @@ def test_a_band_becomes_the_cloud_mask_and_the_next_date_carries_the_labels(anal
     assert analyst.session.classes == classes and not len(analyst.session.labels())
     assert analyst.session.settings.loop.strategy == "three-way"
     assert analyst.session.scene.area_counts().masked > 0
+    assert "LE70220492002106" in analyst.window.windowTitle()
     assert len(analyst.state.learner.training.class_counts) == 5
     assert ViewLayer.NOVELTY in analyst.workspace.layer_list.boxes
-    analyst.press(*"1234512345")
+    analyst.press(*"123451234", settle=False)
+    analyst.press("5")
     assert analyst.state.question.waiting
 
     analyst.choose_menu("another_image")

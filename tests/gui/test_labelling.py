@@ -20,7 +20,8 @@ def named(analyst):
 def test_undo_reopens_the_question_even_across_the_end_of_a_round(on_pines):
     analyst = on_pines
     asked = list(analyst.state.question.waiting)
-    analyst.press(*"123456789", "Space")
+    analyst.press(*"123456789", settle=False)
+    analyst.press("Space")
     assert analyst.state.question.focus not in asked
     analyst.press("Ctrl+Z", "Ctrl+Z")
     assert analyst.state.question.focus == asked[8]
@@ -113,7 +114,8 @@ def test_setting_up_a_legend_answers_no_question(on_pines):
 
 
 def test_the_map_follows_answers_that_were_undone_and_given_differently(on_carolina):
-    on_carolina.press(*["1"] * 10, "Ctrl+Z", "Ctrl+Z", "6", "6")
+    on_carolina.press(*["1"] * 9, settle=False)
+    on_carolina.press("1", "Ctrl+Z", "Ctrl+Z", "6", "6")
     assert_view_equals_export(on_carolina)
 
 
@@ -187,6 +189,9 @@ def test_rounds_stop_at_a_budget_or_a_target(on_pines, field, value):
 
 def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
     analyst = on_pines
+    analyst.press("Ctrl+,")
+    analyst.dialog.batch.setValue(40)
+    analyst.click_button("OK")
     gallery = analyst.show_tab("Gallery")
     cards = [card for group in gallery.cards.values() for card in group]
     assert sorted(close_up.pixel for close_up, _ in cards) == sorted(analyst.state.question.waiting)
@@ -198,7 +203,7 @@ def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
     code, group = max(gallery.cards.items(), key=lambda entry: sum(card[0].was_seen for card in entry[1]))
     pixels = [close_up.pixel for close_up, _ in group if close_up.was_seen]
     assert len(pixels) > 1
-    analyst.click(group[0][1])
+    analyst.click(next(close_up for close_up, _ in group if close_up.was_seen))
     gallery.buttons[code].click()
     assert analyst.session.labels().codes_at(pixels).tolist() == [-1] + [code] * (len(pixels) - 1)
 

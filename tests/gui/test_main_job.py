@@ -22,12 +22,14 @@ def test_indian_pines_from_no_labels_to_a_geotiff(analyst, pines, tmp_path):
     analyst.open(pines / "image.tif")
     assert not analyst.session.classes
     for number in range(160):
+        analyst.wait_until(lambda: analyst.state.question.waiting)
         name = names[truth[analyst.state.question.focus]]
         known = [entry.code for entry in analyst.session.classes if entry.name == name]
-        if known and number % 5 == 0:
+        if known and number % 25 == 0:
             analyst.click_class(name)
         else:
-            analyst.answer(name)
+            analyst.answer(name, settle=False)
+    analyst.settle()
     assert analyst.state.rounds.asked == 160
     assert analyst.state.learner.accuracy.kind is AccuracyKind.CROSS_VALIDATION
     assert "Cross-validation" in analyst.show_tab("Progress").headline.text()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QLabel, QLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QSlider, QWidget
 
 from quadrat.decision import Decision
 from quadrat.gui.map.layers import Layers
@@ -158,7 +158,7 @@ class DecisionPanel(QWidget):
 
 def _ramp() -> QWidget:
     stops = ", ".join(f"stop:{place / (len(RAMP) - 1)} {colour}" for place, colour in enumerate(RAMP))
-    colours = QLabel()
+    colours = label()
     colours.setStyleSheet(f"background: qlineargradient(x1:0, x2:1, {stops})")
     colours.setFixedHeight(8)
     layout = row(label("0%", muted=True, scale=SMALL), colours, label("100%", muted=True, scale=SMALL))
