@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from quadrat.gui.theme import figure_theme
 from quadrat.gui.widgets import style_table, swatch
-from quadrat.render.painting import Figure
+from quadrat.render.painting import LEFT, RIGHT, Figure
 
 _MARGIN = 6
 
@@ -71,11 +71,14 @@ class TextTable(QTableWidget):
         self.setColumnCount(len(headings))
         self.setRowCount(len(rows))
         self.setHorizontalHeaderLabels(list(headings))
+        self.horizontalHeader().setDefaultAlignment(LEFT)
         for down, cells in enumerate(rows):
             for across, text in enumerate(cells):
                 item = QTableWidgetItem(text)
                 if self._has_figures and across and not text[:1].isalpha():
-                    item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                    item.setTextAlignment(RIGHT)
+                    if text and (heading := self.horizontalHeaderItem(across)):
+                        heading.setTextAlignment(RIGHT)
                 elif colours and not across and (colour := colours[down]):
                     item.setIcon(swatch(colour))
                 self.setItem(down, across, item)

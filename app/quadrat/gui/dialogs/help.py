@@ -15,7 +15,7 @@ from quadrat.gui.widgets import row
 from quadrat.messages import tr
 
 _PICTURE_WIDTH = 700
-_MOST_ROWS = 25
+_MOST_ROWS, _COLUMNS = 25, 3
 _FIRST_PAGES = (
     "tutorial",
     "labelling",
@@ -82,12 +82,14 @@ class ShortcutsDialog(Dialog):
             [tr("Pan the map"), tr("Shift and arrow keys")],
             *([str(entry.text).rstrip("…"), keys_text(entry.keys)] for entry in entries if entry.keys),
         ]
-        tables = [TextTable(tr("Keyboard shortcuts"), has_figures=False) for _ in range(2)]
-        half = (len(rows) + 1) // 2
-        for table, part in zip(tables, (rows[:half], rows[half:]), strict=True):
-            table.show_rows([tr("Action"), tr("Keys")], part)
+        tables = [TextTable(tr("Keyboard shortcuts"), has_figures=False) for _ in range(_COLUMNS)]
+        length = -(-len(rows) // _COLUMNS)
+        for position, table in enumerate(tables):
+            table.show_rows([tr("Action"), tr("Keys")], rows[position * length : (position + 1) * length])
+            table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            table.setMinimumWidth(table.horizontalHeader().length() + 2 * table.frameWidth())
             table.horizontalHeader().setStretchLastSection(True)
-            table.setMinimumHeight(min(half + 2, _MOST_ROWS) * table.rowHeight(0))
+            table.setMinimumHeight(min(length + 2, _MOST_ROWS) * table.rowHeight(0))
         self.present(row(*tables), confirm_text=None, width=920, modal=False)
 
 

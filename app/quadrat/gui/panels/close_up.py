@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.map import marks
+from quadrat.gui.map.imagery import hatching
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.theme import colours
@@ -81,6 +82,9 @@ class CloseUp(QWidget):
                 return
             row, column = divmod(self.pixel, self._extent.width)
             viewport = Viewport(self._extent, self.size(), QPointF(column + 0.5, row + 0.5), self.scale)
+            # Beyond the image's edge, a plain dark ground would pass for shadow.
+            painter.fillRect(self.rect(), hatching())
+            painter.fillRect(viewport.rectangle(viewport.visible), QColor(colours().canvas))
             is_smooth = self.framed is not None and self.scale < _SMOOTH_BELOW
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_smooth)
             self._layers.paint(painter, viewport, self._viewer, imagery=True)

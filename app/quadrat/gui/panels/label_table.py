@@ -115,7 +115,9 @@ class LabelTable(LazyPanel):
         style_table(self.table)
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0" * 6) + 2 * GAP)
+        for figures in (_ROW, _COLUMN, _PIXELS, _ROUND):
+            texts = "0000", self.model.headerData(figures, Qt.Orientation.Horizontal)
+            header.resizeSection(figures, max(map(self.fontMetrics().horizontalAdvance, texts)) + 20)
         for names in (_CLASS, _LIKELIER):
             header.setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
         self.table.sortByColumn(_ROUND, Qt.SortOrder.DescendingOrder)
@@ -143,6 +145,7 @@ class LabelTable(LazyPanel):
             self._shown = shown
             self.model.show_labels(*shown)
         self.table.setColumnHidden(_LIKELIER, not likelier)
+        self.table.setColumnHidden(_ROUND, bool((labels.rounds == UNASKED).all()))
         self.table.setColumnHidden(_PIXELS, bool((labels.groups == ALONE).all()))
         self._empty.setVisible(not self.model.rowCount())
         self._empty.setText(

@@ -114,7 +114,7 @@ class ProgressPanel(LazyPanel):
 
     def refresh(self) -> None:
         state, accuracy, training = self.state, self.state.learner.accuracy, self.state.learner.training
-        self.headline.setText(str(accuracy.kind.title) if accuracy else tr("No accuracy yet"))
+        self.headline.setText(str(accuracy.title) if accuracy else tr("No accuracy yet"))
         self.headline.setToolTip(tooltip(headline(accuracy)) if accuracy else "")
         self.chart.show_figure(self._curves(), tr("The learning curve starts after the first round."))
         counts = state.session.label_counts
