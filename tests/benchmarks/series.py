@@ -53,12 +53,12 @@ def clouded_copy(folder, copy, seed):
     return copy
 
 
-def accuracy(images, name, strategy="ba-al"):
+def accuracy(images, name):
     """Overall, in percent, at 80 and 160 questions."""
     with open_simulation_data(
         SceneSpec((images,)), data_path(name, "truth.tif"), None, LabelOptions()
     ) as data:
-        curve = mean_curve(simulate(data.scene, data.truth, Plan((strategy,), 160, seeds))[strategy])
+        curve = mean_curve(simulate(data.scene, data.truth, Plan(("ba-al",), 160, seeds))["ba-al"])
     return [f"{100 * point['overall_accuracy']:.2f}" for point in curve if point["asked"] in (80, 160)]
 
 
@@ -83,9 +83,8 @@ def clouds():
 
 
 def change():
-    heading("Overall accuracy", "Scene", "Strategy", 80, 160)
-    for name, strategy in ((TAIZHOU, "ba-al"), (TAIZHOU, "random"), (MODIS, "ba-al")):
-        row(name, f"`{strategy}`", *accuracy(data_path(name), name, strategy))
+    heading("Overall accuracy", "Scene", 80, 160)
+    row(TAIZHOU, *accuracy(data_path(TAIZHOU), TAIZHOU))
 
 
 if __name__ == "__main__":
