@@ -85,10 +85,13 @@ def colour_distances(colours: Iterable[str], others: Iterable[str]) -> Array:
 
 def free_colour(taken: Collection[str], name: str = "") -> str:
     """The first likely colour that is clearly none of those taken; failing that, the one least like any."""
-    usual = (
-        colour for names, colour in _USUAL_COLOURS.items() if re.search(rf"\b({names})\b", name_key(name))
+    # The first word that suggests a colour decides: "grass with trees" must leave the forest its green.
+    hints = sorted(
+        (found.start(), colour)
+        for names, colour in _USUAL_COLOURS.items()
+        if (found := re.search(rf"\b({names})\b", name_key(name)))
     )
-    likely, avoided = [*usual, *_SAFE_COLOURS], [*taken, *RESERVED_COLOURS]
+    likely, avoided = [*(colour for _, colour in hints[:1]), *_SAFE_COLOURS], [*taken, *RESERVED_COLOURS]
     if (is_free := colour_distances(likely, avoided).min(axis=1) >= CLEARLY_DIFFERENT).any():
         return likely[int(is_free.argmax())]
     return _OTHER_COLOURS[int(colour_distances(_OTHER_COLOURS, avoided).min(axis=1).argmax())]

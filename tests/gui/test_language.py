@@ -16,6 +16,7 @@ from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.project.model_bands import ModelBands
 from quadrat.render.language import CHINESE, ENGLISH, first_known_language, use_language
+from quadrat.scene import indices
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.reporting.validation_file import means_cant_tell
@@ -23,8 +24,7 @@ from quadrat.workflow.reporting.validation_file import means_cant_tell
 # Names and symbols that Chinese texts also write in Latin letters.
 KEPT = (
     "Quadrat Indian Pines North Carolina AVIRIS Landsat ENVI ROI GeoTIFF LIBSVM Ba AL BSDE GAL BT Kappa "
-    "gamma "
-    "RBF gamma nm km English Enter Esc Shift"
+    "RBF gamma nm km English Enter Esc Shift GIS PDF HTML CSV weights"
 )
 PROPERTIES = (
     *("text", "title", "windowTitle", "toolTip", "accessibleName", "placeholderText", "description"),
@@ -134,11 +134,12 @@ def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
         *(str(path) for path in (tmp_path, *NORTH_CAROLINA.images, analyst.session.project.path)),
         *NORTH_CAROLINA.class_names,
         *STRATEGIES,
+        *indices.COMMON,
         *(example.credit for example in EXAMPLES.values()),
         *(keys_text(entry.keys) for entry in ENTRIES.values()),
     )
     assert len(shown) > 300
-    assert {text for text in shown if words(text) - data} == set()
+    assert not (english := words(*shown) - data), sorted(english)
 
     report = (tmp_path / "report.html").read_text("utf-8")
     assert '<html lang="zh-CN">' in report and "生产者精度" in report

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QProgressBar, QWidget
 
 from quadrat.arrays import Array
@@ -14,7 +14,7 @@ from quadrat.gui.dialogs.compare_truth import Opener, TruthChooser
 from quadrat.gui.dialogs.dialog import Dialog, choose_folder, form, tell
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import button, choice, column, heading, label, number, panel, row, tooltip
+from quadrat.gui.widgets import APART, button, choice, column, heading, label, number, panel, row, tooltip
 from quadrat.learning.classifiers.trainers import TRAINERS
 from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -49,9 +49,14 @@ class CompareDialog(Dialog):
         self.classifier = choice(tr("Classifier"), classifiers, settings.classifier)
         contexts = ((tr("If it helps"), "auto"), (tr("Off"), "off"), (tr("On"), "on"))
         self.context = choice(tr("Spatial context"), contexts, settings.context)
-        self.split = choice(
-            tr("Test on"), ((tr("A random half"), "random"), (tr("Separate blocks"), "blocks"))
-        )
+        splits = {
+            tr("A random half"): "random",
+            tr("Separate blocks"): "blocks",
+            tr("Fields with no question"): "fields",
+            tr("The other half of the scene"): "halves",
+        }
+        self.split = choice(tr("Test on"), splits.items())
+        self.split.setPlaceholderText(tr("Test set"))
         self.pool = choice(tr("Ask"), ((tr("Where there is truth"), "labelled"), (tr("Anywhere"), "scene")))
         self.budget = number(tr("Questions"), 160, 1, 10_000)
         self.batch = number(tr("Questions a round"), settings.batch, 1, 1000)
@@ -84,9 +89,14 @@ class CompareDialog(Dialog):
         self._timer.timeout.connect(self._show_progress)
         self.queue.changed.connect(self._refresh)
         self.target.valueChanged.connect(self._retarget)
-        self.present(row(self.choices, column(self.results, self.bar, self.status)), confirm_text=None)
+        for signal in (self.truth.source.currentIndexChanged, self.truth.test.changed):
+            signal.connect(self._follow_truth)
+        self._follow_truth()
+        results = column(self.results, self.bar, self.status)
+        self.present(
+            row(self.choices, results, spacing=APART), confirm_text=None, width=_WIDTH, height=_HEIGHT
+        )
         self.start_button.setDefault(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(_WIDTH, _HEIGHT)))
         self._refresh()
 
     def start(self) -> None:
@@ -100,7 +110,7 @@ class CompareDialog(Dialog):
         try:
             if not names:
                 raise QuadratError("Tick the strategies to compare.")
-            split, pool = self.split.currentData(), self.pool.currentData()
+            split, pool = self.split.currentData() or "random", self.pool.currentData()
             plan = Plan(names, self.budget.value(), self.seeds.value(), split, pool, settings=settings)
             work = partial(_compare, self.truth.opener(), plan)
         except QuadratError as error:
@@ -128,6 +138,11 @@ class CompareDialog(Dialog):
         self._inputs = [*self.truth.inputs, *found.files]
         self.results.show_comparison(self._targeted(found.comparison), found.maps)
         self.status.setText(paragraph(*found.notes))
+
+    def _follow_truth(self) -> None:
+        is_split = not self.truth.has_test_set
+        self.split.setEnabled(is_split)
+        self.split.setCurrentIndex(max(self.split.currentIndex(), 0) if is_split else -1)
 
     def _targeted(self, comparison: Comparison) -> Comparison:
         return replace(comparison, chosen_target=self.target.value() / 100 or None)

@@ -53,6 +53,10 @@ class TruthChooser(QWidget):
     def inputs(self) -> list[Path]:
         return [*(self._session.inputs if self._session else ()), *self.truth.paths, *self.test.paths]
 
+    @property
+    def has_test_set(self) -> bool:
+        return bool(self.test.path) if self.source.currentData() else self.source.currentText() == _tested()
+
     def opener(self) -> Opener:
         """What is chosen now, to be opened on another thread."""
         session = self._session
@@ -72,6 +76,10 @@ class TruthChooser(QWidget):
         return partial(open_simulation_data, spec, self.truth.path, self.test.path, options)
 
 
+def _tested() -> str:
+    return tr("Its labels, tested on its reference set")
+
+
 def _project_data(session: Session) -> dict[str, Opener]:
     """The ways to compare on what the project holds, by title, the likeliest first."""
     reference, scene = Reference.of(session), session.scene
@@ -83,9 +91,7 @@ def _project_data(session: Session) -> dict[str, Opener]:
     if len(reference.on_image.named):
         found[tr("This project's reference labels")] = partial(of, reference.on_image.named, None)
     if len(pool) and (len(placed) or reference.sources):
-        tested: dict[str, Opener] = {
-            tr("Its labels, tested on its reference set"): partial(of, pool, reference.sources or placed)
-        }
+        tested: dict[str, Opener] = {_tested(): partial(of, pool, reference.sources or placed)}
         return tested | found if len(pool) >= _FEWEST_TO_ASK_FROM or not found else found | tested
     if scene.is_table and len(pool) and not found:
         return {tr("This project's labels"): partial(of, pool, None)}

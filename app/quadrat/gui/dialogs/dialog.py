@@ -34,7 +34,9 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def present(self, *items: Item, confirm_text: str | None, width: int = 420, modal: bool = True) -> None:
+    def present(
+        self, *items: Item, confirm_text: str | None, width: int = 420, height: int = 0, modal: bool = True
+    ) -> None:
         """With no `confirm_text`, there is only a button to close it."""
         self.setLayout(column(*items, self.problem, self.buttons, margin=APART, spacing=MARGIN))
         if confirm_text is None:
@@ -45,7 +47,7 @@ class Dialog(QDialog):
             self.confirm_button.setDefault(True)
         self.problem.hide()
         best = self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height()
-        self.resize(QSize(width, best).boundedTo(self._room.size()))
+        self.resize(QSize(width, height or best).boundedTo(self._room.size()))
         self.setWindowModality(Qt.WindowModality.WindowModal if modal else Qt.WindowModality.NonModal)
         self.show()
 

@@ -77,9 +77,7 @@ def next_move(state: ProjectState) -> str:
         if entry.code in training.missing and not counts[entry.code]
     ]
     if 0 < len(missing) <= _NAMES_TOLD:
-        return tr(
-            "Keep answering, and click {names} on the map if you can find it.", names=", ".join(missing)
-        )
+        return tr("Keep answering, and label {names} if you see any.", names=", ".join(missing))
     return tr("Keep answering: more labels are likely to help.")
 
 

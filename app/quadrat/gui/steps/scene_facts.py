@@ -47,7 +47,8 @@ def scene_facts(scene: Scene) -> dict[str, str]:
     ) or tr("No fill value")
     if metres := metres_per_pixel(grid):
         found[tr("Pixel")] = tr("{length:g} m", length=float(f"{metres:.3g}"))
-    found[tr("Coordinates")] = CRS.from_user_input(grid.crs).name if grid.crs else tr("None")
+    system = CRS.from_user_input(grid.crs).name if grid.crs else tr("None")
+    found[tr("Coordinates")] = tr("Custom") if system in ("unnamed", "unknown") else system
     if masks := len(spec.masks) + len(spec.mask_bands):
         found[tr("Masks")] = str(masks)
     drawn = tr("Drawn on the map") if spec.area_outline else tr("The whole image")
