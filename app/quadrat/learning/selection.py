@@ -31,8 +31,10 @@ _MOST_LABELS, _HEAVIEST_REGION = 400, 3
 _NEW_GROUPS_TO_CHOOSE_AGAIN = 5
 _MOST_TRIES = 12
 # These are in units of the loss. Many families have more ways to fit noise, so they are pulled harder.
-_PULL_OF_USUAL, _PULL_OF_START = (0.45, 3.0), (1.0, 150.0)
+_PULL_OF_USUAL, _PULL_OF_START = (0.45, 3.0), (1.0, 40.0)
 _TOLL_A_MICROSECOND = 80.0
+# Labels in a few fields can say little of what surroundings are worth in the others.
+_TOLL_OF_CROWDING = (25.0, 0.0)
 _GAIN_TO_LEAP = 0.8
 # For each start in turn. An image's bands carry the noise that its components have shed.
 _PRICES_OF_STARTS = (0, 0.8, 16.0), (0, 30.0, 30.0)
@@ -121,9 +123,8 @@ def choose(
         current = sets.index(choice.weights) if choice.weights in sets else None
         best = sets[best_for_forest(parts, codes, held, weights, sets, current, progress)]
         return choice._replace(weights=best, groups=count)
-    search = _Search(
-        HeldOutLoss(parts, codes, held, weights, options.classifier == "logistic"), options, progress
-    )
+    held_out = HeldOutLoss(parts, codes, held, weights, options.classifier == "logistic")
+    search = _Search(held_out, 1 - len(np.unique(held)) / len(np.unique(groups[rows])), options, progress)
     choice, loss = search.descend(choice)
     leaps = [
         choice._replace(weights=start) for start in options.starts if start.keys() != choice.weights.keys()
@@ -141,7 +142,9 @@ def choose(
 class _Search:
     """A point is the stretched weights of a start's families, then the logarithms of gamma and C."""
 
-    def __init__(self, held_out: HeldOutLoss, options: Options, progress: Progress) -> None:
+    def __init__(self, held_out: HeldOutLoss, crowding: float, options: Options, progress: Progress) -> None:
+        """`crowding` is the share of the groups that were joined to others to be held out."""
+        self._toll_of_surroundings = _TOLL_OF_CROWDING[options.shows_objects] * crowding
         self._held_out, self._options, self._progress = held_out, options, progress
 
     def loss(self, choice: Choice) -> float:
@@ -184,6 +187,10 @@ class _Search:
         prior = (stiffness * (weights - usual) ** 2).sum() + tolls @ (weights / (weights + 0.05))
         prior += _PRICES_OF_STARTS[options.shows_objects][options.starts.index(dict(start))]
         by_weight += 2 * stiffness * (weights - usual) + tolls * 0.05 / (weights + 0.05) ** 2
+
+        for_surroundings = self._toll_of_surroundings * np.array([name not in options.kept for name in start])
+        prior += for_surroundings @ weights
+        by_weight += for_surroundings
 
         away = point[-2:] - np.log([options.usual.gamma, options.usual.c])
         lengths, too_stiff = np.hypot(away, 0.5), max(np.log(_LEAST_FLEXIBILITY) - point[-2:].sum(), 0)

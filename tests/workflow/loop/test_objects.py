@@ -33,6 +33,13 @@ def test_without_weights_texture_serves_and_radar_power_is_tamed(shared):
     assert accuracy > 0.88 and "texture" in features and "dino" not in features
 
 
+def test_smoothing_gives_way_where_most_fields_have_no_label(shared):
+    folder = shared / "data/s2_france_crops"
+    plan = ("--truth", folder / "truth.tif", "--budget", 100, "--seeds", 2, "--split", "fields")
+    files = (*sorted(folder.glob("image*")), *sorted(folder.glob("scl*")))
+    assert quadrat_json("simulate", *files, *plan)["features"].get("smoothing", 0) < 0.35
+
+
 def test_no_network_is_run_on_a_hyperspectral_cube(pines, weights):
     assert "dino" not in SceneFeatures(opened(pines / "image.tif"), LoopSettings()).pipeline
 
