@@ -157,9 +157,13 @@ class _Sample:
         self._imagined = np.where(self._counts == 1, _IMAGINED, _IMAGINED / siblings[family])
 
     def typical_weights(self) -> tuple[float, float]:
-        """Of one more right answer, and of one more wrong one, wherever in the map each is likely to fall."""
+        """Of one more right answer, and of one more wrong one, wherever in the map each is likely to fall.
+
+        A weight enters the variance squared, so these are root mean squares. Plain means would overlook the
+        rare error in a large, sure stratum, which is all that a nearly perfect map has.
+        """
         right, wrong = (
-            float(np.average(self._next_weights, weights=self.weights * chances))
+            math.sqrt(np.average(self._next_weights**2, weights=self.weights * chances))
             for chances in (1 - self._doubts, self._doubts)
         )
         return right, wrong
