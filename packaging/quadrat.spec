@@ -64,8 +64,9 @@ for package in ("quadrat", "rasterio", "pyogrio"):
 # Only its catalogue of indices is read.
 data += collect_data_files("spyndex", includes=["data/*.json"])
 
-# Dask's client, for `batch --scheduler`. It finds its transports and its version in its metadata.
-data += copy_metadata("dask") + copy_metadata("distributed")
+# For `batch --scheduler`: Dask's client finds its transports in this metadata, and compares versions by it.
+for package in ("dask", "distributed", "cloudpickle", "msgpack", "numpy", "toolz", "tornado"):
+    data += copy_metadata(package)
 
 for checkpoint in CHECKPOINTS:
     WEIGHTS.require(checkpoint)
