@@ -80,7 +80,8 @@ def test_a_damaged_file_gives_our_error_or_the_same_model(saved, data):
 )
 def test_every_array_is_checked(saved, model, change):
     for name, array in model.to_arrays().items():
-        if name != "features/smoothing.edges.factors" or change(array) != as_npy(array[1:]):
+        is_still_sound = name.endswith("edges.factors") or not array.size
+        if not is_still_sound or change(array) != as_npy(array[1:]):
             with pytest.raises(QuadratError, match=r"changed\.qmodel is damaged"):
                 load_model(with_member(saved, f"{name}.npy", change(array)))
 

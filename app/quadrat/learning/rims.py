@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
-from quadrat.io.rasters.source import groups
+from quadrat.arrays import Array, Mask, groups
 from quadrat.labels import Labels
 from quadrat.learning.distances import squared_distances
 

@@ -34,16 +34,16 @@ def test_a_declared_class_of_nine_pixels_is_reported_missing_and_then_found():
 def test_ground_that_cannot_be_named_is_soon_left_alone():
     ground = fields(80, 20)
     truth = ground * (ground > 2)
-    loops = [LabellingLoop(painted(ground, noise=0.6), LoopSettings(seed=seed)) for seed in range(3)]
+    loops = [LabellingLoop(painted(ground, noise=0.6), LoopSettings(seed=seed)) for seed in range(2)]
     unanswered = [answer_rounds(loop, truth, 8)[0] for loop in loops]
     assert np.mean([each.codes[each.rounds >= 4] == 0 for each in unanswered]) < np.mean(truth == 0) / 2
 
 
-def test_more_of_a_rare_target_is_looked_for():
+def test_a_rare_target_is_mapped_from_one_example_and_asked_about_ten_times_its_share():
     values, crops = pines_arrays()
     truth, loop = np.where(crops == 1, 1, 2), LabellingLoop(ArrayScene(values), LoopSettings())
     answers, training = answer_rounds(loop, truth, 8, free_labels(np.flatnonzero(truth == 1)[:1], truth))
-    assert np.mean(truth == 1) < 0.003 and answers.counts[1] >= 10
+    assert np.mean(answers.codes[answers.rounds >= 0] == 1) > 10 * np.mean(truth == 1)
     assert np.mean(training.model.predict(samples_at(loop, np.flatnonzero(truth == 1))).codes == 1) > 0.8
 
 

@@ -10,7 +10,7 @@ from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.messages import QuadratError
 from quadrat.workflow.experiments import comparison_tables as tables
 from quadrat.workflow.experiments.comparison import Comparison, paired_p_value
-from quadrat.workflow.experiments.simulation import Checkpoint, Run
+from quadrat.workflow.experiments.simulation import RoundScore, Run
 
 
 def run(*percents, first=10, codes=(1, 2)):
@@ -18,7 +18,7 @@ def run(*percents, first=10, codes=(1, 2)):
     points = []
     for asked, right in zip(range(first, 999, 10), percents, strict=False):
         matrix = ConfusionMatrix(np.array(codes), np.array([[right, 0], [100 - right, 0]]))
-        points.append(Checkpoint(asked, 0, asked // 2, matrix, False, None, False))
+        points.append(RoundScore(asked, 0, asked // 2, matrix, False, None, False))
     return Run(0, points, None, None)
 
 

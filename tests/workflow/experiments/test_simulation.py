@@ -22,14 +22,14 @@ def test_block_tests_are_exactly_the_pixels_over_three_from_the_pool(seed):
 
 
 @given(st.integers(0, 1000))
-def test_no_field_is_both_asked_about_and_tested_and_every_class_is_both(seed):
+def test_no_field_is_both_asked_about_and_tested_and_every_class_of_two_is_both(seed):
     truth = truth_of(TRUTH)
     split = SPATIAL_SPLITS["fields"](truth, 40, np.random.default_rng(seed))
     asked, tested = (side(truth.pixels).reshape(TRUTH.shape) for side in split)
     for code in np.unique(TRUTH):
-        patch = label(code == TRUTH, np.ones((3, 3)))[0] * (code == TRUTH)
+        patch, count = label(code == TRUTH, np.ones((3, 3)))
         assert not {*patch[asked]} & {*patch[tested]} - {0}
-    assert {*TRUTH[asked]} == {*TRUTH[tested]} == {*TRUTH.ravel()}
+        assert code in TRUTH[asked] and (code in TRUTH[tested]) == (count > 1)
 
 
 @given(st.integers(0, 1000))

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
-from quadrat.arrays import Array
-from quadrat.io.rasters.source import Source, band_selector, groups, runs, stepped
+from quadrat.arrays import Array, groups
+from quadrat.io.rasters.source import Source, band_selector, runs, stepped
 from quadrat.tiles import Window
 
 CACHE_BYTES = 288 * 1024**2

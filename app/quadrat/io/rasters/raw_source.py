@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, groups
 from quadrat.io.offline import unreadable
 from quadrat.io.rasters.limits import check_complete
-from quadrat.io.rasters.source import Source, Transposed, band_selector, groups, runs, stepped
+from quadrat.io.rasters.source import Source, Transposed, band_selector, runs, stepped
 from quadrat.tiles import Window
 
 # Mapped pages count as the process's memory, so only this much of a file is mapped at a time.

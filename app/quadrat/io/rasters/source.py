@@ -86,15 +86,6 @@ def stepped(window: Window, step: int) -> tuple[Array, Array]:
     )
 
 
-def groups(keys: Array) -> Iterator[tuple[int, Array]]:
-    """Each distinct key, rising, with the positions that hold it."""
-    if len(keys):
-        # NumPy sorts short integers by radix.
-        order = np.argsort(keys.astype(np.min_scalar_type(int(keys.max()))), kind="stable")
-        for positions in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
-            yield int(keys[positions[0]]), positions
-
-
 def runs(keys: Array) -> Iterator[tuple[int, slice]]:
     """Each stretch of equal keys, with its place."""
     starts = [0, *(np.flatnonzero(np.diff(keys)) + 1).tolist()] if len(keys) else []

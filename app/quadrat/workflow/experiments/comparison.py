@@ -12,7 +12,7 @@ from quadrat.accuracy.confusion import ConfusionMatrix, ratio
 from quadrat.arrays import Array
 from quadrat.legend import MapClass, free_colour
 from quadrat.messages import Message, QuadratError
-from quadrat.workflow.experiments.simulation import Checkpoint, Run
+from quadrat.workflow.experiments.simulation import RoundScore, Run
 
 OVERALL, KAPPA = "overall_accuracy", "kappa"
 MEASURES = {
@@ -80,7 +80,7 @@ class Comparison:
             return self.chosen_target
         return float(np.fmin.reduce([mean(self.figures(name))[-1] for name in self.runs]))
 
-    def checkpoints(self, name: str) -> list[list[Checkpoint]]:
+    def checkpoints(self, name: str) -> list[list[RoundScore]]:
         """By seed, then by `asked`."""
         shared = set(self.asked.tolist())
         return [[point for point in run.checkpoints if point.asked in shared] for run in self.runs[name]]

@@ -50,7 +50,7 @@ class Plan:
             )
 
 
-class Checkpoint(NamedTuple):
+class RoundScore(NamedTuple):
     asked: int
     unanswered: int
     training_size: int
@@ -65,7 +65,7 @@ class Run:
     """One strategy with one seed. Runs with the same seed share their split and their wrong answers."""
 
     seed: int
-    checkpoints: list[Checkpoint]
+    checkpoints: list[RoundScore]
     """After each round, once there is a model."""
     answers: Labels
     training: Training
@@ -148,7 +148,7 @@ def _run(loop: LabellingLoop, trial: _Trial, tested: LabelledSamples, budget: in
         if training.model is not None:
             mapped = training.model.predict(tested.samples, confidence=False).codes
             checkpoints.append(
-                Checkpoint(
+                RoundScore(
                     len(answers),
                     int(answers.counts[NO_CLASS]),
                     training.training_size,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -49,14 +49,16 @@ class Training:
         if self.model is None:
             return tr("There is no model until a pixel has a label.")
         space = self.model.space
-        parts = [
-            tr("{family} ({share:.0%})", family=each.title, share=space.weights[each.name])
-            for each in space.extractors
-        ]
-        return tr(
-            "The map is made from {parts}.",
-            parts=space.extractors[0].title if len(parts) == 1 else ", ".join(parts),
+        if len(space.extractors) == 1:
+            return tr("The map is made from {parts}.", parts=space.extractors[0].title)
+        # Rounding the running total keeps the sum at 100%.
+        totals = np.cumsum([0, *(space.weights[each.name] for each in space.extractors)])
+        parts = (
+            tr("{family} ({share:.0%})", family=each.title, share=share)
+            for each, share in zip(space.extractors, np.diff((totals / totals[-1]).round(2)), strict=True)
         )
+        listed = reduce(lambda first, second: tr("{first}, {second}", first=first, second=second), parts)
+        return tr("The map is made from {parts}.", parts=listed)
 
     @property
     def balance(self) -> float:

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, groups
 from quadrat.features.coarse import CoarseExtractor
 from quadrat.features.extractor import FilterExtractor, SpatialExtractor
 from quadrat.features.samples import FeatureBlock, Samples
 from quadrat.features.surroundings import Surroundings
-from quadrat.io.rasters.source import groups
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Block, Scene
 from quadrat.tiles import Window
