@@ -1,4 +1,4 @@
-"""Names for the array types that cross module borders."""
+"""Names for the array types that cross module borders, and grouping by key."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -44,6 +44,10 @@
       <translation>（C = {c:g}，gamma = {gamma:.2g}）</translation>
     </message>
     <message>
+      <source>--scheduler needs Dask. Install Quadrat with its extra “cluster”, here and on the cluster.</source>
+      <translation>--scheduler 需要 Dask。请在本机和集群上安装带“cluster”附加组件的 Quadrat。</translation>
+    </message>
+    <message>
       <source>0.5% clip</source>
       <translation>0.5% 线性拉伸</translation>
     </message>
@@ -68,8 +72,12 @@
       <translation>总体精度的 95% 置信区间</translation>
     </message>
     <message>
-      <source>A GeoTIFF, an ENVI cube, several band files or an ROI file. You can also drop files on this window.</source>
-      <translation>GeoTIFF、ENVI 影像、多个波段文件或感兴趣区（ROI）文件。也可以将文件直接拖放到此窗口。</translation>
+      <source>A GeoTIFF, an ENVI cube, a satellite product, several dates or an ROI file</source>
+      <translation>GeoTIFF、ENVI 高光谱影像、卫星产品、多期影像或 ROI 文件</translation>
+    </message>
+    <message>
+      <source>A best guess keeps the interval narrower than “can't tell” does.</source>
+      <translation>给出最可能的判断，比“无法判断”更能收窄置信区间。</translation>
     </message>
     <message>
       <source>A buffer must hold from 1 to {most:,} rows.</source>
@@ -88,8 +96,20 @@
       <translation>只有一个标注或区域的类别无法交叉验证，因此未计入。</translation>
     </message>
     <message>
+      <source>A close-up for each date</source>
+      <translation>各日期的局部放大图</translation>
+    </message>
+    <message>
       <source>A file of spectra has no areas to validate. Import a second file as its reference set.</source>
       <translation>光谱文件没有可验证的面积。请另导入一个文件作为参考数据集。</translation>
+    </message>
+    <message>
+      <source>A folder for the maps</source>
+      <translation>存放分类图的文件夹</translation>
+    </message>
+    <message>
+      <source>A folder of images</source>
+      <translation>存放影像的文件夹</translation>
     </message>
     <message>
       <source>A majority filter cannot be {size} pixels wide. Choose an odd number from 3 to {limit}.</source>
@@ -102,6 +122,10 @@
     <message>
       <source>A new class</source>
       <translation>新类别</translation>
+    </message>
+    <message>
+      <source>A new project</source>
+      <translation>新项目</translation>
     </message>
     <message>
       <source>A new sample is stratified by the present map, and has to be answered anew. Unless the map's extent has changed, the one you have still gives a valid estimate.</source>
@@ -136,6 +160,10 @@
       <translation>样本量须在 1 到 {limit:,} 个像元之间。请在此范围内选择。</translation>
     </message>
     <message>
+      <source>A saved model</source>
+      <translation>已保存的模型</translation>
+    </message>
+    <message>
       <source>A scene, ROI file or table</source>
       <translation>影像、ROI 文件或表格</translation>
     </message>
@@ -144,8 +172,12 @@
       <translation>另一幅影像，仅供目视参考</translation>
     </message>
     <message>
-      <source>A separate test set leaves nothing to split into blocks. Choose one of the two.</source>
-      <translation>使用单独的测试集时无需再划分区块。请二者选一。</translation>
+      <source>A separate test set leaves nothing to split. Choose one of the two.</source>
+      <translation>已有单独的测试集，无需再划分。请二选一。</translation>
+    </message>
+    <message>
+      <source>A sharper image</source>
+      <translation>高分辨率影像</translation>
     </message>
     <message>
       <source>A simulation needs a strategy, a budget and seeds from 1 up, and label noise from 0 to 1.</source>
@@ -156,8 +188,20 @@
       <translation>表格数据没有分类图。</translation>
     </message>
     <message>
+      <source>A threshold or a least confidence is a percentage. Choose one from 1 to 100.</source>
+      <translation>阈值和最低置信度均为百分比。请选择 1 到 100 之间的数。</translation>
+    </message>
+    <message>
+      <source>A worker has Quadrat {found}, and this computer {expected}. Install the same version on all.</source>
+      <translation>某个工作节点的 Quadrat 版本为 {found}，而本机为 {expected}。请全部安装同一版本。</translation>
+    </message>
+    <message>
       <source>About Quadrat</source>
       <translation>关于 Quadrat</translation>
+    </message>
+    <message>
+      <source>About {minutes:,.0f} min left.</source>
+      <translation>大约还需 {minutes:,.0f} 分钟。</translation>
     </message>
     <message>
       <source>About {seconds:,.0f} s left.</source>
@@ -168,8 +212,8 @@
       <translation>接受模型的预测</translation>
     </message>
     <message>
-      <source>Accuracies and areas were estimated by weighting each stratum by its area (Olofsson et al. 2014).</source>
-      <translation>精度和面积按各层面积加权估计（Olofsson et al. 2014）。</translation>
+      <source>Accuracies and areas were estimated by weighting each stratum by its area ({sources}). Intervals are mid-p beta intervals on the estimators' variances, which hold for rare classes too.</source>
+      <translation>精度和面积按各层面积加权估计（{sources}）。置信区间为基于估计量方差的 mid-p 贝塔区间，对稀有类别同样成立。</translation>
     </message>
     <message>
       <source>Accuracy</source>
@@ -196,8 +240,20 @@
       <translation>主动学习（策略：{strategy}；每轮 {batch} 个；共 {rounds} 轮）选出了 {asked:,} 个待标注像元。</translation>
     </message>
     <message>
+      <source>Add</source>
+      <translation>添加</translation>
+    </message>
+    <message>
       <source>Add a class…</source>
       <translation>添加类别…</translation>
+    </message>
+    <message>
+      <source>Add a layer</source>
+      <translation>添加图层</translation>
+    </message>
+    <message>
+      <source>Add a layer…</source>
+      <translation>添加图层…</translation>
     </message>
     <message>
       <source>Add a mask</source>
@@ -212,12 +268,28 @@
       <translation>添加高分辨率影像…</translation>
     </message>
     <message>
+      <source>Add a vector overlay</source>
+      <translation>添加矢量叠加层</translation>
+    </message>
+    <message>
+      <source>Add a vector overlay…</source>
+      <translation>添加矢量叠加层…</translation>
+    </message>
+    <message>
       <source>Add classes from a scheme</source>
       <translation>从分类体系添加类别</translation>
     </message>
     <message>
       <source>Add classes from a scheme…</source>
       <translation>从分类体系添加类别…</translation>
+    </message>
+    <message>
+      <source>Add dates</source>
+      <translation>添加日期</translation>
+    </message>
+    <message>
+      <source>Add dates…</source>
+      <translation>添加日期…</translation>
     </message>
     <message>
       <source>Add…</source>
@@ -228,8 +300,20 @@
       <translation>高级</translation>
     </message>
     <message>
+      <source>Advanced…</source>
+      <translation>高级…</translation>
+    </message>
+    <message>
+      <source>After</source>
+      <translation>后期</translation>
+    </message>
+    <message>
       <source>After {asked:,} questions, as mean ± standard deviation (seeds: {seeds:,}). The area is under the curve of overall accuracy, and is 1 at best. The last two columns are the questions asked and the labels trained on when overall accuracy first reached {target}.</source>
       <translation>提问 {asked:,} 次后的结果，以均值 ± 标准差表示（{seeds:,} 个随机种子）。曲线下面积按总体精度曲线计算，最大为 1。最后两列是总体精度首次达到 {target} 时的提问数和训练标注数。</translation>
+    </message>
+    <message>
+      <source>After, {date}</source>
+      <translation>后期，{date}</translation>
     </message>
     <message>
       <source>Against</source>
@@ -238,6 +322,10 @@
     <message>
       <source>Agreement with a reference set</source>
       <translation>与参考数据集的一致性</translation>
+    </message>
+    <message>
+      <source>Agreement with a reference set that shares fields with the training labels</source>
+      <translation>与参考数据集的一致性（该数据集与训练标注位于相同地块）</translation>
     </message>
     <message>
       <source>Agreement with reference</source>
@@ -264,6 +352,18 @@
       <translation>分配不一致（位置有误）</translation>
     </message>
     <message>
+      <source>Also write each class's probability</source>
+      <translation>同时输出各类概率</translation>
+    </message>
+    <message>
+      <source>Also write the confidence</source>
+      <translation>同时输出置信度</translation>
+    </message>
+    <message>
+      <source>Also write the probabilities</source>
+      <translation>同时输出各类概率</translation>
+    </message>
+    <message>
       <source>An ENVI header cannot describe where this image's pixels lie. Export the map as a GeoTIFF.</source>
       <translation>ENVI 头文件无法描述此影像的像元位置。请将分类图导出为 GeoTIFF。</translation>
     </message>
@@ -272,8 +372,40 @@
       <translation>计算精度需要参考数据集，或有两个类别各至少有两个标注或区域。</translation>
     </message>
     <message>
+      <source>An edit changes the map and nothing else: the model does not learn from it, and it stays when the model is trained again. The report counts the edits.</source>
+      <translation>编辑只改变分类图：模型不会从中学习，重新训练后编辑仍然保留。报告会列出编辑次数。</translation>
+    </message>
+    <message>
       <source>An export would replace {path}, which the project has read from. Choose another folder.</source>
       <translation>导出会替换本项目读取过的 {path}。请另选文件夹。</translation>
+    </message>
+    <message>
+      <source>An extra layer</source>
+      <translation>附加图层</translation>
+    </message>
+    <message>
+      <source>An overlay is not shown. {cause}</source>
+      <translation>有一个叠加层未能显示。{cause}</translation>
+    </message>
+    <message>
+      <source>Another batch is writing to {folder}. Let it finish, or choose another folder.</source>
+      <translation>另一个批处理正在写入 {folder}。请等待其完成，或选择其他文件夹。</translation>
+    </message>
+    <message>
+      <source>Another date</source>
+      <translation>另一日期</translation>
+    </message>
+    <message>
+      <source>Another map</source>
+      <translation>其他分类图</translation>
+    </message>
+    <message>
+      <source>Answer the questions on the right, and the map appears.</source>
+      <translation>回答右侧的问题，分类图就会出现。</translation>
+    </message>
+    <message>
+      <source>Answer the rest of the round</source>
+      <translation>答完本轮其余问题</translation>
     </message>
     <message>
       <source>Answer the round</source>
@@ -288,12 +420,28 @@
       <translation>用新类别作答…</translation>
     </message>
     <message>
-      <source>Answered: {answered:,} of {size:,}. “Can't tell”: {unknown:,}.</source>
-      <translation>已判读 {answered:,} 个，共 {size:,} 个。“无法判断”：{unknown:,} 个。</translation>
+      <source>Answers corrected after they were first given numbered {count:,}.</source>
+      <translation>首次判读后更正的结果有 {count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Answers corrected after they were first given: {count:,}. By the first answers, overall accuracy is {accuracy:.1%}.</source>
+      <translation>首次判读后更正的结果：{count:,} 个。按首次判读计，总体精度为 {accuracy:.1%}。</translation>
     </message>
     <message>
       <source>Answers read from {name}: {count:,}.</source>
       <translation>已从 {name} 读取 {count:,} 条判读结果。</translation>
+    </message>
+    <message>
+      <source>Answers that are best guesses, marked unsure: {count:,} of {size:,}.</source>
+      <translation>标记为“不确定”的判读结果：{size:,} 个中有 {count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Any class map of this ground can be validated over this imagery, on any grid.</source>
+      <translation>本区域的任何分类图，无论采用何种格网，都可以在此影像上验证。</translation>
+    </message>
+    <message>
+      <source>Anything</source>
+      <translation>任意类别</translation>
     </message>
     <message>
       <source>Anywhere</source>
@@ -400,6 +548,10 @@
       <translation>问题总数用完时的结果，为各随机种子之和。</translation>
     </message>
     <message>
+      <source>Author</source>
+      <translation>作者</translation>
+    </message>
+    <message>
       <source>Automatic</source>
       <translation>自动</translation>
     </message>
@@ -424,12 +576,24 @@
       <translation>Ba-AL（论文原版）</translation>
     </message>
     <message>
+      <source>Back</source>
+      <translation>返回</translation>
+    </message>
+    <message>
       <source>Back to the question</source>
       <translation>返回当前问题</translation>
     </message>
     <message>
       <source>Background</source>
       <translation>背景</translation>
+    </message>
+    <message>
+      <source>Balance</source>
+      <translation>类别均衡度</translation>
+    </message>
+    <message>
+      <source>Balance b = {balance:.2f}: the smallest class's labels over the largest's.</source>
+      <translation>均衡度 b = {balance:.2f}：最小类别与最大类别的标注数之比。</translation>
     </message>
     <message>
       <source>Band</source>
@@ -452,6 +616,14 @@
       <translation>波段</translation>
     </message>
     <message>
+      <source>Bands of one image</source>
+      <translation>同一影像的各波段</translation>
+    </message>
+    <message>
+      <source>Bands that matter</source>
+      <translation>重要的波段</translation>
+    </message>
+    <message>
       <source>Bands, masks and area</source>
       <translation>波段、掩膜与研究区</translation>
     </message>
@@ -462,6 +634,18 @@
     <message>
       <source>Becomes</source>
       <translation>导入为</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>前期</translation>
+    </message>
+    <message>
+      <source>Before, {date}</source>
+      <translation>前期，{date}</translation>
+    </message>
+    <message>
+      <source>Best guesses marked unsure ({count:,}) counted as answers.</source>
+      <translation>标记为“不确定”的判断（{count:,} 个）计为有效判读。</translation>
     </message>
     <message>
       <source>Blue</source>
@@ -496,12 +680,24 @@
       <translation>取消</translation>
     </message>
     <message>
-      <source>Cautious range</source>
-      <translation>保守范围</translation>
+      <source>Change</source>
+      <translation>将</translation>
+    </message>
+    <message>
+      <source>Change between two maps</source>
+      <translation>两幅分类图之间的变化</translation>
+    </message>
+    <message>
+      <source>Change between two maps…</source>
+      <translation>两幅分类图之间的变化…</translation>
     </message>
     <message>
       <source>Change the colour…</source>
       <translation>更改颜色…</translation>
+    </message>
+    <message>
+      <source>Check that clouds and fill are hatched, and so left out. Then go on to Label.</source>
+      <translation>请确认云和填充区域已画上斜线（即已排除），然后前往“标注”。</translation>
     </message>
     <message>
       <source>Checking accuracy</source>
@@ -532,8 +728,28 @@
       <translation>选择策略后点击“比较”。各策略提出的问题由真值回答。</translation>
     </message>
     <message>
+      <source>Choose the class that the ground should be: click it in the list, or press its key.</source>
+      <translation>请选择要改成的类别：在列表中点击，或按其快捷键。</translation>
+    </message>
+    <message>
       <source>Choose the class to draw with, below or by its key.</source>
       <translation>请在下方或用快捷键选择要绘制的类别。</translation>
+    </message>
+    <message>
+      <source>Choose the folder that holds the scenes, and another for their maps.</source>
+      <translation>请选择存放影像的文件夹，并另选一个文件夹存放分类图。</translation>
+    </message>
+    <message>
+      <source>Choose the images…</source>
+      <translation>选择影像…</translation>
+    </message>
+    <message>
+      <source>Choose the model to map with. Export writes one, as a .qmodel file.</source>
+      <translation>请选择用于分类的模型。导出时会生成 .qmodel 模型文件。</translation>
+    </message>
+    <message>
+      <source>Choose…</source>
+      <translation>请选择…</translation>
     </message>
     <message>
       <source>Choosing questions</source>
@@ -568,12 +784,20 @@
       <translation>类别光谱</translation>
     </message>
     <message>
+      <source>Class spectra on {date}</source>
+      <translation>{date} 的类别光谱</translation>
+    </message>
+    <message>
       <source>Classes</source>
       <translation>类别</translation>
     </message>
     <message>
       <source>Classes in the file</source>
       <translation>文件中的类别</translation>
+    </message>
+    <message>
+      <source>Classes or strata with fewer than {few} answers, whose intervals are rough: {count} of {strata}.</source>
+      <translation>{strata} 个类别或层中有 {count} 个的判读结果少于 {few} 个，其置信区间较为粗略。</translation>
     </message>
     <message>
       <source>Classes paired under different names (reference = map): {pairs}.</source>
@@ -588,20 +812,36 @@
       <translation>分类器</translation>
     </message>
     <message>
-      <source>Clean up the map</source>
-      <translation>分类后处理</translation>
-    </message>
-    <message>
       <source>Clean up the map…</source>
       <translation>分类后处理…</translation>
+    </message>
+    <message>
+      <source>Clean-up</source>
+      <translation>后处理</translation>
     </message>
     <message>
       <source>Clear</source>
       <translation>清除</translation>
     </message>
     <message>
+      <source>Clear of cloud</source>
+      <translation>无云比例</translation>
+    </message>
+    <message>
+      <source>Click a cell of the matrix to see its pixels, and to correct a slip.</source>
+      <translation>点击矩阵中的单元格可查看其像元，并更正误判。</translation>
+    </message>
+    <message>
+      <source>Click a cell to review its pixels.</source>
+      <translation>点击单元格可复核其像元。</translation>
+    </message>
+    <message>
       <source>Click a cell to see its pixels on the map.</source>
       <translation>单击单元格，可在地图上查看其像元。</translation>
+    </message>
+    <message>
+      <source>Click a patch of one class to change all of it.</source>
+      <translation>点击一个同类图斑，即可整体修改。</translation>
     </message>
     <message>
       <source>Click a pixel to label the similar ones around it. Esc returns to the questions.</source>
@@ -612,6 +852,14 @@
       <translation>单击一行查看该像元，然后可改为其他类别。</translation>
     </message>
     <message>
+      <source>Click any pixel to see its spectrum.</source>
+      <translation>点击任一像元可查看其光谱。</translation>
+    </message>
+    <message>
+      <source>Click its class in the list, or press the key on its colour.</source>
+      <translation>在列表中点击它的类别，或按色块上标出的键。</translation>
+    </message>
+    <message>
       <source>Click the corners; a double click or Enter closes it, and Esc cancels.</source>
       <translation>依次单击各顶点；双击或按 Enter 闭合，按 Esc 取消。</translation>
     </message>
@@ -620,12 +868,24 @@
       <translation>关闭</translation>
     </message>
     <message>
+      <source>Close the map made elsewhere</source>
+      <translation>关闭外部分类图</translation>
+    </message>
+    <message>
       <source>Close the project</source>
       <translation>关闭项目</translation>
     </message>
     <message>
+      <source>Close the tab</source>
+      <translation>关闭选项卡</translation>
+    </message>
+    <message>
       <source>Close-up</source>
       <translation>局部放大图</translation>
+    </message>
+    <message>
+      <source>Clouds and their shadows are masked by the product's quality files.</source>
+      <translation>云及云影已按产品的质量文件掩膜。</translation>
     </message>
     <message>
       <source>Clouds and their shadows are masked by {name}.</source>
@@ -664,6 +924,10 @@
       <translation>正在比较</translation>
     </message>
     <message>
+      <source>Comparing the maps</source>
+      <translation>正在比较分类图</translation>
+    </message>
+    <message>
       <source>Component {number}</source>
       <translation>主成分 {number}</translation>
     </message>
@@ -672,8 +936,8 @@
       <translation>波段组合</translation>
     </message>
     <message>
-      <source>Confidence is written as a GeoTIFF. End {path} with .tif.</source>
-      <translation>置信度以 GeoTIFF 格式保存。请让 {path} 以 .tif 结尾。</translation>
+      <source>Confidence and probabilities are written as GeoTIFFs. End {path} with .tif.</source>
+      <translation>置信度和概率以 GeoTIFF 格式保存。请让 {path} 以 .tif 结尾。</translation>
     </message>
     <message>
       <source>Confirm {name}</source>
@@ -716,12 +980,20 @@
       <translation>坐标系</translation>
     </message>
     <message>
+      <source>Coordinates</source>
+      <translation>坐标</translation>
+    </message>
+    <message>
       <source>Coordinates cannot be converted from {source} to {target}. Assign the right coordinate system to the file in your GIS.</source>
       <translation>无法将坐标从 {source} 转换到 {target}。请在 GIS 软件中为该文件指定正确的坐标系。</translation>
     </message>
     <message>
       <source>Copy the log</source>
       <translation>复制日志</translation>
+    </message>
+    <message>
+      <source>Corrected. The report says how many answers were.</source>
+      <translation>已更正。报告会注明更正的数量。</translation>
     </message>
     <message>
       <source>Counting pixels…</source>
@@ -748,32 +1020,84 @@
       <translation>深色</translation>
     </message>
     <message>
+      <source>Dask scheduler</source>
+      <translation>Dask 调度器</translation>
+    </message>
+    <message>
       <source>Data</source>
       <translation>数据</translation>
+    </message>
+    <message>
+      <source>Date</source>
+      <translation>日期</translation>
+    </message>
+    <message>
+      <source>Dates</source>
+      <translation>日期</translation>
+    </message>
+    <message>
+      <source>Dates are read from the files or their names. Click one to correct it.</source>
+      <translation>日期读自文件或文件名。点击日期即可更正。</translation>
+    </message>
+    <message>
+      <source>Dates of one place</source>
+      <translation>同一地点的多个日期</translation>
+    </message>
+    <message>
+      <source>Dates that matter</source>
+      <translation>重要的日期</translation>
+    </message>
+    <message>
+      <source>Dates…</source>
+      <translation>日期…</translation>
     </message>
     <message>
       <source>Delete</source>
       <translation>删除</translation>
     </message>
     <message>
-      <source>Delete the class</source>
-      <translation>删除类别</translation>
-    </message>
-    <message>
       <source>Delete {name}? Pixels that lose this label, reference and validation ones included: {count:,}. Undo brings them back.</source>
       <translation>是否删除“{name}”？将有 {count:,} 个像元失去此标注（含参考像元和验证像元）。可通过撤销恢复。</translation>
+    </message>
+    <message>
+      <source>Delete…</source>
+      <translation>删除…</translation>
+    </message>
+    <message>
+      <source>Design the sample…</source>
+      <translation>设计样本…</translation>
+    </message>
+    <message>
+      <source>Design the validation sample…</source>
+      <translation>设计验证样本…</translation>
     </message>
     <message>
       <source>Dismiss</source>
       <translation>关闭提示</translation>
     </message>
     <message>
+      <source>Don't tell me again</source>
+      <translation>不再提示</translation>
+    </message>
+    <message>
+      <source>Done editing</source>
+      <translation>完成编辑</translation>
+    </message>
+    <message>
       <source>Doubt</source>
       <translation>不确定性</translation>
     </message>
     <message>
+      <source>Doubtful ground</source>
+      <translation>不确定区域</translation>
+    </message>
+    <message>
       <source>Drag over the labels to remove. Esc returns to the questions.</source>
       <translation>在要删除的标注上拖动。按 Esc 返回提问。</translation>
+    </message>
+    <message>
+      <source>Drag to paint; drag with the right button to pan.</source>
+      <translation>拖动以涂绘；按住右键拖动以平移。</translation>
     </message>
     <message>
       <source>Drag to paint; drag with the right button to pan. Esc returns to the questions.</source>
@@ -824,32 +1148,100 @@
       <translation>ENVI 分类图 (*.img *.dat *.hdr)</translation>
     </message>
     <message>
+      <source>ENVI classification (*.img)</source>
+      <translation>ENVI 分类图 (*.img)</translation>
+    </message>
+    <message>
+      <source>Each class has a key, and N makes a new class. If you are not sure, press Space: a guess does more harm than no answer. Ctrl+Z takes an answer back.</source>
+      <translation>每个类别都有快捷键，按 N 可新建类别。拿不准时请按空格键：乱猜比不答更糟。按 Ctrl+Z 可撤销回答。</translation>
+    </message>
+    <message>
+      <source>Each class was split by how sure the map is, which made {count} strata in all.</source>
+      <translation>各类别又按分类图的可信程度细分，共得 {count} 个层。</translation>
+    </message>
+    <message>
       <source>Each group of labels is predicted by a model trained without it. This is a hint of progress, not the map's accuracy: the pixels that a learner asks about are the hardest in the scene.</source>
       <translation>每组标注都由未用该组训练的模型来预测。这只能提示进展，并非分类图的精度：主动学习所询问的是影像中最难分的像元。</translation>
+    </message>
+    <message>
+      <source>Each has its own cloud mask.</source>
+      <translation>每个日期都有自己的云掩膜。</translation>
+    </message>
+    <message>
+      <source>Each pixel of a from-to map says which class it had and which it has. Classes are paired by name. To map change directly, open the images of both dates together instead.</source>
+      <translation>转移图的每个像元表示它原来和现在的类别。类别按名称配对。若要直接对变化制图，请改为同时打开两个日期的影像。</translation>
+    </message>
+    <message>
+      <source>Each pixel takes the commonest class around it.</source>
+      <translation>每个像元取其周围最多的类别。</translation>
     </message>
     <message>
       <source>Each sample pixel is weighted by the area that it stands for.</source>
       <translation>每个样本像元按其代表的面积加权。</translation>
     </message>
     <message>
+      <source>Each scene gets a map of its name. A second run does only what is missing or stale.</source>
+      <translation>每景影像生成一幅同名分类图。再次运行时只处理缺失或过期的部分。</translation>
+    </message>
+    <message>
       <source>Earlier answers that they changed: {count:,}. Undo restores them.</source>
       <translation>其中 {count:,} 条改变了先前的判读结果。可通过撤销恢复。</translation>
+    </message>
+    <message>
+      <source>Earlier date</source>
+      <translation>上一日期</translation>
     </message>
     <message>
       <source>Earlier labels that this changed: {count:,}.</source>
       <translation>此操作改变了 {count:,} 个已有标注。</translation>
     </message>
     <message>
+      <source>Edit a patch of the map</source>
+      <translation>编辑分类图的图斑</translation>
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation>手动编辑</translation>
+    </message>
+    <message>
+      <source>Edit the map in a polygon</source>
+      <translation>用多边形编辑分类图</translation>
+    </message>
+    <message>
+      <source>Edit the map with a brush</source>
+      <translation>用画笔编辑分类图</translation>
+    </message>
+    <message>
+      <source>Editing the map</source>
+      <translation>正在编辑分类图</translation>
+    </message>
+    <message>
+      <source>Edits</source>
+      <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Edits made to the map by hand: {count:,}. They cover {pixels:,} pixels, {share} of the image.</source>
+      <translation>对分类图的手动编辑：{count:,} 次，覆盖 {pixels:,} 个像元，占影像的 {share}。</translation>
+    </message>
+    <message>
+      <source>Edits removed: {count:,}. Undo brings them back.</source>
+      <translation>已移除 {count:,} 次编辑。撤销可将其恢复。</translation>
+    </message>
+    <message>
+      <source>Elevation, radar or canopy height, on any grid. Your labels are kept.</source>
+      <translation>高程、雷达或冠层高度，任意网格均可。已有标注会保留。</translation>
+    </message>
+    <message>
       <source>Enlarge</source>
       <translation>扩大</translation>
     </message>
     <message>
-      <source>Enlarge the lower panel</source>
-      <translation>放大下方面板</translation>
-    </message>
-    <message>
       <source>Enlarge the sample</source>
       <translation>扩大样本</translation>
+    </message>
+    <message>
+      <source>Enlarge the tab</source>
+      <translation>放大选项卡</translation>
     </message>
     <message>
       <source>Enlarge the validation sample…</source>
@@ -864,8 +1256,8 @@
       <translation>按 Enter 接受后处理所给的类别：{name}。</translation>
     </message>
     <message>
-      <source>Enter accepts the guess: {name}, {confidence}%.</source>
-      <translation>按 Enter 接受预测：{name}，{confidence}%。</translation>
+      <source>Enter accepts {name} ({confidence}%).</source>
+      <translation>按 Enter 接受“{name}”（{confidence}%）。</translation>
     </message>
     <message>
       <source>Equally</source>
@@ -888,6 +1280,10 @@
       <translation>误差缩减（不确定像元）</translation>
     </message>
     <message>
+      <source>Estimate</source>
+      <translation>估计值</translation>
+    </message>
+    <message>
       <source>Estimate for the sampled area only, not for the whole map</source>
       <translation>仅针对抽样范围的估计，不代表整幅分类图</translation>
     </message>
@@ -908,6 +1304,10 @@
       <translation>估计面积（像元）</translation>
     </message>
     <message>
+      <source>Estimates</source>
+      <translation>估计结果</translation>
+    </message>
+    <message>
       <source>Estimating accuracy</source>
       <translation>正在估计精度</translation>
     </message>
@@ -916,12 +1316,24 @@
       <translation>所有类别都已从分类图中排除，没有可验证的内容。请至少恢复一个类别。</translation>
     </message>
     <message>
+      <source>Every date is left out. Use at least one.</source>
+      <translation>所有日期都被排除了。请至少使用一个。</translation>
+    </message>
+    <message>
+      <source>Every pixel gets a class.</source>
+      <translation>每个像元都有类别。</translation>
+    </message>
+    <message>
       <source>Every pixel has an answer. Next, import a reference set from the File menu, or export.</source>
       <translation>所有像元都已有回答。下一步请从“文件”菜单导入参考数据集，或导出结果。</translation>
     </message>
     <message>
       <source>Every pixel of {path} is also a training pixel, so nothing is left to score. Use a reference that was not trained on.</source>
       <translation>{path} 的所有像元都是训练像元，没有可用于评价的像元。请使用未参与训练的参考数据。</translation>
+    </message>
+    <message>
+      <source>Every worker that took this scene died. Give the workers more memory.</source>
+      <translation>处理这景影像的工作节点均已退出。请为工作节点分配更多内存。</translation>
     </message>
     <message>
       <source>Export</source>
@@ -976,6 +1388,18 @@
       <translation>导出模型…</translation>
     </message>
     <message>
+      <source>Export the probabilities</source>
+      <translation>导出概率</translation>
+    </message>
+    <message>
+      <source>Export the probabilities…</source>
+      <translation>导出概率…</translation>
+    </message>
+    <message>
+      <source>Export writes the map that you see. Choose a folder for it.</source>
+      <translation>导出的即是当前所见的分类图。请为其选择文件夹。</translation>
+    </message>
+    <message>
       <source>Exported to {path}</source>
       <translation>已导出到 {path}</translation>
     </message>
@@ -988,6 +1412,14 @@
       <translation>导出…</translation>
     </message>
     <message>
+      <source>Extra layers</source>
+      <translation>附加图层</translation>
+    </message>
+    <message>
+      <source>Failed</source>
+      <translation>失败</translation>
+    </message>
+    <message>
       <source>Farmland seen by AVIRIS: 200 bands, 16 classes</source>
       <translation>AVIRIS 农田影像：200 个波段，16 个类别</translation>
     </message>
@@ -996,12 +1428,32 @@
       <translation>特征空间</translation>
     </message>
     <message>
+      <source>Features that matter</source>
+      <translation>重要的特征</translation>
+    </message>
+    <message>
+      <source>Fields with no question</source>
+      <translation>未被提问的地块</translation>
+    </message>
+    <message>
+      <source>Files</source>
+      <translation>文件</translation>
+    </message>
+    <message>
       <source>Files of &amp;type:</source>
       <translation>文件类型(&amp;T)：</translation>
     </message>
     <message>
+      <source>Fill each date's clouds from the other dates</source>
+      <translation>用其他日期填补各日期的云区</translation>
+    </message>
+    <message>
       <source>Fill value</source>
       <translation>填充值</translation>
+    </message>
+    <message>
+      <source>Find</source>
+      <translation>查找</translation>
     </message>
     <message>
       <source>Find a class</source>
@@ -1012,24 +1464,52 @@
       <translation>按名称查找类别…</translation>
     </message>
     <message>
+      <source>Find an index</source>
+      <translation>查找指数</translation>
+    </message>
+    <message>
       <source>Find it…</source>
       <translation>查找…</translation>
     </message>
     <message>
-      <source>For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata (random seed {seed}), allocated {allocation}. The pixels were presented in shuffled order without the map's class, and the answers were never used for training.</source>
-      <translation>验证时以分类图的类别为层，分层随机抽取了 {size:,} 个像元（随机种子 {seed}），样本量{allocation}。判读时像元顺序随机且不显示分类结果，判读结果从未用于训练。</translation>
+      <source>Finish</source>
+      <translation>修整</translation>
+    </message>
+    <message>
+      <source>Finish the map</source>
+      <translation>修整分类图</translation>
+    </message>
+    <message>
+      <source>For a narrower interval, enlarge the sample. The answers that you gave stay.</source>
+      <translation>若需更窄的置信区间，可扩大样本。已有的判读结果会保留。</translation>
+    </message>
+    <message>
+      <source>For the pixels that could not be identified ({count:,}), the intervals allow the map to be right, or wrong, only half as often as on the rest of their class.</source>
+      <translation>对于无法判读的像元（{count:,} 个），置信区间允许分类图在其上的正确率或错误率仅为同类其余像元的一半。</translation>
+    </message>
+    <message>
+      <source>For the reader: the purpose, the sources, what the classes mean</source>
+      <translation>写给读者：用途、数据来源、各类别的含义</translation>
+    </message>
+    <message>
+      <source>For validation, a random sample of {size:,} pixels was drawn with the map's classes as strata (random seed {seed}), allocated {allocation}.</source>
+      <translation>验证时以分类图的类别为层，随机抽取 {size:,} 个像元（随机种子 {seed}），分配方式为{allocation}。</translation>
     </message>
     <message>
       <source>Freezing the map</source>
       <translation>正在冻结分类图</translation>
     </message>
     <message>
+      <source>From</source>
+      <translation>原类别</translation>
+    </message>
+    <message>
       <source>From a file…</source>
       <translation>来自文件…</translation>
     </message>
     <message>
-      <source>From the {count:,} pixels compared, overall accuracy was estimated at {overall} percentage points (95% confidence interval).</source>
-      <translation>根据参与比较的 {count:,} 个像元，总体精度估计为 {overall} 个百分点（95% 置信区间）。</translation>
+      <source>From the {count:,} pixels compared, overall accuracy and its 95% confidence interval were estimated at {overall}.</source>
+      <translation>根据参与比较的 {count:,} 个像元，总体精度及其 95% 置信区间估计为 {overall}。</translation>
     </message>
     <message>
       <source>Gallery</source>
@@ -1048,6 +1528,10 @@
       <translation>GeoTIFF (*.tif *.tiff)</translation>
     </message>
     <message>
+      <source>GeoTIFF (*.tif)</source>
+      <translation>GeoTIFF (*.tif)</translation>
+    </message>
+    <message>
       <source>Given as</source>
       <translation>坐标类型</translation>
     </message>
@@ -1064,8 +1548,24 @@
       <translation>继续上次的工作</translation>
     </message>
     <message>
+      <source>Go on to Export</source>
+      <translation>转到“导出”</translation>
+    </message>
+    <message>
+      <source>Go on to Label</source>
+      <translation>前往“标注”</translation>
+    </message>
+    <message>
+      <source>Go on to Validate</source>
+      <translation>转到“验证”</translation>
+    </message>
+    <message>
       <source>Go on without it</source>
       <translation>不用该文件，继续</translation>
+    </message>
+    <message>
+      <source>Go to</source>
+      <translation>转到</translation>
     </message>
     <message>
       <source>Go to a coordinate</source>
@@ -1076,12 +1576,24 @@
       <translation>转到坐标…</translation>
     </message>
     <message>
+      <source>Got it</source>
+      <translation>知道了</translation>
+    </message>
+    <message>
       <source>Green</source>
       <translation>绿</translation>
     </message>
     <message>
       <source>Grey dots are the scene and coloured ones your labels. Click one to see it on the map.</source>
       <translation>灰点为影像像元，彩色点为您的标注。单击一个点可在地图上查看。</translation>
+    </message>
+    <message>
+      <source>Hard to tell apart</source>
+      <translation>难以区分的类别</translation>
+    </message>
+    <message>
+      <source>Hectares</source>
+      <translation>公顷</translation>
     </message>
     <message>
       <source>Hide the labels and ask</source>
@@ -1100,8 +1612,44 @@
       <translation>所有值都相同</translation>
     </message>
     <message>
+      <source>How much of a class changes when this band or date is guessed from the others.</source>
+      <translation>用其他波段或日期推算此项时，类别发生变化的比例。</translation>
+    </message>
+    <message>
+      <source>How much of a class changes without those features.</source>
+      <translation>去掉这些特征后，类别发生变化的比例。</translation>
+    </message>
+    <message>
+      <source>How much of each pair's ground the model expects to have mixed up. Label more, or merge.</source>
+      <translation>模型预计每对类别之间混淆的面积比例。可增加标注，或合并类别。</translation>
+    </message>
+    <message>
+      <source>How much of the map each gives by itself, where 0% is chance.</source>
+      <translation>仅凭该项能还原分类图的程度，0% 相当于随机猜测。</translation>
+    </message>
+    <message>
+      <source>How the model learns</source>
+      <translation>模型如何学习</translation>
+    </message>
+    <message>
+      <source>How to get them</source>
+      <translation>如何获取</translation>
+    </message>
+    <message>
       <source>If it helps</source>
       <translation>有帮助时使用</translation>
+    </message>
+    <message>
+      <source>If not, a pixel is mapped only if it is clear on every date.</source>
+      <translation>若不填补，则只对所有日期都无云的像元制图。</translation>
+    </message>
+    <message>
+      <source>If the model has any</source>
+      <translation>模型用到时才需要</translation>
+    </message>
+    <message>
+      <source>If you slipped, choose the right class. The report counts corrections.</source>
+      <translation>如有误判，请选择正确的类别。报告会统计更正次数。</translation>
     </message>
     <message>
       <source>Image</source>
@@ -1132,16 +1680,28 @@
       <translation>导入 {name}</translation>
     </message>
     <message>
+      <source>Import…</source>
+      <translation>导入…</translation>
+    </message>
+    <message>
       <source>In a raster, 0 is</source>
       <translation>栅格中的 0 表示</translation>
     </message>
     <message>
-      <source>In proportion to area</source>
-      <translation>按面积比例</translation>
+      <source>In a terminal, run “quadrat weights”. It downloads 135 MB, once, into {folder}.
+
+With no network here, run it on another computer, bring that folder over, and run “quadrat weights --from FOLDER”.
+
+Then open this project again. Your labels stay, and the map uses the networks if they help.</source>
+      <translation>请在终端中运行“quadrat weights”。它会把 135 MB 的文件下载到 {folder}，只需一次。
+
+如果本机没有网络，请在另一台计算机上运行，把该文件夹拷贝过来，再运行“quadrat weights --from 文件夹”。
+
+然后重新打开本项目。标注都会保留；如果预训练网络有帮助，分类图就会使用它们。</translation>
     </message>
     <message>
-      <source>In proportion, with a minimum a class</source>
-      <translation>按比例，每类设下限</translation>
+      <source>In proportion to area</source>
+      <translation>按面积比例</translation>
     </message>
     <message>
       <source>In the sample</source>
@@ -1164,8 +1724,40 @@
       <translation>Indian Pines</translation>
     </message>
     <message>
+      <source>Indices</source>
+      <translation>指数</translation>
+    </message>
+    <message>
+      <source>Indices…</source>
+      <translation>指数…</translation>
+    </message>
+    <message>
+      <source>Into</source>
+      <translation>改为</translation>
+    </message>
+    <message>
+      <source>Is this {name}, or something else? To map more classes than one, press N.</source>
+      <translation>这是{name}，还是其他？若要区分更多类别，请按 N。</translation>
+    </message>
+    <message>
+      <source>It improves with every answer. Hold Z to look under it, and click any wrong pixel to correct it. The strip below says when you can stop.</source>
+      <translation>每回答一次，它都会改进。按住 Z 可查看下方的影像，点击分错的像元即可纠正。下方的状态条会提示何时可以停止。</translation>
+    </message>
+    <message>
+      <source>Its 95% interval</source>
+      <translation>其 95% 置信区间</translation>
+    </message>
+    <message>
       <source>Its RBF kernel had gamma = {gamma:.3g} on features of total variance 1, and C = {c:g}.</source>
       <translation>其 RBF 核参数 gamma = {gamma:.3g}（特征总方差为 1），惩罚系数 C = {c:g}。</translation>
+    </message>
+    <message>
+      <source>Its grid differs, so each pixel of the image took the class at its centre.</source>
+      <translation>其格网不同，因此影像的每个像元取其中心处的类别。</translation>
+    </message>
+    <message>
+      <source>Its labels, tested on its reference set</source>
+      <translation>本项目的标注，用其参考数据集测试</translation>
     </message>
     <message>
       <source>Its truth</source>
@@ -1188,6 +1780,14 @@
       <translation>Kappa：{grade}</translation>
     </message>
     <message>
+      <source>Keep answering, and label {names} if you see any.</source>
+      <translation>请继续回答；如果看到{names}，请点击标注。</translation>
+    </message>
+    <message>
+      <source>Keep answering: more labels are likely to help.</source>
+      <translation>请继续回答：更多标注很可能提高精度。</translation>
+    </message>
+    <message>
       <source>Keyboard shortcuts</source>
       <translation>键盘快捷键</translation>
     </message>
@@ -1208,6 +1808,10 @@
       <translation>LIBSVM 模型 (*.model)</translation>
     </message>
     <message>
+      <source>LIBSVM model…</source>
+      <translation>LIBSVM 模型…</translation>
+    </message>
+    <message>
       <source>Label</source>
       <translation>标注</translation>
     </message>
@@ -1222,6 +1826,10 @@
     <message>
       <source>Labels</source>
       <translation>标注</translation>
+    </message>
+    <message>
+      <source>Labels by class</source>
+      <translation>各类别的标注数</translation>
     </message>
     <message>
       <source>Labels carried over from earlier images or from files of spectra numbered {count:,}.</source>
@@ -1248,12 +1856,16 @@
       <translation>有 {count} 个标注建议复查，请见“标注”选项卡。</translation>
     </message>
     <message>
-      <source>Labels: {labels:,} · Balance b = {balance:.2f}</source>
-      <translation>标注：{labels:,} · 均衡度 b = {balance:.2f}</translation>
+      <source>Labels…</source>
+      <translation>标注…</translation>
     </message>
     <message>
       <source>Language</source>
       <translation>语言</translation>
+    </message>
+    <message>
+      <source>Later date</source>
+      <translation>下一日期</translation>
     </message>
     <message>
       <source>Latitude, longitude</source>
@@ -1288,6 +1900,10 @@
       <translation>学习设置…</translation>
     </message>
     <message>
+      <source>Least confidence</source>
+      <translation>最低置信度</translation>
+    </message>
+    <message>
       <source>Leave it out</source>
       <translation>排除该波段</translation>
     </message>
@@ -1298,6 +1914,14 @@
     <message>
       <source>Leave out of the map</source>
       <translation>从分类图中排除</translation>
+    </message>
+    <message>
+      <source>Leave out of the map, or put back…</source>
+      <translation>从分类图中排除或恢复…</translation>
+    </message>
+    <message>
+      <source>Leave pixels unclassified where the model is less sure.</source>
+      <translation>模型置信度低于此值的像元保持未分类。</translation>
     </message>
     <message>
       <source>Left out</source>
@@ -1340,6 +1964,10 @@
       <translation>浅色</translation>
     </message>
     <message>
+      <source>Light where the chosen class is likely</source>
+      <translation>越亮表示越可能是所选类别</translation>
+    </message>
+    <message>
       <source>Line {line} of {path} has the code “{code}”. Write a whole number, or leave it empty.</source>
       <translation>{path} 第 {line} 行的代码为“{code}”。请写整数，或留空。</translation>
     </message>
@@ -1354,6 +1982,10 @@
     <message>
       <source>Looking at the whole scene</source>
       <translation>正在查看整幅影像</translation>
+    </message>
+    <message>
+      <source>Looking for scenes…</source>
+      <translation>正在查找影像…</translation>
     </message>
     <message>
       <source>Looks more like</source>
@@ -1380,6 +2012,18 @@
       <translation>众数滤波</translation>
     </message>
     <message>
+      <source>Make every map again, over any file in the way</source>
+      <translation>重新生成全部分类图，并覆盖同名文件</translation>
+    </message>
+    <message>
+      <source>Make the from-to map…</source>
+      <translation>生成转移图…</translation>
+    </message>
+    <message>
+      <source>Make the maps</source>
+      <translation>开始分类</translation>
+    </message>
+    <message>
       <source>Manual</source>
       <translation>用户手册</translation>
     </message>
@@ -1396,6 +2040,18 @@
       <translation>分类图计数</translation>
     </message>
     <message>
+      <source>Map many scenes</source>
+      <translation>批量分类</translation>
+    </message>
+    <message>
+      <source>Map many scenes…</source>
+      <translation>批量分类…</translation>
+    </message>
+    <message>
+      <source>Map this class wherever its probability reaches the threshold, and nowhere else.</source>
+      <translation>仅在概率达到阈值处划为此类别。</translation>
+    </message>
+    <message>
       <source>Map view</source>
       <translation>地图视图</translation>
     </message>
@@ -1404,7 +2060,15 @@
       <translation>地图坐标 x, y</translation>
     </message>
     <message>
+      <source>Mapped</source>
+      <translation>已分类</translation>
+    </message>
+    <message>
       <source>Mapped area, ha</source>
+      <translation>图上面积（公顷）</translation>
+    </message>
+    <message>
+      <source>Mapped hectares</source>
       <translation>图上面积（公顷）</translation>
     </message>
     <message>
@@ -1412,8 +2076,24 @@
       <translation>图上像元数</translation>
     </message>
     <message>
+      <source>Mapped: {amount}</source>
+      <translation>图上面积：{amount}</translation>
+    </message>
+    <message>
+      <source>Mapping</source>
+      <translation>正在分类</translation>
+    </message>
+    <message>
       <source>Maps</source>
       <translation>分类图</translation>
+    </message>
+    <message>
+      <source>Map…</source>
+      <translation>分类图…</translation>
+    </message>
+    <message>
+      <source>Mark the next validation answer as a best guess</source>
+      <translation>将下一个验证判读标记为不确定</translation>
     </message>
     <message>
       <source>Marked as bad in the file</source>
@@ -1436,12 +2116,20 @@
       <translation>掩膜排除了 {count:,} 个像元，占影像的 {share:.1%}。</translation>
     </message>
     <message>
+      <source>Matrix…</source>
+      <translation>混淆矩阵…</translation>
+    </message>
+    <message>
       <source>Means over the seeds, in bands of one standard deviation.</source>
       <translation>曲线为各随机种子的均值，色带为一个标准差的范围。</translation>
     </message>
     <message>
       <source>Measure</source>
       <translation>指标</translation>
+    </message>
+    <message>
+      <source>Mend what is still wrong with Polygon, Brush or Patch. Then go on to Validate.</source>
+      <translation>用多边形、画笔或图斑工具修正剩余的错误，然后转到“验证”。</translation>
     </message>
     <message>
       <source>Merge into another class…</source>
@@ -1472,20 +2160,28 @@
       <translation>已用所在列的中位数填补 {n:,} 个缺失值。</translation>
     </message>
     <message>
-      <source>More labels are likely to help.</source>
-      <translation>继续标注很可能改善结果。</translation>
+      <source>Model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>Model…</source>
+      <translation>模型…</translation>
+    </message>
+    <message>
+      <source>More to learn from</source>
+      <translation>更多可供学习的数据</translation>
     </message>
     <message>
       <source>Most reference pixels lie together in polygons or patches. The estimates hold only if each pixel was drawn at random on its own.</source>
       <translation>多数参考像元集中在多边形或图斑内。只有各像元均为独立随机抽取时，估计结果才成立。</translation>
     </message>
     <message>
-      <source>Multiply the values by</source>
-      <translation>将像元值乘以</translation>
+      <source>Most where the map is unsure, with a minimum a class</source>
+      <translation>侧重不确定区域，并保证每类最小数量</translation>
     </message>
     <message>
-      <source>N  New class…</source>
-      <translation>N  新建类别…</translation>
+      <source>Multiply the values by</source>
+      <translation>将像元值乘以</translation>
     </message>
     <message>
       <source>Name a few pixels, watch the map settle, and know how right it is.</source>
@@ -1496,6 +2192,10 @@
       <translation>类别名称：</translation>
     </message>
     <message>
+      <source>Name the marked pixel</source>
+      <translation>判断标出的像元</translation>
+    </message>
+    <message>
       <source>Nearest to a boundary</source>
       <translation>最靠近决策边界</translation>
     </message>
@@ -1504,16 +2204,32 @@
       <translation>新建类别</translation>
     </message>
     <message>
+      <source>New class…</source>
+      <translation>新建类别…</translation>
+    </message>
+    <message>
       <source>New sample…</source>
       <translation>重新抽样…</translation>
+    </message>
+    <message>
+      <source>Next</source>
+      <translation>下一个</translation>
     </message>
     <message>
       <source>Next, validate the map or export it.</source>
       <translation>下一步请验证或导出分类图。</translation>
     </message>
     <message>
+      <source>No Dask scheduler answers at “{address}”: {cause}. Check that it runs, and give its address as tcp://HOST:8786.</source>
+      <translation>“{address}”处没有 Dask 调度器响应：{cause}。请确认它正在运行，并按 tcp://HOST:8786 的形式填写地址。</translation>
+    </message>
+    <message>
       <source>No accuracy yet</source>
       <translation>尚无精度</translation>
+    </message>
+    <message>
+      <source>No answered point of the sample lies in a stratum. Check that these are its strata.</source>
+      <translation>样本中没有任何已判读的点落在层内。请检查这是否为该样本的分层。</translation>
     </message>
     <message>
       <source>No class has that in its name. Type less of it.</source>
@@ -1524,12 +2240,44 @@
       <translation>{reference} 中没有类别与 {map} 的类别同名或同值。请用 --pair REFERENCE=MAP 配对，或用 --field 另选字段。参考数据的类别：{theirs}。分类图的类别：{ours}。</translation>
     </message>
     <message>
+      <source>No classes yet. Press N to name the class of the outlined pixel.</source>
+      <translation>尚无类别。按 N 为框出的像元命名类别。</translation>
+    </message>
+    <message>
       <source>No data</source>
       <translation>无数据</translation>
     </message>
     <message>
+      <source>No data and units</source>
+      <translation>无数据值与单位</translation>
+    </message>
+    <message>
+      <source>No data and units…</source>
+      <translation>无数据值与单位…</translation>
+    </message>
+    <message>
       <source>No data in any sampled pixel</source>
       <translation>抽查的像元均无数据</translation>
+    </message>
+    <message>
+      <source>No date has a cloud mask of its own.</source>
+      <translation>各日期都没有自己的云掩膜。</translation>
+    </message>
+    <message>
+      <source>No edits yet. Choose Polygon, Brush or Patch above the map.</source>
+      <translation>尚无编辑。请在地图上方选择多边形、画笔或图斑。</translation>
+    </message>
+    <message>
+      <source>No feature is ticked under Advanced. Tick one, or let the labels choose.</source>
+      <translation>“高级”中没有勾选任何特征。请至少勾选一项，或改为根据标注自动选择。</translation>
+    </message>
+    <message>
+      <source>No fill value</source>
+      <translation>无填充值</translation>
+    </message>
+    <message>
+      <source>No image was found in {path}. Choose images, product folders, or a folder that holds them.</source>
+      <translation>在 {path} 中未找到影像。请选择影像、产品文件夹或包含它们的文件夹。</translation>
     </message>
     <message>
       <source>No image was named. Choose one file, several band files or a product folder.</source>
@@ -1540,16 +2288,24 @@
       <translation>{path} 中没有可用的标注：{on_nodata:,} 个位于无数据区或掩膜内，{outside:,} 个位于影像之外，{in_conflict:,} 个被标为两个类别。请确认这些标注是为此影像制作的。</translation>
     </message>
     <message>
-      <source>No label yet: {names}. If you know where one lies, click it on the map.</source>
-      <translation>尚无标注的类别：{names}。如果知道其位置，请在地图上单击。</translation>
+      <source>No label looks wrong to the model.</source>
+      <translation>模型没有发现可疑的标注。</translation>
     </message>
     <message>
       <source>No labels yet</source>
       <translation>尚无标注</translation>
     </message>
     <message>
+      <source>No labels yet. Answer a question, draw a region or import a file.</source>
+      <translation>尚无标注。请回答问题、绘制区域或导入文件。</translation>
+    </message>
+    <message>
       <source>No limit</source>
       <translation>不限</translation>
+    </message>
+    <message>
+      <source>No pixel of the map lies there, so nothing was changed.</source>
+      <translation>该处没有分类图的像元，因此未作更改。</translation>
     </message>
     <message>
       <source>No pixel there has data, so nothing was changed.</source>
@@ -1560,8 +2316,20 @@
       <translation>不设目标</translation>
     </message>
     <message>
+      <source>No two dates were found for {path} and the other files. State them (--date FILE=2024-06-30).</source>
+      <translation>在 {path} 及其他文件中未找到两个日期。请指明日期（--date FILE=2024-06-30）。</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
       <source>None yet. Every answer is saved as you give it, even before a project has a name.</source>
       <translation>暂无项目。即使项目尚未命名，每个回答也会即时保存。</translation>
+    </message>
+    <message>
+      <source>None: work here</source>
+      <translation>留空则在本机运行</translation>
     </message>
     <message>
       <source>North Carolina</source>
@@ -1572,6 +2340,14 @@
       <translation>非光谱波段</translation>
     </message>
     <message>
+      <source>Not declared</source>
+      <translation>未声明</translation>
+    </message>
+    <message>
+      <source>Not mapped</source>
+      <translation>未制图</translation>
+    </message>
+    <message>
       <source>Not used by the model</source>
       <translation>模型未使用</translation>
     </message>
@@ -1580,12 +2356,24 @@
       <translation>尚未命名</translation>
     </message>
     <message>
+      <source>Notes</source>
+      <translation>备注</translation>
+    </message>
+    <message>
+      <source>Nothing in {path} lies on the image. Check its coordinate system, or choose another file.</source>
+      <translation>{path} 中没有要素落在影像上。请检查其坐标系，或选择其他文件。</translation>
+    </message>
+    <message>
       <source>Nothing is left to ask</source>
       <translation>没有可提问的像元了</translation>
     </message>
     <message>
       <source>OK</source>
       <translation>确定</translation>
+    </message>
+    <message>
+      <source>Of what the map shows as {name}, {users} is right. Of all the {name} on the ground, it finds {producers}.</source>
+      <translation>图上划为“{name}”的区域中，{users} 是正确的；实地全部“{name}”中，{producers} 被找出。</translation>
     </message>
     <message>
       <source>Off</source>
@@ -1604,6 +2392,14 @@
       <translation>有了模型之后，每轮的问题会按模型的预测分组显示在这里。</translation>
     </message>
     <message>
+      <source>One class against the rest</source>
+      <translation>单一类别与其余类别</translation>
+    </message>
+    <message>
+      <source>One file at a time</source>
+      <translation>单独导出</translation>
+    </message>
+    <message>
       <source>One pixel in every {step} rows and columns was scored.</source>
       <translation>每 {step} 行、每 {step} 列取一个像元参与评价。</translation>
     </message>
@@ -1612,8 +2408,12 @@
       <translation>只有一个随机种子时无法区分领先与偶然，因此每轮都记为平局。请使用更多随机种子。</translation>
     </message>
     <message>
-      <source>Only an image can be split into blocks. Use the random split.</source>
-      <translation>只有影像才能划分为区块。请使用随机划分。</translation>
+      <source>Only a random sample, answered blind, gives an accuracy that holds for the whole map.</source>
+      <translation>只有盲判的随机样本，才能给出对整幅分类图成立的精度。</translation>
+    </message>
+    <message>
+      <source>Only an image can be split by place. Use the random split.</source>
+      <translation>只有影像才能按位置划分。请使用随机划分。</translation>
     </message>
     <message>
       <source>Only for a scene</source>
@@ -1622,6 +2422,10 @@
     <message>
       <source>Only the area of interest was mapped.</source>
       <translation>仅对研究区进行了制图。</translation>
+    </message>
+    <message>
+      <source>Only the {count} bands that every date has are used.</source>
+      <translation>只使用所有日期共有的 {count} 个波段。</translation>
     </message>
     <message>
       <source>Only those worth a second look</source>
@@ -1636,24 +2440,36 @@
       <translation>打开</translation>
     </message>
     <message>
-      <source>Open a product folder</source>
-      <translation>打开产品文件夹</translation>
+      <source>Open a folder: a product, tiles or dates</source>
+      <translation>打开文件夹：产品、分幅或多个日期</translation>
     </message>
     <message>
-      <source>Open a product folder…</source>
-      <translation>打开产品文件夹…</translation>
+      <source>Open a folder…</source>
+      <translation>打开文件夹…</translation>
+    </message>
+    <message>
+      <source>Open a map made elsewhere</source>
+      <translation>打开外部分类图</translation>
+    </message>
+    <message>
+      <source>Open a map made elsewhere…</source>
+      <translation>打开外部分类图…</translation>
     </message>
     <message>
       <source>Open an image, ROI file or project…</source>
       <translation>打开影像、ROI 文件或项目…</translation>
     </message>
     <message>
-      <source>Open an image, its band files, an ROI file or a project</source>
-      <translation>打开影像、波段文件、ROI 文件或项目</translation>
+      <source>Open an image, its bands, tiles or dates, an archive, an ROI file or a project</source>
+      <translation>打开影像（或其波段、分幅、多个日期）、压缩包、ROI 文件或项目</translation>
     </message>
     <message>
       <source>Open an image…</source>
       <translation>打开影像…</translation>
+    </message>
+    <message>
+      <source>Open the next tab</source>
+      <translation>打开下一个选项卡</translation>
     </message>
     <message>
       <source>Opening</source>
@@ -1668,6 +2484,10 @@
       <translation>或试用示例</translation>
     </message>
     <message>
+      <source>Other change</source>
+      <translation>其他变化</translation>
+    </message>
+    <message>
       <source>Overall accuracy</source>
       <translation>总体精度</translation>
     </message>
@@ -1676,8 +2496,8 @@
       <translation>每轮标注后的总体精度。</translation>
     </message>
     <message>
-      <source>Overall accuracy, 95% interval</source>
-      <translation>总体精度及 95% 置信区间</translation>
+      <source>Overall accuracy, with its 95% interval</source>
+      <translation>总体精度及其 95% 置信区间</translation>
     </message>
     <message>
       <source>Overview map</source>
@@ -1692,6 +2512,10 @@
       <translation>平移地图</translation>
     </message>
     <message>
+      <source>Patch</source>
+      <translation>图斑</translation>
+    </message>
+    <message>
       <source>Patches of fewer than {pixels:,} pixels were merged into their surroundings.</source>
       <translation>少于 {pixels:,} 个像元的图斑已并入周围类别。</translation>
     </message>
@@ -1704,8 +2528,16 @@
       <translation>已暂停</translation>
     </message>
     <message>
+      <source>Peek</source>
+      <translation>看影像</translation>
+    </message>
+    <message>
       <source>Peek under the classes (hold the key)</source>
       <translation>暂时隐藏分类图（按住按键）</translation>
+    </message>
+    <message>
+      <source>Pick</source>
+      <translation>选取</translation>
     </message>
     <message>
       <source>Pick a pixel</source>
@@ -1716,8 +2548,16 @@
       <translation>选取相邻像元</translation>
     </message>
     <message>
+      <source>Picture</source>
+      <translation>显示</translation>
+    </message>
+    <message>
       <source>Picture with a legend (*.png)</source>
       <translation>带图例的图片 (*.png)</translation>
+    </message>
+    <message>
+      <source>Pixel</source>
+      <translation>像元</translation>
     </message>
     <message>
       <source>Pixel value</source>
@@ -1732,12 +2572,12 @@
       <translation>参与比较的像元数</translation>
     </message>
     <message>
-      <source>Pixels in all</source>
-      <translation>像元总数</translation>
+      <source>Pixels covered</source>
+      <translation>覆盖像元数</translation>
     </message>
     <message>
-      <source>Pixels mapped</source>
-      <translation>制图像元数</translation>
+      <source>Pixels in all</source>
+      <translation>像元总数</translation>
     </message>
     <message>
       <source>Pixels marked in yellow: {count:,}. Esc clears them.</source>
@@ -1760,6 +2600,10 @@
       <translation>其中 {count:,} 个无法判读，已予排除。</translation>
     </message>
     <message>
+      <source>Pixels that only one map has a class for are left out: {count:,}.</source>
+      <translation>仅在一幅图中有类别的像元已排除：{count:,} 个。</translation>
+    </message>
+    <message>
       <source>Pixels to answer</source>
       <translation>待判读像元数</translation>
     </message>
@@ -1770,6 +2614,10 @@
     <message>
       <source>Pixels when sampled</source>
       <translation>抽样时像元数</translation>
+    </message>
+    <message>
+      <source>Pixels with a confidence under {percent}% were left unclassified.</source>
+      <translation>置信度低于 {percent}% 的像元保持未分类。</translation>
     </message>
     <message>
       <source>Point {number} of {path} does not lie on a pixel of this validation sample. Check that it is this sample's file. If the point was moved or added, move it back or clear its class.</source>
@@ -1804,16 +2652,44 @@
       <translation>期望误差范围</translation>
     </message>
     <message>
+      <source>Press F2 to reveal the true answer, then click that class or press its key.</source>
+      <translation>按 F2 显示真值，然后点击该类别或按它的快捷键。</translation>
+    </message>
+    <message>
       <source>Press F5 for new questions.</source>
       <translation>按 F5 获取新问题。</translation>
+    </message>
+    <message>
+      <source>Press N and type what it is, such as Water or Forest.</source>
+      <translation>按 N 并输入它的类别，例如“水体”或“林地”。</translation>
+    </message>
+    <message>
+      <source>Pretrained networks would map this imagery better. Run “quadrat weights” once to get them.</source>
+      <translation>使用预训练网络可以更好地对这类影像分类。运行一次“quadrat weights”即可获取。</translation>
     </message>
     <message>
       <source>Previews, flags, panchromatic bands and coarser copies are not used: {names}.</source>
       <translation>未使用预览图、标志波段、全色波段和低分辨率副本：{names}。</translation>
     </message>
     <message>
+      <source>Previous</source>
+      <translation>上一个</translation>
+    </message>
+    <message>
       <source>Principal components</source>
       <translation>主成分</translation>
+    </message>
+    <message>
+      <source>Probabilities…</source>
+      <translation>概率…</translation>
+    </message>
+    <message>
+      <source>Probability</source>
+      <translation>概率</translation>
+    </message>
+    <message>
+      <source>Producer's</source>
+      <translation>生产者精度</translation>
     </message>
     <message>
       <source>Producer's accuracy</source>
@@ -1822,6 +2698,34 @@
     <message>
       <source>Progress</source>
       <translation>进度</translation>
+    </message>
+    <message>
+      <source>Provisional: this view is still being drawn</source>
+      <translation>临时结果：当前视图仍在绘制</translation>
+    </message>
+    <message>
+      <source>Provisional: {share:.0%} of the scene is exact so far</source>
+      <translation>临时结果：目前已精确计算影像的 {share:.0%}</translation>
+    </message>
+    <message>
+      <source>Put back on the map</source>
+      <translation>恢复到分类图中</translation>
+    </message>
+    <message>
+      <source>Put the failed scenes right and run again: the finished maps are kept.</source>
+      <translation>请修正失败的影像后再次运行，已完成的分类图会保留。</translation>
+    </message>
+    <message>
+      <source>Quadrat asks about the few pixels that teach it most. The yellow mark is the first, and its close-ups are on the right.</source>
+      <translation>Quadrat 只询问对学习最有帮助的少量像元。黄色标记是第一个，右侧是它的局部放大图。</translation>
+    </message>
+    <message>
+      <source>Quadrat freezes the map, and draws pixels at random from each class.</source>
+      <translation>Quadrat 固定当前分类图，并从每个类别中随机抽取像元。</translation>
+    </message>
+    <message>
+      <source>Quadrat is studying the imagery. Meanwhile you can look around, or add your classes.</source>
+      <translation>Quadrat 正在分析影像。您可以先浏览影像或添加类别。</translation>
     </message>
     <message>
       <source>Quadrat manual</source>
@@ -1876,6 +2780,10 @@
       <translation>退出</translation>
     </message>
     <message>
+      <source>Quote the estimated area: it corrects the map for the errors that the sample found. The true area lies in the interval with 95% confidence.</source>
+      <translation>请引用估计面积：它已按样本发现的误差作了校正。真实面积有 95% 的把握落在区间内。</translation>
+    </message>
+    <message>
       <source>ROIs defined by a band threshold were left out. Convert them to pixels in ENVI.</source>
       <translation>已排除由波段阈值定义的 ROI。请在 ENVI 中将其转换为像元。</translation>
     </message>
@@ -1898,6 +2806,10 @@
     <message>
       <source>Read answers…</source>
       <translation>读取外业结果…</translation>
+    </message>
+    <message>
+      <source>Read the estimates, then go on to Export for the report.</source>
+      <translation>查看估计结果，然后转到“导出”生成报告。</translation>
     </message>
     <message>
       <source>Reading…</source>
@@ -1932,6 +2844,10 @@
       <translation>参考计数</translation>
     </message>
     <message>
+      <source>Reference pixels outside every stratum, which are in no figure: {count:,}.</source>
+      <translation>不在任何层内、未计入任何指标的参考像元：{count:,} 个。</translation>
+    </message>
+    <message>
       <source>Reference pixels that the map gives no class, which are in no figure: {count:,}.</source>
       <translation>有 {count:,} 个参考像元在分类图中没有类别，未计入任何指标。</translation>
     </message>
@@ -1944,12 +2860,24 @@
       <translation>移除</translation>
     </message>
     <message>
+      <source>Remove all</source>
+      <translation>全部移除</translation>
+    </message>
+    <message>
+      <source>Remove an overlay…</source>
+      <translation>移除叠加层…</translation>
+    </message>
+    <message>
       <source>Remove label</source>
       <translation>删除标注</translation>
     </message>
     <message>
       <source>Remove this pixel's label</source>
       <translation>删除此像元的标注</translation>
+    </message>
+    <message>
+      <source>Remove {name}</source>
+      <translation>移除 {name}</translation>
     </message>
     <message>
       <source>Rename the class</source>
@@ -1964,10 +2892,6 @@
       <translation>替换</translation>
     </message>
     <message>
-      <source>Results</source>
-      <translation>结果</translation>
-    </message>
-    <message>
       <source>Reveal</source>
       <translation>显示真值</translation>
     </message>
@@ -1976,8 +2900,24 @@
       <translation>显示真值</translation>
     </message>
     <message>
+      <source>Review the next pixel</source>
+      <translation>复核下一个像元</translation>
+    </message>
+    <message>
+      <source>Review the previous pixel</source>
+      <translation>复核上一个像元</translation>
+    </message>
+    <message>
+      <source>Review {number} of {total}</source>
+      <translation>复核 {number} / {total}</translation>
+    </message>
+    <message>
       <source>Round</source>
       <translation>轮次</translation>
+    </message>
+    <message>
+      <source>Rounds</source>
+      <translation>提问轮次</translation>
     </message>
     <message>
       <source>Row</source>
@@ -1996,8 +2936,12 @@
       <translation>行为分类图，列为参考数据。蓝色表示一致，橙色表示混淆；占该行的比例越大，颜色越深。</translation>
     </message>
     <message>
-      <source>Sample pixels answered “can't tell”: {count:,} of {size:,}. The estimates take them to be like the rest of their stratum; if they are harder, the map is less accurate than stated.</source>
-      <translation>{size:,} 个样本像元中有 {count:,} 个“无法判断”。估计时假定它们与所在层的其余像元相同；如果它们更难分，分类图的实际精度会低于所示数值。</translation>
+      <source>Sample pixels answered “can't tell”: {count:,} of {size:,}. The estimates take them to be like the rest of their stratum, and the intervals are widened in case they are not.</source>
+      <translation>判为“无法判断”的样本像元：{size:,} 个中有 {count:,} 个。估计时假定它们与同层其余像元相似，并加宽置信区间以防并非如此。</translation>
+    </message>
+    <message>
+      <source>Sample pixels that the map gives no class, which count in the areas but in no accuracy: {count:,}.</source>
+      <translation>分类图未给出类别的样本像元（计入面积，不计入精度）：{count:,} 个。</translation>
     </message>
     <message>
       <source>Sample pixels with no answer yet: {count:,} of {size:,}.</source>
@@ -2012,6 +2956,10 @@
       <translation>将类别保存为分类体系…</translation>
     </message>
     <message>
+      <source>Save the from-to map as</source>
+      <translation>转移图另存为</translation>
+    </message>
+    <message>
       <source>Save the project as</source>
       <translation>项目另存为</translation>
     </message>
@@ -2024,8 +2972,28 @@
       <translation>已另存为 {path}。此后的回答都将保存到该文件。</translation>
     </message>
     <message>
+      <source>Scene</source>
+      <translation>影像</translation>
+    </message>
+    <message>
       <source>Scene, ROIs or table</source>
       <translation>影像、ROI 或表格</translation>
+    </message>
+    <message>
+      <source>Scenes</source>
+      <translation>影像</translation>
+    </message>
+    <message>
+      <source>Scenes are still being mapped. Stop? The finished maps are kept.</source>
+      <translation>仍有影像正在分类。要停止吗？已完成的分类图会保留。</translation>
+    </message>
+    <message>
+      <source>Scenes done: {done:,} of {count:,}.</source>
+      <translation>已处理 {done:,} 景，共 {count:,} 景。</translation>
+    </message>
+    <message>
+      <source>Scenes with a map: {done:,} of {count:,}. This table is {name}, beside the maps.</source>
+      <translation>共 {count:,} 景影像，其中 {done:,} 景已有分类图。此表保存在分类图旁的 {name} 中。</translation>
     </message>
     <message>
       <source>Seed</source>
@@ -2056,6 +3024,10 @@
       <translation>独立区块</translation>
     </message>
     <message>
+      <source>Share of the ground</source>
+      <translation>占地面比例</translation>
+    </message>
+    <message>
       <source>Share of the map</source>
       <translation>占分类图比例</translation>
     </message>
@@ -2084,8 +3056,20 @@
       <translation>在地图上显示选定范围</translation>
     </message>
     <message>
+      <source>Show its probability</source>
+      <translation>显示其概率</translation>
+    </message>
+    <message>
+      <source>Show the first-round tips again</source>
+      <translation>重新显示入门提示</translation>
+    </message>
+    <message>
       <source>Show the folder</source>
       <translation>打开文件夹</translation>
+    </message>
+    <message>
+      <source>Show the parameters</source>
+      <translation>显示参数</translation>
     </message>
     <message>
       <source>Show the whole image</source>
@@ -2100,8 +3084,20 @@
       <translation>画笔大小</translation>
     </message>
     <message>
+      <source>Skip the tips</source>
+      <translation>跳过提示</translation>
+    </message>
+    <message>
+      <source>Slope</source>
+      <translation>坡度</translation>
+    </message>
+    <message>
       <source>Some labels are spectra with no surroundings, so the map uses spectra alone.</source>
       <translation>部分标注是没有邻域信息的光谱，因此分类仅使用光谱。</translation>
+    </message>
+    <message>
+      <source>Some labels are spectra with no surroundings, which the chosen features need. Add “components” to the features, or leave those labels out.</source>
+      <translation>部分标注只有光谱而没有邻域，而所选特征需要邻域。请在特征中加入“components”，或去掉这些标注。</translation>
     </message>
     <message>
       <source>Some labels were stored as spectra in other bands than the ones now in use. Choose those bands again, or undo the import.</source>
@@ -2112,16 +3108,36 @@
       <translation>部分运行得到的回答全是“无法判断”，没有可比较的分类图。请增加问题总数，或只在有真值处提问。</translation>
     </message>
     <message>
-      <source>Space  Can't tell</source>
-      <translation>空格  无法判断</translation>
+      <source>Something else</source>
+      <translation>其他</translation>
+    </message>
+    <message>
+      <source>Source: {composite}</source>
+      <translation>源影像：{composite}</translation>
     </message>
     <message>
       <source>Spatial context</source>
       <translation>空间上下文</translation>
     </message>
     <message>
+      <source>Spectra whose names differ only in a closing number are one class. To keep them apart, choose the class field “spectra names” (--field).</source>
+      <translation>名称仅末尾编号不同的光谱被归为一类。如需区分，请选择类别字段“spectra names”（--field）。</translation>
+    </message>
+    <message>
       <source>Spectra with no image around them have no spatial context. Turn it off.</source>
       <translation>脱离影像的光谱没有空间上下文。请将其关闭。</translation>
+    </message>
+    <message>
+      <source>Spectra, date by date</source>
+      <translation>逐日期的光谱</translation>
+    </message>
+    <message>
+      <source>Spectrum on this date</source>
+      <translation>当前日期的光谱</translation>
+    </message>
+    <message>
+      <source>Stable {name}</source>
+      <translation>{name}（未变）</translation>
     </message>
     <message>
       <source>Start</source>
@@ -2156,8 +3172,12 @@
       <translation>已停止。</translation>
     </message>
     <message>
-      <source>Strata with fewer than {few} answers, whose intervals are rough: {count} of {strata}.</source>
-      <translation>{strata} 个层中有 {count} 个的判读结果少于 {few} 个，其置信区间较为粗略。</translation>
+      <source>Stopped. The finished maps are kept, and the next run goes on from there.</source>
+      <translation>已停止。已完成的分类图会保留，下次运行将从此处继续。</translation>
+    </message>
+    <message>
+      <source>Strata are written as a GeoTIFF. End {path} with .tif.</source>
+      <translation>分层以 GeoTIFF 格式保存。请让 {path} 以 .tif 结尾。</translation>
     </message>
     <message>
       <source>Strata with no answer cover {share:.2%} of the map. The estimates leave them out, and the intervals are widened to allow for anything there.</source>
@@ -2212,6 +3232,14 @@
       <translation>文本编码</translation>
     </message>
     <message>
+      <source>That includes the errors of both. Validate this map for areas with intervals.</source>
+      <translation>其中包含两幅图各自的误差。请验证此图，以得到带置信区间的面积。</translation>
+    </message>
+    <message>
+      <source>That patch is {name} already.</source>
+      <translation>该图斑已经是“{name}”。</translation>
+    </message>
+    <message>
       <source>That place lies outside the image. Check the order of the two numbers.</source>
       <translation>该位置在影像之外。请检查两个数的顺序。</translation>
     </message>
@@ -2232,12 +3260,24 @@
       <translation>{path} 的 X 列和 Y 列不是整数行列号。请将地图坐标列命名为“Map X”和“Map Y”，或重新导出 ROI。</translation>
     </message>
     <message>
+      <source>The accuracies in the margins are weighted by area, as in the next matrix.</source>
+      <translation>边栏中的精度按面积加权，与下一个矩阵相同。</translation>
+    </message>
+    <message>
+      <source>The accuracy is that of the ground that the map gives a class.</source>
+      <translation>该精度仅针对分类图给出了类别的区域。</translation>
+    </message>
+    <message>
       <source>The accuracy of this map has not been assessed.</source>
       <translation>此分类图尚未进行精度评价。</translation>
     </message>
     <message>
       <source>The area of interest encloses nothing. Draw it again, with three corners or more.</source>
       <translation>研究区没有围成任何范围。请重新绘制，至少需要三个顶点。</translation>
+    </message>
+    <message>
+      <source>The areas here are from before clean-up.</source>
+      <translation>此处面积为后处理之前的值。</translation>
     </message>
     <message>
       <source>The array {name} was read as {height} rows, {width} columns and {count} bands.</source>
@@ -2260,8 +3300,24 @@
       <translation>已达到 {budget} 个问题的提问上限。</translation>
     </message>
     <message>
+      <source>The chosen features contradict the spatial context. Leave the context on auto.</source>
+      <translation>所选特征与空间上下文的设置相矛盾。请将上下文保持为自动。</translation>
+    </message>
+    <message>
       <source>The class map, with its scale bar and legend</source>
       <translation>分类图及其比例尺和图例</translation>
+    </message>
+    <message>
+      <source>The class of this edit has been deleted. Choose another.</source>
+      <translation>此编辑的类别已被删除。请另选一个。</translation>
+    </message>
+    <message>
+      <source>The class to change and the class that it becomes are the same. Choose another.</source>
+      <translation>原类别与目标类别相同。请另选一个。</translation>
+    </message>
+    <message>
+      <source>The class whose probability counts</source>
+      <translation>以哪个类别的概率为准</translation>
     </message>
     <message>
       <source>The classes were taken from the field “{field}”.</source>
@@ -2276,12 +3332,28 @@
       <translation>分类器（{classifier}；随机种子 {seed}）使用 {classes} 个类别的 {labels:,} 个已标注像元训练，每类 {fewest:,} 至 {most:,} 个。</translation>
     </message>
     <message>
-      <source>The estimated area corrects the map for the errors found in the sample. The cautious range also allows for a class lying unseen in a large stratum: rely on it for rare classes.</source>
-      <translation>估计面积已根据样本中发现的误差对分类图做了校正。保守范围还考虑了某类别存在于较大的层中却未被抽到的可能，稀有类别请以此为准。</translation>
+      <source>The clean-up that is set in Finish applies to it too.</source>
+      <translation>“修整”中设置的后处理同样作用于它。</translation>
     </message>
     <message>
-      <source>The estimates are under the map. Export writes the report.</source>
-      <translation>估计结果见地图下方。点击“导出”可生成报告。</translation>
+      <source>The cluster at {address} stopped working ({cause}). Check that the scheduler runs, and that it and the workers have this version of Quadrat. Then run the batch again: finished maps are kept.</source>
+      <translation>{address} 处的集群已停止工作（{cause}）。请确认调度器正在运行，且调度器和工作节点都装有此版本的 Quadrat，然后重新运行批处理；已完成的分类图会保留。</translation>
+    </message>
+    <message>
+      <source>The earlier class map</source>
+      <translation>较早的分类图</translation>
+    </message>
+    <message>
+      <source>The edits that are selected</source>
+      <translation>选中的编辑</translation>
+    </message>
+    <message>
+      <source>The estimates appear here once the sample is answered.</source>
+      <translation>样本判读完成后，估计结果将显示在此处。</translation>
+    </message>
+    <message>
+      <source>The estimates share out the unclassified ground too, so they add up to more.</source>
+      <translation>估计面积也分摊了未分类区域，因此合计更大。</translation>
     </message>
     <message>
       <source>The estimates stay hidden until you finish, or go back to Label.</source>
@@ -2296,6 +3368,10 @@
       <translation>{path} 的字段“{field}”为空。请另选类别字段。</translation>
     </message>
     <message>
+      <source>The figures are its area on the map and its labels. Right-click to edit it.</source>
+      <translation>数字是它在分类图上的面积和标注数。右键单击可编辑。</translation>
+    </message>
+    <message>
       <source>The file is still being read. Try again in a moment.</source>
       <translation>文件仍在读取中。请稍后再试。</translation>
     </message>
@@ -2304,12 +3380,20 @@
       <translation>该文件标注了 {total:,} 个像元，超过上限 {limit:,}。已均匀抽稀为每 {step} 行、每 {step} 列取一个；不超过 {small:,} 个像元的类别完整保留。</translation>
     </message>
     <message>
-      <source>The files differ in pixel size or extent. All are read on the grid of {name}, {width} x {height} pixels, by nearest neighbour.</source>
-      <translation>各文件的像元大小或范围不同。已全部按最邻近法重采样到 {name} 的格网（{width} × {height} 像元）。</translation>
+      <source>The files are</source>
+      <translation>这些文件是</translation>
     </message>
     <message>
-      <source>The first questions are spread over the kinds of pixel in the image. The map appears when the round ends.</source>
-      <translation>最初的问题会覆盖影像中的各种像元。本轮结束后即显示分类图。</translation>
+      <source>The files differ in pixel size or extent. All are read on one grid of {width} x {height} pixels, by nearest neighbour.</source>
+      <translation>各文件的像元大小或范围不同。均按最近邻法读取到 {width} x {height} 像元的同一网格上。</translation>
+    </message>
+    <message>
+      <source>The files have several dates but not the same bands, so they are stacked, and a cloud on any date leaves the pixel out. To add radar or a DEM to the dates, use --add.</source>
+      <translation>这些文件有多个日期但波段不同，因此按波段叠加，任一日期有云的像元都会被排除。若要为多个日期添加雷达或 DEM，请用 --add。</translation>
+    </message>
+    <message>
+      <source>The folder</source>
+      <translation>文件夹</translation>
     </message>
     <message>
       <source>The ground that the map covers has changed since the sample was drawn. Accuracies and areas hold only where the sampled map had a class. Draw a new sample for the whole map.</source>
@@ -2320,12 +3404,16 @@
       <translation>{path} 的头文件没有为 {count} 个波段各给出一个“{key}”值，因此未使用该列表。</translation>
     </message>
     <message>
+      <source>The header of {path} should give {count:,} numbers under “{key}”. Correct it, with decimal points.</source>
+      <translation>{path} 的头文件应在“{key}”下给出 {count:,} 个数值。请更正，并使用小数点。</translation>
+    </message>
+    <message>
       <source>The image has no valid pixel. Check its nodata value, its masks and the area of interest.</source>
       <translation>影像没有有效像元。请检查其无数据值、掩膜和研究区。</translation>
     </message>
     <message>
-      <source>The image that is being mapped</source>
-      <translation>正在分类的影像</translation>
+      <source>The image that is being mapped. It is hatched where it has no data or is masked</source>
+      <translation>正在分类的影像。无数据或被掩膜的地方以斜线表示</translation>
     </message>
     <message>
       <source>The image to map</source>
@@ -2344,8 +3432,28 @@
       <translation>使用 Quadrat {version} 对影像（{name}；{grid}）进行了分类。</translation>
     </message>
     <message>
+      <source>The imagery is of {count} dates, from {first} to {last}.</source>
+      <translation>影像共 {count} 期，从 {first} 到 {last}。</translation>
+    </message>
+    <message>
+      <source>The imagery is of {dates}.</source>
+      <translation>影像日期为 {dates}。</translation>
+    </message>
+    <message>
+      <source>The images of both dates</source>
+      <translation>两个日期的影像</translation>
+    </message>
+    <message>
       <source>The language changes when Quadrat next starts.</source>
       <translation>语言设置将在下次启动 Quadrat 时生效。</translation>
+    </message>
+    <message>
+      <source>The later one, on any grid</source>
+      <translation>较晚的分类图，任意网格均可</translation>
+    </message>
+    <message>
+      <source>The layer is elevation in metres, and its slope is used too.</source>
+      <translation>该图层是以米为单位的高程，其坡度也一并使用。</translation>
     </message>
     <message>
       <source>The learning curve starts after the first round.</source>
@@ -2360,24 +3468,32 @@
       <translation>分类图</translation>
     </message>
     <message>
-      <source>The map changed after the sample was seen, so the estimators for strata that differ from the map's classes were used (Stehman 2014).</source>
-      <translation>分类图在查看样本之后有过更改，因此采用了适用于分层与分类图类别不一致情形的估计量（Stehman 2014）。</translation>
+      <source>The map and its confidence for a GIS, the report as PDF and HTML, areas and accuracies as CSV, and your labels, edits and model.</source>
+      <translation>供 GIS 使用的分类图及置信度，PDF 和 HTML 报告，CSV 格式的面积与精度，以及标注、编辑和模型。</translation>
+    </message>
+    <message>
+      <source>The map appears as soon as a second class has a label.</source>
+      <translation>第二个类别一有标注，分类图就会出现。</translation>
+    </message>
+    <message>
+      <source>The map changed after the sample was seen, so it was estimated through the strata of the map that was sampled.</source>
+      <translation>分类图在查看样本之后有过改动，因此借助抽样时分类图的分层进行估计。</translation>
     </message>
     <message>
       <source>The map changed after the sample was seen. The estimates are for the new map, through the strata of the map that was sampled and over that map's area (Stehman 2014).</source>
       <translation>分类图在查看样本之后有过更改。估计结果针对新的分类图，但沿用抽样时分类图的分层和范围（Stehman 2014）。</translation>
     </message>
     <message>
-      <source>The map has changed since. Choose Validate for its estimates.</source>
-      <translation>此后分类图已有变化。请选择“验证”查看其估计结果。</translation>
+      <source>The map has changed since it was validated. Choose Validate for its estimates.</source>
+      <translation>分类图在验证之后已有变化。请选择“验证”查看其估计结果。</translation>
     </message>
     <message>
       <source>The map has no classified pixel to validate. Label some pixels first.</source>
       <translation>分类图中没有可供验证的已分类像元。请先标注一些像元。</translation>
     </message>
     <message>
-      <source>The map has settled: more labels are unlikely to help. Validate it next.</source>
-      <translation>分类图已趋于稳定，继续标注帮助不大。下一步请进行验证。</translation>
+      <source>The map has settled, so go on to Finish.</source>
+      <translation>分类图已稳定，可以转到“修整”。</translation>
     </message>
     <message>
       <source>The map is compared with separate reference labels. The figures describe those places, which need not be typical of the whole map.</source>
@@ -2392,16 +3508,32 @@
       <translation>分类图依据：{parts}。</translation>
     </message>
     <message>
+      <source>The map is not validated, so no figure holds for all of it.</source>
+      <translation>分类图尚未验证，因此没有对整幅图成立的精度。</translation>
+    </message>
+    <message>
       <source>The map lacks these classes of the reference, so their pixels count as errors: {names}.</source>
       <translation>分类图缺少参考数据中的以下类别，其像元均计为错误：{names}。</translation>
     </message>
     <message>
-      <source>The map shows the result as you choose. On a large scene, zoom to 1:1 to see it.</source>
-      <translation>结果即时显示。影像较大时，请缩放至 1:1 查看。</translation>
+      <source>The map leaves every pixel unclassified. Lower the least confidence.</source>
+      <translation>分类图的所有像元均未分类。请调低最低置信度。</translation>
+    </message>
+    <message>
+      <source>The map to validate is {name}, which was made elsewhere.</source>
+      <translation>待验证的是外部分类图 {name}。</translation>
+    </message>
+    <message>
+      <source>The map was not written to {folder}. The workers must share it.</source>
+      <translation>分类图未写入 {folder}。各工作节点必须共享该文件夹。</translation>
     </message>
     <message>
       <source>The map was smoothed with a {size} × {size} majority filter.</source>
       <translation>分类图经 {size} × {size} 众数滤波平滑。</translation>
+    </message>
+    <message>
+      <source>The map {map} was made elsewhere. It was laid on the imagery ({name}; {grid}) with Quadrat {version}.</source>
+      <translation>分类图 {map} 由其他途径制作，用 Quadrat {version} 叠置到影像（{name}；{grid}）上。</translation>
     </message>
     <message>
       <source>The map {name} ({grid}) was assessed with Quadrat {version}.</source>
@@ -2416,12 +3548,28 @@
       <translation>分类图的无数据区按图中略去的类别计分。</translation>
     </message>
     <message>
+      <source>The map: {name}</source>
+      <translation>分类图：{name}</translation>
+    </message>
+    <message>
+      <source>The maps differ on {share:.1%} of the ground.</source>
+      <translation>两幅图在 {share:.1%} 的地面上不同。</translation>
+    </message>
+    <message>
+      <source>The maps have different grids. Both are read on that of {name}, by nearest neighbour.</source>
+      <translation>两幅图的网格不同。均按最近邻法读取到 {name} 的网格上。</translation>
+    </message>
+    <message>
       <source>The mean of each class's training labels.</source>
       <translation>各类别训练标注的平均光谱。</translation>
     </message>
     <message>
       <source>The minimum mapping unit cannot be {pixels} pixels. Choose a number from 2 to {limit:,}.</source>
       <translation>最小制图单元不能为 {pixels} 个像元。请选择 2 到 {limit:,} 之间的数。</translation>
+    </message>
+    <message>
+      <source>The model learns from those that you tick. To look at an index, choose it in place of the composite: the common ones and the ticked ones are there.</source>
+      <translation>模型会使用勾选的指数学习。若要查看某个指数，请在波段组合处选择它：常用的和已勾选的指数都在那里。</translation>
     </message>
     <message>
       <source>The model looks at each pixel's surroundings, which {path} does not hold. Give a whole image, or train a model with spatial context off.</source>
@@ -2432,12 +3580,48 @@
       <translation>模型需要波段 {number}（{name}），但它在 {path} 中已被排除（{reason}）。请提供含有该波段的影像，或训练不使用该波段的模型。</translation>
     </message>
     <message>
+      <source>The model was trained with these extra layers: {expected}. {path} has these: {found}. Add the same kinds in the same order (--add, --add-dem).</source>
+      <translation>模型训练时用了这些附加图层：{expected}。{path} 的是：{found}。请按相同顺序添加同类图层（--add、--add-dem）。</translation>
+    </message>
+    <message>
+      <source>The more uneven the bars, the more Ba-AL asks about the small classes.</source>
+      <translation>各柱越不均衡，Ba-AL 就越多地询问小类别。</translation>
+    </message>
+    <message>
       <source>The name {path} does not say which kind of map to write. End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.</source>
       <translation>无法从文件名 {path} 判断分类图的格式。GeoTIFF 请以 .tif 结尾，ENVI 影像以 .img 结尾，多边形以 .gpkg 结尾。</translation>
     </message>
     <message>
+      <source>The networks need their weights. Run “quadrat weights” to get them.</source>
+      <translation>预训练网络需要权重文件。请运行“quadrat weights”获取。</translation>
+    </message>
+    <message>
+      <source>The next questions are chosen when a round ends. The gallery shows a whole round.</source>
+      <translation>每轮结束时选择下一轮的问题。“批量确认”会显示整轮问题。</translation>
+    </message>
+    <message>
+      <source>The number of dates of {path} is {found}, but the model was trained on {expected}: {dates}. Give as many, or train a model on these.</source>
+      <translation>{path} 有 {found} 个日期，而模型训练时有 {expected} 个：{dates}。请提供同样多的日期，或用这些日期训练模型。</translation>
+    </message>
+    <message>
       <source>The only one</source>
       <translation>文件中唯一的一个</translation>
+    </message>
+    <message>
+      <source>The other half of the scene</source>
+      <translation>影像的另一半</translation>
+    </message>
+    <message>
+      <source>The percentages in the margins are weighted, so they are not ratios of the counts.</source>
+      <translation>边栏中的百分比经过加权，因此不等于计数之比。</translation>
+    </message>
+    <message>
+      <source>The pixel through time, over the class means</source>
+      <translation>像元随时间的变化，叠加在类别均值上</translation>
+    </message>
+    <message>
+      <source>The pixel's setting, and the pixel itself. Turn the wheel over either to zoom.</source>
+      <translation>像元的周边环境和像元本身。在任一图上滚动滚轮可缩放。</translation>
     </message>
     <message>
       <source>The pixel's spectrum over the class means</source>
@@ -2448,6 +3632,10 @@
       <translation>您已标注的像元</translation>
     </message>
     <message>
+      <source>The pixels were presented in shuffled order without the map's class, and the answers were never used for training.</source>
+      <translation>像元以随机顺序呈现，不显示分类图的类别，判读结果从未用于训练。</translation>
+    </message>
+    <message>
       <source>The positions in {path} have an offset: its band values match the image only after a shift of {across:+} in X and {down:+} in Y. That shift was applied.</source>
       <translation>{path} 中的位置存在偏移：在 X 方向平移 {across:+}、Y 方向平移 {down:+} 后，其波段值才与影像相符。已应用此平移。</translation>
     </message>
@@ -2456,8 +3644,16 @@
       <translation>项目中的模型</translation>
     </message>
     <message>
+      <source>The questions are over, so go on to Finish.</source>
+      <translation>提问已结束，请转到“修整”。</translation>
+    </message>
+    <message>
       <source>The region holds {size:,.0f} pixels, and the limit is {limit:,}. Draw a smaller one.</source>
       <translation>该区域有 {size:,.0f} 个像元，而上限为 {limit:,}。请绘制小一些的区域。</translation>
+    </message>
+    <message>
+      <source>The report</source>
+      <translation>报告</translation>
     </message>
     <message>
       <source>The rounds have stopped</source>
@@ -2472,24 +3668,48 @@
       <translation>各类别的样本量</translation>
     </message>
     <message>
+      <source>The sample is drawn, so the report will say if the map changes now.</source>
+      <translation>样本已抽取；若此时改动分类图，报告中会注明。</translation>
+    </message>
+    <message>
       <source>The scale and the offset must be numbers, and the scale must not be 0.</source>
       <translation>比例和偏移必须是数值，且比例不能为 0。</translation>
+    </message>
+    <message>
+      <source>The scene</source>
+      <translation>影像</translation>
+    </message>
+    <message>
+      <source>The scheduler at {address} has no workers yet. Waiting for them.</source>
+      <translation>{address} 处的调度器还没有工作节点，正在等待。</translation>
     </message>
     <message>
       <source>The share must be above 0 and at most 1, label noise from 0 to 1, and the seed 0 or more.</source>
       <translation>比例须大于 0 且不超过 1，标注噪声在 0 到 1 之间，随机种子不小于 0。</translation>
     </message>
     <message>
-      <source>The smallest class's count over the largest's. When it is low, Ba-AL asks more about the small classes.</source>
-      <translation>最小类别与最大类别的标注数之比。比值较低时，Ba-AL 会更多地询问小类别。</translation>
+      <source>The share of the map that the last round changed</source>
+      <translation>上一轮改变的分类图比例</translation>
     </message>
     <message>
       <source>The spectra in {path} are not in the image's units: they are {difference}. Convert them, or state the scale and offset that turn the image's values into theirs (--scale, --offset).</source>
       <translation>{path} 中的光谱与影像的单位不同：它们{difference}。请先换算，或给出把影像值换算为光谱值的比例和偏移（--scale、--offset）。</translation>
     </message>
     <message>
+      <source>The spectra in {path} have no values near the image's bands {numbers}. Leave those bands out (--leave-out-bands).</source>
+      <translation>{path} 中的光谱在影像的波段 {numbers} 附近没有数值。请排除这些波段（--leave-out-bands）。</translation>
+    </message>
+    <message>
+      <source>The spectra in {path} have {count:,} channels, and cannot be resampled because the image gives no wavelengths. List them under “wavelength” in a .hdr file beside it.</source>
+      <translation>{path} 中的光谱有 {count:,} 个通道，但影像未给出波长，无法重采样。请在影像旁的 .hdr 文件中用“wavelength”列出波长。</translation>
+    </message>
+    <message>
       <source>The spectra in {path} were converted to the image's units.</source>
       <translation>{path} 中的光谱已换算为影像的单位。</translation>
+    </message>
+    <message>
+      <source>The spectra in {path} were resampled to the image's bands.</source>
+      <translation>{path} 中的光谱已重采样到影像的波段。</translation>
     </message>
     <message>
       <source>The tables and figures are in {folder}.</source>
@@ -2536,6 +3756,10 @@
       <translation>样本中已有的 {size:,} 个像元及其判读结果将保留。</translation>
     </message>
     <message>
+      <source>The {size:,} reference pixels were taken to be a random sample of {strata} strata.</source>
+      <translation>{size:,} 个参考像元被视为来自 {strata} 个层的随机样本。</translation>
+    </message>
+    <message>
       <source>The {size:,} reference pixels were taken to be a random sample stratified by the map's classes.</source>
       <translation>{size:,} 个参考像元被视为按分类图类别分层的随机样本。</translation>
     </message>
@@ -2564,16 +3788,28 @@
       <translation>已有名为“{name}”的类别。请换一个名称，或合并这两个类别。</translation>
     </message>
     <message>
-      <source>There is no map to validate yet. Label some pixels first.</source>
-      <translation>还没有可验证的分类图。请先标注一些像元。</translation>
+      <source>There is no index “{name}”. Choose from the Awesome Spectral Indices, such as {common}.</source>
+      <translation>没有名为“{name}”的指数。请从 Awesome Spectral Indices 中选择，例如 {common}。</translation>
+    </message>
+    <message>
+      <source>There is no map yet. Go to Label, and answer the first questions.</source>
+      <translation>尚无分类图。请转到“标注”，回答第一批问题。</translation>
     </message>
     <message>
       <source>There is no model until a pixel has a label.</source>
       <translation>至少标注一个像元后才会有模型。</translation>
     </message>
     <message>
-      <source>These choices change the image's grid, so the labels would not fit. Keep the finest band.</source>
-      <translation>这些选择会改变影像的格网，使标注无法对齐。请保留分辨率最高的波段。</translation>
+      <source>There is no room to unpack {path} in {folder}. Free some, or unpack it elsewhere and open the folder.</source>
+      <translation>{folder} 中没有足够空间解压 {path}。请腾出空间，或解压到别处后打开该文件夹。</translation>
+    </message>
+    <message>
+      <source>These choices change the image's grid, so the labels would not fit. Keep the finest band and the same extent, or open the files as a new project.</source>
+      <translation>这些选择会改变影像的网格，标注将无法对应。请保留最精细的波段和相同的范围，或将这些文件作为新项目打开。</translation>
+    </message>
+    <message>
+      <source>These classes are in one map only, so all their ground counts as changed: {names}. If they are the same class, give them the same name.</source>
+      <translation>这些类别只出现在一幅图中，因此其全部地面都计为变化：{names}。若是同一类别，请使用相同的名称。</translation>
     </message>
     <message>
       <source>These classes got no label: {names}.</source>
@@ -2584,12 +3820,52 @@
       <translation>以下列为空或含有自由文本：{names}。</translation>
     </message>
     <message>
+      <source>These dates have no cloud mask: {dates}.</source>
+      <translation>这些日期没有云掩膜：{dates}。</translation>
+    </message>
+    <message>
+      <source>These files have no date, and are used as extra layers: {names}.</source>
+      <translation>这些文件没有日期，已用作附加图层：{names}。</translation>
+    </message>
+    <message>
       <source>These lie between {shortest:,.0f} and {longest:,.0f} nm.</source>
       <translation>其波长范围为 {shortest:,.0f} 至 {longest:,.0f} nm。</translation>
     </message>
     <message>
+      <source>These names are nearly alike, and were kept apart: {names}.</source>
+      <translation>以下名称十分相近，已作为不同类别保留：{names}。</translation>
+    </message>
+    <message>
+      <source>They date from {first} to {last}.</source>
+      <translation>其日期从 {first} 到 {last}。</translation>
+    </message>
+    <message>
+      <source>This imagery maps better with the pretrained networks, which are not installed.</source>
+      <translation>使用预训练网络可以更好地对这类影像分类，但它们尚未安装。</translation>
+    </message>
+    <message>
       <source>This is still running: {task}. Stop it?</source>
       <translation>任务尚未完成：{task}。是否停止？</translation>
+    </message>
+    <message>
+      <source>This is your first map</source>
+      <translation>这是您的第一幅分类图</translation>
+    </message>
+    <message>
+      <source>This is {name}, which was made elsewhere. Labels do not change it.</source>
+      <translation>这是外部分类图 {name}，标注不会改变它。</translation>
+    </message>
+    <message>
+      <source>This needs a map that the model has made of an image.</source>
+      <translation>此功能需要由模型对影像生成的分类图。</translation>
+    </message>
+    <message>
+      <source>This needs the pretrained weights of {name}, which are not in {folder}. Run “quadrat weights” once to get them.</source>
+      <translation>此操作需要 {name} 的预训练权重，但 {folder} 中没有。请运行一次“quadrat weights”获取。</translation>
+    </message>
+    <message>
+      <source>This patch runs on too far to follow. Draw a polygon around the part to change.</source>
+      <translation>此图斑延伸过远，无法追踪。请用多边形圈出要修改的部分。</translation>
     </message>
     <message>
       <source>This pixel has no data or is masked, so it cannot be labelled.</source>
@@ -2598,6 +3874,14 @@
     <message>
       <source>This pixel is {name}</source>
       <translation>此像元是“{name}”</translation>
+    </message>
+    <message>
+      <source>This project's</source>
+      <translation>本项目的模型</translation>
+    </message>
+    <message>
+      <source>This project's labels</source>
+      <translation>本项目的标注</translation>
     </message>
     <message>
       <source>This project's reference labels</source>
@@ -2616,8 +3900,32 @@
       <translation>三支决策</translation>
     </message>
     <message>
+      <source>Threshold</source>
+      <translation>阈值</translation>
+    </message>
+    <message>
       <source>Tick the strategies to compare.</source>
       <translation>请勾选要比较的策略。</translation>
+    </message>
+    <message>
+      <source>Tiles of one mosaic</source>
+      <translation>同一镶嵌影像的各分幅</translation>
+    </message>
+    <message>
+      <source>Tip {number} of {total}</source>
+      <translation>提示 {number}/{total}</translation>
+    </message>
+    <message>
+      <source>Title</source>
+      <translation>标题</translation>
+    </message>
+    <message>
+      <source>To</source>
+      <translation>现类别</translation>
+    </message>
+    <message>
+      <source>To give a pixel a class, go to Label.</source>
+      <translation>要为像元指定类别，请转到“标注”。</translation>
     </message>
     <message>
       <source>To stay quick, training uses {used:,} of the {offered:,} labelled pixels.</source>
@@ -2628,12 +3936,24 @@
       <translation>为保持速度，此处只检查 {total:,} 个参考像元中的 {checked:,} 个。导出的报告会检查全部像元。</translation>
     </message>
     <message>
+      <source>Told by their footprints and dates</source>
+      <translation>按范围和日期自动判断</translation>
+    </message>
+    <message>
       <source>Tolerance</source>
       <translation>容差</translation>
     </message>
     <message>
       <source>Tolerance of the magic wand</source>
       <translation>魔棒容差</translation>
+    </message>
+    <message>
+      <source>Tool</source>
+      <translation>工具</translation>
+    </message>
+    <message>
+      <source>Total</source>
+      <translation>合计</translation>
     </message>
     <message>
       <source>Town and forest seen by Landsat 7: 6 bands, 7 classes</source>
@@ -2660,6 +3980,10 @@
       <translation>已从参考数据中排除 {count:,} 个训练像元。</translation>
     </message>
     <message>
+      <source>Transitions</source>
+      <translation>类别转移</translation>
+    </message>
+    <message>
       <source>Transparency</source>
       <translation>透明度</translation>
     </message>
@@ -2680,6 +4004,10 @@
       <translation>真值</translation>
     </message>
     <message>
+      <source>Turn the wheel to zoom, drag to move, and double-click to see all of it.</source>
+      <translation>滚动滚轮缩放，拖动平移，双击显示全部。</translation>
+    </message>
+    <message>
       <source>Two outputs would both be written to {path}. Rename one of them.</source>
       <translation>有两项输出都将写入 {path}。请重命名其中一项。</translation>
     </message>
@@ -2690,6 +4018,14 @@
     <message>
       <source>Type two numbers, such as 35.78, -78.64. South and west are negative.</source>
       <translation>请输入两个数，例如 35.78, -78.64。南纬和西经为负数。</translation>
+    </message>
+    <message>
+      <source>Unclassified</source>
+      <translation>未分类</translation>
+    </message>
+    <message>
+      <source>Unclassified: {amount}</source>
+      <translation>未分类：{amount}</translation>
     </message>
     <message>
       <source>Undo</source>
@@ -2704,12 +4040,28 @@
       <translation>陌生区域</translation>
     </message>
     <message>
+      <source>Units</source>
+      <translation>单位</translation>
+    </message>
+    <message>
+      <source>Units matter for indices, and when a model or labelled spectra meet another image. What you give here overrules the file.</source>
+      <translation>计算指数时，以及将模型或已标注光谱用于另一幅影像时，单位很重要。此处填写的值优先于文件中的声明。</translation>
+    </message>
+    <message>
+      <source>Unsure: this is my best guess (.)</source>
+      <translation>不确定：这是最可能的判断 (.)</translation>
+    </message>
+    <message>
       <source>Untick those that are something else, then confirm the rest of the group.</source>
       <translation>取消勾选不属于该类的像元，再确认组内其余像元。</translation>
     </message>
     <message>
       <source>Up</source>
       <translation>纵轴</translation>
+    </message>
+    <message>
+      <source>Up to date</source>
+      <translation>已是最新</translation>
     </message>
     <message>
       <source>Use</source>
@@ -2732,8 +4084,16 @@
       <translation>用作测试集</translation>
     </message>
     <message>
+      <source>Use the open scene</source>
+      <translation>使用当前影像</translation>
+    </message>
+    <message>
       <source>Use the positions although the spectra differ</source>
       <translation>即使光谱不符也使用这些位置</translation>
+    </message>
+    <message>
+      <source>Use these features and no others</source>
+      <translation>只使用以下特征</translation>
     </message>
     <message>
       <source>Used</source>
@@ -2748,6 +4108,10 @@
       <translation>已使用；损失 {share:.0%} 的面积</translation>
     </message>
     <message>
+      <source>User's</source>
+      <translation>用户精度</translation>
+    </message>
+    <message>
       <source>User's accuracy</source>
       <translation>用户精度</translation>
     </message>
@@ -2760,12 +4124,12 @@
       <translation>验证</translation>
     </message>
     <message>
-      <source>Validate the map</source>
-      <translation>验证分类图</translation>
+      <source>Validate it…</source>
+      <translation>验证此图…</translation>
     </message>
     <message>
-      <source>Validation</source>
-      <translation>验证</translation>
+      <source>Validate the map</source>
+      <translation>验证分类图</translation>
     </message>
     <message>
       <source>Validation answers name this class, and the estimates would be wrong without them. Merge it into another class, or erase its training labels.</source>
@@ -2784,8 +4148,24 @@
       <translation>数值</translation>
     </message>
     <message>
+      <source>Value × {scale:.6g}</source>
+      <translation>像元值 × {scale:.6g}</translation>
+    </message>
+    <message>
+      <source>Wand</source>
+      <translation>魔棒</translation>
+    </message>
+    <message>
+      <source>Was</source>
+      <translation>原为</translation>
+    </message>
+    <message>
       <source>Wavelength (nm)</source>
       <translation>波长（nm）</translation>
+    </message>
+    <message>
+      <source>Wavelengths</source>
+      <translation>波长</translation>
     </message>
     <message>
       <source>Weighted F1</source>
@@ -2804,20 +4184,52 @@
       <translation>这个像元是什么？分类图已隐藏，以免影响您的判断。</translation>
     </message>
     <message>
+      <source>What matters</source>
+      <translation>关键因素</translation>
+    </message>
+    <message>
+      <source>What the file declares is always left out. Give a fill value that Quadrat has missed, or none if it takes real ground for fill.</source>
+      <translation>文件声明的无数据值总会被排除。可填写 Quadrat 漏掉的填充值；若它把真实地面当成了填充，请填“无”。</translation>
+    </message>
+    <message>
       <source>What the map shows. A count of pixels carries the map's errors with it.</source>
       <translation>以下为分类图上的统计。直接统计像元会带入分类图的误差。</translation>
     </message>
     <message>
-      <source>When the map has settled, choose Validate. Only a random sample, answered blind, gives an accuracy that holds for the whole map.</source>
-      <translation>分类图稳定后，请选择“验证”。只有对随机样本进行盲判，才能得到适用于整幅分类图的精度。</translation>
+      <source>What the model sees</source>
+      <translation>模型使用的特征</translation>
+    </message>
+    <message>
+      <source>What the others cannot make up for</source>
+      <translation>其他项无法替代的信息</translation>
+    </message>
+    <message>
+      <source>What the report can claim</source>
+      <translation>报告可声明的精度</translation>
+    </message>
+    <message>
+      <source>What to plot</source>
+      <translation>绘制内容</translation>
+    </message>
+    <message>
+      <source>When the map has settled, design the sample.</source>
+      <translation>分类图稳定后，即可设计样本。</translation>
     </message>
     <message>
       <source>Where is {name}?</source>
       <translation>{name} 在哪里？</translation>
     </message>
     <message>
+      <source>Where one of the two dates is clouded the other stands in, so no change can be seen there. To leave those pixels out, turn gap filling off (--no-gap-fill).</source>
+      <translation>两个日期中有一个被云遮挡之处由另一个代替，因此那里看不出变化。若要排除这些像元，请关闭缺失填补（--no-gap-fill）。</translation>
+    </message>
+    <message>
       <source>Where there is truth</source>
       <translation>有真值处</translation>
+    </message>
+    <message>
+      <source>Which overlay is to be removed? Its file stays.</source>
+      <translation>要移除哪个叠加层？其文件会保留。</translation>
     </message>
     <message>
       <source>Wins</source>
@@ -2832,16 +4244,56 @@
       <translation>抽取 {size:,} 个像元时，总体精度的误差预计在 ± {margin:.1%} 以内。之后仍可扩大样本。</translation>
     </message>
     <message>
+      <source>Without a class, as shares of the whole image: {causes}.</source>
+      <translation>无类别区域占整幅影像的比例：{causes}。</translation>
+    </message>
+    <message>
+      <source>Working out which bands and features matter…</source>
+      <translation>正在分析哪些波段和特征重要…</translation>
+    </message>
+    <message>
+      <source>Worth knowing</source>
+      <translation>须知</translation>
+    </message>
+    <message>
       <source>Writing {path} would damage the input {source}. Choose another name.</source>
       <translation>写入 {path} 会损坏输入文件 {source}。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>Wrote {path} and {table}.</source>
+      <translation>已写入 {path} 和 {table}。</translation>
+    </message>
+    <message>
+      <source>You can also drop files and folders on this window.</source>
+      <translation>也可以把文件或文件夹拖到此窗口中。</translation>
+    </message>
+    <message>
+      <source>You get the accuracy and each class's area, with 95% intervals.</source>
+      <translation>得到精度和各类别面积，以及 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>You name them with the map hidden, or send them to the field.</source>
+      <translation>在隐藏分类图的情况下判读这些像元，或送去实地核查。</translation>
+    </message>
+    <message>
+      <source>You will judge a sample of pixels by eye, which takes the images of both dates.</source>
+      <translation>您将目视判读一组样本像元，这需要两个日期的影像。</translation>
     </message>
     <message>
       <source>You worked on this image at {time:%Y-%m-%d %H:%M}. That work is kept whichever you choose.</source>
       <translation>您曾于 {time:%Y-%m-%d %H:%M} 处理过这幅影像。无论如何选择，之前的工作都会保留。</translation>
     </message>
     <message>
+      <source>Your answer: {name}</source>
+      <translation>您的判读：{name}</translation>
+    </message>
+    <message>
       <source>Zoom in</source>
       <translation>放大</translation>
+    </message>
+    <message>
+      <source>Zoom in to see the clean-up</source>
+      <translation>放大后可查看分类后处理的效果</translation>
     </message>
     <message>
       <source>Zoom out</source>
@@ -2854,6 +4306,10 @@
     <message>
       <source>a change to the classes</source>
       <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>a correction</source>
+      <translation>一次更正</translation>
     </message>
     <message>
       <source>a drawn region</source>
@@ -2872,6 +4328,10 @@
       <translation>在每个波段都约为 {factor:g} 倍</translation>
     </message>
     <message>
+      <source>agreement</source>
+      <translation>一致性</translation>
+    </message>
+    <message>
       <source>almost perfect</source>
       <translation>几乎完全一致</translation>
     </message>
@@ -2880,12 +4340,36 @@
       <translation>回答</translation>
     </message>
     <message>
+      <source>an edit of the map</source>
+      <translation>一次分类图编辑</translation>
+    </message>
+    <message>
       <source>an import</source>
       <translation>导入</translation>
     </message>
     <message>
+      <source>answered</source>
+      <translation>已判读</translation>
+    </message>
+    <message>
       <source>around {found:g}, and not from {low:g} to {high:g}</source>
       <translation>约为 {found:g}，而不在 {low:g} 到 {high:g} 之间</translation>
+    </message>
+    <message>
+      <source>by area and expected error</source>
+      <translation>按面积和预期误差分配</translation>
+    </message>
+    <message>
+      <source>can't tell</source>
+      <translation>无法判断</translation>
+    </message>
+    <message>
+      <source>changed</source>
+      <translation>上轮变化</translation>
+    </message>
+    <message>
+      <source>cross-validated</source>
+      <translation>交叉验证</translation>
     </message>
     <message>
       <source>custom coordinate system</source>
@@ -2900,6 +4384,14 @@
       <translation>每个像元去噪后的光谱</translation>
     </message>
     <message>
+      <source>edit</source>
+      <translation>次编辑</translation>
+    </message>
+    <message>
+      <source>edits</source>
+      <translation>次编辑</translation>
+    </message>
+    <message>
       <source>equally among the classes</source>
       <translation>在各类别间等量分配</translation>
     </message>
@@ -2908,16 +4400,16 @@
       <translation>一般一致</translation>
     </message>
     <message>
+      <source>fine patterns that a pretrained network sees</source>
+      <translation>预训练网络看到的细微图案</translation>
+    </message>
+    <message>
       <source>in proportion to area</source>
       <translation>按面积比例分配</translation>
     </message>
     <message>
       <source>in proportion to area, with a minimum for each class</source>
       <translation>按面积比例分配，且每类不低于最小样本量</translation>
-    </message>
-    <message>
-      <source>in proportion to area, with at least {minimum} a class (or all of a smaller one)</source>
-      <translation>按面积比例分配，且每类至少 {minimum} 个（不足者全部抽取）</translation>
     </message>
     <message>
       <source>it does not read back as it was written</source>
@@ -2932,12 +4424,52 @@
       <translation>其周围直至最近边缘的地面</translation>
     </message>
     <message>
+      <source>label</source>
+      <translation>个标注</translation>
+    </message>
+    <message>
+      <source>labels</source>
+      <translation>个标注</translation>
+    </message>
+    <message>
+      <source>left out as {names}</source>
+      <translation>作为“{names}”排除</translation>
+    </message>
+    <message>
+      <source>masked, as cloud is</source>
+      <translation>被掩膜（如云）</translation>
+    </message>
+    <message>
       <source>moderate</source>
       <translation>中度一致</translation>
     </message>
     <message>
+      <source>nm</source>
+      <translation>nm</translation>
+    </message>
+    <message>
+      <source>no data in the image</source>
+      <translation>影像无数据</translation>
+    </message>
+    <message>
+      <source>nodata in the map's file</source>
+      <translation>分类图文件中的无数据值</translation>
+    </message>
+    <message>
+      <source>none</source>
+      <translation>无</translation>
+    </message>
+    <message>
       <source>not defined</source>
       <translation>无法计算</translation>
+    </message>
+    <message>
+      <source>objects that a pretrained network sees</source>
+      <translation>预训练网络看到的地物</translation>
+    </message>
+    <message>
+      <source>outside the area of interest</source>
+      <translation>位于感兴趣区之外</translation>
     </message>
     <message>
       <source>poor</source>
@@ -2964,12 +4496,76 @@
       <translation>该数组</translation>
     </message>
     <message>
+      <source>the texture of the ground</source>
+      <translation>地表的纹理</translation>
+    </message>
+    <message>
       <source>top-of-atmosphere reflectance (Level 1)</source>
       <translation>大气顶层反射率（1 级）</translation>
     </message>
     <message>
+      <source>unclassified, with a confidence under {percent}%</source>
+      <translation>置信度低于 {percent}% 而未分类</translation>
+    </message>
+    <message>
+      <source>undated</source>
+      <translation>无日期</translation>
+    </message>
+    <message>
+      <source>unsure</source>
+      <translation>不确定</translation>
+    </message>
+    <message>
+      <source>{address} could not be fetched: {cause}. Check the connection, or download it elsewhere and give its folder to “quadrat weights --from”.</source>
+      <translation>无法获取 {address}：{cause}。请检查网络连接，或在别处下载后用“quadrat weights --from”指定其文件夹。</translation>
+    </message>
+    <message>
+      <source>{address} did not send the expected weights, so they were not kept. Try again.</source>
+      <translation>{address} 返回的不是预期的权重，因此未保存。请重试。</translation>
+    </message>
+    <message>
       <source>{area} ha</source>
       <translation>{area} 公顷</translation>
+    </message>
+    <message>
+      <source>{area} km²</source>
+      <translation>{area} 平方千米</translation>
+    </message>
+    <message>
+      <source>{area} m²</source>
+      <translation>{area} 平方米</translation>
+    </message>
+    <message>
+      <source>{area} px</source>
+      <translation>{area} 像元</translation>
+    </message>
+    <message>
+      <source>{before} and {after} differ in size, and without georeferencing they cannot be laid on each other. Choose two maps of one grid.</source>
+      <translation>{before} 与 {after} 大小不同，且没有地理参考，无法叠合。请选择同一网格的两幅分类图。</translation>
+    </message>
+    <message>
+      <source>{before} and {after} have no mapped ground in common. Choose two maps of one place.</source>
+      <translation>{before} 与 {after} 没有共同的已分类地面。请选择同一地点的两幅分类图。</translation>
+    </message>
+    <message>
+      <source>{cause} ({share})</source>
+      <translation>{cause}（{share}）</translation>
+    </message>
+    <message>
+      <source>{count:,} tiles are joined in one mosaic.</source>
+      <translation>{count:,} 个分幅已拼为一幅镶嵌影像。</translation>
+    </message>
+    <message>
+      <source>{count} dates from {first} to {last}.</source>
+      <translation>共 {count} 个日期，从 {first} 到 {last}。</translation>
+    </message>
+    <message>
+      <source>{count}, from {first} to {last}</source>
+      <translation>{count} 个，从 {first} 到 {last}</translation>
+    </message>
+    <message>
+      <source>{date} ({share:.0%} clear)</source>
+      <translation>{date}（{share:.0%} 无云）</translation>
     </message>
     <message>
       <source>{family} ({share:.0%})</source>
@@ -2988,12 +4584,24 @@
       <translation>{first} 至 {last}</translation>
     </message>
     <message>
+      <source>{first}, {second}</source>
+      <translation>{first}、{second}</translation>
+    </message>
+    <message>
       <source>{folder} already holds a comparison's files. Replace them?</source>
       <translation>{folder} 中已有比较结果文件。是否替换？</translation>
     </message>
     <message>
       <source>{folder} already holds {names}. Replace them?</source>
       <translation>{folder} 中已有 {names}。是否替换？</translation>
+    </message>
+    <message>
+      <source>{folder} holds no sound copy of the weights of {name}. Put {address} there.</source>
+      <translation>{folder} 中没有 {name} 的完好权重文件。请将 {address} 放入其中。</translation>
+    </message>
+    <message>
+      <source>{folder} holds the scenes, and the maps take their names. Choose another folder for them.</source>
+      <translation>{folder} 中存放着影像，而分类图与影像同名。请为分类图另选文件夹。</translation>
     </message>
     <message>
       <source>{job}: {minutes:.0f} min left</source>
@@ -3032,6 +4640,10 @@
       <translation>{length:g} m</translation>
     </message>
     <message>
+      <source>{low:,.0f} to {high:,.0f} nm</source>
+      <translation>{low:,.0f} 至 {high:,.0f} nm</translation>
+    </message>
+    <message>
       <source>{map} gives no class to any labelled pixel of {reference}. Check that they cover the same ground.</source>
       <translation>{reference} 中的已标注像元在 {map} 中都没有类别。请确认两者覆盖同一区域。</translation>
     </message>
@@ -3044,12 +4656,60 @@
       <translation>{name}（已保存，尚未命名）</translation>
     </message>
     <message>
+      <source>{name} (unsure)</source>
+      <translation>{name}（不确定）</translation>
+    </message>
+    <message>
+      <source>{name} and {count} more</source>
+      <translation>{name} 及另外 {count} 个</translation>
+    </message>
+    <message>
+      <source>{name} has no data in {share:.0%} of the scene. Its typical value stands in there.</source>
+      <translation>{name} 在影像 {share:.0%} 的范围内没有数据，那里以其典型值代替。</translation>
+    </message>
+    <message>
       <source>{name} has no data in {share:.0%} of the scene. Leave it out to map that part too.</source>
       <translation>{name} 在影像 {share:.0%} 的范围内没有数据。排除该波段即可对这部分也进行分类。</translation>
     </message>
     <message>
+      <source>{name} has no date. Type one, as in 2024-06-30.</source>
+      <translation>{name} 没有日期。请输入日期，例如 2024-06-30。</translation>
+    </message>
+    <message>
+      <source>{name} is a swath, and is put on a map grid by nearest neighbour.</source>
+      <translation>{name} 是条带数据，已按最近邻法放到地图网格上。</translation>
+    </message>
+    <message>
       <source>{name} is already labelled. Train on all of it, or hide its labels and run the questions, which you or the file can answer?</source>
       <translation>{name} 已带有标注。要用全部标注训练，还是隐藏标注并开始提问（可由您或该文件回答）？</translation>
+    </message>
+    <message>
+      <source>{name} is now the map that you edit, validate and export.</source>
+      <translation>现在编辑、验证和导出的分类图是 {name}。</translation>
+    </message>
+    <message>
+      <source>{name} is taken for elevation, and its slope is used too.</source>
+      <translation>{name} 被视为高程，其坡度也一并使用。</translation>
+    </message>
+    <message>
+      <source>{name} needs bands that this image lacks, or whose wavelengths it does not give: {bands}. Choose another index; `quadrat info` lists those that it allows.</source>
+      <translation>{name} 需要此影像缺少的（或未给出波长的）波段：{bands}。请另选指数；`quadrat info` 会列出可用的指数。</translation>
+    </message>
+    <message>
+      <source>{name} shows the same ground. What is it for?</source>
+      <translation>{name} 显示的是同一片地面。要将它用作什么？</translation>
+    </message>
+    <message>
+      <source>{name} was made elsewhere, so there is no model behind it. Close that map first.</source>
+      <translation>{name} 是外部分类图，没有对应的模型。请先关闭该分类图。</translation>
+    </message>
+    <message>
+      <source>{name}, as mapped</source>
+      <translation>{name}，图上面积</translation>
+    </message>
+    <message>
+      <source>{name}, estimated</source>
+      <translation>{name}，估计面积</translation>
     </message>
     <message>
       <source>{name}, {confidence}% sure</source>
@@ -3064,8 +4724,16 @@
       <translation>{path} 已存在。是否替换？</translation>
     </message>
     <message>
+      <source>{path} and the image differ in size, and one of them has no georeferencing. Georeference both.</source>
+      <translation>{path} 与影像大小不同，且其中之一没有地理参考。请为两者配准。</translation>
+    </message>
+    <message>
       <source>{path} announces {stated} ROIs but describes {found}. It is cut short or was edited: export the ROIs again.</source>
       <translation>{path} 声明有 {stated} 个 ROI，但只描述了 {found} 个。文件不完整或被修改过，请重新导出 ROI。</translation>
+    </message>
+    <message>
+      <source>{path} belongs to {program}, and only points to the data. Choose the image or the layer itself.</source>
+      <translation>{path} 是 {program} 的文件，只是指向数据。请选择影像或图层本身。</translation>
     </message>
     <message>
       <source>{path} cannot be laid on the image, since one of them has no georeferencing. Georeference it in your GIS.</source>
@@ -3078,6 +4746,10 @@
     <message>
       <source>{path} cannot be read as a table: {cause}. Look for a quotation mark that is never closed.</source>
       <translation>无法将 {path} 读取为表格：{cause}。请检查是否有未闭合的引号。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read as a workbook: {cause}. Save it again as .xlsx, without a password.</source>
+      <translation>无法将 {path} 作为工作簿读取：{cause}。请另存为不带密码的 .xlsx 文件。</translation>
     </message>
     <message>
       <source>{path} cannot be read as an image. It may be damaged, truncated or of another kind: copy it again, or save it as a GeoTIFF. The reader says: {cause}</source>
@@ -3096,8 +4768,16 @@
       <translation>无法用“{encoding}”编码读取 {path}。请指定其他编码，如 gbk 或 cp1251。</translation>
     </message>
     <message>
+      <source>{path} cannot be read under this name: on Windows, the netCDF library needs plain English letters. Rename the file and its folders, or move it.</source>
+      <translation>无法以此名称读取 {path}：在 Windows 上，netCDF 库要求路径只含英文字符。请重命名文件及其所在文件夹，或将其移至别处。</translation>
+    </message>
+    <message>
       <source>{path} cannot be read: {cause}. Check its name and permissions.</source>
       <translation>无法读取 {path}：{cause}。请检查文件名和权限。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be unpacked. It may be incomplete or have a password: download it again, or unpack it yourself and open the folder. The reader says: {cause}</source>
+      <translation>无法解压 {path}。它可能不完整或有密码：请重新下载，或自行解压后打开文件夹。读取程序提示：{cause}</translation>
     </message>
     <message>
       <source>{path} cannot be written without the package libsvm-official. Install it with pip; outside Windows, that needs a C++ compiler.</source>
@@ -3128,12 +4808,20 @@
       <translation>{path} 可能是 {names} 中任意一个的头文件。请直接打开数据文件。</translation>
     </message>
     <message>
-      <source>{path} covers another place than the other files. Choose the bands of one scene; to join neighbouring scenes, mosaic them first.</source>
-      <translation>{path} 与其他文件覆盖的区域不同。请选择同一景的波段；如需拼接相邻影像，请先镶嵌。</translation>
+      <source>{path} could not be mapped ({cause}).</source>
+      <translation>无法对 {path} 分类（{cause}）。</translation>
+    </message>
+    <message>
+      <source>{path} covers another place than the other files. Choose the bands of one scene, or all the bands of each tile.</source>
+      <translation>{path} 覆盖的地点与其他文件不同。请选择同一景的波段，或每个分幅的全部波段。</translation>
     </message>
     <message>
       <source>{path} does not exist. Check its name and folder.</source>
       <translation>{path} 不存在。请检查文件名和文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} does not lie pixel on pixel with {map}. Resample the strata to the map's grid.</source>
+      <translation>{path} 与 {map} 的像元未对齐。请将分层重采样到分类图的格网。</translation>
     </message>
     <message>
       <source>{path} does not name its columns. Above the first row of numbers, add a line such as “; ID X Y B1 B2”, or export the ROIs from ENVI again.</source>
@@ -3156,6 +4844,10 @@
       <translation>{path} 给出的是经纬度，但影像没有坐标系。请对影像进行地理配准，或在名为“row”和“column”的列中给出位置。</translation>
     </message>
     <message>
+      <source>{path} gives no class to any pixel of the image. Check that they cover the same ground.</source>
+      <translation>{path} 未给影像的任何像元赋予类别。请检查两者是否覆盖同一区域。</translation>
+    </message>
+    <message>
       <source>{path} gives no positions, so it cannot be laid on a map. Use labels with coordinates.</source>
       <translation>{path} 没有位置信息，无法叠加到分类图上。请使用带坐标的标注。</translation>
     </message>
@@ -3168,8 +4860,8 @@
       <translation>{path} 只有表头，没有数据行。请检查是否选对了文件。</translation>
     </message>
     <message>
-      <source>{path} has another coordinate system or rotation than the other files. Choose the bands of one scene, or warp this one onto their grid.</source>
-      <translation>{path} 的坐标系或旋转角与其他文件不同。请选择同一景的波段，或将此文件重投影到它们的格网上。</translation>
+      <source>{path} has another coordinate system or rotation than the other files. Choose the bands of one scene, and add this one as an extra layer (--add).</source>
+      <translation>{path} 的坐标系或旋转角与其他文件不同。请选择同一景的波段，并将此文件添加为附加图层（--add）。</translation>
     </message>
     <message>
       <source>{path} has no class in common with {truth}. Give their classes the same names.</source>
@@ -3196,6 +4888,10 @@
       <translation>{path} 除类别外没有数值列。请添加波段值或位置。</translation>
     </message>
     <message>
+      <source>{path} has no data where the image lies. Choose a layer that covers it.</source>
+      <translation>{path} 在影像所在范围内没有数据。请选择覆盖该范围的图层。</translation>
+    </message>
+    <message>
       <source>{path} has no field named “{field}”. Choose the class field (--field) from: {fields}.</source>
       <translation>{path} 没有名为“{field}”的字段。请从以下字段中选择类别字段：{fields}。</translation>
     </message>
@@ -3208,8 +4904,12 @@
       <translation>{path} 没有字段，因此也没有类别。请将其 .dbf 文件放入同一文件夹。</translation>
     </message>
     <message>
-      <source>{path} has no labels, so there is no map yet. Label some pixels first.</source>
-      <translation>{path} 没有标注，因此还没有分类图。请先标注一些像元。</translation>
+      <source>{path} has no header. Put its .hdr file in the same folder.</source>
+      <translation>{path} 缺少头文件。请将其 .hdr 文件放在同一文件夹中。</translation>
+    </message>
+    <message>
+      <source>{path} has no map yet, which takes labels of two classes. To map one thing alone, label some of it and some of everything else.</source>
+      <translation>{path} 还没有分类图，这需要两个类别的标注。若只提取一种地物，请标注一些该地物和一些其他地物。</translation>
     </message>
     <message>
       <source>{path} has no positions on the image, so it cannot answer about it. Simulate on it alone.</source>
@@ -3218,6 +4918,10 @@
     <message>
       <source>{path} has no positions. Keep its columns “x” and “y”, or “row” and “column”.</source>
       <translation>{path} 没有位置信息。请保留“x”和“y”列，或“row”和“column”列。</translation>
+    </message>
+    <message>
+      <source>{path} has no sheet with a table of two columns or more. Check that it is the right file.</source>
+      <translation>{path} 中没有包含两列及以上表格的工作表。请确认文件是否正确。</translation>
     </message>
     <message>
       <source>{path} has no valid pixels to work with: every band is empty, marked as bad or left out. Check the file, or leave out fewer bands.</source>
@@ -3234,6 +4938,14 @@
     <message>
       <source>{path} has no valid spectra: its bands are empty, constant or left out. Check that it is the right file.</source>
       <translation>{path} 没有有效光谱：其波段为空、为常数或已被排除。请检查是否选对了文件。</translation>
+    </message>
+    <message>
+      <source>{path} has tables on these sheets: {names}. Name one (--layer), or save it as a file of its own.</source>
+      <translation>{path} 的以下工作表中都有表格：{names}。请指定一个（--layer），或将其另存为单独的文件。</translation>
+    </message>
+    <message>
+      <source>{path} has the date {found} where the model was trained on {expected}, another time of year. Give dates within {days} days of its season, or train a model on these.</source>
+      <translation>{path} 的日期为 {found}，而模型训练用的是 {expected}，季节不同。请提供与其季节相差 {days} 天以内的日期，或用这些日期训练模型。</translation>
     </message>
     <message>
       <source>{path} has {bands:,} bands, and the limit is {limit:,}. Save a subset of its bands.</source>
@@ -3368,10 +5080,6 @@
       <translation>{path} 中有多个数组。哪一个是影像？</translation>
     </message>
     <message>
-      <source>{path} holds several scenes: {names}. Choose the files of one.</source>
-      <translation>{path} 包含多景影像：{names}。请选择其中一景的文件。</translation>
-    </message>
-    <message>
       <source>{path} holds shapes, not an image. Open the image first, then add it as labels.</source>
       <translation>{path} 是矢量数据，不是影像。请先打开影像，再将其作为标注导入。</translation>
     </message>
@@ -3404,6 +5112,10 @@
       <translation>{path} 有 {count:,} 个类别，而上限为 {limit}。请为同一类别的区域使用相同名称，或另选类别字段。</translation>
     </message>
     <message>
+      <source>{path} holds {count:,} spectra and {names:,} names. Give each one name under “spectra names” in the header, without commas.</source>
+      <translation>{path} 含有 {count:,} 条光谱和 {names:,} 个名称。请在头文件的“spectra names”下为每条光谱给出一个不含逗号的名称。</translation>
+    </message>
+    <message>
       <source>{path} holds {count:,} values that must be read at once, and the limit is {limit:,}. Save them as a GeoTIFF.</source>
       <translation>{path} 有 {count:,} 个数值需要一次读入，而上限为 {limit:,}。请将其另存为 GeoTIFF。</translation>
     </message>
@@ -3428,16 +5140,20 @@
       <translation>{path} 是文件夹或设备。请给出文件名。</translation>
     </message>
     <message>
+      <source>{path} is a legend: it names and colours classes, but marks no pixels. Give it beside the labels (--legend), or add its classes to a project as a scheme.</source>
+      <translation>{path} 是图例：它给出类别的名称和颜色，但不标记像元。请将其与样本一同提供（--legend），或作为分类体系添加到项目中。</translation>
+    </message>
+    <message>
       <source>{path} is a pipe or a device. Save its content as a file.</source>
       <translation>{path} 是管道或设备。请将其内容保存为文件。</translation>
     </message>
     <message>
-      <source>{path} is a virtual raster that includes itself. Build it again.</source>
-      <translation>{path} 是引用了自身的虚拟栅格。请重新构建。</translation>
+      <source>{path} is a swath whose latitudes and longitudes do not make a map. Choose the product that its provider has put on a grid.</source>
+      <translation>{path} 是条带数据，其经纬度无法构成地图。请选择提供方已网格化的产品。</translation>
     </message>
     <message>
-      <source>{path} is a workbook. Save its sheet of labels as CSV.</source>
-      <translation>{path} 是工作簿。请将标注所在的工作表另存为 CSV。</translation>
+      <source>{path} is a virtual raster that includes itself. Build it again.</source>
+      <translation>{path} 是引用了自身的虚拟栅格。请重新构建。</translation>
     </message>
     <message>
       <source>{path} is an archive. Unpack it, and open the folder.</source>
@@ -3452,12 +5168,32 @@
       <translation>{path} 已损坏，或不是 Quadrat 项目：{cause}。请打开其备份。</translation>
     </message>
     <message>
+      <source>{path} is damaged, so its product cannot be understood. Download or save it again.</source>
+      <translation>{path} 已损坏，无法识别其产品。请重新下载或保存。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged. Run “quadrat weights” to get it again.</source>
+      <translation>{path} 已损坏。请运行“quadrat weights”重新获取。</translation>
+    </message>
+    <message>
       <source>{path} is empty. Copy or export it again.</source>
       <translation>{path} 是空文件。请重新复制或导出。</translation>
     </message>
     <message>
       <source>{path} is empty. Copy the header again, or remove it.</source>
       <translation>{path} 是空文件。请重新复制头文件，或将其删除。</translation>
+    </message>
+    <message>
+      <source>{path} is given a date, but is none of the image's files. Check its name.</source>
+      <translation>为 {path} 指定了日期，但它不是该影像的文件。请检查其名称。</translation>
+    </message>
+    <message>
+      <source>{path} is in a format of {program} that Quadrat does not read. Export the training areas from there as a Shapefile or a CSV file.</source>
+      <translation>{path} 是 Quadrat 无法读取的 {program} 格式。请在该软件中将训练区导出为 Shapefile 或 CSV 文件。</translation>
+    </message>
+    <message>
+      <source>{path} is in the way: no batch made it, or it has been changed since. Move it, or choose to replace every map (--overwrite).</source>
+      <translation>{path} 已存在：它不是批处理生成的，或生成后被修改过。请将其移走，或选择覆盖全部分类图（--overwrite）。</translation>
     </message>
     <message>
       <source>{path} is not a Quadrat project. Choose a file that Quadrat saved.</source>
@@ -3478,6 +5214,10 @@
     <message>
       <source>{path} is not complete ROI XML: {cause}. Save the ROIs from ENVI again.</source>
       <translation>{path} 不是完整的 ROI XML：{cause}。请从 ENVI 重新保存 ROI。</translation>
+    </message>
+    <message>
+      <source>{path} is not one band on the map's grid. Choose the confidence that was written with the map.</source>
+      <translation>{path} 不是分类图格网上的单波段栅格。请选择随分类图一同输出的置信度文件。</translation>
     </message>
     <message>
       <source>{path} is not text in a known encoding. Save it as UTF-8, or name its encoding.</source>
@@ -3512,6 +5252,10 @@
       <translation>{path} 就是当前打开的影像。请另选一幅。</translation>
     </message>
     <message>
+      <source>{path} is too small or too flat for the features “{name}”, or is a table. Choose others.</source>
+      <translation>{path} 太小、过于均一或是表格，无法使用特征“{name}”。请选择其他特征。</translation>
+    </message>
+    <message>
       <source>{path} is truncated, or does not unpack to the {size:,} bytes that its header implies. Copy or download it again, or correct the header.</source>
       <translation>{path} 不完整，或解压后不是头文件所示的 {size:,} 字节。请重新复制或下载，或更正头文件。</translation>
     </message>
@@ -3524,6 +5268,10 @@
       <translation>{path} 为 {width} × {height} 像元，而影像为 {image_width} × {image_height}，没有地理参考就无法叠加。请选择大小相同的文件。</translation>
     </message>
     <message>
+      <source>{path} keeps its bands in the folder {folder}, which is missing. Copy that too.</source>
+      <translation>{path} 的波段存放在文件夹 {folder} 中，但该文件夹不存在。请一并复制。</translation>
+    </message>
+    <message>
       <source>{path} lacks columns that the first table has: {names}. Give both the same columns.</source>
       <translation>{path} 缺少第一个表格中的这些列：{names}。请使两个表格的列相同。</translation>
     </message>
@@ -3532,8 +5280,24 @@
       <translation>{path} 缺少“{key}”项。请将其添加到头文件中。</translation>
     </message>
     <message>
+      <source>{path} lies beside {other}, but has other bands or another processing level, so they make no mosaic. Choose tiles of one product, each with all its band files.</source>
+      <translation>{path} 与 {other} 相邻，但波段或处理级别不同，无法镶嵌。请选择同一产品的分幅，且每幅带有全部波段文件。</translation>
+    </message>
+    <message>
+      <source>{path} lies where the coordinate system of the other files does not reach. Map it by itself.</source>
+      <translation>{path} 位于其他文件的坐标系无法覆盖之处。请单独对其制图。</translation>
+    </message>
+    <message>
       <source>{path} lies wholly outside the image. Check its place and its coordinate system.</source>
       <translation>{path} 完全位于影像之外。请检查其位置和坐标系。</translation>
+    </message>
+    <message>
+      <source>{path} lists no classes. Save a style with a colour for each value, paletted or categorised.</source>
+      <translation>{path} 未列出任何类别。请保存为每个值指定了颜色的样式（调色板或分类渲染）。</translation>
+    </message>
+    <message>
+      <source>{path} marks clouds, but has the date of none of the images. State its date (--date FILE=2024-06-30), or give it as a mask for all dates (--mask).</source>
+      <translation>{path} 标记了云，但其日期与任何影像都不符。请指明其日期（--date FILE=2024-06-30），或将其用作所有日期的掩膜（--mask）。</translation>
     </message>
     <message>
       <source>{path} names no coordinate system, so the image's was assumed.</source>
@@ -3554,6 +5318,14 @@
     <message>
       <source>{path} reaches beyond the image; the labels there were not counted.</source>
       <translation>{path} 超出了影像范围，范围外的标注未计入。</translation>
+    </message>
+    <message>
+      <source>{path} was changed while the batch ran. Run the batch again.</source>
+      <translation>{path} 在批处理运行期间被修改。请重新运行批处理。</translation>
+    </message>
+    <message>
+      <source>{path} was drawn from the strata in {name}, which is not beside it. Give that file with --strata.</source>
+      <translation>{path} 抽自 {name} 中的分层，但该文件不在其旁边。请用 --strata 指定。</translation>
     </message>
     <message>
       <source>{path} was drawn on another image, so it was placed by its map coordinates.</source>
@@ -3596,6 +5368,14 @@
       <translation>{path} 第 {line} 行：“{value}”（“{column}”列）中的逗号既可能是小数点，也可能是千位分隔符。请用句点作小数点、不带千位分隔符重新保存。</translation>
     </message>
     <message>
+      <source>{path}, line {line}: the point in “{value}” (column “{column}”) may mark decimals or thousands. Save the file with commas between cells and no thousands separators.</source>
+      <translation>{path} 第 {line} 行：“{value}”（“{column}”列）中的点可能是小数点，也可能是千位分隔符。请以逗号分隔单元格保存文件，且不要使用千位分隔符。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: the shape in the column “{column}” is cut short or mistyped. Export the file again; a spreadsheet cuts long cells.</source>
+      <translation>{path} 第 {line} 行：“{column}”列中的几何图形不完整或有误。请重新导出文件；电子表格会截断过长的单元格。</translation>
+    </message>
+    <message>
       <source>{path}, line {line}: this row has {found} cells, but the table has {expected} columns. Correct or delete the row, and put any text that holds the separator in quotation marks.</source>
       <translation>{path} 第 {line} 行：该行有 {found} 个单元格，而表格有 {expected} 列。请更正或删除该行，并给含有分隔符的文本加上引号。</translation>
     </message>
@@ -3606,6 +5386,14 @@
     <message>
       <source>{path}, line {line}: “{value}” in the column “{column}” is not a number. Correct it, or leave the cell empty.</source>
       <translation>{path} 第 {line} 行：“{column}”列中的“{value}”不是数字。请更正，或将该单元格留空。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: “{value}” in the column “{column}” is not an angle such as 46.9529 or 46°57'10.6"{side}. Correct it, or leave the cell empty.</source>
+      <translation>{path} 第 {line} 行：“{column}”列中的“{value}”不是形如 46.9529 或 46°57'10.6"{side} 的角度。请更正，或将单元格留空。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: “{value}” is not a known coordinate system. Write its code, such as EPSG:4326, or name one for the whole file (--crs).</source>
+      <translation>{path} 第 {line} 行：“{value}”不是已知的坐标系。请填写其代码（如 EPSG:4326），或为整个文件指定坐标系（--crs）。</translation>
     </message>
     <message>
       <source>{path}: a report is written as .html or .pdf. End the name in one.</source>
@@ -3620,12 +5408,28 @@
       <translation>{path}：点只能保存为 .gpkg 或 .csv。请使用其中一种扩展名。</translation>
     </message>
     <message>
+      <source>{rule}, with at least {minimum} a class (or all of a smaller one)</source>
+      <translation>{rule}，每类至少 {minimum} 个（不足则全取）</translation>
+    </message>
+    <message>
+      <source>{share:.0%} of the reference pixels lie in a field that holds training labels, or beside one. The map is likely to be less accurate elsewhere.</source>
+      <translation>{share:.0%} 的参考像元位于含有训练标注的地块内或其旁边。分类图在其他地方的精度可能更低。</translation>
+    </message>
+    <message>
+      <source>{share:.1%} of the map</source>
+      <translation>占分类图的 {share:.1%}</translation>
+    </message>
+    <message>
       <source>{size} of {metres} m, {crs}</source>
       <translation>{size}，分辨率 {metres} m，{crs}</translation>
     </message>
     <message>
       <source>{size}, no coordinate system</source>
       <translation>{size}，无坐标系</translation>
+    </message>
+    <message>
+      <source>{used} of {total} in use</source>
+      <translation>使用 {used} 个，共 {total} 个</translation>
     </message>
     <message>
       <source>{wavelength:.0f} nm</source>
@@ -3636,20 +5440,40 @@
       <translation>{width:,} × {height:,} 像元</translation>
     </message>
     <message>
+      <source>“Can't tell” counts as an answer. You can go on after the stop.</source>
+      <translation>“无法判断”也算一次回答。停止后仍可继续提问。</translation>
+    </message>
+    <message>
       <source>“{name}” is not a known choice. Choose one of: {known}.</source>
       <translation>“{name}”不是有效的选项。请从以下选项中选择：{known}。</translation>
+    </message>
+    <message>
+      <source>“{name}” was mapped wherever its probability reached {percent}%.</source>
+      <translation>“{name}”的概率达到 {percent}% 之处均划为该类。</translation>
     </message>
     <message>
       <source>“{text}” does not pair two classes. Write REFERENCE=MAP. The reference has: {theirs}. The map has: {ours}.</source>
       <translation>“{text}”没有将两个类别配对。请写成 REFERENCE=MAP。参考数据的类别：{theirs}。分类图的类别：{ours}。</translation>
     </message>
     <message>
+      <source>“{text}” is no date. Write it as 2024-06-30.</source>
+      <translation>“{text}”不是日期。请写成 2024-06-30。</translation>
+    </message>
+    <message>
       <source>“{text}” is no fill value. Give a number, or none.</source>
       <translation>“{text}”不是填充值。请填数值或 none。</translation>
     </message>
     <message>
+      <source>“{text}” is no way to combine files. Choose auto, bands, dates or mosaic.</source>
+      <translation>“{text}”不是合并文件的方式。请选择 auto、bands、dates 或 mosaic。</translation>
+    </message>
+    <message>
       <source>“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.</source>
       <translation>“{text}”不是已知的坐标系。请给出其代码（如 EPSG:4326）或 WKT。</translation>
+    </message>
+    <message>
+      <source>○ clouded, filled in</source>
+      <translation>○ 有云，已填补</translation>
     </message>
   </context>
 </TS>
