@@ -49,12 +49,15 @@ def survive_kills(count, seed):
     pick, given, edits, open_question = random.Random(seed), {}, set(), None
     command = [sys.executable, "-c", "import kills; kills.work_until_killed()"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path])}
-    for _ in range(count):
+    for number in range(count):
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
         ) as window:
             output = window.stdout.readline()
             assert output, "the window did not come back"
+            # However slow the machine, every other kill comes after some answers.
+            for _ in range(4 * (number % 2)):
+                output += window.stdout.readline()
             time.sleep(pick.random() ** 2 * pick.choice((0.1, 0.1, 0.1, 1.5)))
             assert window.poll() is None, "the window fell over by itself"
             window.kill()
