@@ -99,7 +99,7 @@ class Walk:
                 analyst.window.opening.open_example(self._example)
         else:
             moves = {self._key: 10, self._mouse: 4, self._menu: 3, self._control: 5, self._class_row: 1}
-            moves |= {self._draw: 2, self._wheel: 1, self._validate: 0.3}
+            moves |= {self._draw: 2, self._wheel: 1, self._validate: 0.3, lambda: self._menu("close"): 0.15}
             pick.choices(list(moves), list(moves.values()))[0]()
         if menu := QApplication.activePopupWidget():
             self._work_menu(menu)
