@@ -20,6 +20,7 @@ from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 
 _SIDE, _MARGIN, _NARROWEST = 512, 32, 128
+PIXELS_AROUND_A_TILE = 4 * (_SIDE + 2 * _MARGIN) ** 2
 _BYTES_IN_MEMORY = 128 * 2**20
 # Raise it whenever a family's `describe` changes: the cache knows only the pixels and the fitted arrays.
 _REVISION = 1

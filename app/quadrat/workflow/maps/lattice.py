@@ -9,13 +9,16 @@ from contextlib import closing
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.coarse import CoarseExtractor
 from quadrat.features.samples import Samples
 from quadrat.io.rasters.source import stepped
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
+from quadrat.workflow.maps.embeddings import PIXELS_AROUND_A_TILE
 from quadrat.workflow.maps.feature_store import FeatureStore, Spatial
 from quadrat.workflow.maps.threads import in_parallel
 
+_FEW_TILES = 16
 _MOST_POINTS = 500_000
 _MOST_BYTES = 192 * 2**20
 
@@ -57,7 +60,11 @@ class Lattice:
         count = len(self._tiles)
         if seconds is not None:
             cost = 0.1 + 0.005 * self._spectra.shape[2] + 2 * sum(each.cost for each in self.extractors)
-            count = min(max(int(seconds * 1e6 / cost / self.store.tile_size**2), 4), count)
+            cost *= self.store.tile_size**2
+            if count > _FEW_TILES and any(isinstance(each, CoarseExtractor) for each in self.extractors):
+                # Scattered tiles share no windows of coarse features, and each reads every band of four.
+                cost += 0.005 * self._spectra.shape[2] * PIXELS_AROUND_A_TILE
+            count = min(max(int(seconds * 1e6 / cost), 4), count)
         while True:
             waiting = [number for number in range(count) if number not in self._filled]
             with closing(
