@@ -62,6 +62,11 @@ class SceneStatistics:
             for values, valid in self._surroundings[count, side]
         ]
 
+    def forget_surroundings(self) -> None:
+        """Of a scene with many bands they are hundreds of megabytes, and only fitting needs them."""
+        with self._lock:
+            self._surroundings.clear()
+
     @cached_property
     def standard(self) -> Scaling:
         return replace(standard_scaling(tamed(self.spectra, self.knees)), knees=self.knees)

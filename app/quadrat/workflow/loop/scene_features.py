@@ -73,6 +73,7 @@ class SceneFeatures:
         families = [family for family in families if asked_for or family.suits(statistics)]
         fitted = in_parallel(lambda family: family.fit(statistics), families, core_count())
         pipeline = {each.name: each for each in fitted if each is not None}
+        statistics.forget_surroundings()
         if lacking := [name for name in asked_for if name not in pipeline]:
             raise QuadratError(
                 "{path} is too small or too flat for the features “{name}”, or is a table. Choose others.",
