@@ -30,7 +30,7 @@ from quadrat.messages import tr
 _MOST_READINGS = 3
 
 
-class Reading(NamedTuple):
+class Readout(NamedTuple):
     figure: str
     caption: str
     meaning: str = ""
@@ -39,7 +39,7 @@ class Reading(NamedTuple):
 @dataclass(frozen=True)
 class Glance:
     advice: str
-    readings: Sequence[Reading] = ()
+    readings: Sequence[Readout] = ()
     curve: Sequence[float] = ()
 
 
@@ -76,7 +76,7 @@ class Sparkline(QWidget):
             painter.drawEllipse(line[-1], 1.8, 1.8)
 
 
-class Strip(QFrame):
+class GlanceStrip(QFrame):
     def __init__(self, tabs: QWidget) -> None:
         super().__init__()
         styled(self, "bottom bar")

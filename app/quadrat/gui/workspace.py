@@ -32,7 +32,7 @@ from quadrat.gui.steps.label_step import LabelStep
 from quadrat.gui.steps.scene_step import SceneStep
 from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.steps.validate_step import ValidateStep
-from quadrat.gui.strip import Strip
+from quadrat.gui.strip import GlanceStrip
 from quadrat.gui.tool_bar import ToolBar
 from quadrat.gui.weights_notice import WeightsNotice
 from quadrat.gui.widgets import (
@@ -103,7 +103,7 @@ class Workspace(QWidget):
         for shared in (*parts.asking, accuracy.widget, *options):
             self._labelling.own(shared)
         self.tool_bar, self.drawer, self.banner = ToolBar(actions, map_panel), Drawer(actions), Banner()
-        self.strip, self.side = Strip(self.drawer.tab_bar), OnlyThese(MARGIN)
+        self.strip, self.side = GlanceStrip(self.drawer.tab_bar), OnlyThese(MARGIN)
         self._status = StatusLine(state, map_panel, status_bar)
         self.readout = self._status.readout
         WeightsNotice(state, self.banner)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from quadrat.features.samples import Samples
 from quadrat.gui.map import marks
-from quadrat.gui.map.layers import Layer, Layers, ViewLayer, draw_tile, indexed_picture
+from quadrat.gui.map.layers import Layers, MapLayer, ViewLayer, draw_tile, indexed_picture
 from quadrat.gui.map.tile_cache import GRACE_SECONDS, TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
@@ -42,10 +42,10 @@ class ClassLayers(QObject):
         self._class_colours = [0] * 256
         # Confidence 100 is clear, and deepens to magenta as it falls; 0 is nodata.
         self._uncertainty_colours = [0, *(_veil(DOUBT_COLOUR, 360 - 3.6 * level) for level in range(1, 256))]
-        classes = Layer(
+        classes = MapLayer(
             ViewLayer.CLASSES, tr("Classes"), tr("The map"), 50, self._paint_classes, opacity=0.75
         )
-        doubt = Layer(
+        doubt = MapLayer(
             ViewLayer.UNCERTAINTY,
             tr("Doubt"),
             tr("Magenta where the model is unsure"),
@@ -54,12 +54,12 @@ class ClassLayers(QObject):
             shown=False,
             opacity=0.9,
         )
-        labels = Layer(
+        labels = MapLayer(
             ViewLayer.LABELS, tr("Labels"), tr("The pixels that you have labelled"), 90, self._paint_labels
         )
         for layer in (classes, doubt, labels):
             layers.offer(layer)
-        self._novelty_layer = Layer(
+        self._novelty_layer = MapLayer(
             ViewLayer.NOVELTY,
             tr("Unfamiliar"),
             tr("Red where this image is unlike every label, so the model may not hold"),

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 
 from quadrat.arrays import Array
-from quadrat.gui.map.layers import Layer, Layers, ViewLayer, draw_tile
+from quadrat.gui.map.layers import Layers, MapLayer, ViewLayer, draw_tile
 from quadrat.gui.map.tile_cache import TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.picture import Picture
@@ -21,13 +21,13 @@ _FINEST_REFERENCE_STEP = 1 / 128
 _HATCH_SPACING = 8
 
 
-class Imagery:
+class ImageryView:
     def __init__(self, layers: Layers) -> None:
         self._layers = layers
         self._image, self._reference = layers.new_cache(), layers.new_cache()
         meaning = tr("The image that is being mapped. It is hatched where it has no data or is masked")
         layers.offer(
-            Layer(
+            MapLayer(
                 ViewLayer.IMAGE,
                 tr("Image"),
                 meaning,
@@ -49,7 +49,7 @@ class Imagery:
         self._reference.set_source(make)
         name, meaning = tr("Sharper image"), tr("A second image, only to look at")
         self._layers.offer(
-            Layer(ViewLayer.REFERENCE, name, meaning, 20, self._paint_reference, is_imagery=True)
+            MapLayer(ViewLayer.REFERENCE, name, meaning, 20, self._paint_reference, is_imagery=True)
         )
 
     def _paint_image(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:

@@ -28,7 +28,7 @@ class ViewLayer(StrEnum):
 
 
 @dataclass(eq=False)
-class Layer:
+class MapLayer:
     key: str
     name: str
     meaning: str
@@ -50,16 +50,16 @@ class Layers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._layers: dict[str, Layer] = {}
+        self._layers: dict[str, MapLayer] = {}
         self._caches: list[TileCache[Any]] = []
         self._reader = background_threads(AT_ONCE, "quadrat-image")
         self._classifier = background_threads(AT_ONCE + 1, "quadrat-classes")
 
-    def __getitem__(self, key: str) -> Layer:
+    def __getitem__(self, key: str) -> MapLayer:
         return self._layers[key]
 
     @property
-    def stack(self) -> list[Layer]:
+    def stack(self) -> list[MapLayer]:
         """From the bottom up."""
         return sorted(self._layers.values(), key=lambda layer: layer.height)
 
@@ -67,7 +67,7 @@ class Layers(QObject):
     def busy(self) -> bool:
         return any(cache.busy for cache in self._caches)
 
-    def offer(self, layer: Layer, offered: bool = True) -> None:
+    def offer(self, layer: MapLayer, offered: bool = True) -> None:
         """Puts a layer on the stack, or takes it off."""
         if self._layers.get(layer.key) is not (layer if offered else None):
             self._layers.pop(layer.key, None)

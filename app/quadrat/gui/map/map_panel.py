@@ -13,7 +13,7 @@ from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.go_to import GoToDialog
 from quadrat.gui.map import marks
 from quadrat.gui.map.class_layers import ClassLayers
-from quadrat.gui.map.imagery import Imagery
+from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.overview import Overview
 from quadrat.gui.map.tools import Tool
@@ -51,7 +51,7 @@ class MapPanel(QWidget):
         self._metres_per_pixel = metres_per_pixel(self._scene.grid)
         self._question_span = 2 * Spans.suiting(self._scene).setting
         self.layers = Layers(self)
-        self.imagery, self.class_layers = Imagery(self.layers), ClassLayers(self.layers, state)
+        self.imagery, self.class_layers = ImageryView(self.layers), ClassLayers(self.layers, state)
         self.view = MapView(self._scene.grid.window, self._paint)
         self._overview = Overview(self.view, self.layers)
         zoom = (action_button(actions[name], text=False) for name in ("zoom_in", "zoom_out", "fit"))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import choose_files, tell
-from quadrat.gui.map.layers import Layer, Layers, draw_tile, indexed_picture
+from quadrat.gui.map.layers import Layers, MapLayer, draw_tile, indexed_picture
 from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
@@ -31,7 +31,7 @@ class VectorOverlays:
 
     def __init__(self, parent: QWidget, state: ProjectState, actions: Actions, layers: Layers) -> None:
         self._parent, self._state, self._layers, self._project = parent, state, layers, state.session.project
-        self._shown: dict[str, Layer] = {}
+        self._shown: dict[str, MapLayer] = {}
         actions.bind(
             lambda: not (state.step.is_blind or state.session.scene.is_table),
             add_overlay=lambda: choose_files(parent, tr("Add a vector overlay"), [], self._add, several=True),
@@ -79,7 +79,7 @@ class VectorOverlays:
         tiles: TileCache[QImage] = self._layers.new_cache()
         tiles.set_source(partial(_picture, linework, colours))
         self._take_off(path)
-        self._shown[path] = Layer(
+        self._shown[path] = MapLayer(
             f"overlay {zlib.crc32(os.fsencode(path))}",
             linework.path.stem,
             path,

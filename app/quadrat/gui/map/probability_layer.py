@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from quadrat.gui.map.class_layers import tiling
-from quadrat.gui.map.layers import Layer, Layers, draw_tile, indexed_picture
+from quadrat.gui.map.layers import Layers, MapLayer, draw_tile, indexed_picture
 from quadrat.gui.map.tile_cache import TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.messages import tr
@@ -23,7 +23,7 @@ class ProbabilityLayer:
         self._tiles: TileCache[QImage] = layers.new_cache(classifies=True)
         self._source: object = None
         self._shown: LiveMap | None = None
-        self._layer = Layer(
+        self._layer = MapLayer(
             "probability",
             tr("Probability"),
             tr("Light where the chosen class is likely"),

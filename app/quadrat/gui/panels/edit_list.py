@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from quadrat.edits import MapEdit
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.map import marks
-from quadrat.gui.map.layers import Layer
+from quadrat.gui.map.layers import MapLayer
 from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.panels.lazy_panel import LazyPanel
@@ -34,7 +34,7 @@ class EditList(LazyPanel):
         self.table.itemSelectionChanged.connect(self._follow_selection)
         self._remove = button(tr("Remove"), lambda: self._take_back(self._selected))
         self._remove_all = button(tr("Remove all"), lambda: self._take_back(list(self._edits)))
-        self._frames = Layer("edits", tr("Edits"), tr("The edits that are selected"), 95, self._paint)
+        self._frames = MapLayer("edits", tr("Edits"), tr("The edits that are selected"), 95, self._paint)
         self.setLayout(
             column(self._summary, self.table, row(self._remove, self._remove_all, STRETCH), spacing=GAP)
         )

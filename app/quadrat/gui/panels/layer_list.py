@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from quadrat.gui.map.layers import Layer, Layers
+from quadrat.gui.map.layers import Layers, MapLayer
 from quadrat.gui.preferences import remember, remembered
 from quadrat.gui.widgets import GAP, check_box, column, panel, row, slider, tooltip, yielding
 from quadrat.messages import tr
@@ -17,7 +17,7 @@ class LayerList(QWidget):
         self._column = column(spacing=GAP)
         self.setLayout(self._column)
         self.boxes: dict[str, QCheckBox] = {}
-        self._rows: dict[Layer, QWidget] = {}
+        self._rows: dict[MapLayer, QWidget] = {}
         layers.restacked.connect(self._list_layers)
         self._list_layers()
 
@@ -36,7 +36,7 @@ class LayerList(QWidget):
             self._column.addWidget(widget)
         self.set_map_hidden(self._hides_map)
 
-    def _row(self, layer: Layer) -> QWidget:
+    def _row(self, layer: MapLayer) -> QWidget:
         box = self.boxes[layer.key] = yielding(check_box(layer.name, layer.shown))
         box.setToolTip(tooltip(layer.meaning))
         box.toggled.connect(partial(self._set_shown, layer))
@@ -48,11 +48,11 @@ class LayerList(QWidget):
         layout.setStretch(0, 1)
         return panel(layout)
 
-    def _set_shown(self, layer: Layer, shown: bool) -> None:
+    def _set_shown(self, layer: MapLayer, shown: bool) -> None:
         layer.shown = shown
         self._layers.changed.emit()
 
-    def _set_opacity(self, layer: Layer, percent: int) -> None:
+    def _set_opacity(self, layer: MapLayer, percent: int) -> None:
         remember(f"opacity/{layer.key}", percent)
         layer.opacity = percent / 100
         self._layers.changed.emit()

@@ -9,7 +9,7 @@ from quadrat.gui.panels.balance_chart import BalanceChart
 from quadrat.gui.panels.feature_chart import FeatureChart
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.strip import Reading
+from quadrat.gui.strip import Readout
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import (
     GAP,
@@ -40,17 +40,17 @@ _NAMES_TOLD = 2
 _OTHER_CURVE = "#e69f00"
 
 
-def progress_figures(state: ProjectState) -> list[Reading]:
+def progress_figures(state: ProjectState) -> list[Readout]:
     accuracy, training = state.learner.accuracy, state.learner.training
     count = state.session.label_counts[NO_CLASS + 1 :].sum()
-    readings = [Reading(f"{count:,}", tr("label") if count == 1 else tr("labels"))]
+    readings = [Readout(f"{count:,}", tr("label") if count == 1 else tr("labels"))]
     # Of a handful of labels, cross-validation says 100% or 0% by luck.
     if accuracy and state.learner.score and state.learner.score.toward_target is not None:
         kind = tr("agreement") if accuracy.kind is AccuracyKind.REFERENCE else tr("cross-validated")
-        readings.append(Reading(overall_text(accuracy), kind, headline(accuracy)))
+        readings.append(Readout(overall_text(accuracy), kind, headline(accuracy)))
     if training and (share := training.changed_share) is not None:
         meaning = tr("The share of the map that the last round changed")
-        readings.append(Reading(f"{share:.1%}", tr("changed"), meaning))
+        readings.append(Readout(f"{share:.1%}", tr("changed"), meaning))
     return readings
 
 

@@ -16,7 +16,7 @@ from quadrat.gui.panels.edit_list import EditList
 from quadrat.gui.panels.insight import InsightPanel
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
-from quadrat.gui.strip import Glance, Reading
+from quadrat.gui.strip import Glance, Readout
 from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, panel, tooltip
 from quadrat.io.areas import pixel_size
 from quadrat.messages import paragraph, tr
@@ -67,10 +67,10 @@ class FinishStep(StepScreen):
         if self.state.learner.live_map is None:
             return Glance(no_map_yet())
         count, accuracy = len(self.session.edits), self.state.learner.accuracy
-        readings = [Reading(f"{count:,}", tr("edit") if count == 1 else tr("edits"))]
+        readings = [Readout(f"{count:,}", tr("edit") if count == 1 else tr("edits"))]
         # Cross-validation is blind to all finishing.
         if accuracy and accuracy.kind is AccuracyKind.REFERENCE:
-            readings.append(Reading(overall_text(accuracy), tr("agreement"), headline(accuracy)))
+            readings.append(Readout(overall_text(accuracy), tr("agreement"), headline(accuracy)))
         if self.session.sample:
             return Glance(tr("The sample is drawn, so the report will say if the map changes now."), readings)
         return Glance(

@@ -11,7 +11,7 @@ from quadrat.gui.figure_view import TextTable
 from quadrat.gui.flows.validate_flow import ValidateFlow
 from quadrat.gui.panels.accuracy import EstimatesPanel
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
-from quadrat.gui.strip import Glance, Reading
+from quadrat.gui.strip import Glance, Readout
 from quadrat.gui.widgets import (
     TIGHT,
     CommandButton,
@@ -118,11 +118,11 @@ class ValidateStep(StepScreen):
             return Glance(self._why_not() or tr("When the map has settled, design the sample."))
         answers, size = list(validating.answers(self.session).values()), len(self.session.validation_pixels)
         readings = [
-            Reading(f"{len(answers):,} / {size:,}", tr("answered")),
-            Reading(f"{answers.count(NO_CLASS):,}", tr("can't tell")),
+            Readout(f"{len(answers):,} / {size:,}", tr("answered")),
+            Readout(f"{answers.count(NO_CLASS):,}", tr("can't tell")),
         ]
         if unsure := len(validating.unsure_pixels(self.session)):
-            readings.append(Reading(f"{unsure:,}", tr("unsure")))
+            readings.append(Readout(f"{unsure:,}", tr("unsure")))
         if self.state.step.is_blind:
             return Glance(tr("The estimates stay hidden until you finish, or go back to Label."), readings)
         return Glance(tr("Read the estimates, then go on to Export for the report."), readings)
