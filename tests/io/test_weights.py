@@ -8,7 +8,7 @@ import pytest
 from safetensors.numpy import save
 
 from command_line import quadrat, quadrat_json
-from quadrat.features.networks.checkpoint import Checkpoint
+from quadrat.features.checkpoint import Checkpoint
 from quadrat.features.registry import CHECKPOINTS
 from quadrat.io.weights import WEIGHTS
 from quadrat.io.weights_setup import install

@@ -7,9 +7,9 @@ from typing import ClassVar, Self
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.checkpoint import WeightSource
 from quadrat.features.edges import EdgeGuide
 from quadrat.features.extractor import SpatialExtractor
-from quadrat.features.networks.checkpoint import WeightSource
 from quadrat.features.resampling import doubled, means, padded
 from quadrat.features.scaling import Scaling
 from quadrat.features.scene_statistics import SceneStatistics

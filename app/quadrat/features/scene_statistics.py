@@ -8,8 +8,8 @@ from threading import Lock
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.checkpoint import WeightSource
 from quadrat.features.edges import EdgeGuide
-from quadrat.features.networks.checkpoint import WeightSource
 from quadrat.features.scaling import Scaling, tamed
 from quadrat.features.statistics import is_tame, mnf, neighbour_steps, standard_scaling
 from quadrat.features.surroundings import Surroundings

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.checkpoint import WeightSource
 from quadrat.features.coarse import STRIDE, UNFITTED, CoarseExtractor
-from quadrat.features.networks.checkpoint import WeightSource
 from quadrat.features.resampling import doubled, means, padded, valid_means
 from quadrat.features.scene_statistics import SceneStatistics
 from quadrat.features.surroundings import Surroundings

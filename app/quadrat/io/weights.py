@@ -6,7 +6,7 @@ from pathlib import Path
 
 from quadrat.arrays import Array
 from quadrat.examples import RESOURCES
-from quadrat.features.networks.checkpoint import Checkpoint
+from quadrat.features.checkpoint import Checkpoint
 from quadrat.io.folders import home
 from quadrat.messages import QuadratError
 

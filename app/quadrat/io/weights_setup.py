@@ -6,7 +6,7 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from quadrat.features.networks.checkpoint import Checkpoint
+from quadrat.features.checkpoint import Checkpoint
 from quadrat.io.outputs import explained, staged
 from quadrat.io.weights import WEIGHTS, is_intact
 from quadrat.messages import QuadratError

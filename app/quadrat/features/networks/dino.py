@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.features.networks.checkpoint import Checkpoint
+from quadrat.features.checkpoint import Checkpoint
 from quadrat.features.networks.graph import Graph, Runner
 from quadrat.features.networks.network import SHRINK, NetworkExtractor
 from quadrat.features.resampling import interpolation

@@ -9,8 +9,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.checkpoint import Checkpoint, WeightSource
 from quadrat.features.coarse import UNFITTED, CoarseExtractor
-from quadrat.features.networks.checkpoint import Checkpoint, WeightSource
 from quadrat.features.resampling import padded, valid_means
 from quadrat.features.saving import digest_of, to_arrays
 from quadrat.features.scaling import Scaling

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.features.networks.checkpoint import Checkpoint
+from quadrat.features.checkpoint import Checkpoint
 from quadrat.features.networks.graph import Graph
 from quadrat.features.networks.network import NetworkExtractor
 from quadrat.features.resampling import doubled

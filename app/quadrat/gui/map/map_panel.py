@@ -16,10 +16,10 @@ from quadrat.gui.map.class_layers import ClassLayers
 from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.overview import Overview
+from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.tools import Tool
 from quadrat.gui.map.view import MapView
 from quadrat.gui.map.viewport import Viewport
-from quadrat.gui.panels.close_up import Spans
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours

@@ -1,7 +1,5 @@
 """A pixel and its setting, with nothing but imagery in the pictures."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import QPointF, QRect, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
@@ -9,41 +7,19 @@ from PySide6.QtWidgets import QWidget
 from quadrat.gui.map import marks
 from quadrat.gui.map.imagery import hatching
 from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import TIGHT, tooltip
-from quadrat.io.areas import metres_per_pixel
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 
-_MOST_PHOTOGRAPH_BANDS = 4
-_PHOTOGRAPH_METRES = 0.3
 _INSET = 0.36
 """Of the setting's shorter side, so that the inset stays clear of the frame in the middle."""
 _INSET_ZOOM = 1.6
 _SMOOTH_BELOW = 4
 """Screen points a pixel. Larger pixels are drawn as the squares that they are."""
-
-
-class Spans(NamedTuple):
-    """How many of the image's pixels a picture's shorter side shows."""
-
-    setting: float
-    detail: float
-
-    @staticmethod
-    def suiting(scene: Scene) -> "Spans":
-        """A roof takes a hundred pixels of an aerial photograph to tell, and a field a few of Landsat's."""
-        is_photograph = len(scene.used_bands) <= _MOST_PHOTOGRAPH_BANDS
-        metres = metres_per_pixel(scene.grid) or (_PHOTOGRAPH_METRES if is_photograph else 20)
-        setting = min(max(130 * metres**-0.3, 48), 320)
-        return Spans(setting, setting / 4.5)
-
-    @property
-    def between(self) -> float:
-        """For a single picture."""
-        return float((self.setting * self.detail) ** 0.5)
 
 
 class CloseUp(QWidget):

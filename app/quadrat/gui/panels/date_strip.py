@@ -11,8 +11,8 @@ from quadrat.gui.display_bar import date_title
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.map import marks
 from quadrat.gui.map.imagery import as_image, hatching
+from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
-from quadrat.gui.panels.close_up import Spans
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.map.layers import Layers
-from quadrat.gui.panels.close_up import CloseUp, Spans
+from quadrat.gui.map.spans import Spans
+from quadrat.gui.panels.close_up import CloseUp
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import (

@@ -9,12 +9,12 @@ from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS, Cleanup
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.drawer import Page
-from quadrat.gui.map.edit_tools import EditTools
 from quadrat.gui.map.overlays import VectorOverlays
 from quadrat.gui.panels.decision import DecisionPanel
 from quadrat.gui.panels.edit_list import EditList
 from quadrat.gui.panels.insight import InsightPanel
 from quadrat.gui.state.step import WorkStep
+from quadrat.gui.steps.edit_tools import EditTools
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance, Readout
 from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, panel, tooltip
