@@ -139,6 +139,8 @@ def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
         *(keys_text(entry.keys) for entry in ENTRIES.values()),
     )
     assert len(shown) > 300
+    # A class's name may be shortened in its middle.
+    shown = {re.sub("[A-Za-z]+…[A-Za-z]+", "", text) for text in shown}
     assert not (english := words(*shown) - data), sorted(english)
 
     report = (tmp_path / "report.html").read_text("utf-8")

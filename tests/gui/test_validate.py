@@ -211,4 +211,4 @@ def test_left_out_ground_is_sampled_and_its_misses_count(on_carolina):
     analyst.press("F3")
     accuracy = analyst.state.learner.validated
     assert len(accuracy.sampling.frame.members) == 2 and accuracy.sampling.size == accuracy.matrix.total
-    assert accuracy.estimates.producers[5].estimate < 0.95
+    assert accuracy.estimates.producers[5].high < 1
