@@ -145,7 +145,7 @@ def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
 
     report = (tmp_path / "report.html").read_text("utf-8")
     assert '<html lang="zh-CN">' in report and "生产者精度" in report
-    body = re.sub("Olofsson[^<）]*", "", report.partition("<body>")[2])
+    body = re.sub("(Olofsson|Stehman)[^<）]*|mid-p", "", report.partition("<body>")[2])
     assert words(body, *re.findall('(?:alt|aria-label)="([^"]*)"', body)) - data <= {"map"}
     with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as file:
         assert next(csv.reader(file))[0] == "Map (rows) / Reference (columns)"
