@@ -111,6 +111,8 @@ class Walk:
     def check(self):
         self.analyst.settle()
         if self.analyst.workspace:
+            # A project may have finished opening just now, and the next action may add to it.
+            self._follow_log(self.analyst.session.project)
             assert_view_equals_export(self.analyst)
             with closing(Project(self.analyst.session.project.path, read_only=True)) as saved:
                 assert content(saved.log.state) == content(self.analyst.session.state)
