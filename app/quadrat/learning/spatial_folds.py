@@ -23,7 +23,8 @@ def spatial_folds(places: Array, codes: Array, groups: Array, weights: Array, gr
     group_of = np.unique(groups, return_inverse=True)[1]
     if (count := len(codes)) < 2 or not len(ground):
         return group_of
-    reach = _reach(places, codes, groups, weights, ground)
+    if (reach := _reach(places, codes, groups, weights, ground)) <= 1:
+        return group_of
     tree = linkage(np.column_stack([places, codes * 2.0 * reach]), "single")
     of_class = np.bincount(codes, weights)[codes]
     while reach > 1:

@@ -7,7 +7,7 @@ stores, so reopening, undoing and merging classes need nothing special.
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from threading import RLock
 from typing import NamedTuple
 
@@ -95,9 +95,14 @@ class LabellingLoop:
             def train_on(rows: Array) -> Classifier:
                 return self._fit(features[rows], labels.codes[rows], costs[rows], choice, labels.groups[rows])
 
+            @cache
+            def held_out(together: tuple[int, ...]) -> HeldOut | None:
+                return hold_out(features, labels.codes, labels.groups, np.array(together), train_on)
+
             def check(as_the_map: bool) -> HeldOut | None:
+                # Unless the labels crowd, both ways give the same folds, which are then trained once.
                 together = self._folds(labels) if as_the_map else labels.groups
-                return hold_out(features, labels.codes, labels.groups, together, train_on)
+                return held_out(tuple(np.unique(together, return_inverse=True)[1].tolist()))
 
             model = Model(space, train_on(kept))
             progress(1)
