@@ -8,7 +8,6 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.kernels import projection
 
-_ROWS_AT_ONCE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +44,17 @@ class Scaling:
         """(..., bands) of any real type to (..., features) in float32."""
         if spectra.shape[-1] != self.band_count:
             raise ValueError(f"The scaling has {self.band_count} bands, not {spectra.shape[-1]}")
-        centred = tamed(spectra, self.knees)
-        centred -= self.offset
         if not self.is_projection:
+            centred = tamed(spectra, self.knees)
+            centred -= self.offset
             scaled: Array = np.multiply(centred, self.factor, out=centred if out is None else out)
             return scaled
-        projected = projection.project(centred.reshape(-1, self.band_count), self._padded_factor)
-        projected = projected[:, : self.feature_count].reshape(*spectra.shape[:-1], self.feature_count)
+        values = tamed(spectra, self.knees) if self.knees.any() else spectra
+        projected = projection.project(
+            values.reshape(-1, self.band_count), self.offset, self._padded_factor, self.feature_count
+        ).reshape(*spectra.shape[:-1], self.feature_count)
         if out is None:
-            return np.ascontiguousarray(projected)
+            return projected
         out[...] = projected
         return out
 
@@ -66,12 +67,9 @@ class Scaling:
 
     def over(self, values: Array, valid: Mask) -> Array:
         """(bands, rows, columns) to (rows, columns, features), with 0 where a pixel is not valid."""
-        features = np.empty((*valid.shape, self.feature_count), np.float32)
         # Pixels that are not valid may hold anything.
         with np.errstate(invalid="ignore", over="ignore"):
-            for row in range(0, len(valid), _ROWS_AT_ONCE):
-                rows = slice(row, row + _ROWS_AT_ONCE)
-                self.apply(values[:, rows].transpose(1, 2, 0), out=features[rows])
+            features = np.ascontiguousarray(self.apply(values.transpose(1, 2, 0)))
         features[~valid] = 0
         return features
 

@@ -19,9 +19,10 @@ from llvmlite import binding, ir
 from quadrat.arrays import Array
 
 _FLOAT, _INDEX, _BITS = ir.FloatType(), ir.IntType(64), ir.IntType(32)
-_SIZES = {_FLOAT: 4, _INDEX: 8}
-_ITEMS = {np.dtype(np.float32).str: _FLOAT, np.dtype(np.int64).str: _INDEX}
+_ITEMS = {np.dtype(np.float32): _FLOAT, np.dtype(np.int64): _INDEX}
+_BAND_ITEMS = {np.dtype(kind): ir.IntType(np.iinfo(kind).bits) for kind in (np.uint8, np.int16, np.uint16)}
 _NUMBERS = {int: (_INDEX, ctypes.c_int64), float: (_FLOAT, ctypes.c_float)}
+_KINDS = {*(dtype.str for dtype in _ITEMS | _BAND_ITEMS), *_NUMBERS}
 _ADDRESS = (ir.IntType(8).as_pointer(), ctypes.c_void_p)
 _COMPILING = threading.Lock()
 # 2**x on [-0.5, 0.5] to float32's precision, highest power first.
@@ -94,31 +95,41 @@ class Variable(Value):
 
 
 class Memory:
-    """An array as a flat run of items, each one number or a vector of `lanes` numbers."""
+    """An array as a flat run of items, each one number or a vector of `lanes` numbers.
 
-    def __init__(self, code: "Code", address: Any, item: Any, position: int) -> None:
-        self._code, self._address, self._item, self._position = code, address, item, position
+    The small whole numbers that imagery is stored in are read as float32, and cannot be written.
+    """
+
+    def __init__(self, code: "Code", address: Any, dtype: np.dtype[Any], position: int, lanes: int = 0) -> None:
+        self._code, self._address, self._position = code, address, position
+        self._dtype, self._lanes = dtype, lanes
 
     def vectors(self, lanes: int) -> "Memory":
-        return Memory(self._code, self._address, ir.VectorType(_FLOAT, lanes), self._position)
+        return Memory(self._code, self._address, self._dtype, self._position, lanes)
 
     def __add__(self, items: "Value | int") -> "Memory":
         """The rest of the array, from that item on."""
-        size = self._item.count * 4 if isinstance(self._item, ir.VectorType) else _SIZES[self._item]
-        offset = self._code.index(items) * size
-        return Memory(
-            self._code, self._code.builder.gep(self._address, [offset.node]), self._item, self._position
-        )
+        offset = self._code.index(items) * (self._dtype.itemsize * (self._lanes or 1))
+        address = self._code.builder.gep(self._address, [offset.node])
+        return Memory(self._code, address, self._dtype, self._position, self._lanes)
 
     def __getitem__(self, index: "Value | int") -> Value:
-        return Value(self._code, self._code.builder.load((self + index)._pointer(), align=1))
+        builder = self._code.builder
+        item = builder.load((self + index)._pointer(), align=1)
+        if self._dtype in _BAND_ITEMS:
+            item = (builder.sitofp if self._dtype.kind == "i" else builder.uitofp)(item, self._item(_FLOAT))
+        return Value(self._code, item)
 
     def __setitem__(self, index: "Value | int", value: Value) -> None:
         self._code.written.add(self._position)
         self._code.builder.store(value.node, (self + index)._pointer(), align=1)
 
+    def _item(self, number: Any) -> Any:
+        return ir.VectorType(number, self._lanes) if self._lanes else number
+
     def _pointer(self) -> Any:
-        return self._code.builder.bitcast(self._address, self._item.as_pointer())
+        number = (_ITEMS | _BAND_ITEMS)[self._dtype]
+        return self._code.builder.bitcast(self._address, self._item(number).as_pointer())
 
 
 class Code:
@@ -217,14 +228,15 @@ class Strided(NamedTuple):
 def run(kernel: Callable[..., None], *arguments: Any, **constants: int) -> None:
     """Call `kernel(code, *arguments, **constants)`, compiled once for each set of `constants`.
 
-    Arguments are ints, floats and arrays of float32 or int64, which arrive as `Memory`. An array must be
-    contiguous unless it is `Strided`, and writable if the kernel writes to it.
+    Arguments are ints, floats, and arrays of int64 or of a type that it `reads`, which arrive as `Memory`. An
+    array must be contiguous unless it is `Strided`, and writable if the kernel writes to it.
     """
     plain = [each.array if isinstance(each, Strided) else each for each in arguments]
+    # Types by name, since NumPy's int64 and float64 count as equal to Python's int and float.
     kinds: tuple[Any, ...] = tuple(
         each.dtype.str if isinstance(each, np.ndarray) else type(each) for each in plain
     )
-    if unknown := set(kinds) - {*_ITEMS, *_NUMBERS}:
+    if unknown := set(kinds) - _KINDS:
         raise TypeError(f"A kernel cannot take {unknown}")
     with _COMPILING:
         function, written, _engine = _compiled(kernel, kinds, **constants)
@@ -238,6 +250,11 @@ def run(kernel: Callable[..., None], *arguments: Any, **constants: int) -> None:
                     f"Argument {position} of {kernel.__name__} is strided, unaligned or read-only"
                 )
     function(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in plain))
+
+
+def reads(dtype: np.dtype[Any]) -> bool:
+    """Whether a kernel can read such an array as float32."""
+    return dtype == np.float32 or dtype in _BAND_ITEMS
 
 
 def aligned(size: int) -> Array:
@@ -275,7 +292,7 @@ def _compiled(
     ir.IRBuilder(entry).branch(body)
     code = Code(ir.IRBuilder(body))
     stand_ins = [
-        Value(code, node) if kind in _NUMBERS else Memory(code, node, _ITEMS[kind], position)
+        Value(code, node) if kind in _NUMBERS else Memory(code, node, np.dtype(kind), position)
         for position, (kind, node) in enumerate(zip(kinds, function.args, strict=True))
     ]
     kernel(code, *stand_ins, **constants)

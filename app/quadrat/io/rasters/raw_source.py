@@ -1,10 +1,13 @@
 """Uncompressed pixels, copied straight from the file: ENVI, NumPy, and plain TIFF and HDF5."""
 
+import errno
 import mmap
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +22,8 @@ _SPAN = 32 * 1024**2
 # Pixels are copied in pieces that stay in the processor's cache.
 _PIECE_BYTES = 1024**2
 _FEW_SAMPLES = 8
+# From this length on, asking the system for each line is quicker than mapping the file.
+_LONG_LINE_BYTES = 16 * 1024
 # Touching one byte of a file that is not cached makes the system fetch about this much.
 _READ_AHEAD_BYTES = 64 * 1024
 
@@ -90,10 +95,13 @@ class RawSource(Source):
         return addresses.ravel()
 
     def _gather(
-        self, file: BinaryIO, starts: Array, step: int, samples: slice | list[int], out: Array
+self, file: BufferedReader, starts: Array, step: int, samples: slice | list[int], out: Array
     ) -> None:
         """Fill `out`, (lines, pixels, samples), with the lines that begin at these bytes."""
         line_bytes = ((out.shape[1] - 1) * step + 1) * self._pixel_bytes
+        if _LONG_LINE_BYTES <= line_bytes == out[:1].nbytes and isinstance(samples, slice):
+            self._read_lines(file, starts, out)
+            return
         strides = (1, step * self._pixel_bytes, self.dtype.itemsize)
         piece = max(_PIECE_BYTES // (out.shape[1] * self._pixel_bytes), 1)
         for _, members in groups(starts // _SPAN):
@@ -116,11 +124,19 @@ class RawSource(Source):
             del lines
             mapped.close()
 
+    def _read_lines(self, file: BufferedReader, starts: Array, out: Array) -> None:
+        for start, line in zip(starts.tolist(), out, strict=True):
+            file.seek(start)
+            if file.readinto(line) < line.nbytes:
+                raise OSError(errno.EIO, os.strerror(errno.EIO))
+        if not self._stored_type.isnative:
+            out.byteswap(inplace=True)
+
     @contextmanager
-    def _opened(self) -> Iterator[BinaryIO]:
+    def _opened(self) -> Iterator[BufferedReader]:
         try:
             check_complete(self._path, self._end)
-            with self._path.open("rb", buffering=0) as file:
+            with self._path.open("rb") as file:
                 yield file
         except OSError as error:
             raise unreadable(self._path, error) from error
