@@ -1,12 +1,18 @@
 """Settings for a whole process. The command line and the window make them; importing Quadrat makes none."""
 
+import atexit
+import ctypes
+import gc
 import logging
 import os
+import platform
 import sys
 import warnings
 from pathlib import Path
 
 GDAL_CACHE_BYTES = 16 * 1024**2
+# The options of glibc's mallopt.
+SPARE_BYTES, LEAST_MAPPED_BYTES, MOST_MAPPED_BLOCKS, MOST_ARENAS = -1, -3, -4, -8
 
 
 def take_over_process() -> None:
@@ -29,3 +35,18 @@ def take_over_process() -> None:
     # Dask's client prints a traceback for a lost connection, which we report in words.
     for name in ("distributed.client", "distributed.batched"):
         logging.getLogger(name).disabled = True
+
+
+def tune_for_one_job() -> None:
+    """For a command that ends with its job, and so need not hurry to give memory back."""
+    # Else each tile's memory goes back to the system, which must clear it again for the next.
+    tune_allocator({MOST_ARENAS: 1, MOST_MAPPED_BLOCKS: 0, SPARE_BYTES: 256 * 2**20})
+    # Searching the libraries for garbage as they load, and again at the end, takes a tenth of a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
+def tune_allocator(options: dict[int, int]) -> None:
+    if platform.libc_ver()[0] == "glibc":
+        for option in options.items():
+            ctypes.CDLL(None).mallopt(*option)

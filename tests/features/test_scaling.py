@@ -1,8 +1,12 @@
+from unittest import mock
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from quadrat.features.scaling import Scaling
+from quadrat.kernels import compiler
 
 
 def test_unsigned_values_below_the_offset_do_not_wrap():
@@ -17,12 +21,23 @@ def test_a_projection_mixes_bands_and_leaves_its_input_alone():
     assert spectra.tolist() == [[[3, 5]]]
 
 
-@given(st.integers(0, 30), st.integers(1, 50), st.integers(1, 70))
-def test_a_projection_gives_a_pixel_the_same_bits_in_any_block(count, bands, features):
+@pytest.mark.parametrize("registers", [(32, 8), (16, 6)])
+@given(
+    st.integers(0, 100),
+    st.integers(1, 50),
+    st.integers(1, 70),
+    st.sampled_from(["u1", "i2", "u2", ">i2", "f8"]),
+)
+def test_a_projection_gives_a_pixel_the_same_bits_in_any_block(registers, count, bands, features, stored):
     random = np.random.default_rng(count)
     scaling = Scaling(random.normal(size=bands), random.normal(size=(bands, features)))
-    spectra = random.integers(-99, 99, (count, bands), np.int16)
-    projected = scaling.apply(spectra)
-    np.testing.assert_allclose(projected, (spectra - scaling.offset) @ scaling.factor, atol=1e-3)
-    np.testing.assert_array_equal(scaling.apply(np.asfortranarray(spectra)), projected)
-    np.testing.assert_array_equal(scaling.apply(spectra[3:4]), projected[3:4])
+    spectra = random.integers(-99, 99, (count, bands)).astype(stored)
+    with mock.patch.object(compiler, "register_block", lambda: registers):
+        projected = scaling.apply(spectra)
+        rounding = 1e-6 * bands * np.abs(spectra, dtype=float).max(initial=1)
+        np.testing.assert_allclose(
+            projected, (spectra - scaling.offset) @ scaling.factor, atol=rounding + 1e-4
+        )
+        for alike in (np.asfortranarray(spectra), spectra.astype("f4"), spectra.repeat(2, axis=1)[:, ::2]):
+            np.testing.assert_array_equal(scaling.apply(alike), projected)
+        np.testing.assert_array_equal(scaling.apply(spectra[3:4]), projected[3:4])

@@ -68,6 +68,7 @@ def small_pieces():
         patch.setattr(chunked_source, "_SMALLEST_BAND_BYTES", 1)
         patch.setattr(raw_source, "_SPAN", 9000)
         patch.setattr(raw_source, "_PIECE_BYTES", 2000)
+        patch.setattr(raw_source, "_LONG_LINE_BYTES", 60)
         yield
 
 

@@ -15,7 +15,7 @@ from quadrat import __version__
 from quadrat.cli import commands
 from quadrat.cli.console import remark, say
 from quadrat.messages import QuadratError
-from quadrat.process import take_over_process
+from quadrat.process import take_over_process, tune_for_one_job
 
 _FIRST = ("window", "info", "classify", "apply", "assess", "export", "simulate")
 # Each module of `commands` has a function `run`.
@@ -28,11 +28,13 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it has a code page that lacks most of the world's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
+    is_whole_process, arguments = arguments is None, sys.argv[1:] if arguments is None else arguments
     if sys.platform == "win32":
         arguments = with_patterns_expanded(arguments)
     if not arguments or (arguments[0] not in COMMANDS and _may_be_file(arguments[0])):
         arguments = ["window", *arguments]
+    if is_whole_process and arguments[0] != "window":
+        tune_for_one_job()
     app = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -40,7 +42,7 @@ def main(arguments: list[str] | None = None) -> None:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_quadrat)
-    for name in COMMANDS:
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
         app.command(name)(import_module(f"quadrat.cli.commands.{name}").run)
     try:
         command: Any = typer.main.get_command(app)

@@ -9,7 +9,6 @@ from quadrat.arrays import Array, Mask
 from quadrat.kernels import projection
 
 
-
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """`(spectra - offset) * factor`, or `(spectra - offset) @ factor` where `factor` is a projection."""

@@ -1,16 +1,13 @@
 """When memory is given back, and on which thread."""
 
-import ctypes
 import gc
-import platform
 import sys
 
 from PySide6.QtCore import QObject, QTimer
 
+from quadrat.process import LEAST_MAPPED_BYTES, MOST_ARENAS, SPARE_BYTES, tune_allocator
+
 _INTERVAL_MS = 1000
-# For glibc's mallopt. Else each of a dozen threads keeps as much as it ever needed at once, and the gaps that
-# tiles leave in the heap are never given back.
-_ONE_ARENA, _MAP_LARGE_BLOCKS, _KEEP_SOME_SPARE = (-8, 1), (-3, 4 * 2**20), (-1, 32 * 2**20)
 
 
 def take_charge(parent: QObject) -> None:
@@ -31,9 +28,9 @@ def take_charge(parent: QObject) -> None:
     timer = QTimer(parent, interval=_INTERVAL_MS)
     timer.timeout.connect(collect)
     timer.start()
-    if platform.libc_ver()[0] == "glibc":
-        for option in (_ONE_ARENA, _MAP_LARGE_BLOCKS, _KEEP_SOME_SPARE):
-            ctypes.CDLL(None).mallopt(*option)
+    # Else each of a dozen threads keeps as much as it ever needed at once, and the gaps that tiles leave in
+    # the heap are never given back.
+    tune_allocator({MOST_ARENAS: 1, LEAST_MAPPED_BYTES: 4 * 2**20, SPARE_BYTES: 32 * 2**20})
 
 
 def collect_all_soon() -> None:

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import charset_normalizer
-
 from quadrat.io.offline import unreadable
 from quadrat.messages import QuadratError
 
@@ -16,6 +14,8 @@ _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_TEXT_BYTES) -> str:
+    import charset_normalizer
+
     try:
         if (size := path.stat().st_size) > limit:
             raise QuadratError(

@@ -19,10 +19,10 @@ from llvmlite import binding, ir
 from quadrat.arrays import Array
 
 _FLOAT, _INDEX, _BITS = ir.FloatType(), ir.IntType(64), ir.IntType(32)
-_ITEMS = {np.dtype(np.float32): _FLOAT, np.dtype(np.int64): _INDEX}
+_ITEMS: dict[np.dtype[Any], Any] = {np.dtype(np.float32): _FLOAT, np.dtype(np.int64): _INDEX}
 _BAND_ITEMS = {np.dtype(kind): ir.IntType(np.iinfo(kind).bits) for kind in (np.uint8, np.int16, np.uint16)}
 _NUMBERS = {int: (_INDEX, ctypes.c_int64), float: (_FLOAT, ctypes.c_float)}
-_KINDS = {*(dtype.str for dtype in _ITEMS | _BAND_ITEMS), *_NUMBERS}
+_KINDS = {*_NUMBERS} | {dtype.str for dtype in _ITEMS | _BAND_ITEMS}
 _ADDRESS = (ir.IntType(8).as_pointer(), ctypes.c_void_p)
 _COMPILING = threading.Lock()
 # 2**x on [-0.5, 0.5] to float32's precision, highest power first.
@@ -100,7 +100,9 @@ class Memory:
     The small whole numbers that imagery is stored in are read as float32, and cannot be written.
     """
 
-    def __init__(self, code: "Code", address: Any, dtype: np.dtype[Any], position: int, lanes: int = 0) -> None:
+    def __init__(
+        self, code: "Code", address: Any, dtype: np.dtype[Any], position: int, lanes: int = 0
+    ) -> None:
         self._code, self._address, self._position = code, address, position
         self._dtype, self._lanes = dtype, lanes
 

@@ -49,7 +49,10 @@ def _multiply(
     block = _GROUPS_AT_ONCE * group
     # `centred` lies as the spectra do, so that they can be fetched in runs.
     by_band = pixel_stride.equals(1)
-    pixel_step, band_step = code.where(by_band, code.index(1), bands), code.where(by_band, code.index(block), 1)
+    pixel_step, band_step = (
+        code.where(by_band, code.index(1), bands),
+        code.where(by_band, code.index(block), 1),
+    )
 
     def centre(source: Memory, present: Value) -> None:
         pixels_done, bands_done = code.variable(code.index(0)), code.variable(code.index(0))

@@ -95,7 +95,7 @@ class RawSource(Source):
         return addresses.ravel()
 
     def _gather(
-self, file: BufferedReader, starts: Array, step: int, samples: slice | list[int], out: Array
+        self, file: BufferedReader, starts: Array, step: int, samples: slice | list[int], out: Array
     ) -> None:
         """Fill `out`, (lines, pixels, samples), with the lines that begin at these bytes."""
         line_bytes = ((out.shape[1] - 1) * step + 1) * self._pixel_bytes

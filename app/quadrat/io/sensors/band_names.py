@@ -113,7 +113,8 @@ def wavelengths_by_name(names: Sequence[str], path: Path, all_names: Sequence[st
     """For the bands of the file at `path`, in an image whose bands have `all_names`."""
     # “Band 6” in a stack may only count its layers, unless the numbers depart from that count.
     only_counts = all(
-        re.fullmatch(rf"(band[ _]?{count})?", name.lower()) for count, name in enumerate(names, 1)
+        name.lower() in ("", f"band{count}", f"band {count}", f"band_{count}")
+        for count, name in enumerate(names, 1)
     )
     centres = {} if only_counts else _sensor(path, all_names)
     wavelengths = [centres.get(band_code(name) or "") or colour_wavelength(name) for name in names]
