@@ -1,4 +1,4 @@
-"""Names for the array types that cross module borders, and grouping by key."""
+"""Names for the array types that cross module borders, and the counting and grouping of whole numbers."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +8,25 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
+
+_FEW_VALUES = 24
+
+
+def byte_counts(values: Array) -> Array:
+    """How often each of the 256 values of uint8 occurs. `bincount` would first widen every byte to eight."""
+    if (highest := int(values.max(initial=0))) > _FEW_VALUES:
+        return np.bincount(values.ravel(), minlength=256)
+    counts = np.zeros(256, np.int64)
+    counts[: highest + 1] = [np.count_nonzero(values == value) for value in range(highest + 1)]
+    return counts
+
+
+def looked_up(table: Array, values: Array) -> Array:
+    """As `table[values]`, and several times as quick from bytes to bytes."""
+    if table.dtype == values.dtype == np.uint8 and len(table) == 256:
+        translated = bytearray(np.ascontiguousarray(values).data).translate(table.tobytes())
+        return np.frombuffer(translated, np.uint8).reshape(values.shape)
+    return table.take(values)
 
 
 def groups(keys: Array) -> Iterator[tuple[int, Array]]:

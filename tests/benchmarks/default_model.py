@@ -24,7 +24,7 @@ from speed import read_once, run, shortest, table
 
 import quadrat
 from quadrat.io.weights import WEIGHTS
-from quadrat.workflow.maps.threads import core_count
+from quadrat.threads import core_count
 
 QUADRAT = sys.executable, "-m", "quadrat"
 _FOREST_TILE, _FOREST_TILES = 1024, 4

@@ -3,7 +3,7 @@
     python tests/benchmarks/every_feature.py FOLDER [SIDE...]
 
 The scenes are North Carolina's six Landsat bands, mirrored out to each SIDE and compressed, as a download is.
-The peers are Debian's `otb-bin` and `gdal-bin`. Times are from start to exit, and leave out the API's imports.
+The peers are Debian's `otb-bin` and `gdal-bin`. Commands are timed from start to exit.
 """
 
 import subprocess
@@ -30,6 +30,7 @@ _ORFEO_TRAINING = (
     "-sample.bm 0 -classifier rf -io.out forest.txt"
 )
 _ORFEO_MAP = "otbcli_ImageClassifier -in image.tif -model forest.txt -out orfeo.tif uint8"
+_GDAL_CHANGE = "gdal_calc.py -A map.tif -B other.tif --calc A*8+B --co COMPRESS=DEFLATE --outfile c.tif"
 _TO_MAP = "image.tif --out map.tif --overwrite"
 
 
@@ -137,9 +138,7 @@ def jobs(truth):
         "Change",
         "change map.tif other.tif --out change.tif --overwrite",
         None,
-        [
-            "gdal_calc.py -A map.tif -B other.tif --calc A*8+B --co COMPRESS=DEFLATE --outfile c.tif --overwrite"
-        ],
+        [f"{_GDAL_CHANGE} --overwrite"],
     )
     yield (
         f"{_ROUNDS} rounds of questions",

@@ -23,9 +23,9 @@ from quadrat.kernels import compiler
 from quadrat.project.model_file import save_model
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
+from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.libsvm_export import export_libsvm
-from quadrat.workflow.maps.threads import core_count, in_parallel
 
 # The slow peers classify this square from the scene's corner.
 CROP = Window(0, 0, 320, 320)

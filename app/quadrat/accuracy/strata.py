@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, byte_counts
 from quadrat.legend import MAX_CLASSES, NO_CLASS
 
 PERCENTS = 101
 LEVELS = 4
 SUPPORT_HALO = 10
-_REACHES = (2, SUPPORT_HALO)
+_NEAR_REACH = 2
 _FEWEST_PIXELS = 50
 # A map that is sure is still wrong now and then, and one that is lost is still often right.
 _LEAST_DOUBT, _MOST_DOUBT = 0.005, 0.7
@@ -78,27 +78,35 @@ def support(codes: Array, confidence: Array) -> Array:
     It is the mean confidence in that class over two squares, neighbours of other classes counting as 0.
     Errors gather along boundaries and in small patches, so this foretells them better than a pixel's own.
     """
-    halo, has_data = SUPPORT_HALO, confidence > 0
-    stride = codes.shape[1] + 2 * halo + 1
+    has_data = confidence > 0
+    sums = np.zeros((2, *codes.shape), np.uint16)
+    for code in np.flatnonzero(byte_counts(codes)).astype(np.uint8):
+        is_own = codes == code
+        for total, own in zip(sums, _square_sums(confidence * is_own), strict=True):
+            total += own * is_own
+    near, far = (
+        np.divide(total, np.maximum(count, 1), dtype=np.float32)
+        for total, count in zip(sums, _square_sums(has_data), strict=True)
+    )
+    return np.asarray(np.rint((near + far) / 2).clip(1, 100).astype(np.uint8) * has_data)
 
-    def box_sums(values: Array, places: Array) -> Array:
-        table = np.pad(values, (halo + 1, halo)).cumsum(axis=1, dtype=np.uint32)
-        table = np.cumsum(table, axis=0, out=table).ravel()
-        return np.array([
-            table[places + reach * (stride + 1)] - table[places + reach * (stride - 1) - 1]
-            - table[places - reach * (stride - 1) - stride] + table[places - (reach + 1) * (stride + 1)]
-            for reach in _REACHES
-        ])  # fmt: skip
 
-    rows, columns = np.nonzero(has_data)
-    places, own_codes = (rows + halo + 1) * stride + columns + halo + 1, codes[has_data]
-    means = box_sums(has_data, places).astype(np.float32)
-    for code in np.flatnonzero(np.bincount(own_codes)):
-        own = own_codes == code
-        means[:, own] = box_sums(confidence * (codes == code), places[own]) / means[:, own]
-    percent = np.zeros(codes.shape, np.uint8)
-    percent[has_data] = np.rint(means.mean(axis=0)).clip(1, 100)
-    return percent
+def _square_sums(values: Array) -> tuple[Array, Array]:
+    """Over 5 and 21 pixels a side. For percentages they fit uint16."""
+    padded, inset = np.pad(values.astype(np.uint16), SUPPORT_HALO), SUPPORT_HALO - _NEAR_REACH
+    near, far = padded[inset:-inset, inset:-inset], padded
+    for _ in range(2):
+        near, far = _run_sums(near, 2 * _NEAR_REACH + 1).T, _run_sums(far, 2 * SUPPORT_HALO + 1).T
+    return near, far
+
+
+def _run_sums(lines: Array, length: int) -> Array:
+    """Of each `length` lines in a row, by doubling."""
+    if length == 1:
+        return lines
+    half = _run_sums(lines, length // 2)
+    doubled: Array = half[: -(length // 2)] + half[length // 2 :]
+    return doubled[:-1] + lines[length - 1 :] if length % 2 else doubled
 
 
 def confidence_strata(counts: Array, levels: int = LEVELS) -> tuple[Array, dict[int, tuple[int, float]]]:

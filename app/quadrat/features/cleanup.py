@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, byte_counts
 from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
 
@@ -63,7 +63,7 @@ def _majority(codes: Array, size: int) -> Array:
     height, width = codes.shape
     padded = np.pad(codes, size // 2, constant_values=NO_CLASS)
     best = np.zeros(codes.shape, np.uint16)
-    for code in np.flatnonzero(np.bincount(codes.ravel())[1:]) + 1:
+    for code in np.flatnonzero(byte_counts(codes)[1:]) + 1:
         member = (padded == np.uint8(code)).view(np.uint8)
         down = sum(member[shift : shift + height] for shift in range(size))
         votes = sum(np.asarray(down)[:, shift : shift + width] for shift in range(size))

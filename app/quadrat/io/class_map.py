@@ -4,17 +4,20 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import rasterio
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, byte_counts, looked_up
 from quadrat.io.backgrounds import backgrounds, is_fill
 from quadrat.io.exports.map_writer import MapTile
 from quadrat.io.grid import Grid
 from quadrat.io.legends import Legend, read_legend
 from quadrat.io.rasters.datasets import grid_of, open_raster
+from quadrat.io.rasters.nodata import Nodata
 from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour, name_key
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
@@ -40,7 +43,7 @@ class _ByteRaster(ABC):
 
     def tiles(self, within: Window | None = None) -> Iterator[MapTile]:
         """The whole map, or a window of it, row by row, in pieces that suit the file."""
-        with open_raster(self.path) as dataset:
+        with _opened(self.path) as dataset:
             for window in (within or self.grid.window).tiles(*_tile_shape(dataset)):
                 yield MapTile(window, self._codes(_read(dataset, window)))
 
@@ -55,14 +58,14 @@ class _ByteRaster(ABC):
         return Window(top, left, len(rows) - below - top, len(columns) - beyond - left)
 
     def read(self, window: Window) -> Array:
-        with open_raster(self.path) as dataset:
+        with _opened(self.path) as dataset:
             return self._codes(_read(dataset, window))
 
     def values_at(self, pixels: Array) -> Array:
         """The code at each flat index."""
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.grid.width)
         codes = np.zeros(len(rows), np.uint8)
-        with open_raster(self.path) as dataset:
+        with _opened(self.path) as dataset:
             height, width = _tile_shape(dataset)
             tile_numbers = rows // height * self.grid.width + columns // width
             order = np.argsort(tile_numbers)
@@ -104,7 +107,12 @@ class ConfidenceMap(_ByteRaster):
         self._factor = np.float32(100 if some.dtype.kind == "f" and highest <= 1 else 100 / max(highest, 100))
 
     def _codes(self, values: Any) -> Array:
-        return np.asarray(np.rint(np.nan_to_num(values.filled(0) * self._factor)).clip(0, 100), np.uint8)
+        if values.dtype == np.uint8:
+            return looked_up(self._percent(np.arange(256, dtype=np.uint8)), _hidden_as_zero(values))
+        return self._percent(values.filled(0))
+
+    def _percent(self, stored: Array) -> Array:
+        return np.asarray(np.rint(np.nan_to_num(stored * self._factor)).clip(0, 100), np.uint8)
 
 
 class ClassMap(_ByteRaster):
@@ -119,7 +127,7 @@ class ClassMap(_ByteRaster):
     ) -> None:
         """`known` are the classes that the map was written from, or read as before: they keep their codes."""
         self.path = path
-        with open_raster(path) as dataset:
+        with _opened(path) as dataset:
             if dataset.count != 1:
                 raise QuadratError(
                     "{path} has {count} bands, and a class map has one. Choose the map, not the image.",
@@ -150,13 +158,13 @@ class ClassMap(_ByteRaster):
         done = 0
         for window in self.grid.window.tiles(*_tile_shape(dataset)):
             values = _read(dataset, window)
-            values = values.data[~is_fill(values, None)]
             if values.dtype == np.uint8:
-                counts = np.bincount(values)
+                counts = byte_counts(_hidden_as_zero(values))
+                counts[0] -= np.count_nonzero(values.mask)
                 found = np.flatnonzero(counts)
                 counts = counts[found]
             else:
-                found, counts = np.unique(values, return_counts=True)
+                found, counts = np.unique(values.data[~is_fill(values, None)], return_counts=True)
             if (found != found.round()).any():
                 raise QuadratError(
                     "{path} holds values that are not whole numbers, so it is not a class map. "
@@ -181,7 +189,7 @@ class ClassMap(_ByteRaster):
             for entry in self.classes:
                 if 0 <= entry.value < len(table):
                     table[entry.value] = entry.code
-            return np.asarray(table[values.data] * ~np.ma.getmaskarray(values))
+            return np.asarray(looked_up(table, values.data) * ~np.ma.getmaskarray(values))
         codes = np.zeros(values.shape, np.uint8)
         for entry in self.classes:
             if self.counts[entry.code]:
@@ -197,8 +205,24 @@ def _tile_shape(dataset: Any) -> tuple[int, int]:
     return height - height % block_height or height, width
 
 
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    with rasterio.Env(GDAL_NUM_THREADS="ALL_CPUS"), open_raster(path) as dataset:
+        yield dataset
+
+
 def _read(dataset: Any, window: Window) -> Any:
-    return dataset.read(1, window=tuple((part.start, part.stop) for part in window.slices), masked=True)
+    """A masked array."""
+    spans = tuple((part.start, part.stop) for part in window.slices)
+    if dataset.dtypes[0] == "uint8" and dataset.mask_flag_enums[0][0].name == "nodata":
+        # GDAL would decode the pixels a second time for their mask.
+        values = dataset.read(1, window=spans)
+        return np.ma.masked_array(values, Nodata.of(values.dtype, dataset.nodata).matches(values))
+    return dataset.read(1, window=spans, masked=True)
+
+
+def _hidden_as_zero(values: Any) -> Array:
+    return np.asarray(values.data * ~np.ma.getmaskarray(values))
 
 
 def _classes(values: list[int], legend: Legend) -> list[MapClass]:

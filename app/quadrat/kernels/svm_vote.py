@@ -26,6 +26,8 @@ class Verdicts(NamedTuple):
     """The narrowest decision that could change the winner."""
     odds_against: Array
     """The sum of `exp(-slope * lead)` over the winner's rivals, if a slope was given."""
+    odds_against_each: Array
+    """The same for every class as (classes, samples), if it was asked for."""
     decisions: Array
     """(samples, pairs), if they were asked for."""
 
@@ -48,7 +50,7 @@ class Predictor:
         grouped = (2 * self._gamma * centred).reshape(-1, self._group, len(self._centre))
         self._vectors = np.ascontiguousarray(grouped.swapaxes(1, 2), np.float32)
 
-    def run(self, features: Array, slope: float = 0, decisions: bool = False) -> Verdicts:
+    def run(self, features: Array, slope: float = 0, decisions: bool = False, each: bool = False) -> Verdicts:
         features = np.require(features, np.float32, "A")
         count, width = features.shape
         if width != len(self._centre):
@@ -56,6 +58,7 @@ class Predictor:
         lanes, pair_count = self._queues, len(self._intercepts)
         blocks = -(-count // lanes)
         results = np.empty((4, blocks * lanes), np.float32)
+        each_odds = np.empty((self._class_count, blocks * lanes * each), np.float32)
         kept_blocks = blocks if decisions else 1
         kept = compiler.aligned(kept_blocks * pair_count * lanes).reshape(kept_blocks, pair_count, lanes)
         scratch = compiler.aligned((width + len(self._norms) + 2 * self._class_count) * lanes)
@@ -65,12 +68,13 @@ class Predictor:
             *(self._centre, self._gamma, self._vectors, self._norms, len(self._norms)),
             *(self._class_count, *self._pairs, self._intercepts),
             *(scratch, kept, pair_count if decisions else 0, float(slope) * _LOG2_E, *results),
+            *(each_odds, each_odds.shape[1]),
             lanes=lanes,
             group=self._group,
         )
         winners, margins, safety, odds = results[:, :count]
         by_sample = kept.swapaxes(1, 2).reshape(kept_blocks * lanes, pair_count)[: count if decisions else 0]
-        return Verdicts(winners.astype(np.uint8), margins, safety, odds, by_sample)
+        return Verdicts(winners.astype(np.uint8), margins, safety, odds, each_odds[:, :count], by_sample)
 
 
 def _pair_lists(counts: Array, coefficients: Array) -> tuple[Array, Array, Array]:
@@ -96,6 +100,7 @@ def _classify(
     class_count: Value, starts: Memory, members: Memory, weights: Memory, intercepts: Memory,
     scratch: Memory, kept: Memory, kept_stride: Value, slope: Value,
     winners: Memory, margins: Memory, safety: Memory, odds_against: Memory,
+    each_odds: Memory, each_stride: Value,
     lanes: int, group: int,
 ) -> None:  # fmt: skip
     block = scratch.vectors(lanes)
@@ -174,6 +179,19 @@ def _classify(
             odds.set(odds + code.exp2(code.minimum(lead * -slope, 80)))
         return odds
 
+    def weigh_each(decisions: Memory, start: Value) -> None:
+        for own in code.range(0, class_count):
+            tally[own] = zeros
+        pair = code.variable(code.index(0))
+        for own in code.range(0, class_count):
+            odds = code.variable(tally[own])
+            for rival in code.range(own + 1, class_count):
+                against = code.exp2(code.minimum(decisions[pair] * -slope, 80))
+                odds.set(odds + against)
+                tally[rival] = tally[rival] + (zeros + 1) / against
+                pair.set(pair + 1)
+            (each_odds + own * each_stride + start).vectors(lanes)[0] = odds
+
     place = code.variable(code.index(0))
     for start in code.range(0, count, lanes):
         decisions = kept.vectors(lanes) + place
@@ -183,4 +201,6 @@ def _classify(
             (results + start).vectors(lanes)[0] = result
         with code.when(slope > 0):
             (odds_against + start).vectors(lanes)[0] = weigh(decisions, outcome[0])
+        with code.when(each_stride > 0):
+            weigh_each(decisions, start)
         place.set(place + kept_stride)

@@ -25,6 +25,13 @@ class Prediction(NamedTuple):
     """In percent, from 1 to 100. Both are uint8, and 0 for a sample that was passed over."""
 
 
+class ProbablePrediction(NamedTuple):
+    codes: Array
+    confidence: Array
+    percent: Array
+    """Each class's probability, as (samples, the classifier's codes) uint8."""
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     space: FeatureSpace
@@ -38,8 +45,16 @@ class Model:
                 codes[rows] = self.classifier.predict(features)
             else:
                 codes[rows], probability = self.classifier.predict_with_confidence(features)
-                percent[rows] = np.rint(100 * probability).clip(1, 100)
+                percent[rows] = _as_confidence(probability)
         return Prediction(codes, percent)
+
+    def predict_with_probabilities(self, samples: Samples, valid: Mask) -> ProbablePrediction:
+        codes, confidence = np.zeros((2, len(samples)), np.uint8)
+        percent = np.zeros((len(self.classifier.codes), len(samples)), np.uint8).T
+        for rows, features in self.batches(samples, valid):
+            codes[rows], own, each = self.classifier.predict_with_probabilities(features)
+            confidence[rows], percent[rows] = _as_confidence(own), np.rint(100 * each)
+        return ProbablePrediction(codes, confidence, percent)
 
     def batches(self, samples: Samples, valid: Mask | None = None) -> Iterator[tuple[Array | slice, Array]]:
         """The valid rows and their features, as many at a time as the processor's cache holds."""
@@ -80,3 +95,7 @@ class Model:
         )
         blocks = {each.name: each.blank(pixel) for each in self.space.spatial}
         self.predict(Samples(pixel.values[:, 0].T, blocks))
+
+
+def _as_confidence(probability: Array) -> Array:
+    return np.asarray(np.rint(100 * probability).clip(1, 100))

@@ -1,6 +1,7 @@
 """The image that files make: their bands on one grid, judged by one rule of validity."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +27,7 @@ from quadrat.scene.masks import area_layers, content_digest, mask_layer
 from quadrat.scene.sampling import affordable_chunks, draw_pixels, scan_windows
 from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
 from quadrat.scene.scene_files import extra_files, with_stated_dates
+from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 
 _SAMPLE_DECODE_BYTES = 192 * 1024**2
@@ -219,16 +221,19 @@ class RasterScene(Scene):
         )
 
     def area_counts(self, progress: Progress = no_progress) -> AreaCounts:
-        inside = with_data = valid = done = 0
-        for window in scan_windows(self.stored, self.extent) if self.extent.size else ():
+        def count(window: Window) -> list[int]:
             place = WindowPlace(window)
             kept = without(np.ones(window[2:], bool), self._outside, place)
-            inside += int(np.count_nonzero(kept))
             reading = self._imagery.read(place, [band for band in self._used if band < self.stored.shape[0]])
-            with_data += int(np.count_nonzero(kept & reading.has_data))
-            valid += int(np.count_nonzero(without(kept & reading.valid, self._masks, place)))
-            done += window.size
-            progress(done / self.extent.size)
+            masks = kept, kept & reading.has_data, without(kept & reading.valid, self._masks, place)
+            return [window.size, *(int(np.count_nonzero(mask)) for mask in masks)]
+
+        totals, windows = np.zeros(4, np.int64), scan_windows(self.stored, self.extent)
+        with closing(in_parallel(count, windows if self.extent.size else (), core_count())) as counted:
+            for counts in counted:
+                totals += counts
+                progress(totals[0] / self.extent.size)
+        _, inside, with_data, valid = totals.tolist()
         return AreaCounts(valid, with_data - valid, self.grid.window.size - inside, inside - with_data)
 
     def close(self) -> None:

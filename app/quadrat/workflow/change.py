@@ -1,7 +1,8 @@
 """A from-to map of two class maps, with its table. It is a class map itself, and is validated like one."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, looked_up
 from quadrat.io.areas import PixelAreas, metres_per_pixel
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import MapTile, check_map_output, write_class_map
+from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.io.rasters.projection import project_mesh
@@ -20,6 +22,7 @@ from quadrat.io.rasters.source import stepped
 from quadrat.legend import MAX_CLASSES, MAX_VALUE, MapClass, free_colour, hex_colour, new_class
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress, no_progress, part
+from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.class_matching import adopt_classes
 
@@ -77,32 +80,33 @@ def write_change(
     table, inputs = table or table_beside(path), [before, after]
     check_map_output(path, None, inputs, overwrite, others=[table])
     pair = _MapPair(ClassMap(before, part(progress, 0, 0.1)), ClassMap(after, part(progress, 0.1, 0.2)))
-    pixels, areas = pair.totals(part(progress, 0.2, 0.5))
-    notes = pair.notes(pixels)
-    pixels[0], pixels[:, 0] = 0, 0
-    if not pixels.any():
-        raise QuadratError(
-            "{before} and {after} have no mapped ground in common. Choose two maps of one place.",
-            before=before,
-            after=after,
-        )
-    legend, codes = _legend(pair.classes, pixels)
-    values = {entry.code: entry.value for entry in legend}
-    transitions = tuple(
-        Transition(
-            old.name,
-            new.name,
-            int(pixels[place]),
-            None if areas is None else round(float(areas[place]), 6),
-            values[codes[place]],
-        )
-        for old, new in product(pair.classes, repeat=2)
-        if pixels[place := (old.code, new.code)]
-    )
     with staged(table, inputs=inputs) as [draft]:
+        pairs = RawBand(draft.with_name(f"pairs of {draft.name}"), *pair.grid.window[2:], np.uint16)
+        pixels, areas = pair.lay(pairs, part(progress, 0.2, 0.6))
+        notes = pair.notes(pixels)
+        pixels[0], pixels[:, 0] = 0, 0
+        if not pixels.any():
+            raise QuadratError(
+                "{before} and {after} have no mapped ground in common. Choose two maps of one place.",
+                before=before,
+                after=after,
+            )
+        legend, codes = _legend(pair.classes, pixels)
+        values = {entry.code: entry.value for entry in legend}
+        transitions = tuple(
+            Transition(
+                old.name,
+                new.name,
+                int(pixels[place]),
+                None if areas is None else round(float(areas[place]), 6),
+                values[codes[place]],
+            )
+            for old, new in product(pair.classes, repeat=2)
+            if pixels[place := (old.code, new.code)]
+        )
         _write_table(draft, transitions)
-        tiles = (MapTile(window, codes.ravel()[pairs]) for window, pairs in pair.tiles())
-        write_class_map(path, pair.grid, legend, tiles, inputs=inputs, progress=part(progress, 0.5, 1))
+        tiles = (MapTile(strip, codes.take(pairs.read(strip))) for strip in pairs.strips())
+        write_class_map(path, pair.grid, legend, tiles, inputs=inputs, progress=part(progress, 0.6, 1))
     return Change(path, table, transitions, notes)
 
 
@@ -129,22 +133,31 @@ class _MapPair:
         self._shared_code = np.zeros(_CODES, np.uint8)
         self._shared_code[[entry.code for entry in after.classes]] = codes
 
-    def tiles(self) -> Iterator[tuple[Window, Array]]:
-        """Each pixel as its earlier code times 256, plus its later one."""
-        for window, codes, _ in self._finer.tiles():
+    def lay(self, target: RawBand, progress: Progress) -> tuple[Array, Array | None]:
+        """Writes each pixel as its earlier code times 256, plus its later one.
+
+        Returns pixels and hectares, each by (earlier code, later code).
+        """
+        ground, pixels, areas = PixelAreas(self.grid), np.zeros(_CODES**2, np.int64), np.zeros(_CODES**2)
+
+        def paired(tile: MapTile) -> tuple[Window, Array, Array, Array]:
             old, new = (
-                codes if each is self._finer else self._laid(each, window)
+                tile.codes if each is self._finer else self._laid(each, tile.window)
                 for each in (self._before, self._after)
             )
-            yield window, old.astype(np.uint16) * _CODES + self._shared_code[new]
+            pairs = old.astype(np.uint16) * _CODES + looked_up(self._shared_code, new)
+            counts = np.bincount(pairs.ravel(), minlength=len(pixels))
+            sizes = (
+                counts * ground.uniform if ground.uniform else ground.totals(tile.window, pairs, len(areas))
+            )
+            return tile.window, pairs, counts, sizes
 
-    def totals(self, progress: Progress) -> tuple[Array, Array | None]:
-        """Pixels and hectares, each by (earlier code, later code)."""
-        ground, pixels, areas = PixelAreas(self.grid), np.zeros(_CODES**2, np.int64), np.zeros(_CODES**2)
-        for window, pairs in self.tiles():
-            pixels += np.bincount(pairs.ravel(), minlength=len(pixels))
-            areas += ground.totals(window, pairs, len(areas))
-            progress(window.row / self.grid.height)
+        with closing(in_parallel(paired, self._finer.tiles(), core_count())) as tiles:
+            for window, pairs, counts, sizes in tiles:
+                target.write(window, pairs)
+                pixels += counts
+                areas += sizes
+                progress(window.row / self.grid.height)
         return pixels.reshape(_CODES, -1), areas.reshape(_CODES, -1) if ground.in_hectares else None
 
     def notes(self, pixels: Array) -> tuple[Message, ...]:

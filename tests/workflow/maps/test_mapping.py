@@ -11,13 +11,13 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
+from quadrat.threads import in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps import feature_store, lattice
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.mapping import export_map
-from quadrat.workflow.maps.threads import in_parallel
 from trained_models import CLASSES, pines_arrays, train_model, write_image
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

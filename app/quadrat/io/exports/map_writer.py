@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, byte_counts, looked_up
 from quadrat.edits import MapEdit, edited_window
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import geotiff
@@ -206,7 +206,7 @@ def _finish(codes: RawBand, confidence: RawBand | None, edits: Sequence[MapEdit]
         if confidence:
             values, percent = edited_window(edits, strip, values, confidence.read(strip))
             confidence.write(strip, percent * ((final[values] != NO_CLASS) | (values == NO_CLASS)))
-        codes.write(strip, final[values])
+        codes.write(strip, looked_up(final, values))
 
 
 def _cleaned(
@@ -240,7 +240,7 @@ def _cleaned(
 def _count(codes: RawBand, classes: Sequence[MapClass]) -> dict[int, int]:
     totals = np.zeros(MAX_CLASSES + 1, np.int64)
     for strip in codes.strips():
-        totals += np.bincount(codes.read(strip).ravel(), minlength=len(totals))
+        totals += byte_counts(codes.read(strip))
     counts = {entry.code: int(totals[entry.code]) for entry in classes}
     if sum(counts.values()) != totals[1:].sum():
         raise ValueError("The tiles hold a code that is not among the classes.")

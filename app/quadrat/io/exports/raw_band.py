@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import DTypeLike
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, looked_up
 from quadrat.legend import MapClass, value_table
 from quadrat.tiles import Window
 
@@ -37,7 +37,10 @@ class RawBand:
         return rows.reshape(window.height, width)[:, window.slices[1]]
 
     def write(self, window: Window, values: Array) -> None:
-        if (window.row, window.height) != (self._held_row, len(self._held)):
+        if window.width == self.window.width:
+            self.flush()
+            self._held_row, self._held = window.row, np.empty((window.height, window.width), self.dtype)
+        elif (window.row, window.height) != (self._held_row, len(self._held)):
             self._held = self.read(window._replace(column=0, width=self.window.width))
             self._held_row = window.row
         self._held[:, window.slices[1]] = values
@@ -57,6 +60,6 @@ class RawBand:
         table = value_table(classes)
         values = RawBand(self.path.with_name(f"{self.path.name}-values"), *self.window[2:], table.dtype)
         for strip in self.strips():
-            values.write(strip, table[self.read(strip)])
+            values.write(strip, looked_up(table, self.read(strip)))
         values.flush()
         return values

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, byte_counts, looked_up
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.labels.placing import NO_GROUP, Marks, Thinning
 from quadrat.legend import MAX_CLASSES
@@ -27,11 +27,15 @@ class Gathering:
 
     def add(self, window: Window, numbers: Array, groups: Array | None = None) -> None:
         """`numbers` is uint8: a class's position plus one, or 0 for no label."""
-        counts = np.bincount(numbers.ravel(), minlength=MAX_CLASSES + 1)
+        counts = byte_counts(numbers)
         counts[0] = 0
         self._totals += counts
         small = (counts > 0) & (self._totals <= SMALL_CLASS)
-        keep = small[numbers] if small.any() else np.zeros(numbers.shape, bool)
+        keep = (
+            looked_up(small.view(np.uint8), numbers).view(bool)
+            if small.any()
+            else np.zeros(numbers.shape, bool)
+        )
         lattice = np.s_[-window.row % self._step :: self._step, -window.column % self._step :: self._step]
         keep[lattice] = numbers[lattice] > 0
         rows, columns = np.divmod(np.flatnonzero(keep), window.width)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, byte_counts, looked_up
 from quadrat.io.backgrounds import backgrounds, is_fill
 from quadrat.io.grid import Grid
 from quadrat.io.labels.gathering import TILE, Gathering
@@ -56,16 +56,18 @@ class _Numbering:
             if 0 <= values.min() <= values.max() < 2**16 and (values == (small := values.astype("u2"))).all():
                 values = small
         if values.dtype in (np.uint8, np.uint16):
-            counts = np.bincount(values[~hidden] if hidden.any() else values.ravel())
-            present = slots = np.flatnonzero(counts)
-            table = np.zeros(2**16, np.uint8)
+            shown = values[~hidden] if hidden.any() else values.ravel()
+            present = slots = np.flatnonzero(
+                byte_counts(shown) if shown.itemsize == 1 else np.bincount(shown)
+            )
+            table = np.zeros(256**values.itemsize, np.uint8)
         else:
             distinct, positions = np.unique(values, return_inverse=True)
             values, table = positions.reshape(values.shape), np.zeros(len(distinct), np.uint8)
             slots = np.unique(values[~hidden])
             present = distinct[slots]
         table[slots] = [self._number(value) for value in present.tolist()]
-        numbers: Array = table[values] * ~hidden
+        numbers: Array = looked_up(table, values) * ~hidden
         return numbers
 
     def _number(self, value: float) -> int:

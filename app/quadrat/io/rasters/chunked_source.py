@@ -40,7 +40,9 @@ class ChunkedSource(Source):
         self.shape, self.dtype, self._interleaved = shape, dtype, interleaved
         pixel_bytes = shape[0] * dtype.itemsize
         self.chunk = _chunk_shape(block, shape, pixel_bytes)
-        swath = (_SWATH_ROWS + self.chunk[0]) * (shape[2] + self.chunk[1]) * pixel_bytes
+        # A swath seldom starts where a chunk does, and the workers are some tiles apart.
+        swath_rows = (-(-_SWATH_ROWS // self.chunk[0]) + 1) * self.chunk[0]
+        swath = swath_rows * (shape[2] + max(self.chunk[1], 3 * _SWATH_ROWS)) * pixel_bytes
         capacity = min(max(swath, cache_bytes // 8), cache_bytes)
         self._swath_bytes = min(_SWATH_ROWS, shape[1]) * shape[2] * pixel_bytes
         self._cache: LRUCache[_Key, Array] = LRUCache(

@@ -38,8 +38,11 @@ class Forest:
         return self.predict_with_confidence(features)[0]
 
     def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
-        votes = self._votes(features)
-        return self.codes.take(votes.argmax(axis=1)), votes.max(axis=1) / len(self.roots)
+        return self.predict_with_probabilities(features)[:2]
+
+    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+        votes, trees = self._votes(features), len(self.roots)
+        return self.codes.take(votes.argmax(axis=1)), votes.max(axis=1) / trees, votes / trees
 
     def probabilities(self, features: Array) -> Array:
         return self._votes(features) / len(self.roots)

@@ -30,6 +30,9 @@ class Classifier(Protocol):
     def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
         """The same codes as `predict`, and the chance from 0 to 1 that each is right."""
 
+    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+        """As `predict_with_confidence` and `probabilities`, for the work of one."""
+
     def probabilities(self, features: Array) -> Array:
         """(samples, codes); each row sums to 1."""
 

@@ -64,12 +64,13 @@ class Svm:
         verdicts = self._predictor.run(features, self.slope)
         return self._settled(verdicts, features), 1 / (1 + verdicts.odds_against)
 
+    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+        verdicts = self._predictor.run(features, self.slope, each=True)
+        shares = _shares(verdicts.odds_against_each)
+        return self._settled(verdicts, features), 1 / (1 + verdicts.odds_against), shares
+
     def probabilities(self, features: Array) -> Array:
-        probabilities = np.empty((len(features), len(self.codes)))
-        for rows in _runs(len(features), len(self.codes) ** 2):
-            probabilities[rows] = _probabilities(self.leads(self.decisions(features[rows])), self.slope)
-        probabilities /= probabilities.sum(axis=1, keepdims=True)
-        return probabilities
+        return _shares(self._predictor.run(features, self.slope, each=True).odds_against_each.astype(float))
 
     def margins(self, features: Array) -> Array:
         """In decision values: the support vectors that are not at a bound lie at 1."""
@@ -198,6 +199,12 @@ def _fit_slope(features: Array, codes: Array, c: float, gamma: float, weights: A
             probabilities = _probabilities(leads[np.arange(len(leads)), winners], _SLOPES[:, None, None])
             loss -= np.log(np.where(is_right, probabilities, 1 - probabilities).clip(1e-3)).sum(axis=1)
     return float(_SLOPES[loss.argmin()])
+
+
+def _shares(odds_against_each: Array) -> Array:
+    chances = 1 / (1 + odds_against_each)
+    shares: Array = (chances / chances.sum(axis=0)).T
+    return shares
 
 
 def _probabilities(leads: Array, slope: float | Array) -> Array:

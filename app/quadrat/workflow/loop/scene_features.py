@@ -14,10 +14,10 @@ from quadrat.features.space import FeatureSpace, spatial_among
 from quadrat.learning.settings import LoopSettings
 from quadrat.messages import QuadratError
 from quadrat.scene.scene import Scene
+from quadrat.threads import core_count, in_parallel
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.scene_sampling import statistics_of
-from quadrat.workflow.maps.threads import core_count, in_parallel
 
 _GROUND = 1000
 

@@ -15,7 +15,6 @@ from quadrat.io.areas import PixelAreas
 from quadrat.learning.model import Model
 from quadrat.legend import MAX_CLASSES, NO_CLASS
 from quadrat.workflow.maps.lattice import Lattice
-from quadrat.workflow.maps.mapping import decided, percentages
 from quadrat.workflow.maps.tiled_map import TiledMap
 
 MOST_POINTS = 200_000
@@ -54,8 +53,7 @@ class Census:
             PixelAreas(lattice.store.scene.grid),
             lattice.samples_at(points),
         )
-        codes, confidence = decided(model, BY_VOTE, samples, valid)
-        percent = percentages(model, samples, valid)
+        codes, confidence, percent = model.predict_with_probabilities(samples, valid)
         return Census(
             pixels,
             each * ground.at(pixels),

@@ -16,9 +16,9 @@ from quadrat.features.samples import FeatureBlock, Samples
 from quadrat.features.surroundings import Surroundings
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Block, Scene
+from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.embeddings import Embeddings
-from quadrat.workflow.maps.threads import core_count, in_parallel
 
 _TILE_BYTES = 160 * 2**20
 _SAMPLED_BYTES = 128 * 2**20

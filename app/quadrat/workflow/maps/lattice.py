@@ -13,10 +13,10 @@ from quadrat.features.coarse import CoarseExtractor
 from quadrat.features.samples import Samples
 from quadrat.io.rasters.source import stepped
 from quadrat.progress import Progress, no_progress
+from quadrat.threads import in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.embeddings import PIXELS_AROUND_A_TILE
 from quadrat.workflow.maps.feature_store import FeatureStore, Spatial
-from quadrat.workflow.maps.threads import in_parallel
 
 _FEW_TILES = 16
 _MOST_POINTS = 500_000

@@ -18,7 +18,7 @@ from quadrat.legend import MapClass
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 from quadrat.workflow.maps.lattice import Lattice
-from quadrat.workflow.maps.mapping import decided, percentages
+from quadrat.workflow.maps.mapping import decided
 from quadrat.workflow.maps.tiled_map import TiledMap
 
 _LANDMARKS = 300
@@ -60,7 +60,7 @@ class LiveMap(TiledMap):
         own = self.model.classifier.codes == code
 
         def read(samples: Samples, valid: Mask) -> Sequence[Array]:
-            return percentages(self.model, samples, valid)[:, own].sum(axis=1), valid
+            return self.model.predict_with_probabilities(samples, valid).percent[:, own].sum(axis=1), valid
 
         percent, valid = self._planes(window, step, read)
         return percent, valid > 0

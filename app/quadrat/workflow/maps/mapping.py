@@ -5,8 +5,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from quadrat.arrays import Array, Mask
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
@@ -18,29 +16,19 @@ from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Scene
+from quadrat.threads import Result, in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.feature_store import FeatureStore
-from quadrat.workflow.maps.threads import Result, in_parallel
 
 
-def percentages(model: Model, samples: Samples, valid: Mask) -> Array:
-    """Each class's probability as (samples, the classifier's codes) uint8; 0 where a sample is not valid."""
-    percent = np.zeros((len(samples), len(model.classifier.codes)), np.uint8)
-    for rows, features in model.batches(samples, valid):
-        percent[rows] = np.rint(100 * model.classifier.probabilities(features))
-    return percent
-
-
-def decided(
-    model: Model, decision: Decision, samples: Samples, valid: Mask, percent: Array | None = None
-) -> tuple[Array, Array]:
-    """Each sample's code and confidence. `percent` spares working out the probabilities again."""
+def decided(model: Model, decision: Decision, samples: Samples, valid: Mask) -> tuple[Array, Array]:
+    """Each sample's code and confidence."""
     known = model.classifier.codes
-    decision, (codes, confidence) = decision.among(known), model.predict(samples, True, valid)
-    if percent is None and decision.target is not None:
-        percent = percentages(model, samples, valid)
+    if (decision := decision.among(known)).target is not None:
+        return decision.apply(*model.predict_with_probabilities(samples, valid), known)
+    codes, confidence = model.predict(samples, True, valid)
     assert confidence is not None
-    return decision.apply(codes, confidence, percent, known)
+    return decision.apply(codes, confidence, None, known)
 
 
 def classified(
@@ -77,9 +65,9 @@ def probable_tiles(
     """As `map_tiles`, with each class's probability."""
 
     def work(window: Window, samples: Samples, valid: Mask) -> ProbableTile:
-        percent = percentages(model, samples, valid.ravel())
-        both = decided(model, decision, samples, valid.ravel(), percent)
-        planes = zip(model.classifier.codes.tolist(), percent.T.reshape(-1, *valid.shape), strict=True)
+        known, found = model.classifier.codes, model.predict_with_probabilities(samples, valid.ravel())
+        both = decision.among(known).apply(*found, known)
+        planes = zip(known.tolist(), found.percent.T.reshape(-1, *valid.shape), strict=True)
         return ProbableTile(MapTile(window, *(each.reshape(valid.shape) for each in both)), dict(planes))
 
     return _over_scene(scene, model, work, within)

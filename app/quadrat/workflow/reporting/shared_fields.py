@@ -12,10 +12,10 @@ _MOST_CHECKED = 200_000
 
 def share_in_trained_fields(reference: Labels, training: Labels, width: int) -> float:
     """The share of the reference whose polygon or patch comes near a training label of its class."""
-    from scipy.spatial import KDTree
-
     if not (len(reference) and len(training)):
         return 0.0
+    from scipy.spatial import KDTree
+
     groups, step = reference.distinct_groups, -(-max(len(reference), len(training)) // _MOST_CHECKED)
 
     def places(labels: Labels) -> Array:

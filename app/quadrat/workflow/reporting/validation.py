@@ -11,7 +11,7 @@ from quadrat.accuracy.allocation import allocate, suited
 from quadrat.accuracy.design import Design, draw
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.accuracy.strata import Frame
-from quadrat.arrays import Array
+from quadrat.arrays import Array, looked_up
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.grid import Grid
@@ -51,7 +51,7 @@ def enlarge_sample(
         raise _another_map(class_map)
     wanted = allocate(sample.frame, replace(sample.design, size=size), Counter(sample.strata))
     pixels, strata = draw(
-        ((pixels, table[values]) for pixels, values in _pieces(class_map, progress)),
+        ((pixels, looked_up(table, values)) for pixels, values in _pieces(class_map, progress)),
         sizes,
         wanted,
         sample.design.seed,
