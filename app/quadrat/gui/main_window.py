@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
         self._close_workspace(
             keep_project=self.workspace is not None and self.workspace.session.project is session.project
         )
-        self.workspace = Workspace(session, self.commands, self.opening, self.statusBar())
+        self.workspace = Workspace(self._pages, session, self.commands, self.opening, self.statusBar())
         self.workspace.renamed.connect(self.show_title)
         self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
         self._follow_workspace()
