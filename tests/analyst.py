@@ -158,11 +158,14 @@ class Analyst:
             self.click(drawer.tabs[page])
         return page.widget
 
+    def index_of_class(self, name):
+        listed = self.workspace.class_list.table.classes
+        return listed.index(*divmod([entry.name for entry in listed.classes].index(name), listed.columns))
+
     def place_of_class(self, name):
         """In the viewport of the list of classes, which is scrolled to it."""
         table = self.workspace.class_list.table
-        [code] = [entry.code for entry in self.session.classes if entry.name == name]
-        table.scrollTo(index := table.classes.index_of(code))
+        table.scrollTo(index := self.index_of_class(name))
         return table.visualRect(index).center()
 
     def click_class(self, name):

@@ -24,7 +24,6 @@ from PySide6.QtWidgets import (
 )
 
 from quadrat.examples import INDIAN_PINES
-from quadrat.gui.action_table import ENTRIES
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import without_left_out
 from quadrat.progress import no_progress
@@ -167,9 +166,8 @@ class Walk:
         QApplication.sendEvent(widget, QWheelEvent(where, where, QPoint(), turn, *nothing))
 
     def _menu(self, name=None):
-        self.trail.append(
-            name := name or self.random.choice([name for name in ENTRIES if name not in _NEVER])
-        )
+        names = [entry.name for entry in self.analyst.window.commands.entries if entry.name not in _NEVER]
+        self.trail.append(name := name or self.random.choice(names))
         self.analyst.window.commands[name].trigger()
 
     def _control(self):

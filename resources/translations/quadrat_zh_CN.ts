@@ -5296,6 +5296,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 未列出任何类别。请保存为每个值指定了颜色的样式（调色板或分类渲染）。</translation>
     </message>
     <message>
+      <source>{path} lists {listed:,} features, and only {count:,} can be read. Give each of them "type": "Feature", in exactly these letters.</source>
+      <translation>{path} 列出了 {listed:,} 个要素，但只能读取 {count:,} 个。请为每个要素写上 "type": "Feature"，大小写须完全一致。</translation>
+    </message>
+    <message>
       <source>{path} marks clouds, but has the date of none of the images. State its date (--date FILE=2024-06-30), or give it as a mask for all dates (--mask).</source>
       <translation>{path} 标记了云，但其日期与任何影像都不符。请指明其日期（--date FILE=2024-06-30），或将其用作所有日期的掩膜（--mask）。</translation>
     </message>

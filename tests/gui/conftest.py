@@ -10,6 +10,7 @@ from analyst import Analyst
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
 from quadrat.gui import jobs
 from quadrat.io.folders import home
+from quadrat.progress import no_progress
 from quadrat.project.history import StepSource
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
@@ -57,10 +58,10 @@ def after_three_rounds():
         with closing(start_example(example, open_scene(SceneSpec(example.images)))) as session:
             rounds = Rounds(session)
             for _ in range(3):
-                rounds.advance()
+                rounds.accept(rounds.job(ask=True)(no_progress))
                 waiting = rounds.open_questions
                 rounds.answer(waiting, rounds.truth_at(waiting).tolist(), StepSource.TRUTH)
-            rounds.advance()
+            rounds.accept(rounds.job(ask=True)(no_progress))
         made[example] = session.project.path.relative_to(home()), session.project.path.read_bytes()
 
     def open_in(analyst, example):

@@ -80,7 +80,7 @@ def test_classes_are_renamed_recoloured_merged_and_deleted(on_carolina):
     analyst.dialog.setCurrentColor(QColor("#123456"))
     analyst.dialog.accept()
     assert named(analyst)["<b>R&D =1"].colour == "#123456"
-    listed = analyst.workspace.class_list.table.classes.index_of(forest)
+    listed = analyst.index_of_class("<b>R&D =1")
     assert "&lt;b&gt;R&amp;D" in listed.data(Qt.ItemDataRole.ToolTipRole)
     labels = [label for label in analyst.workspace.findChildren(QLabel) if label.window() is analyst.window]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}

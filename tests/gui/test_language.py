@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFileDialog, QTabBar
 
 from image_files import write_raster
 from quadrat.examples import EXAMPLES, NORTH_CAROLINA
-from quadrat.gui.action_table import ENTRIES
 from quadrat.gui.actions import keys_text
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError, paragraph, tr
@@ -136,7 +135,7 @@ def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):
         *STRATEGIES,
         *indices.COMMON,
         *(example.credit for example in EXAMPLES.values()),
-        *(keys_text(entry.keys) for entry in ENTRIES.values()),
+        *(keys_text(entry.keys) for entry in analyst.window.commands.entries),
     )
     assert len(shown) > 300
     # A class's name may be shortened in its middle.

@@ -25,7 +25,7 @@ def validated(scene):
         session.add_class(name)
     session.label([0, 1, 30, 31], [1, 1, 2, 2], StepSource.CLICK)
     rounds = Rounds(session)
-    rounds.advance()
+    rounds.accept(rounds.job(ask=True)(no_progress))
     frozen = validating.freezing_job(session, rounds.result)(no_progress)
     validating.keep_sample(session, frozen, frozen.draw(Design(10), no_progress))
     session.label(session.validation_pixels, 1, StepSource.QUESTION, role=Role.VALIDATION)

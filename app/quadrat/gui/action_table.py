@@ -62,4 +62,3 @@ SECTIONS = (
     *validate_actions.SECTIONS,
     *export_actions.SECTIONS,
 )
-ENTRIES = {entry.name: entry for section in SECTIONS for entry in section.actions}

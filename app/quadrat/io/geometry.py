@@ -14,7 +14,14 @@ from quadrat.arrays import Array
 from quadrat.io.grid import Grid, near_meridian, reproject_points
 from quadrat.io.offline import OFFLINE, local_file, unreadable
 from quadrat.io.rasters.limits import check_complete
-from quadrat.io.vector_sources import ARCHIVE_SUFFIXES, KML_SUFFIXES, gdal_name, kml_fields, scp_fields
+from quadrat.io.vector_sources import (
+    ARCHIVE_SUFFIXES,
+    KML_SUFFIXES,
+    check_all_features_read,
+    gdal_name,
+    kml_fields,
+    scp_fields,
+)
 from quadrat.messages import Message, QuadratError
 
 VECTOR_SUFFIXES = frozenset(
@@ -71,6 +78,8 @@ def read_features(
         fields = kml_fields([(each.name, len(each.geometries), each.fields) for each in filled])
     elif path.suffix.lower() == ".scpx":
         fields = scp_fields(path, fields)
+    elif path.suffix.lower() in (".geojson", ".json"):
+        check_all_features_read(path, len(geometries), encoding)
     return placed_features(path, geometries, fields, grid, own_crs, crs)
 
 

@@ -1,5 +1,6 @@
 """How other programs pack their shapes: in archives, in folders, and beside fields for display."""
 
+import json
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,8 @@ import numpy as np
 from defusedxml.ElementTree import fromstring
 
 from quadrat.arrays import Array
+from quadrat.io.text import read_text
+from quadrat.messages import QuadratError
 
 KML_SUFFIXES = frozenset({".kml", ".kmz"})
 ARCHIVE_SUFFIXES = frozenset({".zip", ".scp", ".scpx"})
@@ -58,3 +61,20 @@ def scp_fields(path: Path, fields: Mapping[str, Array]) -> dict[str, Array]:
         for field, key in (("MC_name", "name"), ("colour", "color")):
             fields[field] = np.array([listed.get(code, {}).get(key, code) for code in codes], object)
     return fields
+
+
+def check_all_features_read(path: Path, count: int, encoding: str | None) -> None:
+    """GDAL passes over an entry of a GeoJSON file whose type is missing or misspelt, and says nothing."""
+    try:
+        # Each feature is dropped as soon as it is parsed.
+        entries = json.loads(read_text(path, encoding), object_hook=lambda members: members.get("features"))
+    except ValueError:
+        return
+    if isinstance(entries, list) and len(entries) > count:
+        raise QuadratError(
+            "{path} lists {listed:,} features, and only {count:,} can be read. "
+            'Give each of them "type": "Feature", in exactly these letters.',
+            path=path,
+            listed=len(entries),
+            count=count,
+        )

@@ -166,3 +166,11 @@ def test_potsdam(shared):
     assert (len(points.pixels), points.outside + points.on_nodata) == (57, 63)
     assert len(read_labels(folder / "truth.tif", scene).pixels) == 5672
     scene.close()
+
+
+@pytest.mark.parametrize("mistyped", ['"type": "feature"', '"type": "Featur"', '"kind": "Feature"'])
+def test_a_geojson_feature_that_gdal_would_pass_over_is_not_lost_in_silence(tmp_path, mistyped):
+    path = write_vector(tmp_path / "a.geojson", POINTS, {"class": list("abab")}, str(UTM.crs), "Point")
+    path.write_text(mistyped.join(path.read_text().rsplit('"type": "Feature"', 1)))
+    with pytest.raises(QuadratError, match="lists 4 features, and only 3"):
+        read_labels(path, UTM)

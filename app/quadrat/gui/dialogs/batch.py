@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from quadrat.gui.dialogs.batch_choices import BatchChoices, Planner
 from quadrat.gui.dialogs.batch_table import BatchTable
-from quadrat.gui.dialogs.dialog import Dialog, tell
-from quadrat.gui.jobs import JobQueue
+from quadrat.gui.dialogs.dialog import tell
+from quadrat.gui.dialogs.job_dialog import JobDialog, time_left
+from quadrat.gui.jobs import Job
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import APART, button, column, heading, label, note, row, style_table
+from quadrat.gui.widgets import button, column, heading, label, note, style_table
 from quadrat.legend import MapClass
 from quadrat.messages import Message, QuadratError, paragraph, tr
 from quadrat.progress import Progress
@@ -21,8 +22,6 @@ from quadrat.project.model_file import load_model
 from quadrat.workflow.batch.batch import AREAS_FILE, SceneResult
 from quadrat.workflow.session.results import Results
 
-_WIDTH = 1240
-_POLL_MS = 200
 _WIDEST_NAME = 300
 
 
@@ -49,14 +48,12 @@ class _Run:
         return None
 
 
-class BatchDialog(Dialog):
-    """It changes nothing in the project, and needs none."""
-
+class BatchDialog(JobDialog):
     def __init__(self, parent: QWidget, state: ProjectState | None) -> None:
-        super().__init__(parent, tr("Map many scenes"))
+        super().__init__(parent, tr("Map many scenes"), tr("Make the maps"))
         training = state.learner.training if state else None
         self._state = state if state and training and training.model and not state.session.given_map else None
-        self.queue, self.table = JobQueue(self), BatchTable(self)
+        self.table = BatchTable(self)
         self.choices = BatchChoices(self._state.session if self._state else None)
         self.choices.setFixedWidth(max(380, self.choices.minimumSizeHint().width()))
         self._latest, self._is_closed = _Run(), False
@@ -68,28 +65,18 @@ class BatchDialog(Dialog):
         style_table(self.view)
         self.caption, self.details, self.status = heading(), note(), label(wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.bar = QProgressBar(maximum=1000, textVisible=False)
-        self.bar.setAccessibleName(tr("Progress"))
+        self.bar.setTextVisible(False)
         self.bar.setFixedHeight(6)
-        self.start_button = button(tr("Make the maps"), self.start)
-        self.stop_button = button(tr("Stop"), self._stop)
         self.folder_button = button(tr("Show the folder"), self._show_folder)
-        for each in (self.start_button, self.stop_button, self.folder_button):
-            self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
-        self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._show_progress)
         self.table.modelReset.connect(self._fit_columns)
         self.view.selectionModel().currentRowChanged.connect(self._show_details)
-        for signal in (self.queue.changed, self.choices.folder.changed):
-            signal.connect(self._refresh)
+        self.choices.folder.changed.connect(self.refresh)
         results = column(self.caption, self.view, self.details, self.bar, self.status)
-        self.present(row(self.choices, results, spacing=APART), confirm_text=None, width=_WIDTH)
-        self.start_button.setDefault(True)
+        self.present_job(self.choices, results, self.folder_button)
         self.status.setText(
             tr("Each scene gets a map of its name. A second run does only what is missing or stale.")
         )
         self._fit_columns()
-        self._refresh()
 
     def start(self) -> None:
         try:
@@ -113,7 +100,6 @@ class BatchDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._is_closed = True
-        self.queue.close()
         super().done(result)
 
     def _run(self, planner: Planner, own: Results | None) -> None:
@@ -146,8 +132,8 @@ class BatchDialog(Dialog):
             self.view.selectRow(failed[0])
         self.status.setText(paragraph(*said))
 
-    def _stop(self) -> None:
-        self.queue.cancel()
+    def stop(self) -> None:
+        super().stop()
         self._take_results()
         self.status.setText(tr("Stopped. The finished maps are kept, and the next run goes on from there."))
 
@@ -169,33 +155,16 @@ class BatchDialog(Dialog):
     def _show_details(self) -> None:
         self.details.setText(self.table.details(self.view.currentIndex().row()))
 
-    def _show_progress(self) -> None:
+    def show_progress(self, job: Job) -> None:
         self._take_results()
-        job, count = self.queue.jobs[0], len(self.table.names)
-        self.bar.setValue(round(1000 * job.done))
+        count = len(self.table.names)
         said = [tr("Scenes done: {done:,} of {count:,}.", done=len(self.table.results), count=count)]
-        if not job.done:
-            said += map(str, self._latest.notes)
-        elif (seconds := job.seconds_left) is not None:
-            said.append(
-                tr("About {seconds:,.0f} s left.", seconds=seconds)
-                if seconds < 90
-                else tr("About {minutes:,.0f} min left.", minutes=seconds / 60)
-            )
+        said += filter(None, [time_left(job)]) if job.done else map(str, self._latest.notes)
         self.status.setText(paragraph(*said) if count else tr("Looking for scenes…"))
 
-    def _refresh(self) -> None:
-        busy = self.queue.busy
-        self.choices.setEnabled(not busy)
-        self.start_button.setEnabled(not busy)
-        self.stop_button.setEnabled(busy)
+    def refresh(self) -> None:
+        super().refresh()
         self.folder_button.setEnabled(self.choices.folder.path is not None)
-        self.bar.setVisible(busy)
-        if busy:
-            self._timer.start()
-            self._show_progress()
-        else:
-            self._timer.stop()
 
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.choices.folder.path)))

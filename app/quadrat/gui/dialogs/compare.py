@@ -5,16 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QProgressBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from quadrat.arrays import Array
 from quadrat.gui.dialogs.compare_results import CompareResults
 from quadrat.gui.dialogs.compare_truth import Opener, TruthChooser
-from quadrat.gui.dialogs.dialog import Dialog, choose_folder, form, tell
-from quadrat.gui.jobs import JobQueue
+from quadrat.gui.dialogs.dialog import choose_folder, form, tell
+from quadrat.gui.dialogs.job_dialog import JobDialog, time_left
+from quadrat.gui.jobs import Job
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.gui.widgets import APART, button, choice, column, heading, label, number, panel, row, tooltip
+from quadrat.gui.widgets import button, choice, column, heading, label, number, panel, tooltip
 from quadrat.learning.classifiers.trainers import TRAINERS
 from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -25,7 +26,7 @@ from quadrat.workflow.experiments.comparison import Comparison
 from quadrat.workflow.experiments.comparison_maps import small_maps
 from quadrat.workflow.experiments.simulation import Plan, simulate
 
-_WIDTH, _HEIGHT, _CHOICES_WIDTH = 1240, 660, 330
+_HEIGHT, _CHOICES_WIDTH = 660, 330
 
 
 class _Found(NamedTuple):
@@ -35,14 +36,12 @@ class _Found(NamedTuple):
     notes: list[Message]
 
 
-class CompareDialog(Dialog):
-    """It changes nothing in the project, and needs none."""
-
+class CompareDialog(JobDialog):
     def __init__(self, parent: QWidget, state: ProjectState | None) -> None:
-        super().__init__(parent, tr("Compare strategies"))
+        super().__init__(parent, tr("Compare strategies"), tr("Compare"))
         session = None if state is None else state.session
         settings = LoopSettings() if session is None else session.settings.loop
-        self.queue, self.results, self.truth = JobQueue(self), CompareResults(), TruthChooser(session)
+        self.results, self.truth = CompareResults(), TruthChooser(session)
         self._inputs: list[Path] = []
         self.strategies = _strategy_list({settings.strategy, "random"})
         classifiers = ((trainer.title, name) for name, trainer in TRAINERS.items())
@@ -79,25 +78,14 @@ class CompareDialog(Dialog):
             )
         )  # fmt: skip
         self.choices.setFixedWidth(max(_CHOICES_WIDTH, self.choices.minimumSizeHint().width()))
-        self.status, self.bar = label(wrap=True, muted=True), QProgressBar()
-        self.stop_button = button(tr("Stop"), self._stop)
+        self.status = label(wrap=True, muted=True)
         self.export_button = button(tr("Export…"), self._choose_folder)
-        self.start_button = button(tr("Compare"), self.start)
-        for each in (self.start_button, self.stop_button, self.export_button):
-            self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
-        self._timer = QTimer(self, interval=200)
-        self._timer.timeout.connect(self._show_progress)
-        self.queue.changed.connect(self._refresh)
         self.target.valueChanged.connect(self._retarget)
         for signal in (self.truth.source.currentIndexChanged, self.truth.test.changed):
             signal.connect(self._follow_truth)
         self._follow_truth()
         results = column(self.results, self.bar, self.status)
-        self.present(
-            row(self.choices, results, spacing=APART), confirm_text=None, width=_WIDTH, height=_HEIGHT
-        )
-        self.start_button.setDefault(True)
-        self._refresh()
+        self.present_job(self.choices, results, self.export_button, _HEIGHT)
 
     def start(self) -> None:
         items = map(self.strategies.item, range(self.strategies.count()))
@@ -127,10 +115,6 @@ class CompareDialog(Dialog):
             lambda _: self.status.setText(tr("The tables and figures are in {folder}.", folder=folder)),
         )
 
-    def done(self, result: int) -> None:
-        self.queue.close()
-        super().done(result)
-
     def _show(self, found: _Found | QuadratError) -> None:
         if isinstance(found, QuadratError):
             self.show_problem(found)
@@ -151,8 +135,8 @@ class CompareDialog(Dialog):
         if self.results.comparison is not None:
             self.results.show_comparison(self._targeted(self.results.comparison), self.results.maps)
 
-    def _stop(self) -> None:
-        self.queue.cancel()
+    def stop(self) -> None:
+        super().stop()
         self.status.setText(tr("Stopped."))
 
     def _choose_folder(self) -> None:
@@ -165,26 +149,12 @@ class CompareDialog(Dialog):
 
         choose_folder(self, tr("Choose a folder for the tables and figures"), chosen)
 
-    def _refresh(self) -> None:
-        busy = self.queue.busy
-        self.choices.setEnabled(not busy)
-        self.start_button.setEnabled(not busy)
-        self.stop_button.setEnabled(busy)
-        self.export_button.setEnabled(not busy and self.results.comparison is not None)
-        self.bar.setVisible(busy)
-        if busy:
-            self._timer.start()
-            self._show_progress()
-        else:
-            self._timer.stop()
+    def refresh(self) -> None:
+        super().refresh()
+        self.export_button.setEnabled(not self.queue.busy and self.results.comparison is not None)
 
-    def _show_progress(self) -> None:
-        job = self.queue.jobs[0]
-        self.bar.setValue(round(100 * job.done))
-        left = (
-            "" if job.seconds_left is None else tr("About {seconds:,.0f} s left.", seconds=job.seconds_left)
-        )
-        self.bar.setFormat(f"{job.title}… {left}")
+    def show_progress(self, job: Job) -> None:
+        self.bar.setFormat(f"{job.title}… {time_left(job)}")
         self.status.clear()
 
 

@@ -25,6 +25,7 @@ from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import action_button, column, framed, slider
 from quadrat.io.areas import metres_per_pixel
+from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
 
 _SWIPE_STEPS = 1000
@@ -106,6 +107,10 @@ class MapPanel(QWidget):
         self.view.set_tool(self.tool.tool)
         self.view.setFocus()
         self.tool_changed.emit()
+
+    @property
+    def painted_class(self) -> MapClass | None:
+        return self._state.session.class_of(self.paint_class or NO_CLASS)
 
     def set_paint_class(self, code: int) -> None:
         self.paint_class = code

@@ -12,7 +12,6 @@ from quadrat.gui.state.step import WorkStep
 from quadrat.gui.widgets import GAP, label, number, panel, row, slider
 from quadrat.io.exports.outlines import on_image
 from quadrat.labels import ERASED
-from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
 from quadrat.workflow.session.regions import pixels_like, pixels_within
 
@@ -44,7 +43,11 @@ class RegionTools:
         add("polygon", PolygonTool(self._fill, self._paint_code), polygon_hint())
         add(
             "brush",
-            BrushTool(self._fill, size.value, lambda: self._class.colour if self._class else "#808080"),
+            BrushTool(
+                self._fill,
+                size.value,
+                lambda: self._map_panel.painted_class.colour if self._map_panel.painted_class else "#808080",
+            ),
             tr("Drag to paint; drag with the right button to pan. Esc returns to the questions."),
             sizing,
         )
@@ -58,20 +61,16 @@ class RegionTools:
         eraser = BrushTool(self._erase, size.value, lambda: "#ffffff")
         map_panel.add_tool("eraser", MapTool(eraser, WorkStep.LABEL, lambda: erasing, sizing))
 
-    @property
-    def _class(self) -> MapClass | None:
-        return self._state.session.class_of(self._map_panel.paint_class or NO_CLASS)
-
     def _words(self, hint: str) -> tuple[str, str]:
-        if self._class is None:
+        if self._map_panel.painted_class is None:
             return tr("Choose a class"), tr("Choose the class to draw with, below or by its key.")
-        return tr("Drawing {name}", name=self._class.name), hint
+        return tr("Drawing {name}", name=self._map_panel.painted_class.name), hint
 
     def _paint_code(self) -> int | None:
-        if self._class is None:
+        if self._map_panel.painted_class is None:
             self._state.said.emit(tr("Choose a class to draw with first."))
             return None
-        return self._class.code
+        return self._map_panel.painted_class.code
 
     def _fill(self, shape: shapely.Geometry) -> None:
         if code := self._paint_code():

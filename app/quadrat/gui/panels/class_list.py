@@ -95,10 +95,6 @@ class ClassModel(QAbstractTableModel):
     def class_at(self, index: Index) -> MapClass | None:
         return None if (position := self.position_of(index)) is None else self.classes[position]
 
-    def index_of(self, code: int) -> QModelIndex:
-        codes = [entry.code for entry in self.classes]
-        return self.index(*divmod(codes.index(code), self.columns)) if code in codes else _ROOT
-
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else -(-len(self.classes) // self.columns)
 

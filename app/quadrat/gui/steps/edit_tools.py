@@ -18,7 +18,7 @@ from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.screen import no_map_yet
 from quadrat.gui.widgets import CommandButton, note, number, panel, section
 from quadrat.io.exports.outlines import runs_within
-from quadrat.legend import NO_CLASS, MapClass, unclassified_ground
+from quadrat.legend import NO_CLASS, unclassified_ground
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.workflow.session.finishing import edit_map
@@ -49,7 +49,7 @@ class EditTools:
         brush = BrushTool(
             partial(self._edit_within, EditTool.BRUSH),
             size.value,
-            lambda: self._class.colour if self._class else "#808080",
+            lambda: self._map_panel.painted_class.colour if self._map_panel.painted_class else "#808080",
         )
         add("edit_polygon", polygon, polygon_hint())
         add("edit_brush", brush, tr("Drag to paint; drag with the right button to pan."))
@@ -66,16 +66,12 @@ class EditTools:
         self._map_panel.view.update()
 
     @property
-    def _class(self) -> MapClass | None:
-        return self._state.session.class_of(self._map_panel.paint_class or NO_CLASS)
-
-    @property
     def _obstacle(self) -> str:
         if self._state.learner.live_map is None:
             return no_map_yet()
-        if self._class is None:
+        if self._map_panel.painted_class is None:
             return tr("Choose the class that the ground should be: click it in the list, or press its key.")
-        if self._map_panel.tool_name != "edit_patch" and self.only.code == self._class.code:
+        if self._map_panel.tool_name != "edit_patch" and self.only.code == self._map_panel.painted_class.code:
             return tr("The class to change and the class that it becomes are the same. Choose another.")
         return ""
 
@@ -92,7 +88,11 @@ class EditTools:
             self._edit(tool, partial(runs_within, shape, self._state.session.scene.grid), self.only.code)
 
     def _edit_patch(self, pixel: int) -> None:
-        if not (self._is_ready() and (shown := self._state.learner.live_map) and (to := self._class)):
+        if not (
+            self._is_ready()
+            and (shown := self._state.learner.live_map)
+            and (to := self._map_panel.painted_class)
+        ):
             return
 
         def find(progress: Progress) -> PixelRuns | None:
@@ -103,7 +103,7 @@ class EditTools:
         self._edit(EditTool.PATCH, find, None)
 
     def _edit(self, tool: EditTool, find: Callable[[Progress], PixelRuns | None], only: int | None) -> None:
-        state, to = self._state, self._class
+        state, to = self._state, self._map_panel.painted_class
         assert to is not None
 
         def record(ground: PixelRuns | None) -> None:

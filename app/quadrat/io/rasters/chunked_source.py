@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from quadrat.arrays import Array, groups
 from quadrat.io.rasters.source import Source, band_selector, runs, stepped
+from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 
 CACHE_BYTES = 288 * 1024**2
@@ -20,6 +21,7 @@ _SMALLEST_BAND_BYTES = 6 * 1024
 _LARGEST_CHUNK_BYTES = 128 * 1024**2
 # Mapping goes along a row of tiles. If a swath this tall stays cached, each chunk is decoded about once.
 _SWATH_ROWS = 640
+_CHUNKS_WORTH_A_THREAD = 8
 
 _Key = tuple[int, int, tuple[int, ...]]
 
@@ -86,9 +88,17 @@ class ChunkedSource(Source):
         members = {divmod(key, across): found for key, found in groups(chunk_rows * across + chunk_columns)}
         out = np.empty((len(rows), len(bands)), self.dtype).T
         selector = band_selector(bands) if self._interleaved else slice(None)
-        for place, values in self._chunks(list(members), bands):
-            found = members[place]
-            out[:, found] = values[:, rows[found], columns[found]][selector]
+
+        def fill(places: list[tuple[int, int]]) -> None:
+            for place, values in self._chunks(places, bands):
+                found = members[place]
+                out[:, found] = values[:, rows[found], columns[found]][selector]
+
+        workers = min(core_count(), len(members) // _CHUNKS_WORTH_A_THREAD)
+        if workers > 1:
+            list(in_parallel(fill, (list(members)[first::workers] for first in range(workers)), workers))
+        else:
+            fill(list(members))
         return out
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.labels import UNASKED, Labels, Role
 from quadrat.messages import Message
-from quadrat.progress import Progress, no_progress, part
+from quadrat.progress import Progress, part
 from quadrat.project.documents import Attachment, Round, RoundLog, StoredModel
 from quadrat.project.history import StepSource
 from quadrat.project.model_file import model_from_bytes, model_to_bytes
@@ -168,10 +168,6 @@ class Rounds:
             log = replace(log, rounds=(*log.rounds, latest), state=result.questions.state)
         self.session.project.store(result.stored, log, attachments={Attachment.MODEL: result.model_bytes})
         self.result = result
-
-    def advance(self, progress: Progress = no_progress) -> None:
-        """Trains here and now, and asks again if nothing is open."""
-        self.accept(self.job(ask=not self.open_questions)(progress))
 
     @property
     def _log(self) -> RoundLog:
