@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 
 import pytest
 import rasterio.shutil
@@ -10,6 +11,8 @@ import rasterio.shutil
 from command_line import quadrat, quadrat_json
 from quadrat.cli.main import with_patterns_expanded
 from quadrat.examples import NORTH_CAROLINA
+from quadrat.io.archives import unpacked
+from quadrat.io.folders import cache_folder
 from quadrat.io.rasters import netcdf_names
 from quadrat.messages import QuadratError
 from quadrat.process import take_over_process
@@ -64,3 +67,13 @@ def test_a_legend_is_laid_out_although_qt_finds_no_fonts(tmp_path):
         "assert painting.picture(legend_box.LegendBox([MapClass(1, 'Water', '#0000ff')]), 200).height() > 30"
     )
     subprocess.run([sys.executable, "-c", program], env=os.environ | nowhere, check=True)
+
+
+def test_a_sentinel_2_download_unpacks_within_the_longest_path(tmp_path):
+    name = "S2A_MSIL2A_20210713T032051_N0301_R032_T48LWP_20210713T054224"
+    band = "GRANULE/L2A_T48LWP_A031632_20210713T032054/IMG_DATA/R10m/T48LWP_20210713T032051_B02_10m.jp2"
+    with zipfile.ZipFile(tmp_path / f"{name}.zip", "w") as archive:
+        archive.writestr(f"{name}.SAFE/{band}", "")
+    [path] = unpacked(tmp_path / f"{name}.zip").rglob("*.jp2")
+    usual_cache = "C:/Users/firstname.lastname/AppData/Local/Quadrat/Cache/"
+    assert len(usual_cache + str(path.relative_to(cache_folder()))) < 260

@@ -9,9 +9,12 @@ On Windows and macOS this installs and types on the real desktop, so it is meant
 """
 
 import argparse
+import io
+import sys
 from functools import partial, update_wrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from commands import check_commands, check_contents
 from installing import installed
@@ -24,6 +27,8 @@ def main() -> None:
     parser.add_argument("package")
     parser.add_argument("--aerial", type=Path, help="a folder with an aerial image.tif and its truth.tif")
     options = parser.parse_args()
+    # A pipe on Windows cannot take the Chinese in the folder's name.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     package, aerial = options.package, options.aerial and options.aerial.resolve()
     # Users' folders have spaces and Chinese in their names.
     with TemporaryDirectory(prefix="check 样方 ") as folder, installed(package, Path(folder)) as quadrat:

@@ -43,7 +43,8 @@ class X11:
 
 class Windows:
     def __init__(self) -> None:
-        self.variables: dict[str, str] = {}
+        # These lead Wine to its screen.
+        self.variables = {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ}
 
     def title(self) -> str:
         user32, title = ctypes.CDLL("user32"), ctypes.create_unicode_buffer(500)

@@ -17,8 +17,7 @@ windows=$work/prefix/drive_c/windows
 
 on_drive() { printf 'Z:%s' "${1//\//\\}"; }
 
-# NumPy needs functions that only Microsoft's own C library has; conda's Python brings it.
-export WINEPREFIX=$work/prefix WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b' WINEDEBUG=${WINEDEBUG:--all}
+export WINEPREFIX=$work/prefix WINEDLLOVERRIDES='mscoree,mshtml=' WINEDEBUG=${WINEDEBUG:--all}
 export LC_ALL=C.UTF-8
 # Wine drops variables that start with QT_, and strips WINE from these.
 for name in ${!QT_@}; do export "WINE$name=${!name}"; done
@@ -52,6 +51,10 @@ setup() {
     run wineboot --init
     run winecfg -v win10
     cp /usr/share/fonts/truetype/dejavu/*.ttf "$windows/Fonts"
+
+    # NumPy needs functions that only Microsoft's own C library has; conda's Python brings it.
+    cp --remove-destination "$work/python/ucrtbase.dll" "$windows/system32"
+    run reg add 'HKCU\Software\Wine\DllOverrides' /v ucrtbase /d native,builtin /f
 
     # Windows 10 has two libraries that Wine 8 lacks: Rust takes random numbers from one, and Qt uses ICU.
     echo 'ProcessPrng = advapi32.SystemFunction036' | forward bcryptprimitives

@@ -106,12 +106,12 @@ def test_polygons_along_the_top_of_an_image_with_no_georeferencing(ground):
     assert (result["pixels"], result["overall_accuracy"]) == (600, 1)
 
 
-@pytest.mark.parametrize("separator", ",;\t")
-def test_a_csv_with_shapes_as_qgis_saves_it(ground, tmp_path, separator):
+@pytest.mark.parametrize(("separator", "encoding"), [(",", "utf-8-sig"), (";", "utf-8"), ("\t", "gb18030")])
+def test_a_csv_with_shapes_as_qgis_saves_it(ground, tmp_path, separator, encoding):
     x, y = opened("image.tif").grid.to_map([0, 2, 5.5], [0, 3, 15.5])
     shapes = {"Forêt": shapely.box(x[0], y[1], x[1], y[0]), "水体": shapely.Point(x[2], y[2])}
     rows = [f"WKT{separator}cover", *(f'"{shape}"{separator}{name}' for name, shape in shapes.items())]
-    (tmp_path / "shapes.csv").write_text("\n".join(rows), "utf-8-sig")
+    (tmp_path / "shapes.csv").write_text("\n".join(rows), encoding)
     assert quadrat_json("info", "image.tif", "shapes.csv")["classes"] == {"Forêt": 6, "水体": 1}
 
 

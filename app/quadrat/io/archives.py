@@ -107,7 +107,9 @@ def _unpack(archive: Path, folder: Path) -> None:
                 # Whatever its name says, a member stays inside the folder.
                 parts = re.split(r"[/\\]", _UNFIT_FOR_A_NAME.sub("_", member.name))
                 if (parts := [part for part in parts if part.strip(". ")]) and "__MACOSX" not in parts:
-                    _copy(archive, member, draft.joinpath(folder.name, *parts))
+                    # With its long name twice, a Sentinel-2 product passes Windows' limit of 260 letters.
+                    repeats_name = len(parts) > 1 and parts[0] in (folder.name, f"{folder.name}.SAFE")
+                    _copy(archive, member, draft.joinpath(folder.name, *parts[repeats_name:]))
             (draft / ".bytes").write_text(str(_bytes_in(draft)))
             # Another process may have unpacked it meanwhile, and be reading it.
             if not _is_whole(folder):

@@ -14,6 +14,7 @@ from quadrat.arrays import Array
 from quadrat.io.grid import Grid, near_meridian, reproject_points
 from quadrat.io.offline import OFFLINE, local_file, unreadable
 from quadrat.io.rasters.limits import check_complete
+from quadrat.io.text import encoding_of
 from quadrat.io.vector_sources import (
     ARCHIVE_SUFFIXES,
     KML_SUFFIXES,
@@ -70,6 +71,8 @@ def read_features(
     """`crs` and `encoding` overrule what the file says."""
     path = _local_vector(path)
     layers = _choose_layers(path, layer)
+    if path.suffix.lower() == ".csv":
+        encoding = encoding or encoding_of(path)
     read = [_read_layer(path, name, encoding) for name in layers]
     filled = [each for each in read if len(each.geometries)] or read[:1]
     _, geometries, fields, own_crs = filled[0]

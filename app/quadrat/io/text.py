@@ -14,8 +14,23 @@ _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_TEXT_BYTES) -> str:
-    import charset_normalizer
+    content = _content(path, limit)
+    try:
+        return content.decode(encoding or _likeliest(content, path)).removeprefix("\ufeff")
+    except (LookupError, ValueError) as error:
+        raise QuadratError(
+            "{path} cannot be read in the encoding “{encoding}”. Name another, such as cp1251 or gbk.",
+            path=path,
+            encoding=encoding,
+        ) from error
 
+
+def encoding_of(path: Path) -> str:
+    """For a reader that would otherwise take the system's."""
+    return _likeliest(_content(path, MAX_TEXT_BYTES), path)
+
+
+def _content(path: Path, limit: int) -> bytes:
     try:
         if (size := path.stat().st_size) > limit:
             raise QuadratError(
@@ -25,18 +40,14 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_TEXT_BYT
                 size=size,
                 limit=limit,
             )
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from error
-    if encoding:
-        try:
-            return content.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, ValueError) as error:
-            raise QuadratError(
-                "{path} cannot be read in the encoding “{encoding}”. Name another, such as cp1251 or gbk.",
-                path=path,
-                encoding=encoding,
-            ) from error
+
+
+def _likeliest(content: bytes, path: Path) -> str:
+    import charset_normalizer
+
     # Rare letters in a class name are no sign of a wrong encoding, and valid UTF-8 is no accident.
     found = charset_normalizer.from_bytes(content, cp_isolation=_LIKELY_ENCODINGS, threshold=100)
     match = next((match for match in found if "utf_8" in match.could_be_from_charset), found.best())
@@ -44,4 +55,4 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_TEXT_BYT
         raise QuadratError(
             "{path} is not text in a known encoding. Save it as UTF-8, or name its encoding.", path=path
         )
-    return str(match)
+    return match.encoding
