@@ -40,6 +40,8 @@ forward() {
     x86_64-w64-mingw32-ld --shared --entry 0 -o "$windows/system32/$1.dll" "$work/$1.def"
 }
 
+prefer_native() { run reg add 'HKCU\Software\Wine\DllOverrides' /v "$1" /d native,builtin /f; }
+
 setup() {
     [[ -e $work/python/conda-meta ]] ||
         micromamba create -y --platform win-64 -p "$work/python" -c conda-forge python=3.11
@@ -54,13 +56,17 @@ setup() {
 
     # NumPy needs functions that only Microsoft's own C library has; conda's Python brings it.
     cp --remove-destination "$work/python/ucrtbase.dll" "$windows/system32"
-    run reg add 'HKCU\Software\Wine\DllOverrides' /v ucrtbase /d native,builtin /f
+    prefer_native ucrtbase
 
     # Windows 10 has two libraries that Wine 8 lacks: Rust takes random numbers from one, and Qt uses ICU.
     echo 'ProcessPrng = advapi32.SystemFunction036' | forward bcryptprimitives
     cp "$work"/icu/Library/bin/icu{uc,dt}78.dll "$windows/system32"
     x86_64-w64-mingw32-objdump -p "$windows/system32/icuuc78.dll" |
         sed -nE 's/.*\] (ucnv_\w+)_78\b.*/\1 = icuuc78.\1_78/Ip' | forward icuuc
+    # Qt finds no screen, since Wine aborts when asked for its colour profile. This answers 0: there is none.
+    printf '%s = ntdll.RtlGetCurrentTransaction\n' OpenColorProfileW WcsCreateIccProfile \
+        GetColorProfileFromHandle CloseColorProfile | forward mscms
+    prefer_native mscms
 }
 
 # The steps of build.py, but with Linux's uv and NSIS. zlib packs several times faster than LZMA.

@@ -77,7 +77,7 @@ def test_a_map_in_degrees_is_drawn_in_its_shape_on_the_ground(tmp_path):
 
 @pytest.mark.parametrize("forms", [("12,345", "12.3k", "12k", ""), ("92.8%", "93%", "93", "")])
 def test_a_narrow_cell_rounds_its_figure_and_never_overflows(forms):
-    found = (fitting(forms[0], paper_font(), width / 2) for width in range(80, 0, -1))
+    found = (fitting(forms[0], paper_font(), width / 2) for width in range(160, 0, -1))
     assert tuple(dict.fromkeys(found)) == forms
 
 
