@@ -18,7 +18,7 @@ class Desktop(Protocol):
         """Of the window in front, if there is one."""
 
     def type(self, text: str) -> None:
-        """Letters, digits and spaces."""
+        """Small letters, digits, spaces and full stops."""
 
     def press(self, key: str) -> None:
         """Return, Escape, F1, or a letter after `ctrl+`."""
@@ -52,8 +52,8 @@ class Windows:
         return title.value
 
     def type(self, text: str) -> None:
-        for character in text.upper():
-            self._strike(ord(character))
+        for character in text:
+            self._strike(ctypes.CDLL("user32").VkKeyScanW(ord(character)) & 0xFF)
 
     def press(self, key: str) -> None:
         code = {"Return": 0x0D, "Escape": 0x1B, "F1": 0x70}.get(key)

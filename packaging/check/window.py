@@ -67,6 +67,11 @@ class Analyst:
         # On macOS the dialog is a sheet, with no title to wait for.
         time.sleep(5)
         self._screen.press("Return")
+        time.sleep(2)
+        # Wine's dialog wants a name.
+        if self._screen.title() == "Select Folder":
+            self._screen.type(".")
+            self._screen.press("Return")
 
     def read_the_manual(self) -> None:
         self._wait_for_project()
