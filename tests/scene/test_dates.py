@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from command_line import quadrat, quadrat_json
 from image_files import assert_valid, cube, opened, whole, write_raster
 from quadrat.io.sensors.dates import date_of_path
+from quadrat.kernels.gap_filling import fill_along_time
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
-from quadrat.scene.gap_filling import fill_along_time
 from quadrat.scene.scene import Combine
 
 DAYS = ("2021-03-01", "2021-03-11", "2021-04-10")
@@ -54,18 +54,29 @@ def test_dates_in_names(path, expected):
     assert str(date_of_path(Path("/data") / path)) == expected
 
 
-@given(st.integers(0, 10**6), st.integers(2, 6))
-def test_filling_is_numpys_interpolation_and_leaves_clear_values_alone(seed, count):
+@given(
+    st.integers(0, 10**6),
+    st.integers(2, 6),
+    st.integers(1, 90),
+    st.sampled_from(["u1", "i2", "u2", "i4", "f4", "f8"]),
+)
+def test_filling_is_numpys_interpolation_and_leaves_clear_values_alone(seed, count, pixels, stored):
     random = np.random.default_rng(seed)
-    values, clear = random.random((count, 3, 20), np.float32), random.random((count, 20)) < 0.5
-    days = np.cumsum(random.integers(1, 50, count))
-    filled = values.copy()
-    fill_along_time(filled.reshape(-1, 20), np.arange(3 * count).reshape(count, 3), clear, days)
-    np.testing.assert_array_equal(filled.swapaxes(0, 1)[:, clear], values.swapaxes(0, 1)[:, clear])
+    values = random.integers(-99, 99, (count, 3, pixels)).astype(stored)
+    clear, days = random.random((count, pixels)) < 0.5, 738_000 + np.cumsum(random.integers(1, 50, count))
+    if is_real := stored[0] == "f":
+        values = np.where(clear[:, None], values / 7, np.nan)
+    filled, rows = values.copy(), np.arange(3 * count).reshape(count, 3)
+    fill_along_time(filled.reshape(-1, pixels), rows, clear, days)
+    kept = clear | ~clear.any(axis=0)
+    np.testing.assert_array_equal(filled.swapaxes(0, 1)[:, kept], values.swapaxes(0, 1)[:, kept])
     for pixel in np.flatnonzero(clear.any(axis=0)):
         seen = clear[:, pixel]
         expected = np.interp(days, days[seen], values[seen, 1, pixel])
-        np.testing.assert_allclose(filled[:, 1, pixel], expected, atol=1e-6)
+        np.testing.assert_allclose(filled[:, 1, pixel], expected, atol=1e-5 if is_real else 0.51)
+    alone = values[..., -1:].copy()
+    fill_along_time(alone.reshape(-1, 1), rows, clear[:, -1:], days)
+    np.testing.assert_array_equal(alone, filled[..., -1:])
 
 
 def test_each_date_has_its_own_mask_and_gaps_are_filled(tmp_path):

@@ -97,7 +97,7 @@ class Variable(Value):
 class Memory:
     """An array as a flat run of items, each one number or a vector of `lanes` numbers.
 
-    The small whole numbers that imagery is stored in are read as float32, and cannot be written.
+    The small whole numbers that imagery is stored in are read and written as float32, which must fit them.
     """
 
     def __init__(
@@ -124,7 +124,11 @@ class Memory:
 
     def __setitem__(self, index: "Value | int", value: Value) -> None:
         self._code.written.add(self._position)
-        self._code.builder.store(value.node, (self + index)._pointer(), align=1)
+        builder, item = self._code.builder, value.node
+        if self._dtype in _BAND_ITEMS:
+            convert = builder.fptosi if self._dtype.kind == "i" else builder.fptoui
+            item = convert(item, self._item(_BAND_ITEMS[self._dtype]))
+        builder.store(item, (self + index)._pointer(), align=1)
 
     def _item(self, number: Any) -> Any:
         return ir.VectorType(number, self._lanes) if self._lanes else number

@@ -10,9 +10,9 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.rasters.stacked_source import Stack
+from quadrat.kernels.gap_filling import fill_along_time
 from quadrat.messages import Message
 from quadrat.scene.arrangement import Arrangement
-from quadrat.scene.gap_filling import fill_along_time
 from quadrat.scene.layer import Layer
 from quadrat.scene.mask_layers import Place, without
 from quadrat.scene.scene import DatedFiles, SceneSpec

@@ -21,7 +21,7 @@ from quadrat.tiles import Window
 
 _SIDE, _MARGIN, _NARROWEST = 512, 32, 128
 PIXELS_AROUND_A_TILE = 4 * (_SIDE + 2 * _MARGIN) ** 2
-_BYTES_IN_MEMORY = 128 * 2**20
+_BYTES_IN_MEMORY, _BYTES_FOR_ONE_PASS = 128 * 2**20, 24 * 2**20
 # Raise it whenever a family's `describe` changes: the cache knows only the pixels and the fitted arrays.
 _REVISION = 1
 
@@ -29,12 +29,13 @@ _REVISION = 1
 class Embeddings:
     """Windows are centred on the corners of tiles, so a tile with its halo needs four. Thread-safe."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, caching: bool = True) -> None:
+        """Without `caching`, it keeps about as much as the next row of tiles needs."""
         self._scene = scene
         self._rows, self._columns = _spans(scene.grid.height), _spans(scene.grid.width)
         self._disk = ArrayCache(cache_folder() / "features")
         self._memory: LRUCache[tuple[Window, str], Array] = LRUCache(
-            _BYTES_IN_MEMORY, lambda each: each.nbytes
+            _BYTES_IN_MEMORY if caching else _BYTES_FOR_ONE_PASS, lambda each: each.nbytes
         )
         self._turns: dict[Window, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()

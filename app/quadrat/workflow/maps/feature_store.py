@@ -41,7 +41,7 @@ class FeatureStore:
         self.scene = scene
         self._band_count = len(scene.used_bands)
         self.tile_size = 512 if self._band_count <= 32 else 256 if self._band_count <= 512 else 128
-        self._embeddings = Embeddings(scene)
+        self._embeddings = Embeddings(scene, caching)
         self._tiles = _Cache(_TILE_BYTES * caching)
         self._sampled = _Cache(_SAMPLED_BYTES * caching)
         self._known: dict[str, LRUCache[int, Array]] = defaultdict(lambda: LRUCache(_REMEMBERED))
