@@ -45,9 +45,9 @@ def write_scene(path, bands, width, height, options):
 
 
 def timed(job):
-    start = time.process_time()
+    start = time.perf_counter()
     result = job()
-    return time.process_time() - start, result
+    return time.perf_counter() - start, result
 
 
 def peak_megabytes():

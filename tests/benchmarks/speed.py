@@ -107,7 +107,9 @@ class Bench:
         blocks = np.array_split(features, 8) * 10
 
         def rate_on(threads):
-            seconds, _ = shortest(lambda: list(in_parallel(self.svm.predict, blocks, threads)), 5)
+            # As the commands and the API run it.
+            with threadpool_limits(1, "blas"):
+                seconds, _ = shortest(lambda: list(in_parallel(self.svm.predict, blocks, threads)), 5)
             return 10 * len(features) / seconds
 
         own, codes = rate_on(core_count()), self.svm.predict(features)
