@@ -1,7 +1,7 @@
 """Spectra kept in the project: of a label file with no place on the image, or of an earlier image."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -28,9 +28,11 @@ class StoredSpectra:
 
     def to_bytes(self) -> bytes:
         content = io.BytesIO()
-        np.savez(content, allow_pickle=False, **vars(self))
+        np.savez(content, **vars(self))
         return content.getvalue()
 
     @staticmethod
     def from_bytes(content: bytes) -> "StoredSpectra":
-        return StoredSpectra(**np.load(io.BytesIO(content), allow_pickle=False))
+        # By name, since format 1 holds a stray array where it was written with a NumPy before 2.2.
+        stored = np.load(io.BytesIO(content), allow_pickle=False)
+        return StoredSpectra(*(stored[field.name] for field in fields(StoredSpectra)))
