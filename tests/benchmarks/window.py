@@ -29,12 +29,13 @@ SCENES = {ground.name: ground for whole in (*_WHOLE, SERIES, ONE_DATE) for groun
 _LABELS = 160
 _TIMED_ROUNDS = 3
 _ZOOMS = {"whole scene": None, "1:4": 0.25, "3:1": 3}
+_PHASES = "opening", "answering", "panning", "exporting", "validating"
 _TARGETS = {
     "First picture, s": 2,
     "First question, s": 10,
     "Last answer to next question, s": 0.5,
     **{f"Last answer to redrawn view, {zoom}, s": 0.5 for zoom in _ZOOMS},
-    **{f"Longest stall {phase}, ms": 100 for phase in ("opening", "answering", "panning", "exporting")},
+    **{f"Longest stall {phase}, ms": 100 for phase in _PHASES},
     "Peak memory, MB": 1300,
 }
 
@@ -127,6 +128,16 @@ class Sitting:
         analyst.settle()
         self.report("Longest stall panning, ms", self.stalls.take())
 
+    def validate(self):
+        analyst, self.start = self.analyst, time.perf_counter()
+        analyst.window.commands["design_sample"].trigger()
+        self.report("Freezing the map to validate it, s", self.seconds_until(lambda: analyst.dialog))
+        self.start = time.perf_counter()
+        analyst.dialog.accept()
+        self.report("Drawing the sample, s", self.seconds_until(lambda: analyst.session.sample))
+        analyst.settle()
+        self.report("Longest stall validating, ms", self.stalls.take())
+
     def export(self, folder):
         self.start = time.perf_counter()
         self.analyst.workspace.exporting.to_folder(folder)
@@ -177,6 +188,7 @@ def measure(name, options):
         sitting.pan()
         if not options.no_export:
             sitting.export(options.inside / "export")
+            sitting.validate()
     finally:
         sitting.leave()
 
