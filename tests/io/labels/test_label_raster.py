@@ -38,6 +38,19 @@ def test_zero_is_a_class_beside_another_nodata_value_unless_the_analyst_objects(
     assert placed(read_labels(path, PLAIN, LabelOptions(zero_is_class=False))) == ANSWER
 
 
+@pytest.mark.parametrize(("dtype", "nodata"), [("uint8", 255), ("float32", -99999), ("float32", np.nan)])
+def test_a_few_labels_on_zeros_that_kept_their_image_s_nodata(tmp_path, dtype, nodata):
+    values = np.zeros((20, 30), dtype)
+    values[1, 1], values[5, :3] = 1, 2
+    path = write_raster(tmp_path / "few.tif", values, nodata=nodata)
+    labels = read_labels(path, PLAIN)
+    assert labels.counts == {"1": 1, "2": 3}
+    assert "value 0, taken for background: 596" in " ".join(map(str, labels.summary()))
+    assert read_labels(path, PLAIN, LabelOptions(zero_is_class=True)).counts["0"] == 596
+    mask = write_raster(tmp_path / "mask.tif", values.clip(0, 1), nodata=nodata)
+    assert read_labels(mask, PLAIN).counts == {"0": 596, "1": 4}
+
+
 def test_the_analyst_can_make_zero_a_class(tmp_path):
     path = write_raster(tmp_path / "truth.tif", TRUTH, nodata=0)
     assert read_labels(path, PLAIN, LabelOptions(zero_is_class=True)).counts["0"] == 564

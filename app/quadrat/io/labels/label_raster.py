@@ -27,6 +27,7 @@ from quadrat.tiles import Window
 _MAX_CLASS_VALUE = 2**53
 _COUNTED_OUTSIDE = 4_000_000
 _TILES_FOR_BACKGROUND = 16
+_MOSTLY_EMPTY = 0.95
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class _Numbering:
 
     def __call__(self, block: Array) -> Array:
         hidden, values = is_fill(block, self._nodata), np.ma.getdata(block)
-        for value in self._unlabelled - {0}:
+        for value in self._unlabelled - ({0} if self._nodata in (None, 0) else set()):
             self.set_aside[value] += int(np.count_nonzero((values == value) & ~hidden))
         if values.dtype not in (np.uint8, np.uint16):
             values = np.where(hidden, 0, values)
@@ -190,7 +191,17 @@ def _backgrounds(raster: LabelRaster, zero_is_class: bool | None) -> set[int]:
     found, counts = np.unique(values, return_counts=True)
     fill = sum(block.size for block in blocks) - len(values)
     totals = dict(zip(found.tolist(), counts.tolist(), strict=True))
+    if zero_is_class is None and 0 not in raster.legend.names and _is_drawn_on_zeros(totals, fill):
+        zero_is_class = False
     return backgrounds(totals, fill, raster.nodata, raster.legend, zero_is_class)
+
+
+def _is_drawn_on_zeros(totals: dict[int, int], fill: int) -> bool:
+    """Labels are often saved with their image's nodata value, which they do not use.
+
+    Beside one other value, 0 may well be the rest of a mask.
+    """
+    return len(totals) > 2 and totals.get(0, 0) > _MOSTLY_EMPTY * (fill + sum(totals.values()))
 
 
 def _count_outside(
