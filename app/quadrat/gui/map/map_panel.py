@@ -112,6 +112,9 @@ class MapPanel(QWidget):
     def painted_class(self) -> MapClass | None:
         return self._state.session.class_of(self.paint_class or NO_CLASS)
 
+    def paint_colour(self) -> str:
+        return painted.colour if (painted := self.painted_class) else "#808080"
+
     def set_paint_class(self, code: int) -> None:
         self.paint_class = code
         self.tool_changed.emit()

@@ -43,11 +43,7 @@ class RegionTools:
         add("polygon", PolygonTool(self._fill, self._paint_code), polygon_hint())
         add(
             "brush",
-            BrushTool(
-                self._fill,
-                size.value,
-                lambda: self._map_panel.painted_class.colour if self._map_panel.painted_class else "#808080",
-            ),
+            BrushTool(self._fill, size.value, map_panel.paint_colour),
             tr("Drag to paint; drag with the right button to pan. Esc returns to the questions."),
             sizing,
         )

@@ -49,7 +49,7 @@ class EditTools:
         brush = BrushTool(
             partial(self._edit_within, EditTool.BRUSH),
             size.value,
-            lambda: self._map_panel.painted_class.colour if self._map_panel.painted_class else "#808080",
+            map_panel.paint_colour,
         )
         add("edit_polygon", polygon, polygon_hint())
         add("edit_brush", brush, tr("Drag to paint; drag with the right button to pan."))

@@ -38,11 +38,11 @@ class Forest:
         return self.predict_with_confidence(features)[0]
 
     def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
-        return self.predict_with_probabilities(features)[:2]
+        return self._winners(self._votes(features))
 
     def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
-        votes, trees = self._votes(features), len(self.roots)
-        return self.codes.take(votes.argmax(axis=1)), votes.max(axis=1) / trees, votes / trees
+        votes = self._votes(features)
+        return *self._winners(votes), votes / len(self.roots)
 
     def probabilities(self, features: Array) -> Array:
         return self._votes(features) / len(self.roots)
@@ -53,6 +53,9 @@ class Forest:
 
     def to_arrays(self) -> dict[str, Array]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def _winners(self, votes: Array) -> tuple[Array, Array]:
+        return self.codes.take(votes.argmax(axis=1)), votes.max(axis=1) / len(self.roots)
 
     def _votes(self, features: Array) -> Array:
         if features.shape[1] != self.feature_count:

@@ -29,7 +29,8 @@ class Logistic:
         return codes
 
     def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
-        return self.predict_with_probabilities(features)[:2]
+        scores = self._scores(features)
+        return self.codes.take(scores.argmax(axis=0)), 1 / _odds(scores).sum(axis=0)
 
     def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
         scores = self._scores(features)
@@ -38,7 +39,9 @@ class Logistic:
         return self.codes.take(scores.argmax(axis=0)), 1 / total, (odds / total).T
 
     def probabilities(self, features: Array) -> Array:
-        return self.predict_with_probabilities(features)[2]
+        odds = _odds(self._scores(features))
+        probabilities: Array = (odds / odds.sum(axis=0)).T
+        return probabilities
 
     def margins(self, features: Array) -> Array:
         """Half the log odds against the runner-up, which puts a sure sample near 1, as an SVM does."""
