@@ -34,10 +34,10 @@ def test_a_projection_gives_a_pixel_the_same_bits_in_any_block(registers, count,
     spectra = random.integers(-99, 99, (count, bands)).astype(stored)
     with mock.patch.object(compiler, "register_block", lambda: registers):
         projected = scaling.apply(spectra)
-        rounding = 1e-6 * bands * np.abs(spectra, dtype=float).max(initial=1)
-        np.testing.assert_allclose(
-            projected, (spectra - scaling.offset) @ scaling.factor, atol=rounding + 1e-4
-        )
+        # Negative numbers have wrapped round to large ones in the unsigned types.
+        largest = np.abs(spectra, dtype=float).max(initial=1)
+        rounding = min(1e-6 * bands * largest + 1e-4, 1e-3 * max(largest / 99, 1))
+        np.testing.assert_allclose(projected, (spectra - scaling.offset) @ scaling.factor, atol=rounding)
         for alike in (np.asfortranarray(spectra), spectra.astype("f4"), spectra.repeat(2, axis=1)[:, ::2]):
             np.testing.assert_array_equal(scaling.apply(alike), projected)
         np.testing.assert_array_equal(scaling.apply(spectra[3:4]), projected[3:4])

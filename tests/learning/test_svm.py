@@ -88,6 +88,7 @@ def test_confidence_is_the_share_of_unseen_pixels_that_are_right(band_step):
     assert np.abs(gaps).sum() / len(tested) < 0.08
     assert is_right[confidence > 0.8].mean() > 0.8 > 0.5 > is_right[confidence < 0.4].mean()
     probabilities = svm.probabilities(features[tested])
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
     coupled = 1 / np.exp(-svm.slope * svm.leads(svm.decisions(features[tested])).astype(float)).sum(axis=2)
     np.testing.assert_allclose(probabilities, coupled / coupled.sum(axis=1, keepdims=True), atol=1e-6)
     for together, alone in zip(

@@ -65,7 +65,7 @@ def test_filling_is_numpys_interpolation_and_leaves_clear_values_alone(seed, cou
     values = random.integers(-99, 99, (count, 3, pixels)).astype(stored)
     clear, days = random.random((count, pixels)) < 0.5, 738_000 + np.cumsum(random.integers(1, 50, count))
     if is_real := stored[0] == "f":
-        values = np.where(clear[:, None], values / 7, np.nan)
+        values = np.where(clear[:, None], values / 99, np.nan)
     filled, rows = values.copy(), np.arange(3 * count).reshape(count, 3)
     fill_along_time(filled.reshape(-1, pixels), rows, clear, days)
     kept = clear | ~clear.any(axis=0)
@@ -73,7 +73,7 @@ def test_filling_is_numpys_interpolation_and_leaves_clear_values_alone(seed, cou
     for pixel in np.flatnonzero(clear.any(axis=0)):
         seen = clear[:, pixel]
         expected = np.interp(days, days[seen], values[seen, 1, pixel])
-        np.testing.assert_allclose(filled[:, 1, pixel], expected, atol=1e-5 if is_real else 0.51)
+        np.testing.assert_allclose(filled[:, 1, pixel], expected, atol=1e-6 if is_real else 0.51)
     alone = values[..., -1:].copy()
     fill_along_time(alone.reshape(-1, 1), rows, clear[:, -1:], days)
     np.testing.assert_array_equal(alone, filled[..., -1:])
