@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.networks.runtime import inference_session
 
 _OPSET, _IR_VERSION = 20, 9
 _CONTRIBUTED = "com.microsoft"
@@ -47,7 +48,6 @@ class Graph:
         return self("MultiHeadAttention", query, key, value, domain=_CONTRIBUTED, num_heads=heads)
 
     def runner(self, outputs: Sequence[str]) -> Runner:
-        import onnxruntime
         from onnx import TensorProto, helper
 
         inputs, results = (
@@ -59,11 +59,6 @@ class Graph:
             ir_version=_IR_VERSION,
             opset_imports=[helper.make_opsetid("", _OPSET), helper.make_opsetid(_CONTRIBUTED, 1)],
         )
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 3
-        # Windows differ in size, and a plan of memory would be kept for each.
-        options.enable_mem_pattern = False
-        session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        session = inference_session(model.SerializeToString())
         names = self._inputs
         return lambda *given: session.run(None, dict(zip(names, given, strict=True)))
