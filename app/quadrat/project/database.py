@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from quadrat.io.offline import local_file
 from quadrat.messages import QuadratError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"QDRT")
 _SCHEMA = f"""
 BEGIN;

@@ -1,4 +1,4 @@
-"""Projects in format 1: loose JSON documents, which become typed ones.
+"""Brings a project in format 1 or 2 up to the current format, one format at a time.
 
 Their signatures can be checked only against the image, so `migrate_signatures` renews those on opening.
 """
@@ -15,8 +15,19 @@ UNCONFIRMED = "format 1: "
 
 
 def upgrade_project(database: Database) -> None:
-    if database.version != 1:
-        return
+    if database.version == 1:
+        _from_format_1(database)
+    if database.version == 2:
+        _from_format_2(database)
+
+
+def _from_format_2(database: Database) -> None:
+    """Every field that format 3 adds has a default, so the stored documents stay as they are."""
+    database.rows("PRAGMA user_version = 3")
+
+
+def _from_format_1(database: Database) -> None:
+    """Its loose JSON documents become typed ones."""
     documents: dict[int, dict[str, Any]] = defaultdict(dict)
     for scene_id, name, content in database.rows("SELECT * FROM documents"):
         documents[scene_id][name] = json.loads(content)
