@@ -5,6 +5,7 @@ import rasterio
 
 from quadrat.io.exports.map_writer import without_left_out
 from quadrat.progress import no_progress
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import Rounds
 
@@ -23,7 +24,7 @@ def read(path):
 def exported(session, result, folder):
     """The map and its confidence, after checking that the view shows the same."""
     current = ProjectMap.of(session, result)
-    current.write(folder / "map.tif", confidence_path=folder / "confidence.tif")
+    current.write(MapOutputs(folder / "map.tif", folder / "confidence.tif"))
     codes, view = read(folder / "map.tif"), current.tiled(result.lattice)
     shown = np.zeros_like(codes)
     for window in view.store.tiles_in(session.scene.grid.window):

@@ -10,7 +10,13 @@ from hypothesis import strategies as st
 
 from array_scene import ArrayScene
 from quadrat.messages import QuadratError
-from quadrat.project.model_file import load_model, model_from_bytes, model_to_bytes, save_model
+from quadrat.project.model_file import (
+    FORMAT_VERSION,
+    load_model,
+    model_from_bytes,
+    model_to_bytes,
+    save_model,
+)
 from quadrat.workflow.maps.feature_store import FeatureStore
 from trained_models import CLASSES, pines_arrays, train_model
 
@@ -94,7 +100,7 @@ def test_numbers_that_are_not_finite_are_refused(saved, model):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda description: description.update(version=3), "newer Quadrat"),
+        (lambda description: description.update(version=FORMAT_VERSION + 1), "newer Quadrat"),
         (lambda description: description["classes"].pop(1), "damaged"),
         (lambda description: description["classes"][0].update(colour="red"), "damaged"),
         (lambda description: description["bands"]["used"].reverse(), "damaged"),

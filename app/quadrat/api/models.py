@@ -12,21 +12,21 @@ from threadpoolctl import threadpool_limits
 
 from quadrat.api.scenes import File, labels_on, paths_of
 from quadrat.arrays import Array
-from quadrat.decision import Decision
-from quadrat.features.cleanup import Cleanup
+from quadrat.io.exports.map_writer import ProbableTile, tidied
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.learning.settings import LoopSettings
 from quadrat.legend import MapClass, name_key, value_table
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project import model_file
-from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.scene import Scene
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.label_files import as_labels
 from quadrat.workflow.loop.training import Training
-from quadrat.workflow.maps.mapping import export_map, map_tiles, probable_tiles
+from quadrat.workflow.maps.map_job import write_map
+from quadrat.workflow.maps.mapping import joined_planes, map_tiles
+from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe, Threshold
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -69,44 +69,51 @@ class TrainedModel:
         """Its `scene` is this one in the model's bands and units. A scene that cannot be so is refused."""
         return self if scene is self.scene else replace(self, scene=self.saved.bands.matching(scene))
 
+    def with_options(
+        self,
+        *,
+        threshold: Threshold | None = None,
+        min_confidence: int | None = None,
+        majority: int | None = None,
+        minimum_pixels: int | None = None,
+    ) -> "TrainedModel":
+        """The same model with another threshold or clean-up, which its maps then have and `save` keeps.
+
+        `threshold` is a class and the probability from which it is mapped, such as ("water", 70), or "none".
+        Pixels under `min_confidence` stay unclassified. Both are in percent. `majority` is the odd width of a
+        majority filter, and patches under `minimum_pixels` join their neighbours. None changes nothing.
+        """
+        recipe = MapOptions(threshold, min_confidence, majority, minimum_pixels).recipe(self.saved)
+        return replace(self, saved=replace(self.saved, decision=recipe.decision, cleanup=recipe.cleanup))
+
     @on_own_threads
     def predict(
-        self, scene: Scene, *, threshold: tuple[str, int] | None = None, min_confidence: int = 0
+        self,
+        scene: Scene,
+        *,
+        threshold: Threshold | None = None,
+        min_confidence: int | None = None,
+        majority: int | None = None,
+        minimum_pixels: int | None = None,
     ) -> Array:
-        """(rows, columns) of class values, with 0 for nodata. The keywords are as for `write_map`."""
-        decision = self.decision(threshold, min_confidence)
+        """(rows, columns) of class values, with 0 for nodata. The keywords are as for `with_options`."""
+        recipe = MapOptions(threshold, min_confidence, majority, minimum_pixels).recipe(self.saved)
+        with closing(map_tiles(self.on(scene).scene or scene, self.saved.model, recipe)) as tiles:
+            codes = joined_planes(tiles, scene.grid.window)[0]
         table = value_table(entry for entry in self.classes if not entry.left_out)
-        values = np.zeros(scene.grid.window[2:], table.dtype)
-        with closing(map_tiles(self.on(scene).scene or scene, self.saved.model, decision=decision)) as tiles:
-            for tile in tiles:
-                values[tile.window.slices] = table[tile.codes]
-        return values
+        return np.asarray(table[tidied(codes, recipe.cleanup, self.classes)])
 
     @on_own_threads
     def predict_probabilities(self, scene: Scene) -> Array:
         """(classes, rows, columns) in percent, in the order of the classes' values; 255 for nodata."""
         codes = [entry.code for entry in sorted(self.classes, key=lambda entry: entry.value)]
         planes = np.zeros((len(codes), *scene.grid.window[2:]), np.uint8)
-        with closing(probable_tiles(self.on(scene).scene or scene, self.saved.model)) as tiles:
+        scene = self.on(scene).scene or scene
+        with closing(map_tiles(scene, self.saved.model, MapRecipe(), probabilities=True)) as tiles:
             for each in tiles:
+                assert isinstance(each, ProbableTile)
                 planes[:, *each.tile.window.slices] = [each.plane(code) for code in codes]
         return planes
-
-    def decision(self, threshold: tuple[str, int] | None = None, min_confidence: int = 0) -> Decision:
-        """The target may be given by its name or its value."""
-        if threshold is None:
-            return Decision(floor=min_confidence)
-        known = [entry for entry in self.classes if entry.code in self.saved.model.classifier.codes]
-        codes = {str(entry.value): entry.code for entry in known} | {
-            name_key(entry.name): entry.code for entry in known
-        }
-        if (target := codes.get(name_key(str(threshold[0])))) is None:
-            raise QuadratError(
-                "The model has no class “{name}”. Its classes are: {names}.",
-                name=threshold[0],
-                names=", ".join(entry.name for entry in known),
-            )
-        return Decision(target, threshold[1], min_confidence)
 
     @on_own_threads
     def write_map(
@@ -116,28 +123,22 @@ class TrainedModel:
         *,
         confidence: File | None = None,
         probabilities: File | None = None,
-        threshold: tuple[str, int] | None = None,
-        min_confidence: int = 0,
-        majority: int = 0,
-        minimum_pixels: int = 0,
+        threshold: Threshold | None = None,
+        min_confidence: int | None = None,
+        majority: int | None = None,
+        minimum_pixels: int | None = None,
         progress: Progress = no_progress,
     ) -> dict[str, int]:
-        """As .tif, .img (ENVI) or .gpkg (polygons). Returns the pixels of each class.
-
-        `threshold` is a class and the probability from which it is mapped. Pixels under `min_confidence` stay
-        unclassified. Both are in percent.
-        """
-        counts = export_map(
-            self.on(scene).scene or scene,
-            self.saved.model,
-            self.classes,
+        """As .tif, .img (ENVI) or .gpkg (polygons). Returns the pixels of each class."""
+        recipe = MapOptions(threshold, min_confidence, majority, minimum_pixels).recipe(self.saved)
+        outputs = MapOutputs(
             Path(path),
-            confidence_path=Path(confidence) if confidence else None,
-            probabilities_path=Path(probabilities) if probabilities else None,
-            decision=self.decision(threshold, min_confidence),
-            cleanup=Cleanup(majority, minimum_pixels),
-            inputs=self.sources,
-            progress=progress,
+            Path(confidence) if confidence else None,
+            Path(probabilities) if probabilities else None,
+        )
+        scene = self.on(scene).scene or scene
+        counts = write_map(
+            scene, self.saved.model, self.classes, recipe.to(outputs), inputs=self.sources, progress=progress
         )
         return {entry.name: counts[entry.code] for entry in self.classes if not entry.left_out}
 
@@ -179,7 +180,7 @@ def train(
             name=next(entry.name for entry in classes if entry.code == known[0]),
         )
     notes = (*(line for found in sets for line in found.summary()), *training.notes)
-    saved = SavedModel(training.model, tuple(classes), ModelBands.of(scene))
+    saved = SavedModel.of(training.model, classes, scene)
     return TrainedModel(saved, (*scene.files, *sources), training, notes, scene)
 
 

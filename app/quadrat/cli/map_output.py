@@ -1,40 +1,47 @@
-"""What `classify` and `apply` share: the map's options, its writing, and what is said about it."""
+"""What `classify`, `apply` and `batch` share: the map's options, its writing, and what is said about it."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from quadrat.cli.console import Overwrite, print_table, progress_bar, say
-from quadrat.messages import QuadratError, tr
+from quadrat.messages import tr
 
 if TYPE_CHECKING:
     from quadrat.api.models import TrainedModel
     from quadrat.scene.scene import Scene
-
-Threshold = Annotated[
-    str | None,
-    typer.Option(
-        metavar="CLASS=PERCENT", help="Map this class wherever its probability reaches the percentage."
-    ),
-]
-MinConfidence = Annotated[
-    int, typer.Option(min=0, max=100, metavar="PERCENT", help="Leave less certain pixels unclassified.")
-]
+    from quadrat.workflow.maps.recipe import MapOptions, MapOutputs
 
 
-def stated_threshold(text: str | None) -> tuple[str, int] | None:
-    if text is None:
-        return None
-    if not (found := re.fullmatch(r"(.+)=\s*0*(100|[1-9]\d?)\s*%?", text)):
-        raise QuadratError(
-            "“{text}” is no threshold. Write a class and a percentage from 1 to 100, as in water=70.",
-            text=text,
-        )
-    return found[1], int(found[2])
+@dataclass(frozen=True)
+class MapArguments:
+    """The fields of `MapOptions`. One that is left out stays as the model was saved."""
+
+    threshold: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CLASS=PERCENT|none",
+            help="Map this class wherever its probability reaches the percentage.",
+        ),
+    ] = None
+    min_confidence: Annotated[
+        int | None,
+        typer.Option(min=0, max=100, metavar="PERCENT", help="Leave less certain pixels unclassified."),
+    ] = None
+    majority: Annotated[int | None, typer.Option(help="The odd width of a majority filter; 0 for none.")] = (
+        None
+    )
+    minimum_pixels: Annotated[
+        int | None, typer.Option(help="Smaller patches go to the patches around them; 0 for no minimum.")
+    ] = None
+
+    def options(self) -> "MapOptions":
+        from quadrat.workflow.maps.recipe import MapOptions
+
+        return MapOptions(**asdict(self))
 
 
 @dataclass(frozen=True)
@@ -81,32 +88,20 @@ class MapOutput:
     confidence: Annotated[
         Path | None, typer.Option(help="Also write each pixel's confidence, in percent.")
     ] = None
-    majority: Annotated[int, typer.Option(help="The odd width of a majority filter.")] = 0
-    minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0
     overwrite: Overwrite = False
     probabilities: Annotated[
         Path | None, typer.Option(metavar="FILE.tif", help="Also write each class's probability, in percent.")
     ] = None
-    threshold: Threshold = None
-    min_confidence: MinConfidence = 0
+
+    @property
+    def outputs(self) -> "MapOutputs":
+        from quadrat.workflow.maps.recipe import MapOutputs
+
+        return MapOutputs(self.out, self.confidence, self.probabilities)
 
     def check(self, scene: "Scene", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
-        from quadrat.features.cleanup import Cleanup
-        from quadrat.io.exports.map_writer import check_map_output
-
-        Cleanup(self.majority, self.minimum_pixels)
-        stated_threshold(self.threshold)
-        inputs = [*scene.files, *sources]
-        check_map_output(
-            self.out,
-            self.confidence,
-            inputs,
-            self.overwrite,
-            grid=scene.grid,
-            others=others,
-            probabilities_path=self.probabilities,
-        )
+        self.outputs.check(scene.grid, [*scene.files, *sources], self.overwrite, others)
 
     def write(self, scene: "Scene", model: "TrainedModel") -> WrittenMap:
         masked = 0
@@ -119,10 +114,6 @@ class MapOutput:
                 self.out,
                 confidence=self.confidence,
                 probabilities=self.probabilities,
-                threshold=stated_threshold(self.threshold),
-                min_confidence=self.min_confidence,
-                majority=self.majority,
-                minimum_pixels=self.minimum_pixels,
                 progress=progress,
             )
         return WrittenMap(self.out, model, pixels, masked, scene.grid.window.size)

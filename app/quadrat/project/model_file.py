@@ -14,6 +14,9 @@ import msgspec
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.decision import BY_VOTE, Decision
+from quadrat.features.cleanup import Cleanup
+from quadrat.io.exports.map_writer import NO_CLEANUP
 from quadrat.io.offline import local_file
 from quadrat.io.outputs import staged
 from quadrat.learning.model import Model
@@ -23,7 +26,7 @@ from quadrat.project.migrate_model import upgrade_model
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.scene import Scene
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MODEL_SUFFIX = ".qmodel"
 _DESCRIPTION = "quadrat-model.json"
 _MOST_BYTES = 2**30
@@ -33,6 +36,8 @@ _MOST_BYTES = 2**30
 class _Description:
     classes: tuple[MapClass, ...]
     bands: ModelBands
+    decision: Decision = BY_VOTE
+    cleanup: Cleanup = NO_CLEANUP
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,23 @@ class SavedModel:
     model: Model
     classes: tuple[MapClass, ...]
     bands: ModelBands
+    decision: Decision = BY_VOTE
+    cleanup: Cleanup = NO_CLEANUP
+    """With the decision, how its map was finished. Other maps are finished alike unless told otherwise."""
+
+    @staticmethod
+    def of(
+        model: Model,
+        classes: Sequence[MapClass],
+        scene: Scene,
+        decision: Decision = BY_VOTE,
+        cleanup: Cleanup = NO_CLEANUP,
+    ) -> "SavedModel":
+        """`scene` is the one that the model was trained on."""
+        return SavedModel(model, tuple(classes), ModelBands.of(scene), decision, cleanup)
 
     def save(self, path: Path, inputs: Iterable[Path] = ()) -> None:
-        description = msgspec.to_builtins(_Description(self.classes, self.bands))
+        description = msgspec.to_builtins(_Description(self.classes, self.bands, self.decision, self.cleanup))
         with staged(path, inputs=inputs) as [draft]:
             draft.write_bytes(_packed(description, self.model.to_arrays()))
 
@@ -51,7 +70,7 @@ def save_model(
     path: Path, model: Model, classes: Sequence[MapClass], scene: Scene, inputs: Iterable[Path] = ()
 ) -> None:
     """`scene` is the one that the model was trained on."""
-    SavedModel(model, tuple(classes), ModelBands.of(scene)).save(path, (*scene.files, *inputs))
+    SavedModel.of(model, classes, scene).save(path, (*scene.files, *inputs))
 
 
 def load_model(path: Path) -> SavedModel:
@@ -71,7 +90,7 @@ def load_model(path: Path) -> SavedModel:
             and positions == sorted({at for at in positions if 0 <= at < bands.total})
         ):
             raise ValueError("The description does not fit the model")
-        return SavedModel(model, classes, bands)
+        return SavedModel(model, classes, bands, described.decision, described.cleanup)
 
 
 def model_to_bytes(model: Model) -> bytes:

@@ -9,9 +9,10 @@ from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars
 from quadrat.io.outputs import output_folder, staged
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.project.model_file import MODEL_SUFFIX, save_model
+from quadrat.project.model_file import MODEL_SUFFIX
 from quadrat.render.map_figure import write_map_png
 from quadrat.render.report_writer import write_report
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.reporting import csv_tables
 from quadrat.workflow.reporting.assessment import frame_of
 from quadrat.workflow.reporting.validation_file import STRATA_FILE, write_sample
@@ -63,14 +64,9 @@ def _write_all(results: Results, folder: Path, progress: Progress) -> None:
     grid, classes, has_model = results.scene.grid, results.classes, results.has_model
     confidence = folder / CONFIDENCE if has_model else None
     probabilities = folder / PROBABILITIES if has_model and results.details.probabilities else None
-    results.map.write(
-        folder / MAP,
-        confidence_path=confidence,
-        probabilities_path=probabilities,
-        progress=part(progress, 0, 0.8),
-    )
+    results.map.write(MapOutputs(folder / MAP, confidence, probabilities), progress=part(progress, 0, 0.8))
     if has_model:
-        save_model(folder / MODEL, results.model, classes, results.scene)
+        results.saved_model().save(folder / MODEL)
     if len(results.labels.labels):
         results.labels.write(folder / LABELS)
     if results.map.edits:

@@ -10,13 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from command_line import quadrat, quadrat_json
-from quadrat.decision import Decision
-from quadrat.features.cleanup import Cleanup
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
 from quadrat.tiles import Window
 from quadrat.workflow.batch import cluster, jobs
 from quadrat.workflow.batch.batch import Batch
+from quadrat.workflow.maps.recipe import MapOptions
 from trained_models import write_image
 
 distributed = pytest.importorskip("distributed")
@@ -57,7 +56,7 @@ def assert_same_maps(first, second):
 
 
 def test_the_cluster_makes_the_same_maps_although_a_worker_is_killed(local, model, with_a_large_one):
-    options = {"cleanup": Cleanup(3), "confidence": True, "probabilities": True, "decision": Decision(2, 30)}
+    options = {"options": MapOptions((2, 30), majority=3), "confidence": True, "probabilities": True}
     Batch.plan(model, [with_a_large_one], Path("here"), **options).run()
     killed = []
 

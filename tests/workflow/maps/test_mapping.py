@@ -17,7 +17,8 @@ from quadrat.workflow.maps import feature_store, lattice
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.live_map import LiveMap
-from quadrat.workflow.maps.mapping import export_map
+from quadrat.workflow.maps.map_job import write_map
+from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 from trained_models import CLASSES, pines_arrays, train_model, write_image
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -51,7 +52,7 @@ def live(scene, model):
 
 def exported(scene, model, folder, with_confidence=True):
     paths = [folder / "map.tif", folder / "confidence.tif"][: 1 + with_confidence]
-    export_map(scene, model, CLASSES, paths[0], confidence_path=paths[1] if with_confidence else None)
+    write_map(scene, model, CLASSES, MapRecipe().to(MapOutputs(*paths)))
     return [
         (lambda band: band.read(band.grid.window).values[0])(open_scene(SceneSpec((path,)))) for path in paths
     ]
@@ -136,7 +137,9 @@ def test_a_stopped_export_keeps_the_previous_map_and_leaves_nothing(
     if isinstance(failure, QuadratError):
         monkeypatch.setattr(scene, "read", stop)
     with pytest.raises(type(failure)):
-        export_map(scene, models[True], CLASSES, tmp_path / "map.tif", progress=stop)
+        write_map(
+            scene, models[True], CLASSES, MapRecipe().to(MapOutputs(tmp_path / "map.tif")), progress=stop
+        )
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
     assert threading.active_count() == threads
 
@@ -144,7 +147,7 @@ def test_a_stopped_export_keeps_the_previous_map_and_leaves_nothing(
 def test_an_export_never_replaces_its_image(values, models, tmp_path):
     path = write_image(tmp_path / "image.tif", values[:, :20, :20])
     with pytest.raises(QuadratError, match="input"):
-        export_map(open_scene(SceneSpec((path,))), models[False], CLASSES, path)
+        write_map(open_scene(SceneSpec((path,))), models[False], CLASSES, MapRecipe().to(MapOutputs(path)))
     with rasterio.open(path) as dataset:
         assert dataset.count == len(values)
 

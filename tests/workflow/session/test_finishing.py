@@ -27,6 +27,7 @@ from quadrat.tiles import Window
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.maps.census import Census
 from quadrat.workflow.maps.importance import importances
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.session.finishing import add_the_rest, edit_map, remove_edits
 from quadrat.workflow.session.given_map import adopt_map, close_map, place_map
 from quadrat.workflow.session.project_map import ProjectMap
@@ -126,7 +127,9 @@ def test_a_patch_is_followed_across_tiles(session, tmp_path):
 def test_the_threshold_and_the_floor_follow_from_the_probabilities_file(session, tmp_path):
     result = trained(session)
     voted, confidence = exported(session, result, tmp_path)
-    ProjectMap.of(session, result).write(tmp_path / "same.tif", probabilities_path=tmp_path / "each.tif")
+    ProjectMap.of(session, result).write(
+        MapOutputs(tmp_path / "same.tif", probabilities=tmp_path / "each.tif")
+    )
     percent = read(tmp_path / "each.tif")
     assert percent.shape[0] == 7
     assert set(percent[:, voted == 0].ravel()) == {255}

@@ -1,13 +1,14 @@
 """`quadrat apply`: map an image with a saved model."""
 
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from quadrat.cli.console import AsJson, print_json, remark
-from quadrat.cli.map_output import MapOutput
+from quadrat.cli.map_output import MapArguments, MapOutput
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import Images, SceneOptions
 
@@ -17,14 +18,15 @@ def run(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A model that Quadrat saved.")],
     images: Images,
     output: MapOutput,
+    finishing: MapArguments,
     scene_options: SceneOptions,
     as_json: AsJson = False,
 ) -> None:
-    """Map an image with a saved model. The image must have the bands that the model was trained on."""
+    """Map an image with a saved model, and with its threshold and clean-up unless you give others."""
     from quadrat.api.models import load_model
     from quadrat.scene.opening import open_scene
 
-    trained = load_model(model)
+    trained = load_model(model).with_options(**asdict(finishing))
     with closing(open_scene(scene_options.spec(images))) as opened:
         trained = trained.on(opened)
         scene = trained.scene or opened

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quadrat.cli.console import AsJson, print_json, print_table, progress_bar, remark, say
-from quadrat.cli.map_output import MinConfidence, Threshold, stated_threshold
+from quadrat.cli.map_output import MapArguments
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import SceneOptions
 from quadrat.messages import QuadratError, tr
@@ -30,10 +30,7 @@ def run(
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Also write each class's probability.")
     ] = False,
-    majority: Annotated[int, typer.Option(help="The odd width of a majority filter.")] = 0,
-    minimum_pixels: Annotated[int, typer.Option(help="Smaller patches go to the patches around them.")] = 0,
-    threshold: Threshold = None,
-    min_confidence: MinConfidence = 0,
+    finishing: MapArguments,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, which shares the files.")
     ] = None,
@@ -44,8 +41,6 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Map many scenes with a saved model. A second run does only what is missing or stale."""
-    from quadrat.api.models import load_model
-    from quadrat.features.cleanup import Cleanup
     from quadrat.workflow.batch.batch import Batch
 
     batch = Batch.plan(
@@ -53,8 +48,7 @@ def run(
         scenes,
         out,
         scene_options.spec(scenes),
-        decision=load_model(model).decision(stated_threshold(threshold), min_confidence),
-        cleanup=Cleanup(majority, minimum_pixels),
+        options=finishing.options(),
         confidence=confidence,
         probabilities=probabilities,
         overwrite=overwrite,

@@ -1,6 +1,7 @@
 """`quadrat classify`: train on a file of labels, and map the image."""
 
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ import typer
 from quadrat.cli.console import AsJson, print_json, progress_bar, remark
 from quadrat.cli.label_options import SceneLabelArguments
 from quadrat.cli.learning_options import ClassifierName, Context, Cost, FeatureNames, Gamma, listed
-from quadrat.cli.map_output import MapOutput
+from quadrat.cli.map_output import MapArguments, MapOutput
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import Images, SceneOptions
 from quadrat.messages import tr
@@ -23,6 +24,7 @@ def run(
     ],
     *,
     output: MapOutput,
+    finishing: MapArguments,
     save_model: Annotated[Path | None, typer.Option(help="Also save the model, for `quadrat apply`.")] = None,
     leave_out_class: Annotated[
         list[str] | None,
@@ -46,6 +48,7 @@ def run(
     from quadrat.api.models import train
     from quadrat.scene.opening import open_scene
 
+    options = finishing.options()
     with closing(open_scene(scene_options.spec(images))) as scene:
         output.check(scene, labels, [save_model] if save_model else [])
         with progress_bar(tr("Training")) as progress:
@@ -61,7 +64,7 @@ def run(
                 gamma=gamma,
                 per_band=per_band,
                 features=listed(features),
-            )
+            ).with_options(**asdict(options))
         training, classes = model.training, model.classes
         assert training is not None
         for note in (*scene.notes, *model.notes, training.choice):

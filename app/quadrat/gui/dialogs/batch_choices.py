@@ -1,23 +1,23 @@
 """What a batch maps, with which model, and how."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QGroupBox, QWidget
 
-from quadrat.decision import Decision
-from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS, Cleanup
+from quadrat.features.cleanup import MAX_MAJORITY_SIZE, MAX_MINIMUM_PIXELS
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.dialogs.file_field import FileField
 from quadrat.gui.widgets import STRETCH, check_box, choice, column, line_edit, number
 from quadrat.messages import QuadratError, tr
 from quadrat.project.documents import Settings
-from quadrat.project.model_file import save_model
+from quadrat.project.model_file import SavedModel, load_model
 from quadrat.scene.scene import Extra, SceneSpec
 from quadrat.workflow.batch.batch import Batch
+from quadrat.workflow.maps.recipe import MapOptions
 from quadrat.workflow.session.results import Results
 from quadrat.workflow.session.session import Session
 
@@ -30,7 +30,7 @@ class BatchChoices(QWidget):
         """`session` is a project that has a model. Its finishing and extra layers are the defaults."""
         super().__init__()
         self._has_project = session is not None
-        settings = session.settings if session else Settings()
+        self._settings = settings = session.settings if session else Settings()
         self._extras = {extra.path: extra for extra in (session.scene.spec.extras if session else ())}
         self.model = FileField(
             tr("Model"),
@@ -60,6 +60,7 @@ class BatchChoices(QWidget):
         self.extras = FileField(tr("Extra layers"), tr("If the model has any"), several=True)
         self.extras.set_paths(list(self._extras))
         self.scheduler = line_edit(tr("Dask scheduler"), hint=tr("None: work here"))
+        self.model.changed.connect(self._show_own_finishing)
         advanced = QGroupBox(tr("Advanced"))
         fields = form(self.majority, self.minimum, self.floor, self.masks, self.extras, self.scheduler)
         advanced.setLayout(column(fields, self.overwrite, margin=6))
@@ -78,22 +79,33 @@ class BatchChoices(QWidget):
             scenes=self.scenes.paths,
             folder=self.folder.path,
             choices=SceneSpec((), masks=tuple(self.masks.paths), area_file=self.area.path, extras=extras),
-            cleanup=Cleanup(self.majority.currentData(), self.minimum.value() * (self.minimum.value() > 1)),
+            options=MapOptions(
+                min_confidence=self.floor.value(),
+                majority=self.majority.currentData(),
+                minimum_pixels=self.minimum.value() * (self.minimum.value() > 1),
+            ),
             confidence=self.confidence.isChecked(),
             probabilities=self.probabilities.isChecked(),
             overwrite=self.overwrite.isChecked(),
         )
-        return partial(_planned, plan, self.model.path, self.floor.value())
+        return partial(_planned, plan, self.model.path)
+
+    def _show_own_finishing(self) -> None:
+        """The fields start from the chosen model's own finishing, or else from the project's."""
+        own: Settings | SavedModel = self._settings
+        # A file that is no model is explained when the batch starts.
+        with suppress(QuadratError):
+            own = load_model(self.model.path) if self.model.path else own
+        self.majority.setCurrentIndex(max(self.majority.findData(own.cleanup.majority_size), 0))
+        self.minimum.setValue(own.cleanup.minimum_pixels)
+        self.floor.setValue(own.decision.floor)
 
 
 @contextmanager
-def _planned(
-    plan: Callable[..., Batch], model: Path | None, floor: int, own: Results | None
-) -> Iterator[Batch]:
+def _planned(plan: Callable[..., Batch], model: Path | None, own: Results | None) -> Iterator[Batch]:
     if own is None:
-        yield plan(model, decision=Decision(floor=floor))
+        yield plan(model)
         return
     with TemporaryDirectory() as folder:
-        save_model(saved := Path(folder, "project.qmodel"), own.model, own.classes, own.scene)
-        decision = Decision(own.map.decision.target, own.map.decision.threshold, floor)
-        yield plan(saved, decision=decision, copy_model=True)
+        own.saved_model().save(saved := Path(folder, "project.qmodel"))
+        yield plan(saved, copy_model=True)

@@ -19,13 +19,13 @@ from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project import drafts
 from quadrat.project.model_bands import ModelBands
-from quadrat.project.model_file import save_model
 from quadrat.render import delivery
 from quadrat.render.map_figure import write_map_png
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.live_map import LiveMap
-from quadrat.workflow.maps.mapping import export_map
+from quadrat.workflow.maps.map_job import write_map
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 from quadrat.workflow.session.results import LabelExport, Results
 
@@ -170,27 +170,17 @@ def _write_map(results: Results, path: Path, progress: Progress) -> None:
 
 def _write_probabilities(results: Results, path: Path, progress: Progress) -> None:
     with TemporaryDirectory() as folder:
-        results.map.write(
-            Path(folder) / "map.tif", probabilities_path=path, inputs=results.inputs, progress=progress
-        )
+        results.map.write(MapOutputs(Path(folder) / "map.tif", probabilities=path), results.inputs, progress)
 
 
 def _write_other_map(scene: Scene, results: Results, path: Path, progress: Progress) -> None:
     with closing(scene):
-        export_map(
-            scene,
-            results.model,
-            results.classes,
-            path,
-            decision=results.map.decision,
-            cleanup=results.map.cleanup,
-            inputs=results.inputs,
-            progress=progress,
-        )
+        recipe = results.map.recipe.to(MapOutputs(path))
+        write_map(scene, results.model, results.classes, recipe, inputs=results.inputs, progress=progress)
 
 
 def _write_model(results: Results, path: Path, _progress: Progress) -> None:
-    save_model(path, results.model, results.classes, results.scene, results.inputs)
+    results.saved_model().save(path, results.inputs)
 
 
 def _write_libsvm(results: Results, path: Path, _progress: Progress) -> None:

@@ -12,9 +12,6 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from quadrat.decision import BY_VOTE, Decision
-from quadrat.features.cleanup import Cleanup
-from quadrat.io.exports.map_writer import NO_CLEANUP
 from quadrat.io.offline import local_file
 from quadrat.io.outputs import check_output, explained, output_folder, remove_drafts, spreadsheet_text, staged
 from quadrat.messages import Message, QuadratError, tr
@@ -25,6 +22,7 @@ from quadrat.workflow.batch.cluster import connected, on_cluster
 from quadrat.workflow.batch.finding import find_scenes
 from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, start
 from quadrat.workflow.batch.records import RECORDS_FOLDER, ClassArea, file_digest, read_record, recorded_names
+from quadrat.workflow.maps.recipe import AS_SAVED, MapOptions
 
 AREAS_FILE = "areas.csv"
 _MODEL_COPY = "model.qmodel"
@@ -73,8 +71,7 @@ class Batch:
         folder: Path,
         choices: SceneSpec = _AS_FILED,
         *,
-        decision: Decision = BY_VOTE,
-        cleanup: Cleanup = NO_CLEANUP,
+        options: MapOptions = AS_SAVED,
         confidence: bool = False,
         probabilities: bool = False,
         overwrite: bool = False,
@@ -94,7 +91,7 @@ class Batch:
                 "{folder} holds the scenes, and the maps take their names. Choose another folder for them.",
                 folder=folder,
             )
-        method = Method(file_digest(model), choices, decision, cleanup, confidence, probabilities)
+        method = Method(file_digest(model), choices, options.recipe(saved), confidence, probabilities)
         jobs, read = [], folder / RECORDS_FOLDER / _MODEL_COPY if copy_model else model
         for name, paths in find_scenes(scenes, [folder, model, *shared], len(saved.bands.dates) or 1):
             own = msgspec.structs.replace(method, choices=_choices_for(paths, choices))

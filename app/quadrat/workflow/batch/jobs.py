@@ -3,7 +3,7 @@
 import hashlib
 import math
 import shutil
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,12 +12,10 @@ import msgspec
 import numpy as np
 
 from quadrat import __version__
-from quadrat.decision import BY_VOTE, Decision
-from quadrat.features.cleanup import Cleanup
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.map_writer import NO_CLEANUP, MapTile, ProbableTile, check_map_output, write_class_map
 from quadrat.io.outputs import explained, staged
+from quadrat.learning.model import Model
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import QuadratError, tr
 from quadrat.progress import Cancelled, Progress, no_progress
@@ -35,7 +33,9 @@ from quadrat.workflow.batch.records import (
     write_record,
 )
 from quadrat.workflow.maps.feature_store import FeatureStore
-from quadrat.workflow.maps.mapping import map_tiles, probable_tiles
+from quadrat.workflow.maps.map_job import Tiles, write_map
+from quadrat.workflow.maps.mapping import joined_planes, map_tiles, tile_of
+from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 
 # A worker opens the scene and the model anew for each part, which fewer parts than this would not repay.
 _FEWEST_PARTS = 4
@@ -47,8 +47,8 @@ class Method(msgspec.Struct, frozen=True):
     model_digest: str
     choices: SceneSpec
     """Its paths are empty."""
-    decision: Decision = BY_VOTE
-    cleanup: Cleanup = NO_CLEANUP
+    recipe: MapRecipe
+    """It names no outputs, since those are each scene's own."""
     confidence: bool = False
     probabilities: bool = False
     version: str = __version__
@@ -71,16 +71,19 @@ class SceneJob(msgspec.Struct, frozen=True):
         return self.folder / f"{self.name}.tif"
 
     @property
-    def confidence_path(self) -> Path | None:
-        return self.folder / f"{self.name}.confidence.tif" if self.method.confidence else None
+    def outputs(self) -> MapOutputs:
+        confidence, probabilities = (
+            self.folder / f"{self.name}.{kind}.tif" for kind in ("confidence", "probabilities")
+        )
+        return MapOutputs(
+            self.map_path,
+            confidence if self.method.confidence else None,
+            probabilities if self.method.probabilities else None,
+        )
 
     @property
-    def probabilities_path(self) -> Path | None:
-        return self.folder / f"{self.name}.probabilities.tif" if self.method.probabilities else None
-
-    @property
-    def outputs(self) -> list[Path]:
-        return list(filter(None, (self.map_path, self.confidence_path, self.probabilities_path)))
+    def recipe(self) -> MapRecipe:
+        return self.method.recipe.to(self.outputs)
 
     @property
     def parts_folder(self) -> Path:
@@ -92,7 +95,7 @@ class SceneJob(msgspec.Struct, frozen=True):
         is_same = record and (record.method, record.paths) == (self.method.digest, self.paths)
         return (
             record
-            if record and is_same and record.is_current and all(map(Path.is_file, self.outputs))
+            if record and is_same and record.is_current and all(map(Path.is_file, self.outputs.paths))
             else None
         )
 
@@ -117,8 +120,7 @@ def start(
                 with explained(job.parts_folder):
                     job.parts_folder.mkdir(exist_ok=True)
                 return parts
-        with closing(_tiles(job, scene, saved)) as tiles:
-            _write(job, scene, saved, tiles, record, progress)
+        _write(job, scene, saved, saved.model, record, progress)
     return ()
 
 
@@ -138,16 +140,13 @@ def map_part(job: SceneJob, window: Window) -> None:
     path = _part_path(job, window)
     if path.exists():
         return
-    with _opened(job) as (scene, saved), closing(_tiles(job, scene, saved, window)) as tiles:
-        codes = saved.model.classifier.codes.tolist() if job.method.probabilities else []
-        planes = np.zeros((2 + len(codes), window.height, window.width), np.uint8)
-        for each in tiles:
-            tile, percent = each if isinstance(each, ProbableTile) else (each, {})
-            own = [tile.codes, tile.confidence, *(percent[code] for code in codes)]
-            for plane, values in zip(planes, own, strict=True):
-                plane[tile.window.relative_to(window).slices] = 0 if values is None else values
+    with (
+        _opened(job) as (scene, saved),
+        closing(map_tiles(scene, saved.model, job.recipe, within=window)) as tiles,
+    ):
+        planes = joined_planes(tiles, window)
     with staged(path) as [draft]:
-        np.save(draft, planes if codes or job.method.confidence else planes[:1], allow_pickle=False)
+        np.save(draft, planes, allow_pickle=False)
 
 
 def finish(job: SceneJob, parts: Iterable[Window]) -> None:
@@ -156,14 +155,11 @@ def finish(job: SceneJob, parts: Iterable[Window]) -> None:
     if record is None or job.current_record():
         return
     with _opened(job) as (scene, saved):
-        codes = saved.model.classifier.codes.tolist()
-
-        def stored(window: Window) -> MapTile | ProbableTile:
-            planes = np.load(_part_path(job, window), allow_pickle=False)
-            tile = MapTile(window, *planes[:2])
-            return ProbableTile(tile, dict(zip(codes, planes[2:], strict=True))) if len(planes) > 2 else tile
-
-        _write(job, scene, saved, map(stored, parts), record, no_progress)
+        tiles = (
+            tile_of(window, np.load(_part_path(job, window), allow_pickle=False), saved.model)
+            for window in parts
+        )
+        _write(job, scene, saved, tiles, record, no_progress)
 
 
 def attempt(job: SceneJob, step: Callable[[], tuple[Window, ...] | None]) -> Outcome:
@@ -197,9 +193,8 @@ def _opened(job: SceneJob) -> Iterator[tuple[Scene, SavedModel]]:
 def _claim(job: SceneJob, scene: Scene) -> Record:
     """Notes that the map is this batch's before it is written, so that a crash cannot disown it."""
     earlier = read_record(job.folder, job.name)
-    inputs = [*scene.files, job.model]
-    check_map_output(job.map_path, job.confidence_path, inputs, probabilities_path=job.probabilities_path)
-    for path in job.outputs:
+    job.outputs.check(scene.grid, [*scene.files, job.model])
+    for path in job.outputs.paths:
         digest = earlier.digests.get(path.name) if earlier else None
         if path.exists() and not job.overwrite and digest not in ("", file_digest(path)):
             raise QuadratError(
@@ -212,7 +207,7 @@ def _claim(job: SceneJob, scene: Scene) -> Record:
         job.paths,
         stamps_of(job.paths, scene.files),
         tuple(map(str, scene.notes)),
-        digests={**(earlier.digests if earlier else {}), **{path.name: "" for path in job.outputs}},
+        digests={**(earlier.digests if earlier else {}), **{path.name: "" for path in job.outputs.paths}},
     )
     if record != earlier or job.overwrite:
         shutil.rmtree(job.parts_folder, ignore_errors=True)
@@ -220,34 +215,11 @@ def _claim(job: SceneJob, scene: Scene) -> Record:
     return record
 
 
-def _tiles(
-    job: SceneJob, scene: Scene, saved: SavedModel, within: Window | None = None
-) -> Generator[MapTile | ProbableTile]:
-    if job.method.probabilities:
-        return probable_tiles(scene, saved.model, job.method.decision, within)
-    return map_tiles(scene, saved.model, job.method.confidence, job.method.decision, within)
-
-
 def _write(
-    job: SceneJob,
-    scene: Scene,
-    saved: SavedModel,
-    tiles: Iterable[MapTile | ProbableTile],
-    record: Record,
-    progress: Progress,
+    job: SceneJob, scene: Scene, saved: SavedModel, source: Model | Tiles, record: Record, progress: Progress
 ) -> None:
-    counts = write_class_map(
-        job.map_path,
-        scene.grid,
-        saved.classes,
-        tiles,
-        confidence_path=job.confidence_path,
-        probabilities_path=job.probabilities_path,
-        cleanup=job.method.cleanup,
-        inputs=(*scene.files, job.model),
-        progress=progress,
-    )
-    digests = {path.name: file_digest(path) for path in job.outputs}
+    counts = write_map(scene, source, saved.classes, job.recipe, inputs=[job.model], progress=progress)
+    digests = {path.name: file_digest(path) for path in job.outputs.paths}
     # The confidence of an earlier map would pass for this one's.
     for name, digest in record.digests.items():
         if (

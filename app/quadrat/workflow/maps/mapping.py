@@ -1,24 +1,25 @@
-"""Applying a model to a scene, tile by tile: for the view, and streamed to a file."""
+"""Applying a model to a scene, tile by tile."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable, Generator, Iterable
+
+import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.decision import BY_VOTE, Decision
-from quadrat.features.cleanup import Cleanup
 from quadrat.features.samples import Samples
-from quadrat.io.exports.map_writer import NO_CLEANUP, MapTile, ProbableTile, write_class_map
+from quadrat.io.array_cache import ArrayCache
+from quadrat.io.exports.map_writer import MapTile, ProbableTile
+from quadrat.io.folders import cache_folder
 from quadrat.learning.classifiers.svm import Svm
 from quadrat.learning.model import Model
-from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
-from quadrat.progress import Progress, no_progress
 from quadrat.scene.scene import Scene
-from quadrat.threads import Result, in_parallel
+from quadrat.threads import in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.feature_store import FeatureStore
+from quadrat.workflow.maps.recipe import MapRecipe
+
+_CACHED_MAP_BYTES = 2**30
 
 
 def decided(model: Model, decision: Decision, samples: Samples, valid: Mask) -> tuple[Array, Array]:
@@ -31,101 +32,91 @@ def decided(model: Model, decision: Decision, samples: Samples, valid: Mask) -> 
     return decision.apply(codes, confidence, None, known)
 
 
-def classified(
-    model: Model,
-    window: Window,
-    samples: Samples,
-    valid: Mask,
-    confidence: bool = True,
-    decision: Decision = BY_VOTE,
-) -> MapTile:
-    if not confidence and decision == BY_VOTE:
-        return MapTile(window, model.predict(samples, False, valid.ravel()).codes.reshape(valid.shape))
-    return MapTile(
-        window, *(each.reshape(valid.shape) for each in decided(model, decision, samples, valid.ravel()))
-    )
-
-
 def map_tiles(
     scene: Scene,
     model: Model,
-    confidence: bool = False,
-    decision: Decision = BY_VOTE,
+    recipe: MapRecipe,
+    *,
     within: Window | None = None,
-) -> Generator[MapTile]:
-    """The whole map, or a block of its tiles, row by row. Workers classify while the caller writes."""
-    return _over_scene(
-        scene, model, partial(classified, model, confidence=confidence, decision=decision), within
-    )
+    confidence: bool = False,
+    probabilities: bool = False,
+    cache_key: str | None = None,
+) -> Generator[MapTile | ProbableTile]:
+    """The whole map before clean-up, or a block of its tiles, row by row. Workers run ahead of the caller.
 
-
-def probable_tiles(
-    scene: Scene, model: Model, decision: Decision = BY_VOTE, within: Window | None = None
-) -> Generator[ProbableTile]:
-    """As `map_tiles`, with each class's probability."""
-
-    def work(window: Window, samples: Samples, valid: Mask) -> ProbableTile:
-        known, found = model.classifier.codes, model.predict_with_probabilities(samples, valid.ravel())
-        both = decision.among(known).apply(*found, known)
-        planes = zip(known.tolist(), found.percent.T.reshape(-1, *valid.shape), strict=True)
-        return ProbableTile(MapTile(window, *(each.reshape(valid.shape) for each in both)), dict(planes))
-
-    return _over_scene(scene, model, work, within)
-
-
-def _over_scene(
-    scene: Scene, model: Model, work: Callable[[Window, Samples, Mask], Result], within: Window | None
-) -> Generator[Result]:
-    spatial, within = model.space.spatial, within or scene.grid.window
+    The tiles hold what the recipe's outputs need, and `confidence` and `probabilities` ask for more. With a
+    `cache_key`, which must stand for the scene, the model and the decision, tiles are kept on disk, and those
+    that are there already are not classified again. Probabilities are too large to keep.
+    """
+    spatial, decision = model.space.spatial, recipe.decision
     if spatial and scene.is_table:
         raise QuadratError(
             "The model looks at each pixel's surroundings, which {path} does not hold. "
             "Give a whole image, or train a model with spatial context off.",
             path=scene.name,
         )
-    store = FeatureStore(scene, caching=False)
+    store, within = FeatureStore(scene, caching=False), within or scene.grid.window
+    confidence = confidence or recipe.needs_confidence or cache_key is not None
+    probabilities = probabilities or recipe.needs_probabilities
+
+    def classify(window: Window) -> Array:
+        samples, valid = store.tile(window, spatial)
+        planes = _planes(model, decision, samples, valid.ravel(), confidence, probabilities)
+        return planes.reshape(-1, *valid.shape)
+
+    work = _cached(classify, cache_key, reuse=not probabilities) if cache_key else classify
     height = width = store.tile_size
     if scene.stored_by_rows and not spatial and isinstance(model.classifier, Svm):
         # Whole rows are several times as quick to read, and an SVM gives a pixel the same bits in any window.
         width = min(within.width, store.tile_size**2)
         height = store.tile_size**2 // width
     return in_parallel(
-        lambda window: work(window, *store.tile(window, spatial)),
+        lambda window: tile_of(window, work(window), model),
         within.tiles(height, width),
         store.workers(spatial),
     )
 
 
-def export_map(
-    scene: Scene,
-    model: Model,
-    classes: Sequence[MapClass],
-    path: Path,
-    *,
-    confidence_path: Path | None = None,
-    probabilities_path: Path | None = None,
-    decision: Decision = BY_VOTE,
-    cleanup: Cleanup = NO_CLEANUP,
-    inputs: Iterable[Path] = (),
-    progress: Progress = no_progress,
-    show_left_out: bool = False,
-) -> dict[int, int]:
-    """Returns the pixels of each class."""
-    tiles: Generator[MapTile | ProbableTile] = (
-        probable_tiles(scene, model, decision)
-        if probabilities_path
-        else map_tiles(scene, model, confidence_path is not None, decision)
-    )
-    with closing(tiles):
-        return write_class_map(
-            path,
-            scene.grid,
-            classes,
-            tiles,
-            confidence_path=confidence_path,
-            probabilities_path=probabilities_path,
-            cleanup=cleanup,
-            inputs=(*scene.files, *inputs),
-            progress=progress,
-            show_left_out=show_left_out,
-        )
+def tile_of(window: Window, planes: Array, model: Model) -> MapTile | ProbableTile:
+    """`planes` are (1, 2 or 2 + the model's classes, rows, columns): codes, confidence, probabilities."""
+    tile = MapTile(window, *planes[:2])
+    if len(planes) <= 2:
+        return tile
+    return ProbableTile(tile, dict(zip(model.classifier.codes.tolist(), planes[2:], strict=True)))
+
+
+def joined_planes(tiles: Iterable[MapTile | ProbableTile], whole: Window) -> Array:
+    """The planes that `tile_of` takes, for a window that these tiles cover."""
+    planes = None
+    for each in tiles:
+        tile, percent = each if isinstance(each, ProbableTile) else (each, {})
+        own = [plane for plane in (tile.codes, tile.confidence, *percent.values()) if plane is not None]
+        planes = np.zeros((len(own), whole.height, whole.width), np.uint8) if planes is None else planes
+        planes[:, *tile.window.relative_to(whole).slices] = own
+    assert planes is not None
+    return planes
+
+
+def _planes(
+    model: Model, decision: Decision, samples: Samples, valid: Mask, confidence: bool, probabilities: bool
+) -> Array:
+    """(planes, samples) uint8, in the order that `tile_of` takes."""
+    if probabilities:
+        known, found = model.classifier.codes, model.predict_with_probabilities(samples, valid)
+        return np.vstack([*decision.among(known).apply(*found, known), found.percent.T], dtype=np.uint8)
+    if confidence or decision != BY_VOTE:
+        return np.array(decided(model, decision, samples, valid), np.uint8)
+    return model.predict(samples, False, valid).codes[None]
+
+
+def _cached(classify: Callable[[Window], Array], key: str, reuse: bool) -> Callable[[Window], Array]:
+    cache = ArrayCache(cache_folder() / "maps", _CACHED_MAP_BYTES)
+
+    def fetch(window: Window) -> Array:
+        name = "-".join(map(str, (key, *window)))
+        if not reuse or (planes := cache.get(name)) is None:
+            planes = classify(window)
+            cache.put(name, planes[:2])
+        return planes
+
+    return fetch

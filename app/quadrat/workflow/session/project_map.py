@@ -1,14 +1,17 @@
 """A project's map at one moment: the view, the sample and the export are all made from it."""
 
-from collections.abc import Generator, Iterable
-from contextlib import closing
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+from quadrat import __version__
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit
 from quadrat.features.cleanup import Cleanup
-from quadrat.io.exports.map_writer import MapTile, ProbableTile, write_class_map
+from quadrat.io.exports.map_writer import NO_CLEANUP
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
@@ -18,7 +21,9 @@ from quadrat.project.signatures import map_signature
 from quadrat.scene.scene import Scene
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.live_map import LiveMap
-from quadrat.workflow.maps.mapping import map_tiles, probable_tiles
+from quadrat.workflow.maps.map_job import Tiles, write_map
+from quadrat.workflow.maps.mapping import map_tiles
+from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.session.given_map import TiledGivenMap, given_tile
 from quadrat.workflow.session.rounds import RoundResult
@@ -73,36 +78,34 @@ class ProjectMap:
             return earlier.refinished(*finishing)
         return LiveMap(lattice, self.source, self.classes, self.cleanup, self.decision, self.edits)
 
+    @property
+    def recipe(self) -> MapRecipe:
+        return MapRecipe(self.decision, self.cleanup)
+
     def write(
-        self,
-        path: Path,
-        *,
-        confidence_path: Path | None = None,
-        probabilities_path: Path | None = None,
-        inputs: Iterable[Path] = (),
-        progress: Progress = no_progress,
-        show_left_out: bool = False,
+        self, outputs: MapOutputs, inputs: Iterable[Path] = (), progress: Progress = no_progress
     ) -> dict[int, int]:
-        """Returns the pixels of each class. Only a model has probabilities."""
-        source, scene = self.source, self.scene
-        tiles: Generator[MapTile | ProbableTile]
+        """Returns the pixels of each class. Only a model has probabilities.
+
+        The scene is classified once for a model and a decision: validation and every export share the result.
+        """
+        source, scene, recipe = self.source, self.scene, self.recipe.to(outputs)
+        tiles: Tiles
         if isinstance(source, GivenMap):
             tiles = (given_tile(source, window) for window in scene.grid.window.tiles(512, scene.grid.width))
-        elif probabilities_path:
-            tiles = probable_tiles(scene, source, self.decision)
         else:
-            tiles = map_tiles(scene, source, bool(confidence_path or self.edits), self.decision)
-        with closing(tiles):
-            return write_class_map(
-                path,
-                scene.grid,
-                self.classes,
-                tiles,
-                confidence_path=confidence_path,
-                probabilities_path=probabilities_path,
-                cleanup=self.cleanup,
-                edits=self.edits,
-                inputs=(*scene.files, *inputs),
-                progress=progress,
-                show_left_out=show_left_out,
-            )
+            tiles = map_tiles(scene, source, recipe, cache_key=self._cache_key())
+        return write_map(
+            scene, tiles, self.classes, recipe, edits=self.edits, inputs=inputs, progress=progress
+        )
+
+    def _cache_key(self) -> str:
+        """Of the map before clean-up and edits. A fingerprint only samples, so file stamps count too."""
+        stamps = [
+            (str(path), path.stat().st_size, path.stat().st_mtime_ns)
+            for path in self.scene.files
+            if path.exists()
+        ]
+        unfinished = map_signature(self.source, self.scene, NO_CLEANUP, (), self.decision)
+        parts = __version__, unfinished, self.scene.fingerprint, repr(self.scene.spec), stamps
+        return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:32]

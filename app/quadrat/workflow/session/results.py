@@ -19,8 +19,10 @@ from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress
 from quadrat.project.documents import Curves, ReportDetails, RoundLog, Settings
 from quadrat.project.history import GivenMap
+from quadrat.project.model_file import SavedModel
 from quadrat.project.project import Project
 from quadrat.scene.scene import Scene
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.reporting.report import Finishing, Learning, ReportContent
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult
@@ -128,6 +130,10 @@ class Results:
             )
         return self.map.source
 
+    def saved_model(self) -> SavedModel:
+        """With the project's threshold and clean-up. Edits stay with their own scene."""
+        return SavedModel.of(self.model, self.classes, self.scene, self.map.decision, self.map.cleanup)
+
     @property
     def inputs(self) -> list[Path]:
         return self.labels.inputs
@@ -135,7 +141,7 @@ class Results:
     def write_map(
         self, path: Path, confidence_path: Path | None = None, progress: Progress = no_progress
     ) -> None:
-        self.map.write(path, confidence_path=confidence_path, inputs=self.inputs, progress=progress)
+        self.map.write(MapOutputs(path, confidence_path), self.inputs, progress)
 
     def report(
         self, map_path: Path, progress: Progress = no_progress, confidence_path: Path | None = None

@@ -22,6 +22,7 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.project.documents import Attachment, Validation
 from quadrat.project.history import StepSource
 from quadrat.project.signatures import extent_signature, map_signature
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
@@ -78,9 +79,7 @@ def freezing_job(session: Session, result: RoundResult) -> Callable[[Progress], 
             classes, percent, strata = (
                 Path(folder) / f"{name}.tif" for name in ("map", "confidence", "strata")
             )
-            current.write(
-                classes, confidence_path=percent, progress=part(progress, 0, 0.8), show_left_out=True
-            )
+            current.write(MapOutputs(classes, percent, show_left_out=True), progress=part(progress, 0, 0.8))
             class_map, confidence = (
                 ClassMap(classes, known=joined),
                 ConfidenceMap(percent, current.scene.grid),
