@@ -11,6 +11,7 @@ from quadrat.io.class_map import ClassMap
 from quadrat.labels import Role
 from quadrat.progress import no_progress
 from quadrat.project.database import FORMAT_VERSION, Database
+from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import Rounds
 from quadrat.workflow.session.starting import open_project
@@ -83,7 +84,7 @@ def test_a_project_in_format_2_keeps_its_model_edits_and_validation(name, expect
                 False,
                 False,
             )
-            ProjectMap.of(session, result).write(tmp_path / "map.tif")
+            ProjectMap.of(session, result).write(MapOutputs(tmp_path / "map.tif"))
         assert mapped(tmp_path / "map.tif") == pytest.approx(expected, abs=5)
     assert Database(path, read_only=True).version == FORMAT_VERSION
 
