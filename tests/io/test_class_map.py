@@ -7,9 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maps import CLASSES, NORTH_UP, export, land_cover
-from quadrat.io.backgrounds import backgrounds
 from quadrat.io.class_map import ClassMap
-from quadrat.io.legends import Legend
 from quadrat.messages import QuadratError
 
 
@@ -58,9 +56,9 @@ def test_real_envi_classifications(shared):
 @pytest.mark.parametrize(
     ("values", "dtype", "nodata", "names", "codes"),
     [
-        ([0, 3, 255], "uint8", None, ["3", "255"], [0, 3, 255]),
+        ([0, 3, 255], "uint8", None, ["0", "3", "255"], [1, 3, 255]),
         ([0, 1, 255], "uint8", 255, ["0", "1"], [2, 1, 0]),
-        ([0, 311, 1, -4], "int16", None, ["-4", "1", "311"], [0, 3, 1, 2]),
+        ([0, 311, 1, -4], "int16", None, ["-4", "0", "1", "311"], [3, 4, 1, 2]),
         ([2, np.nan, np.inf], "float32", None, ["2"], [2, 0, 0]),
         ([0, 0], "uint8", 0, [], [0, 0]),
     ],
@@ -72,18 +70,10 @@ def test_unnamed_values_keep_their_numbers_where_they_fit(tmp_path, values, dtyp
     assert class_map.values_at(np.arange(len(values))).tolist() == codes
 
 
-@pytest.mark.parametrize(
-    ("name", "nodata", "expected"),
-    [("Water", None, True), ("Water", 0, False), ("No_Data", None, False), ("BG", 255, False)],
-)
-def test_a_named_zero_is_a_class_unless_it_means_background(name, nodata, expected):
-    assert (0 not in backgrounds({0: 5, 1: 5}, 0, nodata, Legend({0: name}), None)) == expected
-
-
 @pytest.mark.parametrize("layout", [{}, {"tiled": True}])
 def test_tiles_pixels_and_overview_agree(tmp_path, carolina, layout):
     codes = np.tile(land_cover(carolina), (3, 3))
-    class_map = ClassMap(raster(tmp_path / "map.tif", codes, **layout))
+    class_map = ClassMap(raster(tmp_path / "map.tif", codes, nodata=0, **layout))
     assembled = np.zeros_like(codes)
     for tile in class_map.tiles():
         assembled[tile.window.slices] = tile.codes

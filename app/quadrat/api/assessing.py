@@ -57,7 +57,7 @@ def sample(
     minimum: int = USUAL_MINIMUM,
     strata: File | None = None,
     confidence: File | None = None,
-    zero_is_class: bool = False,
+    zero_is_class: bool | None = None,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> DrawnSample:

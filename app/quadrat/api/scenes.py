@@ -1,6 +1,7 @@
 """Opening imagery, and reading labels onto it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from os import PathLike
@@ -10,6 +11,7 @@ from typing import Any, cast
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.backgrounds import AsLabels
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_raster import LabelRaster, marks_of_raster
 from quadrat.io.labels.label_set import LabelOptions, LabelSet
@@ -77,5 +79,7 @@ def labels_on(
         LabelRaster(Grid(*labels.shape[::-1]), lambda window: labels[window.slices], Legend()),
         Path("array"),
     )
-    marks = marks_of_raster(name, raster, scene.grid, options, progress)
+    marks = marks_of_raster(
+        name, raster, scene.grid, replace(options, background=AsLabels(assumed=False)), progress
+    )
     return [settle(name, marks, scene.grid, partial(valid_at, scene, progress))]

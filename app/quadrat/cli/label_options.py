@@ -11,6 +11,11 @@ from quadrat.cli.console import Encoding, Field
 if TYPE_CHECKING:
     from quadrat.io.labels.label_set import LabelOptions
 
+ZeroIsClass = Annotated[
+    bool | None,
+    typer.Option("--zero-is-class/--zero-is-background", help="What 0 means in a raster of classes."),
+]
+
 
 @dataclass(frozen=True)
 class LabelArguments:
@@ -24,10 +29,7 @@ class LabelArguments:
     label_variable: Annotated[
         str | None, typer.Option(help="The array of labels, in a file that has several.")
     ] = None
-    zero_is_class: Annotated[
-        bool | None,
-        typer.Option("--zero-is-class/--zero-is-background", help="What 0 means in a label raster."),
-    ] = None
+    zero_is_class: ZeroIsClass = None
     legend: Annotated[
         Path | None, typer.Option(help="Names and colours for the labels' classes: .qml, .clr or a table.")
     ] = None

@@ -1,9 +1,8 @@
 """Reading a class raster, whichever program made it."""
 
-import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,20 @@ from typing import Any
 import numpy as np
 import rasterio
 
-from quadrat.arrays import Array, byte_counts, looked_up
-from quadrat.io.backgrounds import backgrounds, is_fill
+from quadrat.arrays import Array, Mask, byte_counts, looked_up
+from quadrat.io.backgrounds import AsMap, ValueCounts, backgrounds, is_fill, set_aside_notes
 from quadrat.io.exports.map_writer import MapTile
 from quadrat.io.grid import Grid
 from quadrat.io.legends import Legend, read_legend
 from quadrat.io.rasters.datasets import grid_of, open_raster
 from quadrat.io.rasters.nodata import Nodata
-from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour, name_key
-from quadrat.messages import QuadratError
+from quadrat.legend import MAX_CLASSES, MapClass, free_code, free_colour
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
 
 _TILE_PIXELS = 2**20
-_NOT_A_CLASS = re.compile(r"unclassified|unlabell?ed|no[ _-]?data|masked( pixels)?|未分类")
-
-
-def is_no_class(name: str) -> bool:
-    return _NOT_A_CLASS.fullmatch(name_key(name)) is not None
+_OUTLINE_SIDE = 512
 
 
 class _ByteRaster(ABC):
@@ -84,9 +79,7 @@ class _ByteRaster(ABC):
         picture = np.zeros((-(-within.height // step), -(-within.width // step)), np.uint8)
         # The file's own overviews are passed over: another program may have averaged class values.
         for tile, codes, _ in self.tiles(within):
-            window = tile.relative_to(within)
-            taken = codes[-window.row % step :: step, -window.column % step :: step]
-            picture[Window(-(-window.row // step), -(-window.column // step), *taken.shape).slices] = taken
+            _lay_every_nth(picture, tile.relative_to(within), codes, step)
         return picture
 
 
@@ -125,8 +118,11 @@ class ClassMap(_ByteRaster):
         zero_is_class: bool | None = None,
         known: Sequence[MapClass] = (),
     ) -> None:
-        """`known` are the classes that the map was written from, or read as before: they keep their codes."""
-        self.path = path
+        """`known` are the classes that the map was written from, or read as before: they keep their codes.
+
+        Raises `ZeroInDoubt` if the map does not show what its 0 means, and `zero_is_class` does not say.
+        """
+        self.path, self._known = path, known
         with _opened(path) as dataset:
             if dataset.count != 1:
                 raise QuadratError(
@@ -135,29 +131,49 @@ class ClassMap(_ByteRaster):
                     count=dataset.count,
                 )
             self.grid = grid_of(dataset)
-            legend = read_legend(dataset)
-            totals = self._count_values(dataset, progress)
+            self._legend = read_legend(dataset)
+            totals, self._zeros = self._count_values(dataset, progress)
             fill = self.grid.window.size - totals.total()
-            zero_is_class = zero_is_class and dataset.nodata != 0
-            background = {dataset.nodata, *backgrounds(totals, fill, dataset.nodata, legend, zero_is_class)}
+            self._values = ValueCounts(path, totals, fill, dataset.nodata, self._legend.names)
+        self.read_zero_as(any(entry.value == 0 for entry in known) if known else zero_is_class)
+
+    def read_zero_as(self, is_class: bool | None) -> None:
+        """Settles the classes again. None goes by the evidence, and a declared nodata is never a class."""
+        totals, nodata = Counter(self._values.counts), self._values.nodata
+        background = {nodata, *backgrounds(self._values, AsMap(self._zeros), is_class)}
+        held = totals.keys() | self._legend.names.keys()
         # A named class with no pixels still belongs to the legend, unless that is a whole library's.
-        values = (totals.keys() | legend.names.keys()) - background
-        values = values if len(values) <= MAX_CLASSES else totals.keys() - background
-        held = totals.keys() | legend.names.keys()
-        self.classes = [entry for entry in known if entry.value in held] or _classes(sorted(values), legend)
-        self.counts = {entry.code: totals[entry.value] for entry in self.classes}
+        values = (held if len(held - background) <= MAX_CLASSES else totals.keys()) - background
+        known = [entry for entry in self._known if entry.value in held]
+        self.classes: list[MapClass] = known or _classes(sorted(values), self._legend)
+        self.counts: dict[int, int] = {entry.code: totals[entry.value] for entry in self.classes}
         """The pixels of each code."""
+        self.set_aside = {value: totals[value] for value in held - {entry.value for entry in self.classes}}
+        """The pixels of each value that is no class, although it is not declared as nodata."""
 
-    def forget(self, classes: Collection[MapClass]) -> None:
-        """From now on these read as nodata."""
-        self.classes = [entry for entry in self.classes if entry not in classes]
-        self.counts = {entry.code: self.counts[entry.code] for entry in self.classes}
+    @property
+    def zero_share(self) -> float:
+        """Of the classified pixels, those of a class whose value is 0."""
+        zeros = sum(self.counts[entry.code] for entry in self.classes if entry.value == 0)
+        return zeros / max(sum(self.counts.values()), 1)
 
-    def _count_values(self, dataset: Any, progress: Progress) -> Counter[int]:
+    @property
+    def notes(self) -> list[Message]:
+        """What was set aside, for the reader of any result that rests on this map."""
+        return [
+            Message("{name}: {note}", name=self.path.name, note=note)
+            for note in set_aside_notes(self.set_aside)
+        ]
+
+    def _count_values(self, dataset: Any, progress: Progress) -> tuple[Counter[int], Mask]:
+        """The pixels of each value, and where the zeros lie on every n-th row and column."""
         totals: Counter[int] = Counter()
+        step = -(-max(self.grid.height, self.grid.width) // _OUTLINE_SIDE)
+        zeros = np.zeros((-(-self.grid.height // step), -(-self.grid.width // step)), bool)
         done = 0
         for window in self.grid.window.tiles(*_tile_shape(dataset)):
             values = _read(dataset, window)
+            _lay_every_nth(zeros, window, values.data == 0, step)
             if values.dtype == np.uint8:
                 counts = byte_counts(_hidden_as_zero(values))
                 counts[0] -= np.count_nonzero(values.mask)
@@ -181,7 +197,7 @@ class ClassMap(_ByteRaster):
                 )
             done += window.size
             progress(done / self.grid.window.size)
-        return totals
+        return totals, zeros
 
     def _codes(self, values: Any) -> Array:
         if values.dtype == np.uint8:
@@ -195,6 +211,12 @@ class ClassMap(_ByteRaster):
             if self.counts[entry.code]:
                 codes += (values.data == entry.value) * np.uint8(entry.code)
         return np.asarray(codes * ~np.ma.getmaskarray(values))
+
+
+def _lay_every_nth(picture: Array, window: Window, values: Array, step: int) -> None:
+    """Copies a window's values into a picture that holds every `step`-th row and column of the raster."""
+    taken = values[-window.row % step :: step, -window.column % step :: step]
+    picture[Window(-(-window.row // step), -(-window.column // step), *taken.shape).slices] = taken
 
 
 def _tile_shape(dataset: Any) -> tuple[int, int]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from quadrat.io.backgrounds import is_class_name
+from quadrat.io.backgrounds import is_no_class
 from quadrat.io.delimited import is_missing, read_sheet
 from quadrat.io.labels.coordinates import has_positions
 from quadrat.io.labels.label_set import LabelClass, distinct_classes
@@ -60,7 +60,7 @@ def _listed_in_legend(path: Path) -> list[LabelClass]:
     entries = (qgis_categories(path)[1] if is_style else []) or [
         LabelClass(legend.names.get(value, str(value)), legend.colours.get(value), value)
         for value in sorted({*legend.names, *legend.colours})
-        if value or is_class_name(legend.names.get(value, ""))
+        if value or not is_no_class(legend.names.get(value, ""), 0)
     ]
     if not entries:
         raise QuadratError(

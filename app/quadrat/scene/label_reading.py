@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.io.backgrounds import AsLabels
 from quadrat.io.class_scheme import read_legend_classes
 from quadrat.io.grid import Grid
 from quadrat.io.labels.coordinates import (
@@ -65,7 +66,8 @@ def read_labels(
 def survey_labels(path: Path, options: LabelOptions = _DEFAULTS, progress: Progress = no_progress) -> Marks:
     """What a file holds, with no image to lay it on: see its `counts`, `unit` and `notes`."""
     path = label_file(path)
-    marks = _read(path, None, options, progress)
+    # Nothing is learnt from a survey, so a 0 of doubtful meaning is listed like any other value.
+    marks = _read(path, None, replace(options, background=AsLabels(assumed=True)), progress)
     if not len(marks.class_indices):
         raise QuadratError("{path} holds no labels. Check that it is the right file.", path=path)
     return marks

@@ -75,11 +75,15 @@ def write_change(
     table: Path | None = None,
     overwrite: bool = True,
     progress: Progress = no_progress,
+    zero_is_class: bool | None = None,
 ) -> Change:
     """Classes are paired by name, and by number where a map has no names."""
     table, inputs = table or table_beside(path), [before, after]
     check_map_output(path, None, inputs, overwrite, others=[table])
-    pair = _MapPair(ClassMap(before, part(progress, 0, 0.1)), ClassMap(after, part(progress, 0.1, 0.2)))
+    pair = _MapPair(
+        ClassMap(before, part(progress, 0, 0.1), zero_is_class),
+        ClassMap(after, part(progress, 0.1, 0.2), zero_is_class),
+    )
     with staged(table, inputs=inputs) as [draft]:
         pairs = RawBand(draft.with_name(f"pairs of {draft.name}"), *pair.grid.window[2:], np.uint16)
         pixels, areas = pair.lay(pairs, part(progress, 0.2, 0.6))
@@ -161,7 +165,7 @@ class _MapPair:
         return pixels.reshape(_CODES, -1), areas.reshape(_CODES, -1) if ground.in_hectares else None
 
     def notes(self, pixels: Array) -> tuple[Message, ...]:
-        notes = []
+        notes = [*self._before.notes, *self._after.notes]
         if not self._is_aligned:
             notes.append(
                 Message(

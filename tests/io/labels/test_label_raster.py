@@ -8,6 +8,7 @@ from rasterio.crs import CRS
 from scipy.io import savemat
 
 from label_files import PLAIN, UTM, placed, write_raster, write_text
+from quadrat.io.backgrounds import ZeroInDoubt
 from quadrat.io.grid import Grid
 from quadrat.io.labels import gathering, resampling
 from quadrat.io.labels.label_set import LabelOptions
@@ -32,9 +33,9 @@ def test_an_undeclared_background_of_zero_is_never_a_class(tmp_path, dtype):
 )
 def test_zero_is_a_class_beside_another_nodata_value_unless_the_analyst_objects(tmp_path, dtype, nodata):
     values = TRUTH.astype(dtype)
-    values[0] = nodata
+    values[:10][values[:10] == 0] = nodata
     path = write_raster(tmp_path / "truth.tif", values, nodata=nodata)
-    assert read_labels(path, PLAIN).counts == {"0": 534, "4": 16, "9": 20}
+    assert read_labels(path, PLAIN).counts == {"0": 279, "4": 16, "9": 20}
     assert placed(read_labels(path, PLAIN, LabelOptions(zero_is_class=False))) == ANSWER
 
 
@@ -43,12 +44,12 @@ def test_a_few_labels_on_zeros_that_kept_their_image_s_nodata(tmp_path, dtype, n
     values = np.zeros((20, 30), dtype)
     values[1, 1], values[5, :3] = 1, 2
     path = write_raster(tmp_path / "few.tif", values, nodata=nodata)
-    labels = read_labels(path, PLAIN)
+    with pytest.raises(ZeroInDoubt, match="--zero-is-class or --zero-is-background"):
+        read_labels(path, PLAIN)
+    labels = read_labels(path, PLAIN, LabelOptions(zero_is_class=False))
     assert labels.counts == {"1": 1, "2": 3}
     assert "value 0, taken for background: 596" in " ".join(map(str, labels.summary()))
     assert read_labels(path, PLAIN, LabelOptions(zero_is_class=True)).counts["0"] == 596
-    mask = write_raster(tmp_path / "mask.tif", values.clip(0, 1), nodata=nodata)
-    assert read_labels(mask, PLAIN).counts == {"0": 596, "1": 4}
 
 
 def test_the_analyst_can_make_zero_a_class(tmp_path):
@@ -162,7 +163,9 @@ def test_one_of_several_label_arrays_must_be_named(tmp_path):
     savemat(tmp_path / "split.mat", {"train": TRUTH * (TRUTH == 4), "test": TRUTH * (TRUTH == 9)})
     with pytest.raises(QuadratError, match="train, test"):
         read_labels(tmp_path / "split.mat", PLAIN)
-    assert read_labels(tmp_path / "split.mat", PLAIN, LabelOptions(variable="test")).counts == {"9": 20}
+    assert read_labels(
+        tmp_path / "split.mat", PLAIN, LabelOptions(variable="test", zero_is_class=False)
+    ).counts == {"9": 20}
 
 
 def test_envi_classification_images(shared):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
+from quadrat.cli.label_options import ZeroIsClass
 from quadrat.messages import tr
 
 
@@ -16,6 +17,7 @@ def run(
     table: Annotated[
         Path | None, typer.Option(help="Its table, as CSV. By default NAME_transitions.csv beside the map.")
     ] = None,
+    zero_is_class: ZeroIsClass = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
@@ -23,7 +25,7 @@ def run(
     from quadrat.workflow.change import write_change
 
     with progress_bar(tr("Comparing the maps")) as progress:
-        change = write_change(before, after, out, table, overwrite, progress)
+        change = write_change(before, after, out, table, overwrite, progress, zero_is_class)
     for note in change.notes:
         remark(note)
     if as_json:

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, say
+from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
+from quadrat.cli.label_options import ZeroIsClass
 from quadrat.messages import tr
 
 
@@ -34,9 +35,7 @@ def run(
     confidence: Annotated[
         Path | None, typer.Option(help="The map's confidence, to split the classes better. Implies --strata.")
     ] = None,
-    zero_is_class: Annotated[
-        bool, typer.Option("--zero-is-class", help="The value 0 is a class, not nodata.")
-    ] = False,
+    zero_is_class: ZeroIsClass = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same sample.")] = 0,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
@@ -61,6 +60,8 @@ def run(
             seed=seed,
             progress=progress,
         )
+    for note in drawn.notes:
+        remark(note)
     if as_json:
         files = {"out": str(out), "strata": strata and str(strata)}
         print_json(

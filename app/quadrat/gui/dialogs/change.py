@@ -1,16 +1,19 @@
 """A from-to map of two class maps, its table, and the way on to validating it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from quadrat.gui.dialogs.dialog import Dialog, choose_output, form
 from quadrat.gui.dialogs.file_field import FileField
+from quadrat.gui.dialogs.zero_question import ask_about_zero
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.job_bar import JobBar
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.widgets import button, label, note
+from quadrat.io.backgrounds import ZeroInDoubt
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
 from quadrat.workflow.change import Change, write_change
@@ -60,17 +63,23 @@ class ChangeDialog(Dialog):
         kinds = [tr("GeoTIFF (*.tif)"), tr("ENVI classification (*.img)")]
         choose_output(self, tr("Save the from-to map as"), "change.tif", kinds, self._make)
 
-    def _make(self, path: Path) -> None:
+    def _make(self, path: Path, zero_is_class: bool | None = None) -> None:
         before, after = self.before.path, self.after.path
         assert before and after
 
         def write(progress: Progress) -> Change | QuadratError:
             try:
-                return write_change(before, after, path, progress=progress)
+                return write_change(before, after, path, progress=progress, zero_is_class=zero_is_class)
             except QuadratError as error:
                 return error
 
-        self.queue.add(tr("Comparing the maps"), write, self._show)
+        def then(found: Change | QuadratError) -> None:
+            if isinstance(found, ZeroInDoubt):
+                ask_about_zero(self, found, partial(self._make, path))
+            else:
+                self._show(found)
+
+        self.queue.add(tr("Comparing the maps"), write, then)
 
     def _show(self, change: Change | QuadratError) -> None:
         self.show_problem(change if isinstance(change, QuadratError) else "")

@@ -8,10 +8,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QGroupBox, QHeaderView, QWidget
 
 from quadrat.gui.dialogs.dialog import Dialog, form
+from quadrat.gui.dialogs.zero_question import ask_about_zero, zero_question
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import button, check_box, choice, label, line_edit, swatch
+from quadrat.io.backgrounds import AsLabels, ZeroInDoubt
 from quadrat.io.labels.label_set import LabelOptions, LabelSet, SpectraDiffer
 from quadrat.labels import Role
 from quadrat.messages import QuadratError, paragraph, tr
@@ -75,7 +77,7 @@ class ImportDialog(Dialog):
                     button(text, partial(self._limit, limited)), QDialogButtonBox.ButtonRole.ResetRole
                 )
         self._options: LabelOptions | None = None
-        for signal in (self.field.activated, self._zero.activated, self._trust.toggled):
+        for signal in (self.role.activated, self.field.activated, self._zero.activated, self._trust.toggled):
             signal.connect(self._read)
         for edit in (self._crs, self._layer, self._encoding):
             edit.editingFinished.connect(self._read)
@@ -88,6 +90,7 @@ class ImportDialog(Dialog):
 
     def _read(self) -> None:
         layer = self._layer.text().strip() or None
+        is_reference = self.role.currentData() == Role.REFERENCE
         options = LabelOptions(
             field=self.field.currentData(),
             encoding=self._encoding.text().strip() or None,
@@ -96,6 +99,7 @@ class ImportDialog(Dialog):
             layer=layer,
             variable=layer,
             trust_positions=self._trust.isChecked(),
+            background=AsLabels(self._zero_share_of_labels() if is_reference else 0),
         )
         if options == self._options:
             return
@@ -124,8 +128,23 @@ class ImportDialog(Dialog):
         self._trust.setVisible(isinstance(found, SpectraDiffer) or self._trust.isChecked())
         self._summary.setText(paragraph(*self.found.summary()) if self.found else "")
         self._show_pairing()
-        self.show_problem("" if self.found else found)
         self.confirm_button.setEnabled(self.found is not None)
+        if isinstance(found, ZeroInDoubt):
+            self.show_problem(zero_question(found))
+            ask_about_zero(self, found, self._read_zero_as)
+        else:
+            self.show_problem("" if self.found else found)
+
+    def _read_zero_as(self, is_class: bool) -> None:
+        self._zero.setCurrentIndex(self._zero.findData(is_class))
+        self._read()
+
+    def _zero_share_of_labels(self) -> float:
+        """The share of the project's labels that a class 0 has. A reference's 0 then means that class."""
+        session = self._state.session
+        counts = session.label_counts
+        zeros = sum(counts[entry.code] for entry in session.classes if entry.name == "0")
+        return float(zeros / max(counts.sum(), 1))
 
     def _show_pairing(self) -> None:
         classes, incoming = self._state.session.classes, self.found.classes if self.found else ()

@@ -10,9 +10,12 @@ from quadrat.accuracy.sample import ValidationSample
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import choose_files, choose_output, tell
 from quadrat.gui.dialogs.sample_design import DesignDialog, EnlargeDialog
+from quadrat.gui.dialogs.zero_question import ask_about_zero
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
+from quadrat.io.backgrounds import ZeroInDoubt
 from quadrat.messages import QuadratError, paragraph, tr
+from quadrat.progress import Progress
 from quadrat.workflow.reporting.validation_file import read_answers, read_unsure, write_sample
 from quadrat.workflow.session import given_map, validating
 from quadrat.workflow.session.rounds import RoundResult
@@ -49,10 +52,22 @@ class ValidateFlow:
         )
         actions.bind(lambda: session.given_map and not state.step.is_blind, close_map=self._close_map)
 
-    def _place_map(self, path: Path) -> None:
-        self._state.tasks.add(
-            tr("Opening"), partial(given_map.place_map, path, self._session.scene), self._adopt_map
-        )
+    def _place_map(self, path: Path, zero_is_class: bool | None = None) -> None:
+        scene = self._session.scene
+
+        def place(progress: Progress) -> given_map.PlacedMap | ZeroInDoubt:
+            try:
+                return given_map.place_map(path, scene, progress, zero_is_class)
+            except ZeroInDoubt as doubt:
+                return doubt
+
+        def then(found: given_map.PlacedMap | ZeroInDoubt) -> None:
+            if isinstance(found, ZeroInDoubt):
+                ask_about_zero(self._parent, found, partial(self._place_map, path))
+            else:
+                self._adopt_map(found)
+
+        self._state.tasks.add(tr("Opening"), place, then)
 
     def _adopt_map(self, placed: given_map.PlacedMap) -> None:
         given_map.adopt_map(self._session, placed)
@@ -62,7 +77,7 @@ class ValidateFlow:
             sentences.append(tr("Its grid differs, so each pixel of the image took the class at its centre."))
         if self._session.settings.cleanup.halo:
             sentences.append(tr("The clean-up that is set in Finish applies to it too."))
-        self._state.announced.emit(paragraph(*sentences), {})
+        self._state.announced.emit(paragraph(*sentences, *placed.notes), {})
 
     def _close_map(self) -> None:
         given_map.close_map(self._session)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts, looked_up
-from quadrat.io.backgrounds import backgrounds, is_fill
+from quadrat.io.backgrounds import ValueCounts, backgrounds, is_fill, set_aside_notes
 from quadrat.io.grid import Grid
 from quadrat.io.labels.gathering import TILE, Gathering
 from quadrat.io.labels.label_arrays import read_label_array
@@ -27,7 +27,7 @@ from quadrat.tiles import Window
 _MAX_CLASS_VALUE = 2**53
 _COUNTED_OUTSIDE = 4_000_000
 _TILES_FOR_BACKGROUND = 16
-_MOSTLY_EMPTY = 0.95
+_MOST_TILES_FOR_BACKGROUND = 1024
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class _Numbering:
 
     def __call__(self, block: Array) -> Array:
         hidden, values = is_fill(block, self._nodata), np.ma.getdata(block)
-        for value in self._unlabelled - ({0} if self._nodata in (None, 0) else set()):
+        for value in self._unlabelled:
             self.set_aside[value] += int(np.count_nonzero((values == value) & ~hidden))
         if values.dtype not in (np.uint8, np.uint16):
             values = np.where(hidden, 0, values)
@@ -123,7 +123,7 @@ def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, prog
 def marks_of_raster(
     path: Path, raster: LabelRaster, grid: Grid | None, options: LabelOptions, progress: Progress
 ) -> Marks:
-    unlabelled = _backgrounds(raster, options.zero_is_class)
+    unlabelled = backgrounds(_value_counts(path, raster), options.background, options.zero_is_class)
     # A declared nodata of 0 gives way to the analyst's word.
     raster = replace(raster, nodata=None) if options.zero_is_class and raster.nodata == 0 else raster
     numbering = _Numbering(path, unlabelled, raster.nodata)
@@ -167,41 +167,32 @@ def marks_of_raster(
     if 0 in values and 0 not in names and options.zero_is_class is None:
         notes.append(
             Message(
-                "The value 0 was read as a class, because the file has another background. "
+                "The value 0 was read as a class. "
                 "If 0 means unlabelled, choose to read it as background (--zero-is-background)."
             )
         )
-    notes += [
-        Message("Pixels of the value {value}, taken for background: {count:,}.", value=value, count=count)
-        for value, count in numbering.set_aside.items()
-        if count
-    ]
+    notes += set_aside_notes(numbering.set_aside)
     marks = gathering.marks(classes, class_of_value[np.searchsorted(values, list(numbering.numbers))])
     return replace(marks, outside=outside, notes=(*notes, *marks.notes))
 
 
-def _backgrounds(raster: LabelRaster, zero_is_class: bool | None) -> set[int]:
-    """Judged on tiles spread over the raster, which may be a continent's."""
-    tiles = list(raster.grid.window.tiles(*[max(TILE // 2, max(raster.grid.window[2:]) // 512)] * 2))
-    chosen = np.random.default_rng(0).permutation(len(tiles))[:_TILES_FOR_BACKGROUND]
-    blocks = [
-        raster.read(tiles[at]._replace(height=TILE // 2, width=TILE // 2).clipped(tiles[at])) for at in chosen
-    ]
-    values = np.concatenate([np.ma.getdata(block)[~is_fill(block, raster.nodata)] for block in blocks])
-    found, counts = np.unique(values, return_counts=True)
-    fill = sum(block.size for block in blocks) - len(values)
-    totals = dict(zip(found.tolist(), counts.tolist(), strict=True))
-    if zero_is_class is None and 0 not in raster.legend.names and _is_drawn_on_zeros(totals, fill):
-        zero_is_class = False
-    return backgrounds(totals, fill, raster.nodata, raster.legend, zero_is_class)
-
-
-def _is_drawn_on_zeros(totals: dict[int, int], fill: int) -> bool:
-    """Labels are often saved with their image's nodata value, which they do not use.
-
-    Beside one other value, 0 may well be the rest of a mask.
-    """
-    return len(totals) > 2 and totals.get(0, 0) > _MOSTLY_EMPTY * (fill + sum(totals.values()))
+def _value_counts(path: Path, raster: LabelRaster) -> ValueCounts:
+    """Counted on tiles spread over the raster, which may be a continent's."""
+    side = TILE // 2
+    tiles = list(raster.grid.window.tiles(*[max(side, max(raster.grid.window[2:]) // 512)] * 2))
+    counts: Counter[int] = Counter()
+    size = 0
+    for done, at in enumerate(np.random.default_rng(0).permutation(len(tiles))[:_MOST_TILES_FOR_BACKGROUND]):
+        # Sparse labels may be missing from the first tiles, so the search goes on until two classes show.
+        if done >= _TILES_FOR_BACKGROUND and len(counts.keys() - {0}) > 1:
+            break
+        block = raster.read(tiles[at]._replace(height=side, width=side).clipped(tiles[at]))
+        values = np.ma.getdata(block)[~is_fill(block, raster.nodata)]
+        found, totals = np.unique(values[values != 0], return_counts=True)
+        counts += Counter(dict(zip(found.tolist(), totals.tolist(), strict=True)))
+        counts += Counter({0: len(values) - int(totals.sum())})
+        size += block.size
+    return ValueCounts(path, counts, size - counts.total(), raster.nodata, raster.legend.names)
 
 
 def _count_outside(

@@ -7,8 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.backgrounds import AsLabels
 from quadrat.legend import MAX_CLASSES, name_key
 from quadrat.messages import Message, QuadratError
+
+_AS_TRAINING_LABELS = AsLabels()
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class LabelOptions:
     """Accept ROIs whose band values are not the image's, as on another date of the same scene."""
     legend: Path | None = None
     """A class scheme that names and colours the file's classes."""
+    background: AsLabels = _AS_TRAINING_LABELS
+    """What else is known about a label raster's 0."""
 
 
 class FieldNeeded(QuadratError):

@@ -12,10 +12,10 @@ from quadrat.accuracy.kinds import AccuracyKind
 from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
-from quadrat.io.class_map import ClassMap, is_no_class
+from quadrat.io.backgrounds import AsLabels, is_no_class
+from quadrat.io.class_map import ClassMap
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
-from quadrat.io.rasters.datasets import grid_of, open_raster
 from quadrat.labels import Labels
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, name_key, with_left_out_joined
 from quadrat.messages import Message, QuadratError
@@ -96,14 +96,13 @@ class Assessment:
 
 
 def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> Assessment:
-    with open_raster(request.map_path) as dataset:
-        grid = grid_of(dataset)
-    labels = _on_grid(request.references, grid, request.options, part(progress, 0, 0.3))
-    has_class_zero = any(entry.value == 0 and not is_no_class(entry.name) for entry in labels.classes)
-    zero_is_class = has_class_zero or request.options.zero_is_class
-    class_map = ClassMap(request.map_path, part(progress, 0.3, 0.6), zero_is_class)
+    class_map = ClassMap(request.map_path, part(progress, 0, 0.3), request.options.zero_is_class)
+    grid, options = class_map.grid, replace(request.options, background=AsLabels(class_map.zero_share))
+    labels = _on_grid(request.references, grid, options, part(progress, 0.3, 0.6))
+    if any(entry.value == 0 and not is_no_class(entry.name) for entry in labels.classes):
+        class_map.read_zero_as(True)
     map_classes = _real_classes(class_map, request)
-    notes, unanswered = labels.summary()[1:], labels.unanswered
+    notes, unanswered = [*labels.summary()[1:], *class_map.notes], labels.unanswered
     training = [_training_labels(path, request, grid) for path in request.exclude]
     labels, excluded = _without_training(labels, training, request, grid)
     if request.exclude:
@@ -247,7 +246,8 @@ def _stratified(sampling: Sampling, compared: Compared, codes: Iterable[int]) ->
 def _real_classes(class_map: ClassMap, request: AssessmentRequest) -> list[MapClass]:
     dropped = set()
     for text in request.unclassified:
-        if (position := _find(class_map.classes, text)) is None:
+        position = _find(class_map.classes, text)
+        if position is None and not (is_no_class(text, 0) or text in map(str, class_map.set_aside)):
             raise QuadratError(
                 "{path} has no class “{name}”. Its classes are: {names}.",
                 path=class_map.path,
@@ -256,9 +256,7 @@ def _real_classes(class_map: ClassMap, request: AssessmentRequest) -> list[MapCl
             )
         dropped.add(position)
     classes: list[MapClass] = [
-        entry
-        for position, entry in enumerate(class_map.classes)
-        if position not in dropped and not is_no_class(entry.name)
+        entry for position, entry in enumerate(class_map.classes) if position not in dropped
     ]
     if not any(class_map.counts[entry.code] for entry in classes):
         raise QuadratError("{path} has no classified pixel. Check that it is the map.", path=class_map.path)
@@ -279,7 +277,7 @@ def _on_grid(
 
 def _training_labels(path: Path, request: AssessmentRequest, grid: Grid) -> LabelSet:
     # Positions are what matters here, so any class field will do.
-    options = LabelOptions(encoding=request.options.encoding)
+    options = LabelOptions(encoding=request.options.encoding, background=AsLabels(assumed=False))
     fields = class_fields(path, options)
     chosen = request.options.field if request.options.field in fields else next(iter(fields), None)
     return _on_grid([path], grid, replace(options, field=chosen))

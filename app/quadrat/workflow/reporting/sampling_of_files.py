@@ -6,12 +6,12 @@ from pathlib import Path
 
 from quadrat.accuracy.allocation import expected_margin, proposed_size
 from quadrat.accuracy.design import Design
-from quadrat.io.class_map import ClassMap, ConfidenceMap, is_no_class
+from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.map_writer import GEOTIFF_SUFFIXES
 from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars
 from quadrat.io.outputs import staged
 from quadrat.legend import unclassified_ground
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.reporting.assessment import frame_of
 from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
@@ -30,7 +30,7 @@ class SampleRequest:
     strata: Path | None = None
     """Where to write the strata, if the classes are to be split by how sure the map is."""
     confidence: Path | None = None
-    zero_is_class: bool = False
+    zero_is_class: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class DrawnSample:
     counts: dict[str, int]
     """By the map's class."""
     expected_margin: float
+    notes: tuple[Message, ...] = ()
 
 
 def sample_map(request: SampleRequest, progress: Progress = no_progress) -> DrawnSample:
@@ -48,8 +49,7 @@ def sample_map(request: SampleRequest, progress: Progress = no_progress) -> Draw
         raise QuadratError("{path}: points are written as .gpkg or .csv. End the name in one.", path=out)
     if strata_path and strata_path.suffix.lower() not in GEOTIFF_SUFFIXES:
         raise QuadratError("Strata are written as a GeoTIFF. End {path} with .tif.", path=strata_path)
-    class_map = ClassMap(request.map_path, part(progress, 0, 0.2), request.zero_is_class or None)
-    class_map.forget([entry for entry in class_map.classes if is_no_class(entry.name)])
+    class_map = ClassMap(request.map_path, part(progress, 0, 0.2), request.zero_is_class)
     if not any(class_map.counts.values()):
         raise QuadratError("{path} has no classified pixel. Check that it is the map.", path=class_map.path)
     sidecars = geopackage_sidecars(out) if out.suffix.lower() == ".gpkg" else []
@@ -78,4 +78,6 @@ def sample_map(request: SampleRequest, progress: Progress = no_progress) -> Draw
         for entry in (*class_map.classes, unclassified_ground())
         if counts[entry.code]
     }
-    return DrawnSample(len(sample), named, expected_margin(sample.frame, sample.design))
+    return DrawnSample(
+        len(sample), named, expected_margin(sample.frame, sample.design), tuple(class_map.notes)
+    )

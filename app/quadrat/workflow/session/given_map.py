@@ -11,12 +11,12 @@ from rasterio.io import MemoryFile
 
 from quadrat.edits import MapEdit
 from quadrat.features.cleanup import Cleanup
-from quadrat.io.class_map import ClassMap, is_no_class
+from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.labels.resampling import nearest_tiles
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.history import GivenMap, SetClasses, SetGivenMap, StepSource
 from quadrat.scene.scene import Scene
@@ -36,18 +36,21 @@ class PlacedMap:
     """Those of the raster's values, from 1."""
     resampled: bool
     geotiff: bytes
+    notes: tuple[Message, ...] = ()
 
 
-def place_map(path: Path, scene: Scene, progress: Progress = no_progress) -> PlacedMap:
+def place_map(
+    path: Path, scene: Scene, progress: Progress = no_progress, zero_is_class: bool | None = None
+) -> PlacedMap:
     """Any grid and CRS will do: each of the scene's valid pixels takes the class at its centre."""
-    source, grid = ClassMap(path, part(progress, 0, 0.2)), scene.grid
+    source, grid = ClassMap(path, part(progress, 0, 0.2), zero_is_class), scene.grid
     aligned = source.grid.same_pixels_as(grid)
     if not (aligned or (source.grid.is_georeferenced and grid.is_georeferenced)):
         raise QuadratError(
             "{path} and the image differ in size, and one of them has no georeferencing. Georeference both.",
             path=path,
         )
-    entries = [entry for entry in source.classes if not is_no_class(entry.name)]
+    entries = source.classes
     numbers = np.zeros(MAX_CLASSES + 1, np.uint8)
     numbers[[entry.code for entry in entries]] = np.arange(1, len(entries) + 1)
     pieces = (
@@ -70,7 +73,7 @@ def place_map(path: Path, scene: Scene, progress: Progress = no_progress) -> Pla
                 path=path,
             )
         classes = tuple(LabelClass(entry.name, entry.colour, entry.value) for entry in entries)
-        return PlacedMap(path, classes, not aligned, placed.read_bytes())
+        return PlacedMap(path, classes, not aligned, placed.read_bytes(), tuple(source.notes))
 
 
 def adopt_map(session: Session, placed: PlacedMap) -> None:
