@@ -178,3 +178,33 @@ def test_unclassified_ground_counts_in_areas_and_in_no_accuracy():
     found = stratified_estimates(strata, np.repeat([1, 2], 10), mapped, reference)
     assert found.overall.estimate == found.producers[1].estimate == 1
     assert [found.areas[code].estimate for code in (1, 2)] == pytest.approx([900, 100])
+
+
+def test_iou_and_f1_follow_from_the_users_and_the_producers_accuracy():
+    estimates = from_counts(oracles.COUNTS, oracles.MAPPED_PIXELS)
+    for code, (users, _), (producers, _) in zip(estimates.iou, oracles.USERS, oracles.PRODUCERS, strict=True):
+        assert estimates.f1[code].estimate == pytest.approx(2 / (1 / users + 1 / producers), abs=1e-3)
+        assert estimates.iou[code].estimate == pytest.approx(1 / (1 / users + 1 / producers - 1), abs=1e-3)
+    assert estimates.mean_iou.estimate == pytest.approx(estimates.area_matrix.mean_iou)
+
+
+@pytest.mark.parametrize(
+    "population",
+    [
+        [[6000, 3500], [2500, 488_000]],
+        [[300_000, 9000, 20_000], [4000, 12_000, 1000], [30_000, 3000, 150_000]],
+    ],
+)
+def test_the_intervals_of_iou_and_of_the_summary_figures_hold(population):
+    population, random = np.array(population), np.random.default_rng(0)
+    true, sizes = ConfusionMatrix(np.arange(len(population)) + 1, population), population.sum(axis=1)
+    values = [*true.iou, true.mean_iou, true.average_accuracy, true.kappa, true.shares[0, 1]]
+    values += [true.quantity_disagreement, true.allocation_disagreement]
+    held = []
+    for _ in range(100):
+        counts = [random.multivariate_hypergeometric(row, 50 + row.sum() // 2000) for row in population]
+        found = from_counts(counts, sizes.tolist())
+        intervals = [*found.iou.values(), found.mean_iou, found.average_accuracy, found.kappa]
+        intervals += [found.cell_share(1, 2), *found.disagreements]
+        held.append([each.low <= value <= each.high for each, value in zip(intervals, values, strict=True)])
+    assert np.mean(held, axis=0).min() >= 0.9

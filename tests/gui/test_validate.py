@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from command_line import quadrat_json
-from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.labels import Role
 from quadrat.messages import QuadratError
 from quadrat.progress import no_progress
@@ -61,7 +61,17 @@ def test_answers_give_estimates_and_a_report(validating, tmp_path):
     analyst.press("F3", "Ctrl+E")
     analyst.choose_file(tmp_path)
     assert (tmp_path / "validation_sample.gpkg").exists()
-    assert "probability sample" in (tmp_path / "report.html").read_text("utf-8")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "probability sample" in report and "<span>Overall accuracy</span>" not in report
+    assert "Agreement with an interpreter of the same image</h2>" in report
+
+    analyst.press("Ctrl+2")
+    step = analyst.workspace.step
+    assert step.estimates.view.headline.text().startswith("Agreement with an interpreter")
+    QTest.keyClick(step.source.choice, Qt.Key.Key_Down)
+    analyst.settle()
+    assert step.estimates.view.headline.text().startswith("Estimate from a probability sample")
+    assert "finer or other imagery" in analyst.state.learner.validated.about_reference
 
 
 def test_validation_answers_cannot_change_the_map_or_the_questions(validating, tmp_path):
@@ -109,7 +119,10 @@ def test_the_sample_goes_to_the_field_and_comes_back(validating, tmp_path):
         writer.writerows([row | {"class": "Forest "} for row in rows[:25]] + rows[25:])
     analyst.click_button("Read answers…")
     analyst.choose_file(tmp_path / "back.csv")
+    analyst.dialog.source.setCurrentText("On the ground")
+    analyst.click_button("OK")
     assert analyst.workspace.question.title.text() == "Validation 26 of 40"
+    assert analyst.state.learner.validated.source is ReferenceSource.FIELD
 
 
 def test_a_best_guess_is_marked_and_a_slip_is_corrected_from_the_matrix(validating):

@@ -44,6 +44,14 @@ class ConfusionMatrix:
         counts = np.bincount(cells, weights, minlength=len(present) ** 2).reshape(len(present), len(present))
         return cls(present, counts, int(known.sum() - compared.sum()))
 
+    @classmethod
+    def of_table(cls, table: Array, codes: Iterable[int] = ()) -> "ConfusionMatrix":
+        """As `of`, from a square table of pixel counts indexed by (map code, reference code)."""
+        compared = table[1:, 1:]
+        met = np.flatnonzero(compared.any(axis=0) | compared.any(axis=1)) + 1
+        present = np.union1d(met, list(codes)).astype(np.int64)
+        return cls(present, table[np.ix_(present, present)], int(table[NO_CLASS, 1:].sum()))
+
     def classes_among(self, classes: Iterable[MapClass]) -> list[MapClass]:
         """The class of each row. One that has since been deleted goes by its code."""
         classes = list(classes)
@@ -73,6 +81,22 @@ class ConfusionMatrix:
         return ratio(self.counts.diagonal(), self.counts.sum(axis=0))
 
     @property
+    def iou(self) -> Array:
+        """Of the ground that the map or the reference gives each class, the share on which both do."""
+        right = self.counts.diagonal()
+        return ratio(right, self.counts.sum(axis=1) + self.counts.sum(axis=0) - right)
+
+    @property
+    def f1(self) -> Array:
+        """The harmonic mean of each class's user's and producer's accuracy."""
+        return ratio(2 * self.counts.diagonal(), self.counts.sum(axis=1) + self.counts.sum(axis=0))
+
+    @property
+    def mean_iou(self) -> float:
+        """Over the classes that the map or the reference has at the pixels compared."""
+        return float(np.nanmean(self.iou)) if self.counts.any() else math.nan
+
+    @property
     def average_accuracy(self) -> float:
         """The mean producer's accuracy of the classes that the reference holds."""
         return float(np.nanmean(self.producers)) if self.counts.any() else math.nan
@@ -86,8 +110,7 @@ class ConfusionMatrix:
     def weighted_f1(self) -> float:
         """Each class's F1 score, weighted by its share of the reference."""
         in_reference = self.counts.sum(axis=0)
-        scores = ratio(2 * self.counts.diagonal(), self.counts.sum(axis=1) + in_reference)
-        return float(ratio(np.nansum(scores * in_reference), in_reference.sum()))
+        return float(ratio(np.nansum(self.f1 * in_reference), in_reference.sum()))
 
     @property
     def quantity_disagreement(self) -> float:

@@ -5,8 +5,9 @@ they reduce to those of Olofsson et al. (2014).
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ import numpy as np
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.intervals import UNKNOWN, Z_95, Interval, share_bounds
 from quadrat.accuracy.strata import Stratum
+from quadrat.accuracy.summaries import disagreement_intervals, f1_interval, kappa_interval, mean_interval
 from quadrat.accuracy.unanswered import Leeway
 from quadrat.arrays import Array, Mask
 from quadrat.legend import NO_CLASS
@@ -31,10 +33,34 @@ class Estimates:
     overall: Interval
     users: dict[int, Interval]
     producers: dict[int, Interval]
+    iou: dict[int, Interval]
     areas: dict[int, Interval]
     """These include ground that the map leaves unclassified; the accuracies do not."""
     unanswered_share: float
     """Of the area, in strata with no answer. Estimates leave it out; intervals allow for the worst."""
+    cell_share: Callable[[int, int], Interval]
+    """The share of the classified ground that has this code in the map and this one in the reference."""
+
+    @property
+    def f1(self) -> dict[int, Interval]:
+        return {code: f1_interval(interval) for code, interval in self.iou.items()}
+
+    @property
+    def mean_iou(self) -> Interval:
+        return mean_interval(self.iou.values(), classes_per_pixel=2)
+
+    @property
+    def average_accuracy(self) -> Interval:
+        return mean_interval(self.producers.values(), classes_per_pixel=1)
+
+    @property
+    def kappa(self) -> Interval:
+        return kappa_interval(self.area_matrix, self.overall)
+
+    @cached_property
+    def disagreements(self) -> tuple[Interval, Interval]:
+        """Of quantity and of allocation."""
+        return disagreement_intervals(self.area_matrix, self.overall, list(self.areas.values()))
 
 
 def stratified_estimates(
@@ -70,7 +96,7 @@ def stratified_estimates(
     )
     hidden_in_rows = 0.0 if nested else sample.unanswered
 
-    users, producers, areas = {}, {}, {}
+    users, producers, iou, areas = {}, {}, {}, {}
     for place, code in enumerate(present.tolist()):
         in_row, in_column = mapped == code, reference == code
         if_right, if_wrong = in_row * 1.0, ~in_row * sample.chance_of_each_other
@@ -80,6 +106,8 @@ def stratified_estimates(
         )
         truly = _Event(in_column & classified, if_right, if_wrong * classified)
         producers[code] = sample.ratio(found, truly, sample.unanswered, leeway.producers(place))
+        either = _Event(in_row | truly.seen, if_right, if_right + truly.if_wrong)
+        iou[code] = sample.ratio(found, either, sample.unanswered, leeway.iou(place))
         areas[code] = sample.total(_Event(in_column, if_right, if_wrong), leeway.area(place))
     always = classified * 1.0
     overall = sample.ratio(
@@ -89,10 +117,22 @@ def stratified_estimates(
         leeway.overall(),
         sample.typical_weights(),
     )
-    whole = sum(stratum.area for stratum in strata.values())
-    return Estimates(
-        ConfusionMatrix(present, cells[1:]), overall, users, producers, areas, sample.unanswered / whole
-    )
+
+    def cell_share(row: int, column: int) -> Interval:
+        in_row, is_right = mapped == row, row == column
+        cell = _Event(
+            in_row & (reference == column),
+            in_row * float(is_right),
+            in_row * (not is_right) * sample.chance_of_each_other,
+        )
+        # No cell can gain or lose more than its row's pixels that were answered "can't tell" allow.
+        movable = max(leeway.users(int(np.searchsorted(present, row)))) * sample.weights[in_row].sum()
+        moved = float(movable / cells[1:].sum())
+        return sample.ratio(cell, _Event(classified, always, always), sample.unanswered, (moved, moved))
+
+    unanswered = sample.unanswered / sum(stratum.area for stratum in strata.values())
+    matrix = ConfusionMatrix(present, cells[1:])
+    return Estimates(matrix, overall, users, producers, iou, areas, unanswered, cell_share)
 
 
 def _with_unanswered_joined(

@@ -49,6 +49,15 @@ class Leeway:
         )
         return max(usual - worst, 0), max(best - usual, 0)
 
+    def iou(self, place: int) -> tuple[float, float]:
+        right = self._right[place]
+        union = self._rows[place] + self._columns[place] - right
+        worst, usual, best = _shares(
+            np.array([right - self._lost[place], right, right + self._recovered[place]]),
+            np.array([union + self._gained[place], union, union - self._returned[place]]),
+        )
+        return max(usual - worst, 0), max(best - usual, 0)
+
     def area(self, place: int) -> tuple[float, float]:
         return max(self._lost[place], self._returned[place]), max(self._gained[place], self._recovered[place])
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
@@ -69,6 +69,14 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class ReferenceSources:
+    """How the classes of the validation answers, and of the reference set, were found."""
+
+    sample: ReferenceSource = ReferenceSource.UNSTATED
+    reference_set: ReferenceSource = ReferenceSource.UNSTATED
+
+
+@dataclass(frozen=True)
 class ReportDetails:
     title: str = ""
     """By default the project's."""
@@ -103,6 +111,7 @@ DOCUMENTS: dict[type, str] = {
     StoredModel: "model",
     Curves: "curves",
     Validation: "validation",
+    ReferenceSources: "reference sources",
     View: "view",
     ReportDetails: "report",
     Overlays: "overlays",

@@ -1,5 +1,6 @@
 """The confusion matrix as a heat map, with the map down the side and the reference along the top."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from quadrat.accuracy.confusion import ConfusionMatrix, ratio
+from quadrat.accuracy.estimators import Estimates
+from quadrat.accuracy.intervals import Interval
 from quadrat.legend import MapClass
 from quadrat.messages import tr
 from quadrat.render.painting import (
@@ -24,17 +27,21 @@ from quadrat.render.painting import (
     saved,
     text_width,
 )
+from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.report_tables import percent
 
 _AGREEMENT, _CONFUSION = "#0b6aa2", "#c8500a"
 _SMALLEST_TEXT = 0.55
 _MARGINS = 2
+_INTERVAL_TEXT = 0.8
 
 
 class Cell(NamedTuple):
     text: str
     fill: QColor
     ink: QColor
+    interval: str = ""
+    """Where `text` is an estimate. It may be shown without the estimate, but never the other way round."""
 
 
 class _Layout(NamedTuple):
@@ -53,11 +60,28 @@ class HeatMap:
     matrix: ConfusionMatrix
     classes: Sequence[MapClass]
     as_shares: bool = False
-    """Shows percentages of the whole in place of counts."""
+    """Shows percentages of the whole in place of counts, and no margins."""
     figures: ConfusionMatrix | None = None
     """The matrix that the accuracies in the margins are read from, if the counts would misstate them."""
     chosen: tuple[int, int] | None = None
     """The map's and the reference's code of a cell to outline."""
+    estimates: Estimates | None = None
+    """The intervals of the percentages, if they come from a probability sample."""
+
+    @staticmethod
+    def of(
+        accuracy: Accuracy, classes: Sequence[MapClass], chosen: tuple[int, int] | None = None
+    ) -> "HeatMap":
+        return HeatMap(accuracy.matrix, classes, False, accuracy.figures, chosen, accuracy.estimates)
+
+    @staticmethod
+    def of_areas(estimates: Estimates, classes: Sequence[MapClass]) -> "HeatMap":
+        return HeatMap(estimates.area_matrix, classes, as_shares=True, estimates=estimates)
+
+    @property
+    def margins(self) -> int:
+        """How many rows, and as many columns, follow those of the classes."""
+        return 0 if self.as_shares else _MARGINS
 
     @property
     def entries(self) -> list[MapClass]:
@@ -70,7 +94,7 @@ class HeatMap:
 
     def cells(self, theme: Theme) -> list[list[Cell]]:
         """With the margins. Shaded by share of the row, so that small classes show."""
-        counts = self.matrix.counts
+        counts, codes, estimates = self.matrix.counts, self.matrix.codes.tolist(), self.estimates
         # The root brings out slight confusion.
         strengths = np.sqrt(np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True))))
         values = 100 * self.matrix.shares if self.as_shares else counts
@@ -78,38 +102,42 @@ class HeatMap:
         def cell(row: int, column: int) -> Cell:
             value = values[row, column]
             if not value > 0:
-                return Cell("0", theme.tint(theme.text, 0.035), theme.tint(theme.text, 0.35))
+                return Cell(
+                    "" if self.as_shares else "0", theme.tint(theme.text, 0.035), theme.tint(theme.text, 0.35)
+                )
             fill = theme.tint(
                 _AGREEMENT if row == column else _CONFUSION, 0.06 + 0.94 * strengths[row, column]
             )
             brightness = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF()
             text = ("<0.1" if value < 0.05 else f"{value:.1f}") if self.as_shares else f"{value:,}"
-            return Cell(text, fill, QColor("#ffffff" if brightness < 0.54 else "#11181c"))
+            share = estimates.cell_share(codes[row], codes[column]) if estimates and self.as_shares else None
+            return Cell(text, fill, QColor("#ffffff" if brightness < 0.54 else "#11181c"), _bounds(share))
 
-        def margin(*texts: str) -> list[Cell]:
-            return [
-                Cell(text, theme.tint(theme.text, 0.09 * bool(text)), QColor(theme.text)) for text in texts
-            ]
-
-        def total(value: float) -> str:
-            return f"{value:.1f}" if self.as_shares else f"{value:,}"
+        def margin(text: str, interval: Interval | None = None) -> Cell:
+            return Cell(
+                text, theme.tint(theme.text, 0.09 * bool(text)), QColor(theme.text), _bounds(interval)
+            )
 
         figures, places = self.figures or self.matrix, range(len(counts))
-        return [
-            *(
-                [cell(row, column) for column in places]
-                + margin(total(values[row].sum()), percent(figures.users[row]))
-                for row in places
-            ),
-            margin(*map(total, values.sum(axis=0)), total(values.sum()), ""),
-            margin(*map(percent, figures.producers), "", percent(figures.overall_accuracy)),
+        rows = [[cell(row, column) for column in places] for row in places]
+        if not self.margins:
+            return rows
+        users, producers = (estimates.users, estimates.producers) if estimates else ({}, {})
+        for row, total, share, code in zip(rows, counts.sum(axis=1), figures.users, codes, strict=True):
+            row += [margin(f"{total:,}"), margin(percent(share), users.get(code))]
+        totals = [margin(f"{total:,}") for total in (*counts.sum(axis=0), counts.sum())]
+        found = [
+            margin(percent(share), producers.get(code))
+            for share, code in zip(figures.producers, codes, strict=True)
         ]
+        overall = margin(percent(figures.overall_accuracy), estimates.overall if estimates else None)
+        return [*rows, [*totals, margin("")], [*found, margin(""), overall]]
 
     def height(self, width: float, font: QFont) -> float:
         if not len(self.matrix.codes):
             return 0
         layout = self._layout(width, np.inf, font)
-        return layout.top + (len(self.matrix.codes) + _MARGINS) * layout.cell_height
+        return layout.top + (len(self.matrix.codes) + self.margins) * layout.cell_height
 
     def cell_at(self, point: QPointF, area: QRectF, font: QFont) -> tuple[int, int] | None:
         """The map's and the reference's code under a point of the figure as painted in `area`."""
@@ -152,7 +180,7 @@ class HeatMap:
                 else:
                     draw_label(painter, above, entry.name, theme.text, CENTRE)
             for index, (column, row) in enumerate(
-                zip(*self.margin_titles, strict=True) if named else (), len(entries)
+                zip(*self.margin_titles, strict=True) if named and self.margins else (), len(entries)
             ):
                 draw_label(
                     painter,
@@ -166,7 +194,9 @@ class HeatMap:
                     draw_upright_label(painter, above, column, theme.muted, LEFT)
                 else:
                     draw_label(painter, above.adjusted(0, 0, 0, -unit), column, theme.muted, CENTRE)
-            self._paint_cells(painter, grid.adjusted(0, 0, _MARGINS * width, _MARGINS * height), font, theme)
+            self._paint_cells(
+                painter, grid.adjusted(0, 0, self.margins * width, self.margins * height), font, theme
+            )
             if self.chosen and set(self.chosen) <= set(self.matrix.codes.tolist()):
                 down, across = np.searchsorted(self.matrix.codes, self.chosen).tolist()
                 painter.setPen(QPen(QColor(theme.text), 2))
@@ -181,13 +211,15 @@ class HeatMap:
             for across, cell in enumerate(row):
                 box = QRectF(grid.left() + across * width, grid.top() + down * height, width, height)
                 painter.fillRect(box.adjusted(gap, gap, -gap, -gap), cell.fill)
-                if fit_of_most >= _SMALLEST_TEXT and (text := fitting(cell.text, font, 0.9 * width)):
+                if cell.interval:
+                    _paint_estimate(painter, box, cell, font)
+                elif fit_of_most >= _SMALLEST_TEXT and (text := fitting(cell.text, font, 0.9 * width)):
                     painter.setFont(_scaled(font, min(fit_of_most, 0.9 * width / text_width(font, text))))
                     # A number is never wrapped, even where a small font's rounding makes it too wide.
                     draw_label(painter, box.adjusted(-width, 0, width, 0), text, cell.ink, CENTRE)
 
     def _layout(self, width: float, height: float, font: QFont) -> _Layout:
-        unit, count = line_height(font), len(self.matrix.codes) + _MARGINS
+        unit, count = line_height(font), len(self.matrix.codes) + self.margins
         widest = (
             max(
                 text_width(font, name)
@@ -206,12 +238,41 @@ class HeatMap:
         )
         top = names + 2.3 * unit
         roomy = count <= 8 or widest + 2.5 * unit > left
-        cell_height = min((height - top) / count, unit * (1.8 if roomy else 1.5), 1.5 * cell_width)
+        lines_high = 2 if self.estimates else 1.8 if roomy else 1.5
+        cell_height = min((height - top) / count, unit * lines_high, 1.5 * cell_width)
         if min(cell_height, cell_width) >= _SMALLEST_TEXT * unit:
             return _Layout(left, top, cell_width, cell_height, upright)
         edge = 2.2 * unit
         cell_width, cell_height = (max(room - edge, 1) / count for room in (width, min(height, width)))
         return _Layout(edge, edge, cell_width, cell_height, upright, named=False)
+
+
+def _bounds(interval: Interval | None) -> str:
+    """In percent, rounded outward; to whole numbers if it is wide enough to bear that."""
+    if interval is None or math.isnan(interval.estimate):
+        return ""
+    decimals = int(interval.high - interval.low < 0.05)
+    low, high = (round(bound * 10 ** (2 + decimals), 6) for bound in (interval.low, interval.high))
+    return f"{math.floor(low) / 10**decimals:.{decimals}f}–{math.ceil(high) / 10**decimals:.{decimals}f}"
+
+
+def _paint_estimate(painter: QPainter, box: QRectF, cell: Cell, font: QFont) -> None:
+    """The estimate above its interval; in a low cell the interval alone, and in a narrow one nothing."""
+
+    def scale(lines: Sequence[str]) -> float:
+        widest = max(text_width(font, line) for line in lines)
+        return min(0.94 * box.width() / widest, box.height() / (len(lines) * 0.9 * line_height(font)))
+
+    forms = ([cell.text, cell.interval], [cell.interval])
+    lines = next((form for form in forms if scale(form) >= _SMALLEST_TEXT), [])
+    for place, line in enumerate(lines):
+        own = _scaled(font, min(scale(lines), _INTERVAL_TEXT if place else 1))
+        painter.setFont(own)
+        height = min(box.height() / len(lines), line_height(font))
+        top = box.center().y() + (place - len(lines) / 2) * height
+        draw_label(
+            painter, QRectF(box.left() - box.width(), top, 3 * box.width(), height), line, cell.ink, CENTRE
+        )
 
 
 def fitting(text: str, font: QFont, width: float) -> str:

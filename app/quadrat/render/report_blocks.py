@@ -82,6 +82,11 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
             "Quote the estimated area: it corrects the map for the errors that the sample found. "
             "The true area lies in the interval with 95% confidence."
         )
+        if accuracies[0].is_agreement:
+            caption = tr(
+                "The estimated area corrects the map where the interpreter saw otherwise. The interval "
+                "holds, with 95% confidence, the area that the interpreter would find on the whole image."
+            )
         blocks += [Text("heading", tr("Area of each class")), Text("caption", caption)]
         blocks.append(tables.area_table(accuracies[0], classes, accuracies[0].mapped_areas(frame, classes)))
         if accuracies[0].matrix.unclassified:
@@ -136,10 +141,12 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
         return
     best = accuracies[0]
     name = {
-        AccuracyKind.DESIGN_BASED: tr("Overall accuracy"),
+        AccuracyKind.DESIGN_BASED: str(best.overall_name),
         AccuracyKind.REFERENCE: tr("Agreement with reference"),
         AccuracyKind.CROSS_VALIDATION: tr("Cross-validation only"),
     }[best.kind]
+    if best.is_agreement:
+        name = tr("Agreement with interpreter")
     kappa = best.figures.kappa
     second = (tables.kappa_text(kappa), tr("Kappa: {grade}", grade=kappa_grade(kappa)))
     if best.estimates:
@@ -148,11 +155,11 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
     yield KeyFigures([*extent, *overall] if target else [*overall, *extent])
     if target and best.estimates and target.code in best.estimates.users:
         found = tr(
-            "Of what the map shows as {name}, {users} is right. Of all the {name} on the ground, it finds "
-            "{producers}.",
+            "Of what the map shows as {name}, the reference confirms {users}. Of all the {name} in the "
+            "reference, the map finds {producers}.",
             name=target.name,
-            users=tables.percent(best.estimates.users[target.code].estimate),
-            producers=tables.percent(best.estimates.producers[target.code].estimate),
+            users=tables.estimate_text(best.estimates.users[target.code]),
+            producers=tables.estimate_text(best.estimates.producers[target.code]),
         )
         yield Text("body", found)
     if best.sampling is None:
@@ -174,13 +181,15 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
         )
     else:
         yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.title, count=best.matrix.total))
+    if best.about_reference:
+        yield Text("note", best.about_reference)
     if best.matrix.unclassified:
         yield Text("note", tr("The accuracy is that of the ground that the map gives a class."))
 
 
 def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[ReportBlock]:
     yield Text("heading", str(accuracy.title))
-    yield Text("body", str(accuracy.explanation))
+    yield Text("body", paragraph(accuracy.explanation, accuracy.about_reference))
     yield tables.summary_table(accuracy)
     yield from (Text("note", str(remark)) for remark in accuracy.remarks)
     yield Text("subheading", tr("Accuracy of each class"))
@@ -188,10 +197,12 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[Repor
         "caption",
         tr(
             "User's accuracy: how much of what the map calls a class is that class. "
-            "Producer's accuracy: how much of the class the map found. The counts are the pixels compared."
+            "Producer's accuracy: how much of the class the map found. IoU: of the ground that the map or "
+            "the reference gives the class, the share on which both do. F1: the harmonic mean of the two "
+            "accuracies. The counts are the pixels compared."
         ),
     )
-    yield tables.class_table(accuracy, classes)
+    yield from tables.class_tables(accuracy, classes)
     yield Text("subheading", tr("Confusion matrix, in pixels"))
     caption = tr(
         "Rows are the map and columns the reference. Blue is agreement and orange is confusion, "
@@ -199,17 +210,19 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[Repor
     )
     if accuracy.estimates is not None:
         caption = paragraph(
-            caption, tr("The accuracies in the margins are weighted by area, as in the next matrix.")
+            caption, tr("The accuracies in the margins are weighted by area, with their 95% intervals.")
         )
     yield Text("caption", caption)
-    yield Picture(
-        HeatMap(accuracy.matrix, classes, figures=accuracy.figures), tr("Confusion matrix, in pixels")
-    )
+    yield Picture(HeatMap.of(accuracy, classes), tr("Confusion matrix, in pixels"))
     if accuracy.estimates is not None:
         title = tr("Confusion matrix, in percent of the area")
         yield Text("subheading", title)
-        yield Text("caption", tr("Each sample pixel is weighted by the area that it stands for."))
-        yield Picture(HeatMap(accuracy.estimates.area_matrix, classes, as_shares=True), title)
+        caption = tr(
+            "Each sample pixel is weighted by the area that it stands for. Under each estimate is its 95% "
+            "interval. The sample met no pixel in an empty cell."
+        )
+        yield Text("caption", caption)
+        yield Picture(HeatMap.of_areas(accuracy.estimates, classes), title)
 
 
 def _spectra(learning: Learning, scene: Scene | None, classes: Sequence[MapClass]) -> Iterator[ReportBlock]:

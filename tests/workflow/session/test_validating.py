@@ -103,11 +103,8 @@ def test_later_edits_corrections_and_guesses_are_all_reported(session, truth, tm
     validating.correct_answer(session, wrong[1], 1)
     after = accuracy_of(session, result)
     assert (after.sampling.corrected, after.sampling.unsure, after.sampling.map_changed) == (1, 1, False)
-    assert (
-        after.figures.overall_accuracy
-        > after.sampling.uncorrected_accuracy
-        == before.figures.overall_accuracy
-    )
+    assert after.figures.overall_accuracy > before.figures.overall_accuracy
+    assert after.sampling.uncorrected_accuracy == before.estimates.overall
 
     edit_map(session, EditTool.POLYGON, runs_within(shapely.box(200, 200, 210, 205), session.scene.grid), 6)
     deliver(Results.of(session, result), tmp_path)

@@ -1,8 +1,7 @@
 """`quadrat assess`: the accuracy of any class map."""
 
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,7 +11,6 @@ from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
-    from quadrat.accuracy.intervals import Interval
     from quadrat.workflow.reporting.assessment_of_files import Assessment
     from quadrat.workflow.reporting.report_tables import Table
 
@@ -78,6 +76,7 @@ def run(
     from quadrat.api.assessing import assess
     from quadrat.io.outputs import check_outputs
     from quadrat.workflow.reporting import csv_tables
+    from quadrat.workflow.reporting.assessment_record import assessment_record
     from quadrat.workflow.reporting.report import REPORT_SUFFIXES, ReportContent
 
     reports, inputs = reports or [], [map_path, *reference, *(exclude or ()), *filter(None, [strata])]
@@ -123,91 +122,21 @@ def run(
     if areas:
         csv_tables.write_areas_csv(areas, assessment.mapped, accuracy, classes, inputs)
     if as_json:
-        print_json(_without_nan(_result(assessment)))
+        print_json(assessment_record(assessment))
     else:
         _print(assessment)
     for note in assessment.accuracy.remarks:
         (remark if as_json else say)(note)
 
 
-def _result(assessment: "Assessment") -> dict[str, Any]:
-    accuracy = assessment.accuracy
-    figures, estimates = accuracy.figures, accuracy.estimates
-    entries = accuracy.matrix.classes_among(assessment.classes)
-    names = [entry.name for entry in entries]
-    result = {
-        "kind": accuracy.kind.value,
-        "classes": names,
-        "matrix": accuracy.matrix.counts.tolist(),
-        "matrix_axes": {"rows": "map", "columns": "reference"},
-        "overall_accuracy": figures.overall_accuracy,
-        "average_accuracy": figures.average_accuracy,
-        "kappa": figures.kappa,
-        "users_accuracy": dict(zip(names, figures.users.tolist(), strict=True)),
-        "producers_accuracy": dict(zip(names, figures.producers.tolist(), strict=True)),
-        "quantity_disagreement": figures.quantity_disagreement,
-        "allocation_disagreement": figures.allocation_disagreement,
-        "pixels": accuracy.matrix.total,
-        "unclassified": assessment.unclassified,
-        "shared_fields": accuracy.shared_fields,
-        "excluded": assessment.excluded,
-        "unanswered": assessment.unanswered,
-        "pairing": assessment.pairing,
-        "notes": [str(note) for note in accuracy.remarks],
-    }
-    if estimates is None or accuracy.sampling is None:
-        return result
-    frame = accuracy.sampling.frame
-    areas = {
-        entry.name: {
-            "estimate": estimates.areas[entry.code].estimate,
-            "ci": estimates.areas[entry.code].margin,
-            "interval": _bounds(estimates.areas[entry.code]),
-            "cautious_range": _bounds(estimates.areas[entry.code]),
-            "mapped_pixels": assessment.mapped.sizes.get(entry.code, 0),
-        }
-        for entry in entries
-    }
-    return result | {
-        "overall_accuracy_ci": estimates.overall.margin,
-        "users_accuracy_ci": {entry.name: estimates.users[entry.code].margin for entry in entries},
-        "producers_accuracy_ci": {entry.name: estimates.producers[entry.code].margin for entry in entries},
-        "overall_accuracy_interval": _bounds(estimates.overall),
-        "users_accuracy_interval": {entry.name: _bounds(estimates.users[entry.code]) for entry in entries},
-        "producers_accuracy_interval": {
-            entry.name: _bounds(estimates.producers[entry.code]) for entry in entries
-        },
-        "kappa_from_counts": accuracy.matrix.kappa,
-        "area_shares": figures.shares.tolist(),
-        "cant_tell": accuracy.sampling.cant_tell,
-        "area_ha": areas if frame.in_hectares else None,
-        "area_pixels": None if frame.in_hectares else areas,
-    }
-
-
-def _bounds(interval: "Interval") -> list[float] | None:
-    return None if math.isnan(interval.low) else [interval.low, interval.high]
-
-
-def _without_nan(result: dict[str, Any]) -> dict[str, Any]:
-    """JSON has null for an undefined figure."""
-    return {
-        key: _without_nan(value)
-        if isinstance(value, dict)
-        else None
-        if isinstance(value, float) and math.isnan(value)
-        else value
-        for key, value in result.items()
-    }
-
-
 def _print(assessment: "Assessment") -> None:
-    from quadrat.workflow.reporting.report_tables import Table, area_table, class_table, summary_table
+    from quadrat.workflow.reporting.report_tables import Table, area_table, class_tables, summary_table
 
     accuracy, classes = assessment.accuracy, assessment.classes
     say(accuracy.title)
-    _print_unfolded(summary_table(accuracy))
-    _print_unfolded(class_table(accuracy, classes))
+    say(accuracy.about_reference)
+    for table in (summary_table(accuracy), *class_tables(accuracy, classes)):
+        _print_unfolded(table)
     if accuracy.estimates is not None:
         _print_unfolded(area_table(accuracy, classes))
     entries = accuracy.matrix.classes_among(classes)

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from quadrat.accuracy.allocation import allocate, expected_margin, proposed_size, suited
 from quadrat.accuracy.design import MAX_SAMPLE_SIZE, USUAL_MINIMUM, Allocation, Design
+from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.accuracy.strata import Frame
 from quadrat.gui.dialogs.dialog import Dialog, form
+from quadrat.gui.dialogs.reference_source import source_choice
 from quadrat.gui.figure_view import TextTable
-from quadrat.gui.widgets import choice, label, number
+from quadrat.gui.widgets import choice, label, note, number
 from quadrat.legend import MapClass, unclassified_ground
 from quadrat.messages import tr
 
@@ -21,7 +23,7 @@ class DesignDialog(Dialog):
         frame: Frame,
         classes: Sequence[MapClass],
         seed: int,
-        then: Callable[[Design], object],
+        then: Callable[[Design, ReferenceSource], object],
     ) -> None:
         super().__init__(parent, tr("Validate the map"))
         self._frame, self._then = frame, then
@@ -38,6 +40,7 @@ class DesignDialog(Dialog):
         self.minimum = number(tr("Minimum a class"), USUAL_MINIMUM, 2, 1000)
         self.sample_size = number(tr("Pixels to answer"), 2, 2, MAX_SAMPLE_SIZE)
         self._seed = number(tr("Seed"), seed, 0, 999_999)
+        self.source = source_choice(tr("You will find the classes"), ReferenceSource.SAME_IMAGE)
         self._table, self._expected = TextTable(tr("The sample by class")), label(wrap=True)
         self._table.setMinimumHeight(170)
         for signal in (
@@ -52,7 +55,7 @@ class DesignDialog(Dialog):
             "The map is frozen as it would be exported. You then name a random sample of its pixels without "
             "seeing the map, and that gives its accuracy and each class's area, with 95% intervals."
         )
-        fields = form(self.margin, self.allocation, self.minimum, self.sample_size, self._seed)
+        fields = form(self.source, self.margin, self.allocation, self.minimum, self.sample_size, self._seed)
         self.present(
             label(introduction, wrap=True),
             fields,
@@ -101,7 +104,7 @@ class DesignDialog(Dialog):
         )
 
     def confirm(self) -> None:
-        self._then(self._design())
+        self._then(self._design(), ReferenceSource(self.source.currentData()))
 
 
 class EnlargeDialog(Dialog):
@@ -109,8 +112,25 @@ class EnlargeDialog(Dialog):
         super().__init__(parent, tr("Enlarge the sample"))
         self._then = then
         self.sample_size = number(tr("Pixels in all"), size + max(size // 2, 1), size + 1, MAX_SAMPLE_SIZE)
-        note = tr("The {size:,} pixels that are in the sample stay, with their answers.", size=size)
-        self.present(label(note, wrap=True), form(self.sample_size), confirm_text=tr("Enlarge"), width=360)
+        text = tr("The {size:,} pixels that are in the sample stay, with their answers.", size=size)
+        self.present(label(text, wrap=True), form(self.sample_size), confirm_text=tr("Enlarge"), width=360)
 
     def confirm(self) -> None:
         self._then(self.sample_size.value())
+
+
+class SourceDialog(Dialog):
+    """For answers that come back in a file."""
+
+    def __init__(self, parent: QWidget, then: Callable[[ReferenceSource], object]) -> None:
+        super().__init__(parent, tr("How were the reference classes found?"))
+        self._then = then
+        self.source = source_choice(tr("The classes were found"), ReferenceSource.UNSTATED)
+        about = tr(
+            "The report says how. Classes judged on the image that was mapped share its errors, so they "
+            "give agreement with the interpreter, and not accuracy."
+        )
+        self.present(note(about), form(self.source), confirm_text=tr("OK"), width=460)
+
+    def confirm(self) -> None:
+        self._then(ReferenceSource(self.source.currentData()))

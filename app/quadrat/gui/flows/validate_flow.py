@@ -6,16 +6,19 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from quadrat.accuracy.design import Design
+from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import choose_files, choose_output, tell
-from quadrat.gui.dialogs.sample_design import DesignDialog, EnlargeDialog
+from quadrat.gui.dialogs.reference_source import state_source
+from quadrat.gui.dialogs.sample_design import DesignDialog, EnlargeDialog, SourceDialog
 from quadrat.gui.dialogs.zero_question import ask_about_zero
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.io.backgrounds import ZeroInDoubt
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
+from quadrat.project.documents import ReferenceSources
 from quadrat.workflow.reporting.validation_file import read_answers, read_unsure, write_sample
 from quadrat.workflow.session import given_map, validating
 from quadrat.workflow.session.rounds import RoundResult
@@ -102,10 +105,12 @@ class ValidateFlow:
                 "Every class is left out of the map, so there is nothing to validate. Put one back."
             )
 
-        def draw(design: Design) -> None:
-            self._state.tasks.add(
-                tr("Drawing the sample"), partial(frozen.draw, design), partial(self._keep, frozen)
-            )
+        def draw(design: Design, source: ReferenceSource) -> None:
+            def keep(sample: ValidationSample) -> None:
+                self._keep(frozen, sample)
+                self._state_source(source)
+
+            self._state.tasks.add(tr("Drawing the sample"), partial(frozen.draw, design), keep)
 
         earlier = self._session.sample
         DesignDialog(
@@ -126,6 +131,9 @@ class ValidateFlow:
     def _keep(self, frozen: FrozenMap, sample: ValidationSample) -> None:
         validating.keep_sample(self._session, frozen, sample)
         self._state.go_to_step(WorkStep.VALIDATE)
+
+    def _state_source(self, source: ReferenceSource) -> None:
+        state_source(self._state, AccuracyKind.DESIGN_BASED, source)
 
     def _send(self, path: Path) -> None:
         session = self._session
@@ -153,6 +161,9 @@ class ValidateFlow:
                 text, tr("Earlier answers that they changed: {count:,}. Undo restores them.", count=changed)
             )
         self._state.announced.emit(text, {})
+        stated = session.project.document(ReferenceSources).sample
+        if stated in (ReferenceSource.SAME_IMAGE, ReferenceSource.UNSTATED):
+            SourceDialog(self._parent, self._state_source)
 
 
 def _kinds() -> list[str]:

@@ -1,9 +1,12 @@
 """An accuracy in full: its kind, its figures, its classes and its matrix."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from quadrat.gui.dialogs.reference_source import SourceQuestion
 from quadrat.gui.figure_view import FigureView, TextTable
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
@@ -21,7 +24,7 @@ from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.render.heat_map import HeatMap
 from quadrat.workflow.reporting.assessment import Accuracy
-from quadrat.workflow.reporting.report_tables import area_table, class_table, headline, summary_table
+from quadrat.workflow.reporting.report_tables import area_table, class_tables, headline, summary_table
 
 
 class AccuracyView(QWidget):
@@ -37,7 +40,8 @@ class AccuracyView(QWidget):
         self.matrix = FigureView(tr("Confusion matrix"))
         self._room = QSize(640, 480)
         self.matrix.clicked.connect(self._find_cell)
-        self._tables = [TextTable(name) for name in (tr("Summary"), tr("Accuracy by class"), tr("Areas"))]
+        names = tr("Summary"), tr("Accuracy by class"), tr("IoU and F1 by class"), tr("Areas")
+        self._tables = [TextTable(name) for name in names]
         for table in self._tables:
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.headline, self.matrix, self._remarks, *self._tables, spacing=GAP))
@@ -51,13 +55,17 @@ class AccuracyView(QWidget):
         self.headline.setText(headline(accuracy))
         weighing = tr("The percentages in the margins are weighted, so they are not ratios of the counts.")
         notes = [weighing] if accuracy.figures is not accuracy.matrix else []
-        self._remarks.setText(paragraph(*notes, accuracy.explanation, *accuracy.remarks))
-        self.matrix.show_figure(HeatMap(accuracy.matrix, classes, figures=accuracy.figures, chosen=chosen))
+        self._remarks.setText(
+            paragraph(
+                *notes, accuracy.explanation, *filter(None, [accuracy.about_reference]), *accuracy.remarks
+            )
+        )
+        self.matrix.show_figure(HeatMap.of(accuracy, classes, chosen))
         self._fit_matrix()
-        areas = area_table(accuracy, classes) if accuracy.estimates else None
-        for view, table in zip(
-            self._tables, (summary_table(accuracy), class_table(accuracy, classes), areas), strict=True
-        ):
+        tables = [summary_table(accuracy), *class_tables(accuracy, classes)]
+        if accuracy.estimates:
+            tables.append(area_table(accuracy, classes))
+        for view, table in zip_longest(self._tables, tables):
             view.setVisible(table is not None)
             if table is not None:
                 view.show_rows(*table)
@@ -108,13 +116,15 @@ class AccuracyPanel(_PanelWithAccuracy):
             wrap=True,
             muted=True,
         )
-        self.setLayout(column(scrolling(panel(column(self._nothing, self.view, STRETCH)))))
+        self.source = SourceQuestion(state)
+        self.setLayout(column(scrolling(panel(column(self._nothing, self.view, self.source, STRETCH)))))
         state.learner.scored.connect(self.invalidate)
 
     def refresh(self) -> None:
         accuracy = self.state.learner.accuracy
         self._nothing.setVisible(accuracy is None)
         self.view.show_accuracy(accuracy, self.state.session.classes)
+        self.source.ask_about(accuracy)
 
     def _show_cell(self, mapped: int, true: int) -> None:
         if self.state.learner.score:

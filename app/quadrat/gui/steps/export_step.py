@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from quadrat.gui.dialogs.dialog import form
+from quadrat.gui.dialogs.reference_source import SourceQuestion
 from quadrat.gui.flows.export_flow import ExportFlow
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance
@@ -21,7 +22,7 @@ class ExportStep(StepScreen):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self.flow = ExportFlow(parts.widget, parts.state, parts.actions)
-        self.claim = label(wrap=True)
+        self.claim, self.source = label(wrap=True), SourceQuestion(parts.state)
         details = self.session.project.document(ReportDetails)
         self.title = line_edit(tr("Title"), details.title, hint=self.session.project.title)
         self.author = line_edit(tr("Author"), details.author)
@@ -44,7 +45,7 @@ class ExportStep(StepScreen):
         self._form = self.form(
             tr("Export"),
             section(tr("The report"), form(self.title, self.author, self.notes)),
-            section(tr("What the report can claim"), self.claim),
+            section(tr("What the report can claim"), self.claim, self.source),
             section(tr("The folder"), note(contents), self.probabilities),
             section(tr("One file at a time"), singles),
             self.buttons("apply_model", "batch"),
@@ -72,6 +73,7 @@ class ExportStep(StepScreen):
             warning = tr("The map is not validated, so no figure holds for all of it.")
             claim = paragraph(warning, headline(learner.accuracy)) if learner.accuracy else warning
         self.claim.setText(claim)
+        self.source.ask_about(learner.validated or learner.accuracy)
         self.probabilities.setVisible(self.session.given_map is None)
 
     def accept(self) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from quadrat.gui.dialogs.reference_source import SourceQuestion
 from quadrat.gui.drawer import Page
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.flows.validate_flow import ValidateFlow
@@ -70,10 +71,11 @@ class ValidateStep(StepScreen):
         self.result, self._kind, self.status = heading(scale=_RESULT_SIZE), note(), label(wrap=True)
         self.areas = TextTable(tr("Areas"))
         self.areas.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._about_areas = heading()
+        self._about_areas, self.source = heading(), SourceQuestion(parts.state)
         self._after = self.form(
             tr("Validation is complete"),
             column(self.result, self._kind, spacing=TIGHT),
+            self.source,
             column(self._about_areas, self.areas, spacing=TIGHT),
             self.status,
             note(tr("Click a cell of the matrix to see its pixels, and to correct a slip.")),
@@ -146,7 +148,12 @@ class ValidateStep(StepScreen):
         self._close_map.setVisible(given is not None)
         accuracy = None if self.state.step.is_blind else self.state.learner.validated
         self.result.setText(overall_text(accuracy) if accuracy else "…")
-        self._kind.setText(tr("Overall accuracy, with its 95% interval"))
+        self._kind.setText(
+            tr("Agreement with an interpreter of the same image, with its 95% interval")
+            if accuracy and accuracy.is_agreement
+            else tr("Overall accuracy, with its 95% interval")
+        )
+        self.source.ask_about(accuracy)
         self.status.setText(paragraph(*_caveats(accuracy)) if accuracy else "")
         self.status.setVisible(bool(self.status.text()))
         self._show_areas(accuracy)

@@ -9,13 +9,14 @@ import numpy as np
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.design import Design
 from quadrat.accuracy.estimators import Estimates, stratified_estimates
-from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.intervals import Interval
+from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
-from quadrat.messages import Message
+from quadrat.messages import Message, paragraph
 from quadrat.progress import Progress, no_progress
 
 _FEW_ANSWERS = 10
@@ -38,10 +39,12 @@ class Sampling:
     """Answers that are best guesses."""
     corrected: int = 0
     """Answers that were changed after they were first given."""
-    uncorrected_accuracy: float | None = None
+    uncorrected_accuracy: Interval | None = None
     """Overall, by the answers as they were first given."""
     mapped: Frame | None = None
     """The classes of the map that is assessed, where `frame` does not tell them."""
+    drawn_from: str = ""
+    """The name of the sampled map, for a sample that was read from a file."""
 
     @property
     def classes(self) -> Frame:
@@ -75,9 +78,37 @@ class Accuracy:
     compared: Compared | None = None
     shared_fields: float = 0
     """Of a reference set, the share that lies in fields with training labels."""
+    source: ReferenceSource = ReferenceSource.UNSTATED
+    reference_files: tuple[str, ...] = ()
+
+    @property
+    def is_agreement(self) -> bool:
+        """Whether the reference is one person's reading of the image that made the map."""
+        return self.source is ReferenceSource.SAME_IMAGE and self.kind is not AccuracyKind.CROSS_VALIDATION
 
     @property
     def title(self) -> Message:
+        if not self.is_agreement:
+            return self._limitation or self.kind.title
+        title = Message("Agreement with an interpreter of the same image")
+        return (
+            Message("{title} ({limit})", title=title, limit=self._limitation) if self._limitation else title
+        )
+
+    @property
+    def overall_name(self) -> Message:
+        return Message("Overall agreement") if self.is_agreement else Message("Overall accuracy")
+
+    @property
+    def about_reference(self) -> str:
+        """What the map was compared with. It is empty for cross-validation, which has no reference."""
+        if self.kind is AccuracyKind.CROSS_VALIDATION:
+            return ""
+        files = Message("The reference is {names}.", names=", ".join(self.reference_files))
+        return paragraph(*[files] * bool(self.reference_files), self.source.statement)
+
+    @property
+    def _limitation(self) -> Message | None:
         if self.sampling and self.sampling.extent_changed:
             return Message("Estimate for the sampled area only, not for the whole map")
         if (
@@ -87,7 +118,7 @@ class Accuracy:
             return Message("Estimate from an unfinished probability sample")
         if self.shared_fields >= _MANY_SHARED:
             return Message("Agreement with a reference set that shares fields with the training labels")
-        return self.kind.title
+        return None
 
     @property
     def explanation(self) -> Message:
@@ -95,6 +126,11 @@ class Accuracy:
             return Message(
                 "The ground that the map covers has changed since the sample was drawn. Accuracies and areas "
                 "hold only where the sampled map had a class. Draw a new sample for the whole map."
+            )
+        if self.sampling and self.is_agreement:
+            return Message(
+                "This is a probability sample: pixels were drawn at random within strata and weighted by "
+                "the area that they stand for. It tells how well the whole map agrees with the interpreter."
             )
         return self.kind.explanation
 
@@ -111,7 +147,7 @@ class Accuracy:
         sampled = {
             code: own
             for code, own in self.sampling.classes.strata.items()
-            if code in left_out or not self.sampling.design
+            if code in left_out or not self.sampling.design or self.sampling.drawn_from
         }
         return Frame({**sampled, **in_file.strata}, in_file.in_hectares)
 
@@ -167,7 +203,14 @@ def design_based_accuracy(sampling: Sampling, compared: Compared, codes: Iterabl
 
 
 def _sampling_notes(sampling: Sampling, estimates: Estimates, drawn_from: Array) -> Iterable[Message]:
-    if sampling.map_changed:
+    if sampling.map_changed and sampling.drawn_from:
+        yield Message(
+            "This map differs from the one that the sample was drawn from ({name}). The estimates are for "
+            "this map, through the strata of that one and over its area (Stehman 2014). If the sample's "
+            "answers guided the changes, they flatter it.",
+            name=sampling.drawn_from,
+        )
+    elif sampling.map_changed:
         yield Message(
             "The map changed after the sample was seen. The estimates are for the new map, through the "
             "strata of the map that was sampled and over that map's area (Stehman 2014)."
@@ -192,9 +235,11 @@ def _sampling_notes(sampling: Sampling, estimates: Estimates, drawn_from: Array)
     if sampling.uncorrected_accuracy is not None:
         yield Message(
             "Answers corrected after they were first given: {count:,}. By the first answers, overall "
-            "accuracy is {accuracy:.1%}.",
+            "accuracy is {accuracy:.1%} ({low:.1%}–{high:.1%}).",
             count=sampling.corrected,
-            accuracy=sampling.uncorrected_accuracy,
+            accuracy=sampling.uncorrected_accuracy.estimate,
+            low=sampling.uncorrected_accuracy.low,
+            high=sampling.uncorrected_accuracy.high,
         )
     if estimates.unanswered_share:
         yield Message(

@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.accuracy.intervals import Interval
 from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MapClass
 from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.figures import Figure, class_figures, overall_figures
 
 
 def write_matrix_csv(
@@ -31,36 +31,31 @@ def write_accuracy_csv(
     path: Path, accuracy: Accuracy, classes: Sequence[MapClass], inputs: Iterable[Path] = ()
 ) -> None:
     """A row a figure, as fractions. Only a probability sample has intervals."""
-    matrix, figures, estimates = accuracy.matrix, accuracy.figures, accuracy.estimates
+    matrix, overall, by_class = accuracy.matrix, overall_figures(accuracy), class_figures(accuracy)
+    source = accuracy.source.value if accuracy.about_reference else ""
 
-    def row(measure: str, name: str, value: float, interval: Interval | None, count: int) -> list[object]:
-        bounds = (interval.low, interval.high) if interval else (None, None)
-        return [accuracy.kind.value, measure, name, value, *bounds, count]
+    def row(measure: str, name: str, figure: Figure, count: int) -> list[object]:
+        bounds = (figure.interval.low, figure.interval.high) if figure.interval else (None, None)
+        return [accuracy.kind.value, measure, name, figure.value, *bounds, count, source]
 
     rows: list[Sequence[object]] = [
-        ["kind", "measure", "class", "estimate", "low_95", "high_95", "pixels_compared"],
-        row(
-            "overall accuracy",
-            "",
-            figures.overall_accuracy,
-            estimates.overall if estimates else None,
-            matrix.total,
-        ),
-        row("kappa", "", figures.kappa, None, matrix.total),
+        ["kind", "measure", "class", "estimate", "low_95", "high_95", "pixels_compared", "reference_source"],
+        row("overall accuracy", "", overall["overall_accuracy"], matrix.total),
+        row("kappa", "", overall["kappa"], matrix.total),
     ]
-    for measure, values, intervals, counts in (
-        ("user's accuracy", figures.users, estimates.users if estimates else {}, matrix.counts.sum(axis=1)),
-        (
-            "producer's accuracy",
-            figures.producers,
-            estimates.producers if estimates else {},
-            matrix.counts.sum(axis=0),
-        ),
+    in_map, in_reference = matrix.counts.sum(axis=1), matrix.counts.sum(axis=0)
+    in_either = in_map + in_reference - matrix.counts.diagonal()
+    for measure, key, counts in (
+        ("user's accuracy", "users_accuracy", in_map),
+        ("producer's accuracy", "producers_accuracy", in_reference),
+        ("IoU", "iou", in_either),
+        ("F1", "f1", in_either),
     ):
-        for entry, value, count in zip(
-            matrix.classes_among(classes), values.tolist(), counts.tolist(), strict=True
+        for entry, figure, count in zip(
+            matrix.classes_among(classes), by_class[key], counts.tolist(), strict=True
         ):
-            rows.append(row(measure, entry.name, value, intervals.get(entry.code), count))
+            rows.append(row(measure, entry.name, figure, count))
+    rows.append(row("mean IoU", "", overall["mean_iou"], matrix.total))
     _write(path, rows, inputs)
 
 

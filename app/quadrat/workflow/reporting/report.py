@@ -261,7 +261,16 @@ def _assessment(accuracy: Accuracy) -> Iterator[str]:
         "kappa": kappa_text(accuracy.figures.kappa),
         "count": accuracy.matrix.total,
     }
-    if accuracy.sampling is not None:
+    if accuracy.about_reference:
+        yield accuracy.about_reference
+    if accuracy.sampling is not None and accuracy.is_agreement:
+        yield from _sampling(accuracy.sampling)
+        yield tr(
+            "From the {count:,} pixels compared, agreement with the interpreter and its 95% confidence "
+            "interval were estimated at {overall}.",
+            **figures,
+        )
+    elif accuracy.sampling is not None:
         yield from _sampling(accuracy.sampling)
         yield tr(
             "From the {count:,} pixels compared, overall accuracy and its 95% confidence interval were "
@@ -345,14 +354,21 @@ def _design(design: Design, sampling: Sampling) -> Iterator[str]:
             "Each class was split by how sure the map is, which made {count} strata in all.",
             count=len(frame.strata),
         )
-    yield tr(
-        "The pixels were presented in shuffled order without the map's class, and the answers were never "
-        "used for training."
-    )
+    if sampling.drawn_from:
+        yield tr(
+            "The sample was drawn from {name}, and written in shuffled order without the map's class.",
+            name=sampling.drawn_from,
+        )
+    else:
+        yield tr(
+            "The pixels were presented in shuffled order without the map's class, and the answers were "
+            "never used for training."
+        )
 
 
 def _has_other_strata(sampling: Sampling) -> bool:
-    return sampling.map_changed or sampling.frame.by_confidence or sampling.mapped is not None
+    is_from_elsewhere = sampling.design is None and sampling.mapped is not None
+    return sampling.map_changed or sampling.frame.by_confidence or is_from_elsewhere
 
 
 def _unidentified(count: int) -> Iterator[str]:

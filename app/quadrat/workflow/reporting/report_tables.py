@@ -10,6 +10,7 @@ from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.legend import MapClass
 from quadrat.messages import tr
 from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.figures import class_figures, overall_figures
 
 UNDEFINED = "–"
 
@@ -31,8 +32,14 @@ def percent(share: float) -> str:
 def overall_text(accuracy: Accuracy) -> str:
     if accuracy.estimates is None:
         return percent(accuracy.figures.overall_accuracy)
-    overall = accuracy.estimates.overall
-    return f"{percent(overall.estimate)} ({bounds_text(overall)})"
+    return estimate_text(accuracy.estimates.overall)
+
+
+def estimate_text(interval: Interval) -> str:
+    """A share that was estimated from a sample, which is never shown without its interval."""
+    if math.isnan(interval.estimate):
+        return UNDEFINED
+    return f"{percent(interval.estimate)} ({bounds_text(interval)})"
 
 
 def kappa_text(kappa: float) -> str:
@@ -40,63 +47,66 @@ def kappa_text(kappa: float) -> str:
 
 
 def headline(accuracy: Accuracy) -> str:
+    if accuracy.is_agreement:
+        return tr(
+            "{kind}: {overall}, on {count:,} pixels.",
+            kind=accuracy.title,
+            overall=overall_text(accuracy),
+            count=accuracy.matrix.total,
+        )
     return tr(
         "{kind}: overall accuracy {overall}, Kappa {kappa} ({grade}), on {count:,} pixels.",
         kind=accuracy.title,
         overall=overall_text(accuracy),
         kappa=kappa_text(accuracy.figures.kappa),
-        grade=kappa_grade(accuracy.figures.kappa),
+        grade=_kappa_bounds(accuracy.estimates.kappa)
+        if accuracy.estimates
+        else kappa_grade(accuracy.figures.kappa),
         count=accuracy.matrix.total,
     )
 
 
 def summary_table(accuracy: Accuracy) -> Table:
-    figures = accuracy.figures
-    rows = [(tr("Overall accuracy"), percent(figures.overall_accuracy))]
-    kappas = [(tr("Kappa"), figures.kappa)]
-    if accuracy.estimates is not None:
-        rows.append((tr("95% interval of overall accuracy"), bounds_text(accuracy.estimates.overall)))
-        kappas = [
-            (tr("Kappa, weighted by area"), figures.kappa),
-            (tr("Kappa, from the sample's counts"), accuracy.matrix.kappa),
-        ]
-    rows += [
-        (tr("Average accuracy (mean of the producer's)"), percent(figures.average_accuracy)),
-        *((name, f"{kappa_text(kappa)} ({kappa_grade(kappa)})") for name, kappa in kappas),
-        (tr("Quantity disagreement (wrong amounts)"), percent(figures.quantity_disagreement)),
-        (tr("Allocation disagreement (wrong places)"), percent(figures.allocation_disagreement)),
-        (tr("Pixels compared"), f"{accuracy.matrix.total:,}"),
-    ]
-    return Table((tr("Measure"), tr("Value")), rows)
+    names = {
+        "overall_accuracy": str(accuracy.overall_name),
+        "average_accuracy": tr("Average accuracy (mean of the producer's)"),
+        "mean_iou": tr("Mean IoU"),
+        "kappa": tr("Kappa, weighted by area") if accuracy.estimates else tr("Kappa"),
+        "quantity_disagreement": tr("Quantity disagreement (wrong amounts)"),
+        "allocation_disagreement": tr("Allocation disagreement (wrong places)"),
+    }
+    rows = []
+    for key, (value, interval) in overall_figures(accuracy).items():
+        if key == "kappa":
+            text, bounds = f"{kappa_text(value)} ({kappa_grade(value)})", _kappa_bounds
+        else:
+            text, bounds = percent(value), bounds_text
+        rows.append([names[key], text, *([bounds(interval)] if interval else [])])
+    has_intervals = accuracy.estimates is not None
+    rows.append([tr("Pixels compared"), f"{accuracy.matrix.total:,}", *[""] * has_intervals])
+    return Table([tr("Measure"), tr("Value"), *[tr("95% interval")] * has_intervals], rows)
 
 
-def class_table(accuracy: Accuracy, classes: Sequence[MapClass]) -> Table:
-    matrix, estimates = accuracy.matrix, accuracy.estimates
-    entries = matrix.classes_among(classes)
-    columns = [(tr("Class"), [entry.name for entry in entries])]
-    sides = (
-        (
-            tr("Map count"),
-            1,
-            tr("User's accuracy"),
-            accuracy.figures.users,
-            estimates and estimates.users,
-        ),
-        (
-            tr("Reference count"),
-            0,
-            tr("Producer's accuracy"),
-            accuracy.figures.producers,
-            estimates and estimates.producers,
-        ),
-    )
-    for count_heading, axis, heading, shares, intervals in sides:
-        columns.append((count_heading, [f"{count:,}" for count in matrix.counts.sum(axis=axis)]))
-        columns.append((heading, [percent(share) for share in shares]))
-        if intervals:
-            columns.append((tr("95% interval"), [bounds_text(intervals[entry.code]) for entry in entries]))
-    headings, cells = zip(*columns, strict=True)
-    return Table(headings, list(zip(*cells, strict=True)), [entry.colour for entry in entries])
+def class_tables(accuracy: Accuracy, classes: Sequence[MapClass]) -> list[Table]:
+    """The figures of each class. With intervals they need two tables, to fit a page."""
+    entries, figures = accuracy.matrix.classes_among(classes), class_figures(accuracy)
+
+    def counts(heading: str, axis: int) -> list[tuple[str, list[str]]]:
+        return [(heading, [f"{count:,}" for count in accuracy.matrix.counts.sum(axis=axis)])]
+
+    def shares(heading: str, key: str) -> list[tuple[str, list[str]]]:
+        bounds = [bounds_text(interval) for _, interval in figures[key] if interval]
+        values = [percent(value) for value, _ in figures[key]]
+        return [(heading, values), *[(tr("95% interval"), bounds)] * bool(bounds)]
+
+    def table(columns: list[tuple[str, list[str]]]) -> Table:
+        headings, cells = zip((tr("Class"), [entry.name for entry in entries]), *columns, strict=True)
+        return Table(headings, list(zip(*cells, strict=True)), [entry.colour for entry in entries])
+
+    accuracies = counts(tr("Map count"), 1) + shares(tr("User's accuracy"), "users_accuracy")
+    accuracies += counts(tr("Reference count"), 0) + shares(tr("Producer's accuracy"), "producers_accuracy")
+    overlaps = shares(tr("IoU"), "iou") + shares(tr("F1"), "f1")
+    return [table(accuracies), table(overlaps)] if accuracy.estimates else [table(accuracies + overlaps)]
 
 
 def area_table(accuracy: Accuracy, classes: Sequence[MapClass], mapped: Frame | None = None) -> Table:
@@ -114,7 +124,7 @@ def area_table(accuracy: Accuracy, classes: Sequence[MapClass], mapped: Frame | 
             area_text(shown[entry.code].area if entry.code in shown else 0, frame),
             area_text(found.estimate, frame),
             f"{area_text(found.low, frame)} – {area_text(found.high, frame)}",
-            percent(found.estimate / whole),
+            estimate_text(Interval(*(amount / whole for amount in found))),
         )
         for entry in entries
         for found in [estimates.areas[entry.code]]
@@ -158,3 +168,9 @@ def bounds_text(interval: Interval) -> str:
     if math.isnan(interval.estimate):
         return UNDEFINED
     return f"{100 * interval.low:.1f}–{100 * interval.high:.1f}%"
+
+
+def _kappa_bounds(interval: Interval) -> str:
+    if math.isnan(interval.estimate):
+        return UNDEFINED
+    return f"{kappa_text(interval.low)} – {kappa_text(interval.high)}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.accuracy.kinds import AccuracyKind
+from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.arrays import Array
 from quadrat.labels import Labels, Role
 from quadrat.learning.held_out_loss import witnessed
@@ -14,7 +14,7 @@ from quadrat.learning.model import Model
 from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.messages import Message
 from quadrat.progress import Progress
-from quadrat.project.documents import Curves
+from quadrat.project.documents import Curves, ReferenceSources
 from quadrat.workflow.loop.training import Suspect, Training
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.tiled_map import TiledMap
@@ -59,11 +59,13 @@ class Reference:
 
     on_image: Labels
     sources: tuple[SourceLabels, ...]
+    found_by: ReferenceSource
 
     @staticmethod
     def of(session: Session) -> "Reference":
         own, sources = session.labels(Role.REFERENCE), session.source_labels(Role.REFERENCE)
-        return Reference(own if len(own) or sources else session.labels(Role.TRUTH), sources)
+        found_by = session.project.document(ReferenceSources).reference_set
+        return Reference(own if len(own) or sources else session.labels(Role.TRUTH), sources, found_by)
 
     def untrained(self, result: RoundResult) -> Labels:
         return self.on_image[~result.inputs.labels.named.holds(self.on_image.pixels)]
@@ -123,6 +125,7 @@ def score(
             notes=tuple(notes),
             weighted=weighted,
             shared_fields=shared,
+            source=reference.found_by,
         )
         if len(true)
         else None

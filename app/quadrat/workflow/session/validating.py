@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from quadrat.accuracy.design import Design
+from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.accuracy.strata import Frame
 from quadrat.arrays import Array
@@ -19,7 +20,7 @@ from quadrat.labels import ERASED, UNSURE, Role
 from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.project.documents import Attachment, Validation
+from quadrat.project.documents import Attachment, ReferenceSources, Validation
 from quadrat.project.history import StepSource
 from quadrat.project.signatures import extent_signature, map_signature
 from quadrat.workflow.maps.recipe import MapOutputs
@@ -152,6 +153,7 @@ class Evidence:
     map_changed: bool
     extent_changed: bool
     classes: tuple[MapClass, ...]
+    source: ReferenceSource
 
     @staticmethod
     def of(session: Session, result: RoundResult) -> "Evidence | None":
@@ -170,6 +172,7 @@ class Evidence:
             stored.map_signature != signature_of(session, result),
             stored.ground_signature != _ground_signature(session),
             session.classes,
+            session.project.document(ReferenceSources).sample,
         )
 
     def accuracy(self, codes_at: Callable[[Array], Array]) -> Accuracy | None:
@@ -187,12 +190,13 @@ class Evidence:
 
         corrected = sum(code != self.first_answers[pixel] for pixel, code in self.answers.items())
         first = by(self.first_answers) if corrected else None
-        return by(
+        latest = by(
             self.answers,
             unsure=len(self.unsure),
             corrected=corrected,
-            uncorrected_accuracy=first and first.figures.overall_accuracy,
+            uncorrected_accuracy=first.estimates.overall if first and first.estimates else None,
         )
+        return replace(latest, source=self.source) if latest else None
 
     def job(self, live_map: TiledMap) -> Callable[[Progress], Accuracy | None]:
         return lambda progress: self.accuracy(lambda pixels: live_map.codes_at(pixels, progress))
