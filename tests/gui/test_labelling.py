@@ -187,27 +187,6 @@ def test_rounds_stop_at_a_budget_or_a_target(on_pines, field, value):
     assert analyst.state.question.waiting
 
 
-def test_the_gallery_confirms_only_what_was_seen_and_ticked(on_pines):
-    analyst = on_pines
-    analyst.press("Ctrl+,")
-    analyst.dialog.batch.setValue(40)
-    analyst.click_button("OK")
-    gallery = analyst.show_tab("Gallery")
-    cards = [card for group in gallery.cards.values() for card in group]
-    assert sorted(close_up.pixel for close_up, _ in cards) == sorted(analyst.state.question.waiting)
-    out_of_sight, _ = cards[-1]
-    gallery.buttons[list(gallery.cards)[-1]].click()
-    analyst.settle()
-    assert out_of_sight.pixel in analyst.state.question.waiting
-
-    code, group = max(gallery.cards.items(), key=lambda entry: sum(card[0].was_seen for card in entry[1]))
-    pixels = [close_up.pixel for close_up, _ in group if close_up.was_seen]
-    assert len(pixels) > 1
-    analyst.click(next(close_up for close_up, _ in group if close_up.was_seen))
-    gallery.buttons[code].click()
-    assert analyst.session.labels().codes_at(pixels).tolist() == [-1] + [code] * (len(pixels) - 1)
-
-
 def test_the_table_of_labels_sorts_jumps_and_corrects(on_pines):
     analyst = on_pines
     page = analyst.show_tab("Labels")

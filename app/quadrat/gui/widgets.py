@@ -151,6 +151,13 @@ def swatch(colour: str) -> QIcon:
     return icon
 
 
+def ink_on(ground: str) -> QColor:
+    """Black or white, whichever reads better on that colour."""
+    colour = QColor(ground)
+    is_light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.55
+    return QColor("black" if is_light else "white")
+
+
 class OnceButton(QPushButton):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The second half of a double click would answer the next question unseen."""

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.features.statistics import display_range, principal_axes
 from quadrat.messages import Message
 from quadrat.scene.scene import Scene
@@ -31,6 +31,11 @@ _WAVELENGTH_TOLERANCE = 0.09
 _MOST_FOR_GAPS = 3
 # Forest and water lie at the dark end of nearly every scene, and a linear stretch would leave them black.
 _BRIGHTENED = (255 * np.linspace(0, 1, 256) ** 0.75).round().astype(np.uint8)
+_DARKEST_PERCENT = 0.05
+_LEGIBLE_LEVEL = 0.33
+"""Of white. A close-up of darker ground is brightened until that ground reaches this."""
+_MOST_GAIN = 6
+_METERED_REACH = 2
 
 
 def presets(scene: Scene) -> list[tuple[Message, tuple[int, ...]]]:
@@ -60,6 +65,8 @@ class Composite:
     mixing: Array
     """(3, bands): from band values to levels of red, green and blue, before `black` is taken off."""
     black: Array
+    darkest: Array
+    """(3,): the levels of the darkest ground, which are below 0 where the stretch clips it."""
 
     @staticmethod
     def fit(
@@ -81,18 +88,46 @@ class Composite:
         alike = [own for day in dates if set(own := on_date(scene, read, day)) <= set(columns)]
         spectra = np.concatenate([spectra[:, [columns[band] for band in own]] for own in alike or [read]])
         mixing = principal_axes(spectra) if bands == COMPONENTS else np.equal.outer(bands, read).astype(float)
-        low, high = display_range(spectra @ mixing.T, clip)
+        levels = spectra @ mixing.T
+        low, high = display_range(levels, clip)
         gain = 255 / np.where(high > low, high - low, 1)
-        return Composite(scene, read, (mixing * gain[:, None]).astype(np.float32), low * gain)
+        darkest = np.minimum(np.percentile(levels, _DARKEST_PERCENT, axis=0) - low, 0) * gain
+        return Composite(scene, read, (mixing * gain[:, None]).astype(np.float32), low * gain, darkest)
 
     def on(self, day: date | None) -> "Composite":
         return replace(self, bands=on_date(self.scene, self.bands, day))
 
     def rgba(self, window: Window, step: int = 1) -> Array:
         """Transparent where a pixel is not valid, or in a series was not seen on this date."""
+        return _rgba(*self._levels(window, step))
+
+    def exposed_for(self, row: int, column: int, window: Window) -> Array:
+        """As `rgba`, but brightened if the ground around one of the window's pixels is dark.
+
+        One curve serves the whole picture, as a camera's spot meter would set it, so the contrast within
+        a shadow grows. The tones that the stretch clips to black come back, and white stays white.
+        """
+        levels, valid = self._levels(window, 1)
+        metered = np.zeros_like(valid)
+        metered[
+            Window(row, column, 1, 1).grown(_METERED_REACH).clipped(window).relative_to(window).slices
+        ] = 1
+        tones = ((levels - self.darkest) / (255 - self.darkest)).clip(0, 1)
+        spot = tones[metered[valid]]
+        if not len(spot) or (ground := float(np.median(spot.mean(axis=1)))) >= _LEGIBLE_LEVEL:
+            return _rgba(levels, valid)
+        odds = _LEGIBLE_LEVEL / (1 - _LEGIBLE_LEVEL)
+        gain = min(odds * (1 - ground) / max(ground, 1e-6), _MOST_GAIN)
+        return _rgba(255 * gain * tones / (1 + (gain - 1) * tones), valid)
+
+    def _levels(self, window: Window, step: int) -> tuple[Array, Mask]:
+        """The (valid pixels, 3) levels, unclipped, with black at 0 and white at 255; and which are valid."""
         values, valid = self.scene.read_observed(window, step, self.bands)
-        picture = np.zeros((*valid.shape, 4), np.uint8)
-        levels = (values[:, valid].T @ self.mixing.T - self.black).clip(0, 255)
-        picture[valid, :3] = _BRIGHTENED[levels.astype(np.uint8)]
-        picture[valid, 3] = 255
-        return picture
+        return values[:, valid].T @ self.mixing.T - self.black, valid
+
+
+def _rgba(levels: Array, valid: Mask) -> Array:
+    picture = np.zeros((*valid.shape, 4), np.uint8)
+    picture[valid, :3] = _BRIGHTENED[levels.clip(0, 255).astype(np.uint8)]
+    picture[valid, 3] = 255
+    return picture

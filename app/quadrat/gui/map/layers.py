@@ -20,6 +20,7 @@ class ViewLayer(StrEnum):
     """The keys of the layers that every project has."""
 
     IMAGE = "image"
+    SHADOWS = "shadows"
     REFERENCE = "reference"
     CLASSES = "classes"
     UNCERTAINTY = "doubt"

@@ -16,6 +16,7 @@ from quadrat.gui.map.class_layers import ClassLayers
 from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.overview import Overview
+from quadrat.gui.map.shadows import ShadowLift
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.tools import Tool
 from quadrat.gui.map.view import MapView
@@ -53,6 +54,7 @@ class MapPanel(QWidget):
         self._question_span = 2 * Spans.suiting(self._scene).setting
         self.layers = Layers(self)
         self.imagery, self.class_layers = ImageryView(self.layers), ClassLayers(self.layers, state)
+        self._shadows = ShadowLift(self.layers, state)
         self.view = MapView(self._scene.grid.window, self._paint)
         self._overview = Overview(self.view, self.layers)
         zoom = (action_button(actions[name], text=False) for name in ("zoom_in", "zoom_out", "fit"))

@@ -21,6 +21,11 @@ class Viewport:
         scale = min(size.width() / extent.width, size.height() / extent.height)
         return Viewport(extent, size, QPointF(extent.width / 2, extent.height / 2), scale)
 
+    @staticmethod
+    def around(pixel: int, extent: Window, size: QSize, scale: float) -> "Viewport":
+        row, column = divmod(pixel, extent.width)
+        return Viewport(extent, size, QPointF(column + 0.5, row + 0.5), scale)
+
     def to_screen(self, position: QPointF) -> QPointF:
         return _rescaled(position, self.centre, self.scale, self._middle)
 

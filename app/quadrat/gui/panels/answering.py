@@ -1,5 +1,7 @@
 """Answering: what may be answered, what Enter would say, and the words and buttons that go with that."""
 
+import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from quadrat.gui.dialogs.dialog import NameDialog
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.project_state import ProjectState
+from quadrat.gui.state.question import has_been_read
 from quadrat.gui.state.review import Review
 from quadrat.gui.widgets import CommandButton, button, panel, row, yielding
 from quadrat.io.exports.map_writer import OVERRULED_CONFIDENCE
@@ -39,6 +42,9 @@ class Answering(QObject):
         self._state, self._map_panel, self.reading = state, map_panel, JobQueue(state)
         self.review, self._guessing, self._is_revealed = Review(state), JobQueue(state), False
         self._shown_guess: Guess | None = None
+        self._guessed_at = 0.0
+        """When the class of the guess appeared."""
+        self._replaces_a_read_guess = False
         self._is_valid: bool | None = None
         self._bind(actions)
         state.question.moved.connect(self._follow_focus)
@@ -62,13 +68,15 @@ class Answering(QObject):
         if state.step.is_blind:
             total = len(state.session.validation_pixels)
             return total - len(state.question.waiting) + 1, total
-        _, batch = state.rounds.place_of(pixel)
+        sheet = state.question.sheet
+        batch = list(sheet) if pixel in sheet else state.rounds.place_of(pixel)[1]
         return batch.index(pixel) + 1, len(batch)
 
     @property
     def is_aside(self) -> bool:
-        """The analyst has left the questions, for a pixel or a tool of their own choice."""
-        return self._state.question.picked is not None or self._map_panel.is_painting
+        """The analyst has left the questions, for pixels or a tool of their own choice."""
+        question = self._state.question
+        return question.picked is not None or bool(question.selected) or self._map_panel.is_painting
 
     @property
     def marked(self) -> int | None:
@@ -80,9 +88,14 @@ class Answering(QObject):
         return self._suggested() if self._state.step.takes_answers else None
 
     @property
+    def _is_question(self) -> bool:
+        question = self._state.question
+        return question.focus in question.waiting or bool(question.selected)
+
+    @property
     def _can_answer(self) -> bool:
         state = self._state
-        is_usable = self._is_valid or state.question.focus in state.question.waiting
+        is_usable = self._is_valid or self._is_question
         is_open = state.step.takes_answers and not self._map_panel.is_painting
         return is_open and state.question.focus is not None and is_usable
 
@@ -107,7 +120,7 @@ class Answering(QObject):
             ),
         )
         actions.bind(
-            lambda: self._can_answer and state.question.focus in state.question.waiting,
+            lambda: self._can_answer and self._is_question,
             cant_tell=lambda: state.answer(NO_CLASS),
         )
         actions.bind(
@@ -138,14 +151,38 @@ class Answering(QObject):
             self._state.said.emit(tr("To give a pixel a class, go to Label."))
 
     def accept(self) -> None:
-        if self._can_answer and (code := self._suggested()) is not None:
-            self._state.answer(code)
+        state = self._state
+        if not self._can_answer:
+            return
+        if len(state.question.selected) > 1:
+            self.confirm(state.question.selected)
+        elif (code := self._suggested()) is None:
+            return
+        elif self._is_from_model and self._replaces_a_read_guess and not has_been_read(self._guessed_at):
+            state.said.emit(tr("The guess has just changed. Press Enter again to accept the new one."))
+        else:
+            state.answer(code)
+
+    def confirm(self, pixels: Sequence[int]) -> None:
+        """Gives each of these cards of the Gallery the guess that is printed on it, if it has no answer."""
+        question = self._state.question
+        open_pixels = (pixel for pixel in pixels if pixel in question.waiting)
+        self._state.answer_seen({pixel: code for pixel in open_pixels if (code := question.sheet.get(pixel))})
+
+    @property
+    def _is_from_model(self) -> bool:
+        """Whether Enter gives the present model's guess, and not the truth or the guess on a card."""
+        return not self._is_revealed and self._state.question.focus not in self._state.question.sheet
 
     def _suggested(self) -> int | None:
         state = self._state
+        if len(state.question.selected) > 1:
+            return None
         if self._is_revealed and state.question.focus is not None:
             truth = int(state.rounds.truth_at([state.question.focus])[0])
             return truth if truth != NO_CLASS or state.question.focus in state.question.waiting else None
+        if (pixel := state.question.focus) in state.question.sheet:
+            return state.question.sheet[pixel] or None if pixel in state.question.waiting else None
         return self._guess.code if self._guess else None
 
     def _new_class(self) -> None:
@@ -185,14 +222,18 @@ class Answering(QObject):
         self.changed.emit()
 
     def _ask_model(self) -> None:
-        """A question's guess stays once shown, or a map arriving before Enter would change the answer."""
         question, live_map = self._state.question, self._state.learner.live_map
         if (pixel := question.focus) is None or live_map is None or self._state.step.is_blind:
             self._guessing.cancel()
-        elif question.picked is not None or self._guess is None:
+        else:
             self._guessing.replace("", lambda _progress: Guess(*live_map.at(pixel)), self._show_guess)
 
     def _show_guess(self, guess: Guess) -> None:
+        if self._shown_guess is None or guess.code != self._shown_guess.code:
+            self._replaces_a_read_guess = self._shown_guess is not None and (
+                self._replaces_a_read_guess or has_been_read(self._guessed_at)
+            )
+            self._guessed_at = time.monotonic()
         self._shown_guess = guess
         self.changed.emit()
 
@@ -206,6 +247,10 @@ class Answering(QObject):
         state, pixel = self._state, self._state.question.focus
         if pixel is None:
             return self._idle_words()
+        if (count := len(state.question.selected)) > 1:
+            return tr("{count} close-ups selected", count=count), tr(
+                "Choose a class for all of them. Enter confirms the guess on each."
+            )
         if place := self.place:
             if state.step.is_blind:
                 title = tr("Validation {number} of {total}", number=place[0], total=place[1])
@@ -239,6 +284,9 @@ class Answering(QObject):
                 if truth
                 else tr("The truth does not cover this pixel.")
             )
+        if not self._is_from_model:
+            entry = session.class_of(self._suggested() or NO_CLASS)
+            return tr("Enter accepts {name}.", name=entry.name) if entry else ""
         if (guess := self._guess) and (entry := session.class_of(guess.code)):
             if guess.confidence == OVERRULED_CONFIDENCE:
                 return tr("Enter accepts the class that clean-up gave it: {name}.", name=entry.name)

@@ -46,6 +46,7 @@ from quadrat.gui.widgets import (
     action_button,
     column,
     heading,
+    ink_on,
     note,
     row,
     sized,
@@ -55,7 +56,6 @@ from quadrat.gui.widgets import (
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
 from quadrat.render.painting import CENTRE, LEFT, RIGHT, saved
-from quadrat.workflow.session.finishing import offered_rest
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -245,13 +245,11 @@ class _RowPainter(QStyledItemDelegate):
 
     def _paint_key(self, painter: QPainter, cap: QRectF, entry: MapClass, key: str) -> None:
         """The class's colour, with its key on it."""
-        colour = QColor(entry.colour)
         painter.setPen(QColor(128, 128, 128, 110))
-        painter.setBrush(colour)
+        painter.setBrush(QColor(entry.colour))
         painter.drawRoundedRect(cap, 4, 4)
         painter.setFont(sized(self._table.font(), SMALL, bold=True))
-        is_light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.55
-        painter.setPen(Qt.GlobalColor.black if is_light else Qt.GlobalColor.white)
+        painter.setPen(ink_on(entry.colour))
         painter.drawText(cap, CENTRE, key)
 
 
@@ -289,9 +287,7 @@ class ClassList(QWidget):
             self.table.viewport().update()
 
     def _refresh(self) -> None:
-        session = self._state.session
-        rest = offered_rest(session) if self._state.step.current is WorkStep.LABEL else None
-        classes = (*session.classes, rest) if rest else session.classes
+        classes = self._state.class_choices
         line = self.table.verticalHeader().defaultSectionSize()
         most_rows = max(self._room // line, _FEWEST_ROWS)
         self.table.classes.show_classes(classes, 1 if len(classes) <= most_rows else 2)

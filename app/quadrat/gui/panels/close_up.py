@@ -1,12 +1,15 @@
 """A pixel and its setting, with nothing but imagery in the pictures."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from collections.abc import Hashable
+
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.map import marks
 from quadrat.gui.map.imagery import hatching
 from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.shadows import Spot
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.theme import colours
@@ -22,16 +25,24 @@ _SMOOTH_BELOW = 4
 """Screen points a pixel. Larger pixels are drawn as the squares that they are."""
 
 
-class CloseUp(QWidget):
-    clicked = Signal()
+def paint_imagery(
+    painter: QPainter, layers: Layers, viewport: Viewport, viewer: Hashable, *, smooth: bool
+) -> None:
+    """Fills a close-up, and leaves the painter ready for its marks."""
+    # Beyond the image's edge, a plain dark ground would pass for shadow.
+    painter.fillRect(QRect(QPoint(), viewport.size), hatching())
+    painter.fillRect(viewport.rectangle(viewport.visible), QColor(colours().canvas))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+    layers.paint(painter, viewport, viewer, imagery=True)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def __init__(self, layers: Layers, extent: Window, viewer: str, span: float) -> None:
+
+class CloseUp(QWidget):
+    def __init__(self, layers: Layers, extent: Window, viewer: Hashable, span: float) -> None:
         super().__init__()
         self.setAccessibleName(tr("Close-up"))
         self._layers, self._extent, self._viewer, self.span = layers, extent, viewer, span
         self.pixel: int | None = None
-        self.was_seen = False
-        """The pixel has been on screen, with its imagery."""
         self.framed: CloseUp | None = None
         """A closer picture, whose place is marked instead of the pixel."""
         self.is_inset = False
@@ -42,11 +53,8 @@ class CloseUp(QWidget):
         return max(min(self.width(), self.height()), 1) / self.span * (_INSET_ZOOM if self.is_inset else 1)
 
     def show_pixel(self, pixel: int | None) -> None:
-        self.pixel, self.was_seen = pixel, False
+        self.pixel = pixel
         self.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit()
 
     def redraw(self) -> None:
         self.update()
@@ -56,15 +64,9 @@ class CloseUp(QWidget):
             painter.fillRect(self.rect(), QColor(colours().canvas))
             if self.pixel is None:
                 return
-            row, column = divmod(self.pixel, self._extent.width)
-            viewport = Viewport(self._extent, self.size(), QPointF(column + 0.5, row + 0.5), self.scale)
-            # Beyond the image's edge, a plain dark ground would pass for shadow.
-            painter.fillRect(self.rect(), hatching())
-            painter.fillRect(viewport.rectangle(viewport.visible), QColor(colours().canvas))
+            viewport = Viewport.around(self.pixel, self._extent, self.size(), self.scale)
             is_smooth = self.framed is not None and self.scale < _SMOOTH_BELOW
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_smooth)
-            self._layers.paint(painter, viewport, self._viewer, imagery=True)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_imagery(painter, self._layers, viewport, self._viewer, smooth=is_smooth)
             if self.framed is None:
                 marks.paint_pixel_outline(painter, viewport, self.pixel)
                 marks.paint_edge_ticks(painter, viewport)
@@ -75,9 +77,6 @@ class CloseUp(QWidget):
             if self.is_inset:
                 for edge in (QRect(0, 0, self.width(), 2), QRect(0, 0, 2, self.height())):
                     painter.fillRect(edge, QColor(colours().window))
-        self.was_seen |= event.region().contains(self.rect().center()) and self._layers.has_imagery(
-            self._viewer
-        )
 
 
 class CloseUpPair(QWidget):
@@ -87,7 +86,7 @@ class CloseUpPair(QWidget):
         super().__init__()
         spans, extent = Spans.suiting(scene), scene.grid.window
         self.setting = CloseUp(layers, extent, "setting", spans.setting)
-        self.detail = self.setting.framed = CloseUp(layers, extent, "close-up", spans.detail)
+        self.detail = self.setting.framed = CloseUp(layers, extent, Spot("close-up"), spans.detail)
         self.setToolTip(
             tooltip(tr("The pixel's setting, and the pixel itself. Turn the wheel over either to zoom."))
         )

@@ -3,7 +3,7 @@
 import math
 from datetime import date
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -126,13 +126,8 @@ class DateCloseUps(QWidget):
         if day not in self.images:
             return
         extent = self._picture.scene.grid.window
-        row, column = divmod(self._pixel, extent.width)
-        viewport = Viewport(
-            extent,
-            cell.size(),
-            QPointF(column + 0.5, row + 0.5),
-            min(cell.width(), cell.height()) / self._span,
-        )
+        scale = min(cell.width(), cell.height()) / self._span
+        viewport = Viewport.around(self._pixel, extent, cell.size(), scale)
         painter.save()
         painter.setClipRect(cell)
         painter.translate(cell.topLeft())

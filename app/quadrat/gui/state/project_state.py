@@ -1,6 +1,6 @@
 """The models of an open project, and the analyst's edits that move them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,11 +15,12 @@ from quadrat.gui.state.picture import PictureModel
 from quadrat.gui.state.question import QuestionModel
 from quadrat.gui.state.step import StepModel, WorkStep
 from quadrat.labels import ALONE, Role
-from quadrat.legend import NO_CLASS
+from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project.documents import Settings, View
 from quadrat.project.history import AddEdit, RemoveEdits, SetGivenMap, SetLabels, Step, StepSource
+from quadrat.workflow.session.finishing import offered_rest
 from quadrat.workflow.session.session import Session
 
 
@@ -47,6 +48,12 @@ class ProjectState(QObject):
         return self.tasks, self.drawing, self.learner.learning, self.learner.filling, self.learner.scoring
 
     @property
+    def class_choices(self) -> tuple[MapClass, ...]:
+        """The classes, and "Something else" while labelling with only one."""
+        rest = offered_rest(self.session) if self.step.current is WorkStep.LABEL else None
+        return (*self.session.classes, rest) if rest else self.session.classes
+
+    @property
     def unfinished_task(self) -> str | None:
         """The title of an export or the like that is running, or of the training that one waits for."""
         jobs = self.tasks.jobs or (self.learner.learning.jobs if self.learner.awaited_by else [])
@@ -66,9 +73,34 @@ class ProjectState(QObject):
         question = self.question
         if question.picked is not None and len(question.region):
             self.session.label(question.region, code, StepSource.REGION)
-            self._back_to_question()
+            self.ask_afresh()
+        elif len(question.selected) > 1:
+            self.answer_seen(dict.fromkeys(question.selected, code))
         elif question.focus is not None:
             self.answer_all([question.focus], [code])
+
+    def answer_seen(self, codes: Mapping[int, int]) -> None:
+        """Gives pixels of the Gallery their codes, as one undo step. A card that was not seen gets none."""
+        seen = {pixel: code for pixel, code in codes.items() if self.question.was_seen(pixel)}
+        if seen:
+            self.answer_all(list(seen), list(seen.values()))
+        if unseen := len(codes) - len(seen):
+            self.said.emit(
+                tr("Close-ups left unanswered, since you have not seen them yet: {count}.", count=unseen)
+            )
+
+    def offer_sheet(self, sheet: dict[int, int]) -> None:
+        """The Gallery's pixels and guesses. It is empty when the Gallery shows no open round."""
+        question = self.question
+        if sheet != question.sheet:
+            question.sheet, question.selected, question.seen_since = sheet, [], {}
+            self._refresh()
+
+    def select(self, pixels: Sequence[int]) -> None:
+        """Cards of the Gallery, in place of the open question or a picked pixel."""
+        self.question.picked = None
+        self.question.selected = [pixel for pixel in pixels if pixel in self.question.sheet]
+        self._refresh()
 
     def answer_all(
         self, pixels: Sequence[int], codes: Sequence[int], source: StepSource = StepSource.QUESTION
@@ -88,6 +120,8 @@ class ProjectState(QObject):
             elif code <= NO_CLASS or self.session.class_of(code):
                 before = self.session.labels().codes_at(pixels)
                 self.session.label(pixels, code, StepSource.REGION, outline=outline)
+                # The open questions were chosen by a model that had not seen this ground.
+                self.rounds.drop_open_questions()
                 self.edited()
                 if changed := np.count_nonzero((before > NO_CLASS) & (before != code)):
                     self.said.emit(tr("Earlier labels that this changed: {count:,}.", count=changed))
@@ -100,6 +134,7 @@ class ProjectState(QObject):
             labels = self.session.labels()
             groups = labels.groups[(labels.pixels == pixel) & (labels.groups != ALONE)] if with_region else []
             self.question.picked, self.question.region = pixel, labels.pixels[np.isin(labels.groups, groups)]
+            self.question.selected = []
             self._refresh()
 
     def is_in_view(self, step: Step | None) -> bool:
@@ -167,17 +202,19 @@ class ProjectState(QObject):
     def stop(self) -> None:
         """Ends all background work, but a region that was drawn is still recorded."""
         self.drawing.finish()
+        # The Gallery withdraws its sheet when it is hidden, which must start no work after this.
+        self.question.sheet = {}
         for queue in self.findChildren(JobQueue):
             queue.close()
 
     def _back_to_question(self) -> None:
-        self.question.picked = None
+        self.question.picked, self.question.selected = None, []
         self.edited()
 
     def _refresh(self) -> None:
         self.step.refresh()
         is_asking = self.step.current is WorkStep.LABEL and not self.learner.stop_reason
-        self.question.waiting = self.rounds.open_questions if is_asking else self.step.unanswered
+        self.question.set_waiting(self.rounds.open_questions if is_asking else self.step.unanswered)
         self.changed.emit()
         self.question.announce()
 

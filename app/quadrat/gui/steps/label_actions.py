@@ -16,6 +16,13 @@ SECTIONS = (
         Menu.LABEL,
         20,
         Action("accept", Message("Accept the model's guess"), ("Return", "Enter")),
+        Action(
+            "confirm_guesses",
+            Message("Confirm the guesses in view in the Gallery"),
+            ("Shift+Return", "Shift+Enter"),
+            "check-all",
+            short_text=Message("Confirm the guesses in view"),
+        ),
         Action("cant_tell", Message("Can't tell"), ("Space",), "help-circle-outline"),
         Action("new_class", Message("Answer with a new class…"), ("N",), short_text=Message("New class…")),
         Action("find_class", Message("Find a class by name…"), ("/",), "magnify", short_text=Message("Find")),

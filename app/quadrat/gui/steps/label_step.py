@@ -31,11 +31,12 @@ class LabelStep(StepScreen):
         state, map_panel, actions = parts.state, parts.map_panel, parts.actions
         self._tools = RegionTools(state, map_panel)
         self.guide = Guide(state, actions, map_panel.view, parts.answering)
+        gallery = Gallery(state, actions, map_panel, parts.answering)
         self._pages = (
             Page(tr("Progress"), "chart-line", self.own(ProgressPanel(state))),
             parts.accuracy,
             Page(tr("Labels"), "format-list-bulleted", self.own(LabelTable(state, map_panel.show_pixel))),
-            Page(tr("Gallery"), "view-grid-outline", self.own(Gallery(state, map_panel.layers))),
+            Page(tr("Gallery"), "view-grid-outline", self.own(gallery)),
             Page(
                 tr("Feature space"), "chart-scatter-plot", self.own(ScatterPanel(state, map_panel.show_pixel))
             ),

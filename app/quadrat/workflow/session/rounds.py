@@ -90,7 +90,7 @@ class Rounds:
     @property
     def is_partly_answered(self) -> bool:
         waiting = self.open_questions
-        return bool(waiting) and waiting[0] != self.place_of(waiting[0])[1][0]
+        return bool(waiting) and bool(self.session.labels().holds(self.place_of(waiting[0])[1]).any())
 
     def place_of(self, pixel: int) -> tuple[int, list[int]]:
         """The number and the questions of the round that asked about a pixel."""
