@@ -1,6 +1,6 @@
 """Where an image's pixels lie on the ground."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from affine import Affine
 from numpy.typing import ArrayLike
 from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
+from rasterio.rpc import RPC
 
 from quadrat.arrays import Array
 from quadrat.messages import QuadratError
@@ -24,6 +25,8 @@ class Grid:
     transform: Affine | None = None
     crs: CRS | None = None
     control_points: tuple[GroundControlPoint, ...] = ()
+    rpcs: RPC | None = field(default=None, compare=False)
+    """A satellite's camera model. Quadrat places nothing by it, but outputs keep it for orthorectifying."""
 
     @property
     def window(self) -> Window:
@@ -41,7 +44,7 @@ class Grid:
             profile.update(transform=self.transform, crs=self.crs)
         elif self.control_points:
             profile.update(gcps=list(self.control_points), crs=self.crs or CRS())
-        return profile
+        return profile | ({"rpcs": self.rpcs} if self.rpcs else {})
 
     def cropped(self, window: Window) -> "Grid":
         points = tuple(
@@ -49,7 +52,11 @@ class Grid:
             for each in self.control_points
         )
         transform = self.transform and self.transform * Affine.translation(window.column, window.row)
-        return Grid(window.width, window.height, transform, self.crs, points)
+        rpcs = self.rpcs and RPC(
+            **self.rpcs.to_dict()
+            | {"line_off": self.rpcs.line_off - window.row, "samp_off": self.rpcs.samp_off - window.column}
+        )
+        return Grid(window.width, window.height, transform, self.crs, points, rpcs)
 
     def to_map(self, rows: ArrayLike, columns: ArrayLike) -> tuple[Array, Array]:
         """(x, y) of fractional positions; (0, 0) is the corner of the first pixel, and 0.5 its centre.

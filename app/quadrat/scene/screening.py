@@ -4,7 +4,6 @@ It is seeded, and blind to masks, so the same files always give the same bands.
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from functools import partial
 from math import ceil
 
@@ -31,9 +30,9 @@ _COSTLY_SHARE = 0.05
 _USUAL_FILLS = (0, 65535, 32767, -999, -1000)
 # Of a band's range: how far a fill value lies from every real one.
 _APART = 0.05
-# A saturated cloud or roof fades into near-white; a collar ends abruptly.
-_NEAR_WHITE = 0.94
-_LEAST_SHARE_OF_A_SIDE = 0.25
+_COLOURS = 3
+# Coarse JPEG compression gives a black collar a value of up to this.
+_NEARLY_BLACK = 2
 
 
 class BandScreening:
@@ -77,7 +76,8 @@ class BandScreening:
         self._missing = missing(self._values, self._nodata)
         return self._nodata
 
-    def find_fill(self, bands: list[int]) -> Fill | None:
+    def find_fill(self, bands: list[int], as_stored: bool = False) -> Fill | None:
+        """With `as_stored`, voids and a collar's fringe stay ground, as projects in format 2 have them."""
         # A band that is blank throughout holds no fill either.
         bands = [band for band in bands if _varies(self._values[band][~self._missing[band]])] or bands
         values, absent = self._values[bands], self._missing[bands].any(axis=0)
@@ -101,11 +101,16 @@ class BandScreening:
             elif len(bands) <= _FEW_BANDS:
                 # A few bands agree by chance, and in every grey.
                 lowest = not is_photograph and value <= others.min(initial=0)
-                is_fill = is_sure = lowest or len(telling) == len(bands) or (value == 0 and corners >= 1)
+                is_black = (
+                    0 <= value <= (_NEARLY_BLACK if is_photograph and corners > 1 and not as_stored else 0)
+                )
+                is_fill = is_sure = lowest or len(telling) == len(bands) or (is_black and corners >= 1)
             else:
                 is_fill = is_sure = value <= 0 or others.size > 0
-            if is_fill and (spread := self._spread(fill, bands, is_photograph, is_sure)):
+            if is_fill and (spread := self._spread(fill, bands, is_photograph, is_sure, as_stored)):
                 return spread
+        if len(bands) >= _COLOURS and not as_stored and (flat & (values[0] == 0)).any():
+            return self._spread(Fill(0, frozenset(bands)), bands, is_photograph, None, as_stored)
         return None
 
     def _apart_from(self, value: float, bands: list[int]) -> list[int]:
@@ -185,43 +190,26 @@ class BandScreening:
         corners = [Window(row, column, 1, 1) for row in (0, height - 1) for column in (0, width - 1)]
         return [part for chunk in chunks + corners for side in sides if (part := chunk.clipped(side)).size]
 
-    def _spread(self, fill: Fill, bands: list[int], is_photograph: bool, is_sure: bool) -> Fill | None:
-        """Black and white occur in a scene too, so only what connects to the edge is fill."""
+    def _spread(
+        self, fill: Fill, bands: list[int], is_photograph: bool, is_sure: bool | None, as_stored: bool
+    ) -> Fill | None:
+        """Black and white occur in a scene too, so they are fill only in a collar or a void.
+
+        `is_sure` says whether every patch at the edge is a collar. With None, only voids are looked for.
+        """
         exact = self._window.size <= _EXACT_REGION_PIXELS and self._bytes <= _LARGE_BYTES
-        if fill.value < 0 or not (exact or is_photograph or fill.value > 0):
+        if is_sure is not None and (fill.value < 0 or not (exact or is_photograph or fill.value > 0)):
             return fill
-        from scipy import ndimage
+        from quadrat.scene.fill_regions import FillPatches
 
         step = 1 if exact else ceil(max(self._source.shape[1:]) / _COARSE_SIDE)
         bands = bands if exact else sorted({*bands[:3], *sorted(fill.telling)[:: len(bands) // 16 + 1]})
-        filled, bright = np.empty((2, *(ceil(side / step) for side in self._source.shape[1:])), bool)
-        for window in scan_windows(self._source, self._window) if exact else [self._window]:
-            values = self._source.read(window, step, bands)
-            # Declared nodata counts too, since fill may lie behind it.
-            absent = missing(values, [self._nodata[band] for band in bands])
-            place = window.slices if exact else ...
-            filled[place] = fill.stands_in(np.where(absent, fill.value, values), bands)
-            bright[place] = values.min(axis=0) > _NEAR_WHITE * fill.value
-        neighbours = np.ones((3, 3), bool)
-        patches, _ = ndimage.label(filled, neighbours)
-        sides = (patches[0], patches[-1], patches[:, 0], patches[:, -1])
-        collars = np.concatenate(sides if is_sure else [_along(side) for side in sides])
-        region = np.isin(patches, collars[collars > 0])
-        grown = ndimage.binary_dilation(region, neighbours)
-        # One black or white pixel is no region.
-        if region.sum() <= 1 or not (is_sure or bright[grown & ~region].mean() < 0.25):
-            return None
-        return replace(
-            fill, region=region if exact else ndimage.binary_dilation(grown, neighbours), step=step
-        )
+        patches = FillPatches(self._source, [self._nodata[band] for band in bands], bands, fill, step)
+        region = patches.nowhere if is_sure is None else patches.collar(is_sure)
+        if fill.value == 0 and len(bands) >= _COLOURS and not as_stored:
+            region = region | patches.voids(region)
+        return patches.as_fill(region, is_photograph and len(bands) >= _COLOURS and not as_stored)
 
 
 def _varies(values: Array) -> bool:
     return bool(len(values)) and bool((values != values[0]).any())
-
-
-def _along(side: Array) -> Array:
-    """The patches that run along a good part of this side, or a tenth of it from a corner."""
-    numbers, lengths = np.unique(side, return_counts=True)
-    least = np.where(np.isin(numbers, side[[0, -1]]), 0.1, _LEAST_SHARE_OF_A_SIDE) * len(side)
-    return numbers[lengths >= least]

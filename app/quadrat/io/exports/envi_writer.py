@@ -16,6 +16,7 @@ from quadrat.io.grid import Grid, reproject_points
 from quadrat.io.outputs import ENVI_DATA_SUFFIXES
 from quadrat.io.rasters.datasets import grid_of
 from quadrat.io.rasters.envi_header import DESCRIBED_SUFFIXES
+from quadrat.io.rasters.envi_rpc import format_rpc_info
 from quadrat.legend import NO_CLASS, MapClass, value_table
 from quadrat.messages import QuadratError
 
@@ -53,6 +54,7 @@ def envi_header(grid: Grid, classes: Sequence[MapClass]) -> str:
         "class names": [names.get(value, f"Unused {value}") for value in values],
         "class lookup": [", ".join(map(str, colours.get(value, (0, 0, 0)))) for value in values],
         "band names": ["Class"],
+        "rpc info": format_rpc_info(grid.rpcs) if grid.rpcs else [],
     }
     lines = [
         "ENVI",
@@ -83,7 +85,9 @@ def _georeferencing(grid: Grid) -> list[str]:
         MemoryFile(dirname=PurePosixPath(header.name).parent.name, filename="pixel.img") as pixel,
         rasterio.Env(GDAL_PAM_ENABLED=False),
     ):
-        pixel.open(driver="ENVI", count=1, dtype="uint8", **replace(grid, width=1, height=1).profile).close()
+        pixel.open(
+            driver="ENVI", count=1, dtype="uint8", **replace(grid, width=1, height=1, rpcs=None).profile
+        ).close()
         # GDAL would read “units=Feet” back as international feet, even where the CRS is in US survey feet.
         content = bytes(header.getbuffer())
         if grid.crs and grid.crs.linear_units == "US survey foot":

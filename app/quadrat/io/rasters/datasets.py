@@ -12,11 +12,13 @@ import rasterio
 from rasterio._err import CPLE_BaseError
 from rasterio.errors import CRSError, RasterioError
 from rasterio.io import DatasetReader
+from rasterio.rpc import RPC
 
 from quadrat.io.grid import Grid
 from quadrat.io.offline import OFFLINE, local_file, unreadable
 from quadrat.io.rasters.envi import EnviFile, as_vrt, describe_envi
 from quadrat.io.rasters.envi_header import DESCRIBED_SUFFIXES, data_beside, header_beside, read_header
+from quadrat.io.rasters.envi_rpc import parse_rpc_info
 from quadrat.io.rasters.limits import check_complete, check_size
 from quadrat.io.rasters.netcdf_names import name_for_gdal
 from quadrat.io.rasters.vrt import vrt_sources
@@ -46,10 +48,13 @@ class RasterFile:
     """The ENVI header beside it, if there is one."""
     companions: tuple[Path, ...] = ()
     envi: EnviFile | None = None
+    rows_as_stored: bool = False
+    """GDAL reverses a netCDF variable's rows as it sees fit, unless this is set."""
 
     def open(self, **options: Any) -> DatasetReader:
         # From version 3.12, GDAL wants leave to read raw bytes for a virtual raster that is not a file.
         settings = {"GDAL_VRT_RAWRASTERBAND_ALLOWED_SOURCE": "ALL"} if self.envi else {}
+        settings |= {"GDAL_NETCDF_BOTTOMUP": "NO"} if self.rows_as_stored else {}
         turn = RAW_BAND_LOCK if self.envi and self.envi.gzipped else nullcontext()
         with turn, reading(self.path), rasterio.Env(**settings) as environment:
             drivers = [name for name in environment.drivers() if name not in _REFUSED_DRIVERS]
@@ -133,14 +138,14 @@ def open_raster(path: Path, encoding: str | None = None) -> Iterator[DatasetRead
         yield dataset
 
 
-def check_dataset(path: Path, dataset: DatasetReader) -> None:
+def check_dataset(path: Path, dataset: DatasetReader, axes_are_known: bool = False) -> None:
     if not dataset.count:
         raise QuadratError(
             "{path} holds these rasters: {names}. Choose one (--variable), or save it as a GeoTIFF.",
             path=path,
             names=", ".join(subdatasets(dataset)),
         ).offering(list(subdatasets(dataset)))
-    if dataset.count > 1 and dataset.driver in ("HDF5Image", "netCDF"):
+    if dataset.count > 1 and not axes_are_known and dataset.driver in ("HDF5Image", "netCDF"):
         # GDAL takes the first axis for the bands. Only a georeferenced netCDF cube can vouch for that.
         first_axis = dataset.tags().get("NETCDF_DIM_EXTRA", "y").strip("{}").lower()
         if dataset.transform.is_identity or first_axis in ("x", "y", "lat", "lon", "latitude", "longitude"):
@@ -166,6 +171,15 @@ def grid_of(dataset: DatasetReader) -> Grid:
     transform = dataset.transform
     usable = np.isfinite(transform[:6]).all() and not transform.is_degenerate
     if usable and not transform.is_identity:
-        return Grid(dataset.width, dataset.height, transform, dataset.crs or None)
+        return Grid(dataset.width, dataset.height, transform, dataset.crs or None, rpcs=_rpcs(dataset))
     points, crs = dataset.gcps
-    return Grid(dataset.width, dataset.height, None, (crs or None) if points else None, tuple(points))
+    crs = (crs or None) if points else None
+    return Grid(dataset.width, dataset.height, None, crs, tuple(points), _rpcs(dataset))
+
+
+def _rpcs(dataset: DatasetReader) -> RPC | None:
+    try:
+        return dataset.rpcs or parse_rpc_info(dataset.tags(ns="ENVI").get("rpc_info", ""))
+    except (KeyError, ValueError, IndexError):
+        # An incomplete camera model is of no use to any program, and the pixels are sound without it.
+        return None

@@ -136,7 +136,7 @@ def raster_source(raster: RasterFile, dataset: DatasetReader, cache_bytes: int) 
     plain = _plain_tiff(raster.path, dataset) if dataset.driver == "GTiff" else None
     full = plain or remembering(
         without_rereading(GdalSource(raster.path, raster.open, dataset, cache_bytes)),
-        raster.gdal_name,
+        f"{raster.gdal_name} {raster.rows_as_stored}",
         [path for path in (raster.path, *raster.companions, *map(Path, dataset.files)) if path.is_file()],
         dataset.interleaving == Interleaving.pixel,
     )

@@ -70,8 +70,10 @@ class Fill:
     telling: frozenset[int] = frozenset()
     """Those in which no real value comes near it, so that it is fill there whatever the others hold."""
     region: Mask | None = None
-    """Where it is connected to the edge, at one pixel in `step`. None if it is fill wherever it stands."""
+    """Its collar and voids, at one pixel in `step`. None if it is fill wherever it stands."""
     step: int = 1
+    tolerance: int = 0
+    """How far from `value` fill may lie in every band, where lossy compression has smeared it."""
 
     def hides(self, values: Array, bands: Sequence[int], positions: tuple[Array, Array]) -> Mask:
         if self.region is None:
@@ -86,6 +88,10 @@ class Fill:
         )
         if telling:
             return np.asarray((values[band_selector(telling)] == self.value).any(axis=0))
+        if self.tolerance and held:
+            own = values[band_selector(held)]
+            low, high = self.value - self.tolerance, self.value + self.tolerance
+            return np.asarray((own.min(axis=0) >= low) & (own.max(axis=0) <= high))
         found: Mask = values[held[0]] == self.value if held else np.zeros(values.shape[1:], bool)
         if found.any():
             found &= (values[band_selector(held)] == self.value).all(axis=0)

@@ -74,6 +74,9 @@ class Transposed(Source):
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         return self._stored.read_pixels(columns, rows, bands)
 
+    def coarse(self) -> Source:
+        return Transposed(self._stored.coarse())
+
     def close(self) -> None:
         self._stored.close()
 

@@ -36,18 +36,20 @@ class _Variable(NamedTuple):
     """Along time; 1 with no such axis."""
 
 
-def netcdf_file(path: Path, chosen: str | None, encoding: str | None, cache_bytes: int) -> BandFile:
+def netcdf_file(
+    path: Path, chosen: str | None, encoding: str | None, cache_bytes: int, as_stored: bool = False
+) -> BandFile:
     """`chosen` names variables, with commas between them. By default all that are bands of one image."""
     raster = find_raster(path)
     with reading(path), raster.open() as dataset:
         names, is_netcdf = list(subdatasets(dataset)), dataset.driver == "netCDF"
     wanted = [name.strip() for name in chosen.split(",")] if chosen and names else names
     if not is_netcdf or not set(wanted) <= set(names) or len(wanted) > MAX_BANDS:
-        return raster_file(path, chosen, encoding, cache_bytes)
+        return raster_file(path, chosen, encoding, cache_bytes, as_stored)
     variables = []
     for name in wanted or [""]:
         with reading(path), raster.chosen(name or None).open() as dataset:
-            variables.append(_variable(name, dataset))
+            variables.append(_variable(name, dataset, as_stored))
     variables = variables if chosen else _bands_among(variables)
     is_one_image = len({each.size for each in variables}) == 1 and (
         len(variables) == 1 or all(len(each.days) == each.steps for each in variables)
@@ -56,7 +58,8 @@ def netcdf_file(path: Path, chosen: str | None, encoding: str | None, cache_byte
         # It is refused there, with the names to choose from.
         return raster_file(path, None, encoding, cache_bytes)
     files = [
-        raster_file(path, each.name or None, encoding, cache_bytes // len(variables)) for each in variables
+        raster_file(path, each.name or None, encoding, cache_bytes // len(variables), as_stored)
+        for each in variables
     ]
     is_sentinel_2 = "Copernicus Data Space" in files[0].tags.get("NC_GLOBAL#institution", "")
     bands = []
@@ -94,7 +97,7 @@ def _rank(variable: _Variable) -> tuple[bool, float, str]:
     return quality_rule(variable.name) is not None, float(code.rstrip("A") or "inf"), code
 
 
-def _variable(name: str, dataset: DatasetReader) -> _Variable:
+def _variable(name: str, dataset: DatasetReader, as_stored: bool) -> _Variable:
     tags, count = dataset.tags(), dataset.count
     days: list[date | None] = [None] * count
     wavelengths: list[float | None] = [None] * count
@@ -105,9 +108,10 @@ def _variable(name: str, dataset: DatasetReader) -> _Variable:
             values = [float(dataset.tags(band)[f"NETCDF_DIM_{axis}"]) for band in dataset.indexes]
         except (KeyError, ValueError):
             continue
+        calendar = tags.get(f"{axis}#calendar", "standard").lower()
         if re.match(r"wavelength|wl$|wvl", axis, re.IGNORECASE):
             wavelengths = nanometres(values, units)
-        elif found := _days(set(values), units, tags.get(f"{axis}#calendar", "standard")):
+        elif not (as_stored and calendar == "julian") and (found := _days(set(values), units, calendar)):
             days, steps = [found[value] for value in values], len(found)
     return _Variable(name, dataset.shape, days, wavelengths, steps)
 
@@ -115,7 +119,8 @@ def _variable(name: str, dataset: DatasetReader) -> _Variable:
 def _days(values: set[float], units: str, calendar: str) -> dict[float, date]:
     """Empty unless the axis counts real days."""
     since = _SINCE.match(units.strip())
-    if not since or not re.search("standard|gregorian", calendar, re.IGNORECASE):
+    # AppEEARS calls its calendar Julian. From 1901 to 2099 that has the ordinary leap years.
+    if not since or not re.search("standard|gregorian|julian", calendar):
         return {}
     try:
         year, month, day, hour, minute = (int(part or 0) for part in since.groups()[1:])

@@ -30,9 +30,14 @@ _HDF5_SUFFIXES = (".h5", ".he5", ".hdf5", *_NETCDF_SUFFIXES)
 
 
 def open_band_file(
-    path: Path, variable: str | None = None, encoding: str | None = None, cache_bytes: int = CACHE_BYTES
+    path: Path,
+    variable: str | None = None,
+    encoding: str | None = None,
+    cache_bytes: int = CACHE_BYTES,
+    as_stored: bool = False,
 ) -> BandFile:
-    file = _undated(path, variable, encoding, cache_bytes)
+    """With `as_stored`, a picture is neither turned nor given its colours: see `raster_file`."""
+    file = _undated(path, variable, encoding, cache_bytes, as_stored)
     return replace(file, date=file.date or date_in_tags(file.tags) or date_of_path(path))
 
 
@@ -45,13 +50,17 @@ def cloud_flags(mask: BandFile) -> Source | None:
     return planetscope.cloud_flags(mask)
 
 
-def _undated(path: Path, variable: str | None, encoding: str | None, cache_bytes: int) -> BandFile:
+def _undated(
+    path: Path, variable: str | None, encoding: str | None, cache_bytes: int, as_stored: bool
+) -> BandFile:
     suffix = path.suffix.lower()
     if suffix in ARRAY_SUFFIXES:
         return array_file(path, variable)
     if suffix in _HDF5_SUFFIXES and (file := _hdf5_product(path)):
         return file
-    file = (netcdf_file if suffix in _NETCDF_SUFFIXES else raster_file)(path, variable, encoding, cache_bytes)
+    file = (netcdf_file if suffix in _NETCDF_SUFFIXES else raster_file)(
+        path, variable, encoding, cache_bytes, as_stored
+    )
     for describe in SENSORS:
         file = describe(file)
     return file
