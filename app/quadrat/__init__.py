@@ -7,13 +7,24 @@ if TYPE_CHECKING:
     from quadrat.api.active_learner import ActiveLearner
     from quadrat.api.assessing import assess
     from quadrat.api.models import TrainedModel, load_model, train
+    from quadrat.api.objects import assess_objects, objects
     from quadrat.api.scenes import open_scene
     from quadrat.messages import QuadratError
 
 __version__ = "0.2.0"
-__all__ = ["ActiveLearner", "QuadratError", "TrainedModel", "assess", "load_model", "open_scene", "train"]
+__all__ = [
+    "ActiveLearner",
+    "QuadratError",
+    "TrainedModel",
+    "assess",
+    "assess_objects",
+    "load_model",
+    "objects",
+    "open_scene",
+    "train",
+]
 
-_MODULES = ("messages", "api.scenes", "api.models", "api.assessing", "api.active_learner")
+_MODULES = ("messages", "api.scenes", "api.models", "api.assessing", "api.active_learner", "api.objects")
 
 
 def __getattr__(name: str) -> Any:

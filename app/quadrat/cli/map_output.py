@@ -84,7 +84,9 @@ class WrittenMap:
 
 @dataclass(frozen=True)
 class MapOutput:
-    out: Annotated[Path, typer.Option(help="The map: .tif, .img (ENVI) or .gpkg (polygons).")]
+    out: Annotated[
+        Path, typer.Option(help="The map: .tif, .img (ENVI), or .gpkg, .shp or .geojson (polygons).")
+    ]
     confidence: Annotated[
         Path | None, typer.Option(help="Also write each pixel's confidence, in percent.")
     ] = None

@@ -1,5 +1,6 @@
 """How much ground a pixel covers, whatever the CRS."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from quadrat.tiles import Window
 
 _SQUARE_METRES_A_HECTARE = 10_000
 _NODES = 65
+_STRAIGHT_METRES = 500
 # UTM and national grids stay inside this, and keep the round figures of a GIS. Web Mercator never does.
 _TOLERATED_DISTORTION = 0.006
 
@@ -60,6 +62,69 @@ class PixelAreas:
         return np.bincount(codes.ravel(), areas.ravel(), minlength=length)
 
 
+class ShapeMeasures:
+    """Areas and perimeters on the ground of polygons in pixel space. With no CRS, a pixel is the unit."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid, self._pixels = grid, PixelAreas(grid)
+        self.in_metres = self._pixels.in_hectares
+        self.pixel_area = self.largest_pixel_area = 1.0
+        """In square metres: the median over the grid, and the greatest."""
+        self.to_square_pixels: Array = np.eye(2)
+        """Takes a row of (column, row) to where angles are those on the ground, and keeps areas."""
+        if not self.in_metres:
+            return
+        self._crs = _ground_crs(grid)
+        areas = self._pixels.at(np.linspace(0, grid.window.size - 1, _NODES**2).astype(np.int64))
+        self.pixel_area = float(np.median(areas)) * _SQUARE_METRES_A_HECTARE
+        self.largest_pixel_area = float(areas.max()) * _SQUARE_METRES_A_HECTARE
+        sides = np.vstack(
+            _pixel_sides(grid, self._crs, np.array([grid.height / 2]), np.array([grid.width / 2]))
+        )
+        if np.isfinite(sides).all():
+            stretch = np.linalg.cholesky(sides @ sides.T)
+            self.to_square_pixels = stretch / np.sqrt(np.linalg.det(stretch))
+
+    def of(self, polygons: Array) -> tuple[Array, Array]:
+        """The area of each in square metres, and its perimeter in metres, around its holes too."""
+        import shapely
+
+        if not (self.in_metres and len(polygons)):
+            return shapely.area(polygons), shapely.length(polygons)
+        if self._crs.geodetic_crs is None:
+            areas, lengths = self._on_the_map(polygons)
+        else:
+            areas, lengths = self._on_the_ellipsoid(polygons)
+        if self._pixels.uniform is None:
+            return areas, lengths
+        # Where the projection is true enough, the figures are those that a GIS gives. An equal-area one keeps
+        # areas but not lengths.
+        flat_areas, flat_lengths = self._on_the_map(polygons)
+        return flat_areas, np.where(
+            np.isclose(lengths, flat_lengths, _TOLERATED_DISTORTION), flat_lengths, lengths
+        )
+
+    def _on_the_map(self, polygons: Array) -> tuple[Array, Array]:
+        import shapely
+
+        placed = shapely.transform(polygons, lambda x, y: self._grid.to_map(y, x), interleaved=False)
+        metres = self._crs.axis_info[0].unit_conversion_factor
+        return shapely.area(placed) * metres**2, shapely.length(placed) * metres
+
+    def _on_the_ellipsoid(self, polygons: Array) -> tuple[Array, Array]:
+        import shapely
+
+        # An edge that is straight on the map is a geodesic only over a short way.
+        short = shapely.segmentize(polygons, max(_STRAIGHT_METRES / np.sqrt(self.pixel_area), 1))
+        _, xy, (ring_starts, first_rings) = shapely.to_ragged_array(short)
+        longitudes, latitudes = np.degrees(_angles(self._crs, *self._grid.to_map(xy[:, 1], xy[:, 0])))
+        measure = self._crs.get_geod().polygon_area_perimeter
+        rings = (slice(*ends) for ends in pairwise(ring_starts.tolist()))
+        areas, lengths = np.abs([measure(longitudes[ring], latitudes[ring]) for ring in rings]).T
+        outer = first_rings[:-1]
+        return 2 * areas[outer] - np.add.reduceat(areas, outer), np.add.reduceat(lengths, outer)
+
+
 def metres_per_pixel(grid: Grid) -> float | None:
     """A pixel's width on the ground at the scene's centre; None with no CRS."""
     sides = pixel_size(grid)
@@ -99,16 +164,21 @@ def _pixel_sides(grid: Grid, crs: Any, rows: Array, columns: Array) -> tuple[Arr
 
 def _in_space(crs: Any, x: Array, y: Array) -> Array:
     """Earth-centred coordinates, which have no seam at the poles or the date line."""
-    from pyproj import Transformer
-
     if crs.geodetic_crs is None:
         return np.asarray(np.stack([x, y, 0 * x], axis=-1) * crs.axis_info[0].unit_conversion_factor)
-    angles = Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True).transform(x, y)
-    longitude, latitude = np.array(angles) * crs.geodetic_crs.axis_info[0].unit_conversion_factor
+    longitude, latitude = _angles(crs, x, y)
     major, minor = crs.ellipsoid.semi_major_metre, crs.ellipsoid.semi_minor_metre
     scale = np.hypot(major * np.cos(latitude), minor * np.sin(latitude))
     from_axis, height = major**2 * np.cos(latitude) / scale, minor**2 * np.sin(latitude) / scale
     return np.stack([from_axis * np.cos(longitude), from_axis * np.sin(longitude), height], axis=-1)
+
+
+def _angles(crs: Any, x: Array, y: Array) -> Array:
+    """Longitudes and latitudes, in radians."""
+    from pyproj import Transformer
+
+    angles = Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True).transform(x, y)
+    return np.asarray(np.array(angles) * crs.geodetic_crs.axis_info[0].unit_conversion_factor)
 
 
 def _interpolation(positions: Array, nodes: Array) -> Array:

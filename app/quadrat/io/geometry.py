@@ -46,36 +46,44 @@ class Features:
     notes: tuple[Message, ...] = ()
 
 
-class _Layer(NamedTuple):
+class UnplacedFeatures(NamedTuple):
+    """Features in the file's own coordinates."""
+
     name: str
     geometries: Array
     fields: dict[str, Array]
     crs: str | None
+    ids: Array
+    """The number by which GDAL knows each feature."""
 
 
 def vector_layers(path: Path) -> list[str]:
     """The layers that have geometry."""
     import pyogrio
 
-    path = _local_vector(path)
-    try:
-        with _offline():
-            return [str(name) for name, kind in pyogrio.list_layers(gdal_name(path)) if kind is not None]
-    except (RuntimeError, ValueError) as error:
-        raise _not_a_vector(path, error) from error
+    with _reading(path) as name:
+        return [str(layer) for layer, kind in pyogrio.list_layers(name) if kind is not None]
 
 
 def read_features(
     path: Path, grid: Grid, layer: str | None = None, *, crs: Any = None, encoding: str | None = None
 ) -> Features:
     """`crs` and `encoding` overrule what the file says."""
+    read = read_unplaced(path, layer, encoding)
+    return placed_features(_local_vector(path), read.geometries, read.fields, grid, read.crs, crs)
+
+
+def read_unplaced(
+    path: Path, layer: str | None, encoding: str | None, as_stored: bool = False
+) -> UnplacedFeatures:
+    """With `as_stored`, shapes keep their heights, and dates and times come as text with their zones."""
     path = _local_vector(path)
     layers = _choose_layers(path, layer)
     if path.suffix.lower() == ".csv":
         encoding = encoding or encoding_of(path)
-    read = [_read_layer(path, name, encoding) for name in layers]
+    read = [_read_layer(path, name, encoding, as_stored) for name in layers]
     filled = [each for each in read if len(each.geometries)] or read[:1]
-    _, geometries, fields, own_crs = filled[0]
+    name, geometries, fields, own_crs, ids = filled[0]
     if path.suffix.lower() in KML_SUFFIXES:
         geometries = np.concatenate([each.geometries for each in filled])
         fields = kml_fields([(each.name, len(each.geometries), each.fields) for each in filled])
@@ -83,7 +91,23 @@ def read_features(
         fields = scp_fields(path, fields)
     elif path.suffix.lower() in (".geojson", ".json"):
         check_all_features_read(path, len(geometries), encoding)
-    return placed_features(path, geometries, fields, grid, own_crs, crs)
+    return UnplacedFeatures(name, geometries, fields, own_crs, ids)
+
+
+def read_raw(path: Path, layer: str, **options: Any) -> Any:
+    """`pyogrio.raw.read`, offline and with its errors explained."""
+    import pyogrio.raw
+
+    with _reading(path) as name:
+        return pyogrio.raw.read(name, layer=layer, **options)
+
+
+def vector_details(path: Path, layer: str, encoding: str | None) -> Any:
+    """`pyogrio.read_info`, likewise."""
+    import pyogrio
+
+    with _reading(path) as name:
+        return pyogrio.read_info(name, layer, encoding=encoding)
 
 
 def placed_features(
@@ -91,7 +115,7 @@ def placed_features(
 ) -> Features:
     """`geometries` are in the file's `own_crs`, unless `crs` overrules it."""
     # GeoJSON that names no coordinate system passes for degrees, whatever its numbers.
-    mislabelled = own_crs == "EPSG:4326" and _beyond_degrees(geometries)
+    mislabelled = own_crs == "EPSG:4326" and beyond_degrees(geometries)
     crs = crs or (None if mislabelled else own_crs)
     notes = []
     if grid.crs and not crs:
@@ -140,6 +164,17 @@ def _around(geometries: Array, meridian: float) -> Array:
 
 
 @contextmanager
+def _reading(path: Path) -> Iterator[str]:
+    """Gives the name under which GDAL opens the file."""
+    path = _local_vector(path)
+    try:
+        with _offline():
+            yield gdal_name(path)
+    except (RuntimeError, ValueError, LookupError) as error:
+        raise _not_a_vector(path, error) from error
+
+
+@contextmanager
 def _offline() -> Iterator[None]:
     """pyogrio has a GDAL of its own, whose settings are the whole process's."""
     import pyogrio
@@ -153,7 +188,7 @@ def _offline() -> Iterator[None]:
             pyogrio.set_gdal_config_options(before)
 
 
-def _beyond_degrees(geometries: Array) -> bool:
+def beyond_degrees(geometries: Array) -> bool:
     import shapely
 
     coordinates = shapely.get_coordinates(geometries)
@@ -183,19 +218,14 @@ def _on_plain_grid(geometries: Array, grid: Grid, path: Path, crs: Any) -> Array
     return geometries
 
 
-def _read_layer(path: Path, name: str, encoding: str | None) -> _Layer:
-    import pyogrio.raw
+def _read_layer(path: Path, name: str, encoding: str | None, as_stored: bool) -> UnplacedFeatures:
     import shapely
 
-    try:
-        with _offline():
-            about, _, shapes, columns = pyogrio.raw.read(
-                gdal_name(path), layer=name, encoding=encoding, force_2d=True
-            )
-        geometries = shapely.from_wkb(shapes, on_invalid="fix")
-    except (RuntimeError, ValueError, LookupError) as error:
-        raise _not_a_vector(path, error) from error
-    return _Layer(name, geometries, dict(zip(map(str, about["fields"]), columns, strict=True)), about["crs"])
+    about, ids, shapes, columns = read_raw(
+        path, name, encoding=encoding, force_2d=not as_stored, datetime_as_string=as_stored, return_fids=True
+    )
+    fields = dict(zip(map(str, about["fields"]), columns, strict=True))
+    return UnplacedFeatures(name, shapely.from_wkb(shapes, on_invalid="fix"), fields, about["crs"], ids)
 
 
 def _choose_layers(path: Path, layer: str | None) -> list[str]:

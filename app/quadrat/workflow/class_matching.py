@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.legend import MAX_CLASSES, MAX_VALUE, MapClass, free_colour, name_key, new_class
+from quadrat.messages import QuadratError
 
 
 def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) -> list[int | None]:
@@ -22,6 +24,21 @@ def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) 
         for entry, code in zip(incoming, by_name, strict=True)
     )
     return _by_code(existing, incoming, by_name, across_names=numbered_alike)
+
+
+def class_named(classes: Sequence[MapClass], text: str, path: Path) -> MapClass:
+    """The class of the map at `path` that has this name or, failing that, this value."""
+    known = {str(entry.value): entry for entry in classes} | {
+        name_key(entry.name): entry for entry in classes
+    }
+    if name_key(text) not in known:
+        raise QuadratError(
+            "{path} has no class “{name}”. Its classes are: {names}.",
+            path=path,
+            name=text,
+            names=", ".join(entry.name for entry in classes),
+        )
+    return known[name_key(text)]
 
 
 def adopt_classes(

@@ -7,6 +7,7 @@ import typer
 
 from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, remark, say
 from quadrat.cli.label_options import LabelArguments
+from quadrat.cli.object_scores import score_objects
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
@@ -19,7 +20,9 @@ _MOST_CLASSES_PRINTED = 24
 
 @with_option_groups
 def run(
-    map_path: Annotated[Path, typer.Argument(metavar="MAP", help="A class map, made by any program.")],
+    map_path: Annotated[
+        Path, typer.Argument(metavar="MAP", help="A class map made by any program, or a layer of objects.")
+    ],
     reference: Annotated[
         list[Path], typer.Option("--reference", help="Labels that hold the true classes. May be repeated.")
     ],
@@ -55,6 +58,9 @@ def run(
             "--unclassified", metavar="CLASS", help="A name or value of the map that means no class."
         ),
     ] = None,
+    within: Annotated[
+        Path | None, typer.Option(help="For objects: polygons of the ground that the footprints cover.")
+    ] = None,
     reports: Annotated[
         list[Path] | None, typer.Option("--report", help="Write a report, as .html or .pdf. May be repeated.")
     ] = None,
@@ -72,8 +78,9 @@ def run(
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
-    """Score a class map against reference labels."""
+    """Score a class map against reference labels, or objects against footprints."""
     from quadrat.api.assessing import assess
+    from quadrat.io.geometry import VECTOR_SUFFIXES
     from quadrat.io.outputs import check_outputs
     from quadrat.workflow.reporting import csv_tables
     from quadrat.workflow.reporting.assessment_record import assessment_record
@@ -89,6 +96,19 @@ def run(
                 path=path,
                 endings=" / ".join(suffixes),
             )
+    if map_path.suffix.lower() in VECTOR_SUFFIXES:
+        if exclude or stratified or strata or pairs or unclassified or any(path for path, _ in outputs):
+            raise QuadratError(
+                "{path} is a layer, so its objects are matched with footprints. Samples, pairs of classes, "
+                "reports and tables need the map as a raster.",
+                path=map_path,
+            )
+        score_objects(map_path, reference, label_choices.options(), within, as_json)
+        return
+    if within:
+        raise QuadratError(
+            "--within is for a layer of objects. A raster is scored wherever it has reference."
+        )
     check_outputs([path for path, _ in outputs if path], inputs=inputs, overwrite=overwrite)
     with progress_bar(tr("Comparing")) as progress:
         assessment = assess(

@@ -1,13 +1,12 @@
 """Layers of a GeoPackage, for polygon maps and for points."""
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from pyogrio import raw
 
 from quadrat.arrays import Array
+from quadrat.io.exports.vector_file import write_features
 from quadrat.io.grid import Grid
 
 
@@ -36,21 +35,4 @@ def append_rows(
     wkb: Array | None = None,
 ) -> None:
     """`kind` is the type of the geometries in `wkb`; a plain table has neither."""
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "'crs' was not provided")
-            raw.write(
-                path.absolute(),
-                wkb,
-                list(fields.values()),
-                list(fields),
-                layer=layer,
-                driver="GPKG",
-                geometry_type=kind,
-                crs=grid.crs.to_wkt() if grid.crs else None,
-                append=path.exists(),
-                # Programs from before 2024 warn about later versions.
-                dataset_options={"VERSION": "1.2"},
-            )
-    except RuntimeError as error:
-        raise OSError(str(error)) from error
+    write_features(path, layer, fields, grid.crs, kind, wkb)

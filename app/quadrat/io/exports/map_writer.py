@@ -11,8 +11,10 @@ from quadrat.edits import MapEdit, edited_window
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import geotiff
 from quadrat.io.exports.envi_writer import envi_files, envi_header, envi_sidecars
+from quadrat.io.exports.outline_style import Outline
 from quadrat.io.exports.raw_band import RawBand
-from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars, write_legend
+from quadrat.io.exports.sidecars import raster_sidecars, write_legend
+from quadrat.io.exports.vector_file import VECTOR_OUTPUTS, vector_sidecars
 from quadrat.io.grid import Grid
 from quadrat.io.outputs import check_outputs, explained, staged
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, with_left_out_joined
@@ -22,7 +24,6 @@ from quadrat.tiles import Window
 
 GEOTIFF_SUFFIXES = (".tif", ".tiff")
 ENVI_SUFFIXES = (".img", ".hdr", ".dat")
-POLYGONS_SUFFIX = ".gpkg"
 NO_CLEANUP = Cleanup()
 # The model did not choose the class that clean-up gave a pixel, so its confidence does not carry over.
 OVERRULED_CONFIDENCE = 1
@@ -83,6 +84,15 @@ def check_map_output(
         envi_header(grid, ())
 
 
+def check_outline(path: Path, outline: Outline) -> None:
+    if outline is Outline.SQUARE:
+        raise QuadratError("Only the objects of one class can be squared. Use `quadrat objects` on the map.")
+    if outline is Outline.SMOOTH and path.suffix.lower() not in VECTOR_OUTPUTS:
+        raise QuadratError(
+            "{path} is a raster, which has no outlines. End the name with .gpkg, .shp or .geojson.", path=path
+        )
+
+
 def write_class_map(
     path: Path,
     grid: Grid,
@@ -96,20 +106,22 @@ def write_class_map(
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
     show_left_out: bool = False,
+    outline: Outline = Outline.PIXELS,
 ) -> dict[int, int]:
     """Returns the pixels of each class in the map. `progress` covers the drawing of `tiles` too.
 
     With `show_left_out`, the ground that the map leaves out is written as one more class. Edits need tiles
-    with confidence, which tells them where there is data.
+    with confidence, which tells them where there is data. `outline` is that of polygons.
     """
     with explained(path):
         paths, sidecars = _files(path, confidence_path, probabilities_path)
+    check_outline(path, outline)
     suffix = path.suffix.lower()
     joined, joining = with_left_out_joined(classes)
     kept = joined if show_left_out else [entry for entry in classes if not entry.left_out]
     shown = sorted(kept, key=lambda entry: entry.value)
     # Rough shares of the time: tracing polygons takes as long as classifying.
-    written = 0.5 if suffix == POLYGONS_SUFFIX else 0.95
+    written = 0.5 if suffix in VECTOR_OUTPUTS else 0.95
     gathered = written - 0.15 * bool(cleanup.halo)
     with staged(*paths, sidecars=sidecars, inputs=inputs) as drafts:
         scratch = drafts[0].parent / "scratch"
@@ -134,10 +146,10 @@ def write_class_map(
             )
             _finish(codes, confidence, edits, final)
         counts = _count(codes, shown)
-        if suffix == POLYGONS_SUFFIX:
+        if suffix in VECTOR_OUTPUTS:
             from quadrat.io.exports.polygons import write_polygons
 
-            write_polygons(drafts[0], codes, grid, shown, part(progress, written, 0.98))
+            write_polygons(drafts[0], codes, grid, shown, outline, part(progress, written, 0.98))
         else:
             if suffix in ENVI_SUFFIXES:
                 codes.as_values(shown).path.replace(drafts[0])
@@ -161,12 +173,13 @@ def _files(path: Path, *percent_paths: Path | None) -> tuple[list[Path], list[Pa
     elif suffix in ENVI_SUFFIXES:
         paths = envi_files(path)
         sidecars = envi_sidecars(paths[0])
-    elif suffix == POLYGONS_SUFFIX:
-        paths, sidecars = [path], geopackage_sidecars(path)
+    elif suffix in VECTOR_OUTPUTS:
+        paths, sidecars = [path], vector_sidecars(path)
     else:
         raise QuadratError(
             "The name {path} does not say which kind of map to write. "
-            "End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.",
+            "End it with .tif for a GeoTIFF, .img for an ENVI image, or .gpkg, .shp or .geojson for "
+            "polygons.",
             path=path,
         )
     for extra in filter(None, percent_paths):

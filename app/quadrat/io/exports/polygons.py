@@ -1,24 +1,26 @@
-"""A class map as a GeoPackage with one polygon a patch."""
+"""A class map as a layer with one polygon a patch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 import shapely
 from pyogrio import read_info
 
 from quadrat.arrays import Array
-from quadrat.io.exports.geopackage import append_rows, map_positions, on_map
+from quadrat.io.exports.geopackage import map_positions, on_map
+from quadrat.io.exports.layer_style import write_class_style
+from quadrat.io.exports.outline_style import Outline
 from quadrat.io.exports.raw_band import RawBand
-from quadrat.io.exports.sidecars import add_element, plain_text
-from quadrat.io.exports.tracing import Outlines, outlines
+from quadrat.io.exports.smoothing import find_junctions, noded, smoothed
+from quadrat.io.exports.tracing import Outlines, Patches, find_patches, outlines
+from quadrat.io.exports.vector_file import GEOJSON, GEOPACKAGE, write_features
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass, value_table
 from quadrat.messages import tr
-from quadrat.progress import Progress
+from quadrat.progress import Progress, part
 
 _LAYER = "classes"
 _POLYGON = 3
@@ -26,32 +28,48 @@ _POINTS_AT_ONCE = 2**18
 
 
 def write_polygons(
-    path: Path, codes: RawBand, grid: Grid, classes: Sequence[MapClass], progress: Progress
+    path: Path, codes: RawBand, grid: Grid, classes: Sequence[MapClass], outline: Outline, progress: Progress
 ) -> None:
+    """As a GeoPackage, a Shapefile or GeoJSON, with outlines along the pixels or smooth."""
     names, colours = np.empty((2, 256), object)
     for entry in classes:
         names[entry.code], colours[entry.code] = entry.name, entry.colour
-
+    suffix, patches = path.suffix.lower(), find_patches(codes, part(progress, 0, 0.2))
+    if outline is Outline.PIXELS and suffix != GEOJSON:
+        batches = outlines(codes, patches, part(progress, 0.2, 1))
+    else:
+        batches = shared_outlines(codes, patches, outline, part(progress, 0.2, 1))
     # With no patch at all, the layer must still be there.
-    nothing = Outlines(*np.empty((6, 0), np.int32))
-    for batch in chain([nothing], outlines(codes, progress)):
+    batches = chain([Outlines(*np.empty((5, 0), np.int32))], batches)
+    if suffix == GEOJSON:
+        # To add to a GeoJSON file, GDAL reads all of it again, and forgets how it was to be written.
+        batches = iter([Outlines(*map(np.concatenate, zip(*batches, strict=True)))])
+    for batch in batches:
+        own = patches.codes[batch.patches]
         fields = {
-            "code": value_table(classes)[batch.codes].astype(np.int64),
-            "class": names[batch.codes],
-            "colour": colours[batch.codes],
-            "pixels": batch.pixels.astype(np.int64),
+            "code": value_table(classes)[own].astype(np.int64),
+            "class": names[own],
+            "colour": colours[own],
+            "pixels": patches.pixels[batch.patches],
         }
         if grid.transform is None and grid.control_points:
-            wkb = shapely.to_wkb(
-                on_map(shapely.from_wkb(_wkb(batch, lambda rows, columns: (columns, rows))), grid)
-            )
+            wkb = shapely.to_wkb(on_map(batch.polygons(), grid))
         else:
             wkb = _wkb(batch, partial(map_positions, grid))
-        append_rows(path, _LAYER, fields, grid, "Polygon", wkb)
-    append_rows(path, "layer_styles", _default_style(classes), grid)
+        write_features(path, _LAYER, fields, grid.crs, "Polygon", wkb)
+    write_class_style(path, _LAYER, classes)
     # On a full disk GDAL drops the spatial index without a word.
-    if not read_info(path.absolute(), _LAYER)["capabilities"]["fast_spatial_filter"]:
+    if suffix == GEOPACKAGE and not read_info(path.absolute(), _LAYER)["capabilities"]["fast_spatial_filter"]:
         raise OSError(tr("it does not read back as it was written"))
+
+
+def shared_outlines(
+    codes: RawBand, patches: Patches, outline: Outline, progress: Progress
+) -> Iterator[Outlines]:
+    """Outlines in which neighbours have the same points along their border. Any but `PIXELS` are smooth."""
+    junctions, draw = find_junctions(codes), noded if outline is Outline.PIXELS else smoothed
+    for batch in outlines(codes, patches, progress):
+        yield draw(batch, junctions, codes.window)
 
 
 def _wkb(batch: Outlines, place: Callable[[Array, Array], tuple[Array, Array]]) -> Array:
@@ -76,33 +94,3 @@ def _wkb(batch: Outlines, place: Callable[[Array, Array], tuple[Array, Array]]) 
         b"".join((b"\1", words[start:end].data)) for start, end in pairwise([*starts.tolist(), len(words)])
     ]
     return polygons
-
-
-def _default_style(classes: Sequence[MapClass]) -> dict[str, Array]:
-    """The row from which QGIS colours and names the layer."""
-    style = Element("qgis", version="3.0.0", styleCategories="Symbology")
-    renderer = SubElement(style, "renderer-v2", type="categorizedSymbol", attr="code")
-    categories, symbols = SubElement(renderer, "categories"), SubElement(renderer, "symbols")
-    for entry in classes:
-        code = str(entry.value)
-        add_element(categories, "category", "", value=code, symbol=code, label=plain_text(entry.name))
-        fill = SubElement(
-            SubElement(symbols, "symbol", type="fill", name=code), "layer", {"class": "SimpleFill"}
-        )
-        options = SubElement(fill, "Option", type="Map")
-        for name, value in (("color", "{},{},{},255".format(*entry.rgb)), ("outline_style", "no")):
-            SubElement(options, "Option", type="QString", name=name, value=value)
-    row = {
-        "f_table_catalog": "",
-        "f_table_schema": "",
-        "f_table_name": _LAYER,
-        "f_geometry_column": "geom",
-        "styleName": _LAYER,
-        "styleQML": tostring(style, "unicode"),
-        "styleSLD": "",
-        "description": "",
-    }
-    return {key: np.array([text], object) for key, text in row.items()} | {
-        "useAsDefault": np.array([True]),
-        "update_time": np.array(["NaT"], "datetime64[ms]"),
-    }

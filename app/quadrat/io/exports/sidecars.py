@@ -57,6 +57,12 @@ def geopackage_sidecars(path: Path) -> list[Path]:
     return journals + _qgis_style(path, unless=b"<rasterrenderer", rivals=_VECTOR_LAYERS)
 
 
+def shapefile_sidecars(path: Path) -> list[Path]:
+    """Its other parts, and the indexes that a GIS would trust for the new shapes."""
+    parts = own_by_stem(path, ".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qpj", rivals=())
+    return parts + _qgis_style(path, unless=b"<rasterrenderer", rivals=_VECTOR_LAYERS)
+
+
 def own_by_stem(path: Path, *endings: str, rivals: Collection[str] = RASTER_LAYERS) -> list[Path]:
     """Files named by the stem alone, unless another layer with that stem may be their owner."""
     return (

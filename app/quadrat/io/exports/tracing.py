@@ -5,7 +5,7 @@ into its vertical ones. So a corner is all that has to be kept until its patch i
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from skimage.measure import label
 from quadrat.arrays import Array
 from quadrat.io.exports.raw_band import RawBand
 from quadrat.legend import NO_CLASS
-from quadrat.progress import Progress, part
+from quadrat.progress import Progress
 from quadrat.tiles import Window
 
 _STRIP_PIXELS = 2**21
@@ -29,74 +29,87 @@ _CORNER = np.dtype([("patch", np.int32), ("row", np.int32), ("column", np.int32)
 class Outlines(NamedTuple):
     """Some whole patches. Each one's first ring is its outer one, and rings end where they began."""
 
-    codes: Array
-    pixels: Array
+    patches: Array
+    """The number of each patch in `Patches`."""
     ring_counts: Array
-    """These three have an entry a patch."""
+    """The rings of each patch."""
     ring_sizes: Array
+    """The points of each ring."""
     rows: Array
     columns: Array
 
+    def polygons(self) -> Array:
+        """A Shapely polygon for each patch, with x as the column and y as the row."""
+        import shapely
 
-class _Patches(NamedTuple):
+        offsets = [np.r_[0, np.cumsum(counts)] for counts in (self.ring_sizes, self.ring_counts)]
+        points = np.column_stack([self.columns, self.rows]).astype(float)
+        return np.asarray(shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, offsets))
+
+
+class Patches(NamedTuple):
+    """The patches of a map: pixels of one code that are joined by their sides. Number 0 is nodata."""
+
     of_piece: Array
-    """A piece is a patch's part in one strip. Number 0 of both is nodata."""
+    """The patch of each piece, which is a patch's part in one strip."""
     codes: Array
     pixels: Array
     last_strips: Array
 
 
-def outlines(codes: RawBand, progress: Progress) -> Iterator[Outlines]:
-    """Each patch as soon as it is whole."""
-    strips = list(codes.strips(_STRIP_PIXELS))
-    patches = _patches(codes, strips, part(progress, 0, 0.2))
-    waiting: dict[int, list[Array]] = defaultdict(list)
-    above = np.zeros((1, codes.window.width), np.int32)
-    for number, (_, pieces, _) in enumerate(_pieces(codes, strips, part(progress, 0.2, 0.9))):
-        below = np.zeros_like(above)[: number == len(strips) - 1]
-        own = np.concatenate([above, patches.of_piece[pieces], below])
-        above, corners = own[-1:].copy(), _corners(np.pad(own, ((0, 0), (1, 1))), strips[number].row)
-        # A patch's last corners are found with the strip after its own last.
-        due = np.minimum(patches.last_strips[corners["patch"]] + 1, len(strips) - 1)
-        for strip in np.flatnonzero(np.bincount(due)).tolist():
-            waiting[strip].append(corners[due == strip])
-        for batch in _batches(waiting.pop(number, [])):
-            progress(0.2 + 0.7 * number / len(strips))
-            yield _traced(batch, patches)
-
-
-def _pieces(
-    codes: RawBand, strips: Sequence[Window], progress: Progress
-) -> Iterator[tuple[Array, Array, int]]:
-    """Each strip's codes, its pieces numbered on from the strip before, and the first of those numbers."""
-    first = 1
-    for done, strip in enumerate(strips):
-        progress(done / len(strips))
-        values = codes.read(strip)
-        pieces, count = label(values, background=NO_CLASS, return_num=True, connectivity=1)
-        yield values, np.add(pieces, first - 1, out=pieces, where=values != NO_CLASS), first
-        first += count
-
-
-def _patches(codes: RawBand, strips: Sequence[Window], progress: Progress) -> _Patches:
+def find_patches(codes: RawBand, progress: Progress) -> Patches:
     links, columns = [], [np.zeros((3, 1), np.int32)]
     codes_above, pieces_above = np.zeros((2, codes.window.width), np.int64)
-    for number, (values, pieces, first) in enumerate(_pieces(codes, strips, progress)):
+    for number, (_, values, pieces, first) in enumerate(_pieces(codes, progress)):
         joined = (values[0] == codes_above) & (codes_above != NO_CLASS)
         links.append([pieces_above[joined], pieces[0, joined]])
         codes_above, pieces_above = values[-1], pieces[-1].copy()
         own = (pieces - (first - 1)).clip(0).ravel()
         sizes = np.bincount(own)
-        own_codes = np.zeros(len(sizes), np.uint8)
+        own_codes = np.zeros(len(sizes), codes.dtype)
         own_codes[own] = values.ravel()
         columns.append(np.array([own_codes, sizes, np.full(len(sizes), number)], np.int32)[:, 1:])
     (own_codes, sizes, strip_numbers), ends = np.hstack(columns), np.hstack(links)
     graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=(len(sizes),) * 2)
     count, of_piece = connected_components(graph, directed=False)
-    patch_codes, last_strips = np.zeros(count, np.uint8), np.zeros(count, np.int32)
+    patch_codes, last_strips = np.zeros(count, codes.dtype), np.zeros(count, np.int32)
     patch_codes[of_piece] = own_codes
     np.maximum.at(last_strips, of_piece, strip_numbers)
-    return _Patches(of_piece, patch_codes, np.bincount(of_piece, sizes).astype(np.int64), last_strips)
+    return Patches(of_piece, patch_codes, np.bincount(of_piece, sizes).astype(np.int64), last_strips)
+
+
+def numbered_strips(codes: RawBand, patches: Patches, progress: Progress) -> Iterator[tuple[Window, Array]]:
+    """Each strip of the map, and the number of the patch at each of its pixels."""
+    for strip, _, pieces, _ in _pieces(codes, progress):
+        yield strip, patches.of_piece[pieces]
+
+
+def outlines(codes: RawBand, patches: Patches, progress: Progress) -> Iterator[Outlines]:
+    """Each patch as soon as it is whole."""
+    last = len(list(codes.strips(_STRIP_PIXELS))) - 1
+    waiting: dict[int, list[Array]] = defaultdict(list)
+    above = np.zeros((1, codes.window.width), np.int32)
+    for number, (strip, numbers) in enumerate(numbered_strips(codes, patches, progress)):
+        own = np.concatenate([above, numbers, np.zeros_like(above)[: number == last]])
+        above, corners = own[-1:].copy(), _corners(np.pad(own, ((0, 0), (1, 1))), strip.row)
+        # A patch's last corners are found with the strip after its own last.
+        due = np.minimum(patches.last_strips[corners["patch"]] + 1, last)
+        for later in np.flatnonzero(np.bincount(due)).tolist():
+            waiting[later].append(corners[due == later])
+        for batch in _batches(waiting.pop(number, [])):
+            progress(strip.row / codes.window.height)
+            yield _traced(batch)
+
+
+def _pieces(codes: RawBand, progress: Progress) -> Iterator[tuple[Window, Array, Array, int]]:
+    """Each strip, its codes, its pieces numbered on from the strip before, and the first of those numbers."""
+    first = 1
+    for strip in codes.strips(_STRIP_PIXELS):
+        progress(strip.row / codes.window.height)
+        values = codes.read(strip)
+        pieces, count = label(values, background=NO_CLASS, return_num=True, connectivity=1)
+        yield strip, values, np.add(pieces, first - 1, out=pieces, where=values != NO_CLASS), first
+        first += count
 
 
 def _corners(patches: Array, first_row: int) -> Array:
@@ -138,7 +151,7 @@ def _batches(parts: list[Array]) -> Iterator[Array]:
             yield batch
 
 
-def _traced(corners: Array, patches: _Patches) -> Outlines:
+def _traced(corners: Array) -> Outlines:
     kinds, patch = corners["kind"], corners["patch"]
     is_south = kinds & _SOUTH > 0
     # Sorted by row as they are, a stable sort leaves only two corners at one place to put in order.
@@ -154,14 +167,7 @@ def _traced(corners: Array, patches: _Patches) -> Outlines:
     order = np.column_stack([starts[walked], starts[walked] ^ 1]).ravel()
     order = np.insert(order, 2 * np.cumsum(sizes), starts[heads])
     numbers, ring_counts = np.unique(patch[2 * heads], return_counts=True)
-    return Outlines(
-        patches.codes[numbers],
-        patches.pixels[numbers],
-        ring_counts,
-        2 * sizes + 1,
-        corners["row"][order],
-        corners["column"][order],
-    )
+    return Outlines(numbers, ring_counts, 2 * sizes + 1, corners["row"][order], corners["column"][order])
 
 
 def _cycles(following: Array) -> tuple[Array, Array, Array]:

@@ -47,4 +47,5 @@ def write_map(
             inputs=(*scene.files, *inputs),
             progress=progress,
             show_left_out=outputs.show_left_out,
+            outline=outputs.outline,
         )

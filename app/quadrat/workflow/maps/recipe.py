@@ -8,7 +8,8 @@ from pathlib import Path
 
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
-from quadrat.io.exports.map_writer import NO_CLEANUP, check_map_output
+from quadrat.io.exports.map_writer import NO_CLEANUP, check_map_output, check_outline
+from quadrat.io.exports.outline_style import Outline
 from quadrat.io.grid import Grid
 from quadrat.legend import name_key
 from quadrat.messages import QuadratError
@@ -21,11 +22,13 @@ Threshold = str | tuple[str | int, int]
 @dataclass(frozen=True)
 class MapOutputs:
     map: Path
-    """A GeoTIFF (.tif), an ENVI classification (.img) or polygons (.gpkg)."""
+    """A GeoTIFF (.tif), an ENVI classification (.img) or polygons (.gpkg, .shp or .geojson)."""
     confidence: Path | None = None
     probabilities: Path | None = None
     show_left_out: bool = False
     """Write the ground of the left-out classes as one more class, where it would be nodata."""
+    outline: Outline = Outline.PIXELS
+    """That of polygons: along the pixels, or smooth."""
 
     @property
     def paths(self) -> list[Path]:
@@ -35,6 +38,7 @@ class MapOutputs:
         self, grid: Grid, inputs: Iterable[Path], overwrite: bool = True, others: Sequence[Path] = ()
     ) -> None:
         """Refuses, before any long work, files that cannot be written. `others` are further outputs."""
+        check_outline(self.map, self.outline)
         check_map_output(
             self.map,
             self.confidence,

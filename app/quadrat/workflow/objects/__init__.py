@@ -1,0 +1,1 @@
+"""Objects: the patches of one class as polygons, with their areas and their count."""
