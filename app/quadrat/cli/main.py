@@ -15,6 +15,7 @@ from quadrat import __version__
 from quadrat.cli import commands
 from quadrat.cli.console import remark, say
 from quadrat.messages import QuadratError
+from quadrat.out_of_memory import with_memory_explained
 from quadrat.process import take_over_process, tune_for_one_job
 
 _FIRST = ("window", "info", "classify", "apply", "assess", "export", "simulate")
@@ -49,8 +50,10 @@ def main(arguments: list[str] | None = None) -> None:
         if arguments[0] in COMMANDS:
             _refuse_repeats(command.commands[arguments[0]].params, arguments[1:])
         command(arguments, prog_name="quadrat")
-    except QuadratError as error:
-        remark(error)
+    except Exception as error:
+        if not isinstance(problem := with_memory_explained(error), QuadratError):
+            raise
+        remark(problem)
         sys.exit(BAD_INPUT)
 
 

@@ -12,6 +12,7 @@ from quadrat import __version__
 from quadrat.gui.dialogs.dialog import tell
 from quadrat.io.folders import home
 from quadrat.messages import QuadratError, tr
+from quadrat.out_of_memory import with_memory_explained
 
 
 def show_errors_over(window: QWidget) -> None:
@@ -21,7 +22,7 @@ def show_errors_over(window: QWidget) -> None:
         if isinstance(error, KeyboardInterrupt):
             window.close()
         else:
-            _show(QApplication.activeModalWidget() or window, error)
+            _show(QApplication.activeModalWidget() or window, with_memory_explained(error))
 
     sys.excepthook = hook
 

@@ -1,5 +1,6 @@
 """Writing files so that nothing is lost: never over an input, and all of an export or none of it."""
 
+import errno
 import os
 import re
 import secrets
@@ -16,6 +17,7 @@ ENVI_DATA_SUFFIXES = ("", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin"
 _AFTER_NAME = ("", ".hdr", ".aux.xml", ".ovr", ".msk", ".vat.dbf", ".vat.cpg", "-wal", "-shm", "-journal")
 _AFTER_STEM = (".hdr", ".prj", ".qml", ".tfw", ".wld")
 _PARTS = {".shp": (".shx", ".dbf", ".cpg"), ".hdr": ENVI_DATA_SUFFIXES}
+_SQLITE_LOCK_ERROR = re.compile(r"SQLITE_(IOERR_\w*LOCK|NOLFS)")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
 
@@ -176,11 +178,26 @@ def _same_file(first: Path, second: Path) -> bool:
     return os.path.realpath(first).casefold() == os.path.realpath(second).casefold()
 
 
+def refuse_if_without_locks(path: Path, error: Exception) -> None:
+    """Some network drives and cluster file systems cannot lock files, which SQLite and a batch need."""
+    if (
+        getattr(error, "errno", None) in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
+        or _SQLITE_LOCK_ERROR.fullmatch(getattr(error, "sqlite_errorname", ""))
+        or "database is locked" in str(error)
+    ):
+        raise QuadratError(
+            "{path} cannot be locked: its drive does not support file locks, or another program holds it. "
+            "Work in a folder on a local disk, and copy the result to this drive afterwards.",
+            path=path,
+        ) from error
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        refuse_if_without_locks(path, error)
         raise QuadratError(
             "{path} cannot be written: {cause}. Check that the disk has room, that you may write to the "
             "folder, and that no other program has the file open.",

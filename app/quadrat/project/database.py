@@ -9,6 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from quadrat.io.offline import local_file
+from quadrat.io.outputs import refuse_if_without_locks
 from quadrat.messages import QuadratError
 
 FORMAT_VERSION = 3
@@ -105,6 +106,7 @@ class Database:
                 path=self.path,
             ) from error
         except (OSError, sqlite3.OperationalError, sqlite3.DataError) as error:
+            refuse_if_without_locks(self.path, error)
             raise QuadratError(
                 "{path} cannot be written: {cause}. All earlier work is safe in it. Free some disk space "
                 "or save the project in a folder that you can write to, then try again.",

@@ -4,9 +4,11 @@ import re
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
+from zipfile import is_zipfile
 
 import numpy as np
 
+from quadrat.io.archives import members
 from quadrat.io.delimited import read_sheets
 from quadrat.io.geometry import VECTOR_SUFFIXES, vector_layers
 from quadrat.io.labels import roi_text
@@ -20,6 +22,7 @@ from quadrat.io.legends import LEGEND_SUFFIXES
 from quadrat.io.offline import local_file, unreadable
 from quadrat.io.rasters.array_files import ARRAY_SUFFIXES
 from quadrat.io.rasters.datasets import open_raster
+from quadrat.io.rasters.unsupported import refuse_enmap_level_1b
 from quadrat.io.sensors.products import PRODUCT_METADATA, is_product
 from quadrat.io.workbooks import WORKBOOK_SUFFIXES
 from quadrat.messages import QuadratError
@@ -80,6 +83,9 @@ def format_of(path: Path) -> Format:
         return Format.RASTER
     if path.is_file() and not path.stat().st_size:
         raise QuadratError("{path} is empty. Copy or export it again.", path=path)
+    if suffix == ".zip" and is_zipfile(path):
+        with members(path) as found:
+            refuse_enmap_level_1b(path, [Path(member.name).name for member in found])
     if suffix in VECTOR_SUFFIXES:
         return Format.RASTER if suffix == ".gpkg" and _holds_only_tiles(path) else Format.VECTOR
     if path.is_dir():

@@ -21,6 +21,7 @@ from quadrat.io.rasters.envi_header import DESCRIBED_SUFFIXES, data_beside, head
 from quadrat.io.rasters.envi_rpc import parse_rpc_info
 from quadrat.io.rasters.limits import check_complete, check_size
 from quadrat.io.rasters.netcdf_names import name_for_gdal
+from quadrat.io.rasters.unsupported import unsupported_format
 from quadrat.io.rasters.vrt import vrt_sources
 from quadrat.messages import QuadratError
 
@@ -81,11 +82,12 @@ def reading(path: Path) -> Iterator[None]:
         with rasterio.Env(**_SETTINGS):
             yield
     except (RasterioError, CPLE_BaseError, CRSError, UnicodeError) as error:
-        raise QuadratError(
+        complaint = str(error.__cause__ or error)
+        raise unsupported_format(path, complaint) or QuadratError(
             "{path} cannot be read as an image. It may be damaged, truncated or of another kind: "
             "copy it again, or save it as a GeoTIFF. The reader says: {cause}",
             path=path,
-            cause=str(error.__cause__ or error)[-300:],
+            cause=complaint[-300:],
         ) from error
     except OSError as error:
         raise unreadable(path, error) from error

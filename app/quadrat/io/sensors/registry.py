@@ -9,6 +9,7 @@ from quadrat.io.rasters.array_reading import reading_arrays
 from quadrat.io.rasters.band_file import BandFile, raster_file
 from quadrat.io.rasters.chunked_source import CACHE_BYTES
 from quadrat.io.rasters.source import Source
+from quadrat.io.rasters.unsupported import refuse_enmap_level_1b, refuse_radar_geometry
 from quadrat.io.sensors import desis, enmap, hls, landsat, planetscope, sentinel2, snap, wyvern
 from quadrat.io.sensors.dates import date_in_tags, date_of_path
 from quadrat.io.sensors.netcdf import netcdf_file
@@ -36,8 +37,12 @@ def open_band_file(
     cache_bytes: int = CACHE_BYTES,
     as_stored: bool = False,
 ) -> BandFile:
-    """With `as_stored`, a picture is neither turned nor given its colours: see `raster_file`."""
+    """With `as_stored`, the file is read as projects in format 2 were labelled on it: see `raster_file`."""
+    if not as_stored:
+        refuse_enmap_level_1b(path, [path.name])
     file = _undated(path, variable, encoding, cache_bytes, as_stored)
+    if not as_stored:
+        refuse_radar_geometry(path, file.grid, file.tags)
     return replace(file, date=file.date or date_in_tags(file.tags) or date_of_path(path))
 
 
