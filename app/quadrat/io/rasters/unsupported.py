@@ -17,8 +17,8 @@ _FORMATS = {
     rb"\x0e\x03\x13\x01": (
         "HDF4",
         Message(
-            "Export its bands from QGIS as GeoTIFFs. NASA's AppEEARS also delivers MODIS and ASTER as GeoTIFF "
-            "or netCDF."
+            "Export its bands from QGIS as GeoTIFFs. NASA's AppEEARS also delivers MODIS and ASTER as "
+            "GeoTIFF or netCDF."
         ),
     ),
     rb"e[\x01-\x03]": ("ECW", _IN_A_GIS),
