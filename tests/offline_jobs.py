@@ -1,6 +1,6 @@
 """Jobs that run a pretrained network, each in a process that `test_no_network.py` watches.
 
-Run as `python offline_jobs.py JOB` in a folder with `image.tif` and `labels.tif`.
+Run as `python offline_jobs.py JOB` in a folder with `image.tif`, `other.tif` and `labels.tif`.
 """
 
 import sys
@@ -34,7 +34,8 @@ def commands_and_a_worker():
             "batch", "model.qmodel", "image.tif", "--out", "maps", "--scheduler", local.scheduler_address
         )
         assert all(client.run(has_run_a_network).values())
-    quadrat_json("apply", "model.qmodel", "image.tif", "--out", "map.gpkg")
+    # The worker has left the first image's features in the cache.
+    quadrat_json("apply", "model.qmodel", "other.tif", "--out", "map.gpkg")
     quadrat_json("assess", "maps/image.tif", "--reference", "labels.tif")
     assert has_run_a_network()
 

@@ -53,6 +53,7 @@ def test_no_job_connects_or_leaves_an_identifier(tmp_path, weights_folder):
     image[:, :32] += 120
     labels[4:28:6, 4::12], labels[36::6, 4::12] = 1, 2
     write_raster(tmp_path / "image.tif", image)
+    write_raster(tmp_path / "other.tif", image[:, ::-1])
     write_raster(tmp_path / "labels.tif", labels)
     for job in ("api", "commands_and_a_worker", "window"):
         addressed, left = run_watched(job, tmp_path, weights_folder)
