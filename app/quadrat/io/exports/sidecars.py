@@ -98,6 +98,10 @@ def georeferencing(grid: Grid) -> list[Element]:
         for number, point in enumerate(grid.control_points, 1):
             place = {"Id": number, "Pixel": point.col, "Line": point.row, "X": point.x, "Y": point.y}
             SubElement(points, "GCP", {key: str(value) for key, value in place.items()}, Z=str(point.z or 0))
+    if grid.rpcs:
+        model = SubElement(holder, "Metadata", domain="RPC")
+        for key, text in grid.rpcs.to_gdal().items():
+            add_element(model, "MDI", text, key=key)
     return list(holder)
 
 
