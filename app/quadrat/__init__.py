@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from quadrat.api.active_learner import ActiveLearner
-    from quadrat.api.assessing import assess
+    from quadrat.api.assessing import assess, change, sample
     from quadrat.api.models import TrainedModel, load_model, train
     from quadrat.api.objects import assess_objects, objects
     from quadrat.api.scenes import open_scene
@@ -18,9 +18,11 @@ __all__ = [
     "TrainedModel",
     "assess",
     "assess_objects",
+    "change",
     "load_model",
     "objects",
     "open_scene",
+    "sample",
     "train",
 ]
 

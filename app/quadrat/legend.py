@@ -133,8 +133,9 @@ def new_class(
 
 
 def value_table(classes: Iterable[MapClass]) -> Array:
-    """The value of each of the 256 codes, in the smallest type that holds them all."""
-    table = np.zeros(MAX_CLASSES + 1, np.int64)
+    """The value of each code, in the smallest type that holds them all. There are 256 codes or more."""
+    classes = list(classes)
+    table = np.zeros(max([MAX_CLASSES, *(entry.code for entry in classes)]) + 1, np.int64)
     for entry in classes:
         table[entry.code] = entry.value
     return table.astype(np.min_scalar_type(table.max()))

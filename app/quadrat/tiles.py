@@ -45,3 +45,8 @@ class Window(NamedTuple):
             for row in range(self.row // side * side, self.row + self.height, side):
                 for column in range(self.column // side * side, self.column + self.width, side):
                     yield Window(row, column, side, side)
+
+
+def strips(whole: Window, pixels: int = 2**22) -> Iterator[Window]:
+    """Windows of the whole width and about so many pixels, whose heights suit the blocks of a file."""
+    return whole.tiles(2 ** max((pixels // whole.width).bit_length() - 1, 4), whole.width)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from quadrat.accuracy.confusion import ConfusionMatrix, kappa_grade
+from quadrat.accuracy.confusion import ConfusionMatrix, cross_table, kappa_grade
 
 pairs = st.lists(st.tuples(st.sampled_from([1, 2, 7, 255]), st.sampled_from([1, 2, 9, 255])), min_size=1)
 
@@ -47,3 +47,11 @@ def test_nothing_to_compare_leaves_every_figure_undefined():
 def test_kappa_grades():
     grades = [str(kappa_grade(kappa)) for kappa in (-0.1, 0.2, 0.21, 0.6, 0.8, 0.81, math.nan)]
     assert grades == ["poor", "slight", "fair", "moderate", "substantial", "almost perfect", "not defined"]
+
+
+@pytest.mark.parametrize("highest", [(0, 0), (7, 7), (14, 16), (15, 15), (255, 0), (0, 254), (255, 255)])
+def test_the_cross_table_counts_every_pair(highest):
+    random = np.random.default_rng(0)
+    first, second = (random.integers(0, each + 1, 300_001, np.uint8) for each in highest)
+    expected = np.bincount(first.astype(int) * 256 + second, minlength=256**2).reshape(256, 256)
+    assert np.array_equal(cross_table(first, second), expected)

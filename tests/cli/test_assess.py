@@ -1,7 +1,9 @@
 import csv
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,11 +12,13 @@ from affine import Affine
 from rasterio.crs import CRS
 
 import oracles
-from class_maps import all_codes, displaced, saved_map
+from class_maps import all_codes, classes_named, displaced, saved_map
 from command_line import quadrat, quadrat_json
+from image_files import write_raster
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.label_writer import write_points
+from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.grid import Grid
 from quadrat.io.labels import gathering
 
@@ -85,6 +89,79 @@ def test_files_past_the_label_limit_neither_leak_nor_favour_small_classes(tmp_pa
     ]
     result = quadrat_json("assess", paths[0], "--reference", paths[1], "--exclude", paths[2])
     assert result["overall_accuracy"] == pytest.approx(1 - 16 * 48 / (104 * 200))
+
+
+@pytest.fixture
+def roads(tmp_path, monkeypatch):
+    """A map that misses every road, none of which lies on an even row, and references past the limit."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(gathering, "MAX_LABELS", 5000)
+    truth = np.ones((200, 200), np.uint8)
+    truth[1::10] = 2
+    grid = Grid(200, 200, Affine(10, 0, 5e5, 0, -10, 4e6), CRS.from_epsg(32633))
+    saved_map(tmp_path / "map.tif", np.ones_like(truth), ["land", "road"], grid)
+    saved_map(tmp_path / "truth.tif", truth, ["land", "road"], grid)
+    write_class_map(
+        tmp_path / "truth.gpkg", grid, classes_named(["land", "road"]), [MapTile(grid.window, truth)]
+    )
+    finer = Grid(400, 400, Affine(5, 0, 5e5, 0, -5, 4e6), grid.crs)
+    saved_map(tmp_path / "finer.tif", 3 - truth.repeat(2, 0).repeat(2, 1), ["road", "land"], finer)
+    return grid
+
+
+@pytest.mark.parametrize(
+    "references", [["truth.tif"], ["finer.tif"], ["truth.gpkg"], ["finer.tif", "truth.tif"]]
+)
+def test_every_pixel_of_a_large_reference_is_scored(roads, references):
+    result = quadrat_json("assess", "map.tif", *(f"--reference={name}" for name in references))
+    assert result["matrix"] == [[36_000, 4000], [0, 0]]
+    assert (result["iou"], result["mean_iou"]) == ({"land": 0.9, "road": 0}, 0.45)
+    assert result["f1"] == pytest.approx({"land": 18 / 19, "road": 0})
+
+
+def test_points_beside_a_large_reference_are_excluded_or_contested_one_by_one(roads):
+    write_points(Path("points.csv"), roads, [0, 201, 203], {"class": ["land", "road", "land"]})
+    result = quadrat_json("assess", "map.tif", "--reference", "truth.tif", "--exclude", "points.csv")
+    assert (result["excluded"], result["matrix"][0]) == (3, [35_999, 3998])
+    assert 0 < result["shared_fields"] < 0.2
+    result = quadrat_json("assess", "map.tif", "--reference", "truth.tif", "--reference", "points.csv")
+    assert result["matrix"][0] == [36_000, 3999] and "claim the same pixel: 1." in result["notes"][0]
+
+
+@pytest.mark.parametrize("renumbered", [[2, 1, 3, 4], [2, 3, 4, 1], [2, 3, 4, 5]])
+def test_classes_that_look_swapped_by_their_values_are_asked_about(tmp_path, renumbered):
+    truth = np.repeat([1, 2, 3, 4], [50, 30, 200, 20])
+    codes = np.where(np.arange(300) % 5, truth, 3)
+    paths = [
+        write_raster(tmp_path / name, values.reshape(15, 20).astype("u1"), nodata=0)
+        for name, values in (("map.tif", codes), ("truth.tif", np.array([0, *renumbered])[truth]))
+    ]
+    arguments = "assess", paths[0], "--reference", paths[1]
+    outcome = quadrat(*arguments)
+    assert outcome.status == 2 and "look swapped" in outcome.err
+    likely, by_value = (each.split() for each in re.findall(r"add (--pair [^.]*)\.", outcome.err))
+    assert quadrat_json(*arguments, *likely)["overall_accuracy"] == np.mean(codes == truth)
+    assert quadrat_json(*arguments, *by_value)["overall_accuracy"] == np.mean(
+        codes == np.array([0, *renumbered])[truth]
+    )
+
+
+def test_a_poor_map_and_classes_paired_by_name_are_not_asked_about(assess):
+    swapped = assess([1] * 20 + [2] * 20, ["a", "b"], ["b"] * 20 + ["a"] * 20)
+    assert quadrat_json(*swapped)["overall_accuracy"] == 0
+    random = np.random.default_rng(0)
+    for codes in (random.integers(1, 4, 90), np.repeat([1, 1, 3], 30)):
+        assert quadrat(*assess(codes, ["a", "b", "c"], np.repeat([1, 2, 3], 30))).status == 0
+
+
+def test_a_reference_judged_on_the_same_image_gives_agreement(assess, tmp_path):
+    arguments = assess([1, 1, 2, 2], ["a", "b"], ["a", "b", "b", "b"])
+    assert "has not been stated" in quadrat(*arguments).out
+    more = "--stratified", "--reference-source", "same-image", "--report", tmp_path / "report.html"
+    assert quadrat(*arguments, *more).out.startswith("Agreement with an interpreter of the same image")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "The reference is truth.csv." in report and "judged by eye on the image" in report
+    assert "verall accuracy" not in report and ">IoU<" in report and ">F1<" in report
 
 
 def test_olofsson_2014_from_another_programs_files(tmp_path):

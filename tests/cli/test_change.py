@@ -1,7 +1,9 @@
 import csv
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import pyogrio.raw
 import pytest
 import rasterio
 from affine import Affine
@@ -13,6 +15,8 @@ from image_files import write_raster
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.grid import Grid
+from quadrat.io.legends import read_legend
+from quadrat.io.rasters.datasets import open_raster
 from quadrat.legend import MapClass
 from quadrat.workflow.change import write_change
 
@@ -78,6 +82,49 @@ def test_the_table_counts_the_pairs_and_the_map_holds_them(tmp_path_factory, cla
     assert np.array_equal(values == 0, (before == 0) | (after == 0))
     for each in change.transitions:
         assert (values[(before == int(each.before)) & (after == int(each.after))] == each.value).all()
+    assert len({each.value for each in change.transitions}) == len(expected)
+
+
+@pytest.mark.parametrize("name", ["change.tif", "change.img", "change.gpkg"])
+def test_more_than_255_transitions_stay_apart_and_can_still_be_sampled(tmp_path, name):
+    before, after = np.indices((20, 20), "u1").repeat(2, 1).repeat(27, 2) + 1
+    paths = [
+        write_raster(tmp_path / f"{at}.tif", values, nodata=0) for at, values in enumerate((before, after))
+    ]
+    found = quadrat_json("change", *paths, "--out", tmp_path / name)
+    expected = 100 * before.astype(int) + after
+    if name.endswith(".gpkg"):
+        assert (
+            sorted(pyogrio.raw.read(tmp_path / name, layer="classes")[3][0]) == np.unique(expected).tolist()
+        )
+    else:
+        with open_raster(tmp_path / name) as dataset:
+            assert np.array_equal(dataset.read(1), expected)
+            assert read_legend(dataset).names[2019] == "20 → 19"
+            if dataset.overviews(1):
+                assert set(dataset.read(1, out_shape=(20, 270)).flat) == set(expected.flat)
+    grouped = ClassMap(Path(found["grouped"]))
+    assert len(grouped.classes) == 255 and sum(grouped.counts.values()) == before.size
+
+
+def test_unclassified_ground_is_not_change(tmp_path):
+    before = named_map(
+        tmp_path / "a.tif", np.array([[1, 1, 2, 3, 1, 1]]), ["Forest", "Water", "Unclassified"]
+    )
+    after = named_map(
+        tmp_path / "b.tif", np.array([[2, 1, 3, 2, 4, 3]]), ["No data", "Forest", "Water", "Cloud"]
+    )
+    found = quadrat_json("change", before, after, "--out", tmp_path / "c.tif", "--unclassified", "cloud")
+    assert [(each["from"], each["to"]) for each in found["transitions"]] == [
+        ("Forest", "Forest"),
+        ("Forest", "Water"),
+        ("Water", "Water"),
+    ]
+    assert found["changed_share"] == pytest.approx(1 / 3)
+    assert (
+        "Neither map"
+        in quadrat("change", before, after, "--out", tmp_path / "d.tif", "--unclassified", "x").err
+    )
 
 
 def test_what_cannot_be_compared_writes_nothing(maps, tmp_path):

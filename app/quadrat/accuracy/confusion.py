@@ -1,7 +1,7 @@
 """The confusion matrix, and the figures that are read off it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,11 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.legend import NO_CLASS, MapClass, with_left_out_joined
 from quadrat.messages import Message
+
+_PIXELS_AT_A_TIME = 2**18
+# Classes look swapped where other pairs make the map right on half of their pixels or more, on four times as
+# many as before, and on enough more that luck is no explanation.
+_SWAPPED_SHARE, _SWAPPED_FACTOR, _SWAPPED_PIXELS = 0.5, 4, 8
 
 
 def ratio(numerator: Array, denominator: Array) -> Array:
@@ -123,6 +128,51 @@ class ConfusionMatrix:
         """The rest of the error: the right amounts in the wrong places."""
         overlap = np.minimum(self.counts.sum(axis=1), self.counts.sum(axis=0)) - self.counts.diagonal()
         return float(ratio(overlap.sum(), self.counts.sum()))
+
+
+def cross_table(first: Array, second: Array) -> Array:
+    """(256, 256): how many positions of two uint8 arrays of one shape hold each pair of values."""
+    first, second = np.ravel(first), np.ravel(second)
+    rows, columns = int(first.max(initial=0)) + 1, int(second.max(initial=0)) + 1
+    kind = np.uint8 if rows * columns < 256 else np.uint16
+    counts = np.zeros(rows * columns, np.int64)
+    # In pieces that stay in the processor's cache.
+    for start in range(0, len(first), _PIXELS_AT_A_TIME):
+        piece = slice(start, start + _PIXELS_AT_A_TIME)
+        pairs = np.multiply(first[piece], columns, dtype=kind) + second[piece]
+        if kind is np.uint8 and len(pairs) == _PIXELS_AT_A_TIME:
+            # Counting two bytes at a time halves the work.
+            both = np.bincount(pairs.view(np.uint16), minlength=256 * len(counts)).reshape(-1, 256)
+            counts += both.sum(axis=1) + both.sum(axis=0)[: len(counts)]
+        else:
+            counts += np.bincount(pairs, minlength=len(counts))
+    return np.pad(counts.reshape(rows, columns), ((0, 256 - rows), (0, 256 - columns)))
+
+
+def likely_swaps(counts: Array, partners: Sequence[int | None]) -> dict[int, int]:
+    """The row that each column of a table plainly belongs with, where that is not the row it is paired with.
+
+    `partners` holds each column's present row, or None. The result is empty unless two columns or more would
+    change: one class that is mapped as another is an error, not a swap.
+    """
+    best: dict[int, int] = {}
+    taken = set()
+    rows, columns = np.nonzero(counts)
+    for cell in np.argsort(-counts[rows, columns], kind="stable"):
+        row, column = int(rows[cell]), int(columns[cell])
+        if column not in best and row not in taken:
+            best[column] = row
+            taken.add(row)
+    moved = {column: row for column, row in sorted(best.items()) if row != partners[column]}
+    # A class that the map hardly tells from others moves by chance, and must not hide a swap of the rest.
+    plain = [column for column, row in moved.items() if 2 * counts[row, column] > counts[:, column].sum()]
+    for columns_tried in (list(moved), plain):
+        now = sum(counts[partners[each], each] for each in columns_tried if partners[each] is not None)
+        then, whole = sum(counts[moved[each], each] for each in columns_tried), counts[:, columns_tried].sum()
+        is_plain = then >= max(_SWAPPED_SHARE * whole, _SWAPPED_FACTOR * now, now + _SWAPPED_PIXELS)
+        if len(columns_tried) > 1 and is_plain:
+            return {column: moved[column] for column in columns_tried}
+    return {}
 
 
 def kappa_grade(kappa: float) -> Message:

@@ -1,17 +1,26 @@
-"""Sampling a class map, and scoring it."""
+"""Sampling a class map, scoring it, and comparing it with a later one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Literal, get_args
 
 from quadrat.accuracy.allocation import USUAL_MARGIN
 from quadrat.accuracy.design import USUAL_MINIMUM, Allocation, Design
+from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.api.scenes import File, paths_of
-from quadrat.io.labels.formats import Format, format_of, label_file
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.messages import QuadratError
-from quadrat.progress import Progress, no_progress
-from quadrat.workflow.reporting.assessment_of_files import Assessment, AssessmentRequest, assess_map
+from quadrat.progress import Progress, no_progress, part
+from quadrat.render.assessment_writer import AssessmentOutputs
+from quadrat.workflow.change import Change, write_change
+from quadrat.workflow.reporting.assessment_of_files import AssessmentRequest, assess_map
+from quadrat.workflow.reporting.assessment_result import Assessment
 from quadrat.workflow.reporting.sampling_of_files import DrawnSample, SampleRequest, sample_map
+
+ClassName = str | int
+"""A class, by its name or its value."""
+AllocationName = Literal["minimum", "proportional", "equal"]
+SourceName = Literal["same-image", "other-imagery", "field", "records"]
 
 
 def assess(
@@ -19,41 +28,63 @@ def assess(
     reference: File | Sequence[File],
     *,
     field: str | None = None,
-    label_options: LabelOptions | None = None,
+    crs: str | None = None,
+    layer: str | None = None,
+    encoding: str | None = None,
+    legend: File | None = None,
+    zero_is_class: bool | None = None,
     exclude: File | Sequence[File] = (),
-    stratified: bool = False,
-    pairs: Sequence[str] = (),
-    unclassified: Sequence[str] = (),
+    reference_source: SourceName | None = None,
+    stratified: bool | None = None,
     strata: File | None = None,
+    pairs: str | Sequence[str] | Mapping[ClassName, ClassName | None] = (),
+    unclassified: ClassName | Sequence[ClassName] = (),
+    report: File | Sequence[File] = (),
+    png: File | None = None,
+    matrix: File | None = None,
+    accuracies: File | None = None,
+    areas: File | None = None,
+    title: str | None = None,
+    author: str = "",
+    notes: str = "",
     progress: Progress = no_progress,
 ) -> Assessment:
-    """Any one-band class raster against any label files. The keywords are the options of `quadrat assess`."""
-    if format_of(label_file(Path(class_map))) is not Format.RASTER:
-        raise QuadratError(
-            "{path} is not a raster. Give the map as a GeoTIFF or an ENVI image, and labels as --reference.",
-            path=class_map,
-        )
-    options = label_options or LabelOptions(field)
+    """Scores a one-band class raster against any labels. The keywords are the options of `quadrat assess`.
+
+    A sample that Quadrat drew is weighed by its design, and gives estimates with intervals. `pairs` maps
+    classes of the reference to those of the map, as a dictionary or as texts such as "oak=forest".
+    """
+    _check_choice("reference_source", reference_source, (None, *get_args(SourceName)))
+    if isinstance(pairs, Mapping):
+        pairs = [f"{theirs}={'' if ours is None else ours}" for theirs, ours in pairs.items()]
     request = AssessmentRequest(
         Path(class_map),
         paths_of(reference),
-        options,
+        LabelOptions(field, encoding, zero_is_class, crs, layer, legend=_path(legend)),
         paths_of(exclude),
         stratified,
-        pairs,
-        unclassified,
-        Path(strata) if strata else None,
+        _names(pairs),
+        _names(unclassified),
+        _path(strata),
+        ReferenceSource(reference_source) if reference_source else None,
     )
-    return assess_map(request, progress)
+    if not request.references:
+        raise QuadratError("No reference was given. Give the labels to score {path} against.", path=class_map)
+    tables = _path(matrix), _path(accuracies), _path(areas)
+    outputs = AssessmentOutputs(paths_of(report), _path(png), *tables, title, author, notes)
+    outputs.check(request)
+    assessment = assess_map(request, part(progress, 0, 0.7))
+    outputs.write(request, assessment, part(progress, 0.7, 1))
+    return assessment
 
 
 def sample(
     class_map: File,
-    path: File,
+    out: File,
     *,
     size: int | None = None,
     margin: float = USUAL_MARGIN,
-    allocation: str = Allocation.MINIMUM,
+    allocation: AllocationName = "minimum",
     minimum: int = USUAL_MINIMUM,
     strata: File | None = None,
     confidence: File | None = None,
@@ -61,12 +92,62 @@ def sample(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> DrawnSample:
-    """Writes a blind sample. The keywords are the options of `quadrat sample`; `margin` is a fraction."""
-    path = Path(path)
-    strata = strata or (path.with_name(f"{path.stem}_strata.tif") if confidence else None)
-    rasters = [Path(file) if file else None for file in (strata, confidence)]
-    design = Design(0, Allocation(allocation), minimum, seed)
-    return sample_map(
-        SampleRequest(Path(class_map), path, design, size, margin, rasters[0], rasters[1], zero_is_class),
+    """Writes a blind sample of a class map, as .gpkg or .csv, to be answered and given to `assess`.
+
+    The keywords are the options of `quadrat sample`, but `margin` is a fraction: 0.05 is 5 points.
+    """
+    _check_choice("allocation", allocation, get_args(AllocationName))
+    if not 0.001 <= margin <= 0.5:
+        raise QuadratError(
+            "margin is a fraction from 0.001 to 0.5, and {margin} is not. For ±5 points, give 0.05.",
+            margin=margin,
+        )
+    for name, number in (("size", size or 0), ("minimum", minimum), ("seed", seed)):
+        if number != int(number):
+            raise QuadratError("{name} is a whole number, and {number} is not.", name=name, number=number)
+    design, points = Design(0, Allocation(allocation), int(minimum), int(seed)), size and int(size)
+    rasters = _path(strata), _path(confidence)
+    request = SampleRequest(Path(class_map), Path(out), design, points, margin, *rasters, zero_is_class)
+    return sample_map(request, progress)
+
+
+def change(
+    before: File,
+    after: File,
+    out: File,
+    *,
+    table: File | None = None,
+    unclassified: ClassName | Sequence[ClassName] = (),
+    zero_is_class: bool | None = None,
+    progress: Progress = no_progress,
+) -> Change:
+    """Writes the from-to map of two class maps, and its table. The keywords are those of `quadrat change`."""
+    return write_change(
+        Path(before),
+        Path(after),
+        Path(out),
+        _path(table),
+        True,
         progress,
+        zero_is_class,
+        _names(unclassified),
     )
+
+
+def _path(file: File | None) -> Path | None:
+    return None if file is None else Path(file)
+
+
+def _names(classes: ClassName | Sequence[ClassName]) -> list[str]:
+    is_list = not isinstance(classes, str) and hasattr(classes, "__len__")
+    return [str(each) for each in (classes if is_list else [classes])]  # type: ignore[union-attr]
+
+
+def _check_choice(name: str, given: object, choices: Sequence[object]) -> None:
+    if given not in choices:
+        raise QuadratError(
+            "{name} cannot be {given!r}. Choose from: {choices}.",
+            name=name,
+            given=given,
+            choices=", ".join(str(choice) for choice in choices if choice),
+        )

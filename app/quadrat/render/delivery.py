@@ -15,7 +15,7 @@ from quadrat.render.report_writer import write_report
 from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.reporting import csv_tables
 from quadrat.workflow.reporting.assessment import frame_of
-from quadrat.workflow.reporting.validation_file import STRATA_FILE, write_sample
+from quadrat.workflow.reporting.validation_file import STRATA_FILE, SampleOrigin, write_sample
 from quadrat.workflow.session.results import Results
 
 MAP, CONFIDENCE, PICTURE, MODEL = "map.tif", "confidence.tif", "map.png", f"model{MODEL_SUFFIX}"
@@ -72,8 +72,9 @@ def _write_all(results: Results, folder: Path, progress: Progress) -> None:
     if results.map.edits:
         write_edits(folder / EDITS, results.map.edits, grid, classes)
     if evidence := results.evidence:
+        origin = SampleOrigin(results.details.title, evidence.source)
         write_sample(
-            folder / SAMPLE, evidence.sample, grid, classes, evidence.answers, unsure=evidence.unsure
+            folder / SAMPLE, evidence.sample, grid, classes, origin, evidence.answers, unsure=evidence.unsure
         )
     if results.frozen:
         results.frozen.write(folder / STRATA_FILE)

@@ -42,7 +42,12 @@ def read_label_files(
     positions = np.zeros(MAX_CLASSES + 1, np.intp)
     positions[list(entries)] = range(len(entries))
     shared = [
-        replace(labels, classes=tuple(entries.values()), class_indices=positions[own[labels.class_indices]])
+        replace(
+            labels,
+            classes=tuple(entries.values()),
+            class_indices=positions[own[labels.class_indices]],
+            planes=tuple(plane.reindexed(positions[own]) for plane in labels.planes),
+        )
         for labels, own in zip(sets, codes, strict=True)
     ]
     kinds = (
@@ -80,6 +85,7 @@ def _joined(path: Path, sets: Sequence[LabelSet], grid: Grid) -> LabelSet:
         on_nodata=sum(labels.on_nodata for labels in sets),
         in_conflict=sum(labels.in_conflict for labels in sets),
         unanswered=sum(labels.unanswered for labels in sets),
+        planes=tuple(plane for labels in sets for plane in labels.planes),
     )
     notes = tuple(note for labels in sets for note in labels.notes)
-    return replace(settle(path, marks, grid), notes=notes, step=max(labels.step for labels in sets))
+    return replace(settle(path, marks, grid), notes=notes)

@@ -145,7 +145,7 @@ def test_a_huge_truth_is_thinned_evenly_and_keeps_its_small_classes(tmp_path, mo
     assert len(labels.pixels) <= 50_000 and labels.counts["3"] == 5
     assert labels.counts["2"] / labels.counts["1"] == pytest.approx(3, rel=0.03)
     assert (values.flat[labels.pixels] == labels.class_indices + 1).all()
-    assert (labels.groups.max(), labels.step) == (2, 8)
+    assert labels.groups.max() == 2 and "one in every 8 rows" in str(labels.notes[-1])
     assert "1,320,000" in str(labels.notes[0]) and "thinned evenly" in str(labels.notes[0])
     assert survey_labels(path).counts == {"1": 330_000, "2": 989_995, "3": 5}
 

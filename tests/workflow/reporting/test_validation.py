@@ -17,7 +17,7 @@ from quadrat.io.exports.label_writer import read_points, write_points
 from quadrat.io.grid import Grid
 from quadrat.messages import QuadratError
 from quadrat.workflow.reporting.validation import draw_sample, enlarge_sample, estimate
-from quadrat.workflow.reporting.validation_file import read_answers, write_sample
+from quadrat.workflow.reporting.validation_file import SampleOrigin, read_answers, write_sample
 
 NAMES = NORTH_CAROLINA.class_names
 
@@ -114,15 +114,16 @@ def test_areas_in_degrees_follow_the_latitude(tmp_path):
 def test_the_field_file_is_blind_and_reads_back(ground, tmp_path, suffix):
     path, sample, grid = tmp_path / f"sample{suffix}", ground.sample, ground.map.grid
     classes = classes_named(["=1+1", "水体", "3", "NA", "1", "f", "g"])
-    write_sample(path, sample, grid, classes)
+    write_sample(path, sample, grid, classes, SampleOrigin("map.tif"))
     pixels, fields = read_points(path, grid)
     assert tuple(pixels) == sample.pixels
-    assert set(fields) <= {"number", "class", "unsure", "row", "column"}
+    assert set(fields) <= {"number", "class", "unsure", "drawn_from", "design", "row", "column"}
+    assert len(set(fields["design"])) == len(sample) and len(set(map(len, fields["design"]))) == 1
     assert not any(fields["class"])
     with pytest.raises(QuadratError, match="holds no answers"):
         read_answers(path, sample, grid, classes)
     answers = dict(zip(sample.pixels[10:], [0, 1, 2, 3, 4, 5], strict=False))
-    write_sample(path, sample, grid, classes, answers)
+    write_sample(path, sample, grid, classes, SampleOrigin("map.tif"), answers)
     assert read_answers(path, sample, grid, classes) == answers
 
 

@@ -12,6 +12,7 @@ from class_maps import saved_map
 from command_line import quadrat_json
 from projects import exported, read, trained
 from quadrat.accuracy.design import Design
+from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.decision import Decision
 from quadrat.edits import EditTool
 from quadrat.io.class_map import ClassMap
@@ -19,7 +20,7 @@ from quadrat.io.exports.outlines import runs_within
 from quadrat.labels import ERASED, Role
 from quadrat.messages import QuadratError
 from quadrat.progress import no_progress
-from quadrat.project.documents import ReportDetails
+from quadrat.project.documents import ReferenceSources, ReportDetails
 from quadrat.project.history import StepSource
 from quadrat.render.delivery import deliver
 from quadrat.workflow.reporting.validation_file import read_unsure
@@ -59,6 +60,7 @@ def test_the_window_the_export_and_assess_agree(session, truth, tmp_path):
     session.project.store(
         replace(session.settings, decision=Decision(floor=45)),
         ReportDetails("Wake <County>", "A. Author", "One\nTwo", True),
+        ReferenceSources(sample=ReferenceSource.FIELD),
     )
     result = validated(session, truth)
     sample, accuracy = session.sample, accuracy_of(session, result)
@@ -68,9 +70,8 @@ def test_the_window_the_export_and_assess_agree(session, truth, tmp_path):
     assert accuracy.matrix.unclassified >= 30
     assert len(read(tmp_path / "probabilities.tif")) == 7
 
-    found = quadrat_json(
-        "assess", tmp_path / "map.tif", "--reference", tmp_path / "validation_sample.gpkg", "--stratified"
-    )
+    found = quadrat_json("assess", tmp_path / "map.tif", "--reference", tmp_path / "validation_sample.gpkg")
+    assert found["design"]["same_map"] and found["reference_source"] == "field"
     overall = accuracy.estimates.overall
     assert [found["overall_accuracy"], *found["overall_accuracy_interval"]] == pytest.approx(
         [overall[0], *overall[2:]]

@@ -1,7 +1,7 @@
 """`quadrat assess`: the accuracy of any class map."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -12,7 +12,7 @@ from quadrat.cli.option_groups import with_option_groups
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
-    from quadrat.workflow.reporting.assessment_of_files import Assessment
+    from quadrat.workflow.reporting.assessment_result import Assessment
     from quadrat.workflow.reporting.report_tables import Table
 
 _MOST_CLASSES_PRINTED = 24
@@ -30,14 +30,22 @@ def run(
     exclude: Annotated[
         list[Path] | None, typer.Option("--exclude", help="Training labels, whose pixels are not scored.")
     ] = None,
-    stratified: Annotated[
-        bool,
+    source: Annotated[
+        Literal["same-image", "other-imagery", "field", "records"] | None,
         typer.Option(
-            "--stratified",
-            help="The reference is a random sample within the map's classes: estimate "
-            "accuracies and areas with 95% intervals.",
+            "--reference-source",
+            help="How the reference classes were found. The report says so, and same-image titles the "
+            "figures as agreement with an interpreter.",
         ),
-    ] = False,
+    ] = None,
+    stratified: Annotated[
+        bool | None,
+        typer.Option(
+            "--stratified/--no-stratified",
+            help="The reference is a random sample within the map's classes: estimate accuracies and areas "
+            "with 95% intervals. A sample that Quadrat drew is weighed without this.",
+        ),
+    ] = None,
     strata: Annotated[
         Path | None,
         typer.Option(
@@ -79,25 +87,14 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Score a class map against reference labels, or objects against footprints."""
-    from quadrat.api.assessing import assess
+    from quadrat.accuracy.kinds import ReferenceSource
     from quadrat.io.geometry import VECTOR_SUFFIXES
-    from quadrat.io.outputs import check_outputs
-    from quadrat.workflow.reporting import csv_tables
-    from quadrat.workflow.reporting.assessment_record import assessment_record
-    from quadrat.workflow.reporting.report import REPORT_SUFFIXES, ReportContent
+    from quadrat.render.assessment_writer import AssessmentOutputs
+    from quadrat.workflow.reporting.assessment_of_files import AssessmentRequest, assess_map
 
-    reports, inputs = reports or [], [map_path, *reference, *(exclude or ()), *filter(None, [strata])]
-    outputs = [(path, REPORT_SUFFIXES) for path in reports] + [(png, (".png",))]
-    outputs += [(path, (".csv",)) for path in (matrix, accuracies, areas)]
-    for path, suffixes in outputs:
-        if path is not None and path.suffix.lower() not in suffixes:
-            raise QuadratError(
-                "{path} has the wrong ending for what it will hold. End it in {endings}.",
-                path=path,
-                endings=" / ".join(suffixes),
-            )
+    outputs = AssessmentOutputs(reports or (), png, matrix, accuracies, areas, title, author, notes)
     if map_path.suffix.lower() in VECTOR_SUFFIXES:
-        if exclude or stratified or strata or pairs or unclassified or any(path for path, _ in outputs):
+        if exclude or stratified or strata or pairs or unclassified or outputs.paths:
             raise QuadratError(
                 "{path} is a layer, so its objects are matched with footprints. Samples, pairs of classes, "
                 "reports and tables need the map as a raster.",
@@ -109,40 +106,24 @@ def run(
         raise QuadratError(
             "--within is for a layer of objects. A raster is scored wherever it has reference."
         )
-    check_outputs([path for path, _ in outputs if path], inputs=inputs, overwrite=overwrite)
+    request = AssessmentRequest(
+        map_path,
+        reference,
+        label_choices.options(),
+        exclude or (),
+        stratified,
+        pairs or (),
+        unclassified or (),
+        strata,
+        ReferenceSource(source) if source else None,
+    )
+    outputs.check(request, overwrite)
     with progress_bar(tr("Comparing")) as progress:
-        assessment = assess(
-            map_path,
-            reference,
-            label_options=label_choices.options(),
-            exclude=exclude or (),
-            stratified=stratified,
-            strata=strata,
-            pairs=pairs or (),
-            unclassified=unclassified or (),
-            progress=progress,
-        )
-    accuracy, classes = assessment.accuracy, assessment.classes
-    if reports:
-        from quadrat.render.report_writer import write_report
-
-        content = ReportContent(
-            title or map_path.stem, map_path, [accuracy], classes, author=author, notes=notes
-        )
-        with progress_bar(tr("Writing the report")) as progress:
-            write_report(content, *reports, inputs=inputs, progress=progress)
-    if png:
-        from quadrat.render.map_figure import write_map_png
-
-        write_map_png(map_path, png, inputs, classes)
-    if matrix:
-        csv_tables.write_matrix_csv(matrix, accuracy.matrix, classes, inputs)
-    if accuracies:
-        csv_tables.write_accuracy_csv(accuracies, accuracy, classes, inputs)
-    if areas:
-        csv_tables.write_areas_csv(areas, assessment.mapped, accuracy, classes, inputs)
+        assessment = assess_map(request, progress)
+    with progress_bar(tr("Writing the report")) as progress:
+        outputs.write(request, assessment, progress)
     if as_json:
-        print_json(assessment_record(assessment))
+        print_json(assessment.record())
     else:
         _print(assessment)
     for note in assessment.accuracy.remarks:

@@ -17,6 +17,10 @@ def run(
     table: Annotated[
         Path | None, typer.Option(help="Its table, as CSV. By default NAME_transitions.csv beside the map.")
     ] = None,
+    unclassified: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CLASS", help="A name or value of either map that means no class."),
+    ] = None,
     zero_is_class: ZeroIsClass = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
@@ -25,7 +29,9 @@ def run(
     from quadrat.workflow.change import write_change
 
     with progress_bar(tr("Comparing the maps")) as progress:
-        change = write_change(before, after, out, table, overwrite, progress, zero_is_class)
+        change = write_change(
+            before, after, out, table, overwrite, progress, zero_is_class, unclassified or ()
+        )
     for note in change.notes:
         remark(note)
     if as_json:
@@ -34,6 +40,7 @@ def run(
                 "transitions": [transition.record() for transition in change.transitions],
                 "changed_share": change.changed_share,
                 "table": str(change.table),
+                "grouped": change.grouped and str(change.grouped),
             }
         )
         return

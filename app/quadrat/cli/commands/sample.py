@@ -40,30 +40,20 @@ def run(
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
-    """Draw a blind stratified sample of a class map, to be answered and given to `assess --stratified`."""
-    from quadrat.api.assessing import sample
-    from quadrat.io.outputs import check_outputs
+    """Draw a blind stratified sample of a class map, to be answered and given to `assess`."""
+    from quadrat.accuracy.design import Allocation, Design
+    from quadrat.workflow.reporting.sampling_of_files import SampleRequest, sample_map
 
-    strata = strata or (out.with_name(f"{out.stem}_strata.tif") if confidence else None)
-    check_outputs([out, *filter(None, [strata])], (), [map_path, *filter(None, [confidence])], overwrite)
+    design = Design(0, Allocation(allocation), minimum, seed)
+    request = SampleRequest(
+        map_path, out, design, size, margin / 100, strata, confidence, zero_is_class, overwrite
+    )
     with progress_bar(tr("Drawing the sample")) as progress:
-        drawn = sample(
-            map_path,
-            out,
-            size=size,
-            margin=margin / 100,
-            allocation=allocation,
-            minimum=minimum,
-            strata=strata,
-            confidence=confidence,
-            zero_is_class=zero_is_class,
-            seed=seed,
-            progress=progress,
-        )
+        drawn = sample_map(request, progress)
     for note in drawn.notes:
         remark(note)
     if as_json:
-        files = {"out": str(out), "strata": strata and str(strata)}
+        files = {"out": str(out), "strata": drawn.strata and str(drawn.strata)}
         print_json(
             {"size": drawn.size, "classes": drawn.counts, "expected_margin": drawn.expected_margin, **files}
         )
@@ -72,7 +62,7 @@ def run(
     say(
         tr(
             "Wrote {size:,} points to {path}; expect overall accuracy to within ± {margin:.1%}. Fill in "
-            "the field “class”, then run: quadrat assess MAP --reference SAMPLE --stratified",
+            "the field “class”, then run: quadrat assess MAP --reference SAMPLE",
             size=drawn.size,
             path=out,
             margin=drawn.expected_margin,

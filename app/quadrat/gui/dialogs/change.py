@@ -98,7 +98,7 @@ class ChangeDialog(Dialog):
         self._refresh()
 
     def _go_on(self) -> None:
-        path, validate = self._change.path, self._validate
+        path, validate = self._change.grouped or self._change.path, self._validate
         self.reject()
         validate(path)
 

@@ -19,7 +19,7 @@ from quadrat.io.backgrounds import ZeroInDoubt
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
 from quadrat.project.documents import ReferenceSources
-from quadrat.workflow.reporting.validation_file import read_answers, read_unsure, write_sample
+from quadrat.workflow.reporting.validation_file import SampleOrigin, read_answers, read_unsure, write_sample
 from quadrat.workflow.session import given_map, validating
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.validating import FrozenMap
@@ -143,6 +143,7 @@ class ValidateFlow:
             session.sample,
             session.scene.grid,
             session.classes,
+            SampleOrigin(session.project.title, session.project.document(ReferenceSources).sample),
             validating.answers(session),
             session.inputs,
             validating.unsure_pixels(session),

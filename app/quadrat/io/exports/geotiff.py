@@ -78,7 +78,7 @@ def _with_overviews(level: RawBand, reduce: Callable[..., Array], progress: Prog
     if max(level.window.height, level.window.width) <= _BLOCK_SIZE:
         return [level]
     height, width = (level.window.height + 1) // 2, (level.window.width + 1) // 2
-    half = RawBand(beside(level.path, "-half"), height, width)
+    half = RawBand(beside(level.path, "-half"), height, width, level.dtype)
     for strip in level.strips():
         values = np.pad(level.read(strip), ((0, strip.height % 2), (0, strip.width % 2)))
         reduced = reduce(*(values[row::2, column::2].copy() for row, column in np.ndindex(2, 2)))

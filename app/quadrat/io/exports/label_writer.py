@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.io.delimited import read_sheet
 from quadrat.io.geometry import read_features
 from quadrat.io.grid import Grid, reproject_points
-from quadrat.io.labels.coordinates import PositionColumns, locate, other_fields
+from quadrat.io.labels.coordinates import PositionColumns, locate, other_fields, read_label_sheet
 from quadrat.io.labels.formats import Format, format_of, label_file
+from quadrat.io.labels.label_set import LabelOptions
 from quadrat.io.labels.placing import pixels_at
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MapClass, value_table
@@ -93,32 +93,34 @@ def write_points(
         writer(draft, grid, columns)
 
 
-def read_points(path: Path, grid: Grid, encoding: str | None = None) -> tuple[Array, dict[str, Array]]:
+def read_points(
+    path: Path, grid: Grid, options: LabelOptions | None = None
+) -> tuple[Array, dict[str, Array]]:
     """Each point's pixel (-1 outside the grid) and its fields, in order. A CSV's fields are text.
 
     Empty text comes back as None.
     """
-    pixels, fields = _read_points(label_file(path), grid, encoding)
+    pixels, fields = _read_points(label_file(path), grid, options or LabelOptions())
     for values in fields.values():
         if values.dtype == object:
             values[[isinstance(value, str) and not value.strip() for value in values]] = None
     return pixels, fields
 
 
-def _read_points(path: Path, grid: Grid, encoding: str | None) -> tuple[Array, dict[str, Array]]:
+def _read_points(path: Path, grid: Grid, options: LabelOptions) -> tuple[Array, dict[str, Array]]:
     if format_of(path) is Format.VECTOR:
         import shapely
 
-        features = read_features(path, grid, encoding=encoding)
+        features = read_features(path, grid, options.layer, crs=options.crs, encoding=options.encoding)
         centres = shapely.centroid(features.geometries)
         centres[shapely.is_empty(centres)] = None
         return pixels_at(grid, shapely.get_y(centres), shapely.get_x(centres)), features.fields
-    sheet = read_sheet(path, encoding)
+    sheet = read_label_sheet(path, options)
     if not any(PositionColumns.among(sheet.columns)):
         raise QuadratError(
             "{path} has no positions. Keep its columns “x” and “y”, or “row” and “column”.", path=path
         )
-    return locate(sheet, grid)[0], other_fields(sheet)
+    return locate(sheet, grid, options.crs)[0], other_fields(sheet)
 
 
 def _write_geopackage(path: Path, grid: Grid, columns: dict[str, Array]) -> None:

@@ -1,6 +1,6 @@
 """Writing a class map that arrives tile by tile."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -146,16 +146,7 @@ def write_class_map(
             )
             _finish(codes, confidence, edits, final)
         counts = _count(codes, shown)
-        if suffix in VECTOR_OUTPUTS:
-            from quadrat.io.exports.polygons import write_polygons
-
-            write_polygons(drafts[0], codes, grid, shown, outline, part(progress, written, 0.98))
-        else:
-            if suffix in ENVI_SUFFIXES:
-                codes.as_values(shown).path.replace(drafts[0])
-            else:
-                geotiff.write_classes(drafts[0], codes, grid, shown, part(progress, written, 0.98))
-            write_legend(drafts[0], grid, shown, counts)
+        _write_codes(drafts[0], codes, grid, shown, counts, outline, part(progress, written, 0.98))
         if confidence and confidence_path:
             draft = drafts[paths.index(confidence_path)]
             geotiff.write_confidence(draft, confidence, grid, part(progress, 0.98, 0.99))
@@ -163,6 +154,56 @@ def write_class_map(
             geotiff.write_probabilities(drafts[-1], probabilities, grid, part(progress, 0.99, 1))
         progress(1)
     return counts
+
+
+def write_coded_map(
+    path: Path,
+    grid: Grid,
+    classes: Sequence[MapClass],
+    counts: Mapping[int, int],
+    read: Callable[[Window], Array],
+    inputs: Iterable[Path] = (),
+    progress: Progress = no_progress,
+) -> None:
+    """Writes a map that needs no finishing, and may have up to 65,535 classes, as one of changes may.
+
+    `read` gives the codes in a strip of the grid, and `counts` holds the pixels of each code.
+    """
+    with explained(path):
+        paths, sidecars = _files(path)
+    classes = sorted(classes, key=lambda entry: entry.value)
+    with staged(*paths, sidecars=sidecars, inputs=inputs) as drafts:
+        (scratch := drafts[0].parent / "scratch").mkdir()
+        if path.suffix.lower() in ENVI_SUFFIXES:
+            drafts[1].write_bytes(envi_header(grid, classes).encode())
+        kind = np.min_scalar_type(max(entry.code for entry in classes))
+        codes = RawBand(scratch / "codes", grid.height, grid.width, kind)
+        for strip in codes.strips():
+            progress(0.2 * strip.row / grid.height)
+            codes.write(strip, read(strip))
+        _write_codes(drafts[0], codes, grid, classes, counts, Outline.PIXELS, part(progress, 0.2, 1))
+
+
+def _write_codes(
+    draft: Path,
+    codes: RawBand,
+    grid: Grid,
+    classes: Sequence[MapClass],
+    counts: Mapping[int, int],
+    outline: Outline,
+    progress: Progress,
+) -> None:
+    """The finished map and its legend, in the format that the name's ending calls for."""
+    if draft.suffix.lower() in VECTOR_OUTPUTS:
+        from quadrat.io.exports.polygons import write_polygons
+
+        write_polygons(draft, codes, grid, classes, outline, progress)
+        return
+    if draft.suffix.lower() in ENVI_SUFFIXES:
+        codes.as_values(classes).path.replace(draft)
+    else:
+        geotiff.write_classes(draft, codes, grid, classes, progress)
+    write_legend(draft, grid, classes, counts)
 
 
 def _files(path: Path, *percent_paths: Path | None) -> tuple[list[Path], list[Path]]:

@@ -31,7 +31,7 @@ def write_polygons(
     path: Path, codes: RawBand, grid: Grid, classes: Sequence[MapClass], outline: Outline, progress: Progress
 ) -> None:
     """As a GeoPackage, a Shapefile or GeoJSON, with outlines along the pixels or smooth."""
-    names, colours = np.empty((2, 256), object)
+    names, colours = np.empty((2, len(value_table(classes))), object)
     for entry in classes:
         names[entry.code], colours[entry.code] = entry.name, entry.colour
     suffix, patches = path.suffix.lower(), find_patches(codes, part(progress, 0, 0.2))

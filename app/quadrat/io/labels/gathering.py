@@ -1,10 +1,17 @@
 """Collects labels tile by tile in bounded memory, however many pixels a raster or a polygon covers."""
 
+from pathlib import Path
+from tempfile import mkdtemp
+
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts, looked_up
+from quadrat.io.exports.raw_band import RawBand
+from quadrat.io.grid import Grid
+from quadrat.io.labels.label_plane import LabelPlane, lay_pixels
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.labels.placing import NO_GROUP, Marks, Thinning
+from quadrat.io.outputs import explained
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import Message
 from quadrat.tiles import Window
@@ -16,10 +23,14 @@ TILE = 1024
 
 
 class Gathering:
-    """Past the limit, only pixels on a lattice are kept; its step doubles whenever it fills again."""
+    """Past the limit, only pixels on a lattice are kept; its step doubles whenever it fills again.
 
-    def __init__(self, width: int) -> None:
-        self._width = width
+    Given a scratch folder, it keeps them all instead, as a `LabelPlane` in that folder.
+    """
+
+    def __init__(self, grid: Grid, scratch: Path | None = None) -> None:
+        self._height, self._width, self._scratch = grid.height, grid.width, scratch
+        self._band: RawBand | None = None
         self._step = 1
         self._totals = np.zeros(MAX_CLASSES + 1, np.int64)
         self._parts = [np.zeros((3, 0), np.int64)]
@@ -30,6 +41,11 @@ class Gathering:
         counts = byte_counts(numbers)
         counts[0] = 0
         self._totals += counts
+        if self._scratch and self._totals.sum() > MAX_LABELS:
+            with explained(self._scratch):
+                self._band = self._band or self._spilled(self._scratch)
+                self._band.write(window, numbers)
+            return
         small = (counts > 0) & (self._totals <= SMALL_CLASS)
         keep = (
             looked_up(small.view(np.uint8), numbers).view(bool)
@@ -54,6 +70,12 @@ class Gathering:
         """`class_of_number` gives the position in `classes` of numbers 1, 2, ..., if they differ."""
         if class_of_number is None:
             class_of_number = np.arange(len(classes))
+        if self._band:
+            with explained(self._band.path):
+                self._band.flush()
+            plane = LabelPlane(self._band, class_of_number, self._totals[1 : len(class_of_number) + 1])
+            none = np.empty(0, np.int64)
+            return Marks(classes, none, none, none, planes=(plane,))
         if self._step > 1:
             self._thin()
         pixels, numbers, groups = np.concatenate(self._parts, axis=1)
@@ -71,6 +93,18 @@ class Gathering:
         )
         thinning = Thinning(np.where(totals > SMALL_CLASS, self._step, 1), totals)
         return Marks(classes, class_indices, pixels, groups, notes=(note,), thinning=thinning)
+
+    def _spilled(self, scratch: Path) -> RawBand:
+        """A band that holds the labels gathered so far."""
+        band = RawBand(Path(mkdtemp(dir=scratch)) / "labels", self._height, self._width)
+        pixels, numbers, _ = np.concatenate(self._parts, axis=1)
+        order = np.argsort(pixels, kind="stable")
+        pixels, numbers, self._parts = pixels[order], numbers[order], []
+        for strip in band.strips():
+            lay_pixels(block := np.zeros(strip[2:], np.uint8), strip, pixels, numbers)
+            if block.any():
+                band.write(strip, block)
+        return band
 
     def _thin(self) -> None:
         for position, part in enumerate(self._parts):

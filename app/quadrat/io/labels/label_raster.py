@@ -133,7 +133,7 @@ def marks_of_raster(
 
     source, grid = raster.grid, grid or raster.grid
     crs = options.crs or source.crs
-    gathering = Gathering(grid.width)
+    gathering = Gathering(grid, options.scratch)
     notes = []
     outside = 0
     if source.same_pixels_as(grid) and not options.crs:

@@ -8,6 +8,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.backgrounds import AsLabels
+from quadrat.io.labels.label_plane import LabelPlane
 from quadrat.legend import MAX_CLASSES, name_key
 from quadrat.messages import Message, QuadratError
 
@@ -32,6 +33,8 @@ class LabelOptions:
     """A class scheme that names and colours the file's classes."""
     background: AsLabels = _AS_TRAINING_LABELS
     """What else is known about a label raster's 0."""
+    scratch: Path | None = None
+    """A folder in which labels past the limit are kept whole, as `planes`. Without it they are thinned."""
 
 
 class FieldNeeded(QuadratError):
@@ -67,12 +70,14 @@ class LabelSet:
     unanswered: int = 0
     """These four count what was dropped."""
     notes: tuple[Message, ...] = ()
-    step: int = 1
-    """Above 1 if labels were thinned: all but small classes lie on rows and columns that it divides."""
+    planes: tuple[LabelPlane, ...] = ()
+    """Further labels, if `LabelOptions.scratch` was given and they were too many to list."""
 
     @property
     def counts(self) -> dict[str, int]:
         totals = np.bincount(self.class_indices, minlength=len(self.classes))
+        for plane in self.planes:
+            np.add.at(totals, plane.class_indices, plane.totals)
         return {entry.name: int(total) for entry, total in zip(self.classes, totals, strict=True)}
 
     def subset(self, chosen: Array) -> "LabelSet":

@@ -9,6 +9,7 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
+from quadrat.io.labels.label_plane import LabelPlane
 from quadrat.io.labels.label_set import LabelClass, LabelSet
 from quadrat.messages import Message, QuadratError
 
@@ -49,6 +50,8 @@ class Marks:
     """Of the spectra's columns, in nanometres, if the file states them apart from the headings."""
     unit: str = "pixels"
     """What a mark is. With no image to lie on, it may be one of a file's `shapes` or `rows`."""
+    planes: tuple[LabelPlane, ...] = ()
+    """As in `LabelSet`."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -63,7 +66,14 @@ class Marks:
             steps = np.ones(len(classes), np.int64)
             np.maximum.at(steps, positions, thinning.steps)
             thinning = Thinning(steps, np.bincount(positions, thinning.totals).astype(np.int64))
-        return replace(self, classes=classes, class_indices=positions[self.class_indices], thinning=thinning)
+        planes = tuple(plane.reindexed(positions) for plane in self.planes)
+        return replace(
+            self,
+            classes=classes,
+            class_indices=positions[self.class_indices],
+            thinning=thinning,
+            planes=planes,
+        )
 
 
 def pixels_at(grid: Grid, rows: Array, columns: Array) -> Array:
@@ -114,18 +124,15 @@ def settle(path: Path, marks: Marks, grid: Grid, is_valid: Callable[[Array], Mas
         in_conflict=in_conflict,
         unanswered=marks.unanswered,
         notes=marks.notes,
-        step=1 if marks.thinning is None else int(marks.thinning.steps.max()),
+        planes=marks.planes,
     )
-    if not len(labels.class_indices):
+    if not (len(labels.class_indices) or labels.planes):
         raise _nothing_left(path, labels)
     return labels
 
 
 def patches(pixels: Array, class_indices: Array, width: int, steps: Array | int = 1) -> Array:
     """Numbers the patches of one class that touch at an edge or a corner. `pixels` are sorted."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     if not len(pixels):
         return np.zeros(0, np.int64)
     columns = pixels % width
@@ -142,6 +149,12 @@ def patches(pixels: Array, class_indices: Array, width: int, steps: Array | int 
         new = (np.diff(first, prepend=-1) != 0) | (np.diff(second, prepend=-1) != 0)
         links.append(np.stack([first[new], second[new]]))
     ends = np.concatenate(links, axis=1)
+    if not ends.size:
+        # Scattered points need no graph, and SciPy takes longer to load than they take to read.
+        return runs
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=(runs[-1] + 1,) * 2)
     numbers: Array = connected_components(graph, directed=False)[1][runs]
     return numbers.astype(np.int64)

@@ -73,7 +73,14 @@ def _read_regions(
     if grid is None:
         indices = np.concatenate([np.array(shape_classes, np.intp), *pixel_classes])
         return Marks(classes, indices, notes=tuple(notes.values()), unit="shapes" if shapes else "pixels")
-    marks = mark_shapes(classes, np.array(shapes, object), np.array(shape_classes, np.intp), grid, progress)
+    marks = mark_shapes(
+        classes,
+        np.array(shapes, object),
+        np.array(shape_classes, np.intp),
+        grid,
+        progress,
+        scratch=options.scratch,
+    )
     indices = np.concatenate(pixel_classes)
     marks = combined(marks, Marks(classes, indices, np.concatenate(pixels), np.full(len(indices), NO_GROUP)))
     return replace(marks, notes=(*marks.notes, *notes.values()))

@@ -1,6 +1,7 @@
 """Points, lines and polygons in pixel space, turned into the pixels that they label."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -23,8 +24,12 @@ def mark_shapes(
     grid: Grid,
     progress: Progress,
     groups: Array | None = None,
+    scratch: Path | None = None,
 ) -> Marks:
-    """A polygon labels the pixels whose centres it holds, and is their group. None lies off the grid."""
+    """A polygon labels the pixels whose centres it holds, and is their group. None lies off the grid.
+
+    `scratch` is that of `LabelOptions`.
+    """
     unplaced = int(np.count_nonzero(shapely.is_missing(geometries) | shapely.is_empty(geometries)))
     parts, owners = geometries, np.arange(len(geometries))
     while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
@@ -34,7 +39,9 @@ def mark_shapes(
     is_point = shapely.get_type_id(parts) == shapely.GeometryType.POINT
     spots, areas = present & is_point, present & ~is_point
     part_groups = np.where(is_point, NO_GROUP, np.arange(len(parts))) if groups is None else groups[owners]
-    marks = _burn(classes, parts[areas], class_indices[owners[areas]], part_groups[areas], grid, progress)
+    marks = _burn(
+        classes, parts[areas], class_indices[owners[areas]], part_groups[areas], grid, progress, scratch
+    )
     columns, rows = shapely.get_coordinates(parts[spots]).T
     points = Marks(classes, class_indices[owners[spots]], pixels_at(grid, rows, columns), part_groups[spots])
     return replace(combined(marks, points), outside=marks.outside + unplaced)
@@ -59,8 +66,9 @@ def _burn(
     groups: Array,
     grid: Grid,
     progress: Progress,
+    scratch: Path | None,
 ) -> Marks:
-    gathering = Gathering(grid.width)
+    gathering = Gathering(grid, scratch)
     if not len(shapes):
         return gathering.marks(classes)
     order = np.argsort(class_indices, kind="stable")

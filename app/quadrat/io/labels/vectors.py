@@ -80,6 +80,7 @@ def marks_of_features(
         grid,
         progress,
         None if column.groups is None else column.groups[labelled],
+        options.scratch,
     )
     notes = (*features.notes, *column.notes, *marks.notes)
     return replace(marks, notes=notes, unanswered=int(np.count_nonzero(~labelled)))

@@ -9,14 +9,14 @@ from quadrat.accuracy.design import Design
 from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.map_writer import GEOTIFF_SUFFIXES
 from quadrat.io.exports.sidecars import geopackage_sidecars, raster_sidecars
-from quadrat.io.outputs import staged
+from quadrat.io.outputs import check_outputs, staged
 from quadrat.legend import unclassified_ground
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.reporting.assessment import frame_of
 from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
 from quadrat.workflow.reporting.validation import draw_sample
-from quadrat.workflow.reporting.validation_file import write_sample
+from quadrat.workflow.reporting.validation_file import SampleOrigin, write_sample
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,11 @@ class SampleRequest:
     """It overrules the design's. None asks for as many as `margin` needs."""
     margin: float
     strata: Path | None = None
-    """Where to write the strata, if the classes are to be split by how sure the map is."""
+    """Where to write the strata, if the classes are to be split by how sure the map is. By default they are
+    split only if there is a confidence, and written beside the sample."""
     confidence: Path | None = None
     zero_is_class: bool | None = None
+    overwrite: bool = True
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,18 @@ class DrawnSample:
     counts: dict[str, int]
     """By the map's class."""
     expected_margin: float
+    """The half-width that overall accuracy's interval is expected to have, as a fraction."""
+    path: Path
+    strata: Path | None
     notes: tuple[Message, ...] = ()
 
 
 def sample_map(request: SampleRequest, progress: Progress = no_progress) -> DrawnSample:
     """Writes the points and their strata together, or neither."""
     out, strata_path, design = request.out, request.strata, request.design
+    strata_path = strata_path or (out.with_name(f"{out.stem}_strata.tif") if request.confidence else None)
+    inputs = [request.map_path, *filter(None, [request.confidence])]
+    check_outputs([out, *filter(None, [strata_path])], (), inputs, request.overwrite)
     if out.suffix.lower() not in (".gpkg", ".csv"):
         raise QuadratError("{path}: points are written as .gpkg or .csv. End the name in one.", path=out)
     if strata_path and strata_path.suffix.lower() not in GEOTIFF_SUFFIXES:
@@ -54,7 +62,6 @@ def sample_map(request: SampleRequest, progress: Progress = no_progress) -> Draw
         raise QuadratError("{path} has no classified pixel. Check that it is the map.", path=class_map.path)
     sidecars = geopackage_sidecars(out) if out.suffix.lower() == ".gpkg" else []
     sidecars += raster_sidecars(strata_path) if strata_path else []
-    inputs = [request.map_path, *filter(None, [request.confidence])]
     with staged(out, *filter(None, [strata_path]), sidecars=sidecars, inputs=inputs) as drafts:
         if strata_path:
             confidence = ConfidenceMap(request.confidence, class_map.grid) if request.confidence else None
@@ -71,7 +78,9 @@ def sample_map(request: SampleRequest, progress: Progress = no_progress) -> Draw
         sample = draw_sample(strata, replace(design, size=size), part(progress, 0.7, 1), frame)
         if strata_path:
             write_sampled_strata(drafts[1], strata, sample.frame)
-        write_sample(drafts[0], sample, class_map.grid, (), strata_file=drafts[-1].name)
+        has_zero = any(entry.value == 0 for entry in class_map.classes)
+        origin = SampleOrigin(request.map_path.name, strata_file=drafts[-1].name, zero_is_class=has_zero)
+        write_sample(drafts[0], sample, class_map.grid, (), origin)
     counts = Counter(sample.mapped.tolist())
     named = {
         entry.name: counts[entry.code]
@@ -79,5 +88,10 @@ def sample_map(request: SampleRequest, progress: Progress = no_progress) -> Draw
         if counts[entry.code]
     }
     return DrawnSample(
-        len(sample), named, expected_margin(sample.frame, sample.design), tuple(class_map.notes)
+        len(sample),
+        named,
+        expected_margin(sample.frame, sample.design),
+        out,
+        strata_path,
+        tuple(class_map.notes),
     )

@@ -1,19 +1,96 @@
-"""An assessment as plain values: what `quadrat assess --json` prints."""
+"""What the assessment of a map's file gives: to a script, and as the JSON of `quadrat assess`."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from quadrat.accuracy.estimators import Estimates
 from quadrat.accuracy.intervals import Interval
-from quadrat.workflow.reporting.assessment import Sampling
-from quadrat.workflow.reporting.assessment_of_files import Assessment
+from quadrat.accuracy.strata import Frame
+from quadrat.arrays import Array
+from quadrat.legend import MapClass
+from quadrat.workflow.reporting.assessment import Accuracy, Sampling
 from quadrat.workflow.reporting.figures import Figure, class_figures, overall_figures
+from quadrat.workflow.reporting.report_tables import headline
 
 
-def assessment_record(assessment: Assessment) -> dict[str, Any]:
-    """Accuracies are fractions, and a figure that is undefined is None."""
+@dataclass(frozen=True, repr=False)
+class Assessment:
+    accuracy: Accuracy
+    classes: list[MapClass]
+    """The map's, then those that only the reference has."""
+    pairing: dict[str, str | None]
+    """The map's class for each class of the reference."""
+    excluded: int
+    unanswered: int
+    mapped: Frame
+    """What the map shows of each class."""
+    unclassified: int
+    """Reference pixels that the map gives no class."""
+
+    @property
+    def overall_accuracy(self) -> float:
+        return self.accuracy.figures.overall_accuracy
+
+    @property
+    def kappa(self) -> float:
+        return self.accuracy.figures.kappa
+
+    @property
+    def mean_iou(self) -> float:
+        return self.accuracy.figures.mean_iou
+
+    @property
+    def users_accuracy(self) -> dict[str, float]:
+        """By class name, as are the next three. A figure that is undefined is NaN."""
+        return self._by_name(self.accuracy.figures.users)
+
+    @property
+    def producers_accuracy(self) -> dict[str, float]:
+        return self._by_name(self.accuracy.figures.producers)
+
+    @property
+    def iou(self) -> dict[str, float]:
+        return self._by_name(self.accuracy.figures.iou)
+
+    @property
+    def f1(self) -> dict[str, float]:
+        return self._by_name(self.accuracy.figures.f1)
+
+    @property
+    def matrix(self) -> Array:
+        """Counts. Rows are the map and columns the reference, both in the order of `class_names`."""
+        return self.accuracy.matrix.counts
+
+    @property
+    def class_names(self) -> list[str]:
+        return [entry.name for entry in self.accuracy.matrix.classes_among(self.classes)]
+
+    @property
+    def intervals(self) -> dict[str, Any]:
+        """The 95% bounds of each figure above, under its name. Empty without a probability sample."""
+        ending, record = "_interval", self.record()
+        return {key.removesuffix(ending): bounds for key, bounds in record.items() if key.endswith(ending)}
+
+    @property
+    def notes(self) -> list[str]:
+        """What must be said beside the figures."""
+        return [str(note) for note in self.accuracy.remarks]
+
+    def record(self) -> dict[str, Any]:
+        """Everything as plain values, as `--json` prints it. A figure that is undefined is None."""
+        return _record(self)
+
+    def __repr__(self) -> str:
+        return f"<{headline(self.accuracy)}>"
+
+    def _by_name(self, figures: Array) -> dict[str, float]:
+        return dict(zip(self.class_names, figures.tolist(), strict=True))
+
+
+def _record(assessment: Assessment) -> dict[str, Any]:
     accuracy, names = assessment.accuracy, assessment.class_names
     record: dict[str, Any] = {
         "kind": accuracy.kind.value,
@@ -36,7 +113,7 @@ def assessment_record(assessment: Assessment) -> dict[str, Any]:
         "excluded": assessment.excluded,
         "unanswered": assessment.unanswered,
         "pairing": assessment.pairing,
-        "notes": [str(note) for note in accuracy.remarks],
+        "notes": assessment.notes,
     }
     if accuracy.estimates and accuracy.sampling:
         record |= _of_sample(assessment, accuracy.estimates, accuracy.sampling)
