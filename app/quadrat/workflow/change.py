@@ -16,11 +16,11 @@ from quadrat.io.areas import PixelAreas, metres_per_pixel
 from quadrat.io.backgrounds import is_no_class
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import check_map_output, write_coded_map
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.io.rasters.projection import project_mesh
 from quadrat.io.rasters.source import stepped
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MAX_CLASSES, MAX_VALUE, MapClass, free_colour, hex_colour, name_key
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress, no_progress, part

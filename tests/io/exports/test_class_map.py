@@ -16,8 +16,8 @@ from quadrat.features.cleanup import Cleanup
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports import geotiff
 from quadrat.io.exports.map_writer import MapTile, check_map_output, write_class_map
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.grid import Grid
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled, no_progress

@@ -10,10 +10,10 @@ from rasterio._err import CPLE_BaseError
 
 from quadrat.arrays import Array
 from quadrat.features.cleanup import commonest
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import add_element, beside, georeferencing, plain_text
 from quadrat.io.grid import Grid
 from quadrat.io.legends import NAME_TAG
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import tr
 from quadrat.progress import Progress, no_progress, part

@@ -12,11 +12,11 @@ from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import geotiff
 from quadrat.io.exports.envi_writer import envi_files, envi_header, envi_sidecars
 from quadrat.io.exports.outline_style import Outline
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.sidecars import raster_sidecars, write_legend
 from quadrat.io.exports.vector_file import VECTOR_OUTPUTS, vector_sidecars
 from quadrat.io.grid import Grid
 from quadrat.io.outputs import check_outputs, explained, staged
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, with_left_out_joined
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part

@@ -13,11 +13,11 @@ from quadrat.arrays import Array
 from quadrat.io.exports.geopackage import map_positions, on_map
 from quadrat.io.exports.layer_style import write_class_style
 from quadrat.io.exports.outline_style import Outline
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.smoothing import find_junctions, noded, smoothed
 from quadrat.io.exports.tracing import Outlines, Patches, find_patches, outlines
 from quadrat.io.exports.vector_file import GEOJSON, GEOPACKAGE, write_features
 from quadrat.io.grid import Grid
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MapClass, value_table
 from quadrat.messages import tr
 from quadrat.progress import Progress, part

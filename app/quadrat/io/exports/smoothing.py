@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 
 from quadrat.arrays import Array, Mask
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.tracing import Outlines
+from quadrat.io.raw_band import RawBand
 from quadrat.tiles import Window
 
 # In pixels. Arcs cannot cross while these two add up to less than a half.

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 from skimage.measure import label
 
 from quadrat.arrays import Array
-from quadrat.io.exports.raw_band import RawBand
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import NO_CLASS
 from quadrat.progress import Progress
 from quadrat.tiles import Window

@@ -6,12 +6,12 @@ from tempfile import mkdtemp
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts, looked_up
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_plane import LabelPlane, lay_pixels
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.labels.placing import NO_GROUP, Marks, Thinning
 from quadrat.io.outputs import explained
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import Message
 from quadrat.tiles import Window

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quadrat.arrays import Array, looked_up
-from quadrat.io.exports.raw_band import RawBand
+from quadrat.io.raw_band import RawBand
 from quadrat.tiles import Window
 
 

@@ -16,9 +16,9 @@ from quadrat.io.areas import ShapeMeasures
 from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.outline_style import Outline
 from quadrat.io.exports.polygons import shared_outlines
-from quadrat.io.exports.raw_band import RawBand
 from quadrat.io.exports.tracing import Patches, find_patches, numbered_strips
 from quadrat.io.grid import Grid
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import Message, QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress, part

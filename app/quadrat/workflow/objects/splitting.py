@@ -13,7 +13,7 @@ import numpy as np
 from scipy import ndimage
 
 from quadrat.arrays import Array
-from quadrat.io.exports.raw_band import RawBand
+from quadrat.io.raw_band import RawBand
 from quadrat.progress import Progress
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window

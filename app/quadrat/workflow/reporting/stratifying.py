@@ -13,7 +13,7 @@ from quadrat.accuracy.strata import PERCENTS, SUPPORT_HALO, Frame, Stratum, conf
 from quadrat.arrays import Array, looked_up
 from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.map_writer import MapTile, write_class_map
-from quadrat.io.exports.raw_band import RawBand
+from quadrat.io.raw_band import RawBand
 from quadrat.legend import MAX_CLASSES, MapClass, unclassified_ground
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
