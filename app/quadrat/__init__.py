@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from quadrat.api.active_learner import ActiveLearner
     from quadrat.api.assessing import assess, change, sample
+    from quadrat.api.batches import batch
     from quadrat.api.models import TrainedModel, load_model, train
     from quadrat.api.objects import assess_objects, objects
+    from quadrat.api.projects import open_project
     from quadrat.api.scenes import open_scene
     from quadrat.messages import QuadratError
 
@@ -18,20 +20,35 @@ __all__ = [
     "TrainedModel",
     "assess",
     "assess_objects",
+    "batch",
     "change",
     "load_model",
     "objects",
+    "open_project",
     "open_scene",
     "sample",
     "train",
 ]
 
-_MODULES = ("messages", "api.scenes", "api.models", "api.assessing", "api.active_learner", "api.objects")
+_MODULES = {
+    "messages": ("QuadratError",),
+    "api.active_learner": ("ActiveLearner",),
+    "api.assessing": ("assess", "change", "sample"),
+    "api.batches": ("batch",),
+    "api.models": ("TrainedModel", "load_model", "train"),
+    "api.objects": ("assess_objects", "objects"),
+    "api.projects": ("open_project",),
+    "api.scenes": ("open_scene",),
+}
 
 
 def __getattr__(name: str) -> Any:
-    """The API is loaded when it is first used, so that `quadrat --help` is instant."""
-    if name not in __all__:
-        raise AttributeError(f"module 'quadrat' has no attribute {name!r}")
-    modules = (vars(import_module(f"quadrat.{module}")) for module in _MODULES)
-    return next(names[name] for names in modules if name in names)
+    """Each part of the API is loaded when it is first used, so that `quadrat --help` is instant."""
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"quadrat.{module}"), name)
+    raise AttributeError(f"module 'quadrat' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import rasterio
 
 from command_line import quadrat, quadrat_json
 from image_files import cube, opened, whole
@@ -39,6 +40,8 @@ def test_a_model_maps_the_same_ground_whatever_offset_is_declared(cases, trained
 def test_undeclared_other_units_are_refused_until_they_are_stated(cases, scale, offset, cause, cure):
     expected = train(cases, cases / "scene.tif")
     other = write_image(Path("other.tif"), whole(opened(cases / "scene.tif")).values * scale + offset)
+    with rasterio.open(other, "r+") as dataset:
+        dataset.transform = opened(cases / "scene.tif").grid.transform
     outcome = quadrat("apply", "m.qmodel", other, "--out", "b.tif")
     assert outcome.status == 2 and cause in outcome.err and "--scale" in outcome.err
     assert pixels_of("apply", "m.qmodel", other, *cure) == expected

@@ -1,78 +1,214 @@
 """The window's own loop, for a program to answer."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quadrat.api.models import TrainedModel, on_own_threads
+from quadrat.api.keywords import AskingKeywords, File, listed, public
+from quadrat.api.label_sources import Answer, class_of, pixels_of
+from quadrat.api.models import TrainedModel, loop_settings
+from quadrat.api.project_saving import save_project
+from quadrat.api.scenes import Image, as_scene
 from quadrat.arrays import Array
 from quadrat.io.labels.label_set import LabelClass
-from quadrat.io.labels.placing import OUTSIDE, pixels_at
-from quadrat.labels import UNASKED, Labels
-from quadrat.learning.settings import LearnerState, LoopSettings
-from quadrat.legend import NO_CLASS, MapClass
+from quadrat.labels import UNASKED, Labels, Role
+from quadrat.legend import NO_CLASS, MapClass, name_key
 from quadrat.messages import QuadratError
+from quadrat.project.documents import Round, RoundLog, Settings, StoredModel
 from quadrat.project.model_bands import ModelBands
-from quadrat.project.model_file import SavedModel
-from quadrat.scene.scene import Scene
+from quadrat.project.model_file import SavedModel, model_to_bytes
+from quadrat.workflow.batch.records import file_digest
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.loop.training import Training
+from quadrat.workflow.maps.training_ground import training_ground
+from quadrat.workflow.session.rounds import Rounds, TrainingInputs
+from quadrat.workflow.session.session import Session
 
 
 class ActiveLearner:
-    """`settings` are the fields of `LoopSettings`, such as `strategy`, `batch` and `seed`."""
+    @public
+    def __init__(
+        self,
+        scene: Image,
+        *,
+        classes: Sequence[str] | Mapping[int, str] = (),
+        **asking: Unpack[AskingKeywords],
+    ) -> None:
+        """`batch` is the number of questions in a round. The other keywords are those of `train`.
 
-    def __init__(self, scene: Scene, **settings: Any) -> None:
-        self.scene, self._loop = scene, LabellingLoop(scene, LoopSettings(**settings))
-        self._answers, self._state, self._classes = Labels(), LearnerState(), list[MapClass]()
+        `classes` may name the classes in advance: in a list, which numbers them from 1, or by their values.
+        An answer may then be either the name or the value.
+        """
+        self.scene = as_scene(scene)
+        self._loop = LabellingLoop(self.scene, loop_settings(asking))
+        self._classes = _declared(classes)
+        self._valued = {entry.code for entry in self._classes}
+        """The classes whose values the caller chose."""
+        self._answers, self._log, self._finishing = Labels(), RoundLog(), Settings()
         self._training: Training | None = None
-        self._rounds: list[Array] = []
+        self._model: TrainedModel | None = None
+        self._saved: dict[Path, str] = {}
 
-    @on_own_threads
-    def query(self) -> Array:
-        """The next round's questions, as (questions, 2) rows and columns; none when no pixel is left."""
-        pixels, self._state = self._loop.ask(self._trained(), len(self._rounds))
-        self._rounds.append(pixels)
-        return np.column_stack(np.divmod(pixels, self.scene.grid.width))
-
-    def teach(self, places: ArrayLike, classes: Iterable[str | int | None]) -> None:
-        """Labels any rows and columns, each with a class's name or value. None or 0 is "can't tell"."""
-        rows, columns = np.reshape(places, (-1, 2)).T
-        pixels, classes = pixels_at(self.scene.grid, rows, columns), list(classes)
-        if len(classes) != len(pixels) or (pixels == OUTSIDE).any():
-            raise QuadratError("Give one class for each place, and only places that lie on the image.")
-        named = {
-            each: LabelClass(each) if isinstance(each, str) else LabelClass(str(int(each)), value=int(each))
-            for each in classes
-            if each
-        }
-        codes: dict[object, int] = {}
-        for each, entry in named.items():
-            self._classes, [codes[each]] = adopt_classes(self._classes, [entry])
-        rounds = np.full(len(pixels), UNASKED)
-        for number, asked in enumerate(self._rounds):
-            rounds[np.isin(pixels, asked)] = number
-        given = Labels.of(pixels, [codes.get(each, NO_CLASS) for each in classes], rounds=rounds)
-        self._answers, self._training = self._answers.updated([given]), None
+    @classmethod
+    def resuming(cls, session: Session) -> Self:
+        """With a project's classes, labels and settings. It never asks about the validation sample."""
+        if session.source_labels(Role.TRAINING):
+            raise QuadratError(
+                "{path} has labels from other images or files of spectra, which a learner cannot carry. Go "
+                "on in the window, or teach a new learner the project's labels.",
+                path=session.project.path,
+            )
+        learner = cls(session.scene)
+        learner._loop, learner._finishing = Rounds(session).loop, session.settings
+        learner._classes, learner._valued = list(session.classes), {entry.code for entry in session.classes}
+        learner._answers, learner._log = session.labels(), session.project.document(RoundLog)
+        return learner
 
     @property
+    def classes(self) -> tuple[MapClass, ...]:
+        return tuple(self._classes)
+
+    @public
+    def query(self) -> Array:
+        """The next round's questions, as (questions, 2) rows and columns; none when no pixel is left."""
+        earlier = self._log.rounds
+        pixels, state = self._loop.ask(self._trained(), len(earlier))
+        self._log = RoundLog(
+            (*earlier, Round(pixels.tolist(), self._loop.settings.strategy)), len(earlier), state
+        )
+        return np.column_stack(np.divmod(pixels, self.scene.grid.width))
+
+    def teach(self, places: ArrayLike, classes: Answer | Iterable[Answer]) -> None:
+        """Labels any places, each with a class's name or value, or all with one. None or 0 is "can't tell".
+
+        `places` are (places, 2) rows and columns, or what `np.nonzero` gives, or a mask of the image's shape.
+        A call that is refused teaches nothing.
+        """
+        pixels = pixels_of(places, self.scene.grid)
+        is_one = isinstance(classes, str) or not isinstance(classes, Iterable)
+        answers = (
+            [classes] * len(pixels)
+            if is_one
+            else np.ma.ravel(classes).tolist()
+            if isinstance(classes, np.ndarray)
+            else listed(classes)
+        )
+        if len(answers) != len(pixels):
+            raise QuadratError(
+                "There are {places:,} places and {answers:,} classes. Give one class for each place.",
+                places=len(pixels),
+                answers=len(answers),
+            )
+        known, valued, codes = self._adopted([class_of(answer) for answer in answers])
+        rounds = np.full(len(pixels), UNASKED)
+        for number, asked in enumerate(self._log.rounds):
+            rounds[np.isin(pixels, asked.pixels)] = number
+        given = Labels.of(pixels, codes, rounds=rounds)
+        if (clashes := given.codes_at(pixels) != codes).any():
+            raise QuadratError(
+                "The place {place} is given two classes at once. Give it one.",
+                place=divmod(int(pixels[clashes][0]), self.scene.grid.width),
+            )
+        self._classes, self._valued, self._answers = known, valued, self._answers.updated([given])
+        self._training = self._model = None
+
+    def _adopted(self, entries: Sequence[LabelClass | None]) -> tuple[list[MapClass], set[int], Array]:
+        """The classes and `_valued` as they would be with these answers, and each answer's code."""
+        known, valued, codes = self._classes, set(self._valued), dict[LabelClass | None, int]()
+        # Numbers come first, so that a new name does not take the value of one of them.
+        for entry in sorted(filter(None, dict.fromkeys(entries)), key=lambda entry: entry.value is None):
+            count = len(known)
+            known, [code] = adopt_classes(known, [entry])
+            if entry.value is not None and len(known) == count and code not in valued:
+                raise QuadratError(
+                    "The answer {value} may be a new class, or may mean “{name}”, which was given that "
+                    "value. Answer with names alone, or declare the values first, as in classes={{{value}: "
+                    "'{name}'}}.",
+                    value=entry.value,
+                    name=next(other.name for other in known if other.code == code),
+                )
+            codes[entry] = int(code)
+            valued |= {int(code)} if entry.value is not None else set()
+        return known, valued, np.array([codes.get(entry, NO_CLASS) for entry in entries], np.int64)
+
+    @property
+    @public
     def model(self) -> TrainedModel:
         """Trained on every answer so far."""
         training = self._trained()
-        if training.model is None:
-            raise QuadratError("There is no model until a pixel has a label.")
-        saved = SavedModel(training.model, tuple(self._classes), ModelBands.of(self.scene))
-        return TrainedModel(saved, self.scene.files, training, tuple(training.notes), self.scene)
+        if training.model is None or len(training.model.classifier.codes) < 2:
+            raise QuadratError(
+                "There is no model until two classes have labels, since one class would cover the whole "
+                "image. An answer of 0 means “can't tell”, and {count:,} answers were that. If 0 is a class, "
+                "answer with names, or with 1 and 2.",
+                count=int(self._answers.counts[NO_CLASS]),
+            )
+        if self._model is None:
+            ground = training_ground(self._loop.features.store, training.model.space, training.labels)
+            saved = SavedModel(
+                training.model,
+                self.classes,
+                ModelBands.of(self.scene),
+                self._finishing.decision,
+                self._finishing.cleanup,
+                ground,
+            )
+            self._model = TrainedModel(saved, self.scene.files, training, tuple(training.notes), self.scene)
+        return self._model
 
     @property
+    @public
     def settled(self) -> bool:
         """More labels are unlikely to help."""
         return self._trained().settled
 
-    @on_own_threads
+    @public
+    def save(self, path: File, *, overwrite: bool = False) -> None:
+        """Writes a project that the window opens, with the labels, the model and the open questions.
+
+        An array is written beside it as a GeoTIFF. A project holds somebody's labels, so one that exists is
+        replaced only with `overwrite`, or if this learner wrote it and it has not changed since.
+        """
+        path = Path(path).absolute()
+        if path.is_file() and not overwrite and self._saved.get(path) != file_digest(path):
+            raise QuadratError(
+                "{path} already exists, and may hold other labels. Choose another name, or give "
+                "overwrite=True.",
+                path=path,
+            )
+        model, digest = self._trained().model, TrainingInputs(self._loop, self._answers, ()).digest
+        documents = [
+            replace(self._finishing, loop=self._loop.settings),
+            self._log,
+            StoredModel(digest, self._log.state),
+        ]
+        save_project(
+            path, self.scene, self.classes, self._answers, documents, model_to_bytes(model) if model else b""
+        )
+        self._saved[path] = file_digest(path)
+
     def _trained(self) -> Training:
-        self._training = self._training or self._loop.train(self._answers, self._state)
+        if self._training is None:
+            declared = [entry.code for entry in self._classes]
+            self._training = self._loop.train(self._answers, self._log.state, declared=declared)
         return self._training
+
+
+def _declared(classes: Sequence[str] | Mapping[int, str]) -> list[MapClass]:
+    numbered = classes.items() if isinstance(classes, Mapping) else enumerate(listed(classes), 1)
+    entries = []
+    for value, name in numbered:
+        number, named = class_of(value), class_of(name)
+        if not (number and number.value and named):
+            raise QuadratError(
+                "A class has a name and a value from 1, and {pair} has not.", pair=(value, name)
+            )
+        entries.append(replace(named, value=named.value or number.value))
+    if len({name_key(entry.name) for entry in entries}) < len(entries):
+        raise QuadratError("Two of the classes have the same name. Give each its own.")
+    return adopt_classes([], entries)[0]

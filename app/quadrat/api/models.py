@@ -1,16 +1,16 @@
 """Training a model, and mapping with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Unpack
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from quadrat.api.scenes import File, labels_on, paths_of
+from quadrat.api.keywords import AskingKeywords, File, LearningKeywords, MapKeywords, listed, names_in, public
+from quadrat.api.label_sources import LabelSource, labels_on
+from quadrat.api.scenes import Image, as_scene
 from quadrat.arrays import Array
 from quadrat.io.exports.map_writer import ProbableTile, tidied
 from quadrat.io.labels.label_set import LabelOptions
@@ -19,33 +19,30 @@ from quadrat.legend import MapClass, name_key, value_table
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project import model_file
+from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.scene import Scene
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.label_files import as_labels
 from quadrat.workflow.loop.training import Training
-from quadrat.workflow.maps.map_job import write_map
-from quadrat.workflow.maps.mapping import joined_planes, map_tiles
-from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe, Threshold
+from quadrat.workflow.maps.applying import AppliedModel
+from quadrat.workflow.maps.mapping import joined_planes
+from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe
+from quadrat.workflow.maps.scene_matching import matching_scene
+from quadrat.workflow.maps.training_ground import training_ground
 
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
 
+class MappedPixels(dict[str, int]):
+    """The pixels of each class in a map, by its name."""
 
-def on_own_threads(work: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
-    """Our own threads fill the cores, and BLAS's would get in their way. The host gets its setting back."""
-
-    @wraps(work)
-    def run(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
-        with threadpool_limits(1, "blas"):
-            return work(*arguments, **keywords)
-
-    return run
+    unfamiliar: float | None = None
+    """The share of the ground that the model does not know. None for its own scene, and for an old model."""
+    notes: Sequence[Message] = ()
 
 
 @dataclass(frozen=True)
 class TrainedModel:
-    """Features, a classifier and a legend, with the bands that they need."""
+    """Features, a classifier and a legend, with the bands that they need and the ground that they know."""
 
     saved: SavedModel
     sources: tuple[Path, ...] = ()
@@ -54,7 +51,10 @@ class TrainedModel:
     notes: tuple[Message, ...] = ()
     """What there is to say about the labels and the training."""
     scene: Scene | None = None
-    """The one that it was trained on, or has been matched with."""
+    """The one that it was trained on, unless it was loaded from a file."""
+
+    def __repr__(self) -> str:
+        return f"<TrainedModel of {', '.join(entry.name for entry in self.classes)}>"
 
     @property
     def classes(self) -> tuple[MapClass, ...]:
@@ -65,110 +65,153 @@ class TrainedModel:
         """Each feature family's weight."""
         return dict(self.saved.model.space.weights)
 
-    def on(self, scene: Scene) -> "TrainedModel":
-        """Its `scene` is this one in the model's bands and units. A scene that cannot be so is refused."""
-        return self if scene is self.scene else replace(self, scene=self.saved.bands.matching(scene))
-
-    def with_options(
-        self,
-        *,
-        threshold: Threshold | None = None,
-        min_confidence: int | None = None,
-        majority: int | None = None,
-        minimum_pixels: int | None = None,
-    ) -> "TrainedModel":
+    @public
+    def with_options(self, **options: Unpack[MapKeywords]) -> "TrainedModel":
         """The same model with another threshold or clean-up, which its maps then have and `save` keeps.
 
         `threshold` is a class and the probability from which it is mapped, such as ("water", 70), or "none".
         Pixels under `min_confidence` stay unclassified. Both are in percent. `majority` is the odd width of a
-        majority filter, and patches under `minimum_pixels` join their neighbours. None changes nothing.
+        majority filter, and patches under `minimum_pixels` join their neighbours.
         """
-        recipe = MapOptions(threshold, min_confidence, majority, minimum_pixels).recipe(self.saved)
+        recipe = MapOptions(**options).recipe(self.saved)
         return replace(self, saved=replace(self.saved, decision=recipe.decision, cleanup=recipe.cleanup))
 
-    @on_own_threads
-    def predict(
-        self,
-        scene: Scene,
-        *,
-        threshold: Threshold | None = None,
-        min_confidence: int | None = None,
-        majority: int | None = None,
-        minimum_pixels: int | None = None,
-    ) -> Array:
-        """(rows, columns) of class values, with 0 for nodata. The keywords are as for `with_options`."""
-        recipe = MapOptions(threshold, min_confidence, majority, minimum_pixels).recipe(self.saved)
-        with closing(map_tiles(self.on(scene).scene or scene, self.saved.model, recipe)) as tiles:
-            codes = joined_planes(tiles, scene.grid.window)[0]
+    @public
+    def predict(self, scene: Image, *, anyway: bool = False, **options: Unpack[MapKeywords]) -> Array:
+        """(rows, columns) of class values, with 0 for nodata. The keywords are as for `write_map`."""
+        recipe, applied = MapOptions(**options).recipe(self.saved), self.applied(scene, anyway)
+        with closing(applied.tiles(recipe)) as tiles:
+            codes = joined_planes(tiles, applied.scene.grid.window)[0]
         table = value_table(entry for entry in self.classes if not entry.left_out)
         return np.asarray(table[tidied(codes, recipe.cleanup, self.classes)])
 
-    @on_own_threads
-    def predict_probabilities(self, scene: Scene) -> Array:
+    @public
+    def predict_probabilities(self, scene: Image, *, anyway: bool = False) -> Array:
         """(classes, rows, columns) in percent, in the order of the classes' values; 255 for nodata."""
         codes = [entry.code for entry in sorted(self.classes, key=lambda entry: entry.value)]
-        planes = np.zeros((len(codes), *scene.grid.window[2:]), np.uint8)
-        scene = self.on(scene).scene or scene
-        with closing(map_tiles(scene, self.saved.model, MapRecipe(), probabilities=True)) as tiles:
+        applied = self.applied(scene, anyway)
+        planes = np.zeros((len(codes), *applied.scene.grid.window[2:]), np.uint8)
+        with closing(applied.tiles(MapRecipe(), probabilities=True)) as tiles:
             for each in tiles:
                 assert isinstance(each, ProbableTile)
                 planes[:, *each.tile.window.slices] = [each.plane(code) for code in codes]
         return planes
 
-    @on_own_threads
+    @public
     def write_map(
         self,
-        scene: Scene,
+        scene: Image,
         path: File,
         *,
         confidence: File | None = None,
         probabilities: File | None = None,
-        threshold: Threshold | None = None,
-        min_confidence: int | None = None,
-        majority: int | None = None,
-        minimum_pixels: int | None = None,
+        anyway: bool = False,
         progress: Progress = no_progress,
-    ) -> dict[str, int]:
-        """As .tif, .img (ENVI) or .gpkg (polygons). Returns the pixels of each class."""
-        recipe = MapOptions(threshold, min_confidence, majority, minimum_pixels).recipe(self.saved)
-        outputs = MapOutputs(
-            Path(path),
-            Path(confidence) if confidence else None,
-            Path(probabilities) if probabilities else None,
-        )
-        scene = self.on(scene).scene or scene
-        counts = write_map(
-            scene, self.saved.model, self.classes, recipe.to(outputs), inputs=self.sources, progress=progress
-        )
-        return {entry.name: counts[entry.code] for entry in self.classes if not entry.left_out}
+        **options: Unpack[MapKeywords],
+    ) -> MappedPixels:
+        """Writes the map as .tif, .img (ENVI) or .gpkg (polygons), finished as the model says.
+
+        `confidence` and `probabilities` name further GeoTIFFs. A scene that is mostly unlike the model's
+        ground is refused, unless `anyway` is set. The other keywords are as for `with_options`.
+        """
+        recipe = MapOptions(**options).recipe(self.saved).to(map_outputs(path, confidence, probabilities))
+        return self.write(self.applied(scene, anyway), recipe, progress)
+
+    @public
+    def unfamiliar_share(self, scene: Image) -> float | None:
+        """About how much of a scene is unlike the model's ground, from 0 to 1. None for an old model."""
+        return AppliedModel(
+            self.saved, matching_scene(self.saved, as_scene(scene), True), anyway=True
+        ).sampled_share()
 
     def save(self, path: File) -> None:
         self.saved.save(Path(path), self.sources)
+
+    def applied(self, scene: Image, anyway: bool = False) -> AppliedModel:
+        """The model on this scene, in its own bands, units and pixel size; or a refusal."""
+        if self.scene is not None and scene is self.scene:
+            return AppliedModel(replace(self.saved, ground=None), self.scene)
+        return AppliedModel(self.saved, matching_scene(self.saved, as_scene(scene), anyway), anyway=anyway)
+
+    @public
+    def write(
+        self, applied: AppliedModel, recipe: MapRecipe, progress: Progress = no_progress
+    ) -> MappedPixels:
+        """The second half of `write_map`, for a caller that must look at the matched scene in between."""
+        pixels = mapped_pixels(applied.write(recipe, self.sources, progress), self.classes)
+        pixels.unfamiliar, pixels.notes = applied.unfamiliar, applied.notes
+        return pixels
+
+
+def mapped_pixels(counts: dict[int, int], classes: Sequence[MapClass]) -> MappedPixels:
+    return MappedPixels({entry.name: counts[entry.code] for entry in classes if not entry.left_out})
+
+
+def map_outputs(path: File, confidence: File | None, probabilities: File | None) -> MapOutputs:
+    if isinstance(confidence, bool) or isinstance(probabilities, bool):
+        raise QuadratError(
+            "confidence and probabilities name the files to write. Give paths that end in .tif."
+        )
+    return MapOutputs(
+        Path(path), Path(confidence) if confidence else None, Path(probabilities) if probabilities else None
+    )
 
 
 def load_model(path: File) -> TrainedModel:
     return TrainedModel(model_file.load_model(Path(path)), (Path(path),))
 
 
-@on_own_threads
+def loop_settings(keywords: AskingKeywords | LearningKeywords) -> LoopSettings:
+    fields: dict[str, Any] = {
+        **keywords,
+        "features": tuple(map(str.lower, names_in(keywords.get("features", ())))),
+    }
+    if fields.get("seed", 0) < 0:
+        raise QuadratError("A seed cannot be negative. Choose a whole number from 0.")
+    return LoopSettings(**fields)
+
+
+@public
 def train(
-    scene: Scene,
-    labels: File | Sequence[File] | Array,
+    scene: Image,
+    labels: LabelSource,
     *,
     field: str | None = None,
+    zero_is_class: bool | None = None,
     label_options: LabelOptions | None = None,
-    leave_out: Sequence[str] = (),
+    leave_out: str | Sequence[str] = (),
     progress: Progress = no_progress,
-    **settings: Any,
+    **learning: Unpack[LearningKeywords],
 ) -> TrainedModel:
-    """`leave_out` names classes to learn but map as nodata. `settings` are the fields of `LoopSettings`."""
+    """Trains on label files, a GeoDataFrame, or a (rows, columns) array of class values or names.
+
+    `field` names the column that holds the class. In an array, 0 is unlabelled unless `zero_is_class` is set.
+    `leave_out` names classes to learn but map as nodata. The other keywords are the options of `classify`.
+    """
+    options = label_options or LabelOptions()
+    stated: dict[str, Any] = {"field": field, "zero_is_class": zero_is_class}
+    options = replace(options, **{name: value for name, value in stated.items() if value is not None})
+    settings, left_out = loop_settings(learning), [str(name) for name in listed(leave_out)]
+    return train_model(as_scene(scene), labels, options, settings, left_out, progress)
+
+
+def train_model(
+    scene: Scene,
+    labels: LabelSource,
+    options: LabelOptions,
+    settings: LoopSettings,
+    leave_out: Sequence[str],
+    progress: Progress,
+    for_other_scenes: bool = True,
+) -> TrainedModel:
+    """A model that will map only its own scene is spared the record of its ground."""
     from quadrat.workflow.loop.loop import LabellingLoop
 
-    loop, options = LabellingLoop(scene, LoopSettings(**settings)), label_options or LabelOptions(field)
-    sets = labels_on(scene, labels, options, part(progress, 0, 0.2))
-    sources = [] if isinstance(labels, np.ndarray) else paths_of(labels)
+    loop = LabellingLoop(scene, settings)
+    sets, sources = labels_on(scene, labels, options, part(progress, 0, 0.2))
+    name = sources[0] if sources else "The array"
     classes, codes = adopt_classes([], sets[0].classes)
-    classes = _with_left_out(classes, leave_out, sources[0] if sources else scene.name)
+    classes = _with_left_out(classes, leave_out, name)
     placed, transferred = as_labels(sets, codes)
     training = loop.train(placed, progress=part(progress, 0.2, 1), transferred=transferred)
     assert training.model is not None, "a file with no usable label is refused when it is read"
@@ -176,11 +219,16 @@ def train(
         raise QuadratError(
             "{path} labels only “{name}”, so the whole image would be mapped as that. Add some labels of "
             "everything else, as a second class.",
-            path=sources[0] if sources else scene.name,
+            path=name,
             name=next(entry.name for entry in classes if entry.code == known[0]),
         )
     notes = (*(line for found in sets for line in found.summary()), *training.notes)
-    saved = SavedModel.of(training.model, classes, scene)
+    ground = (
+        training_ground(loop.features.store, training.model.space, training.labels)
+        if for_other_scenes
+        else None
+    )
+    saved = SavedModel(training.model, tuple(classes), ModelBands.of(scene), ground=ground)
     return TrainedModel(saved, (*scene.files, *sources), training, notes, scene)
 
 

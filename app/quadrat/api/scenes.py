@@ -1,85 +1,159 @@
-"""Opening imagery, and reading labels onto it."""
+"""Opening imagery."""
 
-from collections.abc import Mapping, Sequence
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
-from functools import partial
-from os import PathLike
+from numbers import Integral
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Protocol, Unpack
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from affine import Affine
+from rasterio.crs import CRS
+from rasterio.io import DatasetReader
 
+from quadrat.api.array_images import ArrayImage, is_xarray, numpy_image, parse_crs, xarray_image
+from quadrat.api.keywords import File as File
+from quadrat.api.keywords import SceneKeywords, listed, names_in, public
+from quadrat.api.tables import as_path
 from quadrat.arrays import Array
-from quadrat.io.backgrounds import AsLabels
-from quadrat.io.grid import Grid
-from quadrat.io.labels.label_raster import LabelRaster, marks_of_raster
-from quadrat.io.labels.label_set import LabelOptions, LabelSet
-from quadrat.io.labels.placing import settle
-from quadrat.io.legends import Legend
+from quadrat.io.rasters.units import stated_units
 from quadrat.io.sensors.dates import stated_date
 from quadrat.messages import QuadratError
-from quadrat.progress import Progress
 from quadrat.scene import opening
-from quadrat.scene.label_reading import valid_at
 from quadrat.scene.scene import Extra, Scene, SceneSpec, stated_combination
-from quadrat.workflow.label_files import read_label_files
-
-File = str | PathLike[str]
 
 
+class Xarray(Protocol):
+    """A DataArray or a Dataset."""
+
+    @property
+    def dims(self) -> Any: ...
+
+
+Source = File | Iterable[File] | Array | Xarray
+Image = Scene | Source
+ARRAY_IMAGES: WeakKeyDictionary[Scene, ArrayImage] = WeakKeyDictionary()
+"""What each scene that has no files was opened from, for a project to write out."""
+
+
+@public
 def open_scene(
-    *source: File | Array,
+    *source: Source,
     wavelengths: Sequence[float] | None = None,
-    grid: Grid | None = None,
-    add: File | Sequence[File] = (),
-    indices: str | Sequence[str] = (),
-    dates: Mapping[File, date | str] | None = None,
-    **choices: Any,
+    band_names: str | Sequence[str] | None = None,
+    band_axis: int | None = None,
+    transform: Affine | None = None,
+    crs: str | int | CRS | None = None,
+    **choices: Unpack[SceneKeywords],
 ) -> Scene:
-    """One file, band files, tiles, dates or products; or one array of (bands, rows, columns).
+    """A file, or several in a list or not: band files, tiles, dates or products. Or one array, or xarray's.
 
-    `wavelengths`, in nanometres, and `grid` describe an array. `add` names extra layers, such as a DEM,
-    and `dates` maps files to their dates. `choices` are the other fields of `SceneSpec`.
+    An array is (bands, rows, columns), unless `band_axis` says otherwise. `wavelengths` in nanometres,
+    `band_names`, `transform` and `crs` describe it. `dates` are one for each file or for each band of an
+    array, or map files to their dates. The other keywords are the image options of the commands.
     """
-    choices["extras"] = (*choices.get("extras", ()), *map(Extra, paths_of(add)))
-    choices["dates"] = tuple((Path(file), stated_date(str(day))) for file, day in (dates or {}).items())
-    choices["indices"] = (indices,) if isinstance(indices, str) else tuple(indices)
-    choices["combine"] = stated_combination(choices.get("combine", "auto"))
-    for name in ("masks", "area_file"):
-        if choices.get(name):
-            choices[name] = Path(choices[name]) if name == "area_file" else tuple(paths_of(choices[name]))
-    match source:
-        case [np.ndarray() as values]:
-            if values.ndim not in (2, 3) or values.dtype.kind not in "iuf" or not values.size:
-                raise QuadratError("An image is an array of real numbers, in bands, rows and columns.")
-            cube = np.ma.getdata(values).reshape(-1, *values.shape[-2:])
-            valid = (
-                np.asarray(~np.ma.getmaskarray(values).reshape(cube.shape).any(axis=0))
-                if np.ma.is_masked(values)
-                else None
+    given: list[Any] = [each for part in source for each in ([part] if is_xarray(part) else listed(part))]
+    in_memory = [each for each in given if isinstance(each, np.ndarray) or is_xarray(each)]
+    if not given or (in_memory and len(given) > 1):
+        raise QuadratError("Give the files of one image, or one array. Stack several arrays into one first.")
+    if not in_memory:
+        if any(each is not None for each in (wavelengths, band_names, band_axis, transform, crs)):
+            raise QuadratError(
+                "wavelengths, band_names, band_axis, transform and crs describe an array. A file states its "
+                "own, so leave them out, or give its values as an array."
             )
-            return opening.array_scene(cube, SceneSpec((), **choices), grid, wavelengths, valid)
-    return opening.open_scene(SceneSpec(tuple(paths_of(cast("Sequence[File]", source))), **choices))
+        paths = [Path(each.name) if isinstance(each, DatasetReader) else as_path(each) for each in given]
+        return opening.open_scene(scene_spec(paths, choices))
+    described = {
+        "wavelength": [float(each) for each in listed(wavelengths)],
+        "name": names_in(band_names or ()),
+    }
+    count = max(map(len, described.values())) or None
+    image = xarray_image(given[0]) if is_xarray(given[0]) else numpy_image(given[0], band_axis, count)
+    for field, values in described.items():
+        image = image.described(field, values) if values else image
+    if days := _days(choices.pop("dates", ())):
+        image = image.described("date", days * len(image.bands) if len(days) == 1 else days)
+    image = _placed(image, transform, crs)
+    lengths = [band.wavelength for band in image.bands if band.wavelength] or None
+    scene = opening.array_scene(image.values, scene_spec([], choices), image.grid, lengths, image.valid)
+    ARRAY_IMAGES[scene] = image
+    return scene
 
 
-def paths_of(files: File | Sequence[File]) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | PathLike) else [Path(file) for file in files]
+def as_scene(image: Image) -> Scene:
+    """Wherever a scene is wanted, anything that `open_scene` takes will do."""
+    return image if isinstance(image, Scene) else open_scene(image)
 
 
-def labels_on(
-    scene: Scene, labels: File | Sequence[File] | Array, options: LabelOptions, progress: Progress
-) -> list[LabelSet]:
-    """An array holds a class value for each pixel, and 0 where there is none."""
-    if not isinstance(labels, np.ndarray):
-        return read_label_files(paths_of(labels), scene, options, progress)
-    if labels.shape != scene.grid.window[2:]:
-        raise QuadratError("An array of labels must have the image's rows and columns.")
-    raster, name = (
-        LabelRaster(Grid(*labels.shape[::-1]), lambda window: labels[window.slices], Legend()),
-        Path("array"),
+def scene_spec(paths: Sequence[Path], choices: SceneKeywords) -> SceneSpec:
+    extras = [Extra(path) for path in paths_of(choices.get("add", ()))]
+    extras += [Extra(path, True) for path in paths_of(choices.get("add_dem", ()))]
+    return SceneSpec(
+        tuple(paths),
+        left_out_bands=_bands(choices.get("left_out_bands", ())),
+        kept_bands=_bands(choices.get("kept_bands", ())),
+        mask_bands=_bands(choices.get("mask_bands", ())),
+        masks=tuple(paths_of(choices.get("masks", ()))),
+        area_file=as_path(choices["area_file"]) if "area_file" in choices else None,
+        use_quality_band=choices.get("use_quality_band", True),
+        variable=choices.get("variable"),
+        encoding=choices.get("encoding"),
+        nodata=choices.get("nodata"),
+        find_fill=choices.get("find_fill", True),
+        units=stated_units(choices.get("scale"), choices.get("offset")),
+        combine=stated_combination(choices.get("combine", "auto")),
+        dates=_dated_files(paths, choices.get("dates", {})),
+        fill_gaps=choices.get("fill_gaps", True),
+        extras=tuple(extras),
+        indices=names_in(choices.get("indices", ())),
     )
-    marks = marks_of_raster(
-        name, raster, scene.grid, replace(options, background=AsLabels(assumed=False)), progress
+
+
+def paths_of(files: object) -> list[Path]:
+    """One file or several. A GeoDataFrame counts as a file."""
+    return [as_path(file) for file in listed(files)]
+
+
+def _placed(image: ArrayImage, transform: Affine | None, crs: object) -> ArrayImage:
+    if not isinstance(transform, Affine | None):
+        raise QuadratError(
+            "Six numbers can be read in two orders. Give transform as an affine.Affine, as rasterio does."
+        )
+    grid = replace(image.grid, transform=transform or image.grid.transform)
+    if crs is not None and grid.transform is None:
+        raise QuadratError("A coordinate system alone does not place an array. Give its transform too.")
+    return replace(image, grid=grid if crs is None else replace(grid, crs=parse_crs(crs)))
+
+
+def _bands(given: object) -> tuple[int, ...]:
+    bands = listed(given)
+    if not all(
+        isinstance(band, Integral) and not isinstance(band, bool) and int(band) >= 0 for band in bands
+    ):
+        raise QuadratError(
+            "{given} is no list of bands. Give their numbers, counted from 0.", given=repr(given)
+        )
+    return tuple(sorted(set(map(int, bands))))
+
+
+def _days(given: object) -> list[datetime.date]:
+    return [stated_date(str(day)) for day in listed(given)]
+
+
+def _dated_files(paths: Sequence[Path], dates: object) -> tuple[tuple[Path, datetime.date], ...]:
+    files, days = (
+        (paths_of(list(dates)), _days(dates.values()))
+        if isinstance(dates, Mapping)
+        else (paths, _days(dates))
     )
-    return [settle(name, marks, scene.grid, partial(valid_at, scene, progress))]
+    if days and len(days) != len(files):
+        raise QuadratError(
+            "There are {files} files and {days} dates. Give a date for each file, or map files to their "
+            "dates.",
+            files=len(files),
+            days=len(days),
+        )
+    return tuple(zip(files, days, strict=False))

@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quadrat.cli.console import Overwrite, print_table, progress_bar, say
+from quadrat.cli.console import Overwrite, print_table, progress_bar, remark, say
 from quadrat.messages import tr
 
 if TYPE_CHECKING:
     from quadrat.api.models import TrainedModel
     from quadrat.scene.scene import Scene
+    from quadrat.workflow.maps.applying import AppliedModel
     from quadrat.workflow.maps.recipe import MapOptions, MapOutputs
+
+Anyway = Annotated[bool, typer.Option("--anyway", help="Also map ground that the model does not know.")]
 
 
 @dataclass(frozen=True)
@@ -105,17 +108,15 @@ class MapOutput:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
         self.outputs.check(scene.grid, [*scene.files, *sources], self.overwrite, others)
 
-    def write(self, scene: "Scene", model: "TrainedModel") -> WrittenMap:
-        masked = 0
+    def write(self, model: "TrainedModel", applied: "AppliedModel") -> WrittenMap:
+        from quadrat.workflow.maps.recipe import MapRecipe
+
+        scene, masked = applied.scene, 0
+        with progress_bar(tr("Mapping")) as progress:
+            pixels = model.write(applied, MapRecipe.of(model.saved).to(self.outputs), progress)
         if scene.has_masks:
             with progress_bar(tr("Counting masked pixels")) as progress:
                 masked = scene.area_counts(progress).masked
-        with progress_bar(tr("Mapping")) as progress:
-            pixels = model.write_map(
-                scene,
-                self.out,
-                confidence=self.confidence,
-                probabilities=self.probabilities,
-                progress=progress,
-            )
+        for note in pixels.notes:
+            remark(note)
         return WrittenMap(self.out, model, pixels, masked, scene.grid.window.size)

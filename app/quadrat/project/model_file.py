@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 import numpy as np
@@ -19,6 +19,7 @@ from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports.map_writer import NO_CLEANUP
 from quadrat.io.offline import local_file
 from quadrat.io.outputs import staged
+from quadrat.learning.familiar_ground import FamiliarGround, local_space
 from quadrat.learning.model import Model
 from quadrat.legend import MAX_CLASSES, MapClass
 from quadrat.messages import QuadratError, tr
@@ -29,7 +30,18 @@ from quadrat.scene.scene import Scene
 FORMAT_VERSION = 3
 MODEL_SUFFIX = ".qmodel"
 _DESCRIPTION = "quadrat-model.json"
+_LANDMARKS, _BLOCKS = "ground/landmarks", "ground/blocks"
 _MOST_BYTES = 2**30
+_Positive = Annotated[float, msgspec.Meta(gt=0)]
+
+
+@dataclass(frozen=True)
+class TrainingGround:
+    """What a model remembers of the scene that it was trained on, to tell whether it suits another."""
+
+    pixel_size: tuple[float, float] | None
+    """Width and height in metres; None if the scene had no coordinate system."""
+    familiar: FamiliarGround
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,7 @@ class _Description:
     bands: ModelBands
     decision: Decision = BY_VOTE
     cleanup: Cleanup = NO_CLEANUP
+    pixel_size: tuple[_Positive, _Positive] | None = None
 
 
 @dataclass(frozen=True)
@@ -48,34 +61,31 @@ class SavedModel:
     decision: Decision = BY_VOTE
     cleanup: Cleanup = NO_CLEANUP
     """With the decision, how its map was finished. Other maps are finished alike unless told otherwise."""
-
-    @staticmethod
-    def of(
-        model: Model,
-        classes: Sequence[MapClass],
-        scene: Scene,
-        decision: Decision = BY_VOTE,
-        cleanup: Cleanup = NO_CLEANUP,
-    ) -> "SavedModel":
-        """`scene` is the one that the model was trained on."""
-        return SavedModel(model, tuple(classes), ModelBands.of(scene), decision, cleanup)
+    ground: TrainingGround | None = None
+    """None in a model from before format 3."""
 
     def save(self, path: Path, inputs: Iterable[Path] = ()) -> None:
-        description = msgspec.to_builtins(_Description(self.classes, self.bands, self.decision, self.cleanup))
+        arrays, ground = self.model.to_arrays(), self.ground
+        if ground:
+            arrays |= {_LANDMARKS: ground.familiar.landmarks, _BLOCKS: ground.familiar.blocks}
+        description = _Description(
+            self.classes, self.bands, self.decision, self.cleanup, ground.pixel_size if ground else None
+        )
         with staged(path, inputs=inputs) as [draft]:
-            draft.write_bytes(_packed(description, self.model.to_arrays()))
+            draft.write_bytes(_packed(msgspec.to_builtins(description), arrays))
 
 
 def save_model(
     path: Path, model: Model, classes: Sequence[MapClass], scene: Scene, inputs: Iterable[Path] = ()
 ) -> None:
     """`scene` is the one that the model was trained on."""
-    SavedModel.of(model, classes, scene).save(path, (*scene.files, *inputs))
+    SavedModel(model, tuple(classes), ModelBands.of(scene)).save(path, (*scene.files, *inputs))
 
 
 def load_model(path: Path) -> SavedModel:
     with _explained(path), local_file(path).open("rb") as file:
         description, arrays = _unpacked(file, path)
+        familiar = FamiliarGround(arrays.pop(_LANDMARKS), arrays.pop(_BLOCKS)) if _BLOCKS in arrays else None
         model = Model.from_arrays(arrays)
         described = msgspec.convert(description, _Description)
         classes, bands = described.classes, described.bands
@@ -90,7 +100,10 @@ def load_model(path: Path) -> SavedModel:
             and positions == sorted({at for at in positions if 0 <= at < bands.total})
         ):
             raise ValueError("The description does not fit the model")
-        return SavedModel(model, classes, bands, described.decision, described.cleanup)
+        if familiar:
+            familiar.check(local_space(model.space).feature_count)
+        ground = TrainingGround(described.pixel_size, familiar) if familiar else None
+        return SavedModel(model, classes, bands, described.decision, described.cleanup, ground)
 
 
 def model_to_bytes(model: Model) -> bytes:

@@ -61,7 +61,7 @@ def test_areas_in_degrees_are_measured_on_the_ground(model, scenes):
 def test_bad_scenes_do_not_stop_the_rest(model, scenes, cube, monkeypatch):
     (scenes / "cut.tif").write_bytes((scenes / "east.tif").read_bytes()[:300])
     write_image(scenes / "few.tif", cube[:2])
-    areas = jobs._areas
+    areas = jobs.class_areas
 
     def out_of_memory(path, *others):
         if path.stem == "north":
@@ -69,10 +69,10 @@ def test_bad_scenes_do_not_stop_the_rest(model, scenes, cube, monkeypatch):
         return areas(path, *others)
 
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "_areas", out_of_memory)
+        patch.setattr(jobs, "class_areas", out_of_memory)
         outcome = quadrat("batch", model, scenes, "gone.tif", "--out", "maps")
     assert outcome.status == 2 and "4 of 6 scenes were not mapped: cut, few, north, gone" in outcome.err
-    assert all(cause in outcome.err for cause in ("has 2 bands", "MemoryError", "does not exist"))
+    assert all(cause in outcome.err for cause in ("has 2 bands", "out of memory", "does not exist"))
     assert {row["scene"] for row in table()} == {"east", "west"}
     for name in ("cut.tif", "few.tif"):
         shutil.copy(scenes / "east.tif", scenes / name)

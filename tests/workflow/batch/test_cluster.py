@@ -61,7 +61,7 @@ def test_the_cluster_makes_the_same_maps_although_a_worker_is_killed(local, mode
     killed = []
 
     def kill_one_amid_the_parts(_done):
-        while not killed and list(Path("there").rglob("*.npy")):
+        while not killed and list(Path("there").rglob("*.npz")):
             busy = [state.address for state in list(local.scheduler.workers.values()) if state.processing]
             for nanny in local.workers.values():
                 if nanny.worker_address in busy[:1]:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from quadrat.cli.console import AsJson, print_json, remark
-from quadrat.cli.map_output import MapArguments, MapOutput
+from quadrat.cli.map_output import Anyway, MapArguments, MapOutput
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import Images, SceneOptions
 
@@ -19,6 +19,8 @@ def run(
     images: Images,
     output: MapOutput,
     finishing: MapArguments,
+    *,
+    anyway: Anyway = False,
     scene_options: SceneOptions,
     as_json: AsJson = False,
 ) -> None:
@@ -28,13 +30,12 @@ def run(
 
     trained = load_model(model).with_options(**asdict(finishing))
     with closing(open_scene(scene_options.spec(images))) as opened:
-        trained = trained.on(opened)
-        scene = trained.scene or opened
-        output.check(scene, [model])
-        for note in scene.notes:
+        applied = trained.applied(opened, anyway)
+        output.check(applied.scene, [model])
+        for note in applied.scene.notes:
             remark(note)
-        written = output.write(scene, trained)
+        written = output.write(trained, applied)
     if as_json:
-        print_json(written.result())
+        print_json({**written.result(), "unfamiliar": applied.unfamiliar})
     else:
         written.print()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quadrat.cli.console import AsJson, print_json, print_table, progress_bar, remark, say
-from quadrat.cli.map_output import MapArguments
+from quadrat.cli.map_output import Anyway, MapArguments
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import SceneOptions
 from quadrat.messages import QuadratError, tr
@@ -31,6 +31,7 @@ def run(
         bool, typer.Option("--probabilities", help="Also write each class's probability.")
     ] = False,
     finishing: MapArguments,
+    anyway: Anyway = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, which shares the files.")
     ] = None,
@@ -51,6 +52,7 @@ def run(
         options=finishing.options(),
         confidence=confidence,
         probabilities=probabilities,
+        anyway=anyway,
         overwrite=overwrite,
     )
     with progress_bar(tr("Mapping")) as progress:
@@ -63,6 +65,7 @@ def run(
                 "done": [result.name for result in done],
                 "skipped": [result.name for result in done if result.was_current],
                 "failed": [{"scene": result.name, "error": result.problem} for result in failed],
+                "unfamiliar": {result.name: result.unfamiliar for result in done},
                 "areas": [
                     {
                         "scene": result.name,

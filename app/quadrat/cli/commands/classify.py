@@ -45,31 +45,31 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Train on a file of labels, and map the image."""
-    from quadrat.api.models import train
+    from quadrat.api.models import train_model
+    from quadrat.learning.settings import LoopSettings
     from quadrat.scene.opening import open_scene
 
     options = finishing.options()
+    settings = LoopSettings(
+        classifier=classifier, context=context, c=c, gamma=gamma, per_band=per_band, features=listed(features)
+    )
     with closing(open_scene(scene_options.spec(images))) as scene:
         output.check(scene, labels, [save_model] if save_model else [])
         with progress_bar(tr("Training")) as progress:
-            model = train(
+            model = train_model(
                 scene,
                 labels,
-                label_options=label_choices.options(),
-                leave_out=leave_out_class or (),
-                progress=progress,
-                classifier=classifier,
-                context=context,
-                c=c,
-                gamma=gamma,
-                per_band=per_band,
-                features=listed(features),
+                label_choices.options(),
+                settings,
+                leave_out_class or (),
+                progress,
+                for_other_scenes=save_model is not None,
             ).with_options(**asdict(options))
         training, classes = model.training, model.classes
         assert training is not None
         for note in (*scene.notes, *model.notes, training.choice):
             remark(note)
-        written = output.write(scene, model)
+        written = output.write(model, model.applied(scene))
         if save_model is not None:
             model.save(save_model)
     if as_json:

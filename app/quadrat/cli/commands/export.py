@@ -1,9 +1,7 @@
 """`quadrat export`."""
 
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -32,43 +30,33 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Write a project's map, labels, validation sample and report. Options left out are as in the project."""
-    from quadrat.io.outputs import output_folder
-    from quadrat.project.documents import ReportDetails
-    from quadrat.project.project import Project
+    from quadrat.api.projects import open_project
     from quadrat.render import delivery
-    from quadrat.workflow.session.results import LabelExport, Results
-    from quadrat.workflow.session.rounds import Rounds
-    from quadrat.workflow.session.starting import open_project
 
-    with closing(Project(project, read_only=True)) as saved:
-        labels, first_file = LabelExport.of(saved), saved.scenes[saved.current_scene].spec.paths[0]
+    opened = open_project(project, image=scene)
     written = [out / f"labels.{labels_only}"]
     existing = (
         [path for path in written if path.exists()]
         if labels_only
-        else delivery.replaced_files(out, labels.inputs)
+        else delivery.replaced_files(out, opened.inputs)
     )
     if existing and not overwrite:
         raise QuadratError(
             "{path} already exists. Choose another folder, or add --overwrite.", path=existing[0]
         )
-    if labels_only:
-        with output_folder(out):
-            labels.write(written[0])
-    else:
-        with closing(open_project(project, {first_file: scene} if scene else {}, read_only=True)) as session:
-            given: dict[str, Any] = {
-                "title": title,
-                "author": author,
-                "notes": notes,
-                "probabilities": probabilities,
-            }
-            chosen = {name: value for name, value in given.items() if value is not None}
-            session.project.store(replace(session.project.document(ReportDetails), **chosen))
-            with progress_bar("Training") as progress:
-                result = Rounds(session).job(ask=False)(progress)
+    with opened:
+        if labels_only:
+            opened.write_labels(written[0])
+        else:
             with progress_bar("Exporting") as progress:
-                written = delivery.deliver(Results.of(session, result), out, progress)
+                written = opened.export(
+                    out,
+                    title=title,
+                    author=author,
+                    notes=notes,
+                    probabilities=probabilities,
+                    progress=progress,
+                )
     if as_json:
         print_json({"files": [str(path) for path in written]})
     else:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QGroupBox, QWidget
 
@@ -16,7 +15,7 @@ from quadrat.messages import QuadratError, tr
 from quadrat.project.documents import Settings
 from quadrat.project.model_file import SavedModel, load_model
 from quadrat.scene.scene import Extra, SceneSpec
-from quadrat.workflow.batch.batch import Batch
+from quadrat.workflow.batch.batch import Batch, model_file
 from quadrat.workflow.maps.recipe import MapOptions
 from quadrat.workflow.session.results import Results
 from quadrat.workflow.session.session import Session
@@ -43,6 +42,7 @@ class BatchChoices(QWidget):
         self.confidence = check_box(tr("Also write the confidence"))
         self.probabilities = check_box(tr("Also write the probabilities"))
         self.overwrite = check_box(tr("Make every map again, over any file in the way"))
+        self.anyway = check_box(tr("Also map ground that the model does not know"))
         sizes = [(tr("Off"), 0), *((f"{size} × {size}", size) for size in range(3, MAX_MAJORITY_SIZE + 1, 2))]
         self.majority = choice(tr("Majority filter"), sizes, settings.cleanup.majority_size)
         self.minimum = number(
@@ -63,7 +63,7 @@ class BatchChoices(QWidget):
         self.model.changed.connect(self._show_own_finishing)
         advanced = QGroupBox(tr("Advanced"))
         fields = form(self.majority, self.minimum, self.floor, self.masks, self.extras, self.scheduler)
-        advanced.setLayout(column(fields, self.overwrite, margin=6))
+        advanced.setLayout(column(fields, self.anyway, self.overwrite, margin=6))
         main = form(self.model, self.scenes, self.folder, self.area)
         self.setLayout(column(main, self.confidence, self.probabilities, advanced, STRETCH, spacing=8))
 
@@ -86,6 +86,7 @@ class BatchChoices(QWidget):
             ),
             confidence=self.confidence.isChecked(),
             probabilities=self.probabilities.isChecked(),
+            anyway=self.anyway.isChecked(),
             overwrite=self.overwrite.isChecked(),
         )
         return partial(_planned, plan, self.model.path)
@@ -103,9 +104,7 @@ class BatchChoices(QWidget):
 
 @contextmanager
 def _planned(plan: Callable[..., Batch], model: Path | None, own: Results | None) -> Iterator[Batch]:
-    if own is None:
-        yield plan(model)
-        return
-    with TemporaryDirectory() as folder:
-        own.saved_model().save(saved := Path(folder, "project.qmodel"))
-        yield plan(saved, copy_model=True)
+    source = own.saved_model() if own else model
+    assert source is not None
+    with model_file(source) as path:
+        yield plan(path, copy_model=own is not None)

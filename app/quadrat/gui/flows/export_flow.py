@@ -1,7 +1,6 @@
 """The File menu's exports. Each runs in the background, on the model that has seen every label."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,20 +10,16 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from quadrat.gui.actions import Actions
-from quadrat.gui.dialogs.dialog import choose_files, choose_folder, choose_output, tell
-from quadrat.gui.dialogs.stating_units import open_matching
+from quadrat.gui.dialogs.dialog import choose_folder, choose_output, tell
+from quadrat.gui.flows.other_image_flow import OtherImageFlow
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.io.rasters.units import Units
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project import drafts
-from quadrat.project.model_bands import ModelBands
 from quadrat.render import delivery
 from quadrat.render.map_figure import write_map_png
-from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.live_map import LiveMap
-from quadrat.workflow.maps.map_job import write_map
 from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 from quadrat.workflow.session.results import LabelExport, Results
@@ -59,9 +54,7 @@ class ExportFlow:
             export_libsvm=lambda: self._choose(
                 tr("Export the model for LIBSVM"), [tr("LIBSVM model (*.model)")], _write_libsvm
             ),
-            apply_model=lambda: choose_files(
-                parent, tr("The image to map"), [], self._choose_other_map, several=True
-            ),
+            apply_model=OtherImageFlow(parent, state, _map_kinds).start,
         )
         actions.bind(
             lambda: (state.learner.validated or state.learner.accuracy) and not state.step.is_blind,
@@ -94,21 +87,6 @@ class ExportFlow:
             kinds,
             partial(self._run, write),
         )
-
-    def _choose_other_map(self, paths: list[Path]) -> None:
-        trained_on = self._state.session.scene
-
-        def read(units: Units | None) -> Scene:
-            return ModelBands.of(trained_on).open_matching(SceneSpec(tuple(paths), units=units))
-
-        def choose(scene: Scene) -> None:
-            # It opens its files again when it is read.
-            scene.close()
-            self._choose(
-                tr("Export the map"), _map_kinds(), partial(_write_other_map, scene), f"{paths[0].stem} map"
-            )
-
-        open_matching(self._parent, self._state.tasks, read, choose)
 
     def _run(self, write: Writer, path: Path) -> None:
         state = self._state
@@ -171,12 +149,6 @@ def _write_map(results: Results, path: Path, progress: Progress) -> None:
 def _write_probabilities(results: Results, path: Path, progress: Progress) -> None:
     with TemporaryDirectory() as folder:
         results.map.write(MapOutputs(Path(folder) / "map.tif", probabilities=path), results.inputs, progress)
-
-
-def _write_other_map(scene: Scene, results: Results, path: Path, progress: Progress) -> None:
-    with closing(scene):
-        recipe = results.map.recipe.to(MapOutputs(path))
-        write_map(scene, results.model, results.classes, recipe, inputs=results.inputs, progress=progress)
 
 
 def _write_model(results: Results, path: Path, _progress: Progress) -> None:

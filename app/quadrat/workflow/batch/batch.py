@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -16,7 +17,7 @@ from quadrat.io.offline import local_file
 from quadrat.io.outputs import check_output, explained, output_folder, remove_drafts, spreadsheet_text, staged
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress, no_progress, part
-from quadrat.project.model_file import load_model
+from quadrat.project.model_file import SavedModel, load_model
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.batch.cluster import connected, on_cluster
 from quadrat.workflow.batch.finding import find_scenes
@@ -38,6 +39,8 @@ class SceneResult:
     notes: tuple[str, ...] = ()
     was_current: bool = False
     """An earlier run had made the map."""
+    unfamiliar: float | None = None
+    """The share of its ground that the model does not know, if the model keeps a record of that."""
 
     @property
     def status(self) -> str:
@@ -53,6 +56,17 @@ def total_areas(results: Sequence[SceneResult]) -> list[ClassArea]:
         hectares = sum(known) if len(known) == len(areas) else None
         totals.append(msgspec.structs.replace(areas[0], pixels=pixels, hectares=hectares))
     return totals
+
+
+@contextmanager
+def model_file(model: Path | SavedModel) -> Iterator[Path]:
+    """A batch reads its model from a file, so one that is in memory is saved while the batch runs."""
+    if isinstance(model, Path):
+        yield model
+        return
+    with TemporaryDirectory() as folder:
+        model.save(path := Path(folder, _MODEL_COPY))
+        yield path
 
 
 @dataclass(frozen=True)
@@ -74,6 +88,7 @@ class Batch:
         options: MapOptions = AS_SAVED,
         confidence: bool = False,
         probabilities: bool = False,
+        anyway: bool = False,
         overwrite: bool = False,
         copy_model: bool = False,
     ) -> "Batch":
@@ -95,7 +110,7 @@ class Batch:
         jobs, read = [], folder / RECORDS_FOLDER / _MODEL_COPY if copy_model else model
         for name, paths in find_scenes(scenes, [folder, model, *shared], len(saved.bands.dates) or 1):
             own = msgspec.structs.replace(method, choices=_choices_for(paths, choices))
-            jobs.append(SceneJob(name, paths, read, folder, own, overwrite))
+            jobs.append(SceneJob(name, paths, read, folder, own, overwrite, anyway))
         if unused := set(choices.dates).difference(*(job.method.choices.dates for job in jobs)):
             raise QuadratError(
                 "{path} is given a date, but is none of the image's files. Check its name.",
@@ -123,8 +138,8 @@ class Batch:
                 problem = tr(
                     "The map was not written to {folder}. The workers must share it.", folder=self.folder
                 )
-            areas, notes = (record.areas or (), record.notes) if record else ((), ())
-            results[job.name] = SceneResult(job.name, job.map_path, problem, areas, notes, was_current)
+            areas, notes, share = (record.areas or (), record.notes, None) if record else ((), (), None)
+            results[job.name] = SceneResult(job.name, job.map_path, problem, areas, notes, was_current, share)
             report(results[job.name])
 
         with nullcontext() if scheduler is None else connected(scheduler) as client, self._own_folder():

@@ -12,19 +12,16 @@ import msgspec
 import numpy as np
 
 from quadrat import __version__
-from quadrat.io.areas import PixelAreas
-from quadrat.io.class_map import ClassMap
 from quadrat.io.outputs import explained, staged
-from quadrat.learning.model import Model
-from quadrat.legend import MAX_CLASSES
 from quadrat.messages import QuadratError, tr
+from quadrat.out_of_memory import with_memory_explained
 from quadrat.progress import Cancelled, Progress, no_progress
-from quadrat.project.model_file import SavedModel, load_model
+from quadrat.project.model_file import load_model
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.tiles import Window
+from quadrat.workflow.batch.class_areas import class_areas
 from quadrat.workflow.batch.records import (
     RECORDS_FOLDER,
-    ClassArea,
     Record,
     encoded,
     file_digest,
@@ -32,10 +29,12 @@ from quadrat.workflow.batch.records import (
     stamps_of,
     write_record,
 )
+from quadrat.workflow.maps.applying import AppliedModel, GroundTally
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.map_job import Tiles, write_map
-from quadrat.workflow.maps.mapping import joined_planes, map_tiles, tile_of
+from quadrat.workflow.maps.mapping import joined_planes, tile_of
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
+from quadrat.workflow.maps.scene_matching import open_matching_scene
 
 # A worker opens the scene and the model anew for each part, which fewer parts than this would not repay.
 _FEWEST_PARTS = 4
@@ -65,6 +64,8 @@ class SceneJob(msgspec.Struct, frozen=True):
     folder: Path
     method: Method
     overwrite: bool = False
+    anyway: bool = False
+    """Map it even if the model does not know its ground."""
 
     @property
     def map_path(self) -> Path:
@@ -111,16 +112,19 @@ def start(
     job: SceneJob, tiles_a_part: int | None = None, progress: Progress = no_progress
 ) -> tuple[Window, ...]:
     """Maps the scene; or, if it is worth splitting, gives the parts to map before `finish`."""
-    with _opened(job) as (scene, saved):
+    with _opened(job) as applied:
+        scene, spatial = applied.scene, bool(applied.saved.model.space.spatial)
         record = _claim(job, scene)
-        if tiles_a_part:
-            side = FeatureStore(scene, caching=False).tile_size
-            parts = parts_of(scene.grid.window, side, tiles_a_part, bool(saved.model.space.spatial))
+        if tiles_a_part and not applied.is_resampled:
+            parts = parts_of(
+                scene.grid.window, FeatureStore(scene, caching=False).tile_size, tiles_a_part, spatial
+            )
             if len(parts) >= _FEWEST_PARTS:
+                applied.refuse_early()
                 with explained(job.parts_folder):
                     job.parts_folder.mkdir(exist_ok=True)
                 return parts
-        _write(job, scene, saved, saved.model, record, progress)
+        _write(job, applied, applied.tiles(job.recipe), record, progress)
     return ()
 
 
@@ -140,13 +144,10 @@ def map_part(job: SceneJob, window: Window) -> None:
     path = _part_path(job, window)
     if path.exists():
         return
-    with (
-        _opened(job) as (scene, saved),
-        closing(map_tiles(scene, saved.model, job.recipe, within=window)) as tiles,
-    ):
+    with _opened(job) as applied, closing(applied.part(job.recipe, window)) as tiles:
         planes = joined_planes(tiles, window)
     with staged(path) as [draft]:
-        np.save(draft, planes, allow_pickle=False)
+        np.savez(draft, planes=planes, tallies=np.array(applied.tallies))
 
 
 def finish(job: SceneJob, parts: Iterable[Window]) -> None:
@@ -154,12 +155,16 @@ def finish(job: SceneJob, parts: Iterable[Window]) -> None:
     record = read_record(job.folder, job.name)
     if record is None or job.current_record():
         return
-    with _opened(job) as (scene, saved):
-        tiles = (
-            tile_of(window, np.load(_part_path(job, window), allow_pickle=False), saved.model)
-            for window in parts
-        )
-        _write(job, scene, saved, tiles, record, no_progress)
+    with _opened(job) as applied:
+
+        def stored() -> Tiles:
+            for window in parts:
+                with np.load(_part_path(job, window), allow_pickle=False) as part:
+                    applied.tallies += map(GroundTally._make, part["tallies"].tolist())
+                    yield tile_of(window, part["planes"], applied.saved.model)
+            applied.refuse_if_unfamiliar()
+
+        _write(job, applied, stored(), record, no_progress)
 
 
 def attempt(job: SceneJob, step: Callable[[], tuple[Window, ...] | None]) -> Outcome:
@@ -168,15 +173,15 @@ def attempt(job: SceneJob, step: Callable[[], tuple[Window, ...] | None]) -> Out
         return Outcome(parts=step() or ())
     except Cancelled:
         raise
-    except QuadratError as error:
-        return Outcome(str(error))
     except Exception as error:
+        if isinstance(problem := with_memory_explained(error), QuadratError):
+            return Outcome(str(problem))
         cause = f"{type(error).__name__}: {error}"
         return Outcome(tr("{path} could not be mapped ({cause}).", path=job.paths[0], cause=cause))
 
 
 @contextmanager
-def _opened(job: SceneJob) -> Iterator[tuple[Scene, SavedModel]]:
+def _opened(job: SceneJob) -> Iterator[AppliedModel]:
     if job.method.version != __version__:
         raise QuadratError(
             "A worker has Quadrat {found}, and this computer {expected}. Install the same version on all.",
@@ -186,8 +191,10 @@ def _opened(job: SceneJob) -> Iterator[tuple[Scene, SavedModel]]:
     saved = load_model(job.model)
     if file_digest(job.model) != job.method.model_digest:
         raise QuadratError("{path} was changed while the batch ran. Run the batch again.", path=job.model)
-    with closing(saved.bands.open_matching(replace(job.method.choices, paths=job.paths))) as scene:
-        yield scene, saved
+    with closing(
+        open_matching_scene(saved, replace(job.method.choices, paths=job.paths), job.anyway)
+    ) as scene:
+        yield AppliedModel(saved, scene, anyway=job.anyway)
 
 
 def _claim(job: SceneJob, scene: Scene) -> Record:
@@ -215,10 +222,9 @@ def _claim(job: SceneJob, scene: Scene) -> Record:
     return record
 
 
-def _write(
-    job: SceneJob, scene: Scene, saved: SavedModel, source: Model | Tiles, record: Record, progress: Progress
-) -> None:
-    counts = write_map(scene, source, saved.classes, job.recipe, inputs=[job.model], progress=progress)
+def _write(job: SceneJob, applied: AppliedModel, tiles: Tiles, record: Record, progress: Progress) -> None:
+    scene, saved = applied.scene, applied.saved
+    counts = write_map(scene, tiles, saved.classes, job.recipe, inputs=[job.model], progress=progress)
     digests = {path.name: file_digest(path) for path in job.outputs.paths}
     # The confidence of an earlier map would pass for this one's.
     for name, digest in record.digests.items():
@@ -228,29 +234,12 @@ def _write(
             and file_digest(path) == digest
         ):
             path.unlink()
-    areas = _areas(job.map_path, scene, saved, counts)
-    write_record(job.folder, job.name, msgspec.structs.replace(record, areas=areas, digests=digests))
+    areas = class_areas(job.map_path, scene.grid, saved.classes, counts)
+    notes = (*record.notes, *map(str, applied.notes))
+    done = msgspec.structs.replace(record, notes=notes, areas=areas, digests=digests)
+    write_record(job.folder, job.name, done)
     shutil.rmtree(job.parts_folder, ignore_errors=True)
 
 
-def _areas(path: Path, scene: Scene, saved: SavedModel, counts: dict[int, int]) -> tuple[ClassArea, ...]:
-    shown = sorted((entry for entry in saved.classes if not entry.left_out), key=lambda entry: entry.value)
-    ground, hectares = PixelAreas(scene.grid), np.zeros(MAX_CLASSES + 1)
-    if ground.uniform is None:
-        for window, codes, _ in ClassMap(path, known=shown).tiles():
-            hectares += ground.totals(window, codes, len(hectares))
-    else:
-        hectares[list(counts)] = np.multiply(list(counts.values()), ground.uniform)
-    return tuple(
-        ClassArea(
-            entry.name,
-            entry.value,
-            counts[entry.code],
-            round(float(hectares[entry.code]), 6) if ground.in_hectares else None,
-        )
-        for entry in shown
-    )
-
-
 def _part_path(job: SceneJob, window: Window) -> Path:
-    return job.parts_folder / f"{'-'.join(map(str, window))}.npy"
+    return job.parts_folder / f"{'-'.join(map(str, window))}.npz"

@@ -41,12 +41,14 @@ def map_tiles(
     confidence: bool = False,
     probabilities: bool = False,
     cache_key: str | None = None,
+    watch: Callable[[Window, Samples, Mask], None] | None = None,
 ) -> Generator[MapTile | ProbableTile]:
     """The whole map before clean-up, or a block of its tiles, row by row. Workers run ahead of the caller.
 
     The tiles hold what the recipe's outputs need, and `confidence` and `probabilities` ask for more. With a
     `cache_key`, which must stand for the scene, the model and the decision, tiles are kept on disk, and those
-    that are there already are not classified again. Probabilities are too large to keep.
+    that are there already are not classified again. Probabilities are too large to keep. `watch` is shown
+    the features of each tile, on a worker's thread.
     """
     spatial, decision = model.space.spatial, recipe.decision
     if spatial and scene.is_table:
@@ -61,6 +63,8 @@ def map_tiles(
 
     def classify(window: Window) -> Array:
         samples, valid = store.tile(window, spatial)
+        if watch:
+            watch(window, samples, valid)
         planes = _planes(model, decision, samples, valid.ravel(), confidence, probabilities)
         return planes.reshape(-1, *valid.shape)
 

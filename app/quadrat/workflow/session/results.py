@@ -19,10 +19,12 @@ from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress
 from quadrat.project.documents import Curves, ReportDetails, RoundLog, Settings
 from quadrat.project.history import GivenMap
+from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.project.project import Project
 from quadrat.scene.scene import Scene
 from quadrat.workflow.maps.recipe import MapOutputs
+from quadrat.workflow.maps.training_ground import training_ground
 from quadrat.workflow.reporting.report import Finishing, Learning, ReportContent
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult
@@ -132,7 +134,9 @@ class Results:
 
     def saved_model(self) -> SavedModel:
         """With the project's threshold and clean-up. Edits stay with their own scene."""
-        return SavedModel.of(self.model, self.classes, self.scene, self.map.decision, self.map.cleanup)
+        ground = training_ground(self.result.lattice.store, self.model.space, self.result.training.labels)
+        bands = ModelBands.of(self.scene)
+        return SavedModel(self.model, self.classes, bands, self.map.decision, self.map.cleanup, ground)
 
     @property
     def inputs(self) -> list[Path]:
