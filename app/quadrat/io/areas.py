@@ -9,7 +9,7 @@ from quadrat.arrays import Array
 from quadrat.io.grid import Grid
 from quadrat.tiles import Window
 
-_SQUARE_METRES_A_HECTARE = 10_000
+SQUARE_METRES_A_HECTARE = 10_000
 _NODES = 65
 _STRAIGHT_METRES = 500
 # UTM and national grids stay inside this, and keep the round figures of a GIS. Web Mercator never does.
@@ -32,7 +32,7 @@ class PixelAreas:
             return
         rows, columns = np.meshgrid(self._rows + 0.5, self._columns + 0.5, indexing="ij")
         across, down = _pixel_sides(grid, crs, rows, columns)
-        areas = np.linalg.norm(np.cross(across, down), axis=-1) / _SQUARE_METRES_A_HECTARE
+        areas = np.linalg.norm(np.cross(across, down), axis=-1) / SQUARE_METRES_A_HECTARE
         # The corners of a world map may lie off the globe.
         on_globe = np.isfinite(areas)
         if not on_globe.any():
@@ -42,7 +42,7 @@ class PixelAreas:
         self.uniform = None
         if grid.transform is not None and not crs.is_geographic:
             metres = crs.axis_info[0].unit_conversion_factor
-            nominal = abs(grid.transform.determinant) * metres**2 / _SQUARE_METRES_A_HECTARE
+            nominal = abs(grid.transform.determinant) * metres**2 / SQUARE_METRES_A_HECTARE
             if np.allclose(self._areas, nominal, rtol=_TOLERATED_DISTORTION, atol=0):
                 self.uniform = nominal
 
@@ -57,9 +57,14 @@ class PixelAreas:
         """The area under each code in a window of a map."""
         if self.uniform is not None:
             return np.bincount(codes.ravel(), minlength=length) * self.uniform
+        return np.bincount(codes.ravel(), self.within(window).ravel(), minlength=length)
+
+    def within(self, window: Window) -> Array:
+        """The area of each pixel of a window, on a grid whose pixels are not uniform."""
         rows, columns = (np.arange(part.start, part.stop) for part in window.slices)
-        areas = _interpolation(rows, self._rows) @ self._areas @ _interpolation(columns, self._columns).T
-        return np.bincount(codes.ravel(), areas.ravel(), minlength=length)
+        return np.asarray(
+            _interpolation(rows, self._rows) @ self._areas @ _interpolation(columns, self._columns).T
+        )
 
 
 class ShapeMeasures:
@@ -76,8 +81,8 @@ class ShapeMeasures:
             return
         self._crs = _ground_crs(grid)
         areas = self._pixels.at(np.linspace(0, grid.window.size - 1, _NODES**2).astype(np.int64))
-        self.pixel_area = float(np.median(areas)) * _SQUARE_METRES_A_HECTARE
-        self.largest_pixel_area = float(areas.max()) * _SQUARE_METRES_A_HECTARE
+        self.pixel_area = float(np.median(areas)) * SQUARE_METRES_A_HECTARE
+        self.largest_pixel_area = float(areas.max()) * SQUARE_METRES_A_HECTARE
         sides = np.vstack(
             _pixel_sides(grid, self._crs, np.array([grid.height / 2]), np.array([grid.width / 2]))
         )
@@ -91,18 +96,13 @@ class ShapeMeasures:
 
         if not (self.in_metres and len(polygons)):
             return shapely.area(polygons), shapely.length(polygons)
-        if self._crs.geodetic_crs is None:
-            areas, lengths = self._on_the_map(polygons)
-        else:
-            areas, lengths = self._on_the_ellipsoid(polygons)
-        if self._pixels.uniform is None:
-            return areas, lengths
-        # Where the projection is true enough, the figures are those that a GIS gives. An equal-area one keeps
-        # areas but not lengths.
-        flat_areas, flat_lengths = self._on_the_map(polygons)
-        return flat_areas, np.where(
-            np.isclose(lengths, flat_lengths, _TOLERATED_DISTORTION), flat_lengths, lengths
-        )
+        flat = np.array(self._on_the_map(polygons))
+        if self._crs.geodetic_crs is not None:
+            true = np.array(self._on_the_ellipsoid(polygons))
+            # Where the projection is true enough, the figures are those that a GIS gives.
+            is_near = np.isclose(true, flat, _TOLERATED_DISTORTION, 0) & (self._pixels.uniform is not None)
+            flat = np.where(is_near | ~np.isfinite(true), flat, true)
+        return flat[0], flat[1]
 
     def _on_the_map(self, polygons: Array) -> tuple[Array, Array]:
         import shapely

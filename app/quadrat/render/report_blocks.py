@@ -35,6 +35,7 @@ ACCENT = "#0b5c8c"
 _CURVE_COLOURS = dict(zip(AccuracyKind, ("#009e73", "#0072b2", "#d55e00"), strict=True))
 # A spectrometer's lines break where bands are missing; a multispectral sensor's are joined.
 _FEWEST_NARROW_BANDS, _GAP_IN_BANDS = 30, 4
+_MOST_ZONES, _MOST_CLASSES_BY_ZONE = 100, 5
 
 
 class Text(NamedTuple):
@@ -98,6 +99,7 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
             Text("caption", tr("What the map shows. A count of pixels carries the map's errors with it.")),
             tables.map_table(frame, classes, content.learning.label_counts if content.learning else {}),
         ]
+    blocks += [*_objects(content), *_zones(content)]
     # Beside a better figure, cross-validation would only mislead. The methods give it.
     is_outdone = any(accuracy.kind is not AccuracyKind.CROSS_VALIDATION for accuracy in accuracies)
     kinds = set(AccuracyKind) - ({AccuracyKind.CROSS_VALIDATION} if is_outdone else set())
@@ -185,6 +187,32 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
         yield Text("note", best.about_reference)
     if best.matrix.unclassified:
         yield Text("note", tr("The accuracy is that of the ground that the map gives a class."))
+
+
+def _objects(content: ReportContent) -> Iterator[ReportBlock]:
+    if objects := content.objects:
+        yield Text("heading", tr("Objects of {name}", name=objects.classes[0].name))
+        caution = tr("The count is the map's own: objects that it fused or missed are not corrected for.")
+        yield Text("body", paragraph(*objects.summary, *objects.notes, caution))
+
+
+def _zones(content: ReportContent) -> Iterator[ReportBlock]:
+    if zones := content.zones:
+        from quadrat.render.zone_maps import zone_maps
+        from quadrat.workflow.reporting.zone_summary import zone_summary
+
+        table, caption = zone_summary(zones, _MOST_ZONES, _MOST_CLASSES_BY_ZONE)
+        method = tr(
+            "The zones are those of {name}. A pixel counts by the share of it that a zone covers. These are "
+            "the map's own areas, and carry its errors with them.",
+            name=zones.layer.path.name,
+        )
+        yield Text("heading", tr("Classes by zone"))
+        yield Text("caption", paragraph(method, caption))
+        yield table
+        for title, figure in zone_maps(zones):
+            yield Text("subheading", title)
+            yield Picture(figure, title)
 
 
 def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[ReportBlock]:

@@ -22,15 +22,19 @@ _FIGURE_WIDTH = 760
 _MOST_CLASSES_IN_TABLE = 24
 
 
-def write_report(
-    content: ReportContent, *paths: Path, inputs: Iterable[Path] = (), progress: Progress = no_progress
-) -> None:
-    """Each path's suffix picks its format. Any thread may call this while a window is open."""
+def check_report_names(paths: Iterable[Path]) -> None:
     for path in paths:
         if path.suffix.lower() not in REPORT_SUFFIXES:
             raise QuadratError(
                 "{path}: a report is written as .html or .pdf. End the name in one.", path=path
             )
+
+
+def write_report(
+    content: ReportContent, *paths: Path, inputs: Iterable[Path] = (), progress: Progress = no_progress
+) -> None:
+    """Each path's suffix picks its format. Any thread may call this while a window is open."""
+    check_report_names(paths)
     start_qt()
     with staged(*paths, inputs=(content.map_path, *inputs)) as drafts:
         blocks = report_blocks(content, part(progress, 0, 0.6))

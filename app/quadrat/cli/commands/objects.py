@@ -8,7 +8,7 @@ import typer
 from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, remark, say
 from quadrat.cli.label_options import ZeroIsClass
 from quadrat.io.exports.outline_style import Outline
-from quadrat.messages import tr
+from quadrat.messages import paragraph, tr
 
 
 def run(
@@ -82,5 +82,5 @@ def run(
             }
         )
         return
-    say(found.summary)
+    say(paragraph(*found.summary))
     say(tr("Wrote {path}.", path=out))

@@ -20,7 +20,7 @@ from quadrat.io.exports.tracing import Patches, find_patches, numbered_strips
 from quadrat.io.grid import Grid
 from quadrat.io.raw_band import RawBand
 from quadrat.legend import NO_CLASS, MapClass
-from quadrat.messages import Message, QuadratError, paragraph, tr
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.objects.splitting import split_at_necks
 from quadrat.workflow.objects.squaring import squared
@@ -79,22 +79,22 @@ class Objects:
         return len(self.shapes)
 
     @property
-    def summary(self) -> str:
-        """The count, the total area and what was dropped, in a sentence or two."""
-        unit = tr("m²") if self.in_metres else tr("pixels")
-        counted = tr(
+    def summary(self) -> list[Message]:
+        """The count and the total area, and what was dropped."""
+        unit = Message("m²") if self.in_metres else Message("pixels")
+        counted = Message(
             "Objects: {count:,}, covering {area:,.0f} {unit}.",
             count=self.count,
             area=self.areas.sum(),
             unit=unit,
         )
-        dropped = tr(
-            "Patches under {area:,g} {unit} that were dropped: {count:,}.",
+        dropped = Message(
+            "Patches under {area:,.10g} {unit} that were dropped: {count:,}.",
             area=float(f"{self.min_area:.3g}"),
             unit=unit,
             count=self.dropped,
         )
-        return paragraph(counted, dropped) if self.dropped else counted
+        return [counted, dropped] if self.dropped else [counted]
 
 
 class _Prepared(NamedTuple):

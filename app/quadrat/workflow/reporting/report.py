@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from quadrat import __version__
 from quadrat.accuracy.allocation import least_per_class
@@ -19,6 +20,10 @@ from quadrat.messages import paragraph, tr
 from quadrat.scene.scene import AreaCounts, Scene
 from quadrat.workflow.reporting.assessment import Accuracy, Sampling
 from quadrat.workflow.reporting.report_tables import kappa_text, overall_text, percent
+
+if TYPE_CHECKING:
+    from quadrat.workflow.objects.finding import Objects
+    from quadrat.workflow.zones.zone_table import ZoneTable
 
 REPORT_SUFFIXES = (".html", ".htm", ".pdf")
 _MOST_DATES = 6
@@ -83,6 +88,8 @@ class ReportContent:
     """The file's name, for a map that was made elsewhere and is shown over `scene`."""
     author: str = ""
     notes: str = ""
+    objects: "Objects | None" = None
+    zones: "ZoneTable | None" = None
 
     @property
     def ranked_accuracies(self) -> list[Accuracy]:
