@@ -24,6 +24,7 @@ from quadrat.tiles import Window
 
 _TILE_PIXELS = 2**20
 _OUTLINE_SIDE = 512
+_MOST_PIXELS_HELD = 2**27
 
 
 class _ByteRaster(ABC):
@@ -117,10 +118,12 @@ class ClassMap(_ByteRaster):
         progress: Progress = no_progress,
         zero_is_class: bool | None = None,
         known: Sequence[MapClass] = (),
+        hold: bool = False,
     ) -> None:
         """`known` are the classes that the map was written from, or read as before: they keep their codes.
 
         Raises `ZeroInDoubt` if the map does not show what its 0 means, and `zero_is_class` does not say.
+        With `hold`, a map of bytes up to 134 million pixels stays in memory, and is not decoded again.
         """
         self.path, self._known = path, known
         with _opened(path) as dataset:
@@ -132,6 +135,8 @@ class ClassMap(_ByteRaster):
                 )
             self.grid = grid_of(dataset)
             self._legend = read_legend(dataset)
+            fits = hold and _is_plain_bytes(dataset) and self.grid.window.size <= _MOST_PIXELS_HELD
+            self._held = np.empty(self.grid.window[2:], np.uint8) if fits else None
             totals, self._zeros = self._count_values(dataset, progress)
             fill = self.grid.window.size - totals.total()
             self._values = ValueCounts(path, totals, fill, dataset.nodata, self._legend.names)
@@ -165,6 +170,25 @@ class ClassMap(_ByteRaster):
             for note in set_aside_notes(self.set_aside)
         ]
 
+    def read(self, window: Window) -> Array:
+        if self._held is None:
+            return super().read(window)
+        return looked_up(self._byte_table, self._held[window.slices])
+
+    def values_at(self, pixels: Array) -> Array:
+        if self._held is None:
+            return super().values_at(pixels)
+        return looked_up(self._byte_table, self._held.ravel()[np.asarray(pixels, np.int64)])
+
+    @property
+    def _byte_table(self) -> Array:
+        """The code of each value of a byte. A declared nodata is never a class, so it has the code 0."""
+        table = np.zeros(256, np.uint8)
+        for entry in self.classes:
+            if 0 <= entry.value < len(table) and entry.value != self._values.nodata:
+                table[entry.value] = entry.code
+        return table
+
     def _count_values(self, dataset: Any, progress: Progress) -> tuple[Counter[int], Mask]:
         """The pixels of each value, and where the zeros lie on every n-th row and column."""
         totals: Counter[int] = Counter()
@@ -172,15 +196,18 @@ class ClassMap(_ByteRaster):
         zeros = np.zeros((-(-self.grid.height // step), -(-self.grid.width // step)), bool)
         done = 0
         for window in self.grid.window.tiles(*_tile_shape(dataset)):
-            values = _read(dataset, window)
-            _lay_every_nth(zeros, window, values.data == 0, step)
-            if values.dtype == np.uint8:
-                counts = byte_counts(_hidden_as_zero(values))
-                counts[0] -= np.count_nonzero(values.mask)
-                found = np.flatnonzero(counts)
+            if _is_plain_bytes(dataset):
+                values = dataset.read(1, window=_spans(window))
+                counts = byte_counts(values)
+                found = np.flatnonzero(counts * (np.arange(256) != dataset.nodata))
                 counts = counts[found]
             else:
-                found, counts = np.unique(values.data[~is_fill(values, None)], return_counts=True)
+                masked = _read(dataset, window)
+                values = masked.data
+                found, counts = np.unique(values[~is_fill(masked, None)], return_counts=True)
+            _lay_every_nth(zeros, window, values == 0, step)
+            if self._held is not None:
+                self._held[window.slices] = values
             if (found != found.round()).any():
                 raise QuadratError(
                     "{path} holds values that are not whole numbers, so it is not a class map. "
@@ -201,11 +228,7 @@ class ClassMap(_ByteRaster):
 
     def _codes(self, values: Any) -> Array:
         if values.dtype == np.uint8:
-            table = np.zeros(256, np.uint8)
-            for entry in self.classes:
-                if 0 <= entry.value < len(table):
-                    table[entry.value] = entry.code
-            return np.asarray(looked_up(table, values.data) * ~np.ma.getmaskarray(values))
+            return np.asarray(looked_up(self._byte_table, values.data) * ~np.ma.getmaskarray(values))
         codes = np.zeros(values.shape, np.uint8)
         for entry in self.classes:
             if self.counts[entry.code]:
@@ -233,9 +256,20 @@ def _opened(path: Path) -> Iterator[Any]:
         yield dataset
 
 
+def _is_plain_bytes(dataset: Any) -> bool:
+    """Whether the values alone tell which pixels are nodata, and are bytes."""
+    return bool(
+        dataset.dtypes[0] == "uint8" and dataset.mask_flag_enums[0][0].name in ("nodata", "all_valid")
+    )
+
+
+def _spans(window: Window) -> tuple[tuple[int, int], ...]:
+    return tuple((part.start, part.stop) for part in window.slices)
+
+
 def _read(dataset: Any, window: Window) -> Any:
     """A masked array."""
-    spans = tuple((part.start, part.stop) for part in window.slices)
+    spans = _spans(window)
     if dataset.dtypes[0] == "uint8" and dataset.mask_flag_enums[0][0].name == "nodata":
         # GDAL would decode the pixels a second time for their mask.
         values = dataset.read(1, window=spans)

@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike
 
 from quadrat.arrays import Array, looked_up
 from quadrat.legend import MapClass, value_table
+from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 
 _STRIP_PIXELS = 2**21
@@ -39,18 +40,22 @@ class RawBand:
     def write(self, window: Window, values: Array) -> None:
         if window.width == self.window.width:
             self.flush()
-            self._held_row, self._held = window.row, np.empty((window.height, window.width), self.dtype)
-        elif (window.row, window.height) != (self._held_row, len(self._held)):
+            self._write_rows(window.row, np.ascontiguousarray(values, self.dtype))
+            return
+        if (window.row, window.height) != (self._held_row, len(self._held)):
             self._held = self.read(window._replace(column=0, width=self.window.width))
             self._held_row = window.row
         self._held[:, window.slices[1]] = values
 
     def flush(self) -> None:
         if self._held.size:
-            with self.path.open("rb+") as file:
-                file.seek(self._held_row * self.window.width * self.dtype.itemsize)
-                file.write(self._held.data)
+            self._write_rows(self._held_row, self._held)
             self._held = np.empty((0, self.window.width), self.dtype)
+
+    def _write_rows(self, row: int, values: Array) -> None:
+        with self.path.open("rb+") as file:
+            file.seek(row * self.window.width * self.dtype.itemsize)
+            file.write(values.data)
 
     def as_values(self, classes: Sequence[MapClass]) -> "RawBand":
         """These codes as the values that a file holds."""
@@ -59,7 +64,11 @@ class RawBand:
             return self
         table = value_table(classes)
         values = RawBand(self.path.with_name(f"{self.path.name}-values"), *self.window[2:], table.dtype)
-        for strip in self.strips():
-            values.write(strip, looked_up(table, self.read(strip)))
-        values.flush()
+        self.flush()
+
+        def convert(strip: Window) -> None:
+            values._write_rows(strip.row, looked_up(table, self.read(strip)).astype(values.dtype, copy=False))
+
+        for _ in in_parallel(convert, self.strips(_STRIP_PIXELS // 4), min(core_count(), 4)):
+            pass
         return values

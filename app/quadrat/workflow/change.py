@@ -1,9 +1,9 @@
 """A from-to map of two class maps, with its table. It is a class map itself, and is validated like one."""
 
 import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from quadrat.arrays import Array, looked_up
 from quadrat.io.areas import PixelAreas, metres_per_pixel
 from quadrat.io.backgrounds import is_no_class
 from quadrat.io.class_map import ClassMap
-from quadrat.io.exports.map_writer import check_map_output, write_coded_map
+from quadrat.io.exports.map_writer import MapTile, check_map_output, write_class_map, write_coded_map
+from quadrat.io.grid import Grid
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.io.rasters.projection import project_mesh
@@ -89,13 +90,14 @@ def write_change(
     """
     table, inputs = table or table_beside(path), [before, after]
     check_map_output(path, None, inputs, overwrite, others=[table])
-    maps = (
-        ClassMap(before, part(progress, 0, 0.1), zero_is_class),
-        ClassMap(after, part(progress, 0.1, 0.2), zero_is_class),
-    )
-    pair = _MapPair(*maps, unclassified)
+    # Only the first map reports progress, since the two are read at once.
+    openings = (before, part(progress, 0, 0.2)), (after, no_progress)
+    earlier, later = in_parallel(lambda each: ClassMap(*each, zero_is_class, hold=True), openings, 2)
+    pair = _MapPair(earlier, later, unclassified)
     with staged(table, inputs=inputs) as [draft]:
-        pixels, areas = pair.lay(draft.with_name(f"pairs of {draft.name}"), part(progress, 0.2, 0.5))
+        scratch = draft.with_name(f"scratch of {draft.name}")
+        scratch.mkdir()
+        pairs, pixels, areas = pair.lay(scratch / "pairs", part(progress, 0.2, 0.4))
         notes = pair.notes(pixels)
         pixels[0], pixels[:, 0] = 0, 0
         if not pixels.any():
@@ -104,38 +106,35 @@ def write_change(
                 before=before,
                 after=after,
             )
-        legend, codes = _legend(pair.classes, pixels)
+        legend = _legend(pair, pixels)
         transitions = tuple(
             Transition(
                 old.name,
                 new.name,
                 int(pixels[place]),
                 None if areas is None else round(float(areas[place]), 6),
-                legend[codes[place] - 1].value,
+                legend[place].value,
             )
             for old, new in product(pair.classes, repeat=2)
             if pixels[place := (old.code, new.code)]
         )
         _write_table(draft, transitions)
-        versions, grouped = [(path, legend, codes)], None
-        if len(legend) > MAX_CLASSES:
+        classes, grouped = list(legend.values()), None
+        if len(classes) > MAX_CLASSES:
             grouped = path.with_name(f"{path.stem}_grouped.tif")
             check_map_output(grouped, None, inputs, overwrite, others=[table])
-            versions.append((grouped, _grouped(legend), codes.clip(max=MAX_CLASSES)))
+            _write_grouped(grouped, pair.grid, classes, pairs, inputs, part(progress, 0.4, 0.6))
             notes.append(
                 Message(
                     "The map has {count:,} transitions, and at most {limit} classes can be validated. "
                     "Validate {name}, in which the rarest are one class.",
-                    count=len(legend),
+                    count=len(classes),
                     limit=MAX_CLASSES,
                     name=grouped.name,
                 )
             )
-        for done, (file, classes, own) in enumerate(versions):
-            sizes = np.bincount(own.ravel(), pixels.ravel(), len(classes) + 1)
-            counts = {entry.code: int(sizes[entry.code]) for entry in classes}
-            share = part(progress, *(0.5 + 0.5 * each / len(versions) for each in (done, done + 1)))
-            write_coded_map(file, pair.grid, classes, counts, pair.reader(own), inputs, share)
+        counts = {entry.code: int(pixels[place]) for place, entry in legend.items()}
+        write_coded_map(path, pair.grid, classes, counts, pairs, inputs, part(progress, 0.6, 1))
     return Change(path, table, transitions, tuple(notes), grouped)
 
 
@@ -161,28 +160,33 @@ class _MapPair:
         self._shared = {entry.code for entry in earlier} & set(codes.tolist())
         # The shared codes are numbered without gaps, so that a pair of few classes fits one byte.
         self._codes = np.array([0, *(entry.code for entry in self.classes)])
-        place_of = np.zeros(_CODES, np.uint8)
+        self._place_of = place_of = np.zeros(_CODES, np.uint8)
         place_of[self._codes] = range(len(self._codes))
         self._places = np.zeros((2, _CODES), np.uint8)
         self._places[0, [entry.code for entry in earlier]] = place_of[[entry.code for entry in earlier]]
         self._places[1, [entry.code for entry in later]] = place_of[codes]
 
-    def lay(self, scratch: Path, progress: Progress) -> tuple[Array, Array | None]:
-        """Keeps each pixel's pair of classes in the file `scratch`, for `reader`.
+    def code_of(self, old: MapClass, new: MapClass) -> int:
+        """What stands for this pair of `classes` in the band that `lay` writes."""
+        return int(self._place_of[old.code]) * len(self._codes) + int(self._place_of[new.code])
 
-        Returns pixels and hectares, each by (earlier code, later code).
+    def lay(self, path: Path, progress: Progress) -> tuple[RawBand, Array, Array | None]:
+        """Writes the code of each pixel's pair of classes to a scratch file; 0 where either map has none.
+
+        Returns that band, and the pixels and the hectares by (earlier code, later code).
         """
         ground, count = PixelAreas(self.grid), len(self._codes)
-        kind = np.min_scalar_type(count**2 - 1)
-        self._pairs = RawBand(scratch, self.grid.height, self.grid.width, kind)
+        band = RawBand(path, self.grid.height, self.grid.width, np.min_scalar_type(count**2 - 1))
 
         def paired(strip: Window) -> tuple[Window, Array, Array, Array]:
             old, new = (
                 looked_up(places, self._laid(each, strip))
                 for each, places in zip((self._before, self._after), self._places, strict=True)
             )
-            pairs = np.multiply(old, count, dtype=kind) + new
+            pairs = np.multiply(old, count, dtype=band.dtype.type) + new
             counts = cross_table(old, new)[:count, :count]
+            if counts[0].any() or counts[:, 0].any():
+                pairs *= (old > 0) & (new > 0)
             sizes = counts * ground.uniform if ground.uniform else ground.totals(strip, pairs, count**2)
             return strip, pairs, counts, sizes.reshape(count, count)
 
@@ -191,17 +195,11 @@ class _MapPair:
         windows = strips(self.grid.window, 2**22 if self._is_aligned and ground.uniform else 2**20)
         with closing(in_parallel(paired, windows, min(core_count(), 4))) as done:
             for strip, pairs, counts, sizes in done:
-                self._pairs.write(strip, pairs)
+                band.write(strip, pairs)
                 pixels[np.ix_(self._codes, self._codes)] += counts
                 areas[np.ix_(self._codes, self._codes)] += sizes
                 progress(strip.row / self.grid.height)
-        return pixels, areas if ground.in_hectares else None
-
-    def reader(self, codes: Array) -> Callable[[Window], Array]:
-        """Reads windows of a from-to map, given the code that it has for each (earlier code, later code)."""
-        table = codes[np.ix_(self._codes, self._codes)].ravel()
-        table = np.pad(table, (0, max(_CODES - len(table), 0))).astype(np.min_scalar_type(table.max()))
-        return lambda window: looked_up(table, self._pairs.read(window))
+        return band, pixels, areas if ground.in_hectares else None
 
     def notes(self, pixels: Array) -> list[Message]:
         notes = [*self._before.notes, *self._after.notes]
@@ -263,11 +261,12 @@ def _real_classes(maps: Sequence[ClassMap], unclassified: Sequence[str]) -> list
     return [[entry for entry in each.classes if not keys(entry) & dropped] for each in maps]
 
 
-def _legend(classes: Sequence[MapClass], pixels: Array) -> tuple[list[MapClass], Array]:
-    """The from-to classes, with codes from 1 in their order, and the code of each pair of codes.
+def _legend(pair: _MapPair, pixels: Array) -> dict[tuple[int, int], MapClass]:
+    """The from-to class of each (earlier code, later code). From 3 to 12 has the value 312.
 
-    Stable ground comes first, and then the changes by size. From 3 to 12 has the value 312.
+    Stable ground comes first, and then the changes by size.
     """
+    classes = pair.classes
     pairs = [
         (old, new)
         for old, new in product(classes, repeat=2)
@@ -279,31 +278,38 @@ def _legend(classes: Sequence[MapClass], pixels: Array) -> tuple[list[MapClass],
     values = [
         old.value * factor + new.value if is_spelt else code for code, (old, new) in enumerate(pairs, 1)
     ]
-    legend: list[MapClass] = []
-    codes, colours = np.zeros((_CODES, _CODES), np.uint16), set[str]()
-    for code, ((old, new), value) in enumerate(zip(pairs, values, strict=True), 1):
+    legend, colours = {}, set[str]()
+    for (old, new), value in zip(pairs, values, strict=True):
         name = tr("Stable {name}", name=old.name) if old is new else f"{old.name} → {new.name}"
         # Stable ground is pale, so that change stands out in the colour of what it became.
-        colour = hex_colour(
-            np.add(old.rgb, 2 * 255) / 3 if old is new else (np.array(new.rgb) * 3 + old.rgb) / 4
-        )
-        if colour in colours and code <= MAX_CLASSES:
-            colour = free_colour(colours)
-        colours.add(colour)
-        # From 0 to 0 would be nodata.
-        legend.append(MapClass(code, name, colour, own_value=value or _free_value(values)))
-        codes[old.code, new.code] = code
-    return legend, codes
+        mixed = np.add(old.rgb, 2 * 255) / 3 if old is new else (np.array(new.rgb) * 3 + old.rgb) / 4
+        is_taken = hex_colour(mixed) in colours and len(legend) < MAX_CLASSES
+        colours.add(colour := free_colour(colours) if is_taken else hex_colour(mixed))
+        # The value of "from 0 to 0" would be nodata.
+        own_value = value or _free_value(values)
+        legend[old.code, new.code] = MapClass(pair.code_of(old, new), name, colour, own_value=own_value)
+    return legend
 
 
-def _grouped(legend: Sequence[MapClass]) -> list[MapClass]:
-    """As many classes as can be validated, the last standing for all the rest."""
-    kept = legend[: MAX_CLASSES - 1]
+def _write_grouped(
+    path: Path,
+    grid: Grid,
+    classes: Sequence[MapClass],
+    pairs: RawBand,
+    inputs: Sequence[Path],
+    progress: Progress,
+) -> None:
+    """A from-to map of as many classes as can be validated, the last standing for all the rest."""
+    kept = [replace(entry, code=code) for code, entry in enumerate(classes[: MAX_CLASSES - 1], 1)]
     colour, value = (
         free_colour({entry.colour for entry in kept}),
-        _free_value([entry.value for entry in legend]),
+        _free_value([each.value for each in classes]),
     )
-    return [*kept, MapClass(MAX_CLASSES, tr("Other change"), colour, own_value=value)]
+    codes = np.zeros(_CODES**2, np.uint8)
+    codes[[entry.code for entry in classes]] = np.arange(1, len(classes) + 1).clip(max=MAX_CLASSES)
+    legend = [*kept, MapClass(MAX_CLASSES, tr("Other change"), colour, own_value=value)]
+    tiles = (MapTile(strip, codes.take(pairs.read(strip))) for strip in pairs.strips())
+    write_class_map(path, grid, legend, tiles, inputs=inputs, progress=progress)
 
 
 def _free_value(taken: Sequence[int]) -> int:

@@ -157,9 +157,10 @@ def _print_unfolded(table: "Table") -> None:
 
     lines = [table.headings, *table.rows]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    printed = []
     for name, *figures in lines:
         padded = (
             " " * (width - cell_len(cell)) + cell for cell, width in zip(figures, widths[1:], strict=True)
         )
-        say("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
-    say("")
+        printed.append("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
+    say("\n".join([*printed, ""]))

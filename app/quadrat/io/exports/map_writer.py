@@ -1,6 +1,7 @@
 """Writing a class map that arrives tile by tile."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -161,27 +162,21 @@ def write_coded_map(
     grid: Grid,
     classes: Sequence[MapClass],
     counts: Mapping[int, int],
-    read: Callable[[Window], Array],
+    codes: RawBand,
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
 ) -> None:
     """Writes a map that needs no finishing, and may have up to 65,535 classes, as one of changes may.
 
-    `read` gives the codes in a strip of the grid, and `counts` holds the pixels of each code.
+    `counts` holds the pixels of each code. The file of `codes` may be used up, and others are made beside it.
     """
     with explained(path):
         paths, sidecars = _files(path)
     classes = sorted(classes, key=lambda entry: entry.value)
     with staged(*paths, sidecars=sidecars, inputs=inputs) as drafts:
-        (scratch := drafts[0].parent / "scratch").mkdir()
         if path.suffix.lower() in ENVI_SUFFIXES:
             drafts[1].write_bytes(envi_header(grid, classes).encode())
-        kind = np.min_scalar_type(max(entry.code for entry in classes))
-        codes = RawBand(scratch / "codes", grid.height, grid.width, kind)
-        for strip in codes.strips():
-            progress(0.2 * strip.row / grid.height)
-            codes.write(strip, read(strip))
-        _write_codes(drafts[0], codes, grid, classes, counts, Outline.PIXELS, part(progress, 0.2, 1))
+        _write_codes(drafts[0], codes, grid, classes, counts, Outline.PIXELS, progress)
 
 
 def _write_codes(
@@ -200,7 +195,7 @@ def _write_codes(
         write_polygons(draft, codes, grid, classes, outline, progress)
         return
     if draft.suffix.lower() in ENVI_SUFFIXES:
-        codes.as_values(classes).path.replace(draft)
+        shutil.move(codes.as_values(classes).path, draft)
     else:
         geotiff.write_classes(draft, codes, grid, classes, progress)
     write_legend(draft, grid, classes, counts)

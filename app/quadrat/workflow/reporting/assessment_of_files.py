@@ -74,7 +74,7 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
             "{path} is not a raster. Give the map as a GeoTIFF or an ENVI image, and labels as --reference.",
             path=request.map_path,
         )
-    class_map = ClassMap(request.map_path, part(progress, 0, 0.3), request.options.zero_is_class)
+    class_map = ClassMap(request.map_path, part(progress, 0, 0.3), request.options.zero_is_class, hold=True)
     grid, progress = class_map.grid, part(progress, 0.3, 1)
     samples = [read_sample_file(path, grid, request.options) for path in dict.fromkeys(request.references)]
     designed = [file for file in samples if file and file.designs]

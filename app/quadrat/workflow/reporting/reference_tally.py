@@ -124,10 +124,11 @@ def tally_whole(
 
 def _merged(layers: Iterator[Array]) -> tuple[Array, int]:
     """The layers' class numbers as one, with 0 where they disagree, and the count of those pixels."""
-    numbers = next(layers)
+    numbers, *others = layers
+    if not others:
+        return numbers, 0
     contested = np.zeros(numbers.shape, bool)
-    for layer in layers:
+    for layer in others:
         contested |= (layer != numbers) & (layer > 0) & (numbers > 0)
         numbers = np.maximum(numbers, layer)
-    count = int(np.count_nonzero(contested))
-    return numbers * ~contested if count else numbers, count
+    return numbers * ~contested, int(np.count_nonzero(contested))
