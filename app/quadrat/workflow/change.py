@@ -278,7 +278,7 @@ def _legend(pair: _MapPair, pixels: Array) -> dict[tuple[int, int], MapClass]:
     values = [
         old.value * factor + new.value if is_spelt else code for code, (old, new) in enumerate(pairs, 1)
     ]
-    legend, colours = {}, set[str]()
+    legend, colours = dict[tuple[int, int], MapClass](), set[str]()
     for (old, new), value in zip(pairs, values, strict=True):
         name = tr("Stable {name}", name=old.name) if old is new else f"{old.name} → {new.name}"
         # Stable ground is pale, so that change stands out in the colour of what it became.
