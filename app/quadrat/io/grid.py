@@ -1,7 +1,7 @@
 """Where an image's pixels lie on the ground."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -137,11 +137,10 @@ def reproject_points(x: Array, y: Array, source: Any, target: Any) -> tuple[Arra
     """Between any two descriptions of a CRS, with x as easting or longitude."""
     if source == target:
         return x, y
-    from pyproj import Transformer
     from pyproj.exceptions import ProjError
 
     try:
-        x, y = Transformer.from_crs(source, target, always_xy=True).transform(x, y)
+        x, y = _transformer(source, target).transform(x, y)
     except ProjError as error:
         raise QuadratError(
             "Coordinates cannot be converted from {source} to {target}. "
@@ -150,6 +149,14 @@ def reproject_points(x: Array, y: Array, source: Any, target: Any) -> tuple[Arra
             target=str(target)[:80],
         ) from error
     return np.asarray(x), np.asarray(y)
+
+
+@lru_cache(maxsize=32, typed=True)
+def _transformer(source: Any, target: Any) -> Any:
+    """Making one takes milliseconds, and every tile of a reprojected layer needs it."""
+    from pyproj import Transformer
+
+    return Transformer.from_crs(source, target, always_xy=True)
 
 
 def _coordinates(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:

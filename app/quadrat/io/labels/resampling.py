@@ -33,11 +33,12 @@ def _resampled(
     rows, columns, inside = project_mesh(target, down + 0.5, across + 0.5, source)
     if not len(rows):
         return
-    window = Window(int(rows.min()), int(columns.min()), int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
+    top, left = int(rows.min()), int(columns.min())
+    window = Window(top, left, int(rows.max()) - top + 1, int(columns.max()) - left + 1)
     if window.size > _LARGEST_READ:
         for quarter in tile.tiles(-(-tile.height // 2), -(-tile.width // 2)):
             yield from _resampled(read, source, target, quarter)
         return
     block = np.zeros(inside.shape, np.uint8)
-    block[inside] = read(window)[rows - window.row, columns - window.column]
+    block[inside] = read(window).take(rows * window.width + columns - (top * window.width + left))
     yield tile, block

@@ -35,6 +35,13 @@ def project_mesh(grid: Grid, rows: Array, columns: Array, other: Grid) -> tuple[
         rows, columns = np.broadcast_arrays(
             rows[:, None] * other.height / grid.height, columns * other.width / grid.width
         )
+    if (
+        rows.size
+        and min(rows.min(), columns.min()) >= 0
+        and rows.max() < other.height
+        and columns.max() < other.width
+    ):
+        return rows.astype(np.int64).ravel(), columns.astype(np.int64).ravel(), np.ones(rows.shape, bool)
     inside = (rows >= 0) & (rows < other.height) & (columns >= 0) & (columns < other.width)
     return rows[inside].astype(np.int64), columns[inside].astype(np.int64), inside
 
@@ -60,6 +67,7 @@ def _knots(positions: Array) -> Array:
 
 
 def _between(knots: Array, count: int) -> Array:
-    before, part = divmod(np.arange(count), _KNOT_SPACING)
-    interpolated: Array = knots[before] + np.diff(knots, axis=0)[before] * (part / _KNOT_SPACING)[:, None]
-    return interpolated
+    parts = (np.arange(_KNOT_SPACING) / _KNOT_SPACING)[:, None]
+    interpolated: Array = np.diff(knots, axis=0)[:, None] * parts
+    interpolated += knots[:-1, None]
+    return interpolated.reshape(-1, knots.shape[1])[:count]

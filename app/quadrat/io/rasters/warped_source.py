@@ -1,21 +1,24 @@
 """A source seen on a grid in another coordinate system, or at another angle."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from math import ceil
 
 import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
-from quadrat.io.rasters.source import Placed, Source, stepped
+from quadrat.io.rasters.source import Placed, Source, runs, stepped
 from quadrat.tiles import Window
 
 _MOST_KNOTS = 128
 _CLOSEST_KNOTS = 32
 # A centre that falls exactly on an edge must not go either way by rounding.
 _NUDGE = 1e-6
+_PIXELS_AT_A_TIME = 2**14
 
-Fetch = Callable[[Array, Array], Array]
+Fetch = Callable[[Sequence[Array], Sequence[Array]], list[Array]]
+"""The stored (bands, ...) values at each pairing of some arrays of rows with some arrays of columns."""
 
 
 class Warp:
@@ -45,13 +48,17 @@ class Warp:
         (above, down), (before, across) = divmod(rows, self._spacing), divmod(columns, self._spacing)
         down, across, knots = down / self._spacing, across / self._spacing, self._knots
         if rows.ndim == 2:
-            lines = knots[:, :, before] + (knots[:, :, before + 1] - knots[:, :, before]) * across
-            top, bottom = lines[:, above[:, 0]], lines[:, above[:, 0] + 1]
-        else:
-            top, bottom = (
-                knots[:, line, before] + (knots[:, line, before + 1] - knots[:, line, before]) * across
-                for line in (above, above + 1)
-            )
+            reached = knots[:, above.min() : above.max() + 2]
+            lines = reached[:, :, before] + (reached[:, :, before + 1] - reached[:, :, before]) * across
+            places = np.empty((2, len(rows), len(columns)))
+            for line, own in runs(above[:, 0] - above.min()):
+                np.multiply((lines[:, line + 1] - lines[:, line])[:, None], down[own], out=places[:, own])
+                places[:, own] += lines[:, line, None]
+            return places
+        top, bottom = (
+            knots[:, line, before] + (knots[:, line, before + 1] - knots[:, line, before]) * across
+            for line in (above, above + 1)
+        )
         return np.asarray(top + (bottom - top) * down)
 
     def _exactly(self, rows: Array, columns: Array) -> Array:
@@ -86,15 +93,32 @@ class Warped(Placed):
         covering = Window(int(top), int(left), int(bottom - top) + 1, int(right - left) + 1)
         stored_step = max(int(step * self._warp.scale), 1) if step > 1 else 1
         values = self._stored.read(covering, stored_step, bands)
-        return self._sampled(
-            places,
-            lambda down, across: values[:, (down - top) // stored_step, (across - left) // stored_step],
-        )
+        spectra = np.ascontiguousarray(values.transpose(1, 2, 0)).reshape(-1, len(bands))
+
+        def fetch(down: Sequence[Array], across: Sequence[Array]) -> list[Array]:
+            down, across = [each - covering.row for each in down], [each - covering.column for each in across]
+            if stored_step > 1:
+                down, across = ([each // stored_step for each in axis] for axis in (down, across))
+            starts = [np.multiply(each, values.shape[2], dtype=np.intp) for each in down]
+            return [
+                spectra.take(start + column, axis=0).transpose(2, 0, 1)
+                for start in starts
+                for column in across
+            ]
+
+        out = np.empty((len(rows), len(columns), len(bands)), self.dtype).transpose(2, 0, 1)
+        # A few rows at a time, so that the many passes over them stay in the processor's cache.
+        height = _PIXELS_AT_A_TIME // len(columns) + 1
+        for row in range(0, len(rows), height):
+            out[:, row : row + height] = self._sampled(places[:, row : row + height], fetch)
+        return out
 
     def read_pixels(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
-        def fetch(down: Array, across: Array) -> Array:
-            found = self._stored.read_pixels(down.ravel(), across.ravel(), bands)
-            return found.reshape(len(bands), *down.shape)
+        def fetch(down: Sequence[Array], across: Sequence[Array]) -> list[Array]:
+            pairs = np.concatenate(list(product(down, across)), axis=1, dtype=np.int64)
+            return np.split(
+                self._stored.read_pixels(pairs[0], pairs[1], bands), len(down) * len(across), axis=1
+            )
 
         return self._sampled(self._warp(rows, columns), fetch)
 
@@ -106,24 +130,27 @@ class Warped(Placed):
 
     def _sampled(self, places: Array, fetch: Fetch) -> Array:
         if not self._bilinear:
-            return fetch(*self._inside(*np.floor(places)))
-        first, (down, across) = np.floor(places - 0.5), ((places - 0.5) % 1).astype(np.float32)
-        corners = fetch(
-            *self._inside(np.add.outer([0, 0, 1, 1], first[0]), np.add.outer([0, 1, 0, 1], first[1]))
-        )
+            rows, columns = self._inside(*places)
+            return fetch([rows], [columns])[0]
+        places = places - 0.5
+        first = np.floor(places)
+        down, across = (places - first).astype(np.float32)
+        corners = fetch(*zip(self._inside(*first), self._inside(*first + 1), strict=True))
+        upper, lower = (left + (right - left) * across for left, right in (corners[:2], corners[2:]))
+        values: Array = upper + (lower - upper) * down
+        if not (has_gap := np.isnan(values)).any():
+            return values
         weights = np.stack(
             [(1 - down) * (1 - across), (1 - down) * across, down * (1 - across), down * across]
         )
-        if not (absent := np.isnan(corners)).any():
-            return np.asarray((corners * weights).sum(axis=1) / weights.sum(axis=0))
-        weights = weights * ~absent
-        total = weights.sum(axis=1)
-        return np.asarray(
-            (np.nan_to_num(corners) * weights).sum(axis=1) / np.where(total < 0.5, np.nan, total)
-        )
+        weights = weights[:, None] * ~np.isnan(corners)
+        total = weights.sum(axis=0)
+        from_the_rest = (np.nan_to_num(corners) * weights).sum(axis=0) / np.where(total < 0.5, np.nan, total)
+        return np.where(has_gap, from_the_rest, values)
 
     def _inside(self, rows: Array, columns: Array) -> tuple[Array, Array]:
+        """The stored pixels that hold these fractional places, or the nearest on the edge."""
         return (
-            np.clip(rows, 0, self._own.height - 1).astype(np.int64),
-            np.clip(columns, 0, self._own.width - 1).astype(np.int64),
+            rows.clip(0, self._own.height - 1).astype(np.int32),
+            columns.clip(0, self._own.width - 1).astype(np.int32),
         )
