@@ -154,7 +154,8 @@ def write_mosaic(folder, grid, overlap):
         kind = "ComplexSource" if overlap else "SimpleSource"
         sources += (
             f"<{kind}><SourceFilename>{path}</SourceFilename><SourceBand>{{0}}</SourceBand><NODATA>0</NODATA>"
-            f'<SrcRect xOff="0" yOff="0" {size}/><DstRect xOff="{own.column}" yOff="{own.row}" {size}/></{kind}>'
+            f'<SrcRect xOff="0" yOff="0" {size}/>'
+            f'<DstRect xOff="{own.column}" yOff="{own.row}" {size}/></{kind}>'
         )
     band = (
         '<VRTRasterBand dataType="UInt16" band="{0}"><NoDataValue>0</NoDataValue>'

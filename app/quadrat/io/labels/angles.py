@@ -15,7 +15,7 @@ _ANGLE = re.compile(
     rf"(?:(?:\s*[°º˚d度:-]\s*|\s+){_PART}(?:(?:\s*['′’´m分:-]\s*|\s+){_PART})?)?"
     r"""\s*(?:[°º˚d度'′’´m分"″”秒]|''|′′|’’)?"""
 )
-_HEMISPHERES = {"北纬": "N", "南纬": "S", "东经": "E", "西经": "W", "−": "-"}
+_HEMISPHERES = {"北纬": "N", "南纬": "S", "东经": "E", "西经": "W", "−": "-", "．": "."}
 
 
 def degrees_in(sheet: Sheet, heading: str, hemispheres: str) -> Array:
