@@ -28,7 +28,7 @@ ON_WINDOWS, ON_MACOS = sys.platform == "win32", sys.platform == "darwin"
 # What the libraries can use and Quadrat never does. Readline would also bring in the GPL.
 UNUSED_MODULES = [
     *("PIL", "imageio", "networkx", "pygments", "setuptools", "pkg_resources", "distutils"),
-    *("curses", "readline", "tkinter", "pydoc_data", "pytest", "hypothesis"),
+    *("curses", "readline", "tkinter", "pydoc_data", "pytest", "hypothesis", "geopandas", "pandas", "xarray"),
     *(f"skimage.{name}" for name in ("draw", "filters", "io", "morphology", "restoration", "transform")),
     *(f"PySide6.Qt{name}" for name in ("Network", "PrintSupport", "Qml", "Quick", "Sql", "Test", "UiTools")),
 ]

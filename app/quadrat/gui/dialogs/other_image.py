@@ -15,17 +15,22 @@ from quadrat.gui.widgets import button, column, label, note, row
 from quadrat.legend import MapClass
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.render.map_figure import MapFigure
-from quadrat.scene.scene import Extra
+from quadrat.scene.extra_layer import SLOPE
+from quadrat.scene.scene import Extra, Scene
 from quadrat.workflow.batch.records import ClassArea
 
 _SIDE_WIDTH = 340
 
 
 class LayersDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, own: Sequence[Extra], then: Callable[[tuple[Extra, ...]], object]
-    ) -> None:
+    def __init__(self, parent: QWidget, scene: Scene, then: Callable[[tuple[Extra, ...]], object]) -> None:
         super().__init__(parent, tr("The other image's extra layers"))
+        names = {band.name for band in scene.bands}
+        # The new file gets a slope if the old one had, whatever its own name suggests.
+        own = [
+            replace(extra, is_elevation=True) if f"{extra.path.stem}: {SLOPE}" in names else extra
+            for extra in scene.spec.extras
+        ]
         self._own, self._then = own, then
         self.fields = [FileField(extra.path.stem, tr("The same kind of layer")) for extra in own]
         for field, extra in zip(self.fields, own, strict=True):

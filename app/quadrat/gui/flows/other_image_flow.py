@@ -37,8 +37,8 @@ class OtherImageFlow:
         choose_files(self._parent, tr("The image to map"), [], self._ask_for_layers, several=True)
 
     def _ask_for_layers(self, paths: list[Path]) -> None:
-        if extras := self._state.session.scene.spec.extras:
-            LayersDialog(self._parent, extras, partial(self._open, paths))
+        if (scene := self._state.session.scene).spec.extras:
+            LayersDialog(self._parent, scene, partial(self._open, paths))
         else:
             self._open(paths, ())
 

@@ -10,6 +10,7 @@ from quadrat.arrays import Array
 from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.features.scaling import Scaling
 from quadrat.learning.distances import squared_distances
+from quadrat.learning.familiar_ground import FamiliarGround
 from quadrat.learning.reduction import fair_rows, regions
 from quadrat.legend import NO_CLASS
 
@@ -27,7 +28,6 @@ _HALF_LIFE, _LEAST_WEIGHT = 5, 0.02
 # From so many new labels, spread over classes, earlier ones stand in only for classes that have none. They
 # must go some time, since they have no surroundings and so keep spatial context off.
 _ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED = 15, 80
-_USUAL_QUANTILE = 0.9
 
 
 class EarlierLabels(NamedTuple):
@@ -69,23 +69,20 @@ def novelty(
 ) -> Callable[[Samples], Array]:
     """A measure from 0 to 1 of how unlike every label, earlier or new, a pixel is. Any thread may call it.
 
-    Above 0.5, it is farther from them than nine labels in ten are from the nearest other region.
+    Above 0.5 it is unfamiliar by `FamiliarGround`, the measure that also judges a saved model's scenes.
     """
     scaling, (own, own_codes) = _scaling(image_sample), _some(own_spectra, own_codes, _MOST_LANDMARKS)
+    scaling = scaling.times(scaling.band_count**-0.5)
     brought = _brought(earlier, image_sample, own, own_codes)
     rows = fair_rows(brought.codes, brought.groups, _MOST_LANDMARKS, np.random.default_rng(0))
-    known, groups = scaling.apply(brought.samples.spectra[rows]), brought.groups[rows]
-    to_others = np.where(groups[:, None] == groups, np.inf, squared_distances(known, known)).min(axis=1)
-    usual = np.quantile(to_others, _USUAL_QUANTILE) if np.isfinite(to_others).all() else scaling.band_count
-    landmarks = np.vstack([known, scaling.apply(own)])
+    familiar = FamiliarGround(
+        scaling.apply(np.vstack([brought.samples.spectra[rows], own])), brought.groups[rows]
+    )
 
     def measure(samples: Samples) -> Array:
-        nearest = np.empty(len(samples))
-        for start in range(0, len(samples), _PIXELS_AT_ONCE):
-            part = slice(start, start + _PIXELS_AT_ONCE)
-            nearest[part] = squared_distances(scaling.apply(samples.spectra[part]), landmarks).min(axis=1)
-        odds = np.square(nearest / max(usual, 1e-6))
-        return np.asarray(odds / (1 + odds), np.float32)
+        return np.asarray(
+            1 - 1 / (1 + familiar.remoteness(scaling.apply(samples.spectra)).clip(max=100) ** 4)
+        )
 
     return measure
 
