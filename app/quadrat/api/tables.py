@@ -13,16 +13,16 @@ def as_path(given: Any) -> Path:
     """A path as it is; a GeoDataFrame or a DataFrame as a file that lasts as long as the process."""
     if hasattr(given, "to_file"):
         # A GeoPackage keeps the fields' types, and can do without a coordinate system.
-        path = _new_file(given, ".gpkg")
+        path = new_file(given, ".gpkg")
         given.to_file(path, layer_options={"FID": "quadrat_row"})
     elif hasattr(given, "__geo_interface__"):
         content = dict(given.__geo_interface__)
         if crs := getattr(given, "crs", None):
             content["crs"] = {"type": "name", "properties": {"name": str(crs)}}
-        path = _new_file(given, ".geojson")
+        path = new_file(given, ".geojson")
         path.write_text(json.dumps(content, default=str), "utf-8")
     elif hasattr(given, "to_csv"):
-        path = _new_file(given, ".csv")
+        path = new_file(given, ".csv")
         given.to_csv(path, index=False)
     else:
         try:
@@ -38,7 +38,7 @@ def is_temporary(path: Path) -> bool:
     return path.is_relative_to(_folder().name)
 
 
-def _new_file(table: object, suffix: str) -> Path:
+def new_file(table: object, suffix: str) -> Path:
     """Messages name the file, so it is called after what it holds."""
     return Path(mkdtemp(dir=_folder().name), type(table).__name__ + suffix)
 

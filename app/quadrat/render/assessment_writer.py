@@ -43,6 +43,13 @@ class AssessmentOutputs:
                     path=path,
                     endings=" / ".join(suffixes),
                 )
+        for_rasters = request.exclude, request.stratified, request.strata, request.pairs, request.unclassified
+        if request.is_of_objects and (any(for_rasters) or self.paths):
+            raise QuadratError(
+                "{path} is a layer, so its objects are matched with footprints. Samples, pairs of classes, "
+                "reports and tables need the map as a raster.",
+                path=request.map_path,
+            )
         check_outputs(self.paths, inputs=request.files, overwrite=overwrite)
 
     def write(

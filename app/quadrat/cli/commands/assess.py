@@ -88,24 +88,10 @@ def run(
 ) -> None:
     """Score a class map against reference labels, or objects against footprints."""
     from quadrat.accuracy.kinds import ReferenceSource
-    from quadrat.io.geometry import VECTOR_SUFFIXES
     from quadrat.render.assessment_writer import AssessmentOutputs
     from quadrat.workflow.reporting.assessment_of_files import AssessmentRequest, assess_map
 
     outputs = AssessmentOutputs(reports or (), png, matrix, accuracies, areas, title, author, notes)
-    if map_path.suffix.lower() in VECTOR_SUFFIXES:
-        if exclude or stratified or strata or pairs or unclassified or outputs.paths:
-            raise QuadratError(
-                "{path} is a layer, so its objects are matched with footprints. Samples, pairs of classes, "
-                "reports and tables need the map as a raster.",
-                path=map_path,
-            )
-        score_objects(map_path, reference, label_choices.options(), within, as_json)
-        return
-    if within:
-        raise QuadratError(
-            "--within is for a layer of objects. A raster is scored wherever it has reference."
-        )
     request = AssessmentRequest(
         map_path,
         reference,
@@ -118,6 +104,13 @@ def run(
         ReferenceSource(source) if source else None,
     )
     outputs.check(request, overwrite)
+    if request.is_of_objects:
+        score_objects(map_path, reference, request.options, within, as_json)
+        return
+    if within:
+        raise QuadratError(
+            "--within is for a layer of objects. A raster is scored wherever it has reference."
+        )
     with progress_bar(tr("Comparing")) as progress:
         assessment = assess_map(request, progress)
     with progress_bar(tr("Writing the report")) as progress:

@@ -64,6 +64,11 @@ class AssessmentRequest:
         return self.references[0]
 
     @property
+    def is_of_objects(self) -> bool:
+        """Whether the map is a layer, whose objects are to be matched with footprints instead."""
+        return format_of(label_file(self.map_path)) is Format.VECTOR
+
+    @property
     def files(self) -> tuple[Path, ...]:
         return self.map_path, *self.references, *self.exclude, *filter(None, [self.strata])
 
