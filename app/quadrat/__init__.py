@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from quadrat.api.objects import assess_objects, objects
     from quadrat.api.projects import open_project
     from quadrat.api.scenes import open_scene
+    from quadrat.api.zonal import zonal
     from quadrat.messages import QuadratError
 
 __version__ = "0.2.0"
@@ -28,6 +29,7 @@ __all__ = [
     "open_scene",
     "sample",
     "train",
+    "zonal",
 ]
 
 _MODULES = {
@@ -39,6 +41,7 @@ _MODULES = {
     "api.objects": ("assess_objects", "objects"),
     "api.projects": ("open_project",),
     "api.scenes": ("open_scene",),
+    "api.zonal": ("zonal",),
 }
 
 

@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 TILE_SIDE, COUNT = 10_980, 100_000
+RASTERSTATS_STEP = 20
 
 
 def write_map(path, codes, metres):
@@ -76,9 +77,10 @@ def zone_features(folder):
 
 
 def by_rasterstats(folder, _side):
+    """Of a share of the zones only: version 0.21 keeps a quarter of a megabyte for each."""
     from rasterstats import zonal_stats
 
-    zonal_stats(zone_features(folder), folder / "map.tif", categorical=True)
+    zonal_stats(zone_features(folder)[::RASTERSTATS_STEP], folder / "map.tif", categorical=True)
 
 
 def by_exactextract(folder, _side):
@@ -149,8 +151,10 @@ def main():
             ours = quadrat(
                 "zonal", "zonal", "--zones", folder / "zones.gpkg", "--out", folder / "table.gpkg", "--json"
             )
-            for peer in (by_exactextract, by_rasterstats):
-                print(f"  Quadrat takes {ours / step(peer):.2f} of that")
+            print(f"  Quadrat takes {ours / step(by_exactextract):.2f} of that")
+            reading = step(zone_features)
+            whole = reading + (step(by_rasterstats) - reading) * RASTERSTATS_STEP
+            print(f"  that is {whole:.0f} s for all the zones, of which Quadrat takes {ours / whole:.2f}")
 
 
 if __name__ == "__main__":

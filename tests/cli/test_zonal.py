@@ -14,7 +14,7 @@ from rasterio.crs import CRS
 from command_line import quadrat as run
 from command_line import quadrat_json
 from maps import CLASSES, NAMES, NORTH_UP, export, land_cover
-from quadrat.api.zonal import zonal
+from quadrat import zonal
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.geopackage import on_map
 from quadrat.io.exports.map_writer import MapTile, write_class_map

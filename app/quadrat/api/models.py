@@ -13,6 +13,7 @@ from quadrat.api.label_sources import LabelSource, labels_on
 from quadrat.api.scenes import Image, as_scene
 from quadrat.arrays import Array
 from quadrat.io.exports.map_writer import ProbableTile, tidied
+from quadrat.io.exports.outline_style import Outline
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.learning.settings import LoopSettings
 from quadrat.legend import MapClass, name_key, value_table
@@ -105,16 +106,19 @@ class TrainedModel:
         *,
         confidence: File | None = None,
         probabilities: File | None = None,
+        outline: str = "pixels",
         anyway: bool = False,
         progress: Progress = no_progress,
         **options: Unpack[MapKeywords],
     ) -> MappedPixels:
-        """Writes the map as .tif, .img (ENVI) or .gpkg (polygons), finished as the model says.
+        """Writes the map as .tif, .img (ENVI) or polygons, finished as the model says.
 
+        Polygons are .gpkg, .shp or .geojson, and their `outline` is "pixels" or "smooth".
         `confidence` and `probabilities` name further GeoTIFFs. A scene that is mostly unlike the model's
         ground is refused, unless `anyway` is set. The other keywords are as for `with_options`.
         """
-        recipe = MapOptions(**options).recipe(self.saved).to(map_outputs(path, confidence, probabilities))
+        outputs = replace(map_outputs(path, confidence, probabilities), outline=Outline.named(outline))
+        recipe = MapOptions(**options).recipe(self.saved).to(outputs)
         return self.write(self.applied(scene, anyway), recipe, progress)
 
     @public

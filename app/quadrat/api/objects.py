@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from quadrat.api.scenes import File, paths_of
+from quadrat.api.keywords import File, Shapes, public
+from quadrat.api.scenes import paths_of
+from quadrat.api.tables import as_path
 from quadrat.io.exports.outline_style import Outline
 from quadrat.io.exports.vector_file import check_vector_output
 from quadrat.io.labels.label_set import LabelOptions
@@ -14,6 +16,7 @@ from quadrat.workflow.objects.finding import ObjectOptions, Objects
 from quadrat.workflow.objects.object_files import objects_of_file, write_objects
 
 
+@public
 def objects(
     class_map: File,
     class_name: str | int | None = None,
@@ -45,9 +48,14 @@ def objects(
     return found
 
 
+@public
 def assess_objects(
-    layer: File, reference: File | Sequence[File], *, field: str | None = None, within: File | None = None
+    layer: File | Shapes,
+    reference: File | Shapes | Sequence[File],
+    *,
+    field: str | None = None,
+    within: File | Shapes | None = None,
 ) -> ObjectAssessment:
     """Matches a layer of objects with footprints. The result's `objects` holds the scores."""
-    area = Path(within) if within else None
-    return assessing.assess_objects(Path(layer), paths_of(reference), LabelOptions(field), area)
+    area = None if within is None else as_path(within)
+    return assessing.assess_objects(as_path(layer), paths_of(reference), LabelOptions(field), area)

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from quadrat.api.scenes import File, paths_of
+from quadrat.api.keywords import File, Shapes, public
+from quadrat.api.scenes import paths_of
+from quadrat.api.tables import as_path
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.layer_writer import check_layer_output
 from quadrat.io.geometry import read_features
@@ -17,13 +19,14 @@ from quadrat.workflow.zones.zone_table import ClassGroup, ZoneTable, parse_group
 Groups = Mapping[str, Sequence[str | int]] | Sequence[str]
 
 
+@public
 def zonal(
     class_map: File,
-    zones: File,
+    zones: File | Shapes,
     out: File | Sequence[File] = (),
     *,
     groups: Groups = (),
-    objects: File | None = None,
+    objects: File | Shapes | None = None,
     count: str | int | None = None,
     of_mapped: bool = False,
     layer: str | None = None,
@@ -38,13 +41,13 @@ def zonal(
     `{"sealed": ["building", "paved"]}` or `["sealed=building+paved"]`. The other keywords are the options of
     `quadrat zonal`. The result's `fields` are the added fields, and `layer.fields` the zones' own.
     """
-    map_path, outputs = Path(class_map), paths_of(out or ())
-    inputs = [map_path, Path(zones), *([Path(objects)] if objects else [])]
-    if objects and count is not None:
+    map_path, zones_path, counted, outputs = Path(class_map), as_path(zones), paths_of(objects), paths_of(out)
+    inputs = [map_path, zones_path, *counted]
+    if counted and count is not None:
         raise QuadratError("Count either the objects of a file or those of a class, not both.")
     for path in outputs:
         check_layer_output(path, inputs, overwrite)
-    polygons = read_polygon_layer(Path(zones), layer, encoding)
+    polygons = read_polygon_layer(zones_path, layer, encoding)
     source = ClassMap(map_path, part(progress, 0, 0.1), zero_is_class)
     target = None if count is None else class_named(source.classes, str(count), map_path)
     summed = 0.4 if target else 0.8
@@ -56,8 +59,8 @@ def zonal(
         found = find_objects(source, target, ObjectOptions(), None, part(progress, summed, 0.8))
         table = table.counting(found.shapes)
         notes += found.summary
-    elif objects:
-        features = read_features(Path(objects), source.grid)
+    elif counted:
+        features = read_features(counted[0], source.grid)
         table = table.counting(features.geometries)
         notes += features.notes
     for path in outputs:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quadrat.cli.console import Overwrite, print_table, progress_bar, remark, say
+from quadrat.io.exports.outline_style import Outline
 from quadrat.messages import tr
 
 if TYPE_CHECKING:
@@ -97,12 +98,16 @@ class MapOutput:
     probabilities: Annotated[
         Path | None, typer.Option(metavar="FILE.tif", help="Also write each class's probability, in percent.")
     ] = None
+    outline: Annotated[
+        Outline,
+        typer.Option(metavar="pixels|smooth", help="How polygons are drawn. Smooth ones leave no gaps."),
+    ] = Outline.PIXELS
 
     @property
     def outputs(self) -> "MapOutputs":
         from quadrat.workflow.maps.recipe import MapOutputs
 
-        return MapOutputs(self.out, self.confidence, self.probabilities)
+        return MapOutputs(self.out, self.confidence, self.probabilities, outline=self.outline)
 
     def check(self, scene: "Scene", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""

@@ -16,6 +16,8 @@ from quadrat.messages import Message, QuadratError
 
 # GDAL's flag for a time zone is 0 if there is none, and else this plus the offset in quarters of an hour.
 UTC_FLAG = 100
+# The usual name of row numbers, and that which the API gives to those of a table in memory.
+_PLAIN_IDS = ("fid", "quadrat_row")
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -107,7 +109,7 @@ def _id_field(read: UnplacedFeatures, details: Any) -> str | None:
     is_geojson = details["driver"].startswith("GeoJSON")
     name = details["fid_column"] or ("id" if is_geojson else None)
     counts_rows = np.array_equal(read.ids, np.arange(len(read.ids)) + (not is_geojson))
-    is_plain = counts_rows and (is_geojson or (name == "fid" and bool(read.fields)))
+    is_plain = counts_rows and (is_geojson or (name in _PLAIN_IDS and bool(read.fields)))
     return None if is_plain or name in read.fields else name
 
 

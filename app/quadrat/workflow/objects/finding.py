@@ -1,14 +1,13 @@
 """From a class map to its objects: specks dropped, pinholes filled, necks cut, and outlines drawn."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from quadrat.arrays import Array
 from quadrat.features.cleanup import Cleanup
@@ -22,6 +21,7 @@ from quadrat.io.raw_band import RawBand
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
+from quadrat.workflow.objects.drawing import redrawn, rounded
 from quadrat.workflow.objects.splitting import split_at_necks
 from quadrat.workflow.objects.squaring import squared
 
@@ -101,7 +101,8 @@ class _Prepared(NamedTuple):
     band: RawBand
     """Its patches are the objects."""
     min_area: float
-    dropped: int
+    dropped: int = 0
+    typical_pixels: int = 0
     notes: tuple[Message, ...] = ()
 
 
@@ -122,10 +123,17 @@ def find_objects(
             prepared = _one_class(class_map, target, band, options, measures, part(progress, 0, 0.4))
         patches = find_patches(prepared.band, part(progress, 0.4, 0.45))
         means = _mean_confidence(prepared.band, patches, confidence, part(progress, 0.45, 0.5))
-        numbers, shapes = _drawn(prepared.band, patches, options.outline, measures, part(progress, 0.5, 0.9))
+        numbers, shapes = _traced(prepared.band, patches, options.outline, part(progress, 0.5, 0.7))
+    if target is not None and options.outline is not Outline.PIXELS:
+        draw = (
+            partial(squared, typical_area=prepared.typical_pixels)
+            if options.outline is Outline.SQUARE
+            else partial(rounded, scale=math.sqrt(_speck_pixels(prepared.typical_pixels, measures)) / 5)
+        )
+        shapes = redrawn(shapes, draw, measures.to_square_pixels, grid.window, part(progress, 0.7, 0.95))
     areas, perimeters = measures.of(shapes)
-    # The limit holds for the areas that are written, which drawing has changed a little.
-    kept = (areas >= prepared.min_area * (1 - 1e-9)) | (target is None)
+    # A limit that was asked for holds for the areas that are written, which drawing has changed a little.
+    kept = (areas >= (options.min_area or 0) * (1 - 1e-9)) | (target is None)
     order = np.flatnonzero(kept)[np.argsort(numbers[kept])]
     codes = patches.codes[numbers[order]] if target is None else np.full(len(order), target.code, np.uint8)
     progress(1)
@@ -156,7 +164,7 @@ def _whole_map(
         progress(tile.row / whole.height)
         around = tile.grown(cleanup.halo).clipped(whole)
         band.write(tile, cleanup.apply(class_map.read(around))[tile.relative_to(around).slices])
-    return _Prepared(band, min_area, 0)
+    return _Prepared(band, min_area)
 
 
 def _one_class(
@@ -176,7 +184,9 @@ def _one_class(
     sizes = np.sort(patches.pixels[is_object])
     # Half of the class's ground lies in objects larger than this, however many specks there are.
     typical = int(sizes[np.searchsorted(np.cumsum(sizes), sizes.sum() / 2)]) if len(sizes) else 0
-    speck = _speck_pixels(sizes, typical, measures)
+    speck = _speck_pixels(typical, measures)
+    if np.count_nonzero(sizes < speck) <= _FEW_SPECKS + _FEW_SPECKS_SHARE * len(sizes):
+        speck = 0
     min_area = speck * measures.pixel_area if options.min_area is None else options.min_area
     speck = min(speck, min_area / measures.pixel_area)
     least_pixels = min_area / measures.largest_pixel_area * (1 - 1e-9)
@@ -195,14 +205,13 @@ def _one_class(
         mask = split_at_necks(mask, share, least_pixels, deepest, part(progress, 0.45, 1))
         if not options.split:
             notes.append(Message("Objects that were joined only by a thread were parted."))
-    return _Prepared(mask, min_area, int(np.count_nonzero(is_small)), tuple(notes))
+    return _Prepared(mask, min_area, int(np.count_nonzero(is_small)), typical, tuple(notes))
 
 
-def _speck_pixels(sizes: Array, typical: int, measures: ShapeMeasures) -> float:
-    """The size under which a patch is noise; 0 if the map is not speckled."""
+def _speck_pixels(typical: int, measures: ShapeMeasures) -> float:
+    """The size under which a patch may be a classifier's noise."""
     shed = _SPECK_SQUARE_METRES / measures.pixel_area if measures.in_metres else _SPECK_PIXELS_WITHOUT_SCALE
-    limit = min(shed, _SPECK_SHARE * typical)
-    return limit if np.count_nonzero(sizes < limit) > _FEW_SPECKS + _FEW_SPECKS_SHARE * len(sizes) else 0
+    return min(shed, _SPECK_SHARE * typical)
 
 
 def _mean_confidence(
@@ -218,41 +227,10 @@ def _mean_confidence(
     return np.asarray(np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0))
 
 
-def _drawn(
-    band: RawBand, patches: Patches, outline: Outline, measures: ShapeMeasures, progress: Progress
-) -> tuple[Array, Array]:
+def _traced(band: RawBand, patches: Patches, outline: Outline, progress: Progress) -> tuple[Array, Array]:
     """The number of each patch, and its polygon."""
     numbers, shapes = [np.empty(0, np.int32)], [np.empty(0, object)]
     for batch in shared_outlines(band, patches, outline, progress):
         numbers.append(batch.patches)
         shapes.append(batch.polygons())
-    if outline is not Outline.SQUARE:
-        return np.concatenate(numbers), np.concatenate(shapes)
-    smooth = np.concatenate(shapes)
-    shapes[1:] = [_on_the_ground(squared, each, measures) for each in shapes[1:]]
-    frame = shapely.box(0, 0, band.window.width, band.window.height)
-    return np.concatenate(numbers), _apart(np.concatenate(shapes), smooth, frame)
-
-
-def _on_the_ground(change: Callable[[Array], Array], shapes: Array, measures: ShapeMeasures) -> Array:
-    """A right angle on the ground is none among pixels that are oblong, as those in degrees are."""
-    there, back = measures.to_square_pixels, np.linalg.inv(measures.to_square_pixels)
-    return np.asarray(
-        shapely.transform(change(shapely.transform(shapes, lambda xy: xy @ there)), lambda xy: xy @ back)
-    )
-
-
-def _apart(shapes: Array, fallbacks: Array, frame: shapely.Geometry) -> Array:
-    """The shapes cut to the frame. Where two overlap the larger gives way, since it changes least by it."""
-    shapes = np.where(shapely.is_valid(shapes), shapes, fallbacks)
-    beyond = ~shapely.covers(frame, shapely.envelope(shapes))
-    shapes[beyond] = [_largest_part(each) for each in shapely.intersection(shapes[beyond], frame)]
-    larger, smaller = shapely.STRtree(shapes).query(shapes, "intersects")
-    rank = np.argsort(np.argsort(shapely.area(shapes), kind="stable"))
-    for one, other in np.column_stack([larger, smaller])[rank[larger] > rank[smaller]].tolist():
-        shapes[one] = _largest_part(shapes[one].difference(shapes[other]))
-    return np.where(shapely.area(shapes) > 0, shapes, fallbacks)
-
-
-def _largest_part(shape: shapely.Geometry) -> shapely.Geometry:
-    return max(shapely.get_parts(shape), key=shapely.area, default=shape)
+    return np.concatenate(numbers), np.concatenate(shapes)

@@ -1,100 +1,124 @@
 """Squaring the outlines of buildings.
 
-Each building is turned so that its walls run along the axes, and its outline is redrawn as a fine staircase
-of the same area. The step that changes the least area is then taken out, again and again, until every step
-that is left is worth its two corners. All the buildings go through each round together, as arrays.
+Each building is turned so that its walls run along the axes, and its outline is redrawn as a fine staircase.
+The step that changes the least area is then taken out, again and again, until every step that is left is
+worth its two corners. Last, each wall is moved to the median of the outline that it stands for. All the
+buildings go through each round together, as arrays.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from quadrat.arrays import Array
+from quadrat.workflow.objects.rings import Rings
 
-# The area that a step must change to stay, in pixels, is this many times the root of the building's area.
-_STEP_WORTH = 0.8
-# Walls are told from the wobble of the outline by looking at it with this tolerance, as a share of that root.
-_WALL_TOLERANCE = 0.04
+# A step stays if taking it out would add this share to the misfit so far: the first share on a crisp outline,
+# and up to the second on a ragged one, whose steps are mostly noise. It grows with the mean misfit in pixels.
+_CRISP_WORTH, _RAGGED_WORTH, _WORTH_A_PIXEL = 0.16, 0.5, 0.6
+# A step must be worth two pixels, and need never be worth more than a strip this wide along one side.
+_LEAST_WORTH, _WIDEST_STRIP = 2, 1.5
+# Walls are told from the wobble of the outline at this tolerance, as a share of the building's side.
+_WALL_TOLERANCE = 0.02
+# A building with this many corners, whose walls agree so little on a direction, may be a staircase along an
+# oblique or a curved wall. It is if walls at any angle fit this many times better for their corners.
+_MANY_CORNERS, _LITTLE_AGREEMENT, _OBLIQUE_GAIN = 10, 0.85, 2.5
 _FEWEST_CORNERS = 4
 
 
-class _Rings(NamedTuple):
-    """Open rings, one after the other."""
-
-    sizes: Array
-
-    @property
-    def firsts(self) -> Array:
-        return np.asarray(np.cumsum(self.sizes) - self.sizes)
-
-    def each(self, values: Array) -> Array:
-        """A value for each ring, repeated for each of its points."""
-        return np.repeat(values, self.sizes)
-
-    def neighbours(self) -> tuple[Array, Array]:
-        """The index of the point before each, and of the one after."""
-        before, after = np.arange(self.sizes.sum()) + np.array([[-1], [1]])
-        lasts = self.firsts + self.sizes - 1
-        before[self.firsts], after[lasts] = lasts, self.firsts
-        return before, after
-
-
-def squared(polygons: Array) -> Array:
+def squared(polygons: Array, typical_area: float) -> Array:
     """Polygons with straight walls at right angles, from smooth ones whose unit is about a pixel.
 
     A shape that right angles do not suit, such as a round tank or a block with an oblique wing, gets straight
-    walls at whatever angles it has.
+    walls at whatever angles it has. A building larger than `typical_area` keeps steps as small as those of a
+    typical one.
     """
-    scales = np.sqrt(shapely.area(polygons))
-    worths = _STEP_WORTH * scales
-    free = shapely.simplify(polygons, np.maximum(_WALL_TOLERANCE * scales, 0.75))
-    square = _right_angled(polygons, _wall_directions(free), worths)
-    doubted = np.flatnonzero(shapely.get_num_coordinates(square) > shapely.get_num_coordinates(free) + 2)
-    square[doubted] = free[doubted]
-    return np.where(shapely.is_valid(square), square, free)
+    sides = np.sqrt(np.minimum(shapely.area(polygons), typical_area))
+    free = shapely.simplify(polygons, np.maximum(_WALL_TOLERANCE * sides, 0.6))
+    directions, agreement = _wall_directions(free)
+    square, misfits = _right_angled(polygons, directions, sides)
+    other, other_misfits = _right_angled(polygons, _box_directions(free), sides)
+    square = np.where(_price(other, other_misfits) < _price(square, misfits), other, square)
+    square = np.where(shapely.is_valid(square), square, free)
+    doubted = np.flatnonzero(
+        (shapely.get_num_coordinates(square) > _MANY_CORNERS) & (agreement < _LITTLE_AGREEMENT)
+    )
+    free_price, square_price = (
+        _price(each[doubted], shapely.area(shapely.symmetric_difference(each[doubted], polygons[doubted])))
+        for each in (free, square)
+    )
+    oblique = doubted[free_price + np.log(_OBLIQUE_GAIN) < square_price]
+    square[oblique] = free[oblique]
+    return square
 
 
-def _points(polygons: Array) -> tuple[Array, _Rings, Array]:
-    """The points as complex numbers, their rings, and the polygon of each ring."""
-    _, xy, (ring_offsets, polygon_offsets) = shapely.to_ragged_array(polygons)
-    points = np.delete(xy[:, 0] + 1j * xy[:, 1], ring_offsets[1:] - 1)
-    owners = np.repeat(np.arange(len(polygons)), np.diff(polygon_offsets))
-    return points, _Rings(np.diff(ring_offsets) - 1), owners
+def _price(shapes: Array, misfits: Array) -> Array:
+    return np.asarray(np.log1p(misfits) + np.log1p(_CRISP_WORTH) * shapely.get_num_coordinates(shapes) / 2)
 
 
-def _wall_directions(polygons: Array) -> Array:
-    """A complex number of length 1 for each. Long walls count most, and oblique ones hardly at all."""
-    points, rings, owners = _points(polygons)
+def _wall_directions(polygons: Array) -> tuple[Array, Array]:
+    """For each, a complex number of length 1, and how well its walls agree with that, up to 1."""
+    rings, points = Rings.of(polygons)
     walls = points[rings.neighbours()[1]] - points
-    owner, weights = rings.each(owners), np.abs(walls) ** 1.5
+    owner, weights = rings.each(rings.owners), np.abs(walls) ** 1.5
     firsts = np.flatnonzero(np.diff(owner, prepend=-1))
     # Four times the angle is the same for all walls at right angles to each other.
     votes = np.exp(4j * np.angle(walls))
-    mean = np.exp(1j * np.angle(np.add.reduceat(votes * weights, firsts)))
+    mean = np.add.reduceat(votes * weights, firsts) / np.add.reduceat(weights, firsts)
+    angles = np.angle(mean)
     for _ in range(3):
-        agreement = np.exp(2 * (votes / mean[owner]).real)
-        mean = np.exp(1j * np.angle(np.add.reduceat(votes * weights * agreement, firsts)))
-    return np.asarray(np.exp(1j * np.angle(mean) / 4))
+        # Oblique walls lose their vote.
+        nearness = np.exp(2 * np.cos(np.angle(votes) - angles[owner]))
+        angles = np.angle(np.add.reduceat(votes * weights * nearness, firsts))
+    return np.exp(0.25j * angles), np.abs(mean)
 
 
-def _right_angled(polygons: Array, directions: Array, worths: Array) -> Array:
-    points, rings, owners = _points(polygons)
-    turned = points / rings.each(directions[owners])
+def _box_directions(polygons: Array) -> Array:
+    """Those of the smallest rectangles around them, which suit a building too small to have long walls."""
+    corners = shapely.get_coordinates(shapely.oriented_envelope(polygons)).reshape(-1, 5, 2) @ [1, 1j]
+    return np.asarray(np.exp(1j * np.angle(corners[:, 1] - corners[:, 0])))
+
+
+def _right_angled(polygons: Array, directions: Array, sides: Array) -> tuple[Array, Array]:
+    """The polygons with all their walls along or across their direction, and about how much area changed."""
+    rings, points = Rings.of(polygons)
+    turned = points / rings.each(directions[rings.owners])
+    ends = turned[rings.neighbours()[1]]
     # Walls alternate: an even one lies at a level of y, and an odd one at a level of x.
-    middles = (turned.imag + turned.imag[rings.neighbours()[1]]) / 2
-    levels = np.column_stack([middles, turned.real[rings.neighbours()[1]]]).ravel()
-    levels, is_level_of_x, rings = _without_small_steps(levels, _Rings(2 * rings.sizes), worths[owners])
+    fine_levels = np.column_stack([(turned.imag + ends.imag) / 2, ends.real]).ravel()
+    fine = rings._replace(sizes=2 * rings.sizes)
+    rings, survivors, levels, wall_of_fine, misfits = _without_small_steps(fine, fine_levels, sides)
+    fine_lengths, lengths = _lengths(fine, fine_levels), _lengths(rings, levels)
+    # The far side of a spike that was folded away runs the other way, and says nothing of the wall's place.
+    own = np.flatnonzero((wall_of_fine >= 0) & (fine_lengths * lengths[wall_of_fine] > 0))
+    walls, medians = _weighted_medians(wall_of_fine[own], fine_levels[own], np.abs(fine_lengths[own]))
+    levels[walls] = medians
+    # Then all of a ring's walls move in or out alike, so that it has its area again.
+    lengths = _lengths(rings, levels)
+    lacking = fine.sums(fine_levels * fine_lengths * (np.arange(len(fine_levels)) % 2))
+    lacking -= rings.sums(levels * lengths * (survivors % 2))
+    shifts = rings.each(lacking / np.maximum(rings.sums(np.abs(lengths)), 1))
+    levels += np.where(survivors % 2, shifts, -shifts) * np.sign(lengths)
     following = levels[rings.neighbours()[1]]
-    corners = np.where(is_level_of_x, levels + 1j * following, following + 1j * levels)
-    corners *= rings.each(directions[owners])
-    outlines = shapely.linearrings(corners.real, corners.imag, indices=rings.each(np.arange(len(owners))))
-    return np.asarray(shapely.polygons(outlines, indices=owners))
+    corners = np.where(survivors % 2, levels + 1j * following, following + 1j * levels)
+    return rings.polygons(corners * rings.each(directions[rings.owners])), np.bincount(rings.owners, misfits)
 
 
-def _without_small_steps(levels: Array, rings: _Rings, worths: Array) -> tuple[Array, Array, _Rings]:
-    """A step is a wall; taking it out makes one wall of the two that it joins."""
-    is_level_of_x = np.arange(len(levels)) % 2 == 1
+def _lengths(rings: Rings, levels: Array) -> Array:
+    """Of each wall, with the sign of its direction."""
+    before, after = rings.neighbours()
+    return np.asarray(levels[after] - levels[before])
+
+
+def _without_small_steps(
+    rings: Rings, levels: Array, sides: Array
+) -> tuple[Rings, Array, Array, Array, Array]:
+    """A step is a wall; taking it out makes one wall of the two that it joins.
+
+    Returns the new rings, the first index and the level of each wall that is left, the wall that each of the
+    first walls has become part of (-1 for a step), and the area that each ring has changed.
+    """
+    levels, survivors, merges = levels.copy(), np.arange(len(levels)), []
+    perimeters, misfits = rings.sums(np.abs(_lengths(rings, levels))), np.zeros(len(rings.sizes))
     # Equal costs are put in an order that has no long runs, or each round would take one step of a ring.
     jitter = np.random.default_rng(0).random(len(levels)) * 1e-6
     while True:
@@ -104,17 +128,36 @@ def _without_small_steps(levels: Array, rings: _Rings, worths: Array) -> tuple[A
         is_stair = lengths[before] * lengths[after] > 0
         # Two treads of a stair meet at their mean level. A spike or a notch folds onto its longer side.
         share = np.where(is_stair, second / np.maximum(first + second, 1e-12), second > first)
-        costs = np.abs(lengths) * np.where(is_stair, 2 * first * share, np.minimum(first, second)) + jitter
-        near = np.minimum(costs[before], costs[after])
-        near = np.minimum(near, np.minimum(costs[before[before]], costs[after[after]]))
+        costs = np.abs(lengths) * np.where(is_stair, 2 * first * share, np.minimum(first, second))
+        costs += jitter[survivors]
+        worths = misfits * (_WORTH_A_PIXEL * misfits / perimeters).clip(_CRISP_WORTH, _RAGGED_WORTH)
+        worths = np.maximum(np.minimum(worths, _WIDEST_STRIP * sides[rings.owners]), _LEAST_WORTH)
+        near = np.minimum.reduce([costs[before], costs[after], costs[before[before]], costs[after[after]]])
         goes = (costs < near) & (costs < rings.each(worths))
-        counts = np.add.reduceat(goes, rings.firsts, dtype=np.int64)
-        is_cheapest = costs == rings.each(np.minimum.reduceat(costs, rings.firsts))
-        has_room = rings.sizes - 2 * counts >= _FEWEST_CORNERS
-        goes &= rings.each(has_room) | (is_cheapest & rings.each(rings.sizes > _FEWEST_CORNERS))
+        goes &= rings.each(rings.sizes > _FEWEST_CORNERS)
+        goes &= rings.each(rings.sizes - 2 * rings.sums(goes) >= _FEWEST_CORNERS) | (
+            costs == rings.each(np.minimum.reduceat(costs, rings.firsts))
+        )
         if not goes.any():
-            return levels, is_level_of_x, rings
+            break
+        misfits += rings.sums(costs * goes)
         levels[before[goes]] += (share * lengths)[goes]
         kept = ~(goes | goes[before])
-        rings = _Rings(np.add.reduceat(kept, rings.firsts, dtype=np.int64))
-        levels, is_level_of_x, jitter = levels[kept], is_level_of_x[kept], jitter[kept]
+        becomes = np.cumsum(kept) - 1
+        becomes[after[goes]], becomes[goes] = becomes[before[goes]], -1
+        merges.append(becomes)
+        rings, levels, survivors = rings._replace(sizes=rings.sums(kept)), levels[kept], survivors[kept]
+    wall_of_first = np.arange(len(levels))
+    for becomes in reversed(merges):
+        wall_of_first = np.append(wall_of_first, -1)[becomes]
+    return rings, survivors, levels, wall_of_first, misfits
+
+
+def _weighted_medians(keys: Array, values: Array, weights: Array) -> tuple[Array, Array]:
+    """The distinct keys, and the median of the values of each."""
+    order = np.lexsort((values, keys))
+    distinct, firsts = np.unique(keys[order], return_index=True)
+    below = np.r_[0, np.cumsum(weights[order])]
+    ends = np.r_[firsts[1:], len(order)]
+    middles = np.searchsorted(below, (below[firsts] + below[ends]) / 2) - 1
+    return distinct, values[order[middles.clip(firsts, ends - 1)]]

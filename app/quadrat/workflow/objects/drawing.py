@@ -1,0 +1,75 @@
+"""The last touches to the outlines of objects: rounded or squared, and kept from overlapping."""
+
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+
+from quadrat.arrays import Array
+from quadrat.progress import Progress
+from quadrat.tiles import Window
+from quadrat.workflow.objects.rings import Rings
+
+_POINTS_AT_ONCE = 2**18
+_PASSES, _FEWEST_POINTS = 8, 24
+# A finer scale is that of the pixels' stairs, which are gone already.
+_FINEST_SCALE = 0.6
+
+
+def redrawn(
+    shapes: Array, draw: Callable[[Array], Array], to_square_pixels: Array, whole: Window, progress: Progress
+) -> Array:
+    """Valid polygons within the map that do not overlap, from such polygons and a way to `draw` them anew.
+
+    `draw` is given them in square pixels, since a right angle on the ground is none in degrees.
+    """
+    drawn, back = shapes.copy(), np.linalg.inv(to_square_pixels)
+    lots = np.cumsum(shapely.get_num_coordinates(shapes)) // _POINTS_AT_ONCE
+    for lot in np.unique(lots):
+        progress(lot / (lots[-1] + 1))
+        square = shapely.transform(shapes[lots == lot], lambda xy: xy @ to_square_pixels)
+        drawn[lots == lot] = shapely.transform(draw(square), lambda xy: xy @ back)
+    drawn = np.where(shapely.is_valid(drawn), drawn, shapes)
+    frame = shapely.box(0, 0, whole.width, whole.height)
+    beyond = ~shapely.covers(frame, shapely.envelope(drawn))
+    drawn[beyond] = [_largest_part(each) for each in shapely.intersection(drawn[beyond], frame)]
+    # Where two overlap the larger gives way, since it changes least by it.
+    larger, smaller = shapely.STRtree(drawn).query(drawn)
+    rank = np.argsort(np.argsort(shapely.area(drawn), kind="stable"))
+    pairs = np.column_stack([larger, smaller])[rank[larger] > rank[smaller]]
+    for one, other in pairs[shapely.intersects(*drawn[pairs.T])].tolist():
+        drawn[one] = _largest_part(drawn[one].difference(drawn[other]))
+    return np.where(shapely.area(drawn) > 0, drawn, shapes)
+
+
+def rounded(polygons: Array, scale: float) -> Array:
+    """Without the wobbles that are finer than `scale`, in pixels. A thin object keeps finer ones."""
+    scales = np.minimum(scale, shapely.area(polygons) / shapely.length(polygons) / 2)
+    chosen, result = scales > _FINEST_SCALE, polygons.copy()
+    if chosen.any():
+        rings, points = _resampled(*Rings.of(polygons[chosen]), scales[chosen])
+        before, after = rings.neighbours()
+        for _ in range(_PASSES):
+            # Taubin's pair of steps, of which the second undoes the shrinking of the first.
+            for step in (0.6, -0.6):
+                points = points + step * ((points[before] + points[after]) / 2 - points)
+        result[chosen] = shapely.simplify(
+            rings.polygons(points), scales[chosen] / 12, preserve_topology=False
+        )
+    return np.where(shapely.get_type_id(result) == shapely.GeometryType.POLYGON, result, polygons)
+
+
+def _resampled(rings: Rings, points: Array, spacings: Array) -> tuple[Rings, Array]:
+    """At even distances along each ring, of about its polygon's spacing."""
+    sides = points[rings.neighbours()[1]] - points
+    lengths = np.abs(sides)
+    perimeters, starts = rings.sums(lengths), np.cumsum(lengths) - lengths
+    even = rings._replace(sizes=np.maximum(perimeters / spacings[rings.owners], _FEWEST_POINTS).astype(int))
+    along = np.arange(even.sizes.sum()) - even.each(even.firsts) + 0.5
+    places = even.each(starts[rings.firsts]) + along * even.each(perimeters / even.sizes)
+    side = np.searchsorted(starts, places, "right") - 1
+    return even, points[side] + sides[side] * (places - starts[side]) / lengths[side]
+
+
+def _largest_part(shape: shapely.Geometry) -> shapely.Geometry:
+    return max(shapely.get_parts(shape), key=shapely.area, default=shape)
