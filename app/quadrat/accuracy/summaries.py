@@ -30,12 +30,12 @@ def mean_interval(intervals: Iterable[Interval], classes_per_pixel: int) -> Inte
     if not len(known):
         return UNKNOWN
     estimates, margins, lows, highs = known.T
-    margin, fall, rise = (
-        _summed(widths, classes_per_pixel) / len(known)
-        for widths in (margins, estimates - lows, highs - estimates)
+    margin, rise = (
+        _summed(widths, classes_per_pixel) / len(known) for widths in (margins, highs - estimates)
     )
     mean = float(estimates.mean())
-    return Interval(mean, margin, mean - fall, mean + rise)
+    # A sample tends to overlook the misses of every rare class at once, so all may fall together.
+    return Interval(mean, margin, float(lows.mean()), mean + rise)
 
 
 def kappa_interval(matrix: ConfusionMatrix, overall: Interval) -> Interval:

@@ -12,7 +12,7 @@ from quadrat.accuracy.strata import Frame
 from quadrat.arrays import Array
 from quadrat.legend import MapClass
 from quadrat.workflow.reporting.assessment import Accuracy, Sampling
-from quadrat.workflow.reporting.figures import Figure, class_figures, overall_figures
+from quadrat.workflow.reporting.figures import Statistic, class_figures, overall_figures
 from quadrat.workflow.reporting.report_tables import headline
 
 
@@ -153,7 +153,7 @@ def _of_sample(assessment: Assessment, estimates: Estimates, sampling: Sampling)
     }
 
 
-def _parts(figure: Figure) -> dict[str, Any]:
+def _parts(figure: Statistic) -> dict[str, Any]:
     """By the ending of their keys: the figure and, for an estimate, its half-width and its bounds."""
     parts: dict[str, Any] = {"": _number(figure.value)}
     if figure.interval:

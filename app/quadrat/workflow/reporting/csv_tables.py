@@ -15,7 +15,7 @@ from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MapClass
 from quadrat.workflow.reporting.assessment import Accuracy
-from quadrat.workflow.reporting.figures import Figure, class_figures, overall_figures
+from quadrat.workflow.reporting.figures import Statistic, class_figures, overall_figures
 
 
 def write_matrix_csv(
@@ -34,7 +34,7 @@ def write_accuracy_csv(
     matrix, overall, by_class = accuracy.matrix, overall_figures(accuracy), class_figures(accuracy)
     source = accuracy.source.value if accuracy.about_reference else ""
 
-    def row(measure: str, name: str, figure: Figure, count: int) -> list[object]:
+    def row(measure: str, name: str, figure: Statistic, count: int) -> list[object]:
         bounds = (figure.interval.low, figure.interval.high) if figure.interval else (None, None)
         return [accuracy.kind.value, measure, name, figure.value, *bounds, count, source]
 

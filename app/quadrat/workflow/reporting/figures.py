@@ -9,29 +9,29 @@ from quadrat.accuracy.intervals import Interval
 from quadrat.workflow.reporting.assessment import Accuracy
 
 
-class Figure(NamedTuple):
+class Statistic(NamedTuple):
     value: float
     """A fraction; NaN where it is undefined."""
     interval: Interval | None
     """None unless the figure is estimated from a probability sample."""
 
 
-def overall_figures(accuracy: Accuracy) -> dict[str, Figure]:
+def overall_figures(accuracy: Accuracy) -> dict[str, Statistic]:
     matrix, estimates = accuracy.figures, accuracy.estimates
     quantity, allocation = estimates.disagreements if estimates else (None, None)
     return {
-        "overall_accuracy": Figure(matrix.overall_accuracy, estimates.overall if estimates else None),
-        "average_accuracy": Figure(
+        "overall_accuracy": Statistic(matrix.overall_accuracy, estimates.overall if estimates else None),
+        "average_accuracy": Statistic(
             matrix.average_accuracy, estimates.average_accuracy if estimates else None
         ),
-        "mean_iou": Figure(matrix.mean_iou, estimates.mean_iou if estimates else None),
-        "kappa": Figure(matrix.kappa, estimates.kappa if estimates else None),
-        "quantity_disagreement": Figure(matrix.quantity_disagreement, quantity),
-        "allocation_disagreement": Figure(matrix.allocation_disagreement, allocation),
+        "mean_iou": Statistic(matrix.mean_iou, estimates.mean_iou if estimates else None),
+        "kappa": Statistic(matrix.kappa, estimates.kappa if estimates else None),
+        "quantity_disagreement": Statistic(matrix.quantity_disagreement, quantity),
+        "allocation_disagreement": Statistic(matrix.allocation_disagreement, allocation),
     }
 
 
-def class_figures(accuracy: Accuracy) -> dict[str, list[Figure]]:
+def class_figures(accuracy: Accuracy) -> dict[str, list[Statistic]]:
     """Each list has an entry for each class, in the order of the matrix."""
     matrix, estimates = accuracy.figures, accuracy.estimates
     columns = {
@@ -42,6 +42,8 @@ def class_figures(accuracy: Accuracy) -> dict[str, list[Figure]]:
     }
     codes = matrix.codes.tolist()
     return {
-        key: [Figure(value, intervals.get(code)) for code, value in zip(codes, values.tolist(), strict=True)]
+        key: [
+            Statistic(value, intervals.get(code)) for code, value in zip(codes, values.tolist(), strict=True)
+        ]
         for key, (values, intervals) in columns.items()
     }
