@@ -24,7 +24,8 @@ class LabelArguments:
         str | None, typer.Option(help="The coordinate system of the labels, such as EPSG:4326.")
     ] = None
     layer: Annotated[
-        str | None, typer.Option(help="The layer or sheet of labels, in a file that has several.")
+        str | None,
+        typer.Option(help="The layer, sheet or COCO picture of labels, in a file that has several."),
     ] = None
     label_variable: Annotated[
         str | None, typer.Option(help="The array of labels, in a file that has several.")
@@ -32,6 +33,13 @@ class LabelArguments:
     zero_is_class: ZeroIsClass = None
     legend: Annotated[
         Path | None, typer.Option(help="Names and colours for the labels' classes: .qml, .clr or a table.")
+    ] = None
+    label_date: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE|any",
+            help="The date that samples with periods are to hold for; by default the image's.",
+        ),
     ] = None
     encoding: Encoding = None
 
@@ -46,6 +54,7 @@ class LabelArguments:
             self.layer,
             self.label_variable,
             legend=self.legend,
+            label_date=self.label_date,
         )
 
 

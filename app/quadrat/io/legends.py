@@ -19,6 +19,8 @@ from quadrat.messages import QuadratError
 
 NAME_TAG = "CLASS_NAME_"
 LEGEND_SUFFIXES = frozenset({".qml", ".clr"})
+PICTURE_SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg")
+"""Of the masks that annotation tools and paint programs write."""
 _GAP = r"[\s,;]+"
 _COLOUR_LINE = re.compile(
     rf"(-?\d{{1,18}})(?:\.0*)?{_GAP}(\d{{1,3}}){_GAP}(\d{{1,3}}){_GAP}(\d{{1,3}})(?:{_GAP}\d{{1,3}})?(?:{_GAP}(.*))?"

@@ -8,7 +8,7 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.backgrounds import AsLabels
-from quadrat.io.class_scheme import read_legend_classes
+from quadrat.io.class_scheme import read_legend_classes, scheme_beside
 from quadrat.io.grid import Grid
 from quadrat.io.labels.coordinates import (
     PositionColumns,
@@ -28,7 +28,7 @@ from quadrat.io.labels.roi_text import parse_roi_text
 from quadrat.io.labels.spectral_library import library_fields, read_library
 from quadrat.io.rasters.nodata import DEEP_FILL, Nodata
 from quadrat.io.tables import SampleTable, table_of
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.band_columns import in_bands_of
 from quadrat.scene.matching_units import spectra_in_units_of
@@ -52,6 +52,8 @@ def read_labels(
     path = label_file(path)
     if isinstance(target, Grid):
         return settle(path, _read(path, target, options, progress), target)
+    names = tuple(file.name for file in target.spec.paths)
+    options = replace(options, image_dates=tuple(target.dates), image_names=names)
     if isinstance(target, SpectraTable):
         marks = _beside_spectra(path, target, options, progress)
     else:
@@ -117,8 +119,20 @@ def _read_by_format(
             from quadrat.io.labels.vectors import read_vector
 
             return read_vector(path, grid, options, progress)
+        case Format.LABELME:
+            from quadrat.io.labels.labelme import read_labelme
+
+            return read_labelme(path, grid, options, progress)
+        case Format.COCO:
+            from quadrat.io.labels.coco import read_coco
+
+            return read_coco(path, grid, options, progress)
         case Format.RASTER:
-            return read_label_raster(path, grid, options, progress)
+            scheme = options.legend or scheme_beside(path)
+            listed = read_legend_classes(scheme) if scheme else ()
+            marks = read_label_raster(path, grid, options, progress, listed)
+            note = Message("Class names were looked up in {path}.", path=scheme)
+            return replace(marks, notes=(*marks.notes, *[note] * (scheme != options.legend)))
         case Format.LIBRARY:
             return read_library(path, options)
         case Format.DELIMITED:

@@ -14,7 +14,7 @@ from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import button, check_box, choice, label, line_edit, swatch
 from quadrat.io.backgrounds import AsLabels, ZeroInDoubt
-from quadrat.io.labels.label_set import LabelOptions, LabelSet, SpectraDiffer
+from quadrat.io.labels.label_set import LabelOptions, LabelSet, PictureNeeded, SpectraDiffer
 from quadrat.labels import Role
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
@@ -49,10 +49,12 @@ class ImportDialog(Dialog):
         self._crs = line_edit(tr("Coordinate system"), hint=automatic)
         self._layer = line_edit(tr("Layer or array"), hint=tr("The only one"))
         self._encoding = line_edit(tr("Text encoding"), hint=tr("Automatic"))
+        self._date = line_edit(tr("Samples of the date"), hint=tr("The image's; or 2021-06-14, or any"))
         self._trust = check_box(tr("Use the positions although the spectra differ"))
         advanced = QGroupBox(tr("Advanced"))
-        advanced.setLayout(form(self._zero, self._crs, self._layer, self._encoding))
-        self._form = form(self.role, self.field)
+        advanced.setLayout(form(self._zero, self._crs, self._layer, self._date, self._encoding))
+        self.picture = choice(tr("Labelled picture"), [(tr("Automatic"), None)])
+        self._form = form(self.role, self.field, self.picture)
         self.present(
             self._form,
             self._table,
@@ -63,6 +65,7 @@ class ImportDialog(Dialog):
             width=560,
         )
         self._trust.hide()
+        self._form.setRowVisible(self.picture, False)
         spec = state.session.scene.spec
         for text, limited in (
             (tr("Use as a mask"), replace(spec, masks=(*spec.masks, path))),
@@ -77,9 +80,15 @@ class ImportDialog(Dialog):
                     button(text, partial(self._limit, limited)), QDialogButtonBox.ButtonRole.ResetRole
                 )
         self._options: LabelOptions | None = None
-        for signal in (self.role.activated, self.field.activated, self._zero.activated, self._trust.toggled):
+        for signal in (
+            self.role.activated,
+            self.field.activated,
+            self.picture.activated,
+            self._zero.activated,
+            self._trust.toggled,
+        ):
             signal.connect(self._read)
-        for edit in (self._crs, self._layer, self._encoding):
+        for edit in (self._crs, self._layer, self._date, self._encoding):
             edit.editingFinished.connect(self._read)
         self.role.activated.connect(self._show_pairing)
         self._read()
@@ -89,7 +98,7 @@ class ImportDialog(Dialog):
         self.limit_chosen.emit(spec)
 
     def _read(self) -> None:
-        layer = self._layer.text().strip() or None
+        layer = self._layer.text().strip() or self.picture.currentData()
         is_reference = self.role.currentData() == Role.REFERENCE
         options = LabelOptions(
             field=self.field.currentData(),
@@ -99,6 +108,7 @@ class ImportDialog(Dialog):
             layer=layer,
             variable=layer,
             trust_positions=self._trust.isChecked(),
+            label_date=self._date.text().strip() or None,
             background=AsLabels(self._zero_share_of_labels() if is_reference else 0),
         )
         if options == self._options:
@@ -124,6 +134,10 @@ class ImportDialog(Dialog):
             if self.field.findData(name) < 0:
                 self.field.addItem(name, name)
         self._form.setRowVisible(self.field, self.field.count() > 1)
+        if isinstance(found, PictureNeeded) and self.picture.count() == 1:
+            for name in found.choices:
+                self.picture.addItem(name, name)
+            self._form.setRowVisible(self.picture, True)
         self.found = None if isinstance(found, QuadratError) else found
         self._trust.setVisible(isinstance(found, SpectraDiffer) or self._trust.isChecked())
         self._summary.setText(paragraph(*self.found.summary()) if self.found else "")

@@ -13,6 +13,7 @@ from quadrat.io.grid import Grid
 from quadrat.io.labels.angles import degrees_in
 from quadrat.io.labels.fields import UNLABELLED, read_classes
 from quadrat.io.labels.label_set import LabelOptions
+from quadrat.io.labels.periods import current_samples
 from quadrat.io.labels.placing import OUTSIDE, Marks, most_inside, pixels_at
 from quadrat.io.outputs import from_spreadsheet_text
 from quadrat.io.text import WHOLE_NUMBER
@@ -86,19 +87,24 @@ def other_fields(sheet: Sheet) -> dict[str, Array]:
 
 
 def read_coordinates(sheet: Sheet, grid: Grid | None, options: LabelOptions) -> Marks:
-    column = read_classes(sheet.path, other_fields(sheet), options.field)
+    fields = other_fields(sheet)
+    column = read_classes(sheet.path, fields, options.field)
     labelled = column.class_indices != UNLABELLED
     if grid is None:
         _positions(sheet)
         return Marks(column.classes, column.class_indices[labelled], notes=column.notes, unit="rows")
     pixels, notes = locate(sheet, grid, options.crs)
+    # Points outside the image do not share a place.
+    places = np.where(pixels == OUTSIDE, -np.arange(1, len(pixels) + 1), pixels)
+    current, of_other_dates = current_samples(sheet.path, fields, places, options)
+    used = labelled & current
     return Marks(
         column.classes,
-        column.class_indices[labelled],
-        pixels[labelled],
-        None if column.groups is None else column.groups[labelled],
-        unanswered=int(np.count_nonzero(~labelled)),
-        notes=(*column.notes, *notes),
+        column.class_indices[used],
+        pixels[used],
+        None if column.groups is None else column.groups[used],
+        unanswered=int(np.count_nonzero(~labelled & current)),
+        notes=(*column.notes, *notes, *of_other_dates),
     )
 
 

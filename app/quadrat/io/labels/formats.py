@@ -52,6 +52,8 @@ class Format(Enum):
     ROI_TEXT = auto()
     ROI_XML = auto()
     VECTOR = auto()
+    LABELME = auto()
+    COCO = auto()
     DELIMITED = auto()
     """A table, as text or in a workbook."""
     LIBRARY = auto()
@@ -86,6 +88,8 @@ def format_of(path: Path) -> Format:
     if suffix == ".zip" and is_zipfile(path):
         with members(path) as found:
             refuse_enmap_level_1b(path, [Path(member.name).name for member in found])
+    if suffix == ".json" and path.is_file() and (annotations := _annotation_format(path)):
+        return annotations
     if suffix in VECTOR_SUFFIXES:
         return Format.RASTER if suffix == ".gpkg" and _holds_only_tiles(path) else Format.VECTOR
     if path.is_dir():
@@ -117,7 +121,7 @@ def file_kind(path: Path, encoding: str | None = None) -> FileKind:
     if path.is_file() and is_product(path):
         return FileKind.IMAGE
     match format_of(path):
-        case Format.VECTOR | Format.ROI_XML | Format.LIBRARY:
+        case Format.VECTOR | Format.ROI_XML | Format.LIBRARY | Format.LABELME | Format.COCO:
             return FileKind.LABELS
         case Format.ROI_TEXT:
             has_spectra = roi_text.names_bands(_start(path))
@@ -150,6 +154,16 @@ def _refuse_other_kinds(path: Path) -> None:
             path=path,
             program=program,
         )
+
+
+def _annotation_format(path: Path) -> Format | None:
+    """A list at the start of a COCO file may be very long, so any one of its three tells it."""
+    start = _start(path)
+    if re.search(r'"(features|geometry|arcs)"\s*:', start):
+        return None
+    if re.search(r'"(images|annotations|categories)"\s*:\s*\[', start):
+        return Format.COCO
+    return Format.LABELME if re.search(r'"(shapes|imageData)"\s*:', start) else None
 
 
 def _is_mapinfo(start: str) -> bool:
@@ -201,6 +215,10 @@ def _looks_like_classes(path: Path, encoding: str | None) -> bool:
         return False
     values = np.concatenate([np.ravel(block) for block in blocks]).astype(float)
     values = np.asarray(values[np.isfinite(values) & (values != raster.nodata) & (values != 0)])
+    if raster.is_painted:
+        # A photograph may have a white collar, but has next to no runs of any other colour.
+        painted = values[values != 255]
+        return bool(len(np.unique(painted)) > 1 and np.mean(np.diff(painted) == 0) > 0.9)
     if (values % 1).any():
         return False
     return len(np.unique(values)) <= _FEW_VALUES or bool(np.mean(np.diff(values) == 0) > 0.7)

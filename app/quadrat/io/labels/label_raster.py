@@ -1,22 +1,25 @@
 """Labels from a raster of class values on any grid, or from a label array."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts, looked_up
 from quadrat.io.backgrounds import ValueCounts, backgrounds, is_fill, set_aside_notes
 from quadrat.io.grid import Grid
+from quadrat.io.labels.colour_masks import colour_of, colour_values, is_grey, painted_values, value_of
 from quadrat.io.labels.gathering import TILE, Gathering
 from quadrat.io.labels.label_arrays import read_label_array
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, distinct_classes
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.io.labels.resampling import nearest_tiles
-from quadrat.io.legends import Legend, read_legend
+from quadrat.io.legends import PICTURE_SUFFIXES, Legend, read_legend
 from quadrat.io.rasters.array_files import ARRAY_SUFFIXES
 from quadrat.io.rasters.datasets import grid_of, open_raster
 from quadrat.legend import MAX_CLASSES
@@ -24,6 +27,7 @@ from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
 from quadrat.tiles import Window
 
+_BLACK = "#000000"
 _MAX_CLASS_VALUE = 2**53
 _COUNTED_OUTSIDE = 4_000_000
 _TILES_FOR_BACKGROUND = 16
@@ -37,6 +41,8 @@ class LabelRaster:
     """A masked array."""
     legend: Legend
     nodata: float | None = None
+    is_painted: bool = False
+    """Its classes are colours, and `read` gives their `colour_values`."""
 
 
 class _Numbering:
@@ -98,6 +104,9 @@ def open_label_raster(path: Path, options: LabelOptions, grid: Grid | None = Non
         yield LabelRaster(Grid(array.shape[1], array.shape[0]), lambda window: array[window.slices], Legend())
         return
     with open_raster(path, options.encoding) as dataset:
+        if dataset.count in (3, 4) and set(dataset.dtypes) == {"uint8"}:
+            yield LabelRaster(grid_of(dataset), partial(_read_colours, dataset), Legend(), is_painted=True)
+            return
         if dataset.count > 1 and (dataset.count > 2 or dataset.colorinterp[1].name != "alpha"):
             raise QuadratError(
                 "{path} has {count} bands, and a label raster has one. "
@@ -115,9 +124,84 @@ def open_label_raster(path: Path, options: LabelOptions, grid: Grid | None = Non
         yield LabelRaster(grid_of(dataset), read, read_legend(dataset), dataset.nodata)
 
 
-def read_label_raster(path: Path, grid: Grid | None, options: LabelOptions, progress: Progress) -> Marks:
+def _read_colours(dataset: Any, window: Window) -> Array:
+    spans = tuple((part.start, part.stop) for part in window.slices)
+    values = colour_values(dataset.read([1, 2, 3], window=spans))
+    return np.ma.masked_array(values, dataset.dataset_mask(window=spans) == 0)
+
+
+def read_label_raster(
+    path: Path,
+    grid: Grid | None,
+    options: LabelOptions,
+    progress: Progress,
+    scheme: Sequence[LabelClass] = (),
+) -> Marks:
+    """`scheme` names the raster's values or colours."""
     with open_label_raster(path, options, grid) as raster:
-        return marks_of_raster(path, raster, grid, options, progress)
+        raster = _in_own_colours(path, raster)
+        if raster.is_painted:
+            return _marks_of_colours(path, raster, grid, options, progress, scheme)
+        return marks_of_raster(path, _named_by(raster, scheme), grid, options, progress)
+
+
+def _in_own_colours(path: Path, raster: LabelRaster) -> LabelRaster:
+    """A paint program orders a picture's palette as it likes, so that black need not be 0."""
+    colours = raster.legend.colours
+    if path.suffix.lower() not in PICTURE_SUFFIXES or raster.legend.names or colours.get(0, _BLACK) == _BLACK:
+        return raster
+    if not any(colours.get(value) == _BLACK for value in _value_counts(path, raster).counts):
+        return raster
+    table = np.array([value_of(colours.get(index, _BLACK)) for index in range(256)], np.int32)
+
+    def read(window: Window) -> Array:
+        indices = raster.read(window)
+        return np.ma.masked_array(table[np.ma.getdata(indices)], is_fill(indices, raster.nodata))
+
+    return LabelRaster(raster.grid, read, Legend(), is_painted=True)
+
+
+def _named_by(raster: LabelRaster, scheme: Sequence[LabelClass]) -> LabelRaster:
+    """Values without a name take the scheme's: by their colour if it gives no numbers, else by number."""
+    by_colour = {entry.colour: entry.name for entry in scheme if entry.colour and entry.value is None}
+    names = {
+        entry.value: entry.name
+        for entry in scheme
+        if entry.value is not None and entry.name != str(entry.value)
+    }
+    names |= {value: by_colour[own] for value, own in raster.legend.colours.items() if own in by_colour}
+    if by_colour and not raster.legend.colours:
+        # A list of names and colours numbers a plain mask's classes by its lines.
+        names = dict(enumerate(entry.name for entry in scheme))
+    return replace(raster, legend=Legend(names | raster.legend.names, raster.legend.colours))
+
+
+def _marks_of_colours(
+    path: Path, raster: LabelRaster, grid: Grid | None, options: LabelOptions, progress: Progress,
+    scheme: Sequence[LabelClass],
+) -> Marks:  # fmt: skip
+    listed = {value_of(entry.colour): entry for entry in scheme if entry.colour}
+    painted, blended = painted_values(path, raster.read, raster.grid.window, listed)
+
+    def without_blends(window: Window) -> Array:
+        values = raster.read(window)
+        return np.ma.masked_where(~np.isin(np.ma.getdata(values), list(painted)), values)
+
+    crisp = replace(raster, read=without_blends) if blended else raster
+    if all(map(is_grey, painted)) and not listed.keys() & painted - {0}:
+        # These are class numbers that were saved in three equal bands.
+        marks = marks_of_raster(path, _named_by(crisp, scheme), grid, options, progress)
+    else:
+        names = {value: entry.name for value, entry in listed.items()}
+        legend = Legend(names, {value: colour_of(value) for value in painted})
+        marks = marks_of_raster(path, replace(crisp, legend=legend), grid, options, progress)
+        classes = (
+            listed.get(entry.value or 0) or LabelClass(entry.colour or "", entry.colour)
+            for entry in marks.classes
+        )
+        marks = replace(marks, classes=tuple(classes))
+    note = Message("Pixels left out because they are blends of two classes' colours: {n:,}.", n=blended)
+    return replace(marks, notes=(*marks.notes, *[note] * bool(blended)))
 
 
 def marks_of_raster(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -33,12 +34,21 @@ class LabelOptions:
     """A class scheme that names and colours the file's classes."""
     background: AsLabels = _AS_TRAINING_LABELS
     """What else is known about a label raster's 0."""
+    label_date: str | None = None
+    """The date that samples with periods are to hold for, or "any". By default it is the image's."""
+    image_dates: tuple[date, ...] = ()
+    image_names: tuple[str, ...] = ()
+    """The reader fills in these two from the image, to choose among a file's samples or pictures."""
     scratch: Path | None = None
     """A folder in which labels past the limit are kept whole, as `planes`. Without it they are thinned."""
 
 
 class FieldNeeded(QuadratError):
     """The file does not show which field holds the class: offer `class_fields`."""
+
+
+class PictureNeeded(QuadratError):
+    """The file labels several pictures, and none is plainly the image: offer its `choices` as `layer`."""
 
 
 class SpectraDiffer(QuadratError):

@@ -15,6 +15,7 @@ from quadrat.io.grid import Grid
 from quadrat.io.labels.coordinates import other_fields
 from quadrat.io.labels.fields import UNLABELLED, ClassColumn, class_columns, read_classes
 from quadrat.io.labels.label_set import FieldNeeded, LabelOptions, under_legend
+from quadrat.io.labels.periods import current_samples
 from quadrat.io.labels.placing import Marks
 from quadrat.io.labels.shapes import mark_shapes
 from quadrat.io.labels.vector_style import qgis_categories
@@ -73,17 +74,19 @@ def marks_of_features(
     labelled = column.class_indices != UNLABELLED
     if grid is None:
         return Marks(column.classes, column.class_indices[labelled], notes=column.notes, unit="shapes")
+    current, of_other_dates = current_samples(path, features.fields, features.geometries, options)
+    used = labelled & current
     marks = mark_shapes(
         column.classes,
-        features.geometries[labelled],
-        column.class_indices[labelled],
+        features.geometries[used],
+        column.class_indices[used],
         grid,
         progress,
-        None if column.groups is None else column.groups[labelled],
+        None if column.groups is None else column.groups[used],
         options.scratch,
     )
-    notes = (*features.notes, *column.notes, *marks.notes)
-    return replace(marks, notes=notes, unanswered=int(np.count_nonzero(~labelled)))
+    notes = (*features.notes, *column.notes, *of_other_dates, *marks.notes)
+    return replace(marks, notes=notes, unanswered=int(np.count_nonzero(~labelled & current)))
 
 
 def _styled_classes(path: Path, fields: Mapping[str, Array], field: str | None) -> ClassColumn:

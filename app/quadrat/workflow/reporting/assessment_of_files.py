@@ -18,6 +18,7 @@ from quadrat.io.grid import Grid
 from quadrat.io.labels.fields import UNLABELLED
 from quadrat.io.labels.formats import Format, format_of, label_file
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
+from quadrat.io.labels.periods import ANY_DATE
 from quadrat.io.labels.placing import OUTSIDE
 from quadrat.legend import NO_CLASS
 from quadrat.messages import Message, QuadratError
@@ -329,7 +330,12 @@ def _on_grid(
 
 def _training_labels(path: Path, grid: Grid, given: LabelOptions) -> LabelSet:
     # Positions are what matters here, so any class field will do.
-    options = LabelOptions(encoding=given.encoding, background=AsLabels(assumed=False), scratch=given.scratch)
+    options = LabelOptions(
+        encoding=given.encoding,
+        background=AsLabels(assumed=False),
+        label_date=ANY_DATE,
+        scratch=given.scratch,
+    )
     fields = class_fields(path, options)
     chosen = given.field if given.field in fields else next(iter(fields), None)
     return _on_grid([path], grid, replace(options, field=chosen))
