@@ -17,6 +17,8 @@ from quadrat.workflow.objects.rings import Rings
 _CRISP_WORTH, _RAGGED_WORTH, _WORTH_A_PIXEL = 0.16, 0.5, 0.6
 # A step must be worth two pixels, and need never be worth more than a strip this wide along one side.
 _LEAST_WORTH, _WIDEST_STRIP = 2, 1.5
+# However long its treads, a step of under half a pixel is not in the map.
+_LEAST_STEP = 0.5
 # Walls are told from the wobble of the outline at this tolerance, as a share of the building's side.
 _WALL_TOLERANCE = 0.02
 # A building with this many corners, whose walls agree so little on a direction, may be a staircase along an
@@ -128,7 +130,8 @@ def _without_small_steps(
         is_stair = lengths[before] * lengths[after] > 0
         # Two treads of a stair meet at their mean level. A spike or a notch folds onto its longer side.
         share = np.where(is_stair, second / np.maximum(first + second, 1e-12), second > first)
-        costs = np.abs(lengths) * np.where(is_stair, 2 * first * share, np.minimum(first, second))
+        changes = np.abs(lengths) * np.where(is_stair, 2 * first * share, np.minimum(first, second))
+        costs = np.where(np.abs(lengths) < _LEAST_STEP, np.minimum(changes, _LEAST_STEP), changes)
         costs += jitter[survivors]
         worths = misfits * (_WORTH_A_PIXEL * misfits / perimeters).clip(_CRISP_WORTH, _RAGGED_WORTH)
         worths = np.maximum(np.minimum(worths, _WIDEST_STRIP * sides[rings.owners]), _LEAST_WORTH)
@@ -140,7 +143,7 @@ def _without_small_steps(
         )
         if not goes.any():
             break
-        misfits += rings.sums(costs * goes)
+        misfits += rings.sums(changes * goes)
         levels[before[goes]] += (share * lengths)[goes]
         kept = ~(goes | goes[before])
         becomes = np.cumsum(kept) - 1
