@@ -108,3 +108,11 @@ def test_background_names_a_class_unless_its_value_is_a_background_s(tmp_path):
     class_map = ClassMap(write_envi(tmp_path / "map.img", np.array([[[0, 1, 2, 3]]], "u1"), extra=names))
     assert [entry.value for entry in class_map.classes] == [1, 2]
     assert class_map.set_aside == {0: 1, 3: 1}
+
+
+def test_a_map_s_0_that_is_called_unclassified_makes_no_class_of_the_reference_s(tmp_path, land_cover):
+    mapped, truth = land_cover * (land_cover != 5), land_cover.copy()
+    truth[::2] = 0
+    paths = write_raster(tmp_path / "map.tif", mapped), write_raster(tmp_path / "truth.tif", truth)
+    found = quadrat_json("assess", paths[0], "--reference", paths[1], "--unclassified", 0)
+    assert found["pixels"] == np.count_nonzero(truth)

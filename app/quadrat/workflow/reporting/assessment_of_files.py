@@ -81,6 +81,9 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
             path=request.map_path,
         )
     class_map = ClassMap(request.map_path, part(progress, 0, 0.3), request.options.zero_is_class, hold=True)
+    if "0" in request.unclassified:
+        # Otherwise a reference raster's 0 would be taken for the map's class 0.
+        class_map.read_zero_as(False)
     grid, progress = class_map.grid, part(progress, 0.3, 1)
     samples = [read_sample_file(path, grid, request.options) for path in dict.fromkeys(request.references)]
     designed = [file for file in samples if file and file.designs]
