@@ -261,7 +261,7 @@ def _paint_estimate(painter: QPainter, box: QRectF, cell: Cell, font: QFont) -> 
 
     def scale(lines: Sequence[str]) -> float:
         widest = max(text_width(font, line) for line in lines)
-        return min(0.94 * box.width() / widest, box.height() / (len(lines) * 0.9 * line_height(font)))
+        return min(0.86 * box.width() / widest, box.height() / (len(lines) * 0.9 * line_height(font)))
 
     forms = ([cell.text, cell.interval], [cell.interval])
     lines = next((form for form in forms if scale(form) >= _SMALLEST_TEXT), [])

@@ -176,13 +176,13 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
         yield Text(
             "note",
             tr(
-                "{kind} of {count:,} pixels. The map changed after the sample was seen.",
+                "{kind}, on {count:,} pixels. The map changed after the sample was seen.",
                 kind=best.title,
                 count=best.matrix.total,
             ),
         )
     else:
-        yield Text("note", tr("{kind} of {count:,} pixels.", kind=best.title, count=best.matrix.total))
+        yield Text("note", tr("{kind}, on {count:,} pixels.", kind=best.title, count=best.matrix.total))
     if best.about_reference:
         yield Text("note", best.about_reference)
     if best.matrix.unclassified:

@@ -40,8 +40,8 @@ class AccuracyView(QWidget):
         self.matrix = FigureView(tr("Confusion matrix"))
         self._room = QSize(640, 480)
         self.matrix.clicked.connect(self._find_cell)
-        names = tr("Summary"), tr("Accuracy by class"), tr("IoU and F1 by class"), tr("Areas")
-        self._tables = [TextTable(name) for name in names]
+        by_class = tr("Accuracy by class"), tr("Producer's accuracy"), tr("IoU and F1 by class")
+        self._tables = [TextTable(name) for name in (tr("Summary"), *by_class, tr("Areas"))]
         for table in self._tables:
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.headline, self.matrix, self._remarks, *self._tables, spacing=GAP))
@@ -55,6 +55,8 @@ class AccuracyView(QWidget):
         self.headline.setText(headline(accuracy))
         weighing = tr("The percentages in the margins are weighted, so they are not ratios of the counts.")
         notes = [weighing] if accuracy.figures is not accuracy.matrix else []
+        if accuracy.estimates:
+            notes.append(tr("Under each is its 95% interval."))
         self._remarks.setText(
             paragraph(
                 *notes, accuracy.explanation, *filter(None, [accuracy.about_reference]), *accuracy.remarks
@@ -62,7 +64,7 @@ class AccuracyView(QWidget):
         )
         self.matrix.show_figure(HeatMap.of(accuracy, classes, chosen))
         self._fit_matrix()
-        tables = [summary_table(accuracy), *class_tables(accuracy, classes)]
+        tables = [summary_table(accuracy), *class_tables(accuracy, classes, narrow=True)]
         if accuracy.estimates:
             tables.append(area_table(accuracy, classes))
         for view, table in zip_longest(self._tables, tables):

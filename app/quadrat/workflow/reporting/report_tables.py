@@ -67,32 +67,35 @@ def headline(accuracy: Accuracy) -> str:
 
 
 def summary_table(accuracy: Accuracy) -> Table:
+    kappa = tr("Kappa, weighted by area") if accuracy.estimates else tr("Kappa")
     names = {
         "overall_accuracy": str(accuracy.overall_name),
         "average_accuracy": tr("Average accuracy (mean of the producer's)"),
         "mean_iou": tr("Mean IoU"),
-        "kappa": tr("Kappa, weighted by area") if accuracy.estimates else tr("Kappa"),
+        "kappa": f"{kappa} ({kappa_grade(accuracy.figures.kappa)})",
         "quantity_disagreement": tr("Quantity disagreement (wrong amounts)"),
         "allocation_disagreement": tr("Allocation disagreement (wrong places)"),
     }
     rows = []
     for key, (value, interval) in overall_figures(accuracy).items():
-        if key == "kappa":
-            text, bounds = f"{kappa_text(value)} ({kappa_grade(value)})", _kappa_bounds
-        else:
-            text, bounds = percent(value), bounds_text
+        text, bounds = (kappa_text(value), _kappa_bounds) if key == "kappa" else (percent(value), bounds_text)
         rows.append([names[key], text, *([bounds(interval)] if interval else [])])
     has_intervals = accuracy.estimates is not None
     rows.append([tr("Pixels compared"), f"{accuracy.matrix.total:,}", *[""] * has_intervals])
     return Table([tr("Measure"), tr("Value"), *[tr("95% interval")] * has_intervals], rows)
 
 
-def class_tables(accuracy: Accuracy, classes: Sequence[MapClass]) -> list[Table]:
-    """The figures of each class. With intervals they need two tables, to fit a page."""
+def class_tables(accuracy: Accuracy, classes: Sequence[MapClass], narrow: bool = False) -> list[Table]:
+    """The figures of each class, in as many tables as it takes to fit a page, or a `narrow` panel.
+
+    A panel does without the counts, which the matrix above it has.
+    """
     entries, figures = accuracy.matrix.classes_among(classes), class_figures(accuracy)
 
     def counts(heading: str, axis: int) -> list[tuple[str, list[str]]]:
-        return [(heading, [f"{count:,}" for count in accuracy.matrix.counts.sum(axis=axis)])]
+        return (
+            [] if narrow else [(heading, [f"{count:,}" for count in accuracy.matrix.counts.sum(axis=axis)])]
+        )
 
     def shares(heading: str, key: str) -> list[tuple[str, list[str]]]:
         bounds = [bounds_text(interval) for _, interval in figures[key] if interval]
@@ -103,10 +106,13 @@ def class_tables(accuracy: Accuracy, classes: Sequence[MapClass]) -> list[Table]
         headings, cells = zip((tr("Class"), [entry.name for entry in entries]), *columns, strict=True)
         return Table(headings, list(zip(*cells, strict=True)), [entry.colour for entry in entries])
 
-    accuracies = counts(tr("Map count"), 1) + shares(tr("User's accuracy"), "users_accuracy")
-    accuracies += counts(tr("Reference count"), 0) + shares(tr("Producer's accuracy"), "producers_accuracy")
+    users = counts(tr("Map count"), 1) + shares(tr("User's accuracy"), "users_accuracy")
+    producers = counts(tr("Reference count"), 0) + shares(tr("Producer's accuracy"), "producers_accuracy")
     overlaps = shares(tr("IoU"), "iou") + shares(tr("F1"), "f1")
-    return [table(accuracies), table(overlaps)] if accuracy.estimates else [table(accuracies + overlaps)]
+    if accuracy.estimates is None:
+        return [table(users + producers + overlaps)]
+    groups = [users, producers, overlaps] if narrow else [users + producers, overlaps]
+    return [table(columns) for columns in groups]
 
 
 def area_table(accuracy: Accuracy, classes: Sequence[MapClass], mapped: Frame | None = None) -> Table:
