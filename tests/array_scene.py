@@ -17,4 +17,4 @@ def ArrayScene(values, grid=None, *, valid=None, nodata=None, wavelengths=None, 
     bands = tuple(FileBand("", wavelength, nodata) for wavelength in wavelengths or [None] * len(values))
     mask = None if valid is None else ArraySource(valid[None].astype(np.uint8))
     file = BandFile(Path("array"), grid or Grid(*values.shape[:0:-1]), ArraySource(values), bands, (), mask)
-    return RasterScene(replace(spec or SceneSpec(()), used_bands=used_bands), [file])
+    return RasterScene(replace(spec or SceneSpec(()), used_bands=used_bands), array=file)

@@ -61,6 +61,11 @@ def test_the_models_own_bands_are_used(model, cube, ground, tmp_path):
     assert_maps(model, write_image(tmp_path / "image.tif", values, wavelengths, names), values)
 
 
+@pytest.mark.parametrize("described", [(WAVELENGTHS[::-1], None), (None, NAMES[::-1])])
+def test_bands_in_another_order_are_matched_by_wavelength_or_name(model, cube, described, tmp_path):
+    assert_maps(model, write_image(tmp_path / "image.tif", cube[::-1], *described), cube)
+
+
 def test_an_image_of_just_the_used_bands_or_with_its_extras_left_out(model, cube, tmp_path):
     assert_maps(model, write_image(tmp_path / "fewer.tif", cube[USED]), cube)
     more = write_image(tmp_path / "more.tif", cube[[0, *range(10)]])
@@ -73,12 +78,7 @@ def test_an_image_of_just_the_used_bands_or_with_its_extras_left_out(model, cube
         (lambda cube: (cube[:7],), (), "has 7 bands, but the model was trained on an image of 10 bands"),
         (lambda cube: (cube[:9], WAVELENGTHS[:9]), (), "is at 800.0 nm, where the model expects 1000.0 nm"),
         (
-            lambda cube: (cube[::-1], WAVELENGTHS[::-1]),
-            (),
-            "is at 2200.0 nm, where the model expects 400.0 nm",
-        ),
-        (
-            lambda cube: (cube[::-1], None, NAMES[::-1]),
+            lambda cube: (cube[::-1], None, [*NAMES[:0:-1], "other"]),
             (),
             "“channel j”, where the model expects “channel a”",
         ),

@@ -164,7 +164,8 @@ def test_a_model_checks_the_dates(tmp_path):
 def test_a_model_of_stacked_files_still_meets_them_stacked(tmp_path):
     files = series(tmp_path)
     stacked = opened(*files, combine=Combine.BANDS)
-    assert whole(stacked).valid.all() and not stacked.dates
+    assert_valid(stacked, np.indices((37, 53))[0] > 2)
+    assert not stacked.dates
     matched = ModelBands.of(stacked).matching(opened(*files))
     np.testing.assert_array_equal(whole(matched).values, whole(stacked).values)
 

@@ -77,8 +77,7 @@ def open_scene(
     if days := _days(choices.pop("dates", ())):
         image = image.described("date", days * len(image.bands) if len(days) == 1 else days)
     image = _placed(image, transform, crs)
-    lengths = [band.wavelength for band in image.bands if band.wavelength] or None
-    scene = opening.array_scene(image.values, scene_spec([], choices), image.grid, lengths, image.valid)
+    scene = opening.array_scene(image.values, scene_spec([], choices), image.grid, image.bands, image.valid)
     ARRAY_IMAGES[scene] = image
     return scene
 

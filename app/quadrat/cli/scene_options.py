@@ -40,6 +40,36 @@ class SceneOptions:
         list[str] | None,
         typer.Option(metavar="FILE=DATE", help="States or corrects the date of a file or a product."),
     ] = None
+    date_order: Annotated[
+        str | None, typer.Option(metavar="dmy|mdy", help="How to read a date such as 05-04-2018 in a name.")
+    ] = None
+    role: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE=imagery|mask|layer|unused",
+            help="What a file is for. FILE may be the end of its path, or a pattern such as '*_QA.tif'.",
+        ),
+    ] = None
+    mask_codes: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[FILE=]CODES",
+            help="What hides a pixel in a mask: 3,8-10, 'not 4,5', 'bits 1-3', or a name such as SCL.",
+        ),
+    ] = None
+    band_names: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[FILE=]NAME,...", help="Names the bands, such as blue,red,nir."),
+    ] = None
+    wavelengths: Annotated[
+        list[str] | None, typer.Option(metavar="[FILE=]NM,...", help="Gives the bands' wavelengths.")
+    ] = None
+    units: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE=SCALE[,OFFSET]", help="As --scale and --offset, for one tile, date or layer."
+        ),
+    ] = None
     combine: Annotated[
         str, typer.Option(metavar="auto|bands|dates|mosaic", help="What several files are to each other.")
     ] = "auto"
@@ -82,13 +112,14 @@ class SceneOptions:
         from quadrat.io.rasters.units import stated_units
         from quadrat.io.sensors.dates import stated_date
         from quadrat.scene.scene import Extra, SceneSpec, stated_combination
+        from quadrat.scene.statements import with_statements
 
         stated = [entry.rpartition("=") for entry in self.date or ()]
         if len(paths) > 1 and not all(file for file, _, _ in stated):
             raise QuadratError("Say which file each date is of, as in --date before.tif=2024-06-30.")
         extras = [Extra(path) for path in self.add or ()] + [Extra(path, True) for path in self.add_dem or ()]
         nodata, find_fill = stated_fill(self.nodata or "")
-        return SceneSpec(
+        spec = SceneSpec(
             tuple(paths),
             left_out_bands=band_positions(",".join(self.leave_out_bands or ())),
             kept_bands=band_positions(",".join(self.keep_bands or ())),
@@ -106,6 +137,15 @@ class SceneOptions:
             fill_gaps=not self.no_gap_fill,
             extras=tuple(extras),
             indices=tuple(re.findall(r"[^,\s]+", ",".join(self.index or ()))),
+        )
+        return with_statements(
+            spec,
+            self.date_order,
+            role=self.role or (),
+            codes=self.mask_codes or (),
+            band_names=self.band_names or (),
+            wavelengths=self.wavelengths or (),
+            units=self.units or (),
         )
 
 

@@ -5,13 +5,16 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from affine import Affine
 from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
+from rasterio.rpc import RPC
 
 from quadrat.io.grid import Grid
+from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.scene import Scene, SceneSpec
 
 
@@ -23,6 +26,7 @@ class StoredGrid:
     """In GDAL's order."""
     crs: str | None = None
     control_points: tuple[tuple[float, float, float, float, float | None], ...] = ()
+    rpcs: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class SceneRecord:
     """Empty for a file of spectra that was imported."""
     stored_grid: StoredGrid
     """Kept so that the labels can be exported when the image is gone."""
+    recipe: SceneRecipe | None = None
+    """None for a scene that has not been opened since format 2."""
 
     @staticmethod
     def of(scene: Scene) -> "SceneRecord":
@@ -42,8 +48,9 @@ class SceneRecord:
             None if grid.transform is None else tuple(map(float, grid.transform.to_gdal())),
             grid.crs.to_wkt() if grid.crs else None,
             tuple((p.row, p.col, p.x, p.y, p.z) for p in grid.control_points),
+            grid.rpcs.to_dict() if grid.rpcs else None,
         )
-        return SceneRecord(moved(scene.spec, Path.absolute), scene.fingerprint, stored)
+        return SceneRecord(moved(scene.spec, Path.absolute), scene.fingerprint, stored, scene.recipe)
 
     @property
     def grid(self) -> Grid:
@@ -53,7 +60,9 @@ class SceneRecord:
             stored.crs and CRS.from_wkt(stored.crs),
         )
         points = tuple(GroundControlPoint(*point) for point in stored.control_points)
-        return Grid(stored.width, stored.height, transform, crs, points)
+        return Grid(
+            stored.width, stored.height, transform, crs, points, RPC(**stored.rpcs) if stored.rpcs else None
+        )
 
     @property
     def title(self) -> str:
@@ -62,9 +71,7 @@ class SceneRecord:
 
     @property
     def missing_files(self) -> list[Path]:
-        spec = self.spec
-        paths = (*spec.paths, *spec.masks, spec.area_file, *(extra.path for extra in spec.extras))
-        return [path for path in paths if path and not path.exists()]
+        return [path for path in self.spec.inputs if not path.exists()]
 
     def to_json(self, folder: Path) -> str:
         """Paths are kept relative, for a folder that moves whole, and absolute, for a project moved alone."""

@@ -3,7 +3,6 @@
 import hashlib
 import zlib
 from collections.abc import Iterable
-from datetime import date
 
 import msgspec
 import numpy as np
@@ -21,29 +20,31 @@ from quadrat.scene.series import imagery_bands
 
 
 def ground_signature(scene: Scene) -> str:
-    """The same while the same pixels have the same values to map."""
-    indices = [band.channel for band in scene.bands if band.role is BandRole.INDEX]
-    digest = f"{scene.limits_digest} {scene.extras_digest}".strip()
-    return _ground(scene, scene.used_bands, digest, scene.dates, indices)
+    """The same while the same pixels have the same values to map. It covers the whole recipe."""
+    spec = scene.spec
+    indices = [(band.date, band.channel) for band in scene.bands if band.role is BandRole.INDEX]
+    values = scene.fingerprint, scene.recipe.digest, spec.units, spec.conversions, spec.reflectance
+    return _of_scene(scene, scene.used_bands, values, scene.extras_digest, indices)
 
 
 def extent_signature(scene: Scene) -> str:
     """The same while the same pixels are mapped. No extra layer, index or corrected date changes those."""
-    return _ground(scene, imagery_bands(scene, None), scene.limits_digest, [], [])
+    codes = sorted({str(band.codes) for band in scene.recipe.bands if band.codes})
+    return _of_scene(scene, imagery_bands(scene, None), codes, scene.recipe.mask_band_codes)
 
 
-def _ground(scene: Scene, bands: list[int], digest: str, dates: list[date], indices: list[str]) -> str:
+def _of_scene(scene: Scene, *parts: object) -> str:
     spec = scene.spec
-    fill = spec.nodata, spec.find_fill
-    choices = bands, spec.mask_bands, spec.use_quality_band, fill, spec.conversions
-    series = (dates, spec.fill_gaps) if len(scene.dates) > 1 else ()
-    return _signature(choices, digest, series, indices)
+    choices = spec.mask_bands, spec.use_quality_band, spec.nodata, spec.find_fill, spec.pixel_size
+    fills_gaps = spec.fill_gaps or len(scene.dates) < 2
+    found = signature_of(*parts, choices, fills_gaps, scene.limits_digest, scene.validity_digest)
+    return dict(spec.former_signatures).get(found, found)
 
 
 def training_signature(settings: LoopSettings, scene: Scene, tables: Iterable[Labels]) -> str:
     choices = settings.strategy, settings.classifier, settings.families, settings.context, settings.seed
     labels = [hashlib.sha256(np.stack(each.named.columns).astype("<i8").data).hexdigest() for each in tables]
-    return _signature(choices, settings.c, settings.gamma, ground_signature(scene), labels)
+    return signature_of(choices, settings.c, settings.gamma, ground_signature(scene), labels)
 
 
 def map_signature(
@@ -64,8 +65,8 @@ def map_signature(
     corrections = [
         (zlib.crc32(edit.ground.ends.astype("<i8").tobytes()), edit.to, edit.only) for edit in edits
     ]
-    return _signature(made, ground_signature(scene), cleanup, left_out, decision, corrections)
+    return signature_of(made, ground_signature(scene), cleanup, left_out, decision, corrections)
 
 
-def _signature(*parts: object) -> str:
+def signature_of(*parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()

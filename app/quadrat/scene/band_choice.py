@@ -1,7 +1,7 @@
 """Which bands are features, which are masks, and why the rest are left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -9,16 +9,16 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
+from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.nodata import Fill, Nodata
 from quadrat.io.rasters.stacked_source import Stack
 from quadrat.io.rasters.units import Units
 from quadrat.io.sensors.band_names import is_ancillary
-from quadrat.messages import Message
+from quadrat.messages import Message, tr
 from quadrat.scene.mask_layers import MaskLayer, is_zero
-from quadrat.scene.masks import marks
 from quadrat.scene.scene import Band, SceneSpec
 from quadrat.scene.screening import BandScreening
-from quadrat.scene.stack import rule_of
+from quadrat.scene.stack import quality_layers
 
 
 @dataclass
@@ -37,9 +37,14 @@ def choose_bands(
     spec: SceneSpec,
     layers: Sequence[BandFile],
     stack: Stack,
-    described: Sequence[FileBand],
+    mask_band_codes: MaskCodes | None,
     date_count: int = 1,
 ) -> BandChoice:
+    described = [
+        replace(band, name=band.name or tr("Band {number}", number=number))
+        for file in layers
+        for number, band in enumerate(file.bands, 1)
+    ]
     everything, used_bands = range(len(described)), spec.used_bands
     choice = BandChoice()
     nodata = [
@@ -52,27 +57,36 @@ def choose_bands(
             # Stretching a photograph takes dark water to 0 in one or two of its colours.
             choice.gaps.append(MaskLayer(stack, own[:3], partial(_all_missing, nodata[own[0]])))
             nodata[own[0] : own[-1] + 1] = [Nodata()] * len(own)
-    quality = {band for band in everything if rule_of(described[band]) and band not in (used_bands or ())}
+    quality = {
+        band
+        for band in everything
+        if described[band].codes and band not in (*spec.kept_bands, *(used_bands or ()))
+    }
     screening = BandScreening(stack, nodata, date_count, quality)
     choice.nodata = screening.with_floors() if spec.find_fill else nodata
     reasons: dict[int, Message] = {}
+    masks = {*quality, *spec.mask_bands}
     for band, (number, position) in enumerate(stack.origins):
         name = described[band].name
-        if len(described) > 1 and (rule := rule_of(described[band])):
+        if band in quality:
             reasons[band] = Message("Quality band")
-            choice.gaps.append(MaskLayer(stack, band, rule.is_fill))
+            fill, clouds = quality_layers(stack, band, described[band])
+            choice.gaps.append(fill)
             if spec.use_quality_band or band in spec.mask_bands:
-                choice.masks.append(MaskLayer(stack, band, rule.is_cloud))
+                choice.masks.append(clouds)
                 if date_count == 1:
                     choice.notes.append(Message("Clouds and their shadows are masked by {name}.", name=name))
         elif band in spec.mask_bands:
             reasons[band] = Message("Used as a mask")
-            choice.masks.append(MaskLayer(stack, band, partial(marks, nodata=described[band].nodata)))
+            choice.masks.append(
+                quality_layers(stack, band, replace(described[band], codes=mask_band_codes))[1]
+            )
         elif band in spec.kept_bands:
             continue
         elif position == layers[number].alpha and screening.is_transparency(band):
             reasons[band] = Message("Transparency")
             choice.gaps.append(MaskLayer(stack, band, is_zero))
+            masks.add(band)
         elif described[band].bad:
             reasons[band] = Message("Marked as bad in the file")
         elif len(layers) == 1 < len(described) and is_ancillary(name) and not described[band].wavelength:
@@ -82,11 +96,11 @@ def choose_bands(
     wanted = (
         [band for band in unmarked if band not in spec.left_out_bands]
         if used_bands is None
-        else list(used_bands)
+        else sorted(used_bands)
     )
     if spec.find_fill and spec.nodata is None and unmarked:
         # Several bands show what is fill better than one.
-        choice.fill = screening.find_fill(wanted if len(wanted) > 1 else unmarked)
+        choice.fill = screening.find_fill(wanted if len(wanted) > 1 else unmarked, spec.as_stored)
     if used_bands is None:
         reasons |= screening.blank_bands(wanted, choice.fill)
         reasons = dict.fromkeys(spec.left_out_bands, Message("Left out by you")) | reasons
@@ -95,7 +109,14 @@ def choose_bands(
         reasons = {band: reasons.get(band, unused) for band in everything if band not in used_bands}
     used = [band for band in everything if band not in reasons]
     choice.bands = tuple(
-        Band(band.name, band.wavelength, reasons.get(index), _units(spec, band, index), band.quantity)
+        Band(
+            band.name,
+            band.wavelength,
+            reasons.get(index),
+            _units(spec, band, index),
+            band.quantity,
+            is_mask=index in masks,
+        )
         for index, band in enumerate(described)
     )
     choice.costly = screening.costly_bands(used) if used and date_count == 1 else ()

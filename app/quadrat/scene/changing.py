@@ -12,7 +12,9 @@ from quadrat.scene.scene import Scene, SceneSpec
 def reopened(scene: Scene, spec: SceneSpec) -> Scene:
     """`spec` counts bands as `scene` does. Each choice stays with its band, wherever that comes to lie."""
     chosen = spec.left_out_bands or spec.mask_bands or spec.kept_bands
-    if not chosen or _layout(spec) == _layout(scene.spec):
+    if spec.resolves_like(scene.spec) and spec.indices == scene.spec.indices:
+        return open_scene(spec, replace(scene.recipe, reflectance_scale=None))
+    if not chosen:
         return open_scene(spec)
     with ExitStack() as on_failure:
         plain = replace(spec, left_out_bands=(), mask_bands=(), kept_bands=())
@@ -32,10 +34,6 @@ def reopened(scene: Scene, spec: SceneSpec) -> Scene:
         )
         on_failure.pop_all()
     return other
-
-
-def _layout(spec: SceneSpec) -> object:
-    return spec.paths, spec.dates, spec.combine, spec.extras, spec.indices
 
 
 def _identities(scene: Scene) -> list[Hashable]:

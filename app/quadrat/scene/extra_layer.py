@@ -47,15 +47,13 @@ def names_elevation(name: str) -> bool:
 class ExtraLayer:
     """It has a value everywhere: a gap takes the layer's median, so it never removes a pixel."""
 
-    def __init__(self, file: BandFile, grid: Grid, is_elevation: bool | None = None) -> None:
-        """With `is_elevation` None, the file's name decides whether it gets a slope."""
+    def __init__(self, file: BandFile, grid: Grid, is_elevation: bool) -> None:
+        """Elevation brings its slope."""
         is_aligned = grid.same_pixels_as(file.grid)
         if not is_aligned and not (grid.is_georeferenced and file.grid.is_georeferenced):
             raise size_mismatch(file, grid)
         if not is_aligned and not overlap(grid, file.grid):
             raise lies_elsewhere(file.path)
-        if is_elevation is None:
-            is_elevation = names_elevation(f"{file.bands[0].name} {file.path.name}")
         self.file, self.has_slope = file, is_elevation and len(file.bands) == 1
         self.holds_classes = not self.has_slope and _holds_classes(file)
         scale = (
@@ -73,7 +71,11 @@ class ExtraLayer:
             if len(file.bands) == 1
             else [f"{stem}: {band.name or at}" for at, band in enumerate(file.bands, 1)]
         )
-        self.bands = [Band(name, role=BandRole.EXTRA) for name in names]
+        # Its values are read in their units, so a band that has any is marked as needing no conversion.
+        self.bands = [
+            Band(name, units=band.units and Units(), role=BandRole.EXTRA)
+            for name, band in zip(names, file.bands, strict=True)
+        ]
         if self.has_slope:
             self.bands.append(Band(f"{stem}: {SLOPE}", role=BandRole.EXTRA, channel=SLOPE))
         self._typical, self.gap_share = self._surveyed(grid)

@@ -14,14 +14,14 @@ _MOST_TRIES = 512
 _DOWN, _ACROSS = 0.7548776662466927, 0.5698402909980532
 
 
-def fingerprint_of(source: Source) -> str:
+def fingerprint_of(source: Source, most_strips: int = _MOST_TRIES) -> str:
     """Of the size and the values. Of a large scene, strips are read until several have shown real ground."""
     bands, height, width = source.shape
     whole = Window(0, 0, height, width)
     digest = hashlib.sha256(f"{bands} {height} {width}".encode())
     strips = (
         Window(int((0.5 + turn * _DOWN) % 1 * height), int((0.5 + turn * _ACROSS) % 1 * width), 1, _STRIP)
-        for turn in range(_MOST_TRIES)
+        for turn in range(most_strips)
     )
     # A strip of a compressed cube costs far more than one of a few bands.
     wanted = 12 if bands <= 32 else 4

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.stacked_source import Stack
 from quadrat.kernels.gap_filling import fill_along_time
 from quadrat.messages import Message
-from quadrat.scene.arrangement import Arrangement
+from quadrat.scene.assembly import Assembly
 from quadrat.scene.layer import Layer
 from quadrat.scene.mask_layers import Place, without
 from quadrat.scene.scene import DatedFiles, SceneSpec
@@ -26,18 +27,18 @@ class Reading(NamedTuple):
 
 
 class Imagery:
-    def __init__(self, spec: SceneSpec, arrangement: Arrangement) -> None:
+    def __init__(self, spec: SceneSpec, assembly: Assembly, mask_band_codes: MaskCodes | None) -> None:
         self.layers: list[Layer] = []
         self._starts, self._fills_gaps = [0], spec.fill_gaps
-        for day, files in arrangement.images:
+        for day, files in assembly.images:
             count = sum(len(file.bands) for file in files)
             own = spec.of_bands(range(self._starts[-1], self._starts[-1] + count))
-            self.layers.append(Layer(own, files, arrangement.grid, day, len(arrangement.images)))
+            self.layers.append(Layer(own, files, assembly.grid, day, len(assembly.images), mask_band_codes))
             self._starts.append(self._starts[-1] + count)
         self.is_series = len(self.layers) > 1
         self.images = tuple(
             DatedFiles(day, tuple(dict.fromkeys(path for file in files for path in file.files)), range(*ends))
-            for (day, files), ends in zip(arrangement.images, pairwise(self._starts), strict=True)
+            for (day, files), ends in zip(assembly.images, pairwise(self._starts), strict=True)
         )
         self.stack = Stack([layer.stack for layer in self.layers]) if self.is_series else self.layers[0].stack
         self.bands = tuple(

@@ -13,13 +13,17 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.rasters.units import Units
+from quadrat.io.sensors.band_names import POLARISATIONS, band_kind
 from quadrat.messages import QuadratError
+from quadrat.scene.comparison import COUNTS_SCALE
 from quadrat.scene.scene import Band, BandRole, Scene
 
 COMMON = ("NDVI", "EVI", "NDWI", "MNDWI", "NDMI", "NBR", "NDBI", "NDSI", "NDREI", "SAVI", "ExG")
 # The catalogue's ranges are wide. Where a cube has many bands in one, the customary centre decides.
 _CENTRES = {"B": 480, "G": 560, "R": 660, "N": 840, "S1": 1610, "S2": 2200}
-_POLARISATIONS = ("VV", "VH", "HH", "HV")
+# A drone's one red-edge band lies at 717 to 735 nm, beyond the catalogue's first.
+_LAST_RED_EDGE = 736
+_OTHER_NAMES = {"ndre": "NDREI"}
 _SAMPLED_FOR_SCALE = 1000
 
 
@@ -47,7 +51,7 @@ class SpectralIndex:
                 for scale, offset in [self.units[symbol]]
             }
             # Over dark water, correction leaves reflectances below 0, and their ratios would be anything.
-            terms = {key: term if key in _POLARISATIONS else term.clip(0) for key, term in terms.items()}
+            terms = {key: term if key in POLARISATIONS else term.clip(0) for key, term in terms.items()}
             # The formula is the installed catalogue's, never a user's.
             result = eval(_indices()[self.name]["formula"], {"__builtins__": {}}, _constants() | terms)
         return np.nan_to_num(np.asarray(result, np.float32), posinf=0, neginf=0)
@@ -55,17 +59,51 @@ class SpectralIndex:
 
 def indices_in(scene: Scene, name: str) -> list[SpectralIndex]:
     """To look at or to plot, whether or not the scene learns from it."""
-    count = sum(scene.bands[at].role is BandRole.IMAGERY for at in scene.used_bands)
-    return indices_of(name, scene.bands, brightest_of(scene.typical.values[:_SAMPLED_FOR_SCALE, :count]))
+    return indices_of(
+        name, scene.bands, reflectance_units(scene, scene.recipe.reflectance_scale or _scale_of(scene))
+    )
+
+
+def _scale_of(scene: Scene) -> float:
+    optical = [at for at, band in enumerate(scene.used_bands) if scene.bands[band].wavelength]
+    units = scene.bands[scene.used_bands[optical[0]]].units if optical else None
+    values = scene.typical.values[:_SAMPLED_FOR_SCALE, optical] * (units.scale if units else 1)
+    return scale_by_type(units, scene.stored_type, np.percentile(values, 98) if values.size else 1) or 1 / 255
+
+
+def scale_by_type(units: Units | None, stored: np.dtype[Any], brightest: float) -> float | None:
+    """From values in their units to reflectance; None for floats up to 255, which may be bytes or dark water.
+
+    The type decides wherever it can, so that a crop gets the same scale as its whole scene.
+    """
+    if (units and units.scale < COUNTS_SCALE) or (stored.kind == "f" and brightest <= 2):
+        return 1.0
+    if stored.itemsize == 1:
+        return 1 / 255
+    return 1e-4 if stored.kind != "f" or brightest > 255 else None
+
+
+def reflectance_units(scene: Scene, scale: float | None) -> list[Units]:
+    """For each band, from its values to what an index takes. Radar and temperatures keep their units."""
+    own = [
+        (band.units or Units()).then(Units(scale if scale and band.wavelength and not band.is_thermal else 1))
+        for band in scene.bands
+    ]
+    return [*scene.spec.reflectance, *own[len(scene.spec.reflectance) :]]
+
+
+def depends_on_scale(name: str) -> bool:
+    """Whether an index changes when all its bands are multiplied alike, as SAVI does and NDVI does not."""
+    name = _known(name)
+    inputs = {symbol: at for at, symbol in enumerate(_symbols_of(name))}
+    index = SpectralIndex(name, None, inputs, dict.fromkeys(inputs, Units()))
+    values = np.linspace(0.1, 0.4, len(inputs))[:, None] * [1, 2]
+    once, twice = index.of(values, range(len(inputs)))
+    return not np.isclose(once, twice, rtol=1e-3)
 
 
 def formula_of(name: str) -> str:
     return str(_indices()[name]["formula"])
-
-
-def brightest_of(spectra: Array) -> float:
-    """The level from which the scale of undeclared reflectance is told."""
-    return float(np.percentile(spectra, 98)) if spectra.size else 1.0
 
 
 def title_of(name: str) -> str:
@@ -79,24 +117,31 @@ def possible_indices(bands: Sequence[Band]) -> list[str]:
     return [name for name in names if any(set(_indices()[name]["bands"]) <= own for own in symbols)]
 
 
-def indices_of(name: str, bands: Sequence[Band], brightest: float) -> list[SpectralIndex]:
-    """One for each date that has its bands. `brightest` tells the scale of bands that declare no units."""
-    known = name if name in _indices() else {each.lower(): each for each in _indices()}.get(name.lower())
-    if known is None:
+def _known(name: str) -> str:
+    """The catalogue's spelling."""
+    spellings = {each.lower(): each for each in _indices()} | _OTHER_NAMES
+    if not (known := name if name in _indices() else spellings.get(name.lower())):
         raise QuadratError(
             "There is no index “{name}”. Choose from the Awesome Spectral Indices, such as {common}.",
             name=name,
             common=", ".join(COMMON),
         )
-    undeclared = Units(1 if brightest <= 2 else 1 / 255 if brightest <= 255 else 1e-4)
-    needed = [symbol for symbol in _indices()[known]["bands"] if symbol not in _constants()]
+    return known
+
+
+def _symbols_of(name: str) -> list[str]:
+    return [symbol for symbol in _indices()[name]["bands"] if symbol not in _constants()]
+
+
+def indices_of(name: str, bands: Sequence[Band], to_reflectance: Sequence[Units]) -> list[SpectralIndex]:
+    """One for each date that has its bands. `to_reflectance` has an entry for each of `bands`."""
+    known = _known(name)
+    needed = _symbols_of(known)
     found = []
     for day in _dates(bands):
         if set(needed) <= set(symbols := _symbols(bands, day)):
             inputs = {symbol: symbols[symbol] for symbol in needed}
-            units = {
-                symbol: _to_reflectance(bands[at], undeclared, brightest) for symbol, at in inputs.items()
-            }
+            units = {symbol: to_reflectance[at] for symbol, at in inputs.items()}
             found.append(SpectralIndex(known, day, inputs, units))
     if not found:
         raise QuadratError(
@@ -110,14 +155,6 @@ def indices_of(name: str, bands: Sequence[Band], brightest: float) -> list[Spect
     return found
 
 
-def _to_reflectance(band: Band, undeclared: Units, brightest: float) -> Units:
-    if band.units is None:
-        return undeclared if band.wavelength else Units()
-    # Some files declare only an offset, and stay in ten-thousandths.
-    is_scaled = not band.is_thermal and brightest * band.units.scale + band.units.offset > 1000
-    return band.units.then(Units(1e-4)) if is_scaled else band.units
-
-
 def _dates(bands: Sequence[Band]) -> list[date | None]:
     return list(dict.fromkeys(band.date for band in bands if band.role is BandRole.IMAGERY))
 
@@ -128,10 +165,15 @@ def _symbols(bands: Sequence[Band], day: date | None) -> dict[str, int]:
         for at, band in enumerate(bands)
         if band.role is BandRole.IMAGERY and band.date == day and band.left_out is None
     }
-    symbols = {name: at for at, band in own.items() if (name := band.name[-2:].upper()) in _POLARISATIONS}
+    symbols = {
+        name: at
+        for at, band in own.items()
+        if (name := band_kind(band.channel or band.name)) in POLARISATIONS
+    }
     for symbol, entry in _catalogue("bands").items():
         low, high = entry["min_wavelength"], entry["max_wavelength"]
         centre = _CENTRES.get(symbol, (low + high) / 2)
+        high = _LAST_RED_EDGE if symbol == "RE1" else high
         gaps = {
             at: abs(nm - centre) for at, band in own.items() if low <= (nm := band.wavelength or 0) <= high
         }

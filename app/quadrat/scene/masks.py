@@ -11,17 +11,16 @@ import numpy as np
 from affine import Affine
 
 from quadrat.arrays import Array, Mask
-from quadrat.io.geometry import VECTOR_SUFFIXES, read_features
+from quadrat.io.geometry import read_features
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.chunked_source import ChunkedSource
+from quadrat.io.rasters.mask_codes import NOT_ZERO, MaskCodes
 from quadrat.io.rasters.projection import overlap, project_mesh
 from quadrat.io.rasters.resampled_source import Resampled, scale_and_shift
 from quadrat.io.rasters.source import Source, stepped
-from quadrat.io.sensors.band_names import quality_rule
-from quadrat.io.sensors.dates import without_date
-from quadrat.io.sensors.registry import cloud_flags, open_band_file
+from quadrat.io.sensors.registry import cloud_flags
 from quadrat.messages import QuadratError
 from quadrat.scene.mask_layers import MaskLayer, WindowPlace, is_zero
 from quadrat.scene.scene import SceneSpec
@@ -87,19 +86,12 @@ class _Reprojected(ChunkedSource):
         self._layer.source.close()
 
 
-def marks(values: Array, nodata: float | None = None) -> Mask:
-    """A mask leaves out where it is not 0. Where it has no data it says nothing."""
-    marked: Mask = (values != 0) & ~np.isnan(values)
-    return marked if nodata is None else marked & (values != nodata)
-
-
-def mask_layer(path: Path, grid: Grid) -> tuple[MaskLayer, tuple[Path, ...]]:
-    """The cover, and the files that it is read from."""
-    if path.suffix.lower() in VECTOR_SUFFIXES:
-        return MaskLayer(_shapes_of(path, grid), 0, marks), (path,)
-    file = open_band_file(path, cache_bytes=MASK_CACHE_BYTES)
+def mask_layer(path: Path, file: BandFile | None, codes: MaskCodes | None, grid: Grid) -> MaskLayer:
+    """`file` is None for polygons. A raster without `codes` hides where it is not 0."""
+    if file is None:
+        return MaskLayer(_shapes_of(path, grid), 0, NOT_ZERO.is_cloud)
     if flags := cloud_flags(file):
-        file = replace(file, source=flags, bands=(FileBand(),))
+        file, codes = replace(file, source=flags, bands=(FileBand(),)), None
     if len(file.bands) > 1:
         raise QuadratError(
             "{path} has {count} bands, and a mask has one. If it is the image itself, choose its mask band; "
@@ -107,11 +99,10 @@ def mask_layer(path: Path, grid: Grid) -> tuple[MaskLayer, tuple[Path, ...]]:
             path=path,
             count=len(file.bands),
         )
-    rule = quality_rule(path.stem) or quality_rule(without_date(path.stem))
-    test = rule.is_cloud if rule else partial(marks, nodata=file.bands[0].nodata)
+    test: Callable[[Array], Mask] = partial((codes or NOT_ZERO).is_cloud, nodata=file.bands[0].nodata)
     source: Source
     if grid.same_pixels_as(file.grid):
-        return MaskLayer(file.source, 0, test), file.files
+        return MaskLayer(file.source, 0, test)
     if not (grid.is_georeferenced and file.grid.is_georeferenced):
         raise size_mismatch(file, grid)
     if not overlap(grid, file.grid):
@@ -119,8 +110,8 @@ def mask_layer(path: Path, grid: Grid) -> tuple[MaskLayer, tuple[Path, ...]]:
     if between := scale_and_shift(grid, file.grid):
         source = Resampled(file.source, grid.height, grid.width, between)
     else:
-        source, test = _Reprojected(file, test, grid), marks
-    return MaskLayer(source, 0, test), file.files
+        source, test = _Reprojected(file, test, grid), NOT_ZERO.is_cloud
+    return MaskLayer(source, 0, test)
 
 
 def area_layers(spec: SceneSpec, grid: Grid) -> tuple[list[MaskLayer], Window]:

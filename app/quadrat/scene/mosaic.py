@@ -9,27 +9,27 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import BandFile
-from quadrat.io.rasters.nodata import Nodata, missing
+from quadrat.io.rasters.nodata import DEEP_FILL, Nodata, missing
 from quadrat.io.rasters.source import Placed, Source, stepped
 from quadrat.io.rasters.stacked_source import Stack
-from quadrat.messages import QuadratError
 from quadrat.scene.footprints import bounds_on, part_of, shared_areas, window_around
-from quadrat.scene.harmonising import in_common_units
 from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, is_zero, without
-from quadrat.scene.stack import cloud_layers, is_quality_file, named_bands, on_grid, rule_of
+from quadrat.scene.sampling import glanced_pixels
+from quadrat.scene.stack import cloud_layers, is_quality_file, on_grid, quality_layers
 from quadrat.tiles import Window
 
 _MOST_PROBES = 16
+_SAMPLED_PIXELS, _PAIRED_PIXELS = 512, 64
 # What a tile offers at a pixel. A clear pixel outranks any that is clouded, and then the fuller one wins.
 _NOTHING, _FLAT_CLOUDED, _FLAT_CLEAR, _CLOUDED, _CLEAR = 0, 1, 2, 32, 64
 
 
-class Tile:
+class PlacedGranule:
     """The files of one footprint, on their part of the mosaic's grid."""
 
-    def __init__(self, files: Sequence[BandFile], grid: Grid) -> None:
+    def __init__(self, files: Sequence[BandFile], masks: Sequence[BandFile], grid: Grid) -> None:
         self.window = window_around(bounds_on(grid, files[0].grid)).clipped(grid.window)
-        self._files, self._grid = files, part_of(grid, self.window)
+        self._imagery, self._files, self._grid = files, [*files, *masks], part_of(grid, self.window)
         self.overlaps = False
 
     @cached_property
@@ -46,16 +46,17 @@ class Tile:
             if file.mask
         ]
         clouds = cloud_layers(self._files, self._grid)
-        for at, band in enumerate(named_bands(self._files)):
-            if rule := rule_of(band):
-                gaps.append(MaskLayer(self.stack, at, rule.is_fill))
-                clouds.append(MaskLayer(self.stack, at, rule.is_cloud))
+        for at, band in enumerate(band for file in self._files for band in file.bands):
+            if band.codes:
+                fill, cloud = quality_layers(self.stack, at, band)
+                gaps.append(fill)
+                clouds.append(cloud)
         return gaps, clouds
 
     @cached_property
     def _probes(self) -> dict[int, Nodata]:
         """The bands by which overlapping tiles are compared. Transparency is the last."""
-        bands = [(file, band) for file in self._files if not is_quality_file(file) for band in file.bands]
+        bands = [(file, band) for file in self._imagery for band in file.bands]
         good = [at for at, (_, band) in enumerate(bands) if not band.bad] or [0]
         chosen = sorted({*good[:: len(good) // _MOST_PROBES + 1], good[-1]})
         return {at: Nodata.of(bands[at][0].source.dtype, bands[at][1].nodata) for at in chosen}
@@ -82,18 +83,59 @@ class Tile:
             with_data &= present > 0
         return np.asarray(ranks * with_data, np.uint8)
 
+    def sample(self, bands: Sequence[int]) -> Array:
+        """(pixels, bands) of clear ground. A band that is missing at most of them is NaN throughout."""
+        values = self._clear_values(*glanced_pixels(self.stack, _SAMPLED_PIXELS), bands)
+        values = values[~np.isnan(values).all(axis=1)]
+        is_empty = np.isnan(values).sum(axis=0) > len(values) / 2
+        values[:, is_empty] = np.nan
+        return values.compress(~np.isnan(values[:, ~is_empty]).any(axis=1) & ~is_empty.all(), axis=0)
+
+    def pairs_with(self, other: "PlacedGranule", bands: Sequence[int]) -> tuple[Array, Array]:
+        """The (pixels, bands) of both, where they overlap or along the edge at which they touch."""
+        near = other.window.clipped(self.window)
+        near = near if near.size else other.window.clipped(self.window.grown(1))
+        if not near.size:
+            return np.empty((0, len(bands))), np.empty((0, len(bands)))
+        pixels = np.random.default_rng(0).integers(near.size, size=min(near.size, _PAIRED_PIXELS))
+        rows, columns = pixels // near.width + near.row, pixels % near.width + near.column
+        ours, theirs = (
+            each._clear_values((rows - top).clip(0, height - 1), (columns - left).clip(0, width - 1), bands)
+            for each in (self, other)
+            for top, left, height, width in [each.window]
+        )
+        in_both = ~np.isnan(ours + theirs).all(axis=1)
+        return ours[in_both], theirs[in_both]
+
+    def distance_to(self, other: "PlacedGranule") -> float:
+        """Between their centres, in pixels."""
+        ours, theirs = (np.add(each.window[:2], np.divide(each.window[2:], 2)) for each in (self, other))
+        return float(np.hypot(*(ours - theirs)))
+
+    def _clear_values(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
+        """(pixels, bands), with NaN for cloud, for no data and for what may be an undeclared collar."""
+        place, described = PixelPlace(rows, columns), [band for file in self._files for band in file.bands]
+        stored = place.read(self.stack, bands)
+        nodata = [Nodata.of(stored.dtype, described[at].nodata)._replace(floor=DEEP_FILL) for at in bands]
+        is_flat = (stored == stored[0]).all(axis=0) if len(stored) > 1 else stored[0] == 0
+        is_clear = without(self.covers(place) & ~is_flat, [*self._limits[0], *self._limits[1]], place)
+        is_known = is_clear & ~missing(stored, nodata) & ~np.array([[described[at].bad] for at in bands])
+        return np.where(is_known, stored, np.nan).astype(np.float32).T
+
     def close(self) -> None:
         for file in self._files:
             for source in filter(None, (file.source, file.mask, file.clouds)):
                 source.close()
 
 
-Part = tuple[Tile, Place, tuple[slice, slice] | tuple[Array]]
+Part = tuple[PlacedGranule, Place, tuple[slice, slice] | tuple[Array]]
 """A tile, some of its pixels, and where they stand among those that were asked for."""
 
 
 class _Tiled(Source):
-    def __init__(self, tiles: Sequence[Tile], grid: Grid, count: int, dtype: np.dtype[np.generic]) -> None:
+    def __init__(
+        self, tiles: Sequence[PlacedGranule], grid: Grid, count: int, dtype: np.dtype[np.generic]
+    ) -> None:
         self._tiles = tiles
         windows = np.array([tile.window for tile in tiles])
         self._bounds = np.c_[windows[:, :2], windows[:, :2] + windows[:, 2:]]
@@ -155,7 +197,7 @@ class _Values(_Tiled):
 class _Verdict(_Tiled):
     """One band that is 1 where the best tile's rank passes a test."""
 
-    def __init__(self, tiles: Sequence[Tile], grid: Grid, test: Callable[[Array], Mask]) -> None:
+    def __init__(self, tiles: Sequence[PlacedGranule], grid: Grid, test: Callable[[Array], Mask]) -> None:
         super().__init__(tiles, grid, 1, np.dtype(np.uint8))
         self._test = test
 
@@ -172,25 +214,21 @@ class _Verdict(_Tiled):
         return self._test(best)[None].astype(np.uint8)
 
 
-def mosaic_of(granules: Sequence[Sequence[BandFile]], grid: Grid) -> BandFile:
-    """Each granule is the files of one footprint, its quality files last."""
-    first = granules[0]
-    _check_alike(granules)
-    granules = in_common_units(granules, same_nodata=True)
-    tiles = [Tile(files, grid) for files in granules]
+def mosaic_of(granules: Sequence[tuple[Sequence[BandFile], Sequence[BandFile]]], grid: Grid) -> BandFile:
+    """Each granule is the band files and the quality files of one footprint, all in the same units."""
+    tiles = [PlacedGranule(files, masks, grid) for files, masks in granules]
     bounds = np.array([(*tile.window[:2], *np.add(tile.window[:2], tile.window[2:])) for tile in tiles])
     for tile, own in zip(tiles, bounds, strict=True):
         tile.overlaps = int(np.count_nonzero(shared_areas(own, bounds))) > 1
-    imagery = [file for file in granules[0] if not is_quality_file(file)]
-    bands = tuple(named_bands(imagery))
-    dtype = np.result_type(*{file.source.dtype for files in granules for file in files[: len(imagery)]})
+    bands = tuple(band for file in granules[0][0] for band in file.bands)
+    dtype = np.result_type(*{file.source.dtype for files, _ in granules for file in files})
     values = _Values(tiles, grid, len(bands), dtype)
     # Where no tile reaches, so that it is no evidence of what the bands hold.
     values.blank = np.nan if dtype.kind == "f" else next(iter(Nodata.of(dtype, bands[0].nodata).values), 0)
-    files = [file for granule in granules for file in granule]
+    files = [file for own, masks in granules for file in (*own, *masks)]
     has_clouds = any(file.clouds or is_quality_file(file) for file in files)
     return replace(
-        first[0],
+        files[0],
         grid=grid,
         source=values,
         bands=bands,
@@ -202,22 +240,3 @@ def mosaic_of(granules: Sequence[Sequence[BandFile]], grid: Grid) -> BandFile:
 
 def _is_clouded(ranks: Array) -> Mask:
     return np.asarray((ranks == _FLAT_CLOUDED) | ((ranks >= _CLOUDED) & (ranks < _CLEAR)))
-
-
-def _check_alike(granules: Sequence[Sequence[BandFile]]) -> None:
-    expected, *others = (
-        named_bands([file for file in files if not is_quality_file(file)] or files) for files in granules
-    )
-    for files, bands in zip(granules[1:], others, strict=True):
-        is_alike = len(bands) == len(expected) and all(
-            abs((band.wavelength or 0) / (own.wavelength or np.inf) - 1) < 0.02
-            or not (band.wavelength and own.wavelength)
-            for band, own in zip(bands, expected, strict=True)
-        )
-        if not is_alike or len({band.quantity for band in (bands[0], expected[0])} - {None}) > 1:
-            raise QuadratError(
-                "{path} lies beside {other}, but has other bands or another processing level, so they make "
-                "no mosaic. Choose tiles of one product, each with all its band files.",
-                path=files[0].path,
-                other=granules[0][0].path.name,
-            )

@@ -8,55 +8,47 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.io.labels.formats import Format, format_of
+from quadrat.io.offline import local_file
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.envi_header import header_beside
 from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.source import ArraySource
-from quadrat.io.sensors.products import image_files
-from quadrat.messages import Message, QuadratError
+from quadrat.io.sensors.products import is_product
+from quadrat.messages import QuadratError
 from quadrat.scene.raster_scene import RasterScene
+from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.scene import Scene, SceneSpec
-from quadrat.scene.scene_files import open_files
-
-_MOST_NAMES = 8
 
 
-def open_scene(spec: SceneSpec) -> Scene:
-    paths, spare = image_files(spec.paths)
-    if len(paths) == 1 and not header_beside(paths[0]):
-        kind = format_of(paths[0])
+def open_scene(spec: SceneSpec, recipe: SceneRecipe | None = None) -> Scene:
+    """Resolves the spec's files; or, given the `recipe` that they were once resolved to, replays that."""
+    path = local_file(spec.paths[0]) if len(spec.paths) == 1 else None
+    if path and not is_product(path) and not header_beside(path):
+        kind = format_of(path)
         if kind in (Format.ROI_TEXT, Format.DELIMITED):
             from quadrat.scene.spectra_table import open_labelled_spectra
 
             return open_labelled_spectra(spec)
-        if kind != Format.RASTER and paths[0].suffix.lower() != ".gpkg":
+        if kind != Format.RASTER and path.suffix.lower() != ".gpkg":
             raise QuadratError(
-                "{path} holds shapes, not an image. Open the image first, then add it as labels.",
-                path=paths[0],
+                "{path} holds shapes, not an image. Open the image first, then add it as labels.", path=path
             )
-    files = open_files(paths, spec.variable, spec.encoding)
-    read = {path for file in files for path in file.files}
-    names = list(dict.fromkeys(path.name for path in spare if path not in read))
-    note = Message(
-        "Previews, flags, panchromatic bands and coarser copies are not used: {names}.",
-        names=", ".join(names[:_MOST_NAMES] + ["…"] * (len(names) > _MOST_NAMES)),
-    )
-    return RasterScene(spec, files, [note] if names else [])
+    return RasterScene(spec, recipe)
 
 
 def array_scene(
     values: Array,
     spec: SceneSpec,
     grid: Grid | None = None,
-    wavelengths: Sequence[float] | None = None,
+    bands: Sequence[FileBand] | None = None,
     valid: Mask | None = None,
 ) -> Scene:
     """`values` are (bands, rows, columns). As in a file, blank bands are left out and fill is found."""
     path, (count, height, width) = Path("array"), values.shape
     check_size(path, count, height, width)
-    bands = tuple(FileBand("", None if wavelengths is None else wavelengths[band]) for band in range(count))
+    bands = tuple(bands or [FileBand()] * count)
     mask = None if valid is None else ArraySource(valid[None].astype(np.uint8))
     return RasterScene(
-        spec, [BandFile(path, grid or Grid(width, height), ArraySource(values), bands, (), mask)]
+        spec, array=BandFile(path, grid or Grid(width, height), ArraySource(values), bands, (), mask)
     )

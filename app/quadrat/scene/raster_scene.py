@@ -10,29 +10,31 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.features.statistics import is_tame
-from quadrat.io.offline import local_file
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.units import converted
-from quadrat.io.sensors.dates import date_in
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
-from quadrat.scene.arrangement import arrange
+from quadrat.scene.assembly import FileOpener, assemble, declared_digest, opened_files, recipe_notes
 from quadrat.scene.extra_layer import ExtraLayer
 from quadrat.scene.fingerprint import fingerprint_of
 from quadrat.scene.imagery import Imagery
-from quadrat.scene.indices import SpectralIndex, brightest_of, indices_of
+from quadrat.scene.indices import SpectralIndex, indices_of, reflectance_units
 from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, without
 from quadrat.scene.masks import area_layers, content_digest, mask_layer
+from quadrat.scene.recipe import SceneRecipe, readable_path
+from quadrat.scene.resolving.reflectance import reflectance_scale
+from quadrat.scene.resolving.resolve import resolve
 from quadrat.scene.sampling import affordable_chunks, draw_pixels, scan_windows
 from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
-from quadrat.scene.scene_files import extra_files, with_stated_dates
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 
 _SAMPLE_DECODE_BYTES = 192 * 1024**2
 _SAMPLE_FETCH_BYTES = 3 * 1024**3
-_SAMPLED_FOR_SCALE = 1000
+# A mask gets the cache of one file among this many.
+_MASKS_SHARE = 8
+_VALIDITY_STRIPS = 12
 _SAMPLE_ROUNDS = 6
 _SAMPLE_BATCH_PIXELS = 200_000
 _SAMPLE_BATCH_VALUES = 16_000_000
@@ -40,11 +42,28 @@ _LONGEST_SEARCH_VALUES = 2 * 10**9
 
 
 class RasterScene(Scene):
-    def __init__(self, spec: SceneSpec, files: Sequence[BandFile], notes: Sequence[Message] = ()) -> None:
-        self._band_files, self._file_notes = files, notes
-        arrangement = arrange(with_stated_dates(files, spec), spec.combine)
-        self.spec, self.grid = spec, arrangement.grid
-        self._imagery = imagery = Imagery(spec, arrangement)
+    def __init__(
+        self,
+        spec: SceneSpec,
+        recipe: SceneRecipe | None = None,
+        array: BandFile | None = None,
+        opener: FileOpener | None = None,
+    ) -> None:
+        """Executes `recipe`, or else the one that `spec` resolves to. An `array` takes the place of files."""
+        self._array, self._opener = array, opener or FileOpener.of(spec)
+        recipe = recipe or resolve(spec, self._opener, array)
+        self._opened = opened_files(recipe, spec, self._opener) | ({0: array} if array else {})
+        if recipe.reflectance_scale is None:
+            recipe = replace(recipe, reflectance_scale=reflectance_scale(recipe, spec, self._opened))
+        assembly = assemble(recipe, self._opened)
+        self.spec, self.recipe, self.grid = spec, recipe, assembly.grid
+        self.is_outdated = any(
+            recipe.files[at].declared != declared_digest(file) for at, file in self._opened.items()
+        )
+        self._imagery = imagery = Imagery(spec, assembly, recipe.mask_band_codes)
+        files = [file for _, own in assembly.images for file in own]
+        self._first = self._opened[recipe.images[0].granules[0].bands[0].file]
+        self.stored_type = self._first.source.dtype
         self.stored = imagery.stack
         """Every band of the imagery as its file holds it."""
         self.stored_by_rows = self.stored.chunk is not None and self.stored.chunk[1] >= self.grid.width
@@ -59,18 +78,16 @@ class RasterScene(Scene):
             )
         paths = [path for file in files for path in file.files] + self._add_masks()
         self._outside, self.extent = area_layers(spec, self.grid)
-        self.extras = [ExtraLayer(file, self.grid) for file in arrangement.undated] + [
-            ExtraLayer(file, self.grid, is_elevation) for file, is_elevation in extra_files(spec)
-        ]
+        self.extras = [ExtraLayer(file, self.grid, is_elevation) for file, is_elevation in assembly.layers]
         paths += [path for extra in self.extras for path in extra.file.files]
-        paths += [
-            path.absolute()
-            for path in (*spec.paths, *(extra.path for extra in spec.extras))
-            if path.is_file()
-        ]
-        self._files = tuple(dict.fromkeys(paths + ([spec.area_file.absolute()] if spec.area_file else [])))
+        paths += [path.absolute() for path in spec.inputs if path.is_file()]
+        self._files = tuple(dict.fromkeys(paths))
         own_notes = {str(note): note for file in files for note in file.notes}.values()
-        self.notes = (*own_notes, *arrangement.notes, *imagery.notes, *notes)
+        self.notes = (
+            *own_notes,
+            *recipe_notes(recipe, [path.name for path in self.recipe_paths]),
+            *imagery.notes,
+        )
         self.notes += tuple(note for extra in self.extras for note in extra.notes)
         self._extra_bands: dict[int, tuple[ExtraLayer, int]] = {}
         self._indices: dict[int, SpectralIndex] = {}
@@ -85,19 +102,17 @@ class RasterScene(Scene):
 
     def _add_masks(self) -> list[Path]:
         """A mask that has the date of one image of a series hides that date alone. Returns their files."""
-        dated = list(zip(self.images, self._imagery.layers, strict=True)) if self._imagery.is_series else []
-        # A mask stays with the image whose name has its date, when that date has been corrected.
-        layers = {date_in(path.name): layer for image, layer in dated for path in image.files[:1]}
-        layers = {day: layer for day, layer in layers.items() if day} | {own.date: own for _, own in dated}
+        layers = {layer.date: layer for layer in self._imagery.layers if self._imagery.is_series}
         self._masks: list[MaskLayer] = []
         self._mask_files: list[MaskLayer] = []
         files: list[Path] = []
-        for path in self.spec.masks:
-            mask, own = mask_layer(local_file(path), self.grid)
-            layer = layers.get(date_in(path.name))
+        for entry in (self.recipe.files[number] for number in self.recipe.masks):
+            path = readable_path(self.spec.inputs[entry.origin], entry.inner)
+            file = self._opener.open(path, _MASKS_SHARE, False) if entry.declared else None
+            mask, layer = mask_layer(path, file, entry.codes, self.grid), layers.get(entry.date)
             (layer.masks if layer else self._masks).append(mask)
             self._mask_files.append(mask)
-            files += own
+            files += file.files if file else [path]
         self.has_masks = bool(self._masks) or any(layer.masks for layer in self._imagery.layers)
         return files
 
@@ -107,17 +122,17 @@ class RasterScene(Scene):
         for extra in self.extras:
             self._extra_bands |= {len(bands) + own: (extra, own) for own in range(len(extra.bands))}
             bands += extra.bands
-        brightest = brightest_of(self.sample(_SAMPLED_FOR_SCALE).values) if spec.indices else 1
-        for index in (each for name in spec.indices for each in indices_of(name, self.bands, brightest)):
+        units = reflectance_units(self, self.recipe.reflectance_scale)
+        for index in (each for name in spec.indices for each in indices_of(name, self.bands, units)):
             if index not in self._indices.values():
                 self._indices[len(bands)] = index
                 bands.append(index.band(self._imagery.is_series))
-        check_size(self._band_files[0].path, len(bands), self.grid.height, self.grid.width)
+        check_size(self._first.path, len(bands), self.grid.height, self.grid.width)
         for band in (*spec.left_out_bands, *spec.mask_bands, *(spec.used_bands or ())):
             if band not in range(len(bands)):
                 raise QuadratError(
                     "{path} has {count} bands, so there is no band {number}. Choose among those that it has.",
-                    path=self._band_files[0].path,
+                    path=self._first.path,
                     count=len(bands),
                     number=band + 1,
                 )
@@ -130,7 +145,9 @@ class RasterScene(Scene):
         self._used = self.used_bands
 
     def with_spec(self, spec: SceneSpec) -> "RasterScene":
-        return RasterScene(spec, self._band_files, self._file_notes)
+        recipe = replace(self.recipe, reflectance_scale=None) if spec.resolves_like(self.spec) else None
+        opener = self._opener if self._opener == FileOpener.of(spec) else None
+        return RasterScene(spec, recipe, self._array, opener)
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -147,6 +164,16 @@ class RasterScene(Scene):
     @cached_property
     def extras_digest(self) -> str:
         return " ".join(fingerprint_of(extra.file.source) for extra in self.extras)
+
+    @cached_property
+    def validity_digest(self) -> str:
+        sources = dict.fromkeys(
+            mask.source
+            for layer in self._imagery.layers
+            for mask in (*layer.gaps, *layer.masks)
+            if mask.source is not layer.stack and mask not in self._mask_files
+        )
+        return str((self.fill_values, sorted(fingerprint_of(source, _VALIDITY_STRIPS) for source in sources)))
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
         return self._read_window(window, step, self._used if bands is None else list(bands))

@@ -27,6 +27,11 @@ class ResampledScene(Scene):
         self.bands, self.notes, self.images = source.bands, source.notes, source.images
         self.has_masks, self.costly_bands = source.has_masks, source.costly_bands
         self.fill_values = source.fill_values
+        self.recipe, self.stored_type, self.is_outdated = (
+            source.recipe,
+            source.stored_type,
+            source.is_outdated,
+        )
         row, column, height, width = source.extent
         top, left = int(row / down), int(column / across)
         bottom, right = math.ceil((row + height) / down), math.ceil((column + width) / across)
@@ -47,6 +52,10 @@ class ResampledScene(Scene):
     @property
     def extras_digest(self) -> str:
         return self.source.extras_digest
+
+    @property
+    def validity_digest(self) -> str:
+        return self.source.validity_digest
 
     def read(self, window: Window, step: int = 1, bands: Sequence[int] | None = None) -> Block:
         count = len(self.used_bands if bands is None else bands)

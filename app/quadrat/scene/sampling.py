@@ -1,6 +1,6 @@
 """Pixels spread over a scene, chosen so that reading them is cheap however the file is laid out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from quadrat.tiles import Window
 
 _FEWEST_CHUNKS = 8
 _MOST_CHUNKS = 8192
+_GLANCED_PIXELS, _GLANCED_BYTES = 2000, 4 * 1024**2
 _SCAN_BYTES = 16 * 1024**2
 
 
@@ -45,6 +46,18 @@ def draw_pixels(windows: list[Window], count: int, width: int, random: np.random
     rows, columns = divmod(drawn - (ends - heights * widths)[owners], widths[owners])
     pixels: Array = (tops[owners] + rows) * width + lefts[owners] + columns
     return pixels
+
+
+def glanced_pixels(source: Source, count: int = _GLANCED_PIXELS) -> tuple[Array, Array]:
+    """The rows and columns of a small seeded sample that is cheap to read."""
+    random, whole = np.random.default_rng(0), Window(0, 0, *source.shape[1:])
+    windows = affordable_chunks(source, whole, _GLANCED_BYTES, random) or [whole]
+    return divmod(draw_pixels(windows, count, whole.width, random), whole.width)
+
+
+def glance(source: Source, bands: Sequence[int]) -> Array:
+    """(bands, pixels) at the `glanced_pixels`."""
+    return source.read_pixels(*glanced_pixels(source), bands)
 
 
 def scan_windows(source: Source, extent: Window) -> Iterator[Window]:

@@ -7,15 +7,18 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
+from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.units import Quantity, Units
+from quadrat.io.sensors.dates import DateOrder
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
+from quadrat.scene.recipe import FileRole, SceneRecipe, shown_path
 from quadrat.tiles import Window
 
 _THERMAL_NANOMETRES = 3000
@@ -57,8 +60,31 @@ class Extra:
 
 
 @dataclass(frozen=True)
+class Correction:
+    """What the analyst says about some files, in place of what would be guessed."""
+
+    file: str = ""
+    """The end of the path of a file, a folder or an archive; or a pattern such as *_QAI.tif.
+
+    For `codes`, or the role of imagery, it may also be the name of a band.
+    """
+    role: FileRole | None = None
+    date: datetime.date | None = None
+    codes: MaskCodes | None = None
+    units: Units | None = None
+    band_names: tuple[str, ...] = ()
+    wavelengths: tuple[float | None, ...] = ()
+    must_match: bool = False
+    """It was typed, so if it fits no file it is a mistake."""
+
+    @property
+    def is_pattern(self) -> bool:
+        return "*" in self.file or "?" in self.file
+
+
+@dataclass(frozen=True)
 class SceneSpec:
-    """The files and the analyst's choices that make an image. A project stores this."""
+    """The files and the analyst's choices that make an image. Resolving it gives a `SceneRecipe`."""
 
     paths: tuple[Path, ...]
     left_out_bands: tuple[int, ...] = ()
@@ -80,7 +106,7 @@ class SceneSpec:
     find_fill: bool = True
     """Look for such a value, if none is given."""
     used_bands: tuple[int, ...] | None = None
-    """A model's or an earlier image's: exactly these are the features, even one that is constant here."""
+    """A model's or an earlier image's: just these are the features, in this order, even a constant one."""
     kept_bands: tuple[int, ...] = ()
     """Used although the file calls them bad, or transparency."""
     units: Units | None = None
@@ -95,6 +121,42 @@ class SceneSpec:
     extras: tuple[Extra, ...] = ()
     indices: tuple[str, ...] = ()
     """Their bands follow those of the imagery and of the extra layers."""
+    corrections: tuple[Correction, ...] = ()
+    date_order: DateOrder | None = None
+    mask_codes: MaskCodes | None = None
+    """For every mask that no correction gives codes of its own."""
+    band_names: tuple[str, ...] = ()
+    wavelengths: tuple[float | None, ...] = ()
+    """These two have an entry for each band of one date but its quality bands. A blank changes nothing."""
+    reflectance: tuple[Units, ...] = ()
+    """A model's or an earlier image's: for each band, from its converted values to what its indices take."""
+    pixel_size: float | None = None
+    """In metres, to work on a coarser grid than the image's."""
+    as_stored: bool = False
+    """Pictures are not turned or given their colours, as in the projects that formats 1 and 2 saved."""
+    keeps_order: bool = False
+    """Band files stay in the order given, even where their names tell another."""
+    former_signatures: tuple[tuple[str, str], ...] = ()
+    """For a project that was migrated: a signature of its scene, and what format 2 called the same."""
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """Every file, folder or archive that was chosen."""
+        layers = (extra.path for extra in self.extras)
+        return *self.paths, *self.masks, *layers, *filter(None, [self.area_file])
+
+    def corrected(self, *corrections: Correction) -> "SceneSpec":
+        """Of two corrections about the same thing, the later one holds."""
+        return replace(self, corrections=(*self.corrections, *corrections))
+
+    def resolves_like(self, other: "SceneSpec") -> bool:
+        """Whether the two differ only in choices that no file's role or band's place depends on."""
+        names = (
+            "left_out_bands", "mask_bands", "kept_bands", "used_bands", "area_outline", "use_quality_band",
+            "nodata", "find_fill", "units", "conversions", "reflectance", "fill_gaps", "indices",
+            "pixel_size", "former_signatures",
+        )  # fmt: skip
+        return replace(self, **{name: getattr(other, name) for name in names}) == other
 
     def of_bands(self, own: range) -> "SceneSpec":
         """For a layer that holds only these bands, and counts them from 0."""
@@ -112,6 +174,26 @@ class SceneSpec:
         )
 
 
+class Answer(NamedTuple):
+    title: Message
+    corrections: tuple[Correction, ...]
+    choices: dict[str, Any]
+
+    def applied_to(self, spec: SceneSpec) -> SceneSpec:
+        return replace(spec.corrected(*self.corrections), **self.choices)
+
+
+class Doubt(QuadratError):
+    """Two readings remain. The text names the options that settle it, and the window offers `answers`."""
+
+    answers: tuple[Answer, ...] = ()
+
+    def offer(self, title: Message, *corrections: Correction, **choices: Any) -> Self:
+        """`choices` are fields of `SceneSpec`."""
+        self.answers += (Answer(title, corrections, choices),)
+        return self
+
+
 @dataclass(frozen=True)
 class Band:
     name: str
@@ -126,6 +208,8 @@ class Band:
     date: datetime.date | None = None
     channel: str = ""
     """In a series, the name that this band has on every date."""
+    is_mask: bool = False
+    """It holds quality flags, a mask or transparency, and no measurement."""
 
     @property
     def is_thermal(self) -> bool:
@@ -169,6 +253,9 @@ class Scene(ABC):
     """Bands on one grid, with a mask. Any thread may read it."""
 
     spec: SceneSpec
+    recipe: SceneRecipe = SceneRecipe()
+    stored_type: np.dtype[Any] = np.dtype(np.float32)
+    """Of the first band in its file, before any conversion."""
     grid: Grid
     extent: Window
     """The part of the grid that holds the area of interest."""
@@ -183,6 +270,8 @@ class Scene(ABC):
     """Windows as wide as the image are read several times quicker than square ones."""
     costly_bands: tuple[tuple[int, float], ...] = ()
     """Used bands that lack data where the others have it, with the share of that area that each costs."""
+    is_outdated: bool = False
+    """A file now says something else about its bands than when the recipe was made."""
     images: tuple[DatedFiles, ...] = ()
     """One, or one for each date."""
     fill_values: tuple[float, ...] = ()
@@ -195,7 +284,19 @@ class Scene(ABC):
 
     @property
     def used_bands(self) -> list[int]:
-        return [index for index, band in enumerate(self.bands) if band.left_out is None]
+        """The imagery first, then the extra layers, then the indices. A model sets the order within those."""
+        used = [index for index, band in enumerate(self.bands) if band.left_out is None]
+        places = {band: at for at, band in enumerate(self.spec.used_bands or ())}
+        return sorted(used, key=lambda band: places.get(band, band)) if places else used
+
+    @property
+    def recipe_paths(self) -> list[Path]:
+        """Of each of the recipe's files, as the analyst knows it."""
+        inputs = self.spec.inputs
+        return [
+            shown_path(inputs[file.origin], file.inner) if file.origin >= 0 else Path("array")
+            for file in self.recipe.files
+        ]
 
     @property
     def dates(self) -> list[datetime.date]:
@@ -232,6 +333,11 @@ class Scene(ABC):
 
     @property
     def extras_digest(self) -> str:
+        return ""
+
+    @property
+    def validity_digest(self) -> str:
+        """Of what the files themselves say is missing or clouded."""
         return ""
 
     @abstractmethod

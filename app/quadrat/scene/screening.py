@@ -60,11 +60,7 @@ class BandScreening:
         self._missing = missing(self._values, nodata)
 
     def is_transparency(self, band: int) -> bool:
-        """GDAL labels the fourth of four bytes alpha, though in aerial imagery it is near infrared."""
-        values = self._values[band]
-        # A collar says nothing either way, and in a narrow clip it is most of the image.
-        seen = values[(values != 0) & ~(self._values == values).all(axis=0)]
-        return not len(seen) or bool(np.mean(seen == seen.max()) > 0.5)
+        return is_transparency(self._values, band)
 
     def with_floors(self) -> list[Nodata]:
         """-9999 and lower are fill in every band whose real values stay far above them."""
@@ -209,6 +205,17 @@ class BandScreening:
         if fill.value == 0 and len(bands) >= _COLOURS and not as_stored:
             region = region | patches.voids(region)
         return patches.as_fill(region, is_photograph and len(bands) >= _COLOURS and not as_stored)
+
+
+def is_transparency(sample: Array, band: int) -> bool:
+    """GDAL labels the fourth of four bytes alpha, though in aerial imagery it is near infrared.
+
+    `sample` is (bands, pixels).
+    """
+    values = sample[band]
+    # A collar says nothing either way, and in a narrow clip it is most of the image.
+    seen = values[(values != 0) & ~(sample == values).all(axis=0)]
+    return not len(seen) or bool(np.mean(seen == seen.max()) > 0.5)
 
 
 def _varies(values: Array) -> bool:

@@ -1,7 +1,7 @@
 """Several files as the bands of one grid."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,11 +9,11 @@ from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.limits import check_size
+from quadrat.io.rasters.mask_codes import NOT_ZERO
 from quadrat.io.rasters.resampled_source import Resampled, scale_and_shift
 from quadrat.io.rasters.source import Source
 from quadrat.io.rasters.warped_source import Warped
-from quadrat.io.sensors.band_names import QualityRule, quality_rule, wavelengths_by_name
-from quadrat.messages import QuadratError, tr
+from quadrat.messages import QuadratError
 from quadrat.scene.mask_layers import MaskLayer
 
 
@@ -45,7 +45,7 @@ def on_grid(source: Source, file: BandFile, grid: Grid, may_warp: bool = False) 
             return resampled
         raise QuadratError(
             "{path} covers another place than the other files. Choose the bands of one scene, "
-            "or all the bands of each tile.",
+            "or all the bands of each tile, or leave it out (--role FILE=unused).",
             path=file.path,
         )
     if grid.is_georeferenced and file.grid.is_georeferenced:
@@ -71,12 +71,15 @@ def size_mismatch(file: BandFile, grid: Grid) -> QuadratError:
     )
 
 
-def rule_of(band: FileBand) -> QualityRule | None:
-    return quality_rule(band.quality or band.name)
-
-
 def is_quality_file(file: BandFile) -> bool:
-    return quality_rule(file.bands[0].quality or file.path.stem) is not None
+    return all(band.codes for band in file.bands)
+
+
+def quality_layers(source: Source, position: int, band: FileBand) -> tuple[MaskLayer, MaskLayer]:
+    """Where a quality band says that there is no data, and where that there is cloud."""
+    codes = band.codes or NOT_ZERO
+    clouds = partial(codes.is_cloud, nodata=band.nodata)
+    return MaskLayer(source, position, codes.is_fill), MaskLayer(source, position, clouds)
 
 
 def cloud_layers(files: Sequence[BandFile], grid: Grid) -> list[MaskLayer]:
@@ -84,28 +87,4 @@ def cloud_layers(files: Sequence[BandFile], grid: Grid) -> list[MaskLayer]:
         MaskLayer(on_grid(file.clouds, file, grid, may_warp=True), 0, lambda flags: flags != 0)
         for file in files
         if file.clouds
-    ]
-
-
-def named_bands(layers: Sequence[BandFile], keep_names: bool = False) -> list[FileBand]:
-    """Every band with a name, and with the wavelength that its name implies if the file gave none."""
-    bands, hints = [], []
-    for file in layers:
-        for number, band in enumerate(file.bands, 1):
-            name = band.name or tr("Band {number}", number=number)
-            if len(layers) > 1 and not (keep_names and band.name):
-                # The same in every language, since a saved model checks the files' order by these names.
-                stem = file.path.stem
-                name = stem if len(file.bands) == 1 else f"{stem}: {band.name or number}"
-            bands.append(replace(band, name=name))
-        one_band_file = len(layers) > 1 and len(file.bands) == 1
-        hints.append([file.path.stem] if one_band_file else [band.name for band in file.bands])
-    context = [name for names in hints for name in names]
-    implied = [
-        wavelength
-        for file, names in zip(layers, hints, strict=True)
-        for wavelength in wavelengths_by_name(names, file.path, context)
-    ]
-    return [
-        replace(band, wavelength=band.wavelength or other) for band, other in zip(bands, implied, strict=True)
     ]

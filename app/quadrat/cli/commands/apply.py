@@ -29,7 +29,7 @@ def run(
     from quadrat.scene.opening import open_scene
 
     trained = load_model(model).with_options(**asdict(finishing))
-    with closing(open_scene(scene_options.spec(images))) as opened:
+    with closing(open_scene(trained.saved.bands.inherited(scene_options.spec(images)))) as opened:
         applied = trained.applied(opened, anyway)
         output.check(applied.scene, [model])
         for note in applied.scene.notes:

@@ -61,6 +61,12 @@ def run(
             result |= _about_labels(images[0], options, notes)
         except QuadratError as error:
             notes.append(Message("It cannot serve as labels. {reason}", reason=error))
+    about_labels = [{"path": str(path), "role": "labels", "reason": tr("Holds labels")} for path in labels]
+    known = {str(path.absolute()) for path in labels}
+    result["files"] = [
+        each for each in result.get("files", []) if str(Path(each["path"]).absolute()) not in known
+    ]
+    result["files"] += about_labels
     if as_json:
         print_json(result | {"notes": [str(note) for note in notes]})
     else:
@@ -96,6 +102,20 @@ def _about_image(scene: "Scene", notes: list[Message]) -> Result:
     notes += scene.notes
     wavelengths = [band.wavelength for band in scene.bands]
     return {
+        "files": [
+            {
+                "path": str(path),
+                "role": file.role,
+                "reason": str(file.reason.description),
+                "date": file.date and file.date.isoformat(),
+                "mask_codes": file.codes and str(file.codes),
+            }
+            for path, file in zip(scene.recipe_paths, scene.recipe.files, strict=True)
+        ]
+        or [
+            {"path": str(path), "role": "imagery", "reason": tr("Holds labelled spectra")}
+            for path in scene.files
+        ],
         "width": grid.width,
         "height": grid.height,
         "bands": len(scene.bands),
@@ -152,6 +172,8 @@ def _about_labels(path: Path, options: "LabelOptions", notes: list[Message]) -> 
 
 
 def _print(result: Result) -> None:
+    if len(files := result["files"]) > 1:
+        _print_files(files)
     if "width" in result:
         say(tr("Size: {width:,} columns x {height:,} rows", width=result["width"], height=result["height"]))
     if "bands_used" in result:
@@ -161,6 +183,21 @@ def _print(result: Result) -> None:
     if "classes" in result:
         unit = {"pixels": tr("Pixels"), "shapes": tr("Shapes"), "rows": tr("Rows")}[result["unit"]]
         print_table((tr("Class"), unit), ((name, f"{count:,}") for name, count in result["classes"].items()))
+
+
+def _print_files(files: Sequence[Result]) -> None:
+    from quadrat.scene.recipe import file_keys
+
+    rows = (
+        (
+            name,
+            file["role"],
+            file.get("date") or "",
+            file["reason"] + f" ({file.get('mask_codes')})" * bool(file.get("mask_codes")),
+        )
+        for name, file in zip(file_keys([Path(file["path"]) for file in files]), files, strict=True)
+    )
+    print_table((tr("File"), tr("Role"), tr("Date"), tr("Why")), rows)
 
 
 def _print_image(result: Result) -> None:

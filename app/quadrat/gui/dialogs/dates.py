@@ -12,8 +12,8 @@ from quadrat.gui.dialogs.dialog import Dialog, choose_files, form
 from quadrat.gui.widgets import STRETCH, button, check_box, choice, note, row, style_table, tooltip
 from quadrat.io.sensors.dates import date_of_path, stated_date
 from quadrat.messages import QuadratError, tr
-from quadrat.scene.chosen_files import datable_paths
-from quadrat.scene.scene import Combine, Scene, SceneSpec
+from quadrat.scene.recipe import file_keys
+from quadrat.scene.scene import Combine, Correction, Scene, SceneSpec
 
 _USE, _DATE = 0, 1
 
@@ -54,12 +54,22 @@ class DatesDialog(Dialog):
         }
         self.combine = choice(tr("The files are"), ways.items(), spec.combine)
         if len(scene.images) > 1:
-            for image, paths in datable_paths(scene).items():
+            shown, files = scene.recipe_paths, scene.recipe.files
+            for image in scene.images:
+                # The steps of one file's time axis have no file of their own to correct.
+                paths = [path for path, file in zip(shown, files, strict=True) if file.date == image.date]
                 self._add_row(_Row(image.date, paths, paths or image.files[:1], image.bands))
         else:
             stated = dict(spec.dates)
             for path in spec.paths:
-                day = stated.get(path) or scene.images[0].date or date_of_path(path)
+                day = (
+                    stated.get(path)
+                    or dict(
+                        zip(scene.recipe_paths, (file.date for file in scene.recipe.files), strict=True)
+                    ).get(path)
+                    or scene.images[0].date
+                    or date_of_path(path)
+                )
                 self._add_row(_Row(day, [path], [path]))
         self.table.setColumnHidden(_USE, len(scene.images) < 2)
         self._add_files(added)
@@ -77,6 +87,7 @@ class DatesDialog(Dialog):
         self.table.setCurrentCell(-1, -1)
         spec = self._scene.spec
         stated, left_out = dict(spec.dates), set(spec.left_out_bands)
+        keys = dict(zip(self._scene.recipe_paths, file_keys(self._scene.recipe_paths), strict=True))
         for at, entry in enumerate(self._rows):
             text = self._cell(at, _DATE).text().strip()
             if self._added and not text:
@@ -84,9 +95,10 @@ class DatesDialog(Dialog):
                     "{name} has no date. Type one, as in 2024-06-30.", name=entry.shown_files[0].name
                 )
             if text and (day := stated_date(text)) != entry.date:
-                # The last statement about a file is the one that holds.
-                stated = {path: own for path, own in stated.items() if path not in entry.paths}
-                stated |= dict.fromkeys(entry.paths, day)
+                stated |= {path: day for path in entry.paths if path not in keys}
+                spec = spec.corrected(
+                    *(Correction(keys[path], date=day) for path in entry.paths if path in keys)
+                )
             if self._cell(at, _USE).checkState() is Qt.CheckState.Unchecked:
                 left_out |= set(entry.bands)
             elif left_out >= set(entry.bands):
@@ -101,7 +113,7 @@ class DatesDialog(Dialog):
             fill_gaps=self.fill_gaps.isChecked(),
             combine=Combine(self.combine.currentData()),
         )
-        if chosen != spec:
+        if chosen != self._scene.spec:
             self._then(chosen)
 
     def _cell(self, at: int, column: int) -> QTableWidgetItem:

@@ -1,7 +1,6 @@
 """One file's share of an image."""
 
 import datetime
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -46,18 +45,6 @@ class BandFile:
         bands = tuple(self.bands[at] for at in chosen)
         alpha = chosen.index(self.alpha) if self.alpha in chosen else None
         return replace(self, source=some_bands(self.source, chosen), bands=bands, alpha=alpha)
-
-    def by_date(self) -> list["BandFile"]:
-        """A part for each step of its time axis, and one for the bands that have none; or itself."""
-        if not any(band.date for band in self.bands):
-            return [self]
-        steps: dict[tuple[datetime.date | None, int], list[int]] = defaultdict(list)
-        seen: Counter[object] = Counter()
-        for at, band in enumerate(self.bands):
-            # Neighbouring tiles of one day are separate steps.
-            seen[band.date, band.name, band.wavelength] += 1
-            steps[band.date, seen[band.date, band.name, band.wavelength] if band.date else at].append(at)
-        return [replace(self.with_bands(own), date=day) for (day, _), own in steps.items()]
 
 
 def raster_file(

@@ -12,6 +12,7 @@ from rasterio.io import DatasetReader
 
 from quadrat.io.rasters.datasets import RasterFile
 from quadrat.io.rasters.envi_header import split_list
+from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.units import Quantity, Units, declared
 from quadrat.messages import Message
 
@@ -43,8 +44,8 @@ class FileBand:
     quantity: Quantity | None = None
     date: datetime.date | None = None
     """In a file that has a time axis."""
-    quality: str = ""
-    """The name of its product's quality band, if its own does not tell that it is one."""
+    codes: MaskCodes | None = None
+    """How to read it, if it is a quality band. Only a recipe says so."""
 
 
 def nanometres(values: Sequence[float | None], units: str = "") -> list[float | None]:

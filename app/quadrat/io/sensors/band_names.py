@@ -1,13 +1,11 @@
-"""What the names of Landsat and Sentinel-2 files and bands say."""
+"""What the names of files and bands say: which band each is, its wavelength, and what is no band at all."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
-from quadrat.arrays import Array, Mask
+from quadrat.io.sensors.dates import without_date
+from quadrat.io.sensors.quality import mask_schemes
 
 # Band centres in nanometres: the middle of each Landsat band's range, and Sentinel-2's nominal centres.
 _MSS = {"1": 550, "2": 650, "3": 750, "4": 950}
@@ -27,62 +25,69 @@ _SENSORS = (
     (r"LM0?[45]", _MSS),
     (r"LT0?[45]|(?:LANDSAT|LSAT)[ _-]?[45]", _TM),
     (r"LE0?7|(?:LANDSAT|LSAT)[ _-]?7", _ETM),
-    (r"L[COT]0?[89]|(?:LANDSAT|LSAT)[ _-]?[89]|HLS\.L30", _OLI),
-    (r"S2[ABCD]?(?![A-Z\d])|SENTINEL[ _-]?2|HLS\.S30|T\d\d[A-Z]{3}_\d{8}T", _MSI),
+    (r"L[COT]0?[89]|(?:LANDSAT|LSAT)[ _-]?[89]|HLS\.?L30", _OLI),
+    (r"S2[ABCD]?(?![A-Z\d])|SENTINEL[ _-]?2|HLS\.?S30|T\d\d[A-Z]{3}_\d{8}T|\d{8}T\d{6}_T\d\d[A-Z]{3}", _MSI),
 )
-_COLOURS = {"BLUE": 480, "GREEN": 560, "RED": 660, "NIR": 840, "SWIR1": 1610, "SWIR2": 2200}
-_COLOURS |= {"COASTAL": 443, "REDEDGE1": 705, "REDEDGE2": 740, "REDEDGE3": 783, "NIR08": 865, "NIR09": 945}
-_COLOURS |= {"REDEDGE": 720, "SWIR16": 1610, "SWIR22": 2200}
+_COLOURS = {
+    443: "COASTAL COASTALBLUE COASTALAEROSOL ULTRABLUE", 480: "BLUE", 560: "GREEN", 660: "RED",
+    705: "REDEDGE1", 720: "REDEDGE FARRED", 740: "REDEDGE2", 783: "REDEDGE3",
+    840: "NIR NEARIR NEARINFRARED INFRARED", 842: "BROADNIR BROADNEARINFRARED", 865: "NIR08 NARROWNIR",
+    945: "NIR09", 1610: "SWIR1 SWIR16 SHORTWAVEINFRARED SHORTWAVEINFRARED1 MIDINFRARED",
+    2200: "SWIR2 SWIR22 SHORTWAVEINFRARED2", 10900: "THERMALINFRARED THERMALINFRARED1",
+}  # fmt: skip
+_WAVELENGTHS = {name: wavelength for wavelength, names in _COLOURS.items() for name in names.split()}
+# What people and programs add to a name when they clip or resample a band.
+_SUFFIXES = re.compile(r"([^A-Z\d]+(CLIP\w*|CROP\w*|SUBSET|RESAMPLED|BAND|\d+M))+$")
+POLARISATIONS = ("VV", "VH", "HH", "HV")
+_MEASURES = re.compile(rf"(?<![A-Z\d])({'|'.join(POLARISATIONS)}|NDVI|EVI|NDWI|NDMI|NBR)(?![A-Z\d])")
+_BAND_WORDS = re.compile(
+    r"(?<![A-Z\d])(B(AND)?[ _]?\d\d?A?(_VCID_\d)?|S[RT]|[FS]RE|TOA|\d\dM|QA_PIXEL|PIXEL_QA|"
+    + "|".join("[ _-]?".join(name) for name in sorted(_WAVELENGTHS, key=len, reverse=True))
+    + rf"|{_MEASURES.pattern})(?![A-Z\d])",
+    re.IGNORECASE,
+)
 _BAND = re.compile(r"(?<![A-Z\d])B(?:AND)?[ _]?0?(8A|\d{1,2})(?![A-Z\d])")
 # As in GRASS GIS's sample data, where lsat7_2000_40 is band 4, and 61 and 62 are the two gains of band 6.
 _GRASS_BAND = re.compile(r"LSAT\d_\d{4}_(\d)\d")
-
-
-@dataclass(frozen=True)
-class QualityRule:
-    is_fill: Callable[[Array], Mask]
-    is_cloud: Callable[[Array], Mask]
-
-
-def _bits(*positions: int) -> Callable[[Array], Mask]:
-    return lambda values: np.nan_to_num(values).astype(np.int64) & sum(1 << bit for bit in positions) != 0
-
-
-def _values(*listed: int) -> Callable[[Array], Mask]:
-    return lambda values: np.isin(values, listed, kind="sort")
-
-
-_QUALITY_RULES = {
-    # Landsat Collection 2: dilated cloud, cirrus, cloud and cloud shadow.
-    "QA_PIXEL": QualityRule(_bits(0), _bits(1, 2, 3, 4)),
-    # Collection 1, surface reflectance: shadow and cloud. Level 1: cloud.
-    "PIXEL_QA": QualityRule(_bits(0), _bits(3, 5)),
-    "T[12]_BQA|RT_BQA": QualityRule(_bits(0), _bits(4)),
-    "CFMASK": QualityRule(_values(255), _values(2, 4)),
-    # Sentinel-2: defective, cloud shadow, cloud of medium and high probability, and cirrus.
-    "SCL|QUALITY_SCENE_CLASSIFICATION": QualityRule(_values(0), _values(1, 3, 8, 9, 10)),
-    "QA60": QualityRule(_values(), _bits(10, 11)),
-    # Harmonized Landsat and Sentinel-2: cloud, next to cloud, and shadow.
-    r"V2\.\d\.FMASK": QualityRule(_values(255), _bits(1, 2, 3)),
-}
 _ANCILLARY = re.compile(
     r"(?<![A-Z\d])(QA|BQA|MSK|TCI|PVI|AOT|WVP|SAA|SZA|VAA|VZA|THUMB|THUMBNAIL|BROWSE|CFMASK_CONF"
     r"|PREVIEW|UDM2?|QL_[A-Z]+|RFLUNCERT|EMIT_L\w\w_(MASK|OBS)"
     r"|ATMOS_OPACITY|ST_(ATRAN|CDIST|DRAD|EMIS|EMSD|TRAD|URAD)|GM_B\d)(?![A-Z\d])"
 )
-
-
-def quality_rule(name: str) -> QualityRule | None:
-    """How to read a band or file of this name, if it is a product's quality band."""
-    for pattern, rule in _QUALITY_RULES.items():
-        if re.search(rf"(?<![A-Z\d])({pattern})(_\d\dM)?$", name.upper()):
-            return rule
-    return None
+# These mark whole files only: FORCE, Theia, HyP3, AppEEARS, Brazil's data cubes, and Quadrat's own outputs.
+_ANCILLARY_FILE = re.compile(
+    r"LEVEL2_\w+_(DST|AOD|HOT|VZN)|_(ATB|MG2|SAT|IA[OB]|DFP|DTF)_(R\d|XS)|_RTC\d\d_.*_(AREA|DEM|RGB|\w+_MAP)$"
+    r"|VI_QUALITY|_QC_\d|DAY_OF_(THE_)?YEAR|(ZENITH|AZIMUTH)_ANGLE|_(PROVENANCE|CLEAROB|TOTALOB)|CLDPRB"
+    r"|CLOUD_PROB|(?<![A-Z])(CONFIDENCE|PROBABILITIES)$"
+)
 
 
 def is_ancillary(name: str) -> bool:
     """Angles, previews and flags that come with a product."""
-    return not quality_rule(name) and _ANCILLARY.search(name.upper()) is not None
+    return _ANCILLARY.search(name.upper()) is not None and len(mask_schemes(name)) != 1
+
+
+def is_ancillary_file(stem: str) -> bool:
+    return is_ancillary(stem) or _ANCILLARY_FILE.search(stem.upper()) is not None
+
+
+def is_mask_file(stem: str) -> bool:
+    """Whether the name proposes a cloud mask. Band 4 of St Cloud is none."""
+    return bool(mask_schemes(stem)) and not (band_kind(stem) and len(mask_schemes(stem)) > 1)
+
+
+def band_kind(name: str) -> str | None:
+    """What a name says that its band is, in one spelling: such as B4, VV, or NIR for “Near Infra Red”."""
+    if measures := _MEASURES.findall(name.upper()):
+        return str(measures[-1])
+    if code := band_code(name):
+        return f"B{code}"
+    return _COLOURS[wavelength].split()[0] if (wavelength := colour_wavelength(name)) else None
+
+
+def scene_words(stem: str) -> list[str]:
+    """The words of a file's name, without those that tell one scene's band files and masks apart."""
+    return re.findall(r"[^\s_.]+", _BAND_WORDS.sub("", stem).strip("-"))
 
 
 def band_code(name: str) -> str | None:
@@ -92,9 +97,10 @@ def band_code(name: str) -> str | None:
 
 
 def colour_wavelength(name: str) -> int | None:
-    """For a name that is, or ends in, a word such as red or swir1."""
-    words = re.split(r"[ _.-]", name.upper())
-    return _COLOURS.get("".join(words[-2:])) or _COLOURS.get(words[-1])
+    """For a name that ends in a colour of one word or several, such as swir1 or Near Infra Red."""
+    words = re.findall(r"[A-Z\d]+", _SUFFIXES.sub("", without_date(name).upper()))
+    endings = ("".join(words[-count:]) for count in (4, 3, 2, 1))
+    return next(filter(None, map(_WAVELENGTHS.get, endings)), None)
 
 
 def is_panchromatic(path: Path) -> bool:
@@ -103,6 +109,10 @@ def is_panchromatic(path: Path) -> bool:
 
 def is_sentinel_2(path: Path) -> bool:
     return _sensor(path, []) is _MSI
+
+
+def is_8_bit_sensor(path: Path) -> bool:
+    return _sensor(path, []) in (_EARLY_MSS, _MSS, _TM, _ETM)
 
 
 def sentinel_2_wavelength(name: str) -> int | None:
@@ -124,7 +134,7 @@ def wavelengths_by_name(names: Sequence[str], path: Path, all_names: Sequence[st
 def _sensor(path: Path, band_names: Sequence[str]) -> dict[str, int]:
     # On AWS a band is B04.jp2, in a folder such as R10m or beside the tile's description.
     is_on_aws = re.fullmatch(r"B(\d\d|8A)\.jp2", path.name) is not None
-    for name in (path.name, path.parent.name, "S2" * is_on_aws):
+    for name in (path.name, path.parent.name, "S2" * is_on_aws, *band_names[:1]):
         for pattern, centres in _SENSORS:
             if re.search(rf"(?<![A-Z\d])({pattern})", name.upper()):
                 return centres

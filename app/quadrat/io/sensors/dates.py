@@ -3,11 +3,17 @@
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
+from enum import StrEnum
 from pathlib import Path
 
 from quadrat.messages import QuadratError
 
 _YEAR = r"(?P<year>(?:19[789]|20[0-9])\d)"
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
+    "november", "december",
+)  # fmt: skip
+_MONTH = rf"(?<![A-Z])(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS)}|sept)(?![A-Z])"
 _TIME = r"(?:T?\d{6}Z?)?"
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
@@ -16,10 +22,26 @@ _PATTERNS = [
         rf"L[CEOTM]\d{{7}}{_YEAR}(?P<ordinal>\d{{3}})",
         rf"(?:(?<![A-Z\d])A|DOY|\.(?=\d{{7}}T)){_YEAR}(?P<ordinal>\d{{3}})(?!\d)",
         rf"(?<!\d){_YEAR}(?P<mark>[-_./]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_TIME}(?!\d)",
+        rf"(?<!\d){_YEAR}[-年](?P<month>\d\d?)[-月](?P<day>\d\d?)(?!\d)日?",
+        rf"(?<![A-Z\d])(?P<day>\d\d?)[-_. ]?{_MONTH}[-_. ]?{_YEAR}(?!\d)",
+        rf"{_MONTH}[-_. ]?(?P<day>\d\d?)[-_., ]+{_YEAR}(?!\d)",
+        rf"(?<!\d){_YEAR}[-_. ]?{_MONTH}[-_. ]?(?P<day>\d\d?)(?![A-Z\d])",
     )
 ]
-# Composites of a month or a year. These are looked for only among files that nothing else tells apart.
-_PERIOD = re.compile(rf"(?<![\d.]){_YEAR}(?:[-_]?(?P<month>0[1-9]|1[0-2]))?(?!\d)")
+# 18-04-2018 or 04-18-2018. Only the other names beside it, or the analyst, can tell which 05-04-2018 is.
+_YEAR_LAST = re.compile(
+    rf"(?<!\d)(?P<first>\d\d|\d(?=[-.]))([-_.]?)(?P<second>\d\d|(?<=[-.])\d)\2{_YEAR}(?!\d)"
+)
+# Composites of a month or a year, and bare days of the year. Other numbers look the same, so these are
+# looked for only among files that nothing else tells apart.
+_PERIODS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"{_MONTH}[-_ ]?{_YEAR}(?!\d)",
+        rf"(?<![\d.]){_YEAR}[-_ ]?{_MONTH}",
+        rf"(?<![\d.]){_YEAR}(?:[-_]?(?:(?P<month>0[1-9]|1[0-2])|(?P<ordinal>[0-3]\d\d)))?(?!\d)",
+    )
+]
 # AWS keeps a Sentinel-2 tile in folders such as 2020/2/19/0/R10m.
 _FOLDERS = re.compile(rf"/{_YEAR}/(?P<month>\d\d?)/(?P<day>\d\d?)/\d(?:/R\d\dm)?$")
 _PRODUCT_PARTS = re.compile(r"R\d\dm|IMG_DATA|GRANULE|measurement", re.IGNORECASE)
@@ -30,9 +52,23 @@ _TAGS = (
 )  # fmt: skip
 
 
+class DateOrder(StrEnum):
+    """How to read a date that ends in its year."""
+
+    DAY_FIRST = "dmy"
+    MONTH_FIRST = "mdy"
+
+
+def year_last_date(text: str, order: DateOrder) -> date | None:
+    if date_in(text) or not (found := _YEAR_LAST.search(text)):
+        return None
+    day, month = found.group("first", "second")[:: 1 if order is DateOrder.DAY_FIRST else -1]
+    return _as_date({"year": found["year"], "month": month, "day": day})
+
+
 def date_in(text: str) -> date | None:
     """The first: products name the day of acquisition before that of processing."""
-    found = (_as_date(match) for pattern in _PATTERNS for match in pattern.finditer(text))
+    found = (_as_date(match.groupdict()) for pattern in _PATTERNS for match in pattern.finditer(text))
     return next(filter(None, found), None)
 
 
@@ -47,20 +83,20 @@ def date_of_path(path: Path) -> date | None:
     """From the file's name, or else from that of its product's folder."""
     folder = next((each for each in path.parents if not _PRODUCT_PARTS.fullmatch(each.name)), path.parent)
     nested = _FOLDERS.search(path.parent.as_posix())
-    return date_in(path.name) or (nested and _as_date(nested)) or date_in(folder.name)
+    return date_in(path.name) or (nested and _as_date(nested.groupdict())) or date_in(folder.name)
 
 
 def period_in(text: str) -> date | None:
     """The middle of the one month or year that a name gives."""
-    found = list(_PERIOD.finditer(text))
+    found = next(filter(None, (list(pattern.finditer(text)) for pattern in _PERIODS)), [])
     if len(found) != 1:
         return None
-    year, month = int(found[0]["year"]), found[0]["month"]
-    return date(year, int(month), 15) if month else date(year, 7, 1)
+    parts = found[0].groupdict()
+    return _as_date(parts | ({"day": "15"} if parts["month"] else {"month": "7", "day": "1"}))
 
 
 def without_date(name: str) -> str:
-    for pattern in (*_PATTERNS, _PERIOD):
+    for pattern in (*_PATTERNS, _YEAR_LAST, *_PERIODS):
         name = pattern.sub("", name)
     return name.strip(" _-.")
 
@@ -71,12 +107,13 @@ def stated_date(text: str) -> date:
     raise QuadratError("“{text}” is no date. Write it as 2024-06-30.", text=text)
 
 
-def _as_date(match: re.Match[str]) -> date | None:
-    parts = match.groupdict()
+def _as_date(parts: Mapping[str, str]) -> date | None:
     year = int(parts["year"])
     if ordinal := parts.get("ordinal"):
         return date(year, 1, 1) + timedelta(int(ordinal) - 1) if 1 <= int(ordinal) <= 366 else None
+    month = parts["month"].lower()
+    number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3]) + 1
     try:
-        return date(year, int(parts["month"]), int(parts["day"]))
+        return date(year, number, int(parts["day"]))
     except ValueError:
         return None

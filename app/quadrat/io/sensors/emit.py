@@ -64,8 +64,10 @@ def _lookup(file: Any, height: int, width: int) -> Lookup:
 
 
 def _with_clouds(image: BandFile) -> BandFile:
-    path = image.path.with_name(re.sub(r"_L(2A_RFL|1B_RAD)_", "_L2A_MASK_", image.path.name))
-    if path == image.path or not path.is_file():
+    """The mask is of the same moment, but may be of another version than the image."""
+    found = re.search(r"EMIT_L(?:2A_RFL|1B_RAD)_\d+(_\d{8}T\d{6})", image.path.name)
+    path = found and max(image.path.parent.glob(f"*EMIT_L2A_MASK_*{found[1]}*.nc"), default=None)
+    if not path:
         return image
     with reading_arrays(path), h5py.File(path, "r", locking=False) as file:
         mask = read(path, file)

@@ -14,7 +14,8 @@ from quadrat.io.rasters.band_metadata import nanometres
 from quadrat.io.rasters.datasets import find_raster, reading, subdatasets
 from quadrat.io.rasters.limits import MAX_BANDS
 from quadrat.io.rasters.stacked_source import Stack
-from quadrat.io.sensors.band_names import band_code, is_ancillary, quality_rule, sentinel_2_wavelength
+from quadrat.io.sensors.band_names import band_code, is_ancillary, sentinel_2_wavelength
+from quadrat.io.sensors.quality import mask_schemes
 
 _SINCE = re.compile(r"(\w+?)s? since (\d{1,4})-(\d\d?)-(\d\d?)(?:[ T](\d\d?):(\d\d?))?")
 _SECONDS = {
@@ -94,7 +95,7 @@ def _bands_among(variables: list[_Variable]) -> list[_Variable]:
 
 def _rank(variable: _Variable) -> tuple[bool, float, str]:
     code = band_code(variable.name) or ""
-    return quality_rule(variable.name) is not None, float(code.rstrip("A") or "inf"), code
+    return len(mask_schemes(variable.name)) == 1, float(code.rstrip("A") or "inf"), code
 
 
 def _variable(name: str, dataset: DatasetReader, as_stored: bool) -> _Variable:

@@ -34,15 +34,18 @@ def describe(file: BandFile) -> BandFile:
     # An order's composite is told only by its mask.
     if not (_PRODUCT.search(name) or file.path.with_stem(f"{name}_udm2").is_file()):
         return file
-    is_surface = re.search(r"_SR(?![A-Za-z\d])", name) is not None
     is_as_delivered = file.source.dtype == np.uint16 and "_DN" not in name and _PRODUCT.search(name)
-    quantity = Quantity.SURFACE if is_surface else Quantity.RADIANCE if _PRODUCT.search(name) else None
+    level = re.search(r"_(SR|toar|TOAR)(?![A-Za-z\d])", name)
+    quantity = Quantity.RADIANCE if _PRODUCT.search(name) else None
+    if level:
+        # An order's `toar` tool multiplies reflectance by 10,000, unless it is told otherwise.
+        quantity = Quantity.SURFACE if level[1] == "SR" else Quantity.TOP_OF_ATMOSPHERE
     bands = tuple(
         replace(
             band,
             name=colour,
             wavelength=band.wavelength or wavelength,
-            units=band.units or (Units(1e-4 if is_surface else 0.01) if is_as_delivered else None),
+            units=band.units or (Units(1e-4 if level else 0.01) if is_as_delivered else None),
             quantity=quantity,
         )
         for band, (colour, wavelength) in zip(file.bands, _BANDS[len(file.bands)].items(), strict=True)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ _BANDS = ("1", "2", "3", "4", "5", "6", "7", "8", "8A", "9", "10", "11", "12")
 _LEVEL = re.compile(r"(?:MSI|(?<![A-Z\d]))L(1C|2A)(?![A-Z\d])")
 _BASELINE = re.compile(r"_N(\d{4})(?![A-Z\d])")
 _PRODUCT = re.compile(r"S2[A-D]_MSIL(1C|2A)_\d{8}T\d{6}_N\d{4}")
+_ESA_NAME = re.compile(r"T\d\d[A-Z]{3}_\d{8}T\d{6}_B")
+_BASELINE_4_SINCE = date(2022, 1, 25)
 _BARE_NAME = re.compile(r"B\d\d|B8A|SCL")
 _OFFSET_APPLIED = re.compile(r'boa_offset_applied"\s*:\s*true')
 # From a band file up to the top of a SAFE folder.
@@ -31,19 +34,8 @@ def describe(file: BandFile) -> BandFile:
     metadata = next((path for folder in folders for path in _metadata_in(folder, file.path)), None)
     if not (metadata or is_sentinel_2(file.path)):
         return file
-    listing = "" if metadata else _listing_of(file.path)
-    product = _PRODUCT.search(listing)
-    names = " ".join(path.name for path in (metadata or file.path, file.path, *folders)).upper()
-    names = f"{product[0]} {names}" if product else names
-    if metadata:
-        units = _units(read_text(metadata, limit=MAX_HEADER_BYTES), _BANDS.index(code))
-    elif baseline := _BASELINE.search(names):
-        # Earth Search takes the offset out of some of its copies.
-        has_offset = int(baseline[1]) >= 400 and not _OFFSET_APPLIED.search(listing)
-        units = Units(1e-4, -0.1 if has_offset else 0.0)
-    else:
-        units = None
-    level = _LEVEL.search(names)
+    units = _units(read_text(metadata, limit=MAX_HEADER_BYTES), _BANDS.index(code)) if metadata else None
+    level = _LEVEL.search(metadata.name if metadata else _names_of(file.path))
     [band] = file.bands
     band = replace(
         band,
@@ -52,6 +44,28 @@ def describe(file: BandFile) -> BandFile:
         quantity=level and (Quantity.SURFACE if level[1] == "2A" else Quantity.TOP_OF_ATMOSPHERE),
     )
     return replace(file, bands=(band,), files=(*file.files, *filter(None, [metadata])))
+
+
+def presumed_units(file: BandFile, day: date | None) -> Units | None:
+    """What the names suggest for a band file without its metadata: by its baseline, or else by its `day`."""
+    is_band = len(file.bands) == 1 and file.source.dtype == np.uint16 and band_code(file.path.stem) in _BANDS
+    if not (is_band and is_sentinel_2(file.path)):
+        return None
+    if baseline := _BASELINE.search(_names_of(file.path)):
+        # Earth Search takes the offset out of some of its copies, and does not always say so.
+        has_offset = int(baseline[1]) >= 400 and not _OFFSET_APPLIED.search(_listing_of(file.path))
+    elif day and _ESA_NAME.search(file.path.name):
+        has_offset = day >= _BASELINE_4_SINCE
+    else:
+        return None
+    return Units(1e-4, -0.1 if has_offset else 0.0)
+
+
+def _names_of(band_file: Path) -> str:
+    """Of its product, if a listing gives that, then of the file and of its folders."""
+    names = [path.name for path in (band_file, *list(band_file.parents)[:_DEPTH])]
+    product = _PRODUCT.search(_listing_of(band_file))
+    return " ".join([product[0], *names] if product else names).upper()
 
 
 def day_on_aws(file: BandFile) -> BandFile:

@@ -10,8 +10,8 @@ from quadrat.io.offline import local_file
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.envi_header import data_beside
 from quadrat.io.rasters.units import declared
-from quadrat.io.sensors.band_names import quality_rule
 from quadrat.io.sensors.metadata_xml import number_in, read_xml
+from quadrat.io.sensors.quality import mask_schemes
 from quadrat.messages import QuadratError
 
 _MONTHS = "JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC"
@@ -24,7 +24,7 @@ def band_files(dim: Path) -> list[Path]:
     if not entries:
         # SPOT's first format has this ending too, and GDAL reads it.
         return [dim]
-    quality = [name for name in entries if quality_rule(Path(name).stem)]
+    quality = [name for name in entries if len(mask_schemes(Path(name).stem)) == 1]
     measured = [name for name in entries if not _GEOMETRY.search(Path(name).stem)] or list(entries)
     spectral = [name for name in measured if number_in(entries[name], "band_wavelen")]
     folder = dim.with_suffix(".data")

@@ -108,7 +108,9 @@ class Batch:
             )
         method = Method(file_digest(model), choices, options.recipe(saved), confidence, probabilities)
         jobs, read = [], folder / RECORDS_FOLDER / _MODEL_COPY if copy_model else model
-        for name, paths in find_scenes(scenes, [folder, model, *shared], len(saved.bands.dates) or 1):
+        dates = len(saved.bands.dates) or 1
+        bands = len(saved.bands.measured) // dates
+        for name, paths in find_scenes(scenes, [folder, model, *shared], dates, bands):
             own = msgspec.structs.replace(method, choices=_choices_for(paths, choices))
             jobs.append(SceneJob(name, paths, read, folder, own, overwrite, anyway))
         if unused := set(choices.dates).difference(*(job.method.choices.dates for job in jobs)):

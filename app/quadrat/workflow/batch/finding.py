@@ -1,31 +1,27 @@
-"""Which scenes some files and folders hold, and what each one's map is called."""
+"""Which scenes some files and folders hold, and what each one's map is called.
+
+Files are only sorted into scenes here. Each scene is then resolved just as `apply` would resolve it.
+"""
 
 import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from quadrat.io.archives import is_archive
 from quadrat.io.offline import is_remote, local_file, unreadable
-from quadrat.io.rasters.datasets import open_raster
-from quadrat.io.rasters.envi_header import header_beside
-from quadrat.io.sensors.band_names import band_code, colour_wavelength, is_ancillary, quality_rule
+from quadrat.io.rasters.band_file import BandFile, raster_file
+from quadrat.io.rasters.projection import overlap
+from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_file, scene_words
+from quadrat.io.sensors.dates import DateOrder, date_of_path, year_last_date
 from quadrat.messages import QuadratError
-from quadrat.workflow.batch.records import RECORDS_FOLDER
+from quadrat.scene.resolving.listing import BATCH_RECORDS, is_raster
 
-_IMAGE_SUFFIXES = frozenset({
-    ".tif", ".tiff", ".gtif", ".jp2", ".img", ".dat", ".bsq", ".bil", ".bip", ".vrt", ".nc", ".h5", ".he5",
-    ".hdf", ".png", ".jpg", ".jpeg", ".ntf", ".pix", ".mat", ".npy", ".npz", ".dim", ".zip", ".tar", ".tgz",
-})  # fmt: skip
 _PRODUCT_MARKS = frozenset({"manifest.safe", "granule", "img_data", "r10m", "r20m", "hdr.adf"})
-# What tells a scene's files from each other, and so is no part of the scene's name.
-_BAND_WORDS = re.compile(
-    r"(?<![a-z\d])(b(and)?[ _]?\d\d?a?(_vcid_\d)?|sr|st|toa|\d\dm|qa_pixel|pixel_qa|bqa|scl|c?fmask"
-    r"|qa60|udm2?|coastal|blue|green|red(_?edge\d?)?|nir(0\d)?|swir\d\d?)(?![a-z\d])",
-    re.IGNORECASE,
-)
 
 
 class FoundScene(NamedTuple):
@@ -33,124 +29,162 @@ class FoundScene(NamedTuple):
     paths: tuple[Path, ...]
 
 
+class _Series(FoundScene):
+    """A scene that was joined from its dates."""
+
+
 def find_scenes(
-    places: Sequence[Path], passed_over: Collection[Path] = (), dates: int = 1
+    places: Sequence[Path], passed_over: Collection[Path] = (), dates: int = 1, bands: int = 1
 ) -> list[FoundScene]:
-    """Folders are searched to any depth. With several `dates`, that many images in a folder are one."""
+    """Folders are searched to any depth.
+
+    The model's `dates`, and its `bands` a date, say how many images or files of one band make a scene.
+    """
     for place in places:
         if is_remote(str(place)):
             local_file(place)
     places = list(dict.fromkeys(place.absolute() for place in places))
-    seen = {path.resolve() for path in passed_over}
+    search = _Search({path.resolve() for path in passed_over}, dates, bands)
     loose: dict[Path, list[Path]] = defaultdict(list)
     found = []
     for place in places:
         if place.is_dir():
-            found += _in_folder(place, (), seen, dates)
-        elif place.resolve() not in seen:
+            found += search.in_folder(place, ())
+        elif place.resolve() not in search.seen:
             loose[place.parent].append(place)
     for folder, files in loose.items():
-        own = [scene._replace(name=scene.name or folder.name) for scene in _among_files(files)]
-        found += [_joined(folder.name, own)] if len(own) == dates > 1 else own
+        own = [scene._replace(name=scene.name or folder.name) for scene in search.among(files)]
+        found += search.joined(folder.name, own)
     if not found:
         raise QuadratError(
             "No image was found in {path}. Choose images, product folders, or a folder that holds them.",
             path=", ".join(map(str, places[:3])),
         )
-    return _named_apart(list({scene.paths: scene for scene in found}.values()))
+    return _named_apart(search.with_masks(list({scene.paths: scene for scene in found}.values())))
 
 
-def _in_folder(folder: Path, trail: tuple[str, ...], seen: set[Path], dates: int) -> list[FoundScene]:
-    """`trail` has the names of the folders on the way down, which keep like-named files apart."""
-    if folder.resolve() in seen or (folder / RECORDS_FOLDER).exists():
-        return []
-    seen.add(folder.resolve())
-    title = "_".join(trail) or _stem(folder.resolve())
-    try:
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX")))
-    except OSError as error:
-        if not trail:
-            raise unreadable(folder, error) from error
-        # Opening it will fail, and be reported among the others.
-        return [FoundScene(title, (folder,))]
-    if any(entry.name.lower() in _PRODUCT_MARKS for entry in entries):
-        return [FoundScene(title, (folder,))]
-    own = _among_files([entry for entry in entries if _is_image(entry) and entry.resolve() not in seen])
-    is_product = len(own) == 1 and (not own[0].name or own[0].name.startswith(folder.name))
-    found = [
-        scene._replace(name=title if is_product or not scene.name else "_".join([*trail, scene.name]))
-        for scene in own
-    ]
-    for entry in entries:
-        if entry.is_dir() and not entry.with_suffix(".dim").is_file():
-            found += _in_folder(entry, (*trail, _stem(entry)), seen, dates)
-    return [_joined(title, found)] if len(found) == dates > 1 and _are_dates(found) else found
+class _Search:
+    def __init__(self, seen: set[Path], dates: int, bands: int) -> None:
+        self.seen, self._dates, self._bands = seen, dates, bands
+        self._masks: list[Path] = []
+        self._opened = cache(_opened)
+
+    def in_folder(self, folder: Path, trail: tuple[str, ...]) -> list[FoundScene]:
+        """`trail` has the names of the folders on the way down, which keep like-named files apart."""
+        if folder.resolve() in self.seen or (folder / BATCH_RECORDS).exists():
+            return []
+        self.seen.add(folder.resolve())
+        title = "_".join(trail) or _stem(folder.resolve())
+        try:
+            entries = sorted(
+                entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX"))
+            )
+        except OSError as error:
+            if not trail:
+                raise unreadable(folder, error) from error
+            # Opening it will fail, and be reported among the others.
+            return [FoundScene(title, (folder,))]
+        if any(entry.name.lower() in _PRODUCT_MARKS for entry in entries):
+            return [FoundScene(title, (folder,))]
+        files = [each for each in entries if is_archive(each) or (each.is_file() and is_raster(each))]
+        own = self.among([file for file in files if file.resolve() not in self.seen])
+        is_product = len(own) == 1 and (not own[0].name or own[0].name.startswith(folder.name))
+        found = [
+            scene._replace(name=title if is_product or not scene.name else "_".join([*trail, scene.name]))
+            for scene in own
+        ]
+        for entry in entries:
+            if entry.is_dir() and not entry.with_suffix(".dim").is_file():
+                found += self.in_folder(entry, (*trail, _stem(entry)))
+        return self.joined(title, found)
+
+    def joined(self, name: str, scenes: list[FoundScene]) -> list[FoundScene]:
+        """As many images as the model has dates are one series, unless they are such series already."""
+        is_whole = any(isinstance(scene, _Series) for scene in scenes)
+        days = {_day(scene.paths[0]) for scene in scenes}
+        if self._dates < 2 or is_whole or self._dates not in (len(scenes), len(days - {None})):
+            return scenes
+        return [_Series(name, tuple(path for scene in scenes for path in scene.paths))]
+
+    def among(self, files: Sequence[Path]) -> list[FoundScene]:
+        """Files of one band are one scene if their names agree, or if the model needs all on their grid."""
+        self._masks += [file for file in files if self._is_mask(file)]
+        files = [file for file in files if not (self._is_mask(file) or is_ancillary_file(file.stem))]
+        files = [file for file in files if file.suffix.lower() != ".hdr" or not _describes_one(file, files)]
+        groups: dict[object, list[Path]] = defaultdict(list)
+        for file in files:
+            groups["_".join(scene_words(file.stem)) if band_kind(file.stem) else file].append(file)
+        # plot_B1 and plot_B2 may as well be two whole images.
+        parts = [own for own in groups.values() if len(own) > 1 and self._band_count(own[0]) == 1]
+        grouped = {file for own in parts for file in own}
+        parts += [[file] for file in files if file not in grouped]
+        on_grid: dict[object, list[list[Path]]] = defaultdict(list)
+        for own in parts:
+            first = self._opened(own[0]) if len(own) < self._bands else None
+            is_partial = first and len(first.bands) == 1
+            on_grid[(first.grid.transform, _day(own[0])) if first and is_partial else own[0]].append(own)
+        scenes = []
+        for together in on_grid.values():
+            every = [file for own in together for file in own]
+            for own in [every] if len(every) == self._bands else together:
+                words = [word for word in scene_words(own[0].stem) if all(word in file.stem for file in own)]
+                scenes.append(FoundScene("_".join(words) if len(own) > 1 else _stem(own[0]), tuple(own)))
+        return sorted(scenes)
+
+    def with_masks(self, scenes: list[FoundScene]) -> list[FoundScene]:
+        """A mask goes with the scenes of its date and ground; of several, the nearest and likest in name.
+
+        One that fits none is a scene of its own, so that the batch reports it.
+        """
+        masks: dict[FoundScene, list[Path]] = defaultdict(list)
+        images = [(path, _day(path), scene) for scene in scenes for path in scene.paths if path.is_file()]
+        for mask in self._masks:
+            day, words = _day(mask), set(scene_words(mask.stem))
+            ranked: dict[tuple[int, int, bool], list[tuple[Path, FoundScene]]] = defaultdict(list)
+            for path, own, scene in images:
+                if day == own or not (day and own):
+                    nearness = len(set(mask.parents) & set(path.parents))
+                    ranked[nearness, len(words.intersection(scene_words(path.stem))), day == own].append(
+                        (path, scene)
+                    )
+            fitting = (
+                {scene for path, scene in ranked[rank] if self._lies_on(mask, path)}
+                for rank in sorted(ranked, reverse=True)
+            )
+            for scene in next(filter(None, fitting), [FoundScene(_stem(mask), ())]):
+                masks[scene].append(mask)
+        return [
+            FoundScene(scene.name, (*scene.paths, *masks[scene]))
+            for scene in dict.fromkeys([*scenes, *masks])
+        ]
+
+    def _is_mask(self, file: Path) -> bool:
+        return is_mask_file(file.stem) and self._band_count(file) == 1
+
+    def _band_count(self, path: Path) -> int:
+        return len(file.bands) if (file := self._opened(path)) else 1
+
+    def _lies_on(self, mask: Path, image: Path) -> bool:
+        one, other = self._opened(mask), self._opened(image)
+        if not (one and other and one.grid.is_georeferenced and other.grid.is_georeferenced):
+            return True
+        return overlap(one.grid, other.grid)
 
 
-def _among_files(files: Sequence[Path]) -> list[FoundScene]:
-    """Band files whose names agree are one scene, and a cloud mask goes with the image that it names."""
-    masks = [file for file in files if _is_quality(file)]
-    files = [file for file in files if file not in masks and not is_ancillary(file.stem)]
-    files = [file for file in files if file.suffix.lower() != ".hdr" or not _describes_one(file, files)]
-    bands: dict[str, list[Path]] = defaultdict(list)
-    for file in files:
-        if band_code(file.stem) or colour_wavelength(file.stem):
-            bands["_".join(_words(file))].append(file)
-    scenes = [
-        FoundScene(name, tuple(own)) for name, own in bands.items() if len(own) > 1 and _has_one_band(own[0])
-    ]
-    grouped = {path for scene in scenes for path in scene.paths}
-    scenes += [FoundScene(_stem(file), (file,)) for file in files if file not in grouped]
-    for mask in masks:
-        owners = [at for at, scene in enumerate(scenes) if _is_mask_of(mask, scene.paths[0])]
-        if len(owners) == 1:
-            scene = scenes[owners[0]]
-            scenes[owners[0]] = scene._replace(paths=(*scene.paths, mask))
-    return sorted(scenes)
+def _opened(path: Path) -> BandFile | None:
+    with suppress(QuadratError):
+        return raster_file(path)
+    return None
 
 
-def _is_image(path: Path) -> bool:
-    is_known = path.suffix.lower() in _IMAGE_SUFFIXES or path.name.lower().endswith(".tar.gz")
-    return path.is_file() and (
-        is_known or (path.suffix.lower() in ("", ".raw") and bool(header_beside(path)))
-    )
-
-
-def _is_quality(file: Path) -> bool:
-    return bool(quality_rule(file.stem) or quality_rule(re.sub(r"[\d_ -]+$", "", file.stem)))
-
-
-def _is_mask_of(mask: Path, image: Path) -> bool:
-    """As scl_2024-06-30 is of image_2024-06-30."""
-    return f"_{'_'.join(_words(mask))}_".replace("__", "_") in f"_{'_'.join(_words(image))}_"
+def _day(path: Path) -> object:
+    """The same for files of one date, whichever of day and month comes first."""
+    days = (year_last_date(path.stem, order) for order in DateOrder)
+    return next(filter(None, days), None) or date_of_path(path)
 
 
 def _describes_one(header: Path, files: Sequence[Path]) -> bool:
     return any(file != header and header.stem in (file.name, file.stem) for file in files)
-
-
-def _words(file: Path) -> list[str]:
-    return re.findall(r"[^\s_.]+", _BAND_WORDS.sub("", file.stem).strip("-"))
-
-
-def _has_one_band(file: Path) -> bool:
-    """plot_B1 and plot_B2 may as well be two whole images."""
-    with suppress(QuadratError), open_raster(file) as dataset:
-        return bool(dataset.count == 1)
-    return True
-
-
-def _are_dates(scenes: Sequence[FoundScene]) -> bool:
-    """Sites that were each joined from their dates are not joined again."""
-    return not any(isinstance(scene, _Series) for scene in scenes)
-
-
-class _Series(FoundScene):
-    """A scene that was joined from its dates."""
-
-
-def _joined(name: str, scenes: Sequence[FoundScene]) -> FoundScene:
-    return _Series(name, tuple(path for scene in scenes for path in scene.paths))
 
 
 def _stem(path: Path) -> str:

@@ -215,6 +215,7 @@ def _claim(job: SceneJob, scene: Scene) -> Record:
         stamps_of(job.paths, scene.files),
         tuple(map(str, scene.notes)),
         digests={**(earlier.digests if earlier else {}), **{path.name: "" for path in job.outputs.paths}},
+        recipe=scene.recipe,
     )
     if record != earlier or job.overwrite:
         shutil.rmtree(job.parts_folder, ignore_errors=True)

@@ -1,6 +1,8 @@
 """What each map in a folder was made from, so that a second run does only what is missing or stale."""
 
 import hashlib
+import re
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -8,11 +10,16 @@ from typing import TypeVar
 import msgspec
 
 from quadrat.io.outputs import staged
+from quadrat.scene.recipe import SceneRecipe
+from quadrat.scene.resolving.listing import BATCH_RECORDS
 
-RECORDS_FOLDER = ".quadrat-batch"
+RECORDS_FOLDER = BATCH_RECORDS
 Document = TypeVar("Document")
 Stamps = dict[str, tuple[int, int] | None]
-"""The size and the time of change of each file; None for one that is not there."""
+"""Each file's size and time of change. An `.aux.xml` has the size and checksum of what matters in it."""
+# A GIS writes these into the `.aux.xml` of whatever it shows. The rest of that file bears on the values.
+_STATISTICS = re.compile(rb'<Histograms>.*?</Histograms>|<MDI key="STATISTICS_[^<]*</MDI>', re.DOTALL)
+_EMPTY_ELEMENT = re.compile(rb"<(\w+)[^<>]*>\s*</\1>|<\?xml.*?>|(?<=>)\s+")
 
 
 class ClassArea(msgspec.Struct, frozen=True):
@@ -34,6 +41,9 @@ class Record(msgspec.Struct, frozen=True):
     """None while the map is being made."""
     digests: dict[str, str] = {}
     """Of each file that was written, by its name."""
+    recipe: SceneRecipe | None = None
+    unfamiliar: float | None = None
+    """The share of the scene that is unlike the model's labels."""
 
     @property
     def is_current(self) -> bool:
@@ -45,15 +55,22 @@ def stamps_of(paths: Iterable[Path], files: Iterable[Path]) -> Stamps:
     watched = set(files)
     for path in paths:
         if path.is_dir():
-            # A GIS leaves statistics and overviews beside whatever it shows.
-            watched |= {file for file in path.rglob("*") if not file.name.endswith((".aux.xml", ".ovr"))}
+            watched |= {file for file in path.rglob("*") if not file.name.endswith(".ovr")}
         else:
             watched |= {path, path.with_suffix(".hdr"), Path(f"{path}.hdr")}
-    return {str(file): _stamp(file) for file in sorted(watched) if not file.is_dir()}
+    watched |= {Path(f"{file}.aux.xml") for file in watched if not file.name.endswith(".aux.xml")}
+    # Files that are not there are left out, since which of them are watched changes from run to run.
+    stamps = {str(file): _stamp(file) for file in sorted(watched) if not file.is_dir()}
+    return {name: stamp for name, stamp in stamps.items() if stamp}
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:
     try:
+        if file.name.endswith(".aux.xml"):
+            content, count = _STATISTICS.sub(b"", file.read_bytes()), 1
+            while count:
+                content, count = _EMPTY_ELEMENT.subn(b"", content)
+            return (len(content), zlib.crc32(content)) if content else None
         status = file.stat()
     except OSError:
         return None

@@ -9,11 +9,13 @@ from quadrat.scene.scene import Scene, SceneSpec
 
 def matching_scene(saved: SavedModel, scene: Scene, anyway: bool = False) -> Scene:
     """The scene with the model's bands in use, in its units. One that cannot be so is refused."""
-    return saved.bands.matching(scene)
+    return saved.bands.matching(scene, check_values=not anyway)
 
 
 def open_matching_scene(saved: SavedModel, spec: SceneSpec, anyway: bool = False) -> Scene:
     with ExitStack() as on_failure:
-        scene = matching_scene(saved, on_failure.enter_context(closing(open_scene(spec))), anyway)
+        scene = matching_scene(
+            saved, on_failure.enter_context(closing(open_scene(saved.bands.inherited(spec)))), anyway
+        )
         on_failure.pop_all()
     return scene

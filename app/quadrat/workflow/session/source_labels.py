@@ -24,7 +24,9 @@ class SourceLabels:
     stored: StoredSpectra
 
     def with_spectra(self, scene: Scene) -> LabelledSamples:
-        if self.stored.bands.tolist() != scene.used_bands:
+        # An image that was matched to an earlier one has its bands in that order, wherever its file has them.
+        is_matched = scene.spec.used_bands is not None and len(self.stored.bands) == len(scene.used_bands)
+        if self.stored.bands.tolist() != scene.used_bands and not is_matched:
             raise QuadratError(
                 "Some labels were stored as spectra in other bands than the ones now in use. "
                 "Choose those bands again, or undo the import."

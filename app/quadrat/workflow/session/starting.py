@@ -1,8 +1,9 @@
 """Ways into a session: a new image, an example, a saved project, and a change of image."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from quadrat.examples import Example
@@ -13,6 +14,7 @@ from quadrat.messages import QuadratError
 from quadrat.project import drafts
 from quadrat.project.documents import RoundLog
 from quadrat.project.history import StepSource
+from quadrat.project.migrate_scene import migrated_scene
 from quadrat.project.migrate_signatures import is_record_of
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.project import Project
@@ -87,9 +89,8 @@ def open_project(
             )
             error.missing, error.is_dispensable = missing[0], missing[0] not in record.spec.paths
             raise error
-        scene = open_scene(record.spec)
-        if not is_record_of(record, scene):
-            scene.close()
+        scene = _reopened(record, can_replay=len(record.spec.inputs) == len(stored.spec.inputs))
+        if scene is None:
             error = ImageMoved(
                 "{file} is not the image that the project {path} was made on: its pixels differ. Show where "
                 "that image is. The labels are safe, and can be exported without it.",
@@ -99,6 +100,26 @@ def open_project(
             error.missing = stored.spec.paths[0]
             raise error
         return Session(project, scene)
+
+
+def _reopened(record: SceneRecord, can_replay: bool = True) -> Scene | None:
+    """The scene as it was left, whatever has come to lie beside its files; None if its pixels differ."""
+    if record.recipe is None:
+        return migrated_scene(record.spec, partial(is_record_of, record))
+    with suppress(QuadratError):
+        scene = open_scene(record.spec, record.recipe) if can_replay else None
+        if scene and is_record_of(record, scene):
+            # A header or a sidecar that has been corrected counts, as long as the labels still fit.
+            with suppress(QuadratError):
+                fresh = open_scene(record.spec) if scene.is_outdated else scene
+                return fresh if fresh.grid == scene.grid else scene
+            return scene
+    # Its files may have been renamed, unpacked or packed.
+    scene = open_scene(record.spec)
+    if is_record_of(record, scene):
+        return scene
+    scene.close()
+    return None
 
 
 def with_other_choices(session: Session, scene: Scene) -> Session:
@@ -120,16 +141,19 @@ def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Unit
     records, current = list(session.project.scenes.values()), session.scene
 
     def read(units: Units | None) -> Scene:
+        bands = ModelBands.of(current)
         spec = SceneSpec(tuple(paths), use_quality_band=current.spec.use_quality_band, units=units)
-        with closing(open_scene(spec)) as scene:
+        with closing(open_scene(spec := bands.inherited(spec))) as scene:
             if scene.fingerprint == current.fingerprint:
                 raise QuadratError("{path} is the image that is open. Choose another.", path=paths[0])
-            if known := next((record for record in records if is_record_of(record, scene)), None):
-                return open_scene(replace(known.spec, paths=tuple(paths)))
+            for record in (record for record in records if is_record_of(record, scene)):
+                moved_record = replace(record, spec=replace(record.spec, paths=tuple(paths)))
+                if known := _reopened(moved_record, can_replay=len(paths) == len(record.spec.paths)):
+                    return known
             layered = (
                 scene.with_spec(replace(spec, extras=extras)) if (extras := current.spec.extras) else scene
             )
-            matching = ModelBands.of(current).matching(layered)
+            matching = bands.matching(layered)
             return scene.with_spec(replace(matching.spec, used_bands=tuple(matching.used_bands)))
 
     return read

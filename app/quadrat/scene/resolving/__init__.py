@@ -1,0 +1,1 @@
+"""The one step that guesses: from the chosen files to a `SceneRecipe`."""
