@@ -11,6 +11,7 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.features.coarse import CoarseExtractor
+from quadrat.features.extractor import FilterExtractor, PixelExtractor
 from quadrat.features.networks.network import NetworkExtractor
 from quadrat.features.space import FeatureSpace
 from quadrat.learning.distances import squared_distances
@@ -18,6 +19,8 @@ from quadrat.learning.distances import squared_distances
 _USUAL_QUANTILE = 0.95
 # In standard deviations of the whole scene. A flat scene's noise must not make a slight shift look foreign.
 _LEAST_RADIUS = 0.15
+# A pixel's own values, its smoothed surroundings, and texture.
+_SHARES: dict[type, float] = {PixelExtractor: 0.7, FilterExtractor: 0.2, CoarseExtractor: 0.1}
 _PIXELS_AT_ONCE, _MOST_LANDMARKS = 1024, 10_000
 
 
@@ -67,14 +70,21 @@ class FamiliarGround:
 
 
 def local_space(space: FeatureSpace) -> FeatureSpace:
-    """The part of a model's space in which ground is compared: all but the networks, if that leaves any.
+    """The space in which ground is compared: a model's families but its networks, if that leaves any.
 
     A network describes a pixel by its whole window, so to it a tile of nothing but water is foreign although
-    the training scene had a lake.
+    the training scene had a lake. The model's own weights are not used, since they follow the luck of its
+    labels, and so would the verdict.
     """
     local = {each.name: each for each in space.extractors if not isinstance(each, NetworkExtractor)}
-    total = sum(space.weights[name] for name in local)
-    return FeatureSpace.of(local, {name: space.weights[name] / total for name in local}) if local else space
+    shares: dict[str, float] = {}
+    for kind, share in _SHARES.items():
+        names = [name for name, each in local.items() if isinstance(each, kind)]
+        shares |= {name: share / len(names) for name in names}
+    total = sum(shares.values())
+    return (
+        FeatureSpace.of(local, {name: share / total for name, share in shares.items()}) if shares else space
+    )
 
 
 def comparable_features(space: FeatureSpace, is_enlarged: bool) -> Mask:

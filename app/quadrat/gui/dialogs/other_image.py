@@ -77,7 +77,7 @@ class OtherMapDialog(Dialog):
             [colours[area.name] for area in made.areas],
         )
         self.notes = [label(each, wrap=True) for each in made.notes]
-        side = [self.table, *self.notes, note(tr("Exported to {path}", path=made.path))]
+        side = [*self.notes, self.table, note(tr("Exported to {path}", path=made.path))]
         for widget in side:
             widget.setFixedWidth(_SIDE_WIDTH)
         folder = QUrl.fromLocalFile(made.path.parent)
