@@ -167,12 +167,13 @@ def install() -> None:
 
 def fetch_weights() -> None:
     """Tried only at set-up, so that no later start waits for a network."""
-    say("Fetching the pretrained networks (135 MB). Press Ctrl+C to go on without them.")
+    say("Fetching the pretrained networks (291 MB). Press Ctrl+C to go on without them.")
     with suppress(KeyboardInterrupt):
         if subprocess.call([str(PROGRAMS / "quadrat"), "weights"], stdout=sys.stderr) == 0:
             return
     say(
-        "Going on without them: aerial images will need more labels. To get them later, run\n"
+        "Going on without them: aerial images will need more labels, and objects cannot be clicked.\n"
+        "To get them later, run\n"
         f"  {Path(sys.executable).name} {ROOT / 'packaging' / 'launch.py'} weights"
     )
 

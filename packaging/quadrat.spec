@@ -15,8 +15,8 @@ from PyInstaller.utils.hooks import (
 
 from quadrat import __version__
 from quadrat.examples import RESOURCES
-from quadrat.features.registry import CHECKPOINTS
 from quadrat.io.weights import WEIGHTS
+from quadrat.io.weights_setup import EVERY_CHECKPOINT
 
 sys.path.insert(0, SPECPATH)
 from icons import write_icons
@@ -68,7 +68,7 @@ data += collect_data_files("spyndex", includes=["data/*.json"])
 for package in ("dask", "distributed", "cloudpickle", "msgpack", "numpy", "toolz", "tornado"):
     data += copy_metadata(package)
 
-for checkpoint in CHECKPOINTS:
+for checkpoint in EVERY_CHECKPOINT:
     WEIGHTS.require(checkpoint)
     data.append((str(WEIGHTS.path_of(checkpoint)), "quadrat/resources/weights"))
 
@@ -89,7 +89,7 @@ files = [
 
 write_icons(RESOURCES / "icon.svg", WORK)
 sources = [Path(source) for _, source, _ in (*analysis.pure, *analysis.scripts, *files) if source]
-write_notices(sources, [checkpoint.repository for checkpoint in CHECKPOINTS], WORK / "licences")
+write_notices(sources, [checkpoint.repository for checkpoint in EVERY_CHECKPOINT], WORK / "licences")
 files += [*Tree(str(WORK / "licences"), "licences"), ("quadrat.png", str(WORK / "quadrat.png"), "DATA")]
 
 archive = PYZ(analysis.pure)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from quadrat.examples import INDIAN_PINES, NORTH_CAROLINA
+from quadrat.features.networks import sam
 from quadrat.features.registry import CHECKPOINTS
 from quadrat.io.weights import WEIGHTS
 from quadrat.process import take_over_process
@@ -67,3 +68,9 @@ def weights_folder():
 @pytest.fixture
 def weights(weights_folder, monkeypatch):
     monkeypatch.setenv("QUADRAT_WEIGHTS", str(weights_folder))
+
+
+@pytest.fixture
+def object_weights(weights):
+    if not WEIGHTS.has(sam.CHECKPOINT):
+        pytest.skip("Run `quadrat weights` to test the Object tool")

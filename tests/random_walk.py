@@ -34,14 +34,20 @@ from walk_scenes import walk_scenes
 
 _NAMES = ("Corn", "<b>x", "=1+1", "水体", "A&B", " ", "water", "'; DROP TABLE steps", "12, 40", "{0}")
 _KEYS = (
-    *"1234561234QRVCBMXZ+-",
+    *"1234561234QRVCBMXZ+-.",
     *("Space", "Return", "Esc", "Del", "F2", "F3", "F3", "Left", "Shift+Up", "Ctrl+Z", "Ctrl+Y", "F6", "F7"),
+    *("Shift+Return", "Ctrl+A", "Shift+Z", "Shift+V"),
     *("Home", "Alt+1", "Alt+2", "Alt+2", "Alt+2", "Alt+3", "Alt+4", "Alt+5"),
 )
 # Those that leave the program, and those that run for as long as they are asked to, or on a cluster.
 _NEVER = ("quit", "compare", "batch")
 _NEVER_CLICKED = ("Show the folder", "Open the report")
 _CONTROLS = (QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QSlider, QTabBar, QAbstractItemView)
+_MODIFIERS = (
+    *[Qt.KeyboardModifier.NoModifier] * 3,
+    Qt.KeyboardModifier.ShiftModifier,
+    Qt.KeyboardModifier.ControlModifier,
+)
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
@@ -98,7 +104,13 @@ class Walk:
                 analyst.window.opening.open_example(self._example)
         else:
             moves = {self._key: 10, self._mouse: 4, self._menu: 3, self._control: 5, self._class_row: 1}
-            moves |= {self._draw: 2, self._wheel: 1, self._validate: 0.3, lambda: self._menu("close"): 0.15}
+            moves |= {
+                self._draw: 2,
+                self._wheel: 1,
+                self._gallery: 1,
+                self._validate: 0.3,
+                lambda: self._menu("close"): 0.15,
+            }
             pick.choices(list(moves), list(moves.values()))[0]()
         if menu := QApplication.activePopupWidget():
             self._work_menu(menu)
@@ -131,11 +143,11 @@ class Walk:
     def _spot_in(self, widget):
         return QPoint(*(self.random.randrange(1, max(side, 2)) for side in widget.size().toTuple()))
 
-    def _mouse(self, button=None):
+    def _mouse(self, button=None, point=None):
         view, pick = self.analyst.view, self.random
-        button, point = button or pick.choice([_LEFT] * 5 + [_RIGHT]), self._spot_in(view)
+        button, point = button or pick.choice([_LEFT] * 5 + [_RIGHT]), point or self._spot_in(view)
         self.trail.append(f"{button} at {point.toTuple()}")
-        QTest.mousePress(view, button, pos=point)
+        QTest.mousePress(view, button, pick.choice(_MODIFIERS), point)
         for _ in range(pick.choice((0, 0, 3))):
             point += QPoint(pick.randint(-20, 20), pick.randint(-20, 20))
             QTest.mouseMove(view, point)
@@ -145,9 +157,25 @@ class Walk:
         """A whole use of any step's tool, which single moves would seldom stumble on."""
         self._menu(self.random.choice(list(self.analyst.workspace.map_panel.tools)))
         moves = [lambda: self._key(self.random.choice("1234")), *[lambda: self._mouse(_LEFT)] * 4]
+        # Twice on one spot, which is how the Object tool is corrected.
+        spot = self._spot_in(self.analyst.view)
+        moves += [lambda: self._mouse(_LEFT, QPoint(spot)), lambda: self._mouse(point=QPoint(spot))]
         for move in (*moves, lambda: self._key("Return")):
             if self.analyst.workspace and not self.analyst.dialog:
                 move()
+
+    def _gallery(self):
+        """Selects some cards, and answers them."""
+        self._key("Alt+2")
+        drawer = self.analyst.workspace.drawer
+        [page] = [page for page in drawer.tabs if page.title == "Gallery"] or [None]
+        if page:
+            drawer.show_page(page)
+            self.analyst.settle()
+            cards = page.widget.cards.viewport()
+            for _ in range(3):
+                QTest.mouseClick(cards, _LEFT, self.random.choice(_MODIFIERS), self._spot_in(cards))
+            self._key(self.random.choice(("1", "2", "Space", "Return", "Shift+Return")))
 
     def _validate(self):
         for key in ("Alt+2", "F3", "Alt+4", "Return", "Return", "F3"):

@@ -59,6 +59,7 @@ class EditTool(StrEnum):
     POLYGON = "polygon"
     BRUSH = "brush"
     PATCH = "patch"
+    OBJECT = "object"
 
     @property
     def description(self) -> Message:
@@ -66,6 +67,7 @@ class EditTool(StrEnum):
             EditTool.POLYGON: Message("Polygon"),
             EditTool.BRUSH: Message("Brush"),
             EditTool.PATCH: Message("Patch"),
+            EditTool.OBJECT: Message("Object"),
         }[self]
 
 

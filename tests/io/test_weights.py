@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -11,7 +12,7 @@ from command_line import quadrat, quadrat_json
 from quadrat.features.checkpoint import Checkpoint
 from quadrat.features.registry import CHECKPOINTS
 from quadrat.io.weights import WEIGHTS
-from quadrat.io.weights_setup import install
+from quadrat.io.weights_setup import EVERY_CHECKPOINT, install
 from quadrat.messages import QuadratError
 
 BYTES = save({"bias": np.arange(3.0)})
@@ -56,6 +57,15 @@ def test_a_folder_without_them_says_what_to_put_there(tmp_path):
     assert outcome.status and "model.safetensors there" in " ".join(outcome.err.split())
 
 
-def test_the_real_weights_are_copied_from_a_folder(weights_folder):
-    assert len(quadrat_json("weights", "--from", weights_folder)["weights"]) == len(CHECKPOINTS)
+def test_the_real_weights_are_copied_from_a_folder(weights_folder, object_weights, monkeypatch):
+    monkeypatch.delenv("QUADRAT_WEIGHTS")
+    assert len(quadrat_json("weights", "--from", weights_folder)["weights"]) == len(EVERY_CHECKPOINT)
+    assert all(map(WEIGHTS.has, EVERY_CHECKPOINT))
+
+
+def test_a_folder_with_only_the_learners_networks_is_enough(weights_folder, tmp_path):
+    for checkpoint in CHECKPOINTS:
+        shutil.copy(weights_folder / WEIGHTS.path_of(checkpoint).name, tmp_path)
+    outcome = quadrat("weights", "--from", tmp_path)
+    assert not outcome.status and "Object tool" in outcome.err
     assert all(map(WEIGHTS.has, CHECKPOINTS))

@@ -19,7 +19,7 @@ from quadrat.gui.widgets import (
     styled,
 )
 
-_LOOKING = ("peek", "swipe", "go_to")
+_LOOKING = ("outlines", "peek", "swipe", "go_to")
 
 
 class ToolBar(QFrame):
@@ -70,7 +70,7 @@ class ToolBar(QFrame):
         """In a narrow window names give way to icons, those of the step's tools last."""
         for button in (*self._looking, *self.buttons):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for group in (self._looking, self.buttons):
+        for group in (*([button] for button in reversed(self._looking)), self.buttons):
             self._row.invalidate()
             self._tools.invalidate()
             if self._row.sizeHint().width() > self.width():

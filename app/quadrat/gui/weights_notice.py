@@ -33,7 +33,7 @@ class WeightsNotice(QObject):
 
     def _explain(self) -> None:
         text = tr(
-            "In a terminal, run “quadrat weights”. It downloads 135 MB, once, into {folder}.\n\n"
+            "In a terminal, run “quadrat weights”. It downloads 291 MB, once, into {folder}.\n\n"
             "With no network here, run it on another computer, bring that folder over, and run "
             "“quadrat weights --from FOLDER”.\n\n"
             "Then open this project again. Your labels stay, and the map uses the networks if they help.",

@@ -126,6 +126,7 @@ class Workspace(QWidget):
     def stop(self) -> None:
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        self.map_panel.object_views.set_wanted(False)
         self.state.stop()
         self.map_panel.layers.close()
         for step in self.steps.values():

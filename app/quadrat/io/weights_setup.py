@@ -7,11 +7,15 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from quadrat.features.checkpoint import Checkpoint
+from quadrat.features.networks import sam
+from quadrat.features.registry import CHECKPOINTS
 from quadrat.io.outputs import explained, staged
 from quadrat.io.weights import WEIGHTS, is_intact
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 
+EVERY_CHECKPOINT = (*CHECKPOINTS, sam.CHECKPOINT)
+"""The learner's networks, and then the one that only the Object tool needs."""
 _HUB = "https://huggingface.co"
 _SECONDS_OF_SILENCE = 60
 
@@ -35,10 +39,18 @@ def install(checkpoint: Checkpoint, source: Path | None = None, progress: Progre
     return path
 
 
+def is_available(checkpoint: Checkpoint, source: Path) -> bool:
+    """Whether `install` would succeed with this folder."""
+    return is_intact(WEIGHTS.path_of(checkpoint), checkpoint) or _copy_in(source, checkpoint) is not None
+
+
+def _copy_in(folder: Path, checkpoint: Checkpoint) -> Path | None:
+    return next((path for path in folder.rglob("*.safetensors") if is_intact(path, checkpoint)), None)
+
+
 def _found_in(folder: Path, checkpoint: Checkpoint) -> Path:
-    for path in folder.rglob("*.safetensors"):
-        if is_intact(path, checkpoint):
-            return path
+    if path := _copy_in(folder, checkpoint):
+        return path
     raise QuadratError(
         "{folder} holds no sound copy of the weights of {name}. Put {address} there.",
         folder=folder,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from quadrat.cli.console import AsJson, print_json, progress_bar, say
+from quadrat.cli.console import AsJson, print_json, progress_bar, remark, say
 
 
 def run(
@@ -15,12 +15,19 @@ def run(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fetch the pretrained networks (135 MB), once."""
-    from quadrat.features.registry import CHECKPOINTS
-    from quadrat.io.weights_setup import install
+    """Fetch the pretrained networks (291 MB), once."""
+    from quadrat.features.networks import sam
+    from quadrat.io.weights_setup import EVERY_CHECKPOINT, address_of, install, is_available
 
     paths = {}
-    for checkpoint in CHECKPOINTS:
+    for checkpoint in EVERY_CHECKPOINT:
+        # A folder with only the learner's networks is enough to map with.
+        if source and checkpoint is sam.CHECKPOINT and not is_available(checkpoint, source):
+            remark(
+                f"{source} holds no sound copy of {checkpoint.repository}, which only the window's "
+                f"Object tool needs. To use it, put {address_of(checkpoint)} there and run this again."
+            )
+            continue
         with progress_bar(checkpoint.repository) as progress:
             paths[checkpoint.repository] = str(install(checkpoint, source, progress))
     if as_json:

@@ -1,6 +1,7 @@
 """The layers that come from the labels and the model: classes, doubt, novelty and the labels themselves."""
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from quadrat.features.samples import Samples
 from quadrat.gui.map import marks
 from quadrat.gui.map.layers import Layers, MapLayer, ViewLayer, draw_tile, indexed_picture
+from quadrat.gui.map.outline_view import paint_as_outlines
 from quadrat.gui.map.tile_cache import GRACE_SECONDS, TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
@@ -39,6 +41,7 @@ class ClassLayers(QObject):
         self._novelty: TileCache[QImage] = layers.new_cache(classifies=True)
         self._live_map: LiveMap | None = None
         self._share_drawn = 1.0
+        self._is_outlined = False
         self._class_colours = [0] * 256
         # Confidence 100 is clear, and deepens to magenta as it falls; 0 is nodata.
         self._uncertainty_colours = [0, *(_veil(DOUBT_COLOUR, 360 - 3.6 * level) for level in range(1, 256))]
@@ -84,6 +87,11 @@ class ClassLayers(QObject):
             self._redrawing.start()
         else:
             self._redrawing.stop()
+
+    def set_outlined(self, outlined: bool) -> None:
+        """Whether the classes and the labelled regions are drawn as outlines, in place of their fill."""
+        self._is_outlined = outlined
+        self._layers.changed.emit()
 
     def catch_up(self) -> None:
         """Draws the map again if more of the lattice is there, unless the last drawing is still going on."""
@@ -146,6 +154,15 @@ class ClassLayers(QObject):
             self._noticing.start()
 
     def _paint_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
+        fill = partial(self._fill_classes, viewport=viewport, viewer=viewer)
+        if self._is_outlined:
+            # A thin line needs its full colour, and hides too little to be worth fading.
+            painter.setOpacity(painter.opacity() > 0)
+            paint_as_outlines(painter, viewport.size, fill)
+        else:
+            fill(painter)
+
+    def _fill_classes(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
         for key, tile, clip in self._map_tiles(viewport, viewer):
             draw_tile(painter, viewport, key, indexed_picture(tile.codes, self._class_colours), clip)
             if self._live_map and self._live_map.decision.floor and tile.confidence is not None:
@@ -167,7 +184,8 @@ class ClassLayers(QObject):
 
     def _paint_labels(self, painter: QPainter, viewport: Viewport, _viewer: Hashable) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        marks.paint_labels(painter, viewport, self._state.session.labels(), self._state.session.classes)
+        session = self._state.session
+        marks.paint_labels(painter, viewport, session.labels(), session.classes, outlined=self._is_outlined)
 
 
 def _veil(colour: str, alpha: float) -> int:

@@ -1,5 +1,6 @@
 """The stack of layers that the map draws and the list of layers shows. Any step may add to it."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -118,4 +119,10 @@ def draw_tile(painter: QPainter, viewport: Viewport, key: TileKey, picture: QIma
     # Only the visible part, since Qt's fixed-point scaling drifts over a target far larger than the screen.
     if (part := clip.clipped(viewport.visible)).size:
         row, column, height, width = (side / key.step for side in part.relative_to(key.window))
-        painter.drawImage(viewport.rectangle(part), picture, QRectF(column, row, width, height))
+        # On whole points, since Qt can leave a gap between two pictures that meet in the middle of one.
+        place = viewport.rectangle(part)
+        sides = place.left(), place.top(), place.right(), place.bottom()
+        left, top, right, bottom = (math.floor(side + 0.501) for side in sides)
+        painter.drawImage(
+            QRectF(left, top, right - left, bottom - top), picture, QRectF(column, row, width, height)
+        )

@@ -33,6 +33,14 @@ SECTIONS = (
             checkable=True,
             short_text=Message("Peek"),
         ),
+        Action(
+            "outlines",
+            Message("Show the classes as outlines"),
+            ("Shift+Z",),
+            "vector-square",
+            checkable=True,
+            short_text=Message("Outlines"),
+        ),
         Action("swipe", Message("Swipe"), ("Ctrl+\\",), "compare", checkable=True),
     ),
 )

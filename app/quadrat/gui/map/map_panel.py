@@ -15,6 +15,7 @@ from quadrat.gui.map import marks
 from quadrat.gui.map.class_layers import ClassLayers
 from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.object_views import ObjectViews
 from quadrat.gui.map.overview import Overview
 from quadrat.gui.map.shadows import ShadowLift
 from quadrat.gui.map.spans import Spans
@@ -41,10 +42,14 @@ class MapTool:
     """A title, and how to use it."""
     options: QWidget | None = None
     """Shown in the tool bar while the tool is in use."""
+    finds_objects: bool = False
+    """The view is encoded for the object network while the tool is in use."""
 
 
 class MapPanel(QWidget):
     tool_changed = Signal()
+    words_changed = Signal()
+    """Those of the tool in use."""
 
     def __init__(self, state: ProjectState, actions: Actions) -> None:
         super().__init__()
@@ -56,6 +61,7 @@ class MapPanel(QWidget):
         self.imagery, self.class_layers = ImageryView(self.layers), ClassLayers(self.layers, state)
         self._shadows = ShadowLift(self.layers, state)
         self.view = MapView(self._scene.grid.window, self._paint)
+        self.object_views = ObjectViews(state, self.view)
         self._overview = Overview(self.view, self.layers)
         zoom = (action_button(actions[name], text=False) for name in ("zoom_in", "zoom_out", "fit"))
         self.view.float_over(framed("floating", column(*zoom, margin=1, spacing=0)), Qt.Corner.TopLeftCorner)
@@ -67,7 +73,7 @@ class MapPanel(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._bind()
-        for name in ("peek", "swipe"):
+        for name in ("peek", "swipe", "outlines"):
             actions[name].setChecked(False)
         self._swipe.hide()
         self.add_tool("pick", MapTool(Tool(state.pick)))
@@ -107,6 +113,7 @@ class MapPanel(QWidget):
         self.tool_name = name
         self._actions[name].setChecked(True)
         self.view.set_tool(self.tool.tool)
+        self.object_views.set_wanted(self.tool.finds_objects)
         self.view.setFocus()
         self.tool_changed.emit()
 
@@ -140,7 +147,13 @@ class MapPanel(QWidget):
 
     def _bind(self) -> None:
         state, actions, view = self._state, self._actions, self.view
-        actions.bind(lambda: not state.step.hides_map, peek=view.update, swipe=self._show_swipe)
+        actions.bind(
+            lambda: not state.step.hides_map,
+            peek=view.update,
+            swipe=self._show_swipe,
+            outlines=lambda: self.class_layers.set_outlined(actions["outlines"].isChecked()),
+        )
+        self.object_views.changed.connect(self.words_changed)
         actions.bind(
             zoom_in=lambda: view.zoom(2),
             zoom_out=lambda: view.zoom(-2),
@@ -151,6 +164,7 @@ class MapPanel(QWidget):
         )
         for signal in (
             self.layers.changed,
+            self.words_changed,
             state.question.highlighted,
             self._swipe.valueChanged,
             actions["peek"].toggled,

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from quadrat.arrays import Array
 from quadrat.gui.map.layers import indexed_picture
+from quadrat.gui.map.outline_view import paint_as_outlines
 from quadrat.gui.map.viewport import Viewport
 from quadrat.labels import ALONE, Labels
 from quadrat.legend import NO_CLASS, QUESTION_COLOUR, MapClass
@@ -26,13 +27,15 @@ def cased_pens(colour: QColor | Qt.GlobalColor, width: float = 1.6) -> tuple[QPe
     return QPen(_CASING, width + 1.4), QPen(QColor(colour), width)
 
 
-def paint_labels(painter: QPainter, viewport: Viewport, labels: Labels, classes: Iterable[MapClass]) -> None:
+def paint_labels(
+    painter: QPainter, viewport: Viewport, labels: Labels, classes: Iterable[MapClass], *, outlined: bool
+) -> None:
     colours = {entry.code: QColor(entry.colour) for entry in classes} | {NO_CLASS: QColor(0, 0, 0, 0)}
     rows = _rows_in_view(viewport, labels.pixels)
     alone = labels.groups[rows] == ALONE
     dots, areas = (rows[alone], rows[~alone]) if alone.sum() <= _MOST_DOTS else (rows[:0], rows)
     table = [colours[code].rgba() if code in colours else 0 for code in range(256)]
-    _paint_pixels(painter, viewport, labels.pixels[areas], labels.codes[areas], table)
+    _paint_pixels(painter, viewport, labels.pixels[areas], labels.codes[areas], table, outlined)
     radius = min(max(viewport.scale * 0.35, 3 if viewport.size.height() > 240 else 1.8), 5)
     painter.setPen(QPen(Qt.GlobalColor.white, 1.1))
     for pixel, code in zip(labels.pixels[dots].tolist(), labels.codes[dots].tolist(), strict=True):
@@ -114,10 +117,16 @@ def paint_notice(painter: QPainter, viewport: Viewport, text: str) -> None:
 
 
 def paint_path(painter: QPainter, viewport: Viewport, corners: Sequence[QPointF]) -> None:
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([viewport.to_screen(corner) for corner in corners]))
+    path.closeSubpath()
+    paint_shape(painter, path)
+
+
+def paint_shape(painter: QPainter, path: QPainterPath) -> None:
+    """`path` is in screen points."""
     for pen in cased_pens(HIGHLIGHT):
-        painter.setPen(pen)
-        painter.drawPolygon(QPolygonF([viewport.to_screen(corner) for corner in corners]))
+        painter.strokePath(path, pen)
 
 
 def paint_scale_bar(painter: QPainter, viewport: Viewport, metres_per_pixel: float | None) -> None:
@@ -158,7 +167,12 @@ def _rows_in_view(viewport: Viewport, pixels: Array) -> Array:
 
 
 def _paint_pixels(
-    painter: QPainter, viewport: Viewport, pixels: Array, values: Array, table: list[int]
+    painter: QPainter,
+    viewport: Viewport,
+    pixels: Array,
+    values: Array,
+    table: list[int],
+    outlined: bool = False,
 ) -> None:
     if not len(pixels):
         return
@@ -168,8 +182,12 @@ def _paint_pixels(
     raster[(rows - visible.row) // step, (columns - visible.column) // step] = values
     covered = Window(visible.row, visible.column, raster.shape[0] * step, raster.shape[1] * step)
     area = viewport.rectangle(covered)
-    # A white rim, or a region would vanish into the map of its own class.
     silhouette = indexed_picture(raster, [0] + [QColor("white").rgba()] * 255)
+    if outlined:
+        # In white, or a region could not be told from the map's own outline around it.
+        paint_as_outlines(painter, viewport.size, lambda filling: filling.drawImage(area, silhouette))
+        return
+    # A white rim, or a region would vanish into the map of its own class.
     for across, down in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
         painter.drawImage(area.translated(across, down), silhouette)
     painter.drawImage(area, indexed_picture(raster, table))

@@ -1,4 +1,4 @@
-"""The tools that label a region: polygon, brush, magic wand and eraser."""
+"""The tools that label a region: polygon, brush, object, magic wand and eraser."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ import shapely
 from PySide6.QtWidgets import QWidget
 
 from quadrat.gui.map.map_panel import MapPanel, MapTool
+from quadrat.gui.map.object_tool import ObjectTool, Use
 from quadrat.gui.map.tools import BrushTool, PolygonTool, Tool
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
@@ -53,6 +54,10 @@ class RegionTools:
             tr("Click a pixel to label the similar ones around it. Esc returns to the questions."),
             tool_option(tr("Tolerance"), self._tolerance),
         )
+        objects = ObjectTool(state, map_panel, self._object_use)
+        map_panel.add_tool(
+            "object", MapTool(objects, WorkStep.LABEL, lambda: self._words(objects.hint), finds_objects=True)
+        )
         erasing = tr("Erasing labels"), tr("Drag over the labels to remove. Esc returns to the questions.")
         eraser = BrushTool(self._erase, size.value, lambda: "#ffffff")
         map_panel.add_tool("eraser", MapTool(eraser, WorkStep.LABEL, lambda: erasing, sizing))
@@ -72,6 +77,14 @@ class RegionTools:
         if code := self._paint_code():
             outline = on_image(shape, self._scene.grid).wkb
             self._state.label_region(partial(pixels_within, self._scene, shape), code, outline)
+
+    def _object_use(self) -> Use | None:
+        if (code := self._paint_code()) is None:
+            return None
+        return Use(
+            partial(pixels_within, self._scene),
+            lambda pixels, outline: self._state.record_region(pixels, code, outline.wkb),
+        )
 
     def _fill_similar(self, pixel: int) -> None:
         typical, tolerance = self._state.session.typical.values, self._tolerance.value() / 100

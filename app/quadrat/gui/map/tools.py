@@ -22,6 +22,8 @@ class Tool:
     def __init__(self, clicked: Callable[[int], object] = lambda _pixel: None) -> None:
         self._clicked = clicked
         self.pointer: QPointF | None = None
+        self.modifiers = Qt.KeyboardModifier.NoModifier
+        """The keys that were held when the button last went down."""
 
     def click(self, point: QPointF, viewport: Viewport) -> None:
         if (pixel := viewport.pixel_at(point)) is not None:
@@ -32,6 +34,9 @@ class Tool:
 
     def finish(self, viewport: Viewport) -> None:
         """A drag ended, or there was a double click, a right click or Enter."""
+
+    def right_click(self, point: QPointF, viewport: Viewport) -> None:
+        self.finish(viewport)
 
     def cancel(self) -> bool:
         """Whether there was anything to cancel."""

@@ -141,6 +141,7 @@ class MapView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at, self._panning = event.position(), False
+        self.tool.modifiers = event.modifiers()
         if self._paints(event.buttons()):
             self.tool.drag(self.viewport.to_image(event.position()))
             self.update()
@@ -163,8 +164,10 @@ class MapView(QWidget):
         pressed, self._pressed_at = self._pressed_at is not None, None
         if not pressed or self._panning:
             return
-        if self._paints(event.button()) or event.button() == Qt.MouseButton.RightButton:
+        if self._paints(event.button()):
             self.tool.finish(self.viewport)
+        elif event.button() == Qt.MouseButton.RightButton:
+            self.tool.right_click(event.position(), self.viewport)
         elif event.button() == Qt.MouseButton.LeftButton:
             self.tool.click(event.position(), self.viewport)
         self.update()

@@ -49,7 +49,12 @@ class Answering(QObject):
         self._bind(actions)
         state.question.moved.connect(self._follow_focus)
         state.learner.map_changed.connect(self._ask_model)
-        for signal in (state.changed, state.learner.learning.changed, map_panel.tool_changed):
+        for signal in (
+            state.changed,
+            state.learner.learning.changed,
+            map_panel.tool_changed,
+            map_panel.words_changed,
+        ):
             signal.connect(self.changed)
 
     @property

@@ -62,7 +62,7 @@ class EditList(LazyPanel):
         self._summary.setText(
             edits_sentence(edits, session.scene.grid)
             if edits
-            else tr("No edits yet. Choose Polygon, Brush or Patch above the map.")
+            else tr("No edits yet. Choose Polygon, Brush, Object or Patch above the map.")
         )
         self._remove.setEnabled(bool(self._selected))
         self._remove_all.setEnabled(bool(edits))

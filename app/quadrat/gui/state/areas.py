@@ -49,16 +49,14 @@ class AreasModel(QObject):
             self._counting.replace("", lambda _progress: count(), self._take)
 
     def text(self, area: float) -> str:
-        """To three figures, in a unit that suits the whole map; as a share, if that has no units."""
+        """To three figures, in a unit that suits it and the whole map; as a share, if that has no units."""
         assert self.census is not None
         whole = float(self.census.weights.sum())
         if not self.census.in_hectares:
             return f"{area / whole:.1%}"
-        if whole < 1:
-            return tr("{area} m²", area=_rounded(area * _SQUARE_METRES_A_HECTARE))
-        if whole > 100_000:
+        if whole > 100_000 and not 0 < area < 1:
             return tr("{area} km²", area=_rounded(area / _HECTARES_A_SQUARE_KILOMETRE))
-        return tr("{area} ha", area=_rounded(area))
+        return area_text(area) if area or whole < 1 else tr("{area} ha", area=0)
 
     def _take(self, census: Census | None) -> None:
         self.census = census if census and len(census.pixels) else None
@@ -68,6 +66,13 @@ class AreasModel(QObject):
         shown, census = self._learner.live_map, self.census
         self.by_code = census.areas(shown.decision, shown.edits) if shown and census else None
         self.changed.emit()
+
+
+def area_text(hectares: float) -> str:
+    """To three figures, and in square metres if it is under a hectare."""
+    if hectares < 1:
+        return tr("{area} m²", area=_rounded(hectares * _SQUARE_METRES_A_HECTARE))
+    return tr("{area} ha", area=_rounded(hectares))
 
 
 def _rounded(value: float) -> str:

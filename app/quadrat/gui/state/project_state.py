@@ -114,19 +114,22 @@ class ProjectState(QObject):
     def label_region(
         self, find: Callable[[Progress], Array], code: int, outline: bytes | None = None
     ) -> None:
-        def record(pixels: Array) -> None:
-            if not len(pixels):
-                self.said.emit(tr("No pixel there has data, so nothing was changed."))
-            elif code <= NO_CLASS or self.session.class_of(code):
-                before = self.session.labels().codes_at(pixels)
-                self.session.label(pixels, code, StepSource.REGION, outline=outline)
-                # The open questions were chosen by a model that had not seen this ground.
-                self.rounds.drop_open_questions()
-                self.edited()
-                if changed := np.count_nonzero((before > NO_CLASS) & (before != code)):
-                    self.said.emit(tr("Earlier labels that this changed: {count:,}.", count=changed))
+        self.drawing.add(
+            tr("Labelling the region"), find, lambda pixels: self.record_region(pixels, code, outline)
+        )
 
-        self.drawing.add(tr("Labelling the region"), find, record)
+    def record_region(self, pixels: Array, code: int, outline: bytes | None) -> None:
+        """One undo step. `outline` is the WKB of the shape that was drawn."""
+        if not len(pixels):
+            self.said.emit(tr("No pixel there has data, so nothing was changed."))
+        elif code <= NO_CLASS or self.session.class_of(code):
+            before = self.session.labels().codes_at(pixels)
+            self.session.label(pixels, code, StepSource.REGION, outline=outline)
+            # The open questions were chosen by a model that had not seen this ground.
+            self.rounds.drop_open_questions()
+            self.edited()
+            if changed := np.count_nonzero((before > NO_CLASS) & (before != code)):
+                self.said.emit(tr("Earlier labels that this changed: {count:,}.", count=changed))
 
     def pick(self, pixel: int | None, with_region: bool = False) -> None:
         """Any pixel, in place of the open question; None returns to the question."""

@@ -1,4 +1,4 @@
-"""The tools that edit the map itself: polygon, brush and patch."""
+"""The tools that edit the map itself: polygon, brush, patch and object."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from quadrat.edits import EditTool, PixelRuns
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.map.map_panel import MapPanel, MapTool
+from quadrat.gui.map.object_tool import ObjectTool, Use
 from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import BrushTool, PolygonTool, Tool
 from quadrat.gui.panels.class_choice import ClassChoice
@@ -54,6 +55,11 @@ class EditTools:
         add("edit_polygon", polygon, polygon_hint())
         add("edit_brush", brush, tr("Drag to paint; drag with the right button to pan."))
         add("edit_patch", Tool(self._edit_patch), tr("Click a patch of one class to change all of it."))
+        objects = ObjectTool(state, map_panel, self._object_use)
+        map_panel.add_tool(
+            "edit_object",
+            MapTool(objects, WorkStep.FINISH, lambda: self._words(objects.hint), finds_objects=True),
+        )
         self.to.activated.connect(lambda _index: map_panel.set_paint_class(self.to.code or NO_CLASS))
 
     def refresh(self) -> None:
@@ -86,6 +92,17 @@ class EditTools:
     def _edit_within(self, tool: EditTool, shape: shapely.Geometry) -> None:
         if self._is_ready():
             self._edit(tool, partial(runs_within, shape, self._state.session.scene.grid), self.only.code)
+
+    def _object_use(self) -> Use | None:
+        state, to, only = self._state, self._map_panel.painted_class, self.only.code
+        if not (self._is_ready() and to):
+            return None
+
+        def record(ground: PixelRuns, _outline: shapely.Geometry) -> None:
+            edit_map(state.session, EditTool.OBJECT, ground, to.code, only)
+            state.edited()
+
+        return Use(lambda outline, progress: runs_within(outline, state.session.scene.grid, progress), record)
 
     def _edit_patch(self, pixel: int) -> None:
         if not (

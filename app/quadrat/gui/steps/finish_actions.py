@@ -18,6 +18,13 @@ SECTIONS = (
         tool(
             "edit_patch", Message("Edit a patch of the map"), "Shift+M", "format-color-fill", Message("Patch")
         ),
+        tool(
+            "edit_object",
+            Message("Edit the map by clicking an object"),
+            "Shift+V",
+            "home-search-outline",
+            Message("Object"),
+        ),
         Action("cleanup", Message("Clean up the map…"), (), "broom"),
     ),
     Section(

@@ -13,6 +13,7 @@ from quadrat.gui.map.overlays import VectorOverlays
 from quadrat.gui.panels.decision import DecisionPanel
 from quadrat.gui.panels.edit_list import EditList
 from quadrat.gui.panels.insight import InsightPanel
+from quadrat.gui.state.areas import area_text
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.edit_tools import EditTools
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
@@ -24,7 +25,7 @@ from quadrat.workflow.reporting.report_tables import headline, overall_text
 
 
 class FinishStep(StepScreen):
-    tools = ("pick", "edit_polygon", "edit_brush", "edit_patch")
+    tools = ("pick", "edit_polygon", "edit_brush", "edit_object", "edit_patch")
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
@@ -74,7 +75,8 @@ class FinishStep(StepScreen):
         if self.session.sample:
             return Glance(tr("The sample is drawn, so the report will say if the map changes now."), readings)
         return Glance(
-            tr("Mend what is still wrong with Polygon, Brush or Patch. Then go on to Validate."), readings
+            tr("Mend what is still wrong with Polygon, Brush, Object or Patch. Then go on to Validate."),
+            readings,
         )
 
     def pages(self) -> Sequence[Page]:
@@ -87,8 +89,8 @@ class FinishStep(StepScreen):
         self._follow_tool()
         sides, pixels, notes = pixel_size(self.session.scene.grid), self.minimum.value(), []
         if sides and pixels > 1:
-            hectares = pixels * sides[0] * sides[1] / 10_000
-            notes.append(tr("Patches under {hectares:,.3g} ha are merged.", hectares=hectares))
+            area = area_text(pixels * sides[0] * sides[1] / 10_000)
+            notes.append(tr("Patches under {area} are merged.", area=area))
         if self.session.settings.cleanup.halo:
             notes.append(tr("The areas here are from before clean-up."))
         self._patches.setText(paragraph(*notes))

@@ -24,7 +24,7 @@ from quadrat.messages import tr
 
 
 class LabelStep(StepScreen):
-    tools = ("pick", "polygon", "brush", "wand", "eraser", "import_labels")
+    tools = ("pick", "polygon", "brush", "object", "wand", "eraser", "import_labels")
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
