@@ -34,7 +34,7 @@ from walk_scenes import walk_scenes
 
 _NAMES = ("Corn", "<b>x", "=1+1", "水体", "A&B", " ", "water", "'; DROP TABLE steps", "12, 40", "{0}")
 _KEYS = (
-    *"1234561234QRVCBMXZ+-.",
+    *"1234561234QRVCBMXZ+-,",
     *("Space", "Return", "Esc", "Del", "F2", "F3", "F3", "Left", "Shift+Up", "Ctrl+Z", "Ctrl+Y", "F6", "F7"),
     *("Shift+Return", "Ctrl+A", "Shift+Z", "Shift+V"),
     *("Home", "Alt+1", "Alt+2", "Alt+2", "Alt+2", "Alt+3", "Alt+4", "Alt+5"),

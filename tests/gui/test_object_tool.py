@@ -43,7 +43,7 @@ def click(analyst, row, column, button=LEFT, modifier=Qt.KeyboardModifier.NoModi
 def test_clicks_and_boxes_label_objects_and_mend_the_map(object_weights, analyst, village):
     analyst.open(village)
     labels = analyst.session.labels
-    analyst.press(".")
+    analyst.press(",")
     analyst.answer("Roof")
     # The second click does not wait for the first, and neither is lost.
     click(analyst, 35, 40)
@@ -71,7 +71,7 @@ def test_clicks_and_boxes_label_objects_and_mend_the_map(object_weights, analyst
 
 def test_without_its_network_the_tool_says_how_to_get_it(analyst, village):
     analyst.open(village)
-    analyst.press(".")
+    analyst.press(",")
     analyst.answer("Roof")
     analyst.click_pixel(35, 40)
     assert "quadrat weights" in analyst.workspace.question.hint.text()

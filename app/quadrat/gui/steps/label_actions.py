@@ -57,7 +57,7 @@ SECTIONS = (
         60,
         tool("polygon", Message("Polygon"), "C", "vector-polygon"),
         tool("brush", Message("Brush"), "B", "brush"),
-        tool("object", Message("Click an object"), ".", "home-search-outline", Message("Object")),
+        tool("object", Message("Click an object"), ",", "home-search-outline", Message("Object")),
         tool("wand", Message("Magic wand"), "M", "auto-fix", Message("Wand")),
         tool("eraser", Message("Eraser"), "X", "eraser"),
     ),
