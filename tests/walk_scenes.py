@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from image_files import write_raster
 from made_scenes import fields
 from quadrat.examples import INDIAN_PINES
+from quadrat.io.class_map import ClassMap
+from quadrat.io.exports.geopackage import append_rows, on_map
 from quadrat.messages import Message
 
 _NAMES = ("Water", "Forest", "Town", "Crops")
@@ -43,6 +46,15 @@ def walk_scenes(folder):
             write_raster(own / "other map.tif", np.roll(truth, 5, axis=1)),
             write_raster(own / "dem.tif", 300 + np.indices(truth.shape, np.float32).sum(axis=0)),
             write_raster(own / "later_2025-06-01.tif", image(bands, dtype, scale)),
+            _zones(own / "zones.gpkg", own / "truth.tif"),
             pines[-1],
         ]
     return found
+
+
+def _zones(path, truth):
+    """Two that overlap, of which one reaches off the scene."""
+    grid, names = ClassMap(truth).grid, np.array(_NAMES[:2], object)
+    shapes = on_map(shapely.box([2.5, 20], [3, 10.2], [30, 90], [25, 40]), grid)
+    append_rows(path, "zones", {"class": names}, grid, "Polygon", shapely.to_wkb(shapes))
+    return path

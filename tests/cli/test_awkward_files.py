@@ -175,7 +175,7 @@ def test_undeclared_fill_in_a_map_is_unclassified(ground, tmp_path, fill):
 
 def test_polygons_given_as_the_map(ground, tmp_path):
     write_vector(tmp_path / "plots.gpkg", plots(), {"class": ["crop", "lake"]})
-    assert_refused(tmp_path, "not a raster", "assess", "plots.gpkg", "--reference", "truth.tif")
+    assert_refused(tmp_path, "give the map as a raster", "assess", "plots.gpkg", "--reference", "truth.tif")
 
 
 def test_a_background_named_in_chinese_is_no_class(tmp_path):

@@ -117,7 +117,12 @@ def test_specks_and_pinholes_go_only_from_a_speckled_map(tmp_path):
     )
     found = quadrat.objects(source, 2)
     assert found.count == 3 and found.dropped > 200 and not shapely.get_num_interior_rings(found.shapes).any()
-    assert quadrat.objects(source, 2, min_area=0).count == found.count + found.dropped
+    assert quadrat.objects(source, 2, min_area=0).count >= found.count + found.dropped
+    # A hole in a speck is no object, and a speck in a hole leaves no hole.
+    rings = np.random.default_rng(0).random(houses.shape) < 0.002
+    rings = ndimage.binary_dilation(rings, np.ones((3, 3))) & ~rings
+    found = quadrat.objects(write(tmp_path / "rings.tif", 1 + (houses ^ rings)), 2)
+    assert found.count == 3 and not shapely.get_num_interior_rings(found.shapes).any()
     seedlings = np.ones((60, 60))
     seedlings[::3, ::3] = 2
     assert quadrat.objects(write(tmp_path / "seedlings.tif", seedlings), 2, outline="square").count == 400

@@ -19,6 +19,7 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.project.project import Project
 from quadrat.scene.scene import Scene
 from quadrat.workflow.session import starting
+from quadrat.workflow.session.products import Products
 from quadrat.workflow.session.results import LabelExport, Results
 from quadrat.workflow.session.rounds import Rounds
 from quadrat.workflow.session.session import Session
@@ -34,6 +35,8 @@ class OpenProject:
         self.path = path
         with closing(Project(path, read_only=True)) as saved:
             self._labels = LabelExport.of(saved)
+            self.products = Products.of(saved)
+            """The objects and the table by zone that were chosen in the window, which `export` writes."""
             self._new_places = {saved.scenes[saved.current_scene].spec.paths[0]: image} if image else {}
         self._results: Results | None = None
 
@@ -120,7 +123,7 @@ class OpenProject:
             results.details, **{name: value for name, value in given.items() if value is not None}
         )
         details = replace(details, title=details.title or self._session.project.title)
-        return deliver(replace(results, details=details), Path(folder), part(progress, 0.2, 1))
+        return deliver(replace(results, details=details), Path(folder), part(progress, 0.2, 1), self.products)
 
     def learner(self) -> ActiveLearner:
         """Goes on asking from the project's labels and settings."""

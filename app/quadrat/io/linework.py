@@ -31,15 +31,20 @@ class Linework:
         for done, layer in enumerate(layers):
             progress(done / len(layers))
             found.append(read_features(path, grid, layer).geometries)
-        parts = shapely.get_parts(shapely.get_parts(np.concatenate(found)))
-        shapes = np.where(shapely.get_dimensions(parts) == 2, shapely.boundary(parts), parts)
-        tree = shapely.STRtree(shapes)
-        if not len(tree.query(shapely.box(0, 0, grid.width, grid.height))):
+        linework = Linework.of(path, np.concatenate(found))
+        if not len(linework.shapes.query(shapely.box(0, 0, grid.width, grid.height))):
             raise QuadratError(
                 "Nothing in {path} lies on the image. Check its coordinate system, or choose another file.",
                 path=path,
             )
-        return Linework(path, tree)
+        return linework
+
+    @staticmethod
+    def of(path: Path, geometries: Array) -> "Linework":
+        """From geometries in pixel space."""
+        parts = shapely.get_parts(shapely.get_parts(geometries))
+        shapes = np.where(shapely.get_dimensions(parts) == 2, shapely.boundary(parts), parts)
+        return Linework(path, shapely.STRtree(shapes))
 
     def cased(self, window: Window, step: float) -> Array:
         """A picture with `step` of the image's pixels to each of its own: 2 on a shape, 1 beside it."""

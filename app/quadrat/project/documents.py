@@ -8,6 +8,7 @@ from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
+from quadrat.io.exports.outline_style import Outline
 from quadrat.learning.settings import LearnerState, LoopSettings
 from quadrat.legend import MapClass
 
@@ -87,6 +88,26 @@ class ReportDetails:
 
 
 @dataclass(frozen=True)
+class ObjectChoice:
+    code: int | None = None
+    """The class whose objects are counted and exported."""
+    outline: Outline = Outline.SMOOTH
+    min_area: float | None = None
+    """In square metres. None drops the specks of a speckled map."""
+    split: bool = False
+
+
+@dataclass(frozen=True)
+class ZoneChoice:
+    path: str = ""
+    """The polygons for which Export writes a table."""
+    layer: str | None = None
+    groups: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The codes of the classes that are summed under each name."""
+    of_mapped: bool = False
+
+
+@dataclass(frozen=True)
 class Overlays:
     paths: tuple[str, ...] = ()
     """Vector files that are drawn over the map."""
@@ -115,6 +136,8 @@ DOCUMENTS: dict[type, str] = {
     View: "view",
     ReportDetails: "report",
     Overlays: "overlays",
+    ObjectChoice: "objects",
+    ZoneChoice: "zones",
 }
 
 

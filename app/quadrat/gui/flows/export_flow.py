@@ -1,5 +1,6 @@
 """The File menu's exports. Each runs in the background, on the model that has seen every label."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,20 +12,30 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import choose_folder, choose_output, tell
+from quadrat.gui.dialogs.object_export import ObjectExportDialog
+from quadrat.gui.dialogs.zones import ZonesDialog
 from quadrat.gui.flows.other_image_flow import OtherImageFlow
 from quadrat.gui.state.project_state import ProjectState
-from quadrat.messages import tr
-from quadrat.progress import Progress
+from quadrat.io.exports.vector_file import check_vector_output
+from quadrat.legend import NO_CLASS
+from quadrat.messages import Message, paragraph, tr
+from quadrat.progress import Progress, part
 from quadrat.project import drafts
+from quadrat.project.documents import ObjectChoice
 from quadrat.render import delivery
 from quadrat.render.map_figure import write_map_png
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.reporting.csv_tables import write_matrix_csv
+from quadrat.workflow.session.products import Products, written
 from quadrat.workflow.session.results import LabelExport, Results
 
 Writer = Callable[[Results, Path, Progress], object]
+
+
+class Remarks(tuple[Message, ...]):
+    """A writer may return these, to be said with the news of its file."""
 
 
 def choose_labels_file(parent: QWidget, name: str, then: Callable[[Path], object]) -> None:
@@ -42,6 +53,11 @@ class ExportFlow:
             export_map=lambda: self._choose(
                 tr("Export the map"), [*_map_kinds(), tr("Picture with a legend (*.png)")], _write_map
             ),
+        )
+        actions.bind(
+            lambda: state.learner.live_map and not (state.step.is_blind or session.scene.is_table),
+            export_objects=lambda: ObjectExportDialog(parent, state, self._choose_objects_file),
+            export_zones=lambda: ZonesDialog(parent, state, self._choose_zones_file),
         )
         actions.bind(
             lambda: isinstance(state.learner.live_map, LiveMap),
@@ -68,8 +84,9 @@ class ExportFlow:
         )
 
     def to_folder(self, folder: Path) -> None:
-        start = partial(self._run, delivery.deliver, folder)
-        if replaced := delivery.replaced_files(folder, self._state.session.inputs):
+        products = Products.of(self._state.session.project)
+        start = partial(self._run, partial(delivery.deliver, products=products), folder)
+        if replaced := delivery.replaced_files(folder, self._state.session.inputs, products):
             text = tr(
                 "{folder} already holds {names}. Replace them?",
                 folder=folder,
@@ -78,6 +95,16 @@ class ExportFlow:
             tell(self._parent, text, {tr("Replace"): start}, QMessageBox.Icon.Question)
         else:
             start()
+
+    def _choose_objects_file(self, chosen: ObjectChoice) -> None:
+        target = self._state.session.class_of(chosen.code or NO_CLASS)
+        name = re.sub(r"\W+", " ", target.name).strip() if target else ""
+        self._choose(tr("Export objects"), _layer_kinds(), partial(_write_objects, chosen), name)
+
+    def _choose_zones_file(self) -> None:
+        products = Products.of(self._state.session.project)
+        kinds = [_layer_kinds()[0], tr("Excel (*.xlsx)"), tr("CSV (*.csv)"), *_layer_kinds()[1:]]
+        self._choose(tr("Table by zone"), kinds, partial(_write_zones, products), "table_by_zone")
 
     def _choose(self, title: str, kinds: Sequence[str], write: Writer, name: str = "") -> None:
         choose_output(
@@ -95,7 +122,7 @@ class ExportFlow:
         )
 
     def _start(self, work: Callable[[Progress], object], path: Path) -> None:
-        self._state.tasks.add(tr("Exporting"), work, lambda _result: self._announce(path))
+        self._state.tasks.add(tr("Exporting"), work, partial(self._announce, path))
 
     def _write_labels(self, path: Path) -> None:
         session = self._state.session
@@ -118,11 +145,11 @@ class ExportFlow:
             write,
         )
 
-    def _announce(self, path: Path) -> None:
+    def _announce(self, path: Path, result: object = None) -> None:
         # Not a box: it would take the keys of an analyst who has gone back to answering.
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
         self._state.announced.emit(
-            tr("Exported to {path}", path=path),
+            paragraph(*(result if isinstance(result, Remarks) else ()), tr("Exported to {path}", path=path)),
             {tr("Show the folder"): lambda: QDesktopServices.openUrl(folder)},
         )
 
@@ -131,8 +158,32 @@ def _map_kinds() -> list[str]:
     return [
         tr("GeoTIFF (*.tif *.tiff)"),
         tr("ENVI classification (*.img *.dat *.hdr)"),
-        tr("Polygons (*.gpkg)"),
+        tr("Polygons (*.gpkg *.shp *.geojson)"),
     ]
+
+
+def _layer_kinds() -> list[str]:
+    return [tr("GeoPackage (*.gpkg)"), tr("Shapefile (*.shp)"), tr("GeoJSON (*.geojson)")]
+
+
+def _write_objects(chosen: ObjectChoice, results: Results, path: Path, progress: Progress) -> Remarks:
+    from quadrat.workflow.objects.object_files import write_objects
+
+    check_vector_output(path, results.inputs)
+    with written(results.map, part(progress, 0, 0.5)) as files:
+        found = files.objects(chosen, part(progress, 0.5, 0.95))
+    write_objects(path, found, results.inputs)
+    return Remarks(found.summary)
+
+
+def _write_zones(products: Products, results: Results, path: Path, progress: Progress) -> Remarks:
+    from quadrat.io.exports.layer_writer import check_layer_output
+
+    check_layer_output(path, results.inputs)
+    with written(results.map, part(progress, 0, 0.5)) as files:
+        _, table = products.made_from(files, part(progress, 0.5, 0.95))
+    assert table is not None
+    return Remarks(table.write(path, results.inputs))
 
 
 def _write_map(results: Results, path: Path, progress: Progress) -> None:

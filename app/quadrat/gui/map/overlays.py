@@ -75,18 +75,12 @@ class VectorOverlays:
 
     def _show(self, linework: Linework) -> None:
         path = str(linework.path)
-        colours = [0, _CASING.rgba(), QColor(_COLOURS[self._paths.index(path) % len(_COLOURS)]).rgba()]
-        tiles: TileCache[QImage] = self._layers.new_cache()
-        tiles.set_source(partial(_picture, linework, colours))
-        self._take_off(path)
-        self._shown[path] = MapLayer(
+        key, colour = (
             f"overlay {zlib.crc32(os.fsencode(path))}",
-            linework.path.stem,
-            path,
-            80,
-            partial(_paint, tiles),
-            tiles=tiles,
+            _COLOURS[self._paths.index(path) % len(_COLOURS)],
         )
+        take_off(self._layers, self._shown.get(path))
+        self._shown[path] = linework_layer(self._layers, key, linework.path.stem, path, linework, colour)
         self._layers.offer(self._shown[path])
 
     def _choose_one_to_remove(self) -> None:
@@ -102,13 +96,23 @@ class VectorOverlays:
 
     def _remove(self, path: str) -> None:
         self._project.store(Overlays(tuple(other for other in self._paths if other != path)))
-        self._take_off(path)
+        take_off(self._layers, self._shown.pop(path, None))
         self._state.edited()
 
-    def _take_off(self, path: str) -> None:
-        if (layer := self._shown.pop(path, None)) and layer.tiles:
-            layer.tiles.set_source(None)
-            self._layers.offer(layer, False)
+
+def linework_layer(
+    layers: Layers, key: str, name: str, meaning: str, linework: Linework, colour: str
+) -> MapLayer:
+    """A layer that draws the lines in this colour, ready to be offered."""
+    tiles: TileCache[QImage] = layers.new_cache()
+    tiles.set_source(partial(_picture, linework, [0, _CASING.rgba(), QColor(colour).rgba()]))
+    return MapLayer(key, name, meaning, 80, partial(_paint, tiles), tiles=tiles)
+
+
+def take_off(layers: Layers, layer: MapLayer | None) -> None:
+    if layer and layer.tiles:
+        layer.tiles.set_source(None)
+        layers.offer(layer, False)
 
 
 def _picture(linework: Linework, colours: list[int], key: TileKey) -> QImage:

@@ -39,13 +39,15 @@ class ProjectState(QObject):
         self.picture = PictureModel(self, session, self.question)
         self.drawing, self.tasks = JobQueue(self), JobQueue(self)
         """In these two, no job gives way to a later one."""
+        self.counting = JobQueue(self)
         self.learner.trained.connect(self._refresh)
         self.learner.stop_changed.connect(self.edited)
 
     @property
     def slow_queues(self) -> tuple[JobQueue, ...]:
         """Those worth a progress bar, the most pressing first."""
-        return self.tasks, self.drawing, self.learner.learning, self.learner.filling, self.learner.scoring
+        learner = self.learner
+        return self.tasks, self.drawing, learner.learning, self.counting, learner.filling, learner.scoring
 
     @property
     def class_choices(self) -> tuple[MapClass, ...]:

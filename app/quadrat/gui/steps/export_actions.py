@@ -9,6 +9,8 @@ SECTIONS = (
         40,
         Action("export", Message("Export everything to a folder…"), ("Ctrl+E",), "export-variant"),
         Action("export_map", Message("Export the map…"), ("Ctrl+Shift+E",), short_text=Message("Map…")),
+        Action("export_objects", Message("Export objects…"), short_text=Message("Objects…")),
+        Action("export_zones", Message("Make a table by zone…"), short_text=Message("Table by zone…")),
         Action(
             "export_probabilities", Message("Export the probabilities…"), short_text=Message("Probabilities…")
         ),

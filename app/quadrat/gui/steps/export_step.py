@@ -1,6 +1,7 @@
 """The Export step: what will be written, and what accuracy it can claim."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -10,10 +11,12 @@ from quadrat.gui.flows.export_flow import ExportFlow
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance
 from quadrat.gui.widgets import check_box, label, line_edit, note, row, section
+from quadrat.legend import NO_CLASS
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import ReportDetails
 from quadrat.workflow.reporting.report_tables import headline
 from quadrat.workflow.session import validating
+from quadrat.workflow.session.products import Products
 
 
 class ExportStep(StepScreen):
@@ -38,6 +41,7 @@ class ExportStep(StepScreen):
             "The map and its confidence for a GIS, the report as PDF and HTML, areas and accuracies as CSV, "
             "and your labels, edits and model."
         )
+        self._products = note()
         singles = row(
             self.buttons("export_map", "export_labels", "export_model"),
             self.buttons("export_probabilities", "export_matrix", "export_libsvm"),
@@ -46,7 +50,8 @@ class ExportStep(StepScreen):
             tr("Export"),
             section(tr("The report"), form(self.title, self.author, self.notes)),
             section(tr("What the report can claim"), self.claim, self.source),
-            section(tr("The folder"), note(contents), self.probabilities),
+            section(tr("From the map"), row(self.buttons("export_objects"), self.buttons("export_zones"))),
+            section(tr("The folder"), note(contents), self._products, self.probabilities),
             section(tr("One file at a time"), singles),
             self.buttons("apply_model", "batch"),
         )
@@ -75,6 +80,13 @@ class ExportStep(StepScreen):
         self.claim.setText(claim)
         self.source.ask_about(learner.validated or learner.accuracy)
         self.probabilities.setVisible(self.session.given_map is None)
+        products, extras = Products.of(self.session.project), []
+        if target := self.session.class_of(products.objects.code or NO_CLASS):
+            extras.append(tr("Also the objects of {name}.", name=target.name))
+        if products.zones.path:
+            extras.append(tr("Also the table for the zones of {name}.", name=Path(products.zones.path).name))
+        self._products.setText(paragraph(*extras))
+        self._products.setVisible(bool(extras))
 
     def accept(self) -> None:
         self.parts.actions["export"].trigger()

@@ -13,6 +13,7 @@ from quadrat.gui.map.overlays import VectorOverlays
 from quadrat.gui.panels.decision import DecisionPanel
 from quadrat.gui.panels.edit_list import EditList
 from quadrat.gui.panels.insight import InsightPanel
+from quadrat.gui.panels.objects import ObjectPanel
 from quadrat.gui.state.areas import area_text
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.edit_tools import EditTools
@@ -49,7 +50,11 @@ class FinishStep(StepScreen):
         self._cleanup = panel(
             column(heading(tr("Clean-up")), form(self.majority, self.minimum), self._patches, spacing=TIGHT)
         )
-        self._form = self.form(tr("Finish the map"), self.editing.panel, self.decision, self._cleanup)
+        self.objects = ObjectPanel(state, map_panel.layers)
+        self.objects.counted.connect(state.changed)
+        self._form = self.form(
+            tr("Finish the map"), self.editing.panel, self.objects, self.decision, self._cleanup
+        )
         map_panel.tool_changed.connect(self._follow_tool)
         self._pages = (
             Page(tr("Edits"), "pencil-outline", self.own(EditList(state, map_panel))),
@@ -69,6 +74,8 @@ class FinishStep(StepScreen):
             return Glance(no_map_yet())
         count, accuracy = len(self.session.edits), self.state.learner.accuracy
         readings = [Readout(f"{count:,}", tr("edit") if count == 1 else tr("edits"))]
+        if found := self.objects.found:
+            readings.insert(0, Readout(f"{found.count:,}", tr("objects"), paragraph(*found.summary)))
         # Cross-validation is blind to all finishing.
         if accuracy and accuracy.kind is AccuracyKind.REFERENCE:
             readings.append(Readout(overall_text(accuracy), tr("agreement"), headline(accuracy)))
@@ -102,6 +109,7 @@ class FinishStep(StepScreen):
         self.editing.panel.setVisible(is_editing)
         self.decision.setVisible(not is_editing and self.session.given_map is None)
         self._cleanup.setVisible(not is_editing)
+        self.objects.setVisible(not (is_editing or self.session.scene.is_table))
 
     def _show_cleanup(self) -> None:
         self.parts.map_panel.use_tool("pick")

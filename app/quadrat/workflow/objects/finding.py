@@ -101,7 +101,8 @@ class _Prepared(NamedTuple):
     band: RawBand
     """Its patches are the objects."""
     min_area: float
-    dropped: int = 0
+    least_pixels: float = 0
+    """Patches that have fewer are dropped."""
     typical_pixels: int = 0
     notes: tuple[Message, ...] = ()
 
@@ -122,6 +123,8 @@ def find_objects(
         else:
             prepared = _one_class(class_map, target, band, options, measures, part(progress, 0, 0.4))
         patches = find_patches(prepared.band, part(progress, 0.4, 0.45))
+        is_small = patches.pixels < prepared.least_pixels
+        patches = patches._replace(of_piece=patches.of_piece * ~is_small[patches.of_piece])
         means = _mean_confidence(prepared.band, patches, confidence, part(progress, 0.45, 0.5))
         numbers, shapes = _traced(prepared.band, patches, options.outline, part(progress, 0.5, 0.7))
     if target is not None and options.outline is not Outline.PIXELS:
@@ -147,7 +150,7 @@ def find_objects(
         measures.in_metres,
         means[numbers[order]],
         prepared.min_area,
-        prepared.dropped + int(np.count_nonzero(~kept)),
+        int(np.count_nonzero(is_small[1:]) + np.count_nonzero(~kept)),
         prepared.notes,
     )
 
@@ -190,10 +193,9 @@ def _one_class(
     min_area = speck * measures.pixel_area if options.min_area is None else options.min_area
     speck = min(speck, min_area / measures.pixel_area)
     least_pixels = min_area / measures.largest_pixel_area * (1 - 1e-9)
-    is_small = is_object & (patches.pixels < least_pixels)
     is_pinhole = (patches.codes == _OTHER) & (patches.pixels < speck)
     mask = RawBand(band.path.with_name("mask"), band.window.height, band.window.width)
-    inside = (is_object & ~is_small) | is_pinhole
+    inside = is_object | is_pinhole
     for strip, numbers in numbered_strips(band, patches, part(progress, 0.3, 0.45)):
         mask.write(strip, inside[numbers])
     notes = []
@@ -205,7 +207,7 @@ def _one_class(
         mask = split_at_necks(mask, share, least_pixels, deepest, part(progress, 0.45, 1))
         if not options.split:
             notes.append(Message("Objects that were joined only by a thread were parted."))
-    return _Prepared(mask, min_area, int(np.count_nonzero(is_small)), typical, tuple(notes))
+    return _Prepared(mask, min_area, least_pixels, typical, tuple(notes))
 
 
 def _speck_pixels(typical: int, measures: ShapeMeasures) -> float:
