@@ -56,8 +56,15 @@ def by_tiles(grid, read):
     return np.stack([np.asarray(read(tile)) for tile in grid.window.tiles(TILE, TILE)])
 
 
-def gdal_tiles(grid, dataset):
-    return by_tiles(grid, lambda tile: dataset.read(window=rasterio.windows.Window.from_slices(*tile.slices)))
+def gdal_tiles(grid, dataset, masked=False):
+    def read(tile):
+        return dataset.read(window=rasterio.windows.Window.from_slices(*tile.slices), masked=masked)
+
+    return by_tiles(grid, read)
+
+
+def scene_tiles(scene):
+    return by_tiles(scene.grid, lambda tile: scene.read(tile).values)
 
 
 def gdal_pixels(dataset, rows, columns):
@@ -171,7 +178,7 @@ def write_mosaic(folder, grid, overlap):
 
 
 def compare_mosaics(folder, grid, rows, columns):
-    """Quadrat's times include finding which pixels are valid, and GDAL's do not."""
+    """Quadrat's times always include finding which pixels are valid."""
     for title, overlap in (("side by side", 0), ("overlapping", 40)):
         paths, virtual = write_mosaic(folder, grid, overlap)
         with closing(open_scene(SceneSpec(tuple(paths)))) as scene:
@@ -184,11 +191,15 @@ def compare_mosaics(folder, grid, rows, columns):
                 return files.enter_context(rasterio.open(virtual))
 
             scene.close()
-            compare(
-                f"A mosaic of 16 tiles, {title}",
-                lambda files: by_tiles(grid, lambda tile, scene=ours(files): scene.read(tile).values),  # noqa: B008
-                lambda files: gdal_tiles(grid, gdal(files)),
-            )
+            for masked, name in (
+                (True, f"A mosaic of 16 tiles, {title}"),
+                (False, "The same, with no mask from GDAL"),
+            ):
+                compare(
+                    name,
+                    lambda files: scene_tiles(ours(files)),
+                    lambda files, masked=masked: gdal_tiles(grid, gdal(files), masked),
+                )
             compare(
                 f"{SCATTERED:,} scattered pixels of it",
                 lambda files: ours(files).read_pixels(rows * grid.width + columns).values,

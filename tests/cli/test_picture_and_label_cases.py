@@ -73,5 +73,5 @@ def test_rpc_only(cases):
 
 
 def test_sentinel1_grd(cases):
-    outcome = quadrat("info", *(cases / "sentinel1-grd").rglob("*-vv-*.tiff"))
+    outcome = quadrat("info", *(cases / "sentinel1-grd").glob("*.SAFE"))
     assert outcome.status == 2 and "terrain correction" in outcome.err and "HyP3" in outcome.err

@@ -18,7 +18,7 @@ def test_what_0_means_and_which_picture_is_meant(analyst, tmp_path):
     mask = np.zeros((20, 30), "u1")
     mask[:2, :3] = 1
     analyst.drop(write_raster(tmp_path / "mask.tif", mask))
-    assert "Is 0 a class" in analyst.dialog.text()
+    assert not analyst.dialog.confirm_button.isEnabled()
     analyst.click_button("Background")
     analyst.click_button("Import")
     assert label_counts(analyst) == {"1": 6}

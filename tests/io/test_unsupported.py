@@ -51,9 +51,9 @@ def test_real_products(shared, tmp_path):
     level_1b = next((shared / "products/enmap").glob("*L1B*.zip"))
     with ZipFile(level_1b) as archive:
         archive.extractall(tmp_path)
-    for path in (level_1b,):
+    for path in (level_1b, *tmp_path.iterdir()):
         assert "Level 1B" in refusal("info", path)
-    for path in (shared / "products/modis").glob("*.hdf"):
+    for path in (shared / "products/modis", *(shared / "products/modis").glob("*.hdf")):
         assert "HDF4" in refusal("info", path)
     swath = next((shared / "cases/sentinel1-grd").rglob("*-vv-*.tiff"))
     assert "terrain correction" in refusal("info", swath)

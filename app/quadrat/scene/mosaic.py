@@ -71,17 +71,24 @@ class PlacedGranule:
     def ranks(self, place: Place) -> Array:
         gaps, clouds = self._limits
         with_data = without(self.covers(place), gaps, place)
-        ranks = np.where(without(with_data.copy(), clouds, place), _CLEAR, _CLOUDED)
+        is_clear = without(with_data.copy(), clouds, place)
+        ranks = np.uint8(_CLOUDED) + np.uint8(_CLEAR - _CLOUDED) * is_clear
         if self.overlaps:
-            values = place.read(self.stack, list(self._probes))
-            present = (~missing(values, list(self._probes.values()))).sum(axis=0)
+            # Band by band in memory, since NumPy is many times slower across the bands of a pixel.
+            values = np.ascontiguousarray(place.read(self.stack, list(self._probes)))
+            present = (~missing(values, list(self._probes.values()))).sum(axis=0, dtype=np.uint8)
             # A collar that no file declares holds one value in every band; in a single band, 0 or less.
             is_flat = (values == values[0]).all(axis=0) if len(values) > 1 else values[0] <= 0
             if self._files[0].alpha is not None:
                 is_flat |= values[-1] == 0
-            ranks = np.where(is_flat, np.where(ranks == _CLEAR, _FLAT_CLEAR, _FLAT_CLOUDED), ranks + present)
+            ranks += present
+            ranks[is_flat] = np.where(is_clear[is_flat], _FLAT_CLEAR, _FLAT_CLOUDED)
             with_data &= present > 0
         return np.asarray(ranks * with_data, np.uint8)
+
+    @property
+    def highest_rank(self) -> int:
+        return _CLEAR + len(self._probes) * self.overlaps
 
     def sample(self, bands: Sequence[int]) -> Array:
         """(pixels, bands) of clear ground. A band that is missing at most of them is NaN throughout."""
@@ -186,6 +193,8 @@ class _Values(_Tiled):
         out = np.full((len(bands), *place.shape), self.blank, self.dtype)
         best = np.zeros(place.shape, np.uint8)
         for tile, own, where in self._parts(place):
+            if best[where].min() >= tile.highest_rank:
+                continue
             ranks = tile.ranks(own) if tile.overlaps else tile.covers(own).astype(np.uint8)
             if (wins := ranks > best[where]).any():
                 values = own.read(tile.stack, bands)
@@ -210,7 +219,8 @@ class _Verdict(_Tiled):
     def _read(self, place: Place) -> Array:
         best = np.zeros(place.shape, np.uint8)
         for tile, own, where in self._parts(place):
-            best[where] = np.maximum(best[where], tile.ranks(own))
+            if best[where].min() < tile.highest_rank:
+                best[where] = np.maximum(best[where], tile.ranks(own))
         return self._test(best)[None].astype(np.uint8)
 
 

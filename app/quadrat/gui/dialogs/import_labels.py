@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QGroupBox, QHeaderView, QWidget
 
 from quadrat.gui.dialogs.dialog import Dialog, form
-from quadrat.gui.dialogs.zero_question import ask_about_zero, zero_question
+from quadrat.gui.dialogs.zero_question import zero_question
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.project_state import ProjectState
@@ -51,6 +51,12 @@ class ImportDialog(Dialog):
         self._encoding = line_edit(tr("Text encoding"), hint=tr("Automatic"))
         self._date = line_edit(tr("Samples of the date"), hint=tr("The image's; or 2021-06-14, or any"))
         self._trust = check_box(tr("Use the positions although the spectra differ"))
+        # The question stands in the dialog, since a raster of 0 and 1 may as well be meant as a mask.
+        self._zero_answers = QDialogButtonBox(centerButtons=True)
+        for text, is_class in ((tr("Background"), False), (tr("A class"), True)):
+            self._zero_answers.addButton(
+                button(text, partial(self._read_zero_as, is_class)), QDialogButtonBox.ButtonRole.ActionRole
+            )
         advanced = QGroupBox(tr("Advanced"))
         advanced.setLayout(form(self._zero, self._crs, self._layer, self._date, self._encoding))
         self.picture = choice(tr("Labelled picture"), [(tr("Automatic"), None)])
@@ -59,12 +65,14 @@ class ImportDialog(Dialog):
             self._form,
             self._table,
             self._summary,
+            self._zero_answers,
             advanced,
             self._trust,
             confirm_text=tr("Import"),
             width=560,
         )
         self._trust.hide()
+        self._zero_answers.hide()
         self._form.setRowVisible(self.picture, False)
         spec = state.session.scene.spec
         for text, limited in (
@@ -143,11 +151,10 @@ class ImportDialog(Dialog):
         self._summary.setText(paragraph(*self.found.summary()) if self.found else "")
         self._show_pairing()
         self.confirm_button.setEnabled(self.found is not None)
+        self._zero_answers.setVisible(isinstance(found, ZeroInDoubt))
         if isinstance(found, ZeroInDoubt):
-            self.show_problem(zero_question(found))
-            ask_about_zero(self, found, self._read_zero_as)
-        else:
-            self.show_problem("" if self.found else found)
+            self._summary.setText(zero_question(found))
+        self.show_problem("" if self.found or isinstance(found, ZeroInDoubt) else found)
 
     def _read_zero_as(self, is_class: bool) -> None:
         self._zero.setCurrentIndex(self._zero.findData(is_class))
