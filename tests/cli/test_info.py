@@ -1,7 +1,11 @@
+import numpy as np
 import pytest
 
 from command_line import quadrat, quadrat_json
+from image_files import write_raster
 from label_files import write_text
+from quadrat.io.rasters import chunked_source
+from quadrat.scene import sampling
 
 
 def test_an_image(pines):
@@ -65,3 +69,19 @@ def test_bad_input_exits_with_one_message(pines, carolina, tmp_path):
         outcome = quadrat("info", *files, "--json")
         assert (outcome.status, outcome.out) == (2, "")
         assert cause in outcome.err and files[-1].name in outcome.err
+
+
+@pytest.mark.parametrize("layout", [{"tiled": True, "blockxsize": 16, "blockysize": 16}, {"blockysize": 2}])
+def test_a_large_images_counts_are_estimated_unless_they_must_be_exact(tmp_path, monkeypatch, layout):
+    monkeypatch.setattr(sampling, "_MOST_BYTES_COUNTED", 1000)
+    for name in ("_SMALLEST_CHUNK_BYTES", "_SMALLEST_BAND_BYTES"):
+        monkeypatch.setattr(chunked_source, name, 1)
+    rows, columns = np.indices((500, 500))
+    inside = abs(rows - 250) + abs(columns - 230) < 290
+    values = np.random.default_rng(0).integers(1, 999, (3, 500, 500), "u2") * inside
+    path = write_raster(tmp_path / "image.tif", values, nodata=0, compress="deflate", **layout)
+    exact, estimated = quadrat_json("info", path, "--exact"), quadrat_json("info", path)
+    assert (exact["valid_pixels"], exact["pixel_intervals"]) == (inside.sum(), None)
+    low, high = estimated["pixel_intervals"]["valid_pixels"]
+    assert low < inside.sum() < high and f"({low:,} – {high:,})" in quadrat("info", path).out
+    assert estimated["valid_pixels"] == pytest.approx(inside.sum(), abs=0.05 * inside.size)

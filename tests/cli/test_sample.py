@@ -10,11 +10,14 @@ import pytest
 from class_maps import all_codes, displaced, saved_map
 from command_line import quadrat, quadrat_json
 from projects import read
+from quadrat.accuracy.design import Design
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.label_writer import write_points
 from quadrat.tiles import Window
+from quadrat.workflow.reporting.validation import draw_sample
+from quadrat.workflow.reporting.validation_file import SampleOrigin, write_sample
 
 NAMES = NORTH_CAROLINA.class_names
 
@@ -175,6 +178,18 @@ def test_a_sample_is_not_weighed_with_other_points(sample, truth, tmp_path):
     answer(tmp_path / "other.csv", truth)
     for other, cause in (("other.csv", "different samples"), (NORTH_CAROLINA.truth, "other labels")):
         assert cause in quadrat("assess", "map.tif", "--reference", sample, "--reference", other).err
+
+
+def test_ground_that_a_map_leaves_out_counts_against_it_even_if_no_answer_names_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    codes = np.repeat([1, 2], 50).reshape(10, 10)
+    frozen = saved_map(Path("frozen.tif"), codes, ["water", "land"])
+    saved_map(Path("map.tif"), codes == 1, ["water"])
+    drawn, (water, land) = draw_sample(frozen, Design(20)), frozen.classes
+    classes, answers = [water, replace(land, left_out=True)], dict.fromkeys(drawn.pixels, 1)
+    write_sample(Path("sample.csv"), drawn, frozen.grid, classes, SampleOrigin("map.tif"), answers)
+    found = assessed()
+    assert found["design"]["same_map"] and found["producers_accuracy"]["water"] == pytest.approx(0.5)
 
 
 def test_a_sample_of_version_0_2_is_assessed_through_the_strata_that_it_names(sample, tmp_path):

@@ -112,3 +112,12 @@ def test_a_mangled_legend_gives_the_pixels_or_our_own_error(exported, start, len
         assert ClassMap(path).values_at(np.arange(1, 8)).tolist() == [entry.code for entry in CLASSES]
     except QuadratError as error:
         assert "map.tif" in str(error)
+
+
+def test_a_map_that_is_marked_as_paletted_but_has_lost_its_table_opens(tmp_path):
+    path = raster(tmp_path / "map.tif", [[1, 2, 2]], "int16")
+    band = '<PAMRasterBand band="1"><ColorInterp>Palette</ColorInterp></PAMRasterBand>'
+    (tmp_path / "map.tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+    with rasterio.open(path) as dataset:
+        assert dataset.colorinterp[0].name == "palette"
+    assert named_counts(ClassMap(path)) == {"1": 1, "2": 2}

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from quadrat.arrays import Array
+
 Z_95 = 1.96
 _TAIL = 0.025
 
@@ -19,6 +21,14 @@ class Interval(NamedTuple):
 
 
 UNKNOWN = Interval(math.nan, math.nan, math.nan, math.nan)
+
+
+def wilson_bounds(shares: Array, count: int) -> tuple[Array, Array]:
+    """Wilson's bounds for means of `count` draws between 0 and 1, which vary most if each is 0 or 1."""
+    imagined = Z_95**2 / count
+    centre = (shares + imagined / 2) / (1 + imagined)
+    margin = (imagined * shares * (1 - shares) + imagined**2 / 4) ** 0.5 / (1 + imagined)
+    return (centre - margin).clip(0, 1), (centre + margin).clip(0, 1)
 
 
 def share_bounds(share: float, variance: float, success: float, failure: float) -> tuple[float, float]:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from quadrat.arrays import Array, Mask
-from quadrat.kernels import projection
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +47,9 @@ class Scaling:
             centred -= self.offset
             scaled: Array = np.multiply(centred, self.factor, out=centred if out is None else out)
             return scaled
+        # Commands that only read files import this module, and need not wait for LLVM to load.
+        from quadrat.kernels import projection
+
         values = tamed(spectra, self.knees) if self.knees.any() else spectra
         projected = projection.project(
             values.reshape(-1, self.band_count), self.offset, self._padded_factor, self.feature_count
@@ -74,6 +76,8 @@ class Scaling:
 
     @cached_property
     def _padded_factor(self) -> Array:
+        from quadrat.kernels import projection
+
         return projection.padded(self.factor)
 
 

@@ -12,6 +12,7 @@ import rasterio
 from defusedxml.ElementTree import ParseError, fromstring
 from rasterio.io import MemoryFile
 
+from quadrat.io.rasters.datasets import colour_entries
 from quadrat.io.rasters.envi_header import split_list
 from quadrat.io.text import WHOLE_NUMBER, read_text
 from quadrat.legend import hex_colour, name_key
@@ -75,7 +76,7 @@ def _inside(dataset: Any) -> Legend:
     tags = {
         key.removeprefix(NAME_TAG): name for key, name in dataset.tags(1).items() if key.startswith(NAME_TAG)
     }
-    table = dataset.colormap(1) if dataset.colorinterp[0].name == "palette" else {}
+    table = colour_entries(dataset)
     return Legend(
         {int(value): name for value, name in tags.items() if value.isdecimal()},
         {

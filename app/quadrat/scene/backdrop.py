@@ -8,7 +8,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.statistics import display_range
 from quadrat.io.grid import Grid
-from quadrat.io.rasters.datasets import open_raster
+from quadrat.io.rasters.datasets import colour_entries, open_raster
 from quadrat.io.rasters.projection import overlap, project_mesh
 from quadrat.messages import QuadratError
 from quadrat.scene.masks import lies_elsewhere
@@ -105,6 +105,5 @@ def _palette(scene: Scene) -> Array | None:
     if len(scene.bands) > 1 or not scene.grid.is_georeferenced:
         return None
     with open_raster(scene.files[0]) as dataset:
-        if dataset.colorinterp[0].name != "palette":
-            return None
-        return np.array(list(dataset.colormap(1).values()), np.uint8)[:, :3]
+        entries = colour_entries(dataset)
+    return np.array(list(entries.values()), np.uint8)[:, :3] if entries else None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from quadrat.accuracy.intervals import wilson_bounds
 from quadrat.arrays import Array, Mask
 from quadrat.features.statistics import is_tame
 from quadrat.io.rasters.band_file import BandFile
@@ -25,8 +26,8 @@ from quadrat.scene.masks import area_layers, content_digest, mask_layer
 from quadrat.scene.recipe import SceneRecipe, readable_path
 from quadrat.scene.resolving.reflectance import reflectance_scale
 from quadrat.scene.resolving.resolve import resolve
-from quadrat.scene.sampling import affordable_chunks, draw_pixels, scan_windows
-from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
+from quadrat.scene.sampling import affordable_chunks, blocks_to_count, draw_pixels, scan_windows
+from quadrat.scene.scene import AreaCounts, AreaEstimate, Block, Scene, SceneSpec, Spectra
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 
@@ -248,20 +249,36 @@ class RasterScene(Scene):
         )
 
     def area_counts(self, progress: Progress = no_progress) -> AreaCounts:
-        def count(window: Window) -> list[int]:
-            place = WindowPlace(window)
-            kept = without(np.ones(window[2:], bool), self._outside, place)
-            reading = self._imagery.read(place, [band for band in self._used if band < self.stored.shape[0]])
-            masks = kept, kept & reading.has_data, without(kept & reading.valid, self._masks, place)
-            return [window.size, *(int(np.count_nonzero(mask)) for mask in masks)]
-
         totals, windows = np.zeros(4, np.int64), scan_windows(self.stored, self.extent)
-        with closing(in_parallel(count, windows if self.extent.size else (), core_count())) as counted:
+        with closing(in_parallel(self._count, windows if self.extent.size else (), core_count())) as counted:
             for counts in counted:
                 totals += counts
-                progress(totals[0] / self.extent.size)
-        _, inside, with_data, valid = totals.tolist()
-        return AreaCounts(valid, with_data - valid, self.grid.window.size - inside, inside - with_data)
+                progress(totals.sum() / self.extent.size)
+        return self._with_rest_of_grid(totals)
+
+    def area_estimate(self) -> AreaEstimate | None:
+        if (blocks := blocks_to_count(self.stored, self.extent)) is None:
+            return None
+        counts = np.array(list(in_parallel(self._count, blocks, core_count())))
+        if not counts[:, 0].any():
+            # The image may be nearly empty, and then it matters whether it holds anything at all.
+            return None
+        shares = (counts / counts.sum(axis=1, keepdims=True)).mean(axis=0)
+        figures = (shares, *wilson_bounds(shares, len(blocks)))
+        estimate, low, high = (self._with_rest_of_grid(np.rint(each * self.extent.size)) for each in figures)
+        return AreaEstimate(estimate, low, high, len(blocks))
+
+    def _count(self, window: Window) -> AreaCounts:
+        place = WindowPlace(window)
+        kept = without(np.ones(window[2:], bool), self._outside, place)
+        reading = self._imagery.read(place, [band for band in self._used if band < self.stored.shape[0]])
+        masks = kept, kept & reading.has_data, without(kept & reading.valid, self._masks, place)
+        inside, with_data, valid = (int(np.count_nonzero(mask)) for mask in masks)
+        return AreaCounts(valid, with_data - valid, window.size - inside, inside - with_data)
+
+    def _with_rest_of_grid(self, in_extent: Array) -> AreaCounts:
+        counts = AreaCounts(*map(int, in_extent))
+        return counts._replace(outside_area=counts.outside_area + self.grid.window.size - self.extent.size)
 
     def close(self) -> None:
         self._imagery.close()

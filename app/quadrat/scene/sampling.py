@@ -12,6 +12,9 @@ _FEWEST_CHUNKS = 8
 _MOST_CHUNKS = 8192
 _GLANCED_PIXELS, _GLANCED_BYTES = 2000, 4 * 1024**2
 _SCAN_BYTES = 16 * 1024**2
+# To count the pixels of a larger image takes seconds, so some of its blocks are counted instead.
+_MOST_BYTES_COUNTED, _BLOCKS_COUNTED = 512 * 1024**2, 48
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 def affordable_chunks(
@@ -68,3 +71,17 @@ def scan_windows(source: Source, extent: Window) -> Iterator[Window]:
     top, left = extent.row // height * height, extent.column // width * width
     aligned = Window(top, left, extent.row + extent.height - top, extent.column + extent.width - left)
     return (window.clipped(extent) for window in aligned.tiles(height, width))
+
+
+def blocks_to_count(source: Source, extent: Window) -> list[Window] | None:
+    """Blocks of the file, spread evenly over `extent`; None if it is quick enough to count all of it."""
+    pixel_bytes = source.shape[0] * source.dtype.itemsize
+    height, width = source.chunk or (256, 256)
+    if extent.size * pixel_bytes <= _MOST_BYTES_COUNTED or extent.size < 4 * _BLOCKS_COUNTED * height * width:
+        return None
+    # A Fibonacci lattice covers a rectangle more evenly than a grid or chance does.
+    steps = np.arange(_BLOCKS_COUNTED) + 0.5
+    rows = (extent.row + steps / _BLOCKS_COUNTED * extent.height) // height * height
+    columns = (extent.column + steps * _GOLDEN_RATIO % 1 * extent.width) // width * width
+    corners = zip(rows.astype(int).tolist(), columns.astype(int).tolist(), strict=True)
+    return [Window(row, column, height, width).clipped(extent) for row, column in corners]

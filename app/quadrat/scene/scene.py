@@ -249,6 +249,16 @@ class AreaCounts(NamedTuple):
     nodata: int
 
 
+class AreaEstimate(NamedTuple):
+    """From a sample of the image's blocks."""
+
+    counts: AreaCounts
+    low: AreaCounts
+    high: AreaCounts
+    """The bounds of each count's 95% interval."""
+    blocks: int
+
+
 class Scene(ABC):
     """Bands on one grid, with a mask. Any thread may read it."""
 
@@ -374,6 +384,10 @@ class Scene(ABC):
     @abstractmethod
     def area_counts(self, progress: Progress = no_progress) -> AreaCounts:
         """Exact, so it may read the whole image."""
+
+    def area_estimate(self) -> AreaEstimate | None:
+        """A quick stand-in for `area_counts`; None if that is quick enough itself."""
+        return None
 
     @abstractmethod
     def close(self) -> None: ...

@@ -31,6 +31,9 @@ def run(
     *,
     label_choices: SceneLabelArguments,
     scene_options: SceneOptions,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Count every pixel of an image of over 512 MB, and not a sample.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Say what was understood of an image, of a label file, or of labels on an image."""
@@ -49,13 +52,13 @@ def run(
     spec = scene_options.spec(images or files)
     if images:
         with closing(open_scene(spec)) as scene:
-            result |= _about_image(scene, notes)
+            result |= _about_image(scene, notes, exact)
             if labels:
                 result |= _about_labels_on(scene, labels, options, notes)
     if labels and not images:
         result |= _about_labels(labels[0], options, notes)
         if "width" in result and "bands" in result:
-            result |= _about_image(open_labelled_spectra(spec), notes)
+            result |= _about_image(open_labelled_spectra(spec), notes, exact)
     elif not labels and [kinds[path] for path in images] == [FileKind.CLASS_RASTER]:
         try:
             result |= _about_labels(images[0], options, notes)
@@ -93,12 +96,10 @@ def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
     return found[0] if found else None
 
 
-def _about_image(scene: "Scene", notes: list[Message]) -> Result:
+def _about_image(scene: "Scene", notes: list[Message], exact: bool) -> Result:
     from quadrat.scene.indices import possible_indices
 
     grid = scene.grid
-    with progress_bar(tr("Counting valid pixels")) as progress:
-        counts = scene.area_counts(progress)
     notes += scene.notes
     wavelengths = [band.wavelength for band in scene.bands]
     return {
@@ -120,10 +121,7 @@ def _about_image(scene: "Scene", notes: list[Message]) -> Result:
         "height": grid.height,
         "bands": len(scene.bands),
         "bands_used": len(scene.used_bands),
-        "valid_pixels": counts.valid,
-        "nodata_pixels": counts.nodata,
-        "masked_pixels": counts.masked,
-        "pixels_outside_area": counts.outside_area,
+        **_about_pixels(scene, notes, exact),
         "crs": grid.crs.to_string() if grid.crs else None,
         "transform": None if grid.transform is None else list(grid.transform[:6]),
         "control_points": len(grid.control_points),
@@ -139,6 +137,22 @@ def _about_image(scene: "Scene", notes: list[Message]) -> Result:
             str(number): str(band.left_out) for number, band in enumerate(scene.bands, 1) if band.left_out
         },
     }
+
+
+def _about_pixels(scene: "Scene", notes: list[Message], exact: bool) -> Result:
+    keys = "valid_pixels", "masked_pixels", "pixels_outside_area", "nodata_pixels"
+    if exact or (estimate := scene.area_estimate()) is None:
+        with progress_bar(tr("Counting valid pixels")) as progress:
+            return dict(zip(keys, scene.area_counts(progress), strict=True)) | {"pixel_intervals": None}
+    notes.append(
+        Message(
+            "The pixel counts are estimates from {count} blocks of the image, with 95% intervals. Add "
+            "--exact to count them all.",
+            count=estimate.blocks,
+        )
+    )
+    intervals = dict(zip(keys, zip(estimate.low, estimate.high, strict=True), strict=True))
+    return dict(zip(keys, estimate.counts, strict=True)) | {"pixel_intervals": intervals}
 
 
 def _about_labels_on(
@@ -220,13 +234,18 @@ def _print_image(result: Result) -> None:
     say(tr("Coordinate system: {crs}", crs=result["crs"] or tr("none")))
     if result["control_points"]:
         say(tr("Control points: {count}", count=result["control_points"]))
-    say(tr("Valid pixels: {count:,}", count=result["valid_pixels"]))
-    if result["nodata_pixels"]:
-        say(tr("Nodata pixels: {count:,}", count=result["nodata_pixels"]))
-    if result["masked_pixels"]:
-        say(tr("Masked pixels: {count:,}", count=result["masked_pixels"]))
-    if result["pixels_outside_area"]:
-        say(tr("Pixels outside the area of interest: {count:,}", count=result["pixels_outside_area"]))
+    for key, line in (
+        ("valid_pixels", tr("Valid pixels: {count:,}", count=result["valid_pixels"])),
+        ("nodata_pixels", tr("Nodata pixels: {count:,}", count=result["nodata_pixels"])),
+        ("masked_pixels", tr("Masked pixels: {count:,}", count=result["masked_pixels"])),
+        (
+            "pixels_outside_area",
+            tr("Pixels outside the area of interest: {count:,}", count=result["pixels_outside_area"]),
+        ),
+    ):
+        if result[key] or key == "valid_pixels":
+            bounds = result["pixel_intervals"]
+            say(line + " ({:,} – {:,})".format(*bounds[key]) if bounds else line)
 
 
 def _ranges(numbers: list[int]) -> str:

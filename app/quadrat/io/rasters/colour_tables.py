@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from rasterio.enums import ColorInterp
 from rasterio.io import DatasetReader
 
 from quadrat.arrays import Array
+from quadrat.io.rasters.datasets import colour_entries
 from quadrat.io.rasters.derived_sources import Derived
 from quadrat.io.rasters.source import Source
 from quadrat.tiles import Window
@@ -22,9 +22,8 @@ def picture_colours(dataset: DatasetReader, indices: Source) -> Array | None:
 
     None if its values mean something themselves: classes, quality flags, or a quantity with a colour ramp.
     """
-    if dataset.count > 2 or dataset.colorinterp[0] != ColorInterp.palette or indices.dtype.kind != "u":
+    if dataset.count > 2 or indices.dtype.kind != "u" or not (entries := colour_entries(dataset)):
         return None
-    entries = dataset.colormap(1)
     table = np.zeros((256**indices.dtype.itemsize, 4), np.uint8)
     table[list(entries)] = list(entries.values())
     table[np.arange(len(table)) == dataset.nodata, 3] = 0

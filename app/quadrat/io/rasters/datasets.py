@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -185,3 +185,11 @@ def _rpcs(dataset: DatasetReader) -> RPC | None:
     except (KeyError, ValueError, IndexError):
         # An incomplete camera model is of no use to any program, and the pixels are sound without it.
         return None
+
+
+def colour_entries(dataset: DatasetReader) -> dict[int, tuple[int, ...]]:
+    """Red, green, blue and opacity for each value of the first band; none if it has no colour table."""
+    # A band that `gdal_translate` made signed or real is still marked as paletted, but has lost its table.
+    with suppress(ValueError):
+        return dict(dataset.colormap(1)) if dataset.colorinterp[0].name == "palette" else {}
+    return {}

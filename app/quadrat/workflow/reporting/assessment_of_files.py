@@ -118,9 +118,10 @@ class _Job:
         scored = answered & (sample.pixels != OUTSIDE)
         table = table_of(codes[scored], sample.class_indices[scored], len(sample.classes))
         tally = Tally(table, int(np.count_nonzero(trained)))
-        pairing, frame = self._paired(sample.classes, tally)
+        ground = sample.column("ground")
+        pairing, frame = self._paired(sample.classes, tally, bool((ground == Ground.LEFT_OUT).any()))
         # Only the design tells ground that the map left unclassified from ground that it leaves out.
-        is_blank = (sample.column("ground") == Ground.UNCLASSIFIED) & (codes == NO_CLASS)
+        is_blank = (ground == Ground.UNCLASSIFIED) & (codes == NO_CLASS)
         mapped = pairing.map_codes[codes] * ~(is_blank | (sample.pixels == OUTSIDE))
         reference = np.append(pairing.reference_codes, np.uint8(NO_CLASS))[sample.class_indices]
         sampling = sample.sampling(class_map, codes, mapped, frame)
@@ -184,7 +185,9 @@ class _Job:
         if is_named or (was_sampled and self.request.options.zero_is_class is None):
             self.class_map.read_zero_as(True)
 
-    def _paired(self, classes: Sequence[LabelClass], tally: Tally) -> tuple[Pairing, Frame]:
+    def _paired(
+        self, classes: Sequence[LabelClass], tally: Tally, leaves_out: bool = False
+    ) -> tuple[Pairing, Frame]:
         """The classes as they are assessed, and what the map shows of each."""
         request = self.request
         if tally.excluded and not tally.table.any():
@@ -193,7 +196,7 @@ class _Job:
                 "Use a reference that was not trained on.",
                 path=request.reference,
             )
-        choices = PairingChoices(request.reference, request.pairs, request.unclassified)
+        choices = PairingChoices(request.reference, request.pairs, request.unclassified, leaves_out)
         pairing = pair_classes(self.class_map, classes, tally.table, choices)
         if not pairing.assessed(tally.table)[1:, 1:].any():
             raise QuadratError(

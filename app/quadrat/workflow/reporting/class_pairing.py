@@ -13,8 +13,16 @@ from quadrat.arrays import Array
 from quadrat.io.backgrounds import is_no_class
 from quadrat.io.class_map import ClassMap
 from quadrat.io.labels.label_set import LabelClass
-from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass, name_key, with_left_out_joined
-from quadrat.messages import Message, QuadratError
+from quadrat.legend import (
+    MAX_CLASSES,
+    NO_CLASS,
+    MapClass,
+    free_colour,
+    name_key,
+    new_class,
+    with_left_out_joined,
+)
+from quadrat.messages import Message, QuadratError, tr
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.reporting.validation_file import means_cant_tell
 
@@ -27,6 +35,8 @@ class PairingChoices(NamedTuple):
     """The file to name in a message."""
     pairs: Sequence[str]
     unclassified: Sequence[str]
+    leaves_out: bool = False
+    """The map is known to leave classes out, as the design of its sample may tell."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +97,11 @@ def pair_classes(
         for rows in (table[map_codes == NO_CLASS], table)
     )
     left_out = {each.code for each in classes[len(ours) :] if 2 * on_nodata[each.code] > in_all[each.code]}
+    if choices.leaves_out and not left_out:
+        if len(classes) == len(ours):
+            colour = free_colour([entry.colour for entry in classes])
+            classes.append(new_class(tr("Something else"), colour, classes))
+        left_out = {entry.code for entry in classes[len(ours) :]}
     pairing = {entry.name: names.get(code or 0) for entry, code in zip(theirs, paired, strict=True)}
     scored = [entry.name for entry, code in zip(theirs, codes[known], strict=True) if code not in left_out]
     notes = list(_pairing_notes({name: pairing[name] for name in scored}))

@@ -203,7 +203,9 @@ def _record(file: SampleFile, row: int, text: str) -> DesignRecord | None:
 def _check_one_sample(path: Path, records: Sequence[DesignRecord], grid: Grid) -> None:
     first = records[0]
     strata = {(record.stratum, record.stratum_pixels) for record in records}
-    if len({record.sample for record in records}) > 1 or len(strata) > len(dict(strata)):
+    points = {(record.number, record.stratum) for record in records}
+    is_consistent = all(len(pairs) == len(dict(pairs)) for pairs in (strata, points))
+    if len({record.sample for record in records}) > 1 or not is_consistent:
         raise QuadratError(
             "The reference holds points of different samples, which cannot be weighed together. Assess "
             "each sample by itself, starting with that of {path}.",
