@@ -89,6 +89,15 @@ def test_smoothed_edges_make_no_classes_and_a_photograph_is_refused(tmp_path):
         read_labels(tmp_path / "photo.png", GRID)
 
 
+@pytest.mark.parametrize("quality", [75, 95])
+def test_a_mask_that_was_saved_as_a_jpeg_keeps_its_classes(tmp_path, quality):
+    truth = (TRUTH % 3).repeat(8, 0).repeat(8, 1)[3:, 5:]
+    Image.fromarray(COLOURS[truth]).save(tmp_path / "mask.jpg", quality=quality)
+    labels = read_labels(tmp_path / "mask.jpg", Grid(*truth.shape[::-1]))
+    assert len(labels.classes) == 2 and len(labels.pixels) > 0.85 * np.count_nonzero(truth)
+    assert len(set(zip(labels.class_indices, truth.flat[labels.pixels], strict=True))) == 2
+
+
 def test_every_shape_of_labelme_and_later_ones_cover_earlier(tmp_path):
     stamp = io.BytesIO()
     Image.fromarray(np.tri(4, dtype=np.uint8)).save(stamp, "PNG")

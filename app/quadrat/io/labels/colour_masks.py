@@ -15,13 +15,16 @@ _TILE = 512
 _MOST_COLOURS = 20_000
 # Of a colour that was painted, at least this share lies in solid patches, in lines or in single dots.
 _LEAST_CRISP_SHARE = 0.1
+_SHADE_LEVELS = 24
+# In a mask with blends, a few of them look crisp by chance, so a class needs this many crisp pixels.
+_LEAST_CRISP_AMONG_BLENDS = 32
 
 
 def colour_values(bands: Array) -> Array:
     """From (3, ...) bytes to one value each. A grey is its level, so black is 0 as in any label raster."""
     red, green, blue = bands.astype(np.int32)
-    is_grey = (red == green) & (green == blue)
-    return np.asarray(np.where(is_grey, red, _GREYS + (red << 16 | green << 8 | blue)))
+    are_equal = (red == green) & (green == blue)
+    return np.asarray(np.where(are_equal, red, _GREYS + (red << 16 | green << 8 | blue)))
 
 
 def value_of(colour: str) -> int:
@@ -35,8 +38,8 @@ def colour_of(value: int) -> str:
 
 def painted_values(
     path: Path, read: Callable[[Window], Array], whole: Window, listed: Collection[int]
-) -> tuple[set[int], int]:
-    """The values that were painted or are `listed`, and how many pixels are blends that smoothing left.
+) -> tuple[dict[int, int], int]:
+    """The painted or `listed` value that each value stands for, and how many pixels are blends of two.
 
     `read` gives a masked array of `colour_values`.
     """
@@ -65,7 +68,29 @@ def painted_values(
             "saved as a PNG with one flat colour for each class.",
             path=path,
         )
-    return painted, totals.total() - sum(totals[value] for value in painted)
+    # Blends show that the mask was smoothed or compressed, which also leaves shades of each colour.
+    has_shades = len(painted) < len(totals) and max(painted) > _GREYS / 2
+    meant = _without_shades(totals, crisp, listed) if has_shades else {value: value for value in painted}
+    return meant, totals.total() - sum(totals[value] for value in meant)
+
+
+def _without_shades(totals: Counter[int], crisp: Counter[int], listed: Collection[int]) -> dict[int, int]:
+    """A colour that is near a listed or a commoner one stands for that one."""
+
+    def levels(value: int) -> list[int]:
+        return list(bytes.fromhex(colour_of(value)[1:]))
+
+    classes, meant = [0, *listed], {}
+    known = np.array([levels(value) for value in classes])
+    for value, _ in totals.most_common():
+        distances = np.abs(known - levels(value)).max(axis=1)
+        if distances.min() <= _SHADE_LEVELS:
+            meant[value] = classes[distances.argmin()]
+        elif crisp[value] >= max(_LEAST_CRISP_AMONG_BLENDS, totals[value] / 4):
+            meant[value] = value
+            classes.append(value)
+            known = np.vstack([known, levels(value)])
+    return meant
 
 
 def is_grey(value: int) -> bool:

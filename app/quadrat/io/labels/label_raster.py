@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts, looked_up
-from quadrat.io.backgrounds import ValueCounts, backgrounds, is_fill, set_aside_notes
+from quadrat.io.backgrounds import ValueCounts, backgrounds, is_fill, is_no_class, set_aside_notes
 from quadrat.io.grid import Grid
 from quadrat.io.labels.colour_masks import colour_of, colour_values, is_grey, painted_values, value_of
 from quadrat.io.labels.gathering import TILE, Gathering
@@ -170,8 +170,8 @@ def _named_by(raster: LabelRaster, scheme: Sequence[LabelClass]) -> LabelRaster:
         if entry.value is not None and entry.name != str(entry.value)
     }
     names |= {value: by_colour[own] for value, own in raster.legend.colours.items() if own in by_colour}
-    if by_colour and not raster.legend.colours:
-        # A list of names and colours numbers a plain mask's classes by its lines.
+    if by_colour and not raster.legend.colours and is_no_class(scheme[0].name, 0):
+        # CVAT's list begins with the background, and numbers a plain mask's classes by its lines.
         names = dict(enumerate(entry.name for entry in scheme))
     return replace(raster, legend=Legend(names | raster.legend.names, raster.legend.colours))
 
@@ -181,13 +181,17 @@ def _marks_of_colours(
     scheme: Sequence[LabelClass],
 ) -> Marks:  # fmt: skip
     listed = {value_of(entry.colour): entry for entry in scheme if entry.colour}
-    painted, blended = painted_values(path, raster.read, raster.grid.window, listed)
+    meant, blended = painted_values(path, raster.read, raster.grid.window, listed)
+    painted = set(meant.values())
+    # The first pair stands for every value that is not found.
+    found, classes_of_found = np.array([(-1, -1), *sorted(meant.items())]).T
 
-    def without_blends(window: Window) -> Array:
-        values = raster.read(window)
-        return np.ma.masked_where(~np.isin(np.ma.getdata(values), list(painted)), values)
+    def read_crisp(window: Window) -> Array:
+        values = np.ma.filled(raster.read(window), -1)
+        at = np.searchsorted(found, values).clip(max=len(found) - 1)
+        return np.ma.masked_less(classes_of_found[at * (found[at] == values)], 0)
 
-    crisp = replace(raster, read=without_blends) if blended else raster
+    crisp = replace(raster, read=read_crisp)
     if all(map(is_grey, painted)) and not listed.keys() & painted - {0}:
         # These are class numbers that were saved in three equal bands.
         marks = marks_of_raster(path, _named_by(crisp, scheme), grid, options, progress)

@@ -13,8 +13,6 @@ from quadrat.tiles import Window
 
 _GLIMPSE = 128
 _FEW_CLASSES = 32
-# From one entry of a colour ramp to the next, red, green and blue change by less than this between them.
-_RAMP_STEP = 8
 
 
 def picture_colours(dataset: DatasetReader, indices: Source) -> Array | None:
@@ -37,10 +35,15 @@ def picture_colours(dataset: DatasetReader, indices: Source) -> Array | None:
     used = np.unique(seen)
     if len(used) < 3 or (len(used) <= _FEW_CLASSES and np.mean(seen[1:] == seen[:-1]) > 0.5):
         return None
-    steps = np.abs(np.diff(table[used[0] : used[-1] + 1, :3].astype(int), axis=0)).sum(axis=1)
-    if steps.mean() < _RAMP_STEP or dataset.scales[0] != 1:
+    if _is_ramp(table[used[0] : used[-1] + 1, :3]) or dataset.scales[0] != 1:
         return None
     return np.ascontiguousarray(table.T)
+
+
+def _is_ramp(colours: Array) -> bool:
+    """Along a ramp red, green and blue each rise or fall for many entries. A picture's palette zigzags."""
+    directions = (np.sign(steps[steps != 0]) for steps in np.diff(colours.T.astype(int)))
+    return bool(sum(np.count_nonzero(np.diff(each)) for each in directions) < len(colours) / 5)
 
 
 def as_colours(indices: Source, colours: Array) -> Source:

@@ -7,9 +7,6 @@ from pathlib import Path
 from quadrat.io.grid import Grid
 from quadrat.messages import Message, QuadratError
 
-UNSUPPORTED_SUFFIXES = frozenset({".hdf", ".hdf4", ".he4", ".ecw", ".sid", ".heic", ".avif", ".jxl"})
-"""Imagery all the same, so a folder that holds it is not empty."""
-
 _IN_A_GIS = Message("Open it in QGIS or ArcGIS, and export it as a GeoTIFF.")
 _IN_A_PHOTO_EDITOR = Message("Open it in a photo editor, and save it as a TIFF or a PNG.")
 # By a pattern for a file's first bytes: its format's name, and the cure.
