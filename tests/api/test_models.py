@@ -137,3 +137,4 @@ def test_a_batch_takes_a_model_in_memory_and_tells_what_failed(model, cube, scen
         assert (dataset.read(1) == model.predict(scene, majority=3)).all()
     again = quadrat.batch(model, [scenes], tmp_path / "maps", majority=3, anyway=True)
     assert (again.done, again.skipped) == (["odd", "same"], ["same"])
+    assert [round(each.unfamiliar) for each in again.scenes] == [1, 0]

@@ -99,7 +99,7 @@ def test_a_date_that_is_left_out_or_empty_fills_nothing(tmp_path):
     files = series(tmp_path)
     scene = opened(*files, left_out_bands=tuple(range(5)))
     assert len(scene.dates) == 2
-    np.testing.assert_array_equal(whole(scene).values[:5, 0], cube(seed=2)[:, 0])
+    assert not whole(scene).valid[0].any() and whole(scene).valid[3:].all()
     bands = ModelBands.of(opened(*files))
     write_raster(files[2], cube() * 0, nodata=0)
     assert len(opened(*files).dates) == 2
@@ -136,9 +136,9 @@ def test_dates_meet_in_the_same_units_bands_and_grid(tmp_path):
             dataset.descriptions = [f"{wavelength} nm" for wavelength in wavelengths]
     scene = opened(old, new)
     values, valid = whole(scene)
-    assert valid.shape == (37, 63) and valid.all()
-    np.testing.assert_allclose(values[4:, :, 10:], cube(5)[1:], atol=0.01)
-    np.testing.assert_allclose(values[:4, :, 53:], cube(5)[1:, :, 43:], atol=0.01)
+    assert valid.shape == (37, 63) and (valid == np.isin(range(63), range(10, 53))).all()
+    np.testing.assert_allclose(values[4:, :, 10:53], cube(5)[1:, :, :43], atol=0.01)
+    np.testing.assert_allclose(values[:4, :, 10:53], cube(4)[:, :, 10:], atol=0.01)
 
 
 def test_files_with_other_bands_stay_a_stack(tmp_path):
@@ -170,12 +170,12 @@ def test_a_model_of_stacked_files_still_meets_them_stacked(tmp_path):
     np.testing.assert_array_equal(whole(matched).values, whole(stacked).values)
 
 
-def test_real_series_keep_every_pixel_that_is_clear_once(shared):
+def test_real_series_keep_every_pixel_that_is_clear_twice(shared):
     folder = shared / "data/s2_france_crops"
-    clear = False
+    clear = 0
     for image in folder.glob("image_*"):
         with rasterio.open(image) as bands, rasterio.open(str(image).replace("image_", "scl_")) as classes:
-            clear |= bands.read().all(axis=0) & ~np.isin(classes.read(1), (0, 1, 3, 8, 9, 10))
-    np.testing.assert_array_equal(whole(opened(*folder.glob("*_2018*"))).valid, clear)
+            clear += bands.read().all(axis=0) & ~np.isin(classes.read(1), (0, 1, 3, 8, 9, 10))
+    np.testing.assert_array_equal(whole(opened(*folder.glob("*_2018*"))).valid, clear >= 2)
     values, valid = whole(opened(*(shared / "data/modis_mato_grosso").glob("image_*")))
     assert valid.all() and np.isfinite(values).all()

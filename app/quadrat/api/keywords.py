@@ -47,6 +47,7 @@ class SceneKeywords(TypedDict, total=False):
     scale: float
     offset: float
     use_quality_band: bool
+    pixel_size: float
     variable: str
     encoding: str
 

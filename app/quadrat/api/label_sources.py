@@ -22,7 +22,8 @@ from quadrat.io.legends import Legend
 from quadrat.legend import MAX_VALUE
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress
-from quadrat.scene.label_reading import valid_at
+from quadrat.scene.label_reading import on_coarser_grid, valid_at
+from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.scene import Scene
 from quadrat.workflow.label_files import read_label_files
 
@@ -39,6 +40,8 @@ def labels_on(
         if not (paths := paths_of(labels)):
             raise QuadratError("No labels were given. Give a file, a GeoDataFrame or an array.")
         return read_label_files(paths, scene, options, progress), paths
+    if isinstance(scene, ResampledScene) and getattr(labels, "shape", ())[-2:] != scene.grid.window[2:]:
+        return [on_coarser_grid(_ARRAY, labels_on(scene.source, labels, options, progress)[0][0], scene)], []
     if isinstance(labels, np.ndarray):
         marks = _array_marks(labels, scene.grid, options, progress)
     else:

@@ -106,6 +106,7 @@ def scene_spec(paths: Sequence[Path], choices: SceneKeywords) -> SceneSpec:
         combine=stated_combination(choices.get("combine", "auto")),
         dates=_dated_files(paths, choices.get("dates", {})),
         fill_gaps=choices.get("fill_gaps", True),
+        pixel_size=choices.get("pixel_size"),
         extras=tuple(extras),
         indices=names_in(choices.get("indices", ())),
     )

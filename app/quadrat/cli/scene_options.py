@@ -99,6 +99,10 @@ class SceneOptions:
         ),
     ] = None
     area: Annotated[Path | None, typer.Option(help="Polygons that hold the area of interest.")] = None
+    pixel_size: Annotated[
+        float | None,
+        typer.Option(metavar="METRES", help="Work on a coarser grid than the image's, which is quicker."),
+    ] = None
     keep_clouds: Annotated[
         bool, typer.Option("--keep-clouds", help="Do not mask clouds by the product's quality band.")
     ] = False
@@ -135,6 +139,7 @@ class SceneOptions:
             combine=stated_combination(self.combine),
             dates=tuple((Path(file or paths[0]), stated_date(day)) for file, _, day in stated),
             fill_gaps=not self.no_gap_fill,
+            pixel_size=self.pixel_size,
             extras=tuple(extras),
             indices=tuple(re.findall(r"[^,\s]+", ",".join(self.index or ()))),
         )

@@ -47,12 +47,18 @@ _NEW_DATE = re.compile(
 
 def migrated_scene(spec: SceneSpec, is_right: Callable[[Scene], bool]) -> Scene | None:
     """The scene as format 2 read it, knowing its former signatures; None if no reading `is_right`."""
-    for scene in format_2_scenes(
-        replace(spec, indices=(), used_bands=None, left_out_bands=(), mask_bands=())
-    ):
+    plain = replace(
+        spec, indices=(), used_bands=None, left_out_bands=(), mask_bands=(), fills_from_one_date=True
+    )
+    for scene in format_2_scenes(plain):
         if is_right(scene):
             chosen = {name: getattr(spec, name) for name in ("used_bands", "left_out_bands", "mask_bands")}
-            scene = _with_indices(scene, replace(scene.spec, indices=spec.indices, **chosen))
+            scene = _with_indices(
+                scene,
+                replace(
+                    scene.spec, indices=spec.indices, fills_from_one_date=len(scene.images) > 1, **chosen
+                ),
+            )
             scene.spec = replace(scene.spec, former_signatures=_former_signatures(scene))
             return scene
         scene.close()

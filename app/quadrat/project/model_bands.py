@@ -30,6 +30,7 @@ from quadrat.scene.comparison import (
 from quadrat.scene.indices import reflectance_units
 from quadrat.scene.opening import open_scene
 from quadrat.scene.recipe import UNCHANGED, SceneRecipe
+from quadrat.scene.resampling import nominal_pixel_size
 from quadrat.scene.scene import Band, BandRole, Combine, Correction, Scene, SceneSpec
 from quadrat.tiles import Window
 
@@ -83,6 +84,8 @@ class ModelBands:
     mask_codes: MaskCodes | None = None
     date_order: DateOrder | None = None
     """These three are what the analyst said of the product, which holds for its other images too."""
+    pixel_size: float | None = None
+    """The size in metres that the analyst chose to work at. Finer images are mapped at it too."""
 
     @classmethod
     def of(cls, scene: Scene) -> "ModelBands":
@@ -128,6 +131,7 @@ class ModelBands:
             ),
             spec.mask_codes,
             spec.date_order,
+            spec.pixel_size,
         )
 
     @property
@@ -145,6 +149,7 @@ class ModelBands:
             mask_codes=spec.mask_codes or self.mask_codes,
             date_order=spec.date_order or self.date_order,
             indices=(),
+            fills_from_one_date=self.recipe is None,
         )
 
     def open_matching(self, spec: SceneSpec, check_values: bool = True) -> Scene:
@@ -160,6 +165,12 @@ class ModelBands:
         Without `check_values`, declared units are converted, but no values are refused for their level.
         """
         spec = replace(self.inherited(scene.spec), used_bands=None)
+        if (
+            self.pixel_size
+            and not spec.pixel_size
+            and min(nominal_pixel_size(scene.grid) or [math.inf]) < self.pixel_size
+        ):
+            spec = replace(spec, pixel_size=self.pixel_size)
         scene = scene if spec == scene.spec else scene.with_spec(spec)
         try:
             return self._matching(scene, check_values)

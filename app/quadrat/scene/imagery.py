@@ -30,6 +30,8 @@ class Imagery:
     def __init__(self, spec: SceneSpec, assembly: Assembly, mask_band_codes: MaskCodes | None) -> None:
         self.layers: list[Layer] = []
         self._starts, self._fills_gaps = [0], spec.fill_gaps
+        # One clear date would stand in for all the others, and so say that nothing has changed.
+        self._fewest_clear = 1 if spec.fills_from_one_date else 2
         for day, files in assembly.images:
             count = sum(len(file.bands) for file in files)
             own = spec.of_bands(range(self._starts[-1], self._starts[-1] + count))
@@ -78,7 +80,9 @@ class Imagery:
             notes["bare"] = Message("These dates have no cloud mask: {dates}.", dates=", ".join(bare))
         else:
             notes["all"] = Message("Each has its own cloud mask.")
-        if self._fills_gaps and len(self.layers) == 2 and has_gaps:
+        if len(self.layers) == 2 and not (self._fills_gaps and self._fewest_clear == 1):
+            notes["two"] = Message("Ground that only one of the two dates shows gets no class.")
+        elif len(self.layers) == 2 and has_gaps:
             notes[""] = Message(
                 "Where one of the two dates is clouded the other stands in, so no change can be seen there. "
                 "To leave those pixels out, turn gap filling off (--no-gap-fill)."
@@ -99,12 +103,14 @@ class Imagery:
                 [position[band] for band in members]
             )
         has_data, valid = np.ones((2, *place.shape), bool)
-        enough = np.any if self._fills_gaps else np.all
         for dates, rows in (groups or {tuple(readings): []}).items():
             clear = np.array([readings[number].valid for number in dates])
-            has_data &= enough([readings[number].has_data for number in dates], axis=0)
-            valid &= enough(clear, axis=0)
-            if self._fills_gaps and rows:
+            fewest = min(self._fewest_clear, len(dates)) if self._fills_gaps else len(dates)
+            has_data &= (
+                np.sum([readings[number].has_data for number in dates], axis=0, dtype=np.uint16) >= fewest
+            )
+            valid &= clear.sum(axis=0, dtype=np.uint16) >= fewest
+            if fewest < len(dates) and rows:
                 days = np.array([day.toordinal() for number in dates if (day := self.layers[number].date)])
                 fill_along_time(
                     values.reshape(len(needed), -1), np.transpose(rows), clear.reshape(len(dates), -1), days

@@ -23,6 +23,7 @@ from quadrat.io.labels.formats import FileKind, Format, file_kind, format_of, la
 from quadrat.io.labels.label_raster import read_label_raster
 from quadrat.io.labels.label_set import LabelOptions, LabelSet, under_legend
 from quadrat.io.labels.placing import Marks, settle
+from quadrat.io.labels.regridding import regridded
 from quadrat.io.labels.roi_placing import place_rois
 from quadrat.io.labels.roi_text import parse_roi_text
 from quadrat.io.labels.spectral_library import library_fields, read_library
@@ -32,6 +33,7 @@ from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.band_columns import in_bands_of
 from quadrat.scene.matching_units import spectra_in_units_of
+from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.roi_check import checked_against
 from quadrat.scene.scene import Scene
 from quadrat.scene.spectra_table import SpectraTable
@@ -52,6 +54,8 @@ def read_labels(
     path = label_file(path)
     if isinstance(target, Grid):
         return settle(path, _read(path, target, options, progress), target)
+    if isinstance(target, ResampledScene):
+        return on_coarser_grid(path, read_labels(path, target.source, options, progress), target)
     names = tuple(file.name for file in target.spec.paths)
     options = replace(options, image_dates=tuple(target.dates), image_names=names)
     if isinstance(target, SpectraTable):
@@ -63,6 +67,25 @@ def read_labels(
     if marks.pixels is None:
         marks = _with_used_bands(path, marks, target)
     return settle(path, marks, target.grid, partial(valid_at, target, part(progress, 0.5, 1)))
+
+
+def on_coarser_grid(path: Path, labels: LabelSet, scene: ResampledScene) -> LabelSet:
+    """Labels are read on the image's own grid, since that is what their rows and columns count in."""
+    if labels.pixels is None:
+        return labels
+    kept, pixels = regridded(labels.pixels, labels.groups, scene.source.grid, scene.grid)
+    marks = Marks(
+        labels.classes,
+        labels.class_indices[kept],
+        pixels,
+        labels.groups[kept],
+        outside=labels.outside,
+        on_nodata=labels.on_nodata,
+        in_conflict=labels.in_conflict,
+        unanswered=labels.unanswered,
+        notes=labels.notes,
+    )
+    return settle(path, marks, scene.grid)
 
 
 def survey_labels(path: Path, options: LabelOptions = _DEFAULTS, progress: Progress = no_progress) -> Marks:

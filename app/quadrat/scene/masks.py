@@ -23,6 +23,7 @@ from quadrat.io.rasters.source import Source, stepped
 from quadrat.io.sensors.registry import cloud_flags
 from quadrat.messages import QuadratError
 from quadrat.scene.mask_layers import MaskLayer, WindowPlace, is_zero
+from quadrat.scene.resampling import coarsening
 from quadrat.scene.scene import SceneSpec
 from quadrat.scene.stack import size_mismatch
 from quadrat.tiles import Window
@@ -121,7 +122,9 @@ def area_layers(spec: SceneSpec, grid: Grid) -> tuple[list[MaskLayer], Window]:
         import shapely
 
         usable = len(spec.area_outline) >= 3 and np.isfinite(spec.area_outline).all()
-        polygons = _polygons_in([shapely.Polygon(spec.area_outline)] if usable else [])
+        # It was drawn on the grid that is worked on, which may be coarser than the files'.
+        corners = np.multiply(spec.area_outline, coarsening(grid, spec.pixel_size))
+        polygons = _polygons_in([shapely.Polygon(corners)] if usable else [])
         if not len(polygons):
             raise QuadratError(
                 "The area of interest encloses nothing. Draw it again, with three corners or more."

@@ -18,6 +18,7 @@ from quadrat.io.sensors.products import is_product
 from quadrat.messages import QuadratError
 from quadrat.scene.raster_scene import RasterScene
 from quadrat.scene.recipe import SceneRecipe
+from quadrat.scene.resampled_scene import at_chosen_pixel_size
 from quadrat.scene.scene import Scene, SceneSpec
 
 
@@ -29,12 +30,12 @@ def open_scene(spec: SceneSpec, recipe: SceneRecipe | None = None) -> Scene:
         if kind in (Format.ROI_TEXT, Format.DELIMITED):
             from quadrat.scene.spectra_table import open_labelled_spectra
 
-            return open_labelled_spectra(spec)
+            return at_chosen_pixel_size(open_labelled_spectra(spec))
         if kind != Format.RASTER and path.suffix.lower() != ".gpkg":
             raise QuadratError(
                 "{path} holds shapes, not an image. Open the image first, then add it as labels.", path=path
             )
-    return RasterScene(spec, recipe)
+    return at_chosen_pixel_size(RasterScene(spec, recipe))
 
 
 def array_scene(
@@ -49,6 +50,5 @@ def array_scene(
     check_size(path, count, height, width)
     bands = tuple(bands or [FileBand()] * count)
     mask = None if valid is None else ArraySource(valid[None].astype(np.uint8))
-    return RasterScene(
-        spec, array=BandFile(path, grid or Grid(width, height), ArraySource(values), bands, (), mask)
-    )
+    array = BandFile(path, grid or Grid(width, height), ArraySource(values), bands, (), mask)
+    return at_chosen_pixel_size(RasterScene(spec, array=array))

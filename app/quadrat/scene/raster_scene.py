@@ -24,6 +24,7 @@ from quadrat.scene.indices import SpectralIndex, indices_of, reflectance_units
 from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, without
 from quadrat.scene.masks import area_layers, content_digest, mask_layer
 from quadrat.scene.recipe import SceneRecipe, readable_path
+from quadrat.scene.resampled_scene import at_chosen_pixel_size
 from quadrat.scene.resolving.reflectance import reflectance_scale
 from quadrat.scene.resolving.resolve import resolve
 from quadrat.scene.sampling import affordable_chunks, blocks_to_count, draw_pixels, scan_windows
@@ -145,10 +146,10 @@ class RasterScene(Scene):
         self.bands = tuple(bands)
         self._used = self.used_bands
 
-    def with_spec(self, spec: SceneSpec) -> "RasterScene":
+    def with_spec(self, spec: SceneSpec) -> Scene:
         recipe = replace(self.recipe, reflectance_scale=None) if spec.resolves_like(self.spec) else None
         opener = self._opener if self._opener == FileOpener.of(spec) else None
-        return RasterScene(spec, recipe, self._array, opener)
+        return at_chosen_pixel_size(RasterScene(spec, recipe, self._array, opener))
 
     @property
     def files(self) -> tuple[Path, ...]:

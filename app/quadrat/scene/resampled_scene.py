@@ -9,8 +9,16 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.io.rasters.source import stepped
+from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.scene.resampling import Axis, Taps, resampled_grid, resampled_pixels, resampled_window
+from quadrat.scene.resampling import (
+    Axis,
+    Taps,
+    coarsening,
+    resampled_grid,
+    resampled_pixels,
+    resampled_window,
+)
 from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
 from quadrat.tiles import Window
 
@@ -141,6 +149,21 @@ class ResampledScene(Scene):
 
     def close(self) -> None:
         self.source.close()
+
+
+def at_chosen_pixel_size(scene: Scene) -> Scene:
+    """The scene on the coarser grid that its spec asks for, if it asks for one."""
+    try:
+        factors = coarsening(scene.grid, scene.spec.pixel_size, scene.name)
+    except QuadratError:
+        scene.close()
+        raise
+    return scene if factors == (1, 1) else ResampledScene(scene, *factors)
+
+
+def at_own_pixel_size(scene: Scene) -> Scene:
+    """The scene on the grid of its files."""
+    return scene.source if isinstance(scene, ResampledScene) else scene
 
 
 def _joined(blocks: Sequence[Block]) -> Block:

@@ -12,10 +12,12 @@ from rasterio.control import GroundControlPoint
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas, pixel_size
 from quadrat.io.grid import Grid
+from quadrat.messages import QuadratError
 from quadrat.scene.scene import Block
 
 _SQUARE_METRES_A_HECTARE = 10_000
 _ROUNDING = 1e-6
+_SAME_SIZE, _FEWEST_PIXELS_A_SIDE = 1.01, 8
 
 
 class Taps(NamedTuple):
@@ -67,6 +69,30 @@ def nominal_pixel_size(grid: Grid) -> tuple[float, float] | None:
     hectares = PixelAreas(grid).uniform
     scale = math.sqrt(hectares * _SQUARE_METRES_A_HECTARE / math.prod(size)) if hectares else 1
     return float(f"{size[0] * scale:.6g}"), float(f"{size[1] * scale:.6g}")
+
+
+def coarsening(grid: Grid, metres: float | None, name: object = "") -> tuple[float, float]:
+    """How many of the grid's pixels make one of this size, across and down. `name` is the image's."""
+    if metres is None:
+        return 1, 1
+    if (size := nominal_pixel_size(grid)) is None:
+        raise QuadratError(
+            "{path} has no coordinate system, so its pixels have no size in metres. Georeference it, or "
+            "leave the pixel size out.",
+            path=name,
+        )
+    coarsest = max(math.sqrt(grid.window.size * math.prod(size)) / _FEWEST_PIXELS_A_SIDE, *size)
+    if not min(size) / _SAME_SIZE <= metres <= coarsest:
+        raise QuadratError(
+            "{path} cannot be mapped with pixels of {metres:g} m. Choose a size from its own {own:.4g} m to "
+            "{coarsest:.4g} m.",
+            path=name,
+            metres=metres,
+            own=min(size),
+            coarsest=coarsest,
+        )
+    across, down = (round(metres / side, 4) if metres > side * _SAME_SIZE else 1 for side in size)
+    return across, down
 
 
 def resampled_grid(grid: Grid, rows: Axis, columns: Axis) -> Grid:

@@ -96,7 +96,7 @@ class SceneSpec:
     area_file: Path | None = None
     """A vector file that holds the area of interest."""
     area_outline: tuple[tuple[float, float], ...] = ()
-    """A drawn area of interest, as (column, row) corners."""
+    """A drawn area of interest, as (column, row) corners on the grid that is worked on."""
     use_quality_band: bool = True
     variable: str | None = None
     """Which array, in a file that holds several."""
@@ -117,7 +117,9 @@ class SceneSpec:
     dates: tuple[tuple[Path, datetime.date], ...] = ()
     """The analyst's date for a file, or for all that a folder or an archive holds."""
     fill_gaps: bool = True
-    """If not, a pixel must be clear on every date."""
+    """Where a pixel is clear on two dates or more. If not, it must be clear on every date."""
+    fills_from_one_date: bool = False
+    """One clear date is enough, as it was for the series of projects and models in format 2."""
     extras: tuple[Extra, ...] = ()
     indices: tuple[str, ...] = ()
     """Their bands follow those of the imagery and of the extra layers."""
@@ -154,7 +156,7 @@ class SceneSpec:
         names = (
             "left_out_bands", "mask_bands", "kept_bands", "used_bands", "area_outline", "use_quality_band",
             "nodata", "find_fill", "units", "conversions", "reflectance", "fill_gaps", "indices",
-            "pixel_size", "former_signatures",
+            "pixel_size", "fills_from_one_date", "former_signatures",
         )  # fmt: skip
         return replace(self, **{name: getattr(other, name) for name in names}) == other
 

@@ -38,6 +38,7 @@ from quadrat.workflow.session.starting import (
     ImageMoved,
     NewPlaces,
     another_image_job,
+    at_other_pixel_size,
     images_and_labels,
     on_another_image,
     open_project,
@@ -131,6 +132,8 @@ class OpenFlow:
         def then(scene: Scene) -> None:
             if not self._is_open(session):
                 scene.close()
+            elif spec.pixel_size != session.scene.spec.pixel_size and scene.grid != session.scene.grid:
+                self._start(at_other_pixel_size(session, scene))
             elif session.project.log.holds_work or scene.grid.same_pixels_as(session.scene.grid):
                 self._show(with_other_choices(session, scene))
             else:

@@ -24,6 +24,7 @@ SECTIONS = (
         Action("bands", Message("Bands, masks and area…"), ("Ctrl+B",), "tune-vertical"),
         Action("dates", Message("Dates…"), ("Ctrl+D",), "calendar-range"),
         Action("values", Message("No data and units…")),
+        Action("pixel_size", Message("Pixel size…")),
         Action("add_layer", Message("Add a layer…"), (), "layers-plus"),
         Action("indices", Message("Indices…")),
         tool(

@@ -4,6 +4,7 @@ from pyproj import CRS
 
 from quadrat.io.areas import metres_per_pixel
 from quadrat.messages import tr
+from quadrat.scene.resampled_scene import at_own_pixel_size
 from quadrat.scene.scene import BandRole, Scene
 from quadrat.scene.series import clearest_date, imagery_bands
 
@@ -47,6 +48,9 @@ def scene_facts(scene: Scene) -> dict[str, str]:
     ) or tr("No fill value")
     if metres := metres_per_pixel(grid):
         found[tr("Pixel")] = tr("{length:g} m", length=float(f"{metres:.3g}"))
+        if (native := at_own_pixel_size(scene)) is not scene:
+            own = metres_per_pixel(native.grid)
+            found[tr("Pixel")] = tr("{length:.3g} m, from the image's {own:.3g} m", length=metres, own=own)
     system = CRS.from_user_input(grid.crs).name if grid.crs else tr("None")
     found[tr("Coordinates")] = tr("Custom") if system in ("unnamed", "unknown") else system
     if masks := len(spec.masks) + len(spec.mask_bands):

@@ -12,6 +12,7 @@ from quadrat.gui.dialogs.bands import BandsDialog
 from quadrat.gui.dialogs.dates import DatesDialog
 from quadrat.gui.dialogs.dialog import choose_files
 from quadrat.gui.dialogs.indices import IndicesDialog
+from quadrat.gui.dialogs.pixel_size import PixelSizeDialog
 from quadrat.gui.dialogs.stating_units import ValuesDialog
 from quadrat.gui.flows.open_flow import bands_are_fixed
 from quadrat.gui.map.map_panel import MapTool
@@ -24,6 +25,7 @@ from quadrat.gui.steps.scene_layers import layer_rows
 from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
 from quadrat.gui.widgets import column, facts, note, panel, row, section
+from quadrat.io.areas import pixel_size
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
 from quadrat.scene.backdrop import Backdrop, open_backdrop
@@ -56,7 +58,7 @@ class SceneStep(StepScreen):
         self._form = self.form(
             tr("The scene"),
             facts(scene_facts(scene)),
-            column(self.buttons("bands"), self._pair("dates", "values")),
+            column(self._pair("bands", "pixel_size"), self._pair("dates", "values")),
             section(
                 tr("More to learn from"),
                 *layers,
@@ -82,6 +84,13 @@ class SceneStep(StepScreen):
         )
         parts.actions.bind(
             lambda: not scene.is_table, values=lambda: ValuesDialog(parts.widget, scene, change)
+        )
+        has_size = pixel_size(scene.grid) is not None
+        parts.actions.bind(
+            lambda: has_size and not (scene.is_table or self._bands_are_fixed),
+            pixel_size=lambda: PixelSizeDialog(
+                parts.widget, scene, self.session.project.log.holds_work, change
+            ),
         )
         has_indices = bool(possible_indices(scene.bands))
         parts.actions.bind(

@@ -140,7 +140,9 @@ class Batch:
                 problem = tr(
                     "The map was not written to {folder}. The workers must share it.", folder=self.folder
                 )
-            areas, notes, share = (record.areas or (), record.notes, None) if record else ((), (), None)
+            areas, notes, share = (
+                (record.areas or (), record.notes, record.unfamiliar) if record else ((), (), None)
+            )
             results[job.name] = SceneResult(job.name, job.map_path, problem, areas, notes, was_current, share)
             report(results[job.name])
 

@@ -237,7 +237,9 @@ def _write(job: SceneJob, applied: AppliedModel, tiles: Tiles, record: Record, p
             path.unlink()
     areas = class_areas(job.map_path, scene.grid, saved.classes, counts)
     notes = (*record.notes, *map(str, applied.notes))
-    done = msgspec.structs.replace(record, notes=notes, areas=areas, digests=digests)
+    done = msgspec.structs.replace(
+        record, notes=notes, areas=areas, digests=digests, unfamiliar=applied.unfamiliar
+    )
     write_record(job.folder, job.name, done)
     shutil.rmtree(job.parts_folder, ignore_errors=True)
 

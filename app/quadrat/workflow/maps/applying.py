@@ -55,7 +55,7 @@ class AppliedModel:
         self.saved, self.scene, self._anyway = saved, scene, anyway
         self._space = local_space(saved.model.space)
         self._notes: list[Message] = []
-        self._seen = self._at_own_pixel_size()
+        self._seen = self._at_model_pixel_size()
         self._compared = comparable_features(
             self._space, self._seen.grid.window.size > scene.grid.window.size
         )
@@ -161,7 +161,7 @@ class AppliedModel:
         assert self._familiar is not None
         return float(np.mean(self._familiar.remoteness(features[:, self._compared]) > 1))
 
-    def _at_own_pixel_size(self) -> Scene:
+    def _at_model_pixel_size(self) -> Scene:
         """Surroundings are measured in pixels, so they mean what they meant only at the same pixel size."""
         scene, ground = self.scene, self.saved.ground
         if not (ground and ground.pixel_size and self.saved.model.space.spatial):

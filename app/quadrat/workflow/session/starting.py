@@ -6,14 +6,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from quadrat.examples import Example
 from quadrat.io.labels.formats import FileKind, file_kind, label_file
+from quadrat.io.labels.regridding import regridded
 from quadrat.io.rasters.units import Units
-from quadrat.labels import Role
+from quadrat.labels import Labels, Role
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
 from quadrat.project.documents import RoundLog
-from quadrat.project.history import StepSource
+from quadrat.project.history import SetClasses, SetLabels, StepSource
 from quadrat.project.migrate_scene import migrated_scene
 from quadrat.project.migrate_signatures import is_record_of
 from quadrat.project.model_bands import ModelBands
@@ -134,6 +137,37 @@ def with_other_choices(session: Session, scene: Scene) -> Session:
     log = project.document(RoundLog)
     project.store(RoundLog(log.rounds, len(log.rounds)))
     return Session(project, scene)
+
+
+def at_other_pixel_size(session: Session, scene: Scene) -> Callable[[], Session]:
+    """A job that starts a draft with the project's classes, settings and labels, moved to the scene's grid.
+
+    Several labels may fall in one coarser pixel, so the project itself is left as it is. Its edits and its
+    validation are of its own map, and stay with it.
+    """
+    classes, settings, source = session.classes, session.settings, session.scene.grid
+    tables = {role: session.labels(role).named for role in Role if role is not Role.VALIDATION}
+    title, inputs = session.project.title, session.project.inputs
+
+    def on_new_grid(labels: Labels) -> Labels:
+        kept, pixels = regridded(labels.pixels, labels.distinct_groups, source, scene.grid)
+        found = Labels.of(pixels, labels.codes[kept], labels.groups[kept])
+        contested = pixels[found.codes_at(pixels) != labels.codes[kept]]
+        return found[~np.isin(found.pixels, contested)]
+
+    def start() -> Session:
+        new = start_project(scene, title=title)
+        changes = [
+            SetLabels(new.scene_id, role, on_new_grid(own)) for role, own in tables.items() if len(own)
+        ]
+        if classes:
+            new.project.log.record(StepSource.IMPORT, SetClasses(classes), *changes)
+        new.project.store(settings)
+        for path in inputs:
+            new.project.add_input(path)
+        return new
+
+    return start
 
 
 def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Units | None], Scene]:
