@@ -63,7 +63,9 @@ def trials(folder):
             for row, column in np.ndindex(4, 4)
         }
         tiles = {at: own for at, own in tiles.items() if np.isfinite(own).all(axis=0).mean() > 0.2}
-        files = {at: written(folder / f"{at}.tif", own, at[0] * height, at[1] * width) for at, own in tiles.items()}
+        files = {
+            at: written(folder / f"{at}.tif", own, at[0] * height, at[1] * width) for at, own in tiles.items()
+        }
         model = ModelBands.of(open_scene(SceneSpec((written(folder / "whole.tif", values),))))
         for slip, (scale, offset) in SLIPS.items():
             for at, own in list(tiles.items())[:: 1 if slip == "sound" else 3]:
@@ -79,7 +81,10 @@ def trials(folder):
         dates = [values_of(path)[:6] for path in paths]
         for slip, (scale, offset) in SLIPS.items():
             for first, second in zip(dates, [*dates[1:], dates[0]], strict=True):
-                pair = written(folder / "2020-01-01.tif", first), written(folder / "2020-06-01.tif", second * scale + offset)
+                pair = (
+                    written(folder / "2020-01-01.tif", first),
+                    written(folder / "2020-06-01.tif", second * scale + offset),
+                )
                 yield "two dates", slip, name, is_refused(open_scene, pair)
 
 
@@ -89,7 +94,11 @@ def main():
         results = list(trials(Path(folder)))
     tried, refused = Counter(each[:2] for each in results), Counter(each[:2] for each in results if each[3])
     for kind in dict.fromkeys(each[0] for each in results):
-        print(kind, *(f"{slip}: {refused[kind, slip]} of {tried[kind, slip]} refused" for slip in SLIPS), sep=" | ")
+        print(
+            kind,
+            *(f"{slip}: {refused[kind, slip]} of {tried[kind, slip]} refused" for slip in SLIPS),
+            sep=" | ",
+        )
     wrong = Counter(each[:3] for each in results if each[3] == (each[1] == "sound") and each[1] != "x2")
     for case, count in wrong.items():
         print("wrong:", count, *case)

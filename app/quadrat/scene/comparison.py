@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -129,68 +128,96 @@ class Verdict(NamedTuple):
 
 
 def compare_units(
-    reference: Part,
-    part: Part,
-    pairs: Callable[[], tuple[Array, Array]] | None = None,
-    only_magnitude: bool = False,
+    reference: Part, part: Part, pairs: tuple[Array, Array] | None = None, are_dates: bool = False
 ) -> Verdict:
-    """`pairs` gives the two parts' (pixels, bands) where they touch or overlap, and is called only in doubt.
+    """How to bring a part into the units of the reference, and whether its values then agree.
 
-    `only_magnitude` is for one or two bands through time, which a season may well double or shift alike.
+    `pairs` are the two parts' (pixels, bands) where they touch or overlap. `are_dates` of the same ground.
     """
-    seam = cache(pairs or (lambda: (np.empty(0), np.empty(0))))
-
-    def misfit(conversions: Sequence[Units], undone: Units = UNCHANGED) -> float:
-        """How far the part's pixels lie from the same ground in the reference, or else from its likest."""
-        conversions = [each.then(undone.inverse) for each in conversions]
-        if len(seam()[0]) >= _FEWEST_PAIRS:
-            return _median(np.nanmean(abs(converted(seam()[1], conversions, axis=1) - seam()[0]), axis=1))
-        if len(reference.spectra):
-            return distance_to(reference.spectra, converted(part.spectra, conversions, axis=1))
-        return _median(
-            abs(converted(_like(part.levels, reference), conversions, axis=1) - reference.levels)[:2]
-        )
-
-    def slip(conversions: Sequence[Units]) -> Units | None:
-        spectra = converted(part.spectra, conversions, axis=1)
-        gain = other_magnitude(spectra, reference.brightness)
-        if gain and (len(seam()[0]) < _FEWEST_PAIRS or misfit(conversions, gain) < misfit(conversions) / 2):
-            return gain
-        suspects = () if only_magnitude else _suspects(reference, part, spectra)
-        if not len(reference.spectra):
-            return next(iter(suspects), None)
-        return next((each for each in suspects if misfit(conversions, each) < misfit(conversions) / 2), None)
-
+    meeting = _Meeting(
+        reference, part, pairs if pairs and len(pairs[0]) >= _FEWEST_PAIRS else None, are_dates
+    )
     as_stored = [UNCHANGED] * len(part.units)
     declared = declared_conversions(reference, part) if any(part.units) or any(reference.units) else as_stored
     if Certainty.STATED in (part.certainty, reference.certainty):
         return Verdict(declared)
     if any(part.units) != any(reference.units):
         # The side that declares nothing may hold either measurements or the same stored values.
-        declared = min(as_stored, declared, key=misfit)
-    found = slip(declared)
-    if found and Certainty.PRESUMED in (part.certainty, reference.certainty) and not slip(as_stored):
+        declared = min(as_stored, declared, key=meeting.misfit)
+    slip = meeting.slip(declared)
+    if slip and Certainty.PRESUMED in (part.certainty, reference.certainty) and not meeting.slip(as_stored):
         return Verdict(as_stored)
-    return Verdict(declared, found)
+    return Verdict(declared, slip)
 
 
-def _suspects(reference: Part, part: Part, spectra: Array) -> Iterator[Units]:
-    """Slips short of another magnitude. A photograph's exposure is none, and nor is a declared difference."""
-    is_declared = min(part.certainty, reference.certainty) >= Certainty.DECLARED
-    if (part.is_8_bit and reference.is_8_bit) or is_declared or len(reference.levels) == 1:
-        return
-    found = plain_difference(levels_of(spectra), reference.levels)
-    if len(reference.spectra):
-        # Other ground hides a slip from the levels, but its pixels are then like none of the reference's.
-        strangeness = distance_to(reference.spectra, spectra)
-        if strangeness <= 2 * distance_to(reference.spectra[::2], reference.spectra[1::2]):
+class _Meeting(NamedTuple):
+    reference: Part
+    part: Part
+    pairs: tuple[Array, Array] | None
+    are_dates: bool
+
+    def misfit(self, conversions: Sequence[Units]) -> float:
+        """How far the part's pixels lie from the same ground in the reference, or else from its likest."""
+        reference, part = self.reference, self.part
+        if self.pairs:
+            return _median(
+                np.nanmean(abs(converted(self.pairs[1], conversions, axis=1) - self.pairs[0]), axis=1)
+            )
+        if len(reference.spectra):
+            return distance_to(reference.spectra, converted(part.spectra, conversions, axis=1))
+        levels = part.levels[1:2] if len(reference.levels) == 1 else part.levels
+        return _median(abs(converted(levels, conversions, axis=1) - reference.levels)[:2])
+
+    def slip(self, conversions: Sequence[Units]) -> Units | None:
+        """The first suspect whose undoing brings the part as much closer to the reference as it must."""
+        misfit = self.misfit(conversions)
+        for suspect, share in self._suspects(conversions):
+            if (
+                share is None
+                or self.misfit([each.then(suspect.inverse) for each in conversions]) < share * misfit
+            ):
+                return suspect
+        return None
+
+    def _suspects(self, conversions: Sequence[Units]) -> Iterator[tuple[Units, float | None]]:
+        """Each with the share of the misfit that may remain once it is undone; None if it needs no proof."""
+        reference, part = self.reference, self.part
+        spectra, certainty = (
+            converted(part.spectra, conversions, axis=1),
+            min(part.certainty, reference.certainty),
+        )
+        if gain := other_magnitude(spectra, reference.brightness):
+            yield gain, 0.5 if self.pairs else None
+        # A photograph's exposure is no slip. Nor is a season, which may move one or two bands alike.
+        is_photograph, is_season = (
+            part.is_8_bit and reference.is_8_bit,
+            self.are_dates and len(part.units) < 3,
+        )
+        if is_photograph or is_season or certainty >= Certainty.DECLARED or len(reference.levels) == 1:
             return
-        for offset in _OFFSETS:
-            undone = distance_to(reference.spectra, spectra - offset.offset)
-            if undone < strangeness / 2 or (found and abs(found.offset / offset.offset - 1) < 0.3):
-                yield offset
-    if found and not (part.certainty and reference.certainty):
-        yield found
+        levels, sample = levels_of(spectra), reference.spectra
+        # A seam may run between two fields, which differ much as a slip would, so it must fit better.
+        share = 0.4 if self.pairs and not self.are_dates else 0.5
+        # Other ground hides a slip from the levels, but the pixels are then like none of the reference's.
+        is_strange = distance_to(sample, spectra) > 2 * distance_to(sample[::2], sample[1::2])
+        for offset in _OFFSETS if len(sample) else ():
+            if self.pairs:
+                steps = np.nanmedian(converted(self.pairs[1], conversions, axis=1) - self.pairs[0], axis=0)
+                if np.nanmax(abs(steps / offset.offset - 1)) < 0.2:
+                    yield offset, 1
+            # No season lifts the darkest pixels of the darkest band by so much, and varied ground has some.
+            floors = np.nanmin(levels[0]) - np.nanmin(reference.levels[0])
+            is_varied = self.pairs and _median(levels[2] - levels[0]) > abs(offset.offset) / 2
+            if (self.are_dates or is_varied) and abs(floors / offset.offset - 1) < 0.35:
+                yield offset, 1
+            if is_strange:
+                yield offset, share
+        if (
+            not certainty
+            and (is_strange or not len(sample))
+            and (found := plain_difference(levels, reference.levels))
+        ):
+            yield found, share if len(sample) else None
 
 
 def declared_conversions(reference: Part, part: Part) -> list[Units]:
@@ -267,10 +294,6 @@ def described(slip: Units) -> Message:
     if slip.offset > 0:
         return Message("about {amount:,g} higher in every band", amount=amount)
     return Message("about {amount:,g} lower in every band", amount=amount)
-
-
-def _like(levels: Array, reference: Part) -> Array:
-    return levels[1:2] if len(reference.levels) == 1 else levels
 
 
 def _median(values: Array) -> float:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -70,17 +70,14 @@ def in_common_units(
     groups: dict[object, list[_Member]] = defaultdict(list)
     for member in members:
         groups[member.certainty, member.dtype, *member.units].append(member)
-    only_magnitude = is_series and len(members[0].measured) < 3
     for group in groups.values():
         if group[0].certainty < Certainty.DECLARED and group[0].dtype.itemsize > 1 and len(group) > 1:
-            _check_alike(group, only_magnitude)
+            _check_alike(group, is_series)
     anchor = max(groups.values(), key=_trust)
     conversions: dict[_Member, list[Units]] = {}
     for group in groups.values():
         found = (
-            [UNCHANGED] * len(group[0].units)
-            if group is anchor
-            else _conversions(anchor, group, only_magnitude)
+            [UNCHANGED] * len(group[0].units) if group is anchor else _conversions(anchor, group, is_series)
         )
         conversions |= dict.fromkeys(group, found)
     to_first = [each.inverse for each in conversions[members[0]]]
@@ -110,7 +107,7 @@ def _trust(group: list[_Member]) -> tuple[object, ...]:
     return first.certainty is not Certainty.STATED, first.certainty, not has_offset, len(group)
 
 
-def _check_alike(group: list[_Member], only_magnitude: bool) -> None:
+def _check_alike(group: list[_Member], is_series: bool) -> None:
     """Parts that say the same about their units must agree in their values, outward from a typical one."""
     seen = sorted(
         (each for each in group if len(each.spectra)), key=lambda each: brightness(each.spectra, (50,))
@@ -119,17 +116,17 @@ def _check_alike(group: list[_Member], only_magnitude: bool) -> None:
         typical = seen[(len(seen) - 1) // 2]
         seen.sort(key=lambda each: (each is not typical, each.placed.distance_to(typical.placed)))
     for count in range(1, len(seen)):
-        _conversions(seen[:count], [seen[count]], only_magnitude)
+        _conversions(seen[:count], [seen[count]], is_series)
 
 
-def _conversions(reference: list[_Member], group: list[_Member], only_magnitude: bool) -> list[Units]:
+def _conversions(reference: list[_Member], group: list[_Member], is_series: bool) -> list[Units]:
     first, other = group[0], reference[0]
     both = list(zip(first.units, other.units, strict=True))
     is_declared = min(first.certainty, other.certainty) >= Certainty.DECLARED
     is_plain = is_declared and all(units and units.scale < COUNTS_SCALE for pair in both for units in pair)
     if is_plain or not (ours := _part(reference)) or not (theirs := _part(group)):
         return [own.then(target.inverse) if own and target else UNCHANGED for own, target in both]
-    conversions, slip = compare_units(ours, theirs, partial(_pairs, reference, group), only_magnitude)
+    conversions, slip = compare_units(ours, theirs, _pairs(reference, group), is_series)
     if slip is None:
         return conversions
     cure = conversions[0].then(slip.inverse).then(other.units[0] or UNCHANGED)
