@@ -116,3 +116,13 @@ def test_a_map_s_0_that_is_called_unclassified_makes_no_class_of_the_reference_s
     paths = write_raster(tmp_path / "map.tif", mapped), write_raster(tmp_path / "truth.tif", truth)
     found = quadrat_json("assess", paths[0], "--reference", paths[1], "--unclassified", 0)
     assert found["pixels"] == np.count_nonzero(truth)
+
+
+def test_the_background_of_a_sparse_reference_takes_no_class_from_the_map(tmp_path, land_cover):
+    mapped, truth = land_cover - 1, np.zeros_like(land_cover)
+    truth[::8, ::8] = mapped[::8, ::8].clip(1)
+    paths = write_raster(tmp_path / "map.tif", mapped), write_raster(tmp_path / "truth.tif", truth)
+    command = ("assess", paths[0], "--reference", paths[1])
+    assert "truth.tif is 98% zeros" in quadrat(*command).err
+    found = quadrat_json(*command, "--zero-is-background")
+    assert found["overall_accuracy"] == pytest.approx(np.mean(mapped[::8, ::8] > 0))

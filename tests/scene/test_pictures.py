@@ -45,7 +45,7 @@ def test_a_transparent_entry_is_nodata(tmp_path, photograph):
 
 def test_classes_and_colour_ramps_keep_their_values(tmp_path, photograph):
     tables = {value: (value, 255 - value, 0) for value in range(256)}, {1: (255, 0, 0), 2: (0, 0, 255)}
-    for values, table in zip((photograph[0], photograph[0] // 64), tables, strict=True):
+    for values, table in zip((photograph[0].clip(0, 127) * 2 + 1, photograph[0] // 64), tables, strict=True):
         with rasterio.open(write_raster(tmp_path / "band.tif", values), "r+") as dataset:
             dataset.write_colormap(1, table)
         assert np.array_equal(everything(open_band_file(tmp_path / "band.tif"))[0], values)

@@ -11,7 +11,14 @@ from typing import Any
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts, looked_up
-from quadrat.io.backgrounds import ValueCounts, backgrounds, is_fill, is_no_class, set_aside_notes
+from quadrat.io.backgrounds import (
+    ValueCounts,
+    ZeroInDoubt,
+    backgrounds,
+    is_fill,
+    is_no_class,
+    set_aside_notes,
+)
 from quadrat.io.grid import Grid
 from quadrat.io.labels.colour_masks import colour_of, colour_values, is_grey, painted_values, value_of
 from quadrat.io.labels.gathering import TILE, Gathering
@@ -143,6 +150,16 @@ def read_label_raster(
         if raster.is_painted:
             return _marks_of_colours(path, raster, grid, options, progress, scheme)
         return marks_of_raster(path, _named_by(raster, scheme), grid, options, progress)
+
+
+def is_zero_in_doubt(path: Path, options: LabelOptions) -> bool:
+    """Whether the analyst would be asked about this raster's 0, had they not said."""
+    with open_label_raster(path, options) as raster:
+        try:
+            backgrounds(_value_counts(path, raster), options.background)
+        except ZeroInDoubt:
+            return True
+    return False
 
 
 def _in_own_colours(path: Path, raster: LabelRaster) -> LabelRaster:

@@ -32,7 +32,7 @@ def picture_colours(dataset: DatasetReader, indices: Source) -> Array | None:
     blocks = [indices.read(Window(*at, 0, 0).grown(_GLIMPSE // 2).clipped(whole), 1, [0]) for at in centres]
     seen = np.concatenate([block.ravel() for block in blocks])
     seen = seen[table[seen, 3] > 0]
-    used = np.unique(seen)
+    used = np.unique(seen).tolist()
     if len(used) < 3 or (len(used) <= _FEW_CLASSES and np.mean(seen[1:] == seen[:-1]) > 0.5):
         return None
     if _is_ramp(table[used[0] : used[-1] + 1, :3]) or dataset.scales[0] != 1:

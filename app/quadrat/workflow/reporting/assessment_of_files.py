@@ -1,6 +1,7 @@
 """Scoring any class map against any reference file."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,11 +13,12 @@ from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
-from quadrat.io.backgrounds import AsLabels, is_no_class
+from quadrat.io.backgrounds import AsLabels, ZeroInDoubt, is_no_class
 from quadrat.io.class_map import ClassMap
 from quadrat.io.grid import Grid
 from quadrat.io.labels.fields import UNLABELLED
 from quadrat.io.labels.formats import Format, format_of, label_file
+from quadrat.io.labels.label_raster import is_zero_in_doubt
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
 from quadrat.io.labels.periods import ANY_DATE
 from quadrat.io.labels.placing import OUTSIDE
@@ -81,6 +83,8 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
             path=request.map_path,
         )
     class_map = ClassMap(request.map_path, part(progress, 0, 0.3), request.options.zero_is_class, hold=True)
+    if request.options.zero_is_class is False:
+        _keep_plain_class_0(class_map, request)
     if "0" in request.unclassified:
         # Otherwise a reference raster's 0 would be taken for the map's class 0.
         class_map.read_zero_as(False)
@@ -332,6 +336,16 @@ def _on_grid(
             path=", ".join(map(str, paths)),
         )
     return sets[0]
+
+
+def _keep_plain_class_0(class_map: ClassMap, request: AssessmentRequest) -> None:
+    """Where "background" answers a question about sparse reference labels, it says nothing of the map."""
+    with suppress(ZeroInDoubt):
+        class_map.read_zero_as(None)
+    options = replace(request.options, background=AsLabels(class_map.zero_share))
+    rasters = [path for path in request.references if format_of(label_file(path)) is Format.RASTER]
+    if not (class_map.zero_share and any(is_zero_in_doubt(path, options) for path in rasters)):
+        class_map.read_zero_as(False)
 
 
 def _training_labels(path: Path, grid: Grid, given: LabelOptions) -> LabelSet:
