@@ -11,7 +11,6 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.stacked_source import Stack
-from quadrat.kernels.gap_filling import fill_along_time
 from quadrat.messages import Message
 from quadrat.scene.assembly import Assembly
 from quadrat.scene.layer import Layer
@@ -111,6 +110,9 @@ class Imagery:
             )
             valid &= clear.sum(axis=0, dtype=np.uint16) >= fewest
             if fewest < len(dates) and rows:
+                # Only a series needs this kernel, and LLVM takes a while to load.
+                from quadrat.kernels.gap_filling import fill_along_time
+
                 days = np.array([day.toordinal() for number in dates if (day := self.layers[number].date)])
                 fill_along_time(
                     values.reshape(len(needed), -1), np.transpose(rows), clear.reshape(len(dates), -1), days
