@@ -146,6 +146,12 @@ def test_classes_that_look_swapped_by_their_values_are_asked_about(tmp_path, ren
     )
 
 
+def test_points_may_hold_the_class_values_of_an_arcgis_attribute_table(cases):
+    folder = cases / "arcgis-map"
+    result = quadrat_json("assess", folder / "map.tif", "--reference", folder / "points.geojson")
+    assert (result["overall_accuracy"], result["pairing"]["40"]) == (1, "Forest")
+
+
 def test_a_poor_map_and_classes_paired_by_name_are_not_asked_about(assess):
     swapped = assess([1] * 20 + [2] * 20, ["a", "b"], ["b"] * 20 + ["a"] * 20)
     assert quadrat_json(*swapped)["overall_accuracy"] == 0

@@ -166,6 +166,7 @@ def test_deleting_rows_is_like_leaving_them_unanswered(sample):
     [
         (lambda rows: [rows[0] | {"design": rows[0]["design"][:80]}, *rows[1:]], "changed or cut short"),
         (lambda rows: [*rows, rows[0] | {"class": "marsh"}], "twice, with different classes"),
+        (lambda rows: [row | {"class": ""} for row in rows], "holds no answers"),
     ],
 )
 def test_a_damaged_sample_is_refused(sample, change, cause):

@@ -157,6 +157,12 @@ class ClassMap(_ByteRaster):
         """The pixels of each value that is no class, although it is not declared as nodata."""
 
     @property
+    def class_values(self) -> dict[int, int]:
+        """By code, the numbers that the map's attribute table gives its classes beside their values."""
+        stated = self._legend.class_values
+        return {entry.code: stated[entry.value] for entry in self.classes if entry.value in stated}
+
+    @property
     def zero_share(self) -> float:
         """Of the classified pixels, those of a class whose value is 0."""
         zeros = sum(self.counts[entry.code] for entry in self.classes if entry.value == 0)

@@ -38,6 +38,8 @@ class Legend:
 
     names: dict[int, str] = field(default_factory=dict)
     colours: dict[int, str] = field(default_factory=dict)
+    class_values: dict[int, int] = field(default_factory=dict)
+    """ArcGIS numbers a map's pixels from 0, and keeps the analyst's own numbers in the column Classvalue."""
 
 
 def has_namesake(path: Path, endings: Collection[str]) -> bool:
@@ -69,6 +71,7 @@ def read_legend(dataset: Any) -> Legend:
     for source in (_inside(dataset), _envi(header), *tables):
         legend.names.update({value: name.strip() for value, name in source.names.items() if name.strip()})
         legend.colours.update(source.colours)
+        legend.class_values.update(source.class_values)
     return legend
 
 
@@ -193,6 +196,11 @@ def _from_table(path: Path, columns: Mapping[str, Sequence[Any]]) -> Legend:
     return Legend(
         {value: str(name) for value, name in zip(values, names, strict=False) if name is not None},
         dict(zip(values, map(hex_colour, np.nan_to_num(levels).round().clip(0, 255)), strict=False)),
+        {
+            value: int(number[1])
+            for value, cell in zip(values, columns.get("classvalue", ()), strict=False)
+            if (number := WHOLE_NUMBER.fullmatch(str(cell)))
+        },
     )
 
 

@@ -74,7 +74,7 @@ def pair_classes(
     )
     theirs = [_with_value(entry) for entry, is_known in zip(reference, known, strict=True) if is_known]
     given = dict(_read_pair(text, ours, theirs) for text in choices.pairs)
-    paired = _paired(ours, theirs, given)
+    paired = _paired(_numbered_like(theirs, ours, class_map.class_values), theirs, given)
     if theirs and not any(paired):
         raise QuadratError(
             "No class of {reference} has the name or the value of a class of {map}. Pair them with "
@@ -136,6 +136,15 @@ def _with_value(entry: LabelClass) -> LabelClass:
     """In a field that holds words too, such as "can't tell", a number is still a class's value."""
     is_number = entry.value is None and _NUMBER.fullmatch(entry.name)
     return replace(entry, value=int(entry.name)) if is_number else entry
+
+
+def _numbered_like(
+    theirs: Sequence[LabelClass], ours: Sequence[MapClass], class_values: dict[int, int]
+) -> Sequence[MapClass]:
+    """The map's classes under the numbers of its attribute table, if the reference has more of those."""
+    numbers = {entry.value for entry in theirs}
+    stated = [replace(entry, own_value=class_values.get(entry.code, entry.value)) for entry in ours]
+    return max((ours, stated), key=lambda classes: len(numbers & {entry.value for entry in classes}))
 
 
 def _paired(

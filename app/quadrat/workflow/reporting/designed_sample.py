@@ -22,7 +22,7 @@ from quadrat.legend import MAX_CLASSES, NO_CLASS
 from quadrat.messages import Message, QuadratError
 from quadrat.workflow.reporting.assessment import Sampling
 from quadrat.workflow.reporting.design_record import ALLOCATIONS, SOURCES, DesignRecord, Ground, is_record
-from quadrat.workflow.reporting.validation_file import SampleFile
+from quadrat.workflow.reporting.validation_file import SampleFile, no_answers
 
 # Resampling a map to another grid changes its area by about this much.
 _SAME_EXTENT = 0.005
@@ -140,6 +140,8 @@ def read_designed_sample(files: Sequence[SampleFile], grid: Grid, options: Label
     _check_one_sample(path, known, grid)
     names = dict.fromkeys(name for file in files for name in file.fields)
     fields = files[0].fields if len(files) == 1 else {name: _joined(files, name) for name in names}
+    if options.field is None and not any(file.has_answers for file in files):
+        raise no_answers(path)
     column = read_classes(path, fields, options.field)
     classes, indices = column.classes, column.class_indices
     if options.legend:

@@ -125,6 +125,12 @@ class SampleFile:
     """The name of the strata's raster, if they are not just the map's classes."""
 
     @property
+    def has_answers(self) -> bool:
+        """Whether anything was entered, in the field for the class or in one that the interpreter added."""
+        given = set(map(name_key, self.fields)) - {_NUMBER_FIELD, _UNSURE_FIELD, "row", "column"}
+        return any(any(_texts(self.fields, name)) for name in given)
+
+    @property
     def unsure(self) -> Array:
         return _marked_unsure(self.fields, len(self.pixels))
 
@@ -196,11 +202,15 @@ def read_answers(
                 path=path,
             )
     if not answers:
-        raise QuadratError(
-            "{path} holds no answers. Enter each point's class in the field “class”, and save the file.",
-            path=path,
-        )
+        raise no_answers(path)
     return answers
+
+
+def no_answers(path: Path) -> QuadratError:
+    return QuadratError(
+        "{path} holds no answers. Enter each point's class in the field “class”, and save the file.",
+        path=path,
+    )
 
 
 def _texts(fields: Mapping[str, Array], wanted: str) -> list[str]:
