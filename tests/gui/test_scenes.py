@@ -39,7 +39,7 @@ def write_date(folder, day, cloud_rows=0, truth=TRUTH):
 
 @pytest.fixture
 def series(tmp_path):
-    for day, cloud_rows in zip(DAYS, (30, 5, 15), strict=True):
+    for day, cloud_rows in zip(DAYS, (30, 5, 8), strict=True):
         write_date(tmp_path / "series", day, cloud_rows)
     return tmp_path / "series"
 
@@ -64,7 +64,7 @@ def test_a_series_opens_on_its_clearest_date_and_shows_each_pixel_through_time(a
     picture, strip = analyst.state.picture, analyst.workspace.question.close_up
     assert picture.chosen_date == DAYS[1]
     analyst.click_pixel(10, 30)
-    assert picture.clear.tolist() == [False, True, False]
+    assert picture.clear.tolist() == [False, True, True]
     assert [strip.images[day].hasAlphaChannel() for day in DAYS] == [True] * 3
     plot = analyst.workspace.question.spectrum
     assert plot.measure.currentText() == "NDVI" and plot.filled_in.text()
