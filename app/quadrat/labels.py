@@ -20,7 +20,9 @@ UNSURE = -2
 UNASKED = -1
 """In place of a round: no question led to the label."""
 NOWHERE = -1
-"""In place of a pixel: the label comes from another scene, or from a file of spectra."""
+"""In place of a pixel: the label comes from a file of spectra."""
+EARLIER = -2
+"""In place of a pixel: the label is carried over from an earlier image."""
 
 
 class Role(StrEnum):

@@ -1,10 +1,9 @@
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from quadrat.learning.cross_validation import grouped_folds
-from quadrat.learning.reduction import fair_rows, random_rows, region_weights
+from quadrat.learning.reduction import fair_rows, spread_rows
 
 REGIONS = st.lists(st.tuples(st.integers(1, 5), st.integers(1, 200)), min_size=1, max_size=12)
 
@@ -30,13 +29,17 @@ def test_folds_keep_groups_whole(regions):
     assert len(set(zip(groups, grouped_folds(codes, groups), strict=True))) == len(regions)
 
 
-def test_a_region_weighs_the_root_of_its_size_up_to_a_limit():
-    codes, groups = laid_out([(1, 1), (1, 100), (2, 100_000)])
-    assert np.allclose(np.bincount(groups, region_weights(codes, groups)), [1, 10 / 3, 10])
+@given(st.integers(0, 99), st.integers(100, 1000))
+def test_spreading_keeps_lone_points_and_every_class_and_thins_regions_by_their_area(seed, limit):
+    codes = np.zeros((600, 600), np.uint8)
+    codes[:200, :300], codes[:200, 300:400], codes[100, 100:103], codes[300::100, seed::100] = 1, 2, 3, 4
+    pixels = np.flatnonzero(codes)
+    counts = np.bincount(codes.ravel()[pixels[spread_rows(pixels, codes.ravel()[pixels], 600, limit)]])
+    assert limit <= counts.sum() <= limit + 30 and counts[3:].tolist() == [3, 18]
+    assert 1.8 < counts[1] / counts[2] < 4
 
 
-def test_a_random_reduction_keeps_the_class_shares_and_every_class():
-    codes = np.repeat([1, 2, 3], [9000, 990, 10])
-    rows, weights = random_rows(codes, 100, np.random.default_rng(0))
-    assert np.bincount(codes[rows]).tolist() == [0, 90, 10, 10]
-    assert np.bincount(codes[rows], weights) == pytest.approx([0, 90, 9.9, 0.1])
+def test_one_more_label_leaves_the_rest_of_the_spread_alone():
+    pixels, codes = np.arange(40_001), np.ones(40_001, np.uint8)
+    before, after = (spread_rows(pixels[:count], codes[:count], 200, 500) for count in (40_000, 40_001))
+    assert len(np.setxor1d(before, after)) <= 2

@@ -1,71 +1,67 @@
 import numpy as np
 import pytest
 
-from quadrat.learning.held_out_loss import HeldOutLoss
-from quadrat.learning.selection import Options, choose
+from quadrat.labels import Labels
+from quadrat.learning.selection import choose
+from quadrat.learning.settings import LoopSettings
+from quadrat.learning.sites import sites_of_regions
 from quadrat.progress import no_progress
 
-MIXED = Options(({"own": 0.3, "around": 0.7}, {"own": 1.0}), {}, frozenset({"own"}), None, None, "svm", False)
+MIXES = [{"own": 1 - share, "around": share} for share in (0, 0.3, 0.7, 0.9)]
 
 
-def chosen(parts, codes, groups, options=MIXED, previous=None):
-    return choose(parts, codes, groups, lambda rows: groups[rows], options, previous, no_progress)
+def chosen(parts, codes, groups=None, mixes=MIXES, **settings):
+    """With `groups`, the map lies far from the labels. Without, it lies among them."""
+    rows = np.arange(len(codes))
+    sites = sites_of_regions(rows)._replace(near_share=1, near_rows=rows)
+    return choose(
+        lambda name, some: parts[name][some],
+        Labels.of(rows, codes),
+        sites if groups is None else sites_of_regions(groups),
+        mixes,
+        LoopSettings(**settings),
+        no_progress,
+    )
 
 
 def polygons(seed=0):
     """Spectra that tell the class roughly, and surroundings that only tell one polygon from another."""
-    random, groups = np.random.default_rng(seed), np.repeat(np.arange(24), 10)
-    codes = (groups % 2 + 1).astype(np.uint8)
-    own = (codes[:, None] + 0.7 * random.normal(size=(240, 2))) / 1.2
+    random, groups = np.random.default_rng(seed), np.tile(np.arange(24), 8)
+    codes = groups % 2 + 1
+    own = (codes[:, None] + 0.7 * random.normal(size=(len(codes), 2))) / 1.2
     return {"own": own, "around": random.normal(size=(24, 20))[groups] / 20**0.5}, codes, groups
 
 
-@pytest.mark.parametrize("classifier", ["svm", "forest"])
 @pytest.mark.parametrize("seed", range(2))
-def test_pixels_of_one_polygon_do_not_vouch_for_its_surroundings(seed, classifier):
+def test_surroundings_that_only_tell_polygons_apart_count_only_among_the_labels(seed):
     parts, codes, groups = polygons(seed)
-    options = MIXED._replace(classifier=classifier)
-    assert chosen(parts, codes, np.arange(240), options).weights["around"] > 0.5
-    assert chosen(parts, codes, groups, options).weights.get("around", 0) < 0.5
+    assert chosen(parts, codes).weights["around"] > 0.5
+    assert chosen(parts, codes, groups).weights.get("around", 0) < 0.3
 
 
-def test_a_few_more_labels_leave_the_choice_alone():
-    parts, codes, groups = polygons()
-    first = chosen({name: part[:220] for name, part in parts.items()}, codes[:220], groups[:220])
-    assert chosen(parts, codes, groups, previous=first) == first
-
-
-def test_one_polygon_a_class_leaves_the_usual_choice():
+def test_one_more_label_moves_the_choice_little():
     parts, codes, _ = polygons()
-    assert chosen(parts, codes, codes) == MIXED.usual
+    choices = [chosen(parts, codes[:count]) for count in range(40, 60)]
+    assert np.abs(np.diff([each.weights["around"] for each in choices])).max() < 0.15
+    assert np.abs(np.diff(np.log([(each.gamma, each.c) for each in choices]), axis=0)).max() < 0.5
 
 
-def test_a_costly_family_is_taken_only_where_it_clearly_helps():
-    random, codes = np.random.default_rng(0), np.tile(np.uint8([1, 2]), 60)
-    telling, noise = (codes[:, None] + 0.2 * random.normal(size=(120, 2)) for _ in range(2))
-    noise -= codes[:, None]
-    options = MIXED._replace(starts=({"own": 0.9, "costly": 0.1},), tolls={"costly": 4})
-    for own, costly, is_taken in ((telling, telling, False), (3 * noise, telling, True)):
-        choice = chosen({"own": own, "costly": costly}, codes, np.arange(120), options)
-        assert ("costly" in choice.weights) == is_taken
+def test_one_polygon_a_class_leaves_the_choice_as_it_was_with_no_label():
+    parts, codes, _ = polygons()
+    assert chosen(parts, codes, codes) == chosen(parts, codes[:0], codes[:0])
 
 
-def test_labels_along_a_noisy_boundary_do_not_lead_to_a_kernel_that_predicts_nothing():
-    random = np.random.default_rng(0)
-    spectra = np.repeat(random.normal(size=(50, 8)), 2, axis=0) + 0.7 * random.normal(size=(100, 8))
-    codes, options = np.tile(np.uint8([1, 2]), 50), MIXED._replace(starts=({"own": 1.0},))
-    for previous in (None, options.usual._replace(gamma=32.0)):
-        assert chosen({"own": spectra / 3.5}, codes, np.arange(100), options, previous).gamma <= 2
-
-
-@pytest.mark.parametrize("is_linear", [False, True])
-def test_the_slopes_of_the_loss_are_its_derivatives(is_linear):
-    parts, codes, groups = polygons()
-    loss = HeldOutLoss(parts, codes, groups, np.random.default_rng(0).uniform(0.2, 1, 240), is_linear)
-    scales, step = {"own": 0.3, "around": 0.4}, 1e-6
-    here = loss(scales, 0.5)
-    moved = [loss(scales | {name: scale + step}, 0.5).loss for name, scale in scales.items()]
-    assert here.by_scale == pytest.approx((np.array(moved) - here.loss) / step, rel=1e-3)
-    assert here.by_log_ridge == pytest.approx(
-        (loss(scales, 0.5 + step / 2).loss - here.loss) / step, rel=1e-3
+def test_overlapping_classes_get_a_softer_margin_and_a_fine_pattern_a_narrower_kernel():
+    places = np.random.default_rng(0).normal(size=(200, 2)) / 2**0.5
+    blurred = places[:, 0] + np.random.default_rng(1).normal(size=200)
+    clean, noisy, striped = (
+        chosen({"own": places}, 1 + is_second, mixes=[{"own": 1}])
+        for is_second in (places[:, 0] > 0, blurred > 0, np.sin(8 * places[:, 0]) > 0)
     )
+    assert noisy.c < clean.c / 3 and striped.gamma > 4 * noisy.gamma
+
+
+def test_of_two_alternative_families_one_is_taken_whole_and_fixed_parameters_stay():
+    parts, codes, _ = polygons()
+    choice = chosen(parts, codes, mixes=[{"own": 1}, {"around": 1}], c=7, gamma=0.3)
+    assert choice == ({"around": 1}, 0.3, 7)

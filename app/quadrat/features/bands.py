@@ -10,6 +10,7 @@ from quadrat.messages import Message
 class Bands(PixelExtractor):
     name = "bands"
     title = Message("each pixel's own band values")
+    start = (0.25, 0.1)
 
     @classmethod
     def fit(cls, statistics: SceneStatistics) -> Self:

@@ -28,8 +28,8 @@ class Extractor(ABC):
     """How many pixels around a tile it must see."""
     cost: ClassVar[float] = 0
     """Roughly, in microseconds a pixel on one core."""
-    start: ClassVar[tuple[float, float]] = (0, 0)
-    """Its share of the variance before any label: where spectra tell the classes, and where objects do."""
+    start: ClassVar[tuple[float, float]]
+    """Its weight beside the other families: where spectra tell the classes, and where objects do."""
 
     @classmethod
     def suits(cls, statistics: SceneStatistics) -> bool:

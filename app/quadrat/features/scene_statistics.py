@@ -11,7 +11,7 @@ from quadrat.arrays import Array, Mask
 from quadrat.features.checkpoint import WeightSource
 from quadrat.features.edges import EdgeGuide
 from quadrat.features.scaling import Scaling, tamed
-from quadrat.features.statistics import is_tame, mnf, neighbour_steps, standard_scaling
+from quadrat.features.statistics import is_tame, is_white_noise, mnf, neighbour_steps, standard_scaling
 from quadrat.features.surroundings import Surroundings
 from quadrat.tiles import Window
 
@@ -33,7 +33,7 @@ class SceneStatistics:
     knees: Array
     """Those of every `Scaling` of this scene."""
     image_bands: int
-    """How many bands one date of the imagery has."""
+    """How many of the bands are imagery. Those of added layers and indices follow them."""
     colour_bands: tuple[int, ...] = ()
     """The red, green and blue among the bands, if they are known."""
     pixel_metres: float | None = None
@@ -43,7 +43,7 @@ class SceneStatistics:
     @property
     def shows_objects(self) -> bool:
         """Whether shape and texture are likely to tell the classes, as in aerial, drone and radar imagery."""
-        is_radar = np.count_nonzero(self.knees) > 0.75 * self.image_bands
+        is_radar = np.count_nonzero(self.knees[: self.image_bands]) > 0.75 * self.image_bands
         is_fine = (self.pixel_metres or 0) <= _FINE_METRES
         return bool(
             self.image_bands <= _FEW_BANDS
@@ -68,22 +68,35 @@ class SceneStatistics:
             self._surroundings.clear()
 
     @cached_property
+    def is_noise(self) -> Mask:
+        """For each band, whether it shows nothing of the ground. No feature is made from such a band."""
+        return is_white_noise(self._tamed_patches, self.spectra.shape[1])
+
+    @cached_property
     def standard(self) -> Scaling:
-        return replace(standard_scaling(tamed(self.spectra, self.knees)), knees=self.knees)
+        return replace(standard_scaling(self._signal), knees=self.knees)
 
     @cached_property
     def components(self) -> Scaling:
-        steps = [
-            neighbour_steps(np.moveaxis(tamed(np.moveaxis(values, 0, -1), self.knees), -1, 0), valid)
-            for values, valid in self._small_patches
-        ]
-        fitted = mnf(tamed(self.spectra, self.knees), np.concatenate(steps) if steps else None)
-        return replace(fitted, knees=self.knees)
+        steps = [neighbour_steps(values, valid) for values, valid in self._tamed_patches]
+        return replace(mnf(self._signal, np.concatenate(steps) if steps else None), knees=self.knees)
 
     @cached_property
     def edges(self) -> EdgeGuide | None:
         """None for a table."""
         return EdgeGuide.fit(self.components, self._small_patches) if self._small_patches else None
+
+    @property
+    def _signal(self) -> Array:
+        """The tamed spectra, with noise made constant: a scaling gives a constant band no weight."""
+        return np.where(self.is_noise, 0, tamed(self.spectra, self.knees))
+
+    @cached_property
+    def _tamed_patches(self) -> list[Patch]:
+        return [
+            (np.moveaxis(tamed(np.moveaxis(values, 0, -1), self.knees), -1, 0), valid)
+            for values, valid in self._small_patches
+        ]
 
     @cached_property
     def _small_patches(self) -> list[Patch]:

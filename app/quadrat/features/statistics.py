@@ -1,5 +1,7 @@
 """Scalings fitted on a sample of spectra. None of them needs a label."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from quadrat.arrays import Array, Mask
@@ -78,11 +80,33 @@ def mnf(spectra: Array, steps: Array | None = None) -> Scaling:
 
 def neighbour_steps(values: Array, valid: Mask) -> Array:
     """(pairs, bands): the differences between some neighbours, down and across."""
+    first, second = _neighbours(values, valid)
+    return np.asarray(np.subtract(first, second, dtype=np.float32))
+
+
+def is_white_noise(patches: Sequence[tuple[Array, Mask]], band_count: int) -> Mask:
+    """Which bands have no correlation between neighbouring pixels, although others of the scene have.
+
+    Each patch is (bands, rows, columns), with the mask of its valid pixels.
+    """
+    pairs = np.concatenate([np.empty((2, 0, band_count)), *(_neighbours(*each) for each in patches)], axis=1)
+    if pairs.shape[1] < _FEWEST_TO_JUDGE:
+        return np.zeros(band_count, bool)
+    first, second = pairs - pairs.mean(axis=1, keepdims=True)
+    variances = (first.var(axis=0) * second.var(axis=0)) ** 0.5
+    # Five standard errors of a correlation of 0.
+    is_white = np.abs((first * second).mean(axis=0)) < 5 / len(first) ** 0.5 * variances
+    is_patterned = (first * second).mean(axis=0) > variances / 2
+    return np.asarray(is_white & is_patterned.any())
+
+
+def _neighbours(values: Array, valid: Mask) -> Array:
+    """(2, pairs, bands): the values of some valid pixels, and of the next ones down or across."""
     found = []
     for lines, known in ((values, valid), (values.swapaxes(1, 2), valid.T)):
         both = known[1::4] & known[:-1:4]
-        found.append(np.subtract(lines[:, 1::4][:, both], lines[:, :-1:4][:, both], dtype=np.float32).T)
-    return np.concatenate(found)
+        found.append([lines[:, 1::4][:, both].T, lines[:, :-1:4][:, both].T])
+    return np.concatenate(found, axis=1)
 
 
 def equal_factors(features: Array) -> Array:

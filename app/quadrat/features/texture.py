@@ -30,6 +30,10 @@ class Texture(CoarseExtractor):
     components = 8
 
     @classmethod
+    def suits(cls, statistics: SceneStatistics) -> bool:
+        return statistics.shows_objects
+
+    @classmethod
     def fit(cls, statistics: SceneStatistics) -> Self | None:
         return cls(np.ones(0), statistics.edges, UNFITTED).fitted(statistics) if statistics.edges else None
 

@@ -8,7 +8,6 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import squared_distances
-from quadrat.learning.held_out_loss import witnessed
 
 _FOLDS = 10
 _FEWER_FOLDS_FROM = 1000
@@ -35,9 +34,11 @@ def grouped_folds(codes: Array, groups: Array) -> Array:
 def hold_out(
     features: Array, codes: Array, groups: Array, together: Array, train: Callable[[Array], Classifier]
 ) -> HeldOut | None:
-    """`together` joins groups that vouch for each other, and `train` takes rows. None with too few labels."""
+    """`together` joins groups that share a site, and `train` takes rows. None with too few labels."""
     # A class that lies in one place could never be predicted, so there only its groups stay whole.
-    apart = np.where(witnessed(codes, together), together, -1 - np.unique(groups, return_inverse=True)[1])
+    apart = np.where(
+        has_other_groups(codes, together), together, -1 - np.unique(groups, return_inverse=True)[1]
+    )
     folds = grouped_folds(codes, apart)
     if len(np.unique(codes)) < 2 or len(np.unique(folds)) < 3:
         return None
@@ -57,3 +58,9 @@ def hold_out(
             odds[wrong] = against * (to_given > _SUSPECT_DISTANCE**2 * to_guessed)
     suspects = np.flatnonzero(odds >= _SUSPECT_ODDS)
     return HeldOut(predicted, suspects[np.argsort(-odds[suspects], kind="stable")])
+
+
+def has_other_groups(codes: Array, groups: Array) -> Array:
+    """Which labels have another group of their class to be predicted from."""
+    classes = np.unique(np.c_[codes, groups], axis=0)[:, 0]
+    return np.asarray(np.bincount(classes)[codes] > 1)

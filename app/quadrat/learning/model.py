@@ -53,7 +53,8 @@ class Model:
         percent = np.zeros((len(self.classifier.codes), len(samples)), np.uint8).T
         for rows, features in self.batches(samples, valid):
             codes[rows], own, each = self.classifier.predict_with_probabilities(features)
-            confidence[rows], percent[rows] = _as_confidence(own), np.rint(100 * each)
+            confidence[rows] = _as_confidence(own)
+            percent[rows] = _as_percent(each, np.searchsorted(self.classifier.codes, codes[rows]))
         return ProbablePrediction(codes, confidence, percent)
 
     def batches(self, samples: Samples, valid: Mask | None = None) -> Iterator[tuple[Array | slice, Array]]:
@@ -99,3 +100,11 @@ class Model:
 
 def _as_confidence(probability: Array) -> Array:
     return np.asarray(np.rint(100 * probability).clip(1, 100))
+
+
+def _as_percent(probabilities: Array, winners: Array) -> Array:
+    """Whole percentages, in which a tie that rounding makes goes to the class that was mapped."""
+    percent: Array = np.rint(100 * probabilities)
+    won = np.arange(len(winners)), winners
+    percent[won] += np.count_nonzero(percent >= percent[won][:, None], axis=1) > 1
+    return percent

@@ -1,4 +1,4 @@
-"""Makes a training set of bounded size out of any number of labels, in which every region has a say."""
+"""Makes a training set of bounded size out of any number of labels."""
 
 import numpy as np
 
@@ -17,14 +17,33 @@ def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generat
     return np.sort(order[:limit])
 
 
-def random_rows(codes: Array, limit: int, random: np.random.Generator) -> tuple[Array, Array]:
-    """About `limit` rows, ascending, and weights under which each class keeps its share of the labels."""
-    order = random.permutation(len(codes))
-    totals = np.bincount(codes)
-    shares = totals * min(limit / len(codes), 1)
-    quotas = np.clip(np.rint(shares), np.minimum(totals, _FEWEST_A_CLASS), None)
-    rows = np.sort(order[ranks_within(codes[order]) < quotas[codes[order]]])
-    return rows, shares[codes[rows]] / quotas[codes[rows]]
+def spread_rows(pixels: Array, codes: Array, width: int, limit: int) -> Array:
+    """About `limit` rows, ascending, spread evenly over the labelled ground. Every class keeps a few.
+
+    A grid is laid over the image, as fine as the limit allows, and each cell gives one label at random. So
+    lone points all stay, while a large region gives labels in proportion to its area. `pixels` are flat
+    indices in an image of this `width`.
+    """
+    if len(pixels) <= limit:
+        return np.arange(len(pixels))
+    kept = finer = random_order(pixels)
+    scarce = [kept[codes[kept] == code][:_FEWEST_A_CLASS] for code in np.flatnonzero(np.bincount(codes))]
+    # No finer grid could hold so many labels in so few cells.
+    side = 2 ** int(np.log2(len(pixels) / limit) / 2)
+    while len(kept) > limit:
+        rows, columns = np.divmod(pixels[kept], width)
+        firsts = np.unique(rows // side * width + columns // side, return_index=True)[1]
+        kept, finer, side = kept[np.sort(firsts)], kept, 2 * side
+    return np.unique(np.concatenate([kept, finer[~np.isin(finer, kept)][: limit - len(kept)], *scarce]))
+
+
+def random_order(keys: Array) -> Array:
+    """Positions in an order that looks random, but that other keys coming or going do not disturb."""
+    mixed = keys.astype(np.uint64)
+    # The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
+    return np.argsort(mixed)
 
 
 def regions(codes: Array, groups: Array) -> Array:
@@ -42,13 +61,3 @@ def ranks_within(keys: Array) -> Array:
     ranks = np.empty(len(keys), np.int64)
     ranks[order] = positions - np.maximum.accumulate(positions * starts)
     return ranks
-
-
-def region_weights(codes: Array, groups: Array, step: float = 3, heaviest: float = 10) -> Array:
-    """1 for a single answer, and less for each pixel of a region, since its pixels repeat each other.
-
-    A region counts as one answer for each `step` pixels of its side, and as no more than `heaviest`.
-    """
-    _, member_of, sizes = np.unique(regions(codes, groups), return_inverse=True, return_counts=True)
-    weights: Array = (np.clip(np.sqrt(sizes) / step, 1, heaviest) / sizes)[member_of]
-    return weights

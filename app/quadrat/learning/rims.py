@@ -13,9 +13,9 @@ _LEAST_WEIGHT = 0.01
 
 
 def is_inside(labels: Labels, rows: Array, width: int) -> Mask:
-    """Which of these rows have their own class on all four sides."""
+    """Which of these rows have labels on all four sides. A line between two classes was drawn on purpose."""
     around = labels.pixels[rows, None] + np.array([-width, -1, 1, width])
-    return np.asarray((labels.codes_at(around) == labels.codes[rows, None]).all(axis=1))
+    return np.asarray(labels.holds(around).all(axis=1))
 
 
 def rim_weights(features: Array, regions: Array, inside: Mask) -> Array:

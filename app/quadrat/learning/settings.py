@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -68,19 +68,8 @@ class LoopSettings:
         return tuple(FAMILIES) if self.context != "off" else own[:1] if self.per_band else own
 
 
-class Choice(NamedTuple):
-    weights: dict[str, float]
-    gamma: float
-    c: float
-    groups: int = 0
-    """How many groups of labels it was made from."""
-    options: str = ""
-    """What it was chosen among."""
-
-
 @dataclass(frozen=True)
 class LearnerState:
-    choice: Choice | None = None
     history: tuple[WatchedRound, ...] = ()
     strategies: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Each strategy's own, in plain JSON values."""

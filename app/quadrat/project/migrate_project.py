@@ -98,14 +98,6 @@ def _documents(old: dict[str, Any]) -> dict[str, Any]:
 def _state(memory: dict[str, Any]) -> dict[str, Any]:
     # The watched pixels are others now, so only how much each round changed carries over.
     state: dict[str, Any] = {"history": [[*entry[:4], ""] for entry in memory.get("watch", [])]}
-    if "choice" in memory:
-        shares, gamma, c = memory["choice"]
-        weights = {
-            name: share
-            for name, share in zip(("bands", "components", "smoothing"), shares, strict=True)
-            if share
-        }
-        state["choice"] = [weights, gamma, c]
     return state | {
         "strategies": {name: own for name, own in memory.items() if name not in ("watch", "choice", "pool")}
     }

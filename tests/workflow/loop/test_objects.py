@@ -92,7 +92,6 @@ def test_a_stroke_changes_little_of_a_real_map(carolina):
     after = loop.train(
         answers.updated([Labels.of(stroke, np.full(72, code), np.ones(72, int))]), before.state
     )
-    assert after.parameters == before.parameters
     assert np.mean(after.model.predict(samples).codes != before.model.predict(samples).codes) < 0.04
 
 

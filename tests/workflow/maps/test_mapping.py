@@ -98,7 +98,7 @@ def test_a_file_that_is_mapped_by_rows_equals_the_views_tiles(scene, values, mod
 def test_the_zoomed_out_view_is_the_export_sampled(scene, models, with_context, tmp_path, monkeypatch):
     monkeypatch.setattr(lattice, "_MOST_POINTS", 12_000)
     [codes], view = exported(scene, models[with_context], tmp_path, False), live(scene, models[with_context])
-    view.lattice.fill(seconds=0)
+    view.lattice.fill(count=4)
     assert view.lattice.step == 4 and view.lattice.share_done < 1
     assert np.array_equal(view.tile(scene.grid.window, 4).codes > 0, codes[::4, ::4] > 0)
     view.lattice.fill()

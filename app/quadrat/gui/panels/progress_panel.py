@@ -176,7 +176,7 @@ class ProgressPanel(LazyPanel):
             )
         )
         lines.append(f"{STRATEGIES[loop.strategy].title} · {TRAINERS[loop.classifier].title}")
-        if loop.classifier == "svm":
+        if loop.classifier == "svm" and not training.has_earlier_model:
             chosen = training.parameters
             lines[-1] += " " + tr("(C = {c:g}, gamma = {gamma:.2g})", c=chosen.c, gamma=chosen.gamma)
         return lines

@@ -72,7 +72,9 @@ class LearnerModel(QObject):
 
     def _learn(self, ask: bool) -> None:
         self.learning.replace(
-            tr("Choosing questions") if ask else tr("Training"), self.rounds.job(ask), self._accept
+            tr("Choosing questions") if ask else tr("Training"),
+            self.rounds.job(ask, hurried=True),
+            self._accept,
         )
         self._is_asking = ask
 

@@ -66,11 +66,13 @@ class Svm:
 
     def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
         verdicts = self._predictor.run(features, self.slope, each=True)
-        shares = _shares(verdicts.odds_against_each)
-        return self._settled(verdicts, features), 1 / (1 + verdicts.odds_against), shares
+        codes = self._settled(verdicts, features)
+        return codes, 1 / (1 + verdicts.odds_against), _shares(verdicts.odds_against_each, verdicts.winners)
 
     def probabilities(self, features: Array) -> Array:
-        return _shares(self._predictor.run(features, self.slope, each=True).odds_against_each.astype(float))
+        verdicts = self._predictor.run(features, self.slope, each=True)
+        self._settled(verdicts, features)
+        return _shares(verdicts.odds_against_each.astype(float), verdicts.winners)
 
     def margins(self, features: Array) -> Array:
         """In decision values: the support vectors that are not at a bound lie at 1."""
@@ -201,8 +203,14 @@ def _fit_slope(features: Array, codes: Array, c: float, gamma: float, weights: A
     return float(_SLOPES[loss.argmin()])
 
 
-def _shares(odds_against_each: Array) -> Array:
+def _shares(odds_against_each: Array, winners: Array) -> Array:
+    """(samples, classes) probabilities, from (classes, samples) odds and each winner's position."""
     chances = 1 / (1 + odds_against_each)
+    # A class that lost narrowly to the winner, and beat the rest by far, would otherwise come out on top.
+    won = winners, np.arange(len(winners))
+    highest = chances[won]
+    np.minimum(chances, highest * 0.999, out=chances)
+    chances[won] = highest
     shares: Array = (chances / chances.sum(axis=0)).T
     return shares
 

@@ -2,14 +2,30 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, Mask
 from quadrat.learning.distances import squared_distances
+from quadrat.learning.reduction import ranks_within
 from quadrat.learning.strategies.protocol import QueryContext
 
 _MOST_QUESTIONS = 600
 _USUAL_CHANCE, _USUAL_FALL_WITH_ROUGHNESS = 0.8, 1.0
 _GAMMA, _NOISE = 3, 2
 _LEAST_CHANCE = 0.05
+
+
+def is_near_edge(query: QueryContext) -> Mask:
+    """Which pixels of the pool are in the rougher half of those that resemble the same label.
+
+    One limit for the whole scene would shut out every class that is rough or narrow, such as trees and roads.
+    """
+    roughness, labelled = query.pool.roughness, query.labelled.features
+    kinds = np.zeros(len(roughness), np.int64)
+    if len(labelled):
+        kinds = squared_distances(query.pool.features, labelled).argmin(axis=1)
+    order, ranks = np.argsort(roughness, kind="stable"), np.empty(len(kinds))
+    ranks[order] = ranks_within(kinds[order])
+    # Every pixel of a table is equally rough.
+    return np.asarray((ranks >= np.bincount(kinds)[kinds] / 2) & (np.ptp(roughness) > 0))
 
 
 def answer_probabilities(query: QueryContext) -> Array:

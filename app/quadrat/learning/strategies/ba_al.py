@@ -12,7 +12,7 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import squared_distances
-from quadrat.learning.strategies.answerability import answer_probabilities
+from quadrat.learning.strategies.answerability import answer_probabilities, is_near_edge
 from quadrat.learning.strategies.clustered_start import is_starting, next_centres
 from quadrat.learning.strategies.protocol import LabelledFeatures, QueryContext, Strategy, highest
 
@@ -20,6 +20,8 @@ _LONGEST_START = 30
 _LEAST_MARGIN = 0.2
 _LEAST_BALANCE = 0.5
 _SHORTLIST = 600
+# A pixel near an edge is asked about only where nothing else would teach nearly as much.
+_APPEAL_OF_AN_EDGE = 0.3
 # A pixel is the twin of a question that cuts its distance from the others to this share.
 _TWIN = 0.3
 # Turns in every ten questions.
@@ -41,6 +43,8 @@ class BaAl(Strategy):
         if len(query.unanswered.pixels):
             # Ground that nobody can name stays doubtful for ever, so its low chance counts twice.
             probabilities = np.square(probabilities)
+        if self.answerable:
+            probabilities *= np.where(is_near_edge(query), _APPEAL_OF_AN_EDGE, 1)
         if classifier is None or is_starting(query, _LONGEST_START):
             if not self.clustered_start:
                 return query.random.choice(size, count, replace=False)

@@ -18,15 +18,15 @@ from quadrat.features.extractor import Extractor
 from quadrat.features.roughness import Roughness
 from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import FeatureSpace
-from quadrat.labels import NOWHERE, UNASKED, Labels
+from quadrat.labels import UNASKED, Labels
 from quadrat.learning import selection, stopping
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
 from quadrat.learning.cross_validation import HeldOut, hold_out
 from quadrat.learning.model import Model
-from quadrat.learning.selection import Options
-from quadrat.learning.settings import Choice, LearnerState, LoopSettings
-from quadrat.learning.spatial_folds import spatial_folds
+from quadrat.learning.selection import Choice
+from quadrat.learning.settings import LearnerState, LoopSettings
+from quadrat.learning.sites import Sites, merged
 from quadrat.learning.stopping import WatchedRound
 from quadrat.learning.strategies.protocol import LabelledFeatures, Pool, QueryContext
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -74,8 +74,10 @@ class LabellingLoop:
         with self._lock:
             progress(0)
             state = state or LearnerState()
-            labels, extractors, notes = gather(self.features, answers, transferred, part(progress, 0, 0.6))
-            choice = self._choose(labels, extractors, state.choice, part(progress, 0.6, 0.9))
+            labels, sites, extractors, notes = gather(
+                self.features, answers, transferred, part(progress, 0, 0.6)
+            )
+            choice = self._choose(labels, sites, extractors, part(progress, 0.6, 0.9))
             space = FeatureSpace.of(self.features.pipeline, choice.weights)
             totals = (answers.counts + (transferred.counts if transferred else 0)).tolist()
             counts = {code: total for code, total in enumerate(totals) if total and code != NO_CLASS}
@@ -92,8 +94,11 @@ class LabellingLoop:
             )
             costs = self._strategy.training_weights(standardised)
 
+            # Labels are held out as most of the map will meet them.
+            folds = sites.numbers if sites.near_share < 0.5 else np.arange(len(labels))
+
             def train_on(rows: Array) -> Classifier:
-                return self._fit(features[rows], labels.codes[rows], costs[rows], choice, labels.groups[rows])
+                return self._fit(features[rows], labels.codes[rows], costs[rows], choice, folds[rows])
 
             @cache
             def held_out(together: tuple[int, ...]) -> HeldOut | None:
@@ -101,7 +106,7 @@ class LabellingLoop:
 
             def check(as_the_map: bool) -> HeldOut | None:
                 # Unless the labels crowd, both ways give the same folds, which are then trained once.
-                together = self._folds(labels) if as_the_map else labels.groups
+                together = merged(labels.groups, folds) if as_the_map else labels.groups
                 return held_out(tuple(np.unique(together, return_inverse=True)[1].tolist()))
 
             model = Model(space, train_on(kept))
@@ -109,13 +114,18 @@ class LabellingLoop:
             return replace(
                 untrained,
                 model=model,
-                state=replace(state, choice=choice, history=self._watch(model, answers, state)),
+                state=replace(state, history=self._watch(model, answers, state)),
                 training_size=len(kept),
                 check=check,
             )
 
-    def ask(self, training: Training, round_number: int, progress: Progress = no_progress) -> Questions:
-        """The next batch, the best first; shorter or empty when the pixels run out."""
+    def ask(
+        self, training: Training, round_number: int, progress: Progress = no_progress, hurried: bool = False
+    ) -> Questions:
+        """The next batch, the best first; shorter or empty when the pixels run out.
+
+        A `hurried` caller fills the lattice in the background, and does not wait long for the rest of it.
+        """
         with self._lock:
             state, answers, labels, space = (
                 deepcopy(training.state),
@@ -126,7 +136,9 @@ class LabellingLoop:
             random = np.random.default_rng([self.settings.seed, round_number])
             store, extractors = self.features.store, self.features.lattice.extractors
             barred = np.sort(np.r_[answers.pixels, self._excluded])
-            pixels, offered = self._pool.offer(barred, random, part(progress, 0, 0.7))
+            pixels, offered = self._pool.offer(
+                barred, round_number == 0, hurried, random, part(progress, 0, 0.7)
+            )
             if not len(pixels):
                 return Questions(pixels, state)
             unanswered = answers.pixels[(answers.codes == NO_CLASS) & (answers.rounds != UNASKED)]
@@ -169,33 +181,13 @@ class LabellingLoop:
         return TRAINERS[self.settings.classifier].train(features, codes, weights, parameters)
 
     def _choose(
-        self,
-        labels: LabelledSamples,
-        extractors: Sequence[Extractor],
-        previous: Choice | None,
-        progress: Progress,
+        self, labels: LabelledSamples, sites: Sites, extractors: Sequence[Extractor], progress: Progress
     ) -> Choice:
-        options = Options.of(extractors, self.settings, self.features.statistics.shows_objects)
-        if not len(labels):
-            return options.usual
-        parts = {
-            each.name: FeatureSpace((each,), {each.name: 1}).features(labels.samples) for each in extractors
-        }
-        return selection.choose(
-            parts,
-            labels.codes,
-            labels.groups,
-            lambda rows: self._folds(labels[rows]),
-            options,
-            previous,
-            progress,
-        )
+        def features_of(name: str, rows: Array) -> Array:
+            return FeatureSpace.of(self.features.pipeline, {name: 1}).features(labels.samples[rows])
 
-    def _folds(self, labels: LabelledSamples) -> Array:
-        if self.scene.is_table or (labels.pixels == NOWHERE).any():
-            return labels.groups
-        places = np.column_stack(np.divmod(labels.pixels, self.scene.grid.width))
-        return spatial_folds(places, labels.codes, labels.groups, labels.weights, self.features.ground)
+        mixes = selection.candidate_mixes(extractors, self.settings, self.features.statistics.shows_objects)
+        return selection.choose(features_of, labels, sites, mixes, self.settings, progress)
 
     @cached_property
     def _pool(self) -> QuestionPool:

@@ -12,7 +12,6 @@ from quadrat.workflow.maps.lattice import Lattice
 _HELD = 24_000
 _OFFERED = 6_000
 _WATCHED = 2_000
-_SECONDS_FOR_FIRST_TILES = 3
 
 
 class QuestionPool:
@@ -20,17 +19,30 @@ class QuestionPool:
         self._lattice, self._seed, scene = lattice, seed, lattice.store.scene
         self._candidates = scene.sample(_HELD).pixels if candidates is None and scene.is_table else candidates
 
-    def offer(self, barred: Array, random: np.random.Generator, progress: Progress) -> tuple[Array, Samples]:
-        """A round's pixels, none of them `barred`, which are in ascending order."""
+    def offer(
+        self, barred: Array, is_first: bool, hurried: bool, random: np.random.Generator, progress: Progress
+    ) -> tuple[Array, Samples]:
+        """A round's pixels, none of them `barred`, which are in ascending order.
+
+        The first round comes from a few scattered tiles, so that it comes soon. Every later one comes from
+        the whole scene or, if the caller is `hurried` and much is still to do, from all that is ready.
+        """
         if self._candidates is not None:
             pixels, samples = self._held
             rows = np.sort(random.permutation(np.flatnonzero(~_among(pixels, barred)))[:_OFFERED])
             return pixels[rows], samples[rows]
-        for seconds in (_SECONDS_FOR_FIRST_TILES, None):
-            self._lattice.fill(progress, seconds)
-            points = self._lattice.valid_points()
-            if len(points := points[~_among(self._lattice.pixels_at(points), barred)]):
+        lattice = self._lattice
+        if is_first or (hurried and lattice.tiles_to_do > 2 * lattice.first_tiles):
+            count = lattice.first_tiles
+        else:
+            count = lattice.tile_count
+        while True:
+            lattice.fill(progress, count)
+            points = lattice.valid_points(count if is_first else None)
+            points = points[~_among(lattice.pixels_at(points), barred)]
+            if len(points) or count >= lattice.tile_count:
                 break
+            count *= 2
         points = np.sort(random.choice(points, min(_OFFERED, len(points)), replace=False))
         return self._lattice.pixels_at(points), self._lattice.samples_at(points)[0]
 

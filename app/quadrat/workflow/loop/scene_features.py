@@ -12,14 +12,14 @@ from quadrat.features.roughness import Roughness
 from quadrat.features.scene_statistics import SceneStatistics
 from quadrat.features.space import FeatureSpace, spatial_among
 from quadrat.learning.settings import LoopSettings
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.scene.scene import Scene
 from quadrat.threads import core_count, in_parallel
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.scene_sampling import statistics_of
 
-_GROUND = 1000
+_GROUND = 2000
 
 
 class SceneFeatures:
@@ -63,8 +63,9 @@ class SceneFeatures:
 
     @cached_property
     def ground(self) -> Array:
-        """The (rows, columns) of some of the map's pixels."""
-        return np.column_stack(np.divmod(self.scene.sample(_GROUND).pixels, self.scene.grid.width))
+        """The (rows, columns) of some of the map's pixels, in random order."""
+        pixels = np.random.default_rng(0).permutation(self.scene.sample(_GROUND).pixels)
+        return np.column_stack(np.divmod(pixels, self.scene.grid.width))
 
     @cached_property
     def _pipeline(self) -> dict[str, Extractor]:
@@ -81,6 +82,28 @@ class SceneFeatures:
                 name=lacking[0],
             )
         return pipeline
+
+    @property
+    def notes(self) -> list[Message]:
+        """What the analyst should hear about the features."""
+        notes, scene = [], self.scene
+        if noise := [
+            scene.bands[band].name for band in np.compress(self.statistics.is_noise, scene.used_bands)
+        ]:
+            notes.append(
+                Message(
+                    "The model leaves out these bands, which vary at random from pixel to pixel: {bands}.",
+                    bands=", ".join(noise),
+                )
+            )
+        if self.lacks_weights:
+            notes.append(
+                Message(
+                    "Pretrained networks would map this imagery better. "
+                    "Run “quadrat weights” once to get them."
+                )
+            )
+        return notes
 
     @property
     def lacks_weights(self) -> bool:

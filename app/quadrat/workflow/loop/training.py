@@ -1,7 +1,7 @@
 """What one training of the labelling loop yields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from quadrat.labels import Labels
 from quadrat.learning import stopping
 from quadrat.learning.cross_validation import HeldOut
 from quadrat.learning.model import Model
-from quadrat.learning.settings import Choice, LearnerState
+from quadrat.learning.selection import Choice
+from quadrat.learning.settings import LearnerState
 from quadrat.messages import Message, tr
 
 
@@ -42,6 +43,14 @@ class Training:
     training_size: int = 0
     check: Callable[[bool], HeldOut | None] = lambda as_the_map: None
     """Holds labels out: as the map will meet them, or just group by group."""
+    has_earlier_model: bool = False
+    """The model was stored by another release or computer, so `parameters` do not describe it."""
+
+    def with_stored(self, model: Model) -> "Training":
+        """With the model that was once made from the same labels, in place of the new one."""
+        return replace(
+            self, model=model, has_earlier_model=not self.model or model.digest != self.model.digest
+        )
 
     @property
     def choice(self) -> str:
@@ -93,7 +102,10 @@ class Training:
 
     @cached_property
     def suspects(self) -> list[Suspect]:
-        """Labels that deserve a second look, the least believable first. Here neighbours may vouch."""
+        """Labels that deserve a second look, the least believable first.
+
+        Its folds are by group alone, so labels of one field can fall on both sides.
+        """
         if (held_out := self.check(False)) is None:
             return []
         labels, predicted = self.labels, held_out.predicted

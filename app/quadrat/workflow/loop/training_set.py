@@ -1,30 +1,37 @@
 """From the analyst's answers, however many, to a training set that is quick to read and to learn."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
 from quadrat.features.extractor import Extractor
 from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import spatial_among
-from quadrat.labels import UNASKED, Labels
-from quadrat.learning.reduction import fair_rows, random_rows, region_weights
+from quadrat.io.labels.placing import patches
+from quadrat.labels import EARLIER, UNASKED, Labels
+from quadrat.learning.reduction import regions, spread_rows
 from quadrat.learning.rims import is_inside, rim_weights
+from quadrat.learning.sites import Sites, find_sites, merged, sites_of_regions
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
-from quadrat.scene.scene import Scene
 from quadrat.workflow.loop.scene_features import SceneFeatures
 
 MOST_LABELS = 3000
-_FEW_REGIONS = 100
-_CELLS, _COVERING = 32, 0.8
+
+
+class TrainingSet(NamedTuple):
+    labels: LabelledSamples
+    sites: Sites
+    extractors: list[Extractor]
+    """The families that every label has."""
+    notes: list[Message]
 
 
 def gather(
     features: SceneFeatures, answers: Labels, transferred: LabelledSamples | None, progress: Progress
-) -> tuple[LabelledSamples, list[Extractor], list[Message]]:
-    """Every answer and a fair share of the other labels, with the families that all of them have."""
+) -> TrainingSet:
+    """Every answered question, and an even spread of the other labels."""
     notes, scene, extractors = [], features.scene, list(features.pipeline.values())
     if transferred and spatial_among(extractors):
         extractors = [each for each in extractors if not each.halo]
@@ -34,28 +41,29 @@ def gather(
                 "Add “components” to the features, or leave those labels out."
             )
         notes.append(Message("Some labels are spectra with no surroundings, so the map uses spectra alone."))
-    named = answers.named
-    named = replace(named, groups=named.distinct_groups)
+    named, width = answers.named, scene.grid.width
     free = np.flatnonzero(named.rounds == UNASKED)
-    is_sample = len(free) > MOST_LABELS and _covers_the_ground(scene, named[free])
-    kept, weights = _thinned(named[free], is_sample)
-    rows, lift = np.union1d(np.flatnonzero(named.rounds != UNASKED), free[kept]), np.ones(len(named))
-    lift[free[kept]] = weights
+    kept = free[spread_rows(named.pixels[free], named.codes[free], width, MOST_LABELS)]
+    rows = np.union1d(np.flatnonzero(named.rounds != UNASKED), kept)
     samples, valid = features.store.labelled(named.pixels[rows], spatial_among(extractors), progress)
     if hidden := int(np.count_nonzero(~valid)):
         notes.append(Message("Labels left out because their pixels are masked: {count:,}.", count=hidden))
-    own = LabelledSamples.placed(named[rows], samples, lift[rows])[valid]
-    inside = is_inside(named, rows[valid], scene.grid.width)
-    # A sample's patches say only how dense it is.
-    groups = np.arange(len(own)) if is_sample else own.groups
-    if not scene.is_table:
-        groups = _with_touching_joined(own, groups, scene.grid.width)
+    own = LabelledSamples.placed(named[rows], samples)[valid]
+    if scene.is_table:
+        sites = _by_region(own)
+    else:
+        sites = find_sites(np.column_stack(np.divmod(own.pixels, width)), own.codes, features.ground)
         spectra = features.statistics.standard.apply(own.samples.spectra)
-        own = replace(own, weights=own.weights * rim_weights(spectra, groups, inside))
-    parts = [replace(own, groups=groups)]
+        rims = rim_weights(spectra, sites.numbers, is_inside(named, rows[valid], width))
+        # Labels of one class that touch are one group, however they were given.
+        groups = merged(own.distinct_groups, patches(own.pixels, own.codes, width))
+        own = replace(own, weights=rims, groups=groups)
+    parts = [own]
     if transferred:
-        kept, weights = _thinned(transferred, len(np.unique(transferred.groups)) == len(transferred))
-        parts.append(replace(transferred[kept], weights=transferred.weights[kept] * weights))
+        # Spectra have no places, so they are laid in a row.
+        parts.append(transferred[spread_rows(np.arange(len(transferred)), transferred.codes, 1, MOST_LABELS)])
+        theirs = _by_region(parts[1])
+        sites = Sites(np.r_[sites.numbers, len(own) + theirs.numbers], np.r_[sites.weights, theirs.weights])
     labels = LabelledSamples.joined(parts)
     if len(labels) < (offered := len(named) - hidden + len(transferred or ())):
         notes.append(
@@ -65,52 +73,16 @@ def gather(
                 offered=offered,
             )
         )
-    if features.lacks_weights:
-        notes.append(
-            Message(
-                "Pretrained networks would map this imagery better. Run “quadrat weights” once to get them."
-            )
-        )
-    return (
-        replace(labels, weights=labels.weights * region_weights(labels.codes, labels.groups)),
-        extractors,
-        notes,
+    return TrainingSet(
+        replace(labels, weights=labels.weights * sites.weights), sites, extractors, notes + features.notes
     )
 
 
-def _thinned(labels: Labels, is_sample: bool) -> tuple[Array, Array]:
-    """Rows and weights. A sample keeps its class shares; drawn regions are evened out."""
-    if is_sample:
-        return random_rows(labels.codes, MOST_LABELS, np.random.default_rng(0))
-    rows = fair_rows(labels.codes, labels.groups, MOST_LABELS, np.random.default_rng(0))
-    return rows, np.ones(len(rows))
+def _by_region(labels: Labels) -> Sites:
+    """Each ROI is a site, and so is each class of the earlier images.
 
-
-def _covers_the_ground(scene: Scene, labels: Labels) -> bool:
-    """Whether labels lie all over the part of the scene that they span, as a sample or a full map does."""
-    if len(np.unique(labels.groups)) <= _FEW_REGIONS:
-        return False
-    places, ground = (
-        np.array(np.divmod(each, scene.grid.width)) for each in (labels.pixels, scene.sample(4000).pixels)
-    )
-    first, extent = places.min(axis=1, keepdims=True), np.ptp(places, axis=1, keepdims=True) + 1
-    labelled, valid = (((each - first) * _CELLS // extent).T for each in (places, ground))
-    valid = valid[((valid >= 0) & (valid < _CELLS)).all(axis=1)]
-    return len(valid) > 0 and np.isin(valid @ (_CELLS, 1), labelled @ (_CELLS, 1)).mean() > _COVERING
-
-
-def _with_touching_joined(labels: Labels, groups: Array, width: int) -> Array:
-    """Free labels of one class that touch are one patch, however they were given."""
-    free = labels.rounds == UNASKED
-    if np.count_nonzero(free) < 2:
-        return groups
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-    from scipy.spatial import KDTree
-
-    numbers, group_of = np.unique(groups, return_inverse=True)
-    places = np.column_stack([*np.divmod(labels.pixels, width), 2 * labels.codes.astype(np.int64)])
-    pairs = group_of[free][KDTree(places[free]).query_pairs(1.5, output_type="ndarray")]
-    links = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(numbers), len(numbers)))
-    patches: Array = connected_components(links, directed=False)[1][group_of]
-    return patches
+    Their labels share another day's light and season. However well they predict each other, that says nothing
+    of how closely they may be followed in this image.
+    """
+    groups = np.where(labels.pixels == EARLIER, -1, labels.distinct_groups)
+    return sites_of_regions(regions(labels.codes, groups))

@@ -9,6 +9,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.features.scaling import Scaling
+from quadrat.labels import EARLIER
 from quadrat.learning.distances import squared_distances
 from quadrat.learning.familiar_ground import FamiliarGround
 from quadrat.learning.reduction import fair_rows, regions
@@ -61,7 +62,7 @@ def transferred(
     enough = np.interp(steady_share, (0, 1), (_ENOUGH_IF_ALL_MOVED, _ENOUGH_IF_NONE_MOVED))
     handed_over = np.minimum(counts, 0.4 * enough).sum() >= enough
     kept = np.flatnonzero((successors == 0) | ((weights >= _LEAST_WEIGHT) & ~handed_over))
-    return replace(brought, weights=weights)[kept]
+    return replace(brought, pixels=np.full(len(brought), EARLIER), weights=weights)[kept]
 
 
 def novelty(

@@ -19,6 +19,7 @@ from quadrat.workflow.maps.embeddings import PIXELS_AROUND_A_TILE
 from quadrat.workflow.maps.feature_store import FeatureStore, Spatial
 
 _FEW_TILES = 16
+_SECONDS_FOR_FIRST_TILES = 3
 _MOST_POINTS = 500_000
 _MOST_BYTES = 192 * 2**20
 
@@ -55,30 +56,41 @@ class Lattice:
     def size(self) -> int:
         return self._valid.size
 
-    def fill(self, progress: Progress = no_progress, seconds: float | None = None) -> None:
-        """All of it; or the first tiles, as many as take about so long, and on until one has valid pixels."""
-        count = len(self._tiles)
-        if seconds is not None:
-            cost = 0.1 + 0.005 * self._spectra.shape[2] + 2 * sum(each.cost for each in self.extractors)
-            cost *= self.store.tile_size**2
-            if count > _FEW_TILES and any(isinstance(each, CoarseExtractor) for each in self.extractors):
-                # Scattered tiles share no windows of coarse features, and each reads every band of four.
-                cost += 0.005 * self._spectra.shape[2] * PIXELS_AROUND_A_TILE
-            count = min(max(int(seconds * 1e6 / cost), 4), count)
-        while True:
-            waiting = [number for number in range(count) if number not in self._filled]
-            with closing(
-                in_parallel(self._fill_tile, waiting, self.store.workers(self.extractors))
-            ) as filled:
-                for _ in filled:
-                    progress(min(len(self._filled) / count, 1))
-            if count == len(self._tiles) or self._valid.any():
-                return
-            count = min(2 * count, len(self._tiles))
+    @property
+    def tile_count(self) -> int:
+        return len(self._tiles)
 
-    def valid_points(self) -> Array:
-        """Those that are there so far."""
-        return np.flatnonzero(self._valid)
+    @property
+    def tiles_to_do(self) -> int:
+        return len(self._tiles) - len(self._filled)
+
+    @property
+    def first_tiles(self) -> int:
+        """How many tiles take a few seconds. It is an estimate, so that every computer finds the same."""
+        reading = 0.005 * self._spectra.shape[2]
+        microseconds = (
+            0.1 + reading + 2 * sum(each.cost for each in self.extractors)
+        ) * self.store.tile_size**2
+        if self.tile_count > _FEW_TILES and any(
+            isinstance(each, CoarseExtractor) for each in self.extractors
+        ):
+            # Scattered tiles share no windows of coarse features, and each reads every band of four.
+            microseconds += reading * PIXELS_AROUND_A_TILE
+        return max(int(_SECONDS_FOR_FIRST_TILES * 1e6 / microseconds), 4)
+
+    def fill(self, progress: Progress = no_progress, count: int | None = None) -> None:
+        """Computes the first `count` tiles, or all of them."""
+        waiting = [number for number in range(self.tile_count)[:count] if number not in self._filled]
+        with closing(in_parallel(self._fill_tile, waiting, self.store.workers(self.extractors))) as filled:
+            for _ in filled:
+                progress(min(len(self._filled) / min(count or self.tile_count, self.tile_count), 1))
+
+    def valid_points(self, count: int | None = None) -> Array:
+        """Those that are there so far: in the first `count` tiles, or in all."""
+        valid = self._valid.copy()
+        for tile in self._tiles[count or self.tile_count :]:
+            valid[self._points_in(tile).clipped(self._window).relative_to(self._window).slices] = False
+        return np.flatnonzero(valid)
 
     def pixels_at(self, points: Array) -> Array:
         rows, columns = np.divmod(points, self._window.width)

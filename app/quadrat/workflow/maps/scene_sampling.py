@@ -5,12 +5,13 @@ from itertools import islice
 
 import numpy as np
 
+from quadrat.arrays import Array
 from quadrat.features.scene_statistics import Patch, SceneStatistics
 from quadrat.features.statistics import long_tail_knees
 from quadrat.io.areas import pixel_size
 from quadrat.io.weights import WEIGHTS
 from quadrat.messages import QuadratError
-from quadrat.scene.scene import Scene
+from quadrat.scene.scene import Band, BandRole, Scene
 from quadrat.tiles import Window
 
 _SAMPLE = 10_000
@@ -35,23 +36,23 @@ def statistics_of(scene: Scene, taming: bool = True) -> SceneStatistics:
 
     knees = long_tail_knees(sample.values if taming and not scene.is_table else sample.values[:0])
     size = pixel_size(grid)
+    imagery = [scene.bands[band] for band in scene.used_bands if scene.bands[band].role == BandRole.IMAGERY]
     return SceneStatistics(
         sample.values,
         read_patches,
         WEIGHTS,
         knees,
-        len(scene.used_bands),
-        _colour_bands(scene),
+        len(imagery),
+        _colour_bands(imagery, sample.values[:, : len(imagery)]),
         max(size) if size else None,
     )
 
 
-def _colour_bands(scene: Scene) -> tuple[int, ...]:
+def _colour_bands(bands: list[Band], spectra: Array) -> tuple[int, ...]:
     """By wavelength; a photograph has none, and is known by its 8 bits."""
-    bands = [scene.bands[band] for band in scene.used_bands]
     wavelengths = np.array([band.wavelength or 0 for band in bands])
     if not wavelengths.any():
-        is_photograph = len(bands) in (3, 4) and scene.read(Window(0, 0, 1, 1)).values.dtype == np.uint8
+        is_photograph = len(bands) in (3, 4) and np.isin(spectra, range(256)).all()
         return (0, 1, 2) if is_photograph else ()
     gaps = np.abs(wavelengths - np.array(_RED_GREEN_BLUE)[:, None])
     return tuple(gaps.argmin(axis=1).tolist()) if gaps.min(axis=1).max() < _COLOUR_TOLERANCE else ()

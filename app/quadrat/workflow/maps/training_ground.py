@@ -8,7 +8,6 @@ from quadrat.arrays import Array
 from quadrat.features.coarse import STRIDE
 from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.features.space import FeatureSpace
-from quadrat.labels import NOWHERE
 from quadrat.learning.distances import cluster_centres
 from quadrat.learning.familiar_ground import FamiliarGround, local_space
 from quadrat.learning.reduction import fair_rows
@@ -46,7 +45,7 @@ def training_ground(store: FeatureStore, space: FeatureSpace, labels: LabelledSa
 
 def _label_features(store: FeatureStore, space: FeatureSpace, labels: LabelledSamples) -> Array:
     # A project's stored model may have other extractors than those that its labels were last read with.
-    placed = labels.pixels[labels.pixels != NOWHERE]
+    placed = labels.pixels[labels.pixels >= 0]
     return space.features(store.labelled(placed, space.spatial)[0] if space.spatial else labels.samples)
 
 

@@ -204,7 +204,7 @@ class Results:
             ),
             classifier=str(TRAINERS[loop.classifier].title),
             choice=paragraph(parameters, training.choice)
-            if loop.classifier == "svm"
+            if loop.classifier == "svm" and not training.has_earlier_model
             else str(training.choice),
             batch=int(sizes.max(initial=0)),
             seed=loop.seed,

@@ -126,8 +126,11 @@ class Rounds:
         """Whether the model has seen every label."""
         return self.result is not None and self.result.inputs == self._inputs()
 
-    def job(self, ask: bool) -> Callable[[Progress], RoundResult]:
-        """Training, and the next questions if wanted, on frozen inputs: any thread may run it."""
+    def job(self, ask: bool, hurried: bool = False) -> Callable[[Progress], RoundResult]:
+        """Training, and the next questions if wanted, on frozen inputs: any thread may run it.
+
+        `hurried` is as for `LabellingLoop.ask`.
+        """
         session, inputs = self.session, self._inputs()
         declared = tuple(
             entry.code for entry in session.classes if entry.code not in session.state.validation_only
@@ -143,11 +146,11 @@ class Rounds:
             training = loop.train(
                 inputs.labels, state, part(progress, 0, 0.6 if ask else 1), declared, transferred
             )
-            questions = loop.ask(training, len(log.rounds), part(progress, 0.6, 1)) if ask else None
+            questions = loop.ask(training, len(log.rounds), part(progress, 0.6, 1), hurried) if ask else None
             if unchanged:
                 # The same labels keep the very same map, even where another machine would round differently.
                 training, source, content = (
-                    replace(training, model=model_from_bytes(stored_bytes)),
+                    training.with_stored(model_from_bytes(stored_bytes)),
                     stored,
                     stored_bytes,
                 )

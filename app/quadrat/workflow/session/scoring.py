@@ -9,7 +9,7 @@ from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.arrays import Array
 from quadrat.labels import Labels, Role
-from quadrat.learning.held_out_loss import witnessed
+from quadrat.learning.cross_validation import has_other_groups
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.messages import Message
@@ -174,7 +174,7 @@ def _cross_validated(training: Training) -> tuple[Array, Array, Array, Array]:
     A class of one group cannot: the fold that holds it out has never seen it, and must fail.
     """
     labels = training.labels
-    counted = witnessed(labels.codes, labels.groups) & (labels.pixels >= 0)
+    counted = has_other_groups(labels.codes, labels.groups) & (labels.pixels >= 0)
     held_out = training.cross_validation if len(np.unique(labels.codes[counted])) > 1 else None
     predicted = labels.codes[:0] if held_out is None else held_out[counted]
     counted &= held_out is not None
