@@ -18,12 +18,12 @@ import numpy as np
 import rasterio
 from scipy import ndimage
 
-from quadrat.gui.map.spans import ground_metres
+from quadrat.io.areas import metres_per_pixel
 from quadrat.render.composite import Composite, presets
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
-from quadrat.workflow.session.clicked_objects import ObjectFinder
-from quadrat.workflow.session.frames import frame_at, frame_side
+from quadrat.workflow.objects.clicking import ObjectFinder
+from quadrat.workflow.objects.frames import frame_at, frame_side
 from quadrat.workflow.session.regions import pixels_within
 
 BUILDING = 2
@@ -47,7 +47,7 @@ class Site:
         self.finder = ObjectFinder(
             Composite.fit(scene, scene.typical.values, presets(scene)[0][1]).rgba, self.extent
         )
-        self.side = frame_side(VIEW_POINTS / zoom, ground_metres(scene), self.extent)
+        self.side = frame_side(VIEW_POINTS / zoom, metres_per_pixel(scene.grid), self.extent)
         with rasterio.open(truth) as file:
             self.buildings = ndimage.label(file.read(1) == BUILDING)[0]
 
@@ -100,7 +100,9 @@ def try_site(site, places, random, figures):
     corners = np.array([(box[0].start, box[1].start) for box in boxes])
     is_left = np.ones(len(boxes), bool)
     for place in random.permutation(len(boxes))[:places]:
-        nearby = np.abs(corners - corners[place]).max(axis=1) < NEARBY_METRES / ground_metres(site.scene)
+        nearby = np.abs(corners - corners[place]).max(axis=1) < NEARBY_METRES / metres_per_pixel(
+            site.scene.grid
+        )
         for number in np.flatnonzero(nearby & is_left):
             rows, columns = np.nonzero(site.buildings[box := boxes[number]] == number + 1)
             true = (rows + box[0].start) * site.extent.width + columns + box[1].start

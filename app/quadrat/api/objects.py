@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from quadrat.api.keywords import File, Shapes, public
-from quadrat.api.scenes import paths_of
+from quadrat.api.scenes import Image, as_scene, paths_of
 from quadrat.api.tables import as_path
 from quadrat.io.exports.outline_style import Outline
 from quadrat.io.exports.vector_file import check_vector_output
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.progress import Progress, no_progress, part
+from quadrat.render.composite import Composite, presets
 from quadrat.workflow.objects import assessing
 from quadrat.workflow.objects.assessing import ObjectAssessment
 from quadrat.workflow.objects.finding import ObjectOptions, Objects
 from quadrat.workflow.objects.object_files import objects_of_file, write_objects
+from quadrat.workflow.objects.snapping import Snapping
 
 
 @public
@@ -25,6 +27,7 @@ def objects(
     outline: str = "smooth",
     min_area: float | None = None,
     split: bool | None = None,
+    snap_to: Image | None = None,
     confidence: File | None = None,
     zero_is_class: bool | None = None,
     overwrite: bool = True,
@@ -34,14 +37,22 @@ def objects(
 
     With no class, every patch of the map is drawn, with no gap or overlap. `out` is a .gpkg, .shp or .geojson
     to write. The keywords are the options of `quadrat objects`, and `min_area` is in square metres.
+    `snap_to` is the scene that the map was made from, or its files.
     """
     options = ObjectOptions(Outline.named(outline), min_area, split)
     map_path, confidence_path = Path(class_map), Path(confidence) if confidence else None
     inputs = list(filter(None, [map_path, confidence_path]))
+    snapping = None
+    if snap_to is not None:
+        scene = as_scene(snap_to)
+        picture = Composite.fit(scene, scene.typical.values, presets(scene)[0][1])
+        snapping, inputs = Snapping(picture.rgba, scene.grid), [*inputs, *scene.files]
     if out is not None:
         check_vector_output(Path(out), inputs, overwrite)
     name = None if class_name is None else str(class_name)
-    found = objects_of_file(map_path, name, options, confidence_path, zero_is_class, part(progress, 0, 0.9))
+    found = objects_of_file(
+        map_path, name, options, confidence_path, zero_is_class, part(progress, 0, 0.9), snapping
+    )
     if out is not None:
         write_objects(Path(out), found, inputs)
     progress(1)

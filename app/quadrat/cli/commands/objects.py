@@ -42,6 +42,14 @@ def run(
             show_default=False,
         ),
     ] = None,
+    snap_to: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="IMAGE",
+            help="Move rough outlines to the edges in the map's image, with a pretrained network. It takes "
+            "minutes. Repeat it for an image of several files.",
+        ),
+    ] = None,
     confidence: Annotated[
         Path | None, typer.Option(help="The map's confidence raster, if it is not found beside the map.")
     ] = None,
@@ -60,6 +68,7 @@ def run(
             outline=outline,
             min_area=min_area,
             split=split,
+            snap_to=snap_to or None,
             confidence=confidence,
             zero_is_class=zero_is_class,
             overwrite=overwrite,

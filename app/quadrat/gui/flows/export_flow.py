@@ -27,6 +27,7 @@ from quadrat.render.map_figure import write_map_png
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.recipe import MapOutputs
+from quadrat.workflow.objects.snapping import Snapping
 from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 from quadrat.workflow.session.products import Products, written
 from quadrat.workflow.session.results import LabelExport, Results
@@ -96,10 +97,10 @@ class ExportFlow:
         else:
             start()
 
-    def _choose_objects_file(self, chosen: ObjectChoice) -> None:
+    def _choose_objects_file(self, chosen: ObjectChoice, snapping: Snapping | None) -> None:
         target = self._state.session.class_of(chosen.code or NO_CLASS)
         name = re.sub(r"\W+", " ", target.name).strip() if target else ""
-        self._choose(tr("Export objects"), _layer_kinds(), partial(_write_objects, chosen), name)
+        self._choose(tr("Export objects"), _layer_kinds(), partial(_write_objects, chosen, snapping), name)
 
     def _choose_zones_file(self) -> None:
         products = Products.of(self._state.session.project)
@@ -166,12 +167,15 @@ def _layer_kinds() -> list[str]:
     return [tr("GeoPackage (*.gpkg)"), tr("Shapefile (*.shp)"), tr("GeoJSON (*.geojson)")]
 
 
-def _write_objects(chosen: ObjectChoice, results: Results, path: Path, progress: Progress) -> Remarks:
+def _write_objects(
+    chosen: ObjectChoice, snapping: Snapping | None, results: Results, path: Path, progress: Progress
+) -> Remarks:
     from quadrat.workflow.objects.object_files import write_objects
 
     check_vector_output(path, results.inputs)
-    with written(results.map, part(progress, 0, 0.5)) as files:
-        found = files.objects(chosen, part(progress, 0.5, 0.95))
+    mapped = 0.1 if snapping else 0.5
+    with written(results.map, part(progress, 0, mapped)) as files:
+        found = files.objects(chosen, part(progress, mapped, 0.95), snapping)
     write_objects(path, found, results.inputs)
     return Remarks(found.summary)
 

@@ -24,8 +24,8 @@ from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.project.history import Step
 from quadrat.render.painting import saved
-from quadrat.workflow.session.clicked_objects import ClickedObject, ObjectFinder, has_network
-from quadrat.workflow.session.frames import Position
+from quadrat.workflow.objects.clicking import ClickedObject, ObjectFinder, has_network
+from quadrat.workflow.objects.frames import Position
 
 _TINT = 0.25
 

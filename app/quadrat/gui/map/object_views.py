@@ -3,12 +3,12 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.map.spans import ground_metres
 from quadrat.gui.map.view import MapView
 from quadrat.gui.state.project_state import ProjectState
+from quadrat.io.areas import metres_per_pixel
 from quadrat.tiles import Window
-from quadrat.workflow.session.clicked_objects import KEPT_FRAMES, ObjectFinder, has_network
-from quadrat.workflow.session.frames import distance, frame_side, frames_over
+from quadrat.workflow.objects.clicking import KEPT_FRAMES, ObjectFinder, has_network
+from quadrat.workflow.objects.frames import distance, frame_side, frames_over
 
 _SETTLING_MS = 200
 """A view that is still being panned is not worth encoding."""
@@ -21,7 +21,7 @@ class ObjectViews(QObject):
     def __init__(self, state: ProjectState, view: MapView) -> None:
         super().__init__(state)
         self._picture, self._view, self._encoding = state.picture, view, JobQueue(state)
-        self._pixel_metres = ground_metres(state.session.scene)
+        self._pixel_metres = metres_per_pixel(state.session.scene.grid)
         self._finder: ObjectFinder | None = None
         self._is_wanted = False
         self._settling = QTimer(self, interval=_SETTLING_MS, singleShot=True)

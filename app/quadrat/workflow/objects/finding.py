@@ -22,6 +22,7 @@ from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.objects.drawing import redrawn, rounded
+from quadrat.workflow.objects.snapping import Snapping
 from quadrat.workflow.objects.splitting import split_at_necks
 from quadrat.workflow.objects.squaring import squared
 
@@ -113,20 +114,35 @@ def find_objects(
     options: ObjectOptions,
     confidence: ConfidenceMap | None = None,
     progress: Progress = no_progress,
+    snapping: Snapping | None = None,
 ) -> Objects:
     """The objects of one class or, with no `target`, every patch of the map with no gap between them."""
     grid, measures = class_map.grid, ShapeMeasures(class_map.grid)
+    overall = progress
+    if snapping:
+        if target is None:
+            raise QuadratError(
+                "Only the objects of one class can be snapped to the imagery. Choose the class."
+            )
+        snapping.check(class_map)
+        # Snapping takes nearly all the time.
+        progress = part(overall, 0, 0.05)
     with TemporaryDirectory() as folder:
         band = RawBand(Path(folder) / "codes", grid.height, grid.width)
         if target is None:
             prepared = _whole_map(class_map, band, options, measures, part(progress, 0, 0.4))
         else:
             prepared = _one_class(class_map, target, band, options, measures, part(progress, 0, 0.4))
-        patches = find_patches(prepared.band, part(progress, 0.4, 0.45))
-        is_small = patches.pixels < prepared.least_pixels
-        patches = patches._replace(of_piece=patches.of_piece * ~is_small[patches.of_piece])
-        means = _mean_confidence(prepared.band, patches, confidence, part(progress, 0.45, 0.5))
-        numbers, shapes = _traced(prepared.band, patches, options.outline, part(progress, 0.5, 0.7))
+        band = prepared.band
+        patches, dropped = _large_patches(band, prepared.least_pixels, part(progress, 0.4, 0.45))
+        if snapping:
+            _, shapes = _traced(band, patches, Outline.PIXELS, part(progress, 0.45, 1))
+            band = snapping.band(shapes, class_map, Path(folder) / "snapped", part(overall, 0.05, 0.95))
+            progress = part(overall, 0.95, 1)
+            patches, slivers = _large_patches(band, prepared.least_pixels, part(progress, 0, 0.45))
+            dropped += slivers
+        means = _mean_confidence(band, patches, confidence, part(progress, 0.45, 0.5))
+        numbers, shapes = _traced(band, patches, options.outline, part(progress, 0.5, 0.7))
     if target is not None and options.outline is not Outline.PIXELS:
         draw = (
             partial(squared, typical_area=prepared.typical_pixels)
@@ -150,9 +166,17 @@ def find_objects(
         measures.in_metres,
         means[numbers[order]],
         prepared.min_area,
-        int(np.count_nonzero(is_small[1:]) + np.count_nonzero(~kept)),
+        dropped + int(np.count_nonzero(~kept)),
         prepared.notes,
     )
+
+
+def _large_patches(band: RawBand, least_pixels: float, progress: Progress) -> tuple[Patches, int]:
+    """The patches, with those that have fewer pixels turned into nodata; and how many those were."""
+    patches = find_patches(band, progress)
+    is_small = patches.pixels < least_pixels
+    large = patches._replace(of_piece=patches.of_piece * ~is_small[patches.of_piece])
+    return large, int(np.count_nonzero(is_small[1:]))
 
 
 def _whole_map(

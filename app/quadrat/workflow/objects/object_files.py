@@ -18,6 +18,7 @@ from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.workflow.class_matching import class_named
 from quadrat.workflow.objects.finding import ObjectOptions, Objects, find_objects
+from quadrat.workflow.objects.snapping import Snapping
 
 _LAYER = "objects"
 MAPPED_AREA = "MAPPED_AREA"
@@ -31,6 +32,7 @@ def objects_of_file(
     confidence_path: Path | None = None,
     zero_is_class: bool | None = None,
     progress: Progress = no_progress,
+    snapping: Snapping | None = None,
 ) -> Objects:
     """The class is given by its name or its value. With none, the whole map is drawn."""
     if zero_is_class is None and class_name is not None and class_name.strip().isdecimal():
@@ -42,7 +44,7 @@ def objects_of_file(
     if confidence_path is None and (confidence_path := confidence_beside(class_map)):
         notes.append(Message("The confidence is that of {path}.", path=confidence_path))
     confidence = ConfidenceMap(confidence_path, class_map.grid) if confidence_path else None
-    found = find_objects(class_map, target, options, confidence, part(progress, 0.05, 1))
+    found = find_objects(class_map, target, options, confidence, part(progress, 0.05, 1), snapping)
     if not found.in_metres:
         notes.append(Message("The map has no coordinate system, so areas and lengths are in pixels."))
     return replace(found, notes=(*found.notes, *notes))

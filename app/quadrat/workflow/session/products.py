@@ -18,6 +18,7 @@ from quadrat.workflow.session.project_map import ProjectMap
 
 if TYPE_CHECKING:
     from quadrat.workflow.objects.finding import Objects
+    from quadrat.workflow.objects.snapping import Snapping
     from quadrat.workflow.zones.zone_table import ZoneTable
 
 
@@ -35,13 +36,15 @@ class MapFiles:
             class_map, ConfidenceMap(confidence_path, class_map.grid) if confidence_path else None
         )
 
-    def objects(self, choice: ObjectChoice, progress: Progress = no_progress) -> "Objects":
+    def objects(
+        self, choice: ObjectChoice, progress: Progress = no_progress, snapping: "Snapping | None" = None
+    ) -> "Objects":
         """With no class in the choice, every patch of the map."""
         from quadrat.workflow.objects.finding import ObjectOptions, find_objects
 
         target = next((entry for entry in self.classes.classes if entry.code == choice.code), None)
         options = ObjectOptions(choice.outline, choice.min_area, choice.split or None)
-        return find_objects(self.classes, target, options, self.confidence, progress)
+        return find_objects(self.classes, target, options, self.confidence, progress, snapping)
 
     def zone_table(
         self, choice: ZoneChoice, objects: "Objects | None", progress: Progress = no_progress

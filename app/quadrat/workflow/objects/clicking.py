@@ -18,7 +18,7 @@ from quadrat.io.exports.outlines import traced
 from quadrat.io.weights import WEIGHTS
 from quadrat.progress import Progress, no_progress
 from quadrat.tiles import Window
-from quadrat.workflow.session.frames import Position, frame_at
+from quadrat.workflow.objects.frames import Position, frame_at
 
 KEPT_FRAMES = 20
 _SMALLEST_HOLE = 0.02

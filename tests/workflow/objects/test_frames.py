@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quadrat.tiles import Window
-from quadrat.workflow.session.frames import frame_at, frame_side, frames_over
+from quadrat.workflow.objects.frames import frame_at, frame_side, frames_over
 
 sides, shares = st.integers(1, 20_000), st.floats(0, 0.999)
 

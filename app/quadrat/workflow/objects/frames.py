@@ -20,11 +20,19 @@ _VIEWS_A_FRAME = (0.75, 2.5)
 """A frame's side is at least the first of these times the view's shorter side, and at most the second."""
 
 
-def frame_side(view_side: float, pixel_metres: float, extent: Window) -> int:
+def best_side(pixel_metres: float | None) -> int:
+    """Of the frames that suit buildings, fields and the like."""
+    return (
+        max(int(2 ** round(math.log2(_BEST_METRES / pixel_metres))), _BEST_PIXELS)
+        if pixel_metres
+        else _BEST_PIXELS
+    )
+
+
+def frame_side(view_side: float, pixel_metres: float | None, extent: Window) -> int:
     """For a view whose shorter side shows this many pixels. The analyst's zoom says how large objects are."""
-    best = max(2 ** round(math.log2(_BEST_METRES / pixel_metres)), _BEST_PIXELS)
     least, most = (view_side * factor for factor in _VIEWS_A_FRAME)
-    wanted = min(max(least, min(best, most)), max(extent.height, extent.width))
+    wanted = min(max(least, min(best_side(pixel_metres), most)), max(extent.height, extent.width))
     return max(int(2 ** math.ceil(math.log2(wanted))), _SMALLEST_SIDE)
 
 
