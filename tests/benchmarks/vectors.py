@@ -25,7 +25,7 @@ def write_map(path, codes, metres):
     place = Affine(metres, 0, 400_000, 0, -metres, 5_500_000)
     layout = {"tiled": True, "blockxsize": 512, "blockysize": 512, "compress": "deflate", "zlevel": 1}
     with rasterio.open(
-        path, "w", "GTiff", *codes.shape, 1, "EPSG:32633", place, "uint8", 0, **layout
+        path, "w", "GTiff", *codes.shape[::-1], 1, "EPSG:32633", place, "uint8", 0, **layout
     ) as file:
         file.write(codes, 1)
 

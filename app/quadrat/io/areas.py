@@ -97,12 +97,25 @@ class ShapeMeasures:
         if not (self.in_metres and len(polygons)):
             return shapely.area(polygons), shapely.length(polygons)
         flat = np.array(self._on_the_map(polygons))
-        if self._crs.geodetic_crs is not None:
+        if self._crs.geodetic_crs is not None and not self._is_true_enough(shapely.total_bounds(polygons)):
             true = np.array(self._on_the_ellipsoid(polygons))
             # Where the projection is true enough, the figures are those that a GIS gives.
             is_near = np.isclose(true, flat, _TOLERATED_DISTORTION, 0) & (self._pixels.uniform is not None)
             flat = np.where(is_near | ~np.isfinite(true), flat, true)
         return flat[0], flat[1]
+
+    def _is_true_enough(self, bounds: Array) -> bool:
+        """Whether lengths on the map are those on the ground, in any direction, all over these bounds."""
+        transform = self._grid.transform
+        if transform is None or self._pixels.uniform is None:
+            return False
+        columns, rows = np.meshgrid(*np.linspace(bounds[:2], bounds[2:], 9).T)
+        on_ground = np.stack(_pixel_sides(self._grid, self._crs, rows, columns), axis=-1)
+        on_map = np.reshape(transform, (3, 3))[:2, :2] * self._crs.axis_info[0].unit_conversion_factor
+        scales = np.linalg.svd(
+            np.nan_to_num(on_ground, posinf=0, neginf=0) @ np.linalg.inv(on_map), compute_uv=False
+        )
+        return bool(np.allclose(scales, 1, _TOLERATED_DISTORTION / 2, 0))
 
     def _on_the_map(self, polygons: Array) -> tuple[Array, Array]:
         import shapely

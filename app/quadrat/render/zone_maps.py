@@ -106,5 +106,5 @@ class _ZoneSheet:
                     written.append(box)
                     letters = QPainterPath()
                     letters.addText(box.left(), box.top() + QFontMetricsF(font).ascent(), font, name)
-                    painter.strokePath(letters, QPen(QColor(255, 255, 255, 220), 4))
+                    painter.strokePath(letters, QPen(QColor(PAPER.background), 7))
                     painter.fillPath(letters, QColor(PAPER.text))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
@@ -32,24 +31,24 @@ from quadrat.legend import name_key
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, part
 from quadrat.project.documents import ZoneChoice
+from quadrat.workflow.reporting.zone_summary import zone_summary
 from quadrat.workflow.session.products import Products, written
 from quadrat.workflow.session.project_map import ProjectMap
-
-if TYPE_CHECKING:
-    from quadrat.workflow.reporting.report_tables import Table
+from quadrat.workflow.zones.zone_table import ClassGroup, ZoneTable
 
 _WIDTH, _HEIGHT, _CHOICES_WIDTH = 1040, 560, 330
 _MOST_ROWS, _MOST_QUANTITIES, _LONGEST_NAME = 200, 8, 20
 
 
 class ZonesDialog(Dialog):
-    """The project keeps each choice that gives a table, and Export then writes that table too."""
+    """Once zones are chosen here, Export writes their table too."""
 
     def __init__(self, parent: QWidget, state: ProjectState, save: Callable[[], object]) -> None:
         super().__init__(parent, tr("Table by zone"))
-        self._state, self._save, self._asked = state, save, ZoneChoice()
+        self._state, self._save, self._is_faulty = state, save, False
+        self._sums: ZoneTable | QuadratError | None = None
         kept = Products.of(state.session.project).zones
-        self.zones = FileField(tr("Zones"), tr("Districts, parcels or any polygons"))
+        self.zones = FileField(tr("Zones"), tr("Any polygons"))
         self.zones.set_paths([Path(kept.path)] if kept.path else [])
         self.layer = choice(tr("Layer"), [(kept.layer, kept.layer)] if kept.layer else [])
         bases = [(tr("The whole zone"), False), (tr("The ground with a class"), True)]
@@ -83,12 +82,11 @@ class ZonesDialog(Dialog):
             each.setProperty("autoDefault", False)
             each.setProperty("default", False)
         self.zones.changed.connect(self._take_file)
-        for signal in (self.layer.currentIndexChanged, self.base.currentIndexChanged):
-            signal.connect(self._preview)
+        self.layer.currentIndexChanged.connect(self._sum)
+        self.base.currentIndexChanged.connect(self._show)
         for field in self.groups.values():
-            field.editingFinished.connect(self._preview)
-        self._show(None)
-        self._preview()
+            field.editingFinished.connect(self._show)
+        self._sum()
 
     @property
     def chosen(self) -> ZoneChoice:
@@ -102,15 +100,19 @@ class ZonesDialog(Dialog):
         return ZoneChoice(path, self.layer.currentData(), groups, self.base.currentData())
 
     def done(self, result: int) -> None:
-        """A choice whose table is still on its way is kept too, so that nothing typed is lost."""
-        if self.queue.busy or self.chosen != self._asked:
-            self._keep(self.chosen)
-        self._asked = self.chosen
+        """The project keeps the choices, unless they are known to give no table."""
+        self._show()
+        if not self._is_faulty:
+            project = self._state.session.project
+            if self.zones.path:
+                project.add_input(self.zones.path)
+            project.store(self.chosen)
+            self._state.edited()
         super().done(result)
 
     def _take_file(self) -> None:
         self._offer_layers([])
-        self._preview()
+        self._sum()
 
     def _offer_layers(self, names: list[str]) -> None:
         with QSignalBlocker(self.layer):
@@ -120,57 +122,56 @@ class ZonesDialog(Dialog):
             self.layer.setCurrentIndex(-1)
         self._source.setRowVisible(self.layer, bool(names))
 
-    def _preview(self) -> None:
-        chosen, session, result = self.chosen, self._state.session, self._state.rounds.result
-        if chosen == self._asked:
-            return
-        self._asked = chosen
+    def _sum(self) -> None:
+        """Only another file or layer needs the map to be summed again."""
+        chosen, session, result = (
+            replace(self.chosen, groups={}),
+            self._state.session,
+            self._state.rounds.result,
+        )
         current = ProjectMap.of(session, result) if result else None
+        self.queue.cancel()
+        self._take(None)
         if not (chosen.path and current):
-            self.queue.cancel()
-            self._keep(chosen)
-            self._show(None)
             return
         products = replace(Products.of(session.project), zones=chosen)
 
-        def tabulate(progress: Progress) -> "tuple[Table, str] | QuadratError":
-            from quadrat.workflow.reporting.zone_summary import zone_summary
-
+        def tabulate(progress: Progress) -> ZoneTable | QuadratError | None:
             try:
                 with written(current, part(progress, 0, 0.5)) as files:
-                    _, table = products.made_from(files, part(progress, 0.5, 1))
+                    return products.made_from(files, part(progress, 0.5, 1))[1]
             except QuadratError as error:
                 return error
-            assert table is not None
+
+        self.queue.add(tr("Summing the zones"), tabulate, self._take)
+
+    def _take(self, sums: ZoneTable | QuadratError | None) -> None:
+        self._sums = sums
+        if isinstance(sums, QuadratError) and sums.choices:
+            self._offer_layers(list(sums.choices))
+        self._show()
+
+    def _show(self) -> None:
+        table, chosen = self._sums, self.chosen
+        if isinstance(table, ZoneTable):
+            try:
+                table = table.grouped([ClassGroup(*each) for each in chosen.groups.items()], chosen.of_mapped)
+            except QuadratError as error:
+                table = error
+        self._is_faulty = isinstance(table, QuadratError)
+        self.show_problem(table if self._is_faulty else "")
+        self.save_button.setEnabled(isinstance(table, ZoneTable))
+        if isinstance(table, ZoneTable):
             summary, caption = zone_summary(table, _MOST_ROWS, _MOST_QUANTITIES)
-            return summary, paragraph(caption, *table.notes)
-
-        self.save_button.setEnabled(True)
-        self.queue.replace(tr("Summing the zones"), tabulate, self._show)
-
-    def _show(self, result: "tuple[Table, str] | QuadratError | None") -> None:
-        self.show_problem(result if isinstance(result, QuadratError) else "")
-        self.save_button.setEnabled(isinstance(result, tuple))
-        if isinstance(result, tuple):
-            self._keep(self._asked)
-            self.table.show_rows(result[0].headings, result[0].rows)
-            self.caption.setText(result[1])
-            return
-        self.table.show_rows([], [])
-        self.caption.setText(
-            "" if result else tr("Choose polygons in any coordinate system. They keep their own fields.")
-        )
-        if result and result.choices:
-            self._offer_layers(list(result.choices))
-
-    def _keep(self, chosen: ZoneChoice) -> None:
-        project = self._state.session.project
-        if chosen.path:
-            project.add_input(Path(chosen.path))
-        project.store(chosen)
-        self._state.edited()
+            self.table.show_rows(summary.headings, summary.rows)
+            self.caption.setText(paragraph(caption, *table.notes))
+        else:
+            self.table.show_rows([], [])
+            self.caption.setText(tr("Choose polygons in any coordinate system. They keep their own fields."))
 
     def _save_when_ready(self) -> None:
-        save = self._save
-        self.reject()
-        save()
+        self._show()
+        if not self._is_faulty:
+            save = self._save
+            self.reject()
+            save()

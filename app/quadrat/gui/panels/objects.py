@@ -39,7 +39,7 @@ class ObjectFields(QWidget):
     def __init__(self, session: Session, none_text: str, means_whole_map: bool = False) -> None:
         super().__init__()
         self._session, self._means_whole_map = session, means_whole_map
-        self.target = ClassChoice(tr("Objects of"), none_text)
+        self.target = ClassChoice(tr("Class"), none_text)
         outlines = [
             (tr("Smooth"), Outline.SMOOTH),
             (tr("Squared"), Outline.SQUARE),
@@ -106,7 +106,7 @@ class ObjectPanel(QWidget):
         """None while the count is not that of the present map."""
         self._wanted: object = None
         self._layer: MapLayer | None = None
-        self.fields, self.summary = ObjectFields(state.session, tr("No class")), note()
+        self.fields, self.summary = ObjectFields(state.session, tr("None")), note()
         self.summary.hide()
         self.setLayout(column(heading(tr("Objects")), self.fields, self.summary, spacing=TIGHT))
         self.fields.changed.connect(self._keep)

@@ -31,7 +31,7 @@ def write_class_style(path: Path, layer: str, classes: Sequence[MapClass], fille
         look = (
             {"color": f"{rgb},255", "outline_style": "no"}
             if filled
-            else {"color": f"{rgb},50", "outline_color": f"{rgb},255", "outline_width": "0.5"}
+            else {"color": f"{rgb},25", "outline_color": f"{rgb},255", "outline_width": "0.5"}
         )
         for name, value in look.items():
             SubElement(options, "Option", type="QString", name=name, value=value)

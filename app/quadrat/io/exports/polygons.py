@@ -13,7 +13,7 @@ from quadrat.arrays import Array
 from quadrat.io.exports.geopackage import map_positions, on_map
 from quadrat.io.exports.layer_style import write_class_style
 from quadrat.io.exports.outline_style import Outline
-from quadrat.io.exports.smoothing import find_junctions, noded, smoothed
+from quadrat.io.exports.smoothing import find_junctions, noded, ring_by_ring, smoothed
 from quadrat.io.exports.tracing import Outlines, Patches, find_patches, outlines
 from quadrat.io.exports.vector_file import GEOJSON, GEOPACKAGE, write_features
 from quadrat.io.grid import Grid
@@ -69,7 +69,7 @@ def shared_outlines(
     """Outlines in which neighbours have the same points along their border. Any but `PIXELS` are smooth."""
     junctions, draw = find_junctions(codes), noded if outline is Outline.PIXELS else smoothed
     for batch in outlines(codes, patches, progress):
-        yield draw(batch, junctions, codes.window)
+        yield ring_by_ring(partial(draw, junctions=junctions, whole=codes.window), batch)
 
 
 def _wkb(batch: Outlines, place: Callable[[Array, Array], tuple[Array, Array]]) -> Array:

@@ -6,6 +6,9 @@ share it get the same points to the bit. No point leaves the pixel-sized square 
 it began, so no two arcs can cross. The constraint is that of Gibson's surface nets (1998).
 """
 
+from collections.abc import Callable
+from itertools import pairwise
+
 import numpy as np
 import shapely
 
@@ -17,6 +20,7 @@ from quadrat.tiles import Window
 # In pixels. Arcs cannot cross while these two add up to less than a half.
 _LONGEST_MOVE, _THINNING = 0.4, 0.09
 _PASSES = 12
+_CORNERS_AT_ONCE = 2**15
 # Smoothing would shrink a speck to nothing, so an arc is given its full freedom only from this length.
 _FREE_LENGTH, _ONE_PIXEL_RING = 14, 4
 
@@ -33,6 +37,18 @@ def find_junctions(codes: RawBand) -> Array:
         edges = across[1:] + across[:-1] + down[:, 1:] + down[:, :-1]
         found.append(np.flatnonzero(edges > 2) + strip.row * (whole.width + 1))
     return np.concatenate(found)
+
+
+def ring_by_ring(draw: Callable[[Outlines], Outlines], batch: Outlines) -> Outlines:
+    """Draws a few rings at a time, since one patch with all its holes may be most of a map's outlines."""
+    ends = np.r_[0, np.cumsum(batch.ring_sizes)]
+    cuts = np.flatnonzero(np.diff(ends[:-1] // _CORNERS_AT_ONCE, prepend=-1))
+    lots = []
+    for first, last in pairwise([*cuts.tolist(), len(batch.ring_sizes)]):
+        points = slice(ends[first], ends[last])
+        some = batch.ring_sizes[first:last], batch.rows[points], batch.columns[points]
+        lots.append(draw(Outlines(batch.patches, batch.ring_counts, *some))[2:])
+    return Outlines(batch.patches, batch.ring_counts, *map(np.concatenate, zip(*lots, strict=True)))
 
 
 def smoothed(batch: Outlines, junctions: Array, whole: Window) -> Outlines:

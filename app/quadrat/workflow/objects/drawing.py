@@ -11,6 +11,8 @@ from quadrat.tiles import Window
 from quadrat.workflow.objects.rings import Rings
 
 _POINTS_AT_ONCE = 2**18
+# A shape of so many points takes long to rebuild, so its neighbours give way to it where they can.
+_INTRICATE_POINTS = 2000
 _PASSES, _FEWEST_POINTS = 8, 24
 # A finer scale is that of the pixels' stairs, which are gone already.
 _FINEST_SCALE = 0.6
@@ -33,13 +35,39 @@ def redrawn(
     frame = shapely.box(0, 0, whole.width, whole.height)
     beyond = ~shapely.covers(frame, shapely.envelope(drawn))
     drawn[beyond] = [_largest_part(each) for each in shapely.intersection(drawn[beyond], frame)]
-    # Where two overlap the larger gives way, since it changes least by it.
-    larger, smaller = shapely.STRtree(drawn).query(drawn)
-    rank = np.argsort(np.argsort(shapely.area(drawn), kind="stable"))
-    pairs = np.column_stack([larger, smaller])[rank[larger] > rank[smaller]]
-    for one, other in pairs[shapely.intersects(*drawn[pairs.T])].tolist():
-        drawn[one] = _largest_part(drawn[one].difference(drawn[other]))
-    return np.where(shapely.area(drawn) > 0, drawn, shapes)
+    return _apart(np.where(shapely.area(drawn) > 0, drawn, shapes), shapes)
+
+
+def _apart(drawn: Array, traced: Array) -> Array:
+    """Where two overlap, one gives way. If neither can, both go back to their traced shapes."""
+    is_traced, changed = np.zeros(len(drawn), bool), np.arange(len(drawn))
+    while len(changed):
+        first, second = shapely.STRtree(drawn).query(drawn[changed])
+        pairs = np.unique(np.sort(np.column_stack([changed[first], second])), axis=0)
+        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & ~is_traced[pairs].all(axis=1)]
+        # The larger is asked first, since it changes least by it.
+        pairs = np.take_along_axis(pairs, np.argsort(-shapely.area(drawn)[pairs]), axis=1)
+        shapely.prepare(larger := drawn[pairs[:, 0]])
+        is_stuck = np.zeros(len(drawn), bool)
+        for pair in pairs[shapely.intersects(larger, drawn[pairs[:, 1]])].tolist():
+            if shapely.get_num_coordinates(drawn[pair[0]]) > _INTRICATE_POINTS:
+                pair.reverse()
+            for one, other in (pair, pair[::-1]):
+                if not is_traced[one] and (rest := _giving_way(drawn[one], drawn[other])) is not None:
+                    drawn[one] = rest
+                    break
+            else:
+                is_stuck[pair] = True
+        shapely.destroy_prepared(larger)
+        changed = np.flatnonzero(is_stuck & ~is_traced)
+        drawn[changed], is_traced[changed] = traced[changed], True
+    return drawn
+
+
+def _giving_way(shape: shapely.Geometry, other: shapely.Geometry) -> shapely.Geometry | None:
+    """The shape without the other's ground; None if that would take much of it, or cut it in two."""
+    rest = _largest_part(shape.difference(other))
+    return rest if shape.area - rest.area < min(shape.area / 4, other.area) else None
 
 
 def rounded(polygons: Array, scale: float) -> Array:

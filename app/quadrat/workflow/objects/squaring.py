@@ -25,6 +25,8 @@ _WALL_TOLERANCE = 0.02
 # oblique or a curved wall. It is if walls at any angle fit this many times better for their corners.
 _MANY_CORNERS, _LITTLE_AGREEMENT, _OBLIQUE_GAIN = 10, 0.85, 2.5
 _FEWEST_CORNERS = 4
+# A smooth outline with more points than this is no building, and is left as it is.
+_MOST_POINTS = 20_000
 
 
 def squared(polygons: Array, typical_area: float) -> Array:
@@ -34,7 +36,16 @@ def squared(polygons: Array, typical_area: float) -> Array:
     walls at whatever angles it has. A building larger than `typical_area` keeps steps as small as those of a
     typical one.
     """
-    sides = np.sqrt(np.minimum(shapely.area(polygons), typical_area))
+    result, chosen = polygons.copy(), shapely.get_num_coordinates(polygons) <= _MOST_POINTS
+    if chosen.any():
+        result[chosen] = _squared(polygons[chosen], typical_area)
+    return result
+
+
+def _squared(polygons: Array, typical_area: float) -> Array:
+    areas = shapely.area(polygons)
+    # A sprawling shape, such as a block of terraces, is measured by the width of its arms.
+    sides = np.minimum(np.sqrt(np.minimum(areas, typical_area)), 8 * areas / shapely.length(polygons))
     free = shapely.simplify(polygons, np.maximum(_WALL_TOLERANCE * sides, 0.6))
     directions, agreement = _wall_directions(free)
     square, misfits = _right_angled(polygons, directions, sides)

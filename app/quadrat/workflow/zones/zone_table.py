@@ -50,10 +50,10 @@ class ZoneTable:
     legend: tuple[MapClass, ...]
     classes: tuple[NamedAreas, ...]
     """In the order of the legend."""
-    groups: tuple[NamedAreas, ...]
     no_class: Array
     """Nodata, unclassified and left-out ground, and all that lies beyond the map."""
     in_hectares: bool
+    groups: tuple[NamedAreas, ...] = ()
     of_mapped: bool = False
     """Whether shares are of a zone's classified ground. If not, they are of the whole zone."""
     objects: Array | None = None
@@ -97,6 +97,15 @@ class ZoneTable:
         fields[unused_name(f"zone_{unit}", fields)] = _rounded(self.areas)
         return fields
 
+    def grouped(self, groups: Sequence[ClassGroup], of_mapped: bool) -> "ZoneTable":
+        """With these sums of classes in place of its own, and its shares taken in this way."""
+        check_groups(groups, self.legend)
+        of_code = {entry.code: each.areas for entry, each in zip(self.legend, self.classes, strict=True)}
+        sums = (
+            NamedAreas(name, np.sum([of_code[code] for code in {*codes}], axis=0)) for name, codes in groups
+        )
+        return replace(self, groups=tuple(sums), of_mapped=of_mapped)
+
     def counting(self, objects: Array) -> "ZoneTable":
         """With a count of these shapes in pixel space. Each counts whole, where a point inside it lies."""
         points = shapely.transform(shapely.point_on_surface(objects), lambda xy: np.add(xy, _NUDGE))
@@ -125,12 +134,10 @@ def tabulate(
             zones=layer.path,
         )
     no_class = areas[:, 0] + _beyond_the_map(shapes, grid, measures)
-    of_code = {entry.code: areas[:, column] for column, entry in enumerate(legend, 1)}
-    classes = tuple(NamedAreas(entry.name, of_code[entry.code]) for entry in legend)
-    sums = tuple(
-        NamedAreas(name, np.sum([of_code[code] for code in {*codes}], axis=0)) for name, codes in groups
+    classes = tuple(NamedAreas(entry.name, areas[:, column]) for column, entry in enumerate(legend, 1))
+    table = ZoneTable(layer, grid, shapes, legend, classes, no_class, measures.in_metres).grouped(
+        groups, of_mapped
     )
-    table = ZoneTable(layer, grid, shapes, legend, classes, sums, no_class, measures.in_metres, of_mapped)
     progress(1)
     return replace(table, notes=(*notes, *_notes(table)))
 
