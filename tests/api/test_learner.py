@@ -126,6 +126,7 @@ def test_saving_never_loses_work_done_in_the_window(learner, tmp_path):
     assert len(quadrat.open_project(path).labels[1]) == 4
 
 
+@pytest.mark.usefixtures("qapp")
 def test_a_project_gives_its_edited_map_and_its_export_and_stays_as_it_was(learner, sparse, tmp_path):
     learner.teach(np.nonzero(sparse), sparse[sparse > 0])
     learner.save(path := tmp_path / "work.quadrat")

@@ -149,7 +149,10 @@ class ActiveLearner:
                 count=int(self._answers.counts[NO_CLASS]),
             )
         if self._model is None:
-            ground = training_ground(self._loop.features.store, training.model.space, training.labels)
+            features = self._loop.features
+            ground = training_ground(
+                features.store, training.model.space, training.labels, features.pipeline.values()
+            )
             saved = SavedModel(
                 training.model,
                 self.classes,

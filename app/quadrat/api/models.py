@@ -126,7 +126,7 @@ class TrainedModel:
         """About how much of a scene is unlike the model's ground, from 0 to 1. None for an old model."""
         return AppliedModel(
             self.saved, matching_scene(self.saved, as_scene(scene), True), anyway=True
-        ).sampled_share()
+        ).sampled_share
 
     def save(self, path: File) -> None:
         self.saved.save(Path(path), self.sources)
@@ -228,7 +228,9 @@ def train_model(
         )
     notes = (*(line for found in sets for line in found.summary()), *training.notes)
     ground = (
-        training_ground(loop.features.store, training.model.space, training.labels)
+        training_ground(
+            loop.features.store, training.model.space, training.labels, loop.features.pipeline.values()
+        )
         if for_other_scenes
         else None
     )

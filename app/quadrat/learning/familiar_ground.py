@@ -4,6 +4,7 @@ The measure follows the area of applicability of Meyer and Pebesma (2021, doi:10
 catches gross differences, such as another season or other units. It does not predict accuracy.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.features.coarse import CoarseExtractor
-from quadrat.features.extractor import FilterExtractor, PixelExtractor
+from quadrat.features.extractor import Extractor, FilterExtractor, PixelExtractor
 from quadrat.features.networks.network import NetworkExtractor
 from quadrat.features.space import FeatureSpace
 from quadrat.learning.distances import squared_distances
@@ -69,14 +70,16 @@ class FamiliarGround:
         return np.asarray(np.sqrt(np.nan_to_num(squares, nan=np.inf)) / self.radius)
 
 
-def local_space(space: FeatureSpace) -> FeatureSpace:
-    """The space in which ground is compared: a model's families but its networks, if that leaves any.
+def comparing_space(space: FeatureSpace, fitted: Iterable[Extractor] = ()) -> FeatureSpace:
+    """The space in which a model's ground is compared: its families but its networks, if that leaves any.
 
     A network describes a pixel by its whole window, so to it a tile of nothing but water is foreign although
-    the training scene had a lake. The model's own weights are not used, since they follow the luck of its
-    labels, and so would the verdict.
+    the training scene had a lake. The model's weights follow the luck of its labels, and the verdict must
+    not, so they are not used. For the same reason the filters among all that was `fitted` are added: each of
+    April's pixels looks like some pixel of August, but April's fields do not look like August's.
     """
-    local = {each.name: each for each in space.extractors if not isinstance(each, NetworkExtractor)}
+    local: dict[str, Extractor] = {each.name: each for each in fitted if isinstance(each, FilterExtractor)}
+    local |= {each.name: each for each in space.extractors if not isinstance(each, NetworkExtractor)}
     shares: dict[str, float] = {}
     for kind, share in _SHARES.items():
         names = [name for name, each in local.items() if isinstance(each, kind)]
@@ -87,8 +90,9 @@ def local_space(space: FeatureSpace) -> FeatureSpace:
     )
 
 
-def comparable_features(space: FeatureSpace, is_enlarged: bool) -> Mask:
-    """Which features to compare. An enlarged image lacks fine texture, whatever ground it shows."""
-    is_coarse = [isinstance(each, CoarseExtractor) for each in space.extractors]
-    is_left_out = np.array(is_coarse) & is_enlarged & (not all(is_coarse))
-    return np.repeat(~is_left_out, [each.feature_count for each in space.extractors])
+def without_kind(space: FeatureSpace, kind: type | tuple[type, ...]) -> tuple[FeatureSpace, Mask]:
+    """The space without the families of this kind, unless it has no others; and which features are left."""
+    kept = [each for each in space.extractors if not isinstance(each, kind)] or list(space.extractors)
+    counts = [each.feature_count for each in space.extractors]
+    is_kept = np.repeat([each in kept for each in space.extractors], counts)
+    return FeatureSpace(tuple(kept), {each.name: space.weights[each.name] for each in kept}), is_kept

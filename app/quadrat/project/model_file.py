@@ -16,10 +16,11 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.features.cleanup import Cleanup
+from quadrat.features.space import FeatureSpace
 from quadrat.io.exports.map_writer import NO_CLEANUP
 from quadrat.io.offline import local_file
 from quadrat.io.outputs import staged
-from quadrat.learning.familiar_ground import FamiliarGround, local_space
+from quadrat.learning.familiar_ground import FamiliarGround
 from quadrat.learning.model import Model
 from quadrat.legend import MAX_CLASSES, MapClass
 from quadrat.messages import QuadratError, tr
@@ -30,7 +31,7 @@ from quadrat.scene.scene import Scene
 FORMAT_VERSION = 3
 MODEL_SUFFIX = ".qmodel"
 _DESCRIPTION = "quadrat-model.json"
-_LANDMARKS, _BLOCKS = "ground/landmarks", "ground/blocks"
+_GROUND = "ground/"
 _MOST_BYTES = 2**30
 _Positive = Annotated[float, msgspec.Meta(gt=0)]
 
@@ -41,7 +42,26 @@ class TrainingGround:
 
     pixel_size: tuple[float, float] | None
     """Width and height in metres; None if the scene had no coordinate system."""
+    space: FeatureSpace
+    """That of the landmarks, which need not be the model's."""
     familiar: FamiliarGround
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {
+            "landmarks": self.familiar.landmarks,
+            "blocks": self.familiar.blocks,
+            **self.space.to_arrays(),
+        }
+
+    @staticmethod
+    def from_arrays(pixel_size: tuple[float, float] | None, arrays: Mapping[str, Array]) -> "TrainingGround":
+        """Raises KeyError or ValueError if the arrays do not fit together."""
+        space, familiar = (
+            FeatureSpace.from_arrays(arrays),
+            FamiliarGround(arrays["landmarks"], arrays["blocks"]),
+        )
+        familiar.check(space.feature_count)
+        return TrainingGround(pixel_size, space, familiar)
 
 
 @dataclass(frozen=True)
@@ -67,7 +87,7 @@ class SavedModel:
     def save(self, path: Path, inputs: Iterable[Path] = ()) -> None:
         arrays, ground = self.model.to_arrays(), self.ground
         if ground:
-            arrays |= {_LANDMARKS: ground.familiar.landmarks, _BLOCKS: ground.familiar.blocks}
+            arrays |= {_GROUND + name: array for name, array in ground.to_arrays().items()}
         description = _Description(
             self.classes, self.bands, self.decision, self.cleanup, ground.pixel_size if ground else None
         )
@@ -85,7 +105,9 @@ def save_model(
 def load_model(path: Path) -> SavedModel:
     with _explained(path), local_file(path).open("rb") as file:
         description, arrays = _unpacked(file, path)
-        familiar = FamiliarGround(arrays.pop(_LANDMARKS), arrays.pop(_BLOCKS)) if _BLOCKS in arrays else None
+        known = {
+            name.removeprefix(_GROUND): arrays.pop(name) for name in list(arrays) if name.startswith(_GROUND)
+        }
         model = Model.from_arrays(arrays)
         described = msgspec.convert(description, _Description)
         classes, bands = described.classes, described.bands
@@ -100,9 +122,7 @@ def load_model(path: Path) -> SavedModel:
             and positions == sorted({at for at in positions if 0 <= at < bands.total})
         ):
             raise ValueError("The description does not fit the model")
-        if familiar:
-            familiar.check(local_space(model.space).feature_count)
-        ground = TrainingGround(described.pixel_size, familiar) if familiar else None
+        ground = TrainingGround.from_arrays(described.pixel_size, known) if known else None
         return SavedModel(model, classes, bands, described.decision, described.cleanup, ground)
 
 

@@ -9,6 +9,7 @@ from affine import Affine
 
 import quadrat as api
 from command_line import quadrat, quadrat_json
+from quadrat.learning import selection
 from quadrat.workflow.maps import applying, training_ground
 from trained_models import pines_arrays, write_image
 
@@ -110,9 +111,12 @@ def test_a_model_of_5_cm_maps_20_cm(cases, weights):
     assert (read("map.tif") == truth)[truth > 0].mean() > 0.92
 
 
-def test_an_august_model_refuses_april_and_takes_september(shared):
+@pytest.mark.parametrize("uses_surroundings", [False, True])
+def test_an_august_model_refuses_april_and_takes_september(shared, uses_surroundings, monkeypatch):
+    monkeypatch.setattr(selection, "_SHARES_OF_SURROUNDINGS", (0.7 * uses_surroundings,))
     folder = shared / "data" / "s2_france_crops"
     model = api.train(folder / "image_2018-08-26.tif", few_labels(read(folder / "truth.tif")[0]))
+    assert ("smoothing" in model.features) == uses_surroundings
     assert model.predict(folder / "image_2018-09-20.tif").any()
     with pytest.raises(api.QuadratError, match="2018-04-18, and the model of 2018-08-26, another season"):
         model.predict(folder / "image_2018-04-18.tif")

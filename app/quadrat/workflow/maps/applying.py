@@ -3,18 +3,22 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from quadrat.arrays import Array, Mask
+from quadrat.features.coarse import CoarseExtractor
+from quadrat.features.extractor import SpatialExtractor
 from quadrat.features.samples import Samples
 from quadrat.io.exports.map_writer import MapTile, ProbableTile
-from quadrat.learning.familiar_ground import comparable_features, local_space
+from quadrat.learning.familiar_ground import without_kind
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
-from quadrat.project.model_file import SavedModel
+from quadrat.project.model_file import SavedModel, TrainingGround
 from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.resampling import nominal_pixel_size
 from quadrat.scene.scene import Scene
@@ -53,21 +57,21 @@ class AppliedModel:
     def __init__(self, saved: SavedModel, scene: Scene, *, anyway: bool = False) -> None:
         """`scene` has the model's bands and units: see `matching_scene`. `anyway` lifts every refusal."""
         self.saved, self.scene, self._anyway = saved, scene, anyway
-        self._space = local_space(saved.model.space)
         self._notes: list[Message] = []
         self._seen = self._at_model_pixel_size()
-        self._compared = comparable_features(
-            self._space, self._seen.grid.window.size > scene.grid.window.size
-        )
-        self._familiar = saved.ground.familiar.of_features(self._compared) if saved.ground else None
+        self._ground = self._comparable(saved.ground) if saved.ground else None
+        needed = self._ground.space.spatial if self._ground else ()
+        is_computed = {each.digest for each in needed} <= {each.digest for each in saved.model.space.spatial}
+        self._watch = self._count if self._ground and is_computed else None
+        """Tiles are counted as they are mapped, if the map needs their features anyway. Else a sample is."""
         self.tallies: list[GroundTally] = []
         """Of the tiles that have been made."""
 
     @property
     def unfamiliar(self) -> float | None:
         """The share of the mapped ground that the model does not know; None if it has no record."""
-        if self.saved.ground is None:
-            return None
+        if self._watch is None:
+            return self.sampled_share
         pixels, unfamiliar = (math.fsum(each) for each in zip(GroundTally(0, 0), *self.tallies, strict=True))
         return round(unfamiliar / (pixels or 1), 3)
 
@@ -91,11 +95,13 @@ class AppliedModel:
     def is_resampled(self) -> bool:
         return self._seen is not self.scene
 
+    @cached_property
     def sampled_share(self) -> float | None:
         """An estimate of `unfamiliar` that needs no map."""
-        if self.saved.ground is None:
+        if self._ground is None:
             return None
-        return self._share_among(sampled_features(FeatureStore(self._seen, caching=False), self._space))
+        features = sampled_features(FeatureStore(self._seen, caching=False), self._ground.space)
+        return round(float(np.mean(self._ground.familiar.remoteness(features) > 1)), 3)
 
     def write(
         self, recipe: MapRecipe, inputs: Iterable[Path] = (), progress: Progress = no_progress
@@ -108,8 +114,7 @@ class AppliedModel:
     def tiles(self, recipe: MapRecipe, probabilities: bool = False) -> Tiles:
         """The whole map on the scene's grid. A refusal may come as late as after the last tile."""
         self.refuse_early()
-        watch = self._count if self.saved.ground else None
-        made = map_tiles(self._seen, self.saved.model, recipe, probabilities=probabilities, watch=watch)
+        made = map_tiles(self._seen, self.saved.model, recipe, probabilities=probabilities, watch=self._watch)
         with closing(made):
             for tile in made:
                 yield from self._on_scene_grid(tile) if self.is_resampled else [tile]
@@ -117,12 +122,13 @@ class AppliedModel:
 
     def part(self, recipe: MapRecipe, within: Window) -> Tiles:
         """A block of tiles, where nothing is resampled. The caller judges the tallies of all the parts."""
-        watch = self._count if self.saved.ground else None
-        return map_tiles(self.scene, self.saved.model, recipe, within=within, watch=watch)
+        return map_tiles(self.scene, self.saved.model, recipe, within=within, watch=self._watch)
 
     def refuse_early(self) -> None:
-        if not self._anyway and self._seen.extent.size > _LARGE_SCENE_PIXELS:
-            self._refuse_from(_REFUSED_SHARE_OF_A_SAMPLE, self.sampled_share())
+        if self._watch is None:
+            self.refuse_if_unfamiliar()
+        elif not self._anyway and self._seen.extent.size > _LARGE_SCENE_PIXELS:
+            self._refuse_from(_REFUSED_SHARE_OF_A_SAMPLE, self.sampled_share)
 
     def refuse_if_unfamiliar(self) -> None:
         if not self._anyway:
@@ -151,15 +157,20 @@ class AppliedModel:
         )
 
     def _count(self, window: Window, samples: Samples, valid: Mask) -> None:
+        assert self._ground is not None
         if len(places := np.flatnonzero(valid)):
             count = max(SAMPLED_PIXELS * window.size // self._seen.extent.size, _FEWEST_PIXELS_A_TILE)
             chosen = np.random.default_rng(window).choice(places, min(count, len(places)), replace=False)
-            share = self._share_among(self._space.features(samples[np.sort(chosen)]))
+            features = self._ground.space.features(samples[np.sort(chosen)])
+            share = float(np.mean(self._ground.familiar.remoteness(features) > 1))
             self.tallies.append(GroundTally(len(places), len(places) * share))
 
-    def _share_among(self, features: Array) -> float:
-        assert self._familiar is not None
-        return float(np.mean(self._familiar.remoteness(features[:, self._compared]) > 1))
+    def _comparable(self, ground: TrainingGround) -> TrainingGround:
+        """A table has no surroundings, and an enlarged image lacks fine texture whatever ground it shows."""
+        is_enlarged = self._seen.grid.window.size > self.scene.grid.window.size
+        lacking = SpatialExtractor if self.scene.is_table else CoarseExtractor if is_enlarged else ()
+        space, is_kept = without_kind(ground.space, lacking)
+        return replace(ground, space=space, familiar=ground.familiar.of_features(is_kept))
 
     def _at_model_pixel_size(self) -> Scene:
         """Surroundings are measured in pixels, so they mean what they meant only at the same pixel size."""

@@ -1,15 +1,17 @@
 """Samples of a scene's ground in a model's features, at a cost that the scene's size does not set."""
 
+from collections.abc import Iterable
 from contextlib import closing
 
 import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.coarse import STRIDE
+from quadrat.features.extractor import Extractor
 from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.features.space import FeatureSpace
 from quadrat.learning.distances import cluster_centres
-from quadrat.learning.familiar_ground import FamiliarGround, local_space
+from quadrat.learning.familiar_ground import FamiliarGround, comparing_space
 from quadrat.learning.reduction import fair_rows
 from quadrat.project.model_file import TrainingGround
 from quadrat.scene.resampling import nominal_pixel_size
@@ -20,14 +22,19 @@ from quadrat.workflow.maps.feature_store import FeatureStore
 SAMPLED_PIXELS = 2000
 _MOST_LABELS = 500
 _BLOCKS_A_SIDE = 4
-_PATCH_SIDE, _PATCHES_A_SIDE, _DISTINCT_PATCHES = 64, 6, 12
+_PATCH_SIDE, _PATCHES_A_SIDE, _DISTINCT_PATCHES = 32, 6, 12
 # Up to here, patches with their halos would cost as much as the scene's own tiles.
-_SMALL_SCENE_PIXELS = 2**20
+_SMALL_SCENE_PIXELS = 2**19
 
 
-def training_ground(store: FeatureStore, space: FeatureSpace, labels: LabelledSamples) -> TrainingGround:
-    """What a model with this space knows of the store's scene: its pixel size, its ground and its labels."""
-    scene, space, random = store.scene, local_space(space), np.random.default_rng(0)
+def training_ground(
+    store: FeatureStore, space: FeatureSpace, labels: LabelledSamples, fitted: Iterable[Extractor]
+) -> TrainingGround:
+    """What a model with this space knows of the store's scene: its pixel size, its ground and its labels.
+
+    `fitted` are all the extractors that the model's were chosen from.
+    """
+    scene, space, random = store.scene, comparing_space(space, fitted), np.random.default_rng(0)
     known = [
         _label_features(store, space, labels[fair_rows(labels.codes, labels.groups, _MOST_LABELS, random)])
     ]
@@ -40,7 +47,7 @@ def training_ground(store: FeatureStore, space: FeatureSpace, labels: LabelledSa
         )
     typical, blocks = _sample(store, space, pixels, spectra)
     familiar = FamiliarGround(np.vstack([typical, *known]), blocks)
-    return TrainingGround(None if scene.is_table else nominal_pixel_size(scene.grid), familiar)
+    return TrainingGround(None if scene.is_table else nominal_pixel_size(scene.grid), space, familiar)
 
 
 def _label_features(store: FeatureStore, space: FeatureSpace, labels: LabelledSamples) -> Array:

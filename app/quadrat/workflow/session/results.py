@@ -134,7 +134,8 @@ class Results:
 
     def saved_model(self) -> SavedModel:
         """With the project's threshold and clean-up. Edits stay with their own scene."""
-        ground = training_ground(self.result.lattice.store, self.model.space, self.result.training.labels)
+        features, labels = self.result.inputs.loop.features, self.result.training.labels
+        ground = training_ground(features.store, self.model.space, labels, features.pipeline.values())
         bands = ModelBands.of(self.scene)
         return SavedModel(self.model, self.classes, bands, self.map.decision, self.map.cleanup, ground)
 
