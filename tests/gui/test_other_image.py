@@ -42,7 +42,7 @@ def test_it_takes_that_images_own_layers_and_shows_its_map(analyst, ground, name
 
 
 def test_foreign_ground_is_mapped_only_when_the_analyst_insists(analyst, ground, tmp_path):
-    choose_image(analyst, tmp_path, ground[0], ground[1] + 2000)
+    choose_image(analyst, tmp_path, ground[0][[1, 0, 3, 2]], ground[1])
     analyst.choose_file(tmp_path / "map.tif")
     assert "unlike any ground" in analyst.dialog.text() and not (tmp_path / "map.tif").exists()
     analyst.click_button("Map it anyway")

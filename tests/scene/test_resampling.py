@@ -14,7 +14,7 @@ from trained_models import pines_arrays, write_image
 
 
 @pytest.mark.parametrize(
-    ("factor", "method"), [(4, Resampling.average), (2.5, Resampling.average), (0.25, Resampling.bilinear)]
+    ("factor", "method"), [(4, Resampling.average), (2.5, Resampling.average), (0.25, Resampling.lanczos)]
 )
 def test_it_agrees_with_gdal(factor, method, tmp_path):
     values = pines_arrays()[0][::70, :60, :80].astype(np.float32)
@@ -27,7 +27,9 @@ def test_it_agrees_with_gdal(factor, method, tmp_path):
     reproject(values, expected, **grids, src_crs=32616, dst_crs=32616, resampling=method, src_nodata=np.nan)
     found, valid = scene.read(scene.grid.window)
     assert (valid == np.isfinite(expected[0])).all()
-    np.testing.assert_allclose(found[:, valid], expected[:, valid], rtol=1e-5)
+    # At the image's edge GDAL cuts its kernel short, where we repeat the last pixel.
+    inner = valid if factor > 1 else np.pad(valid[12:-12, 12:-12], 12)
+    np.testing.assert_allclose(found[:, inner], expected[:, inner], rtol=1e-5)
     assert scene.area_counts()[::3] == (valid.sum(), (~valid).sum())
 
 

@@ -13,7 +13,6 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.resampling import (
     Axis,
-    Taps,
     coarsening,
     resampled_grid,
     resampled_pixels,
@@ -94,14 +93,14 @@ class ResampledScene(Scene):
         source = read(span, 1)
         values, valid = resampled_window(
             source,
-            Taps(down.sources - span.row, down.weights),
-            Taps(across.sources - span.column, across.weights),
+            down._replace(sources=down.sources - span.row),
+            across._replace(sources=across.sources - span.column),
         )
         return Block(_as_type(values, source.values.dtype), valid)
 
     def read_pixels(self, pixels: Array) -> Spectra:
         pixels = np.asarray(pixels, np.int64)
-        taps = (math.ceil(self.rows.factor) + 1) * (math.ceil(self.columns.factor) + 1)
+        taps = math.prod(axis.taps(np.zeros(1)).sources.size for axis in (self.rows, self.columns))
         parts = np.array_split(pixels, len(pixels) * taps * len(self.used_bands) // _VALUES_AT_ONCE + 1)
         values, valid = _joined([self._read_some_pixels(some) for some in parts])
         return Spectra(pixels, values.T.astype(np.float32, order="C"), valid)
@@ -178,4 +177,7 @@ def _span(rows: Array, columns: Array) -> Window:
 
 def _as_type(values: Array, dtype: np.dtype[np.generic]) -> Array:
     """Whole numbers stay whole, since a photograph is known by its 8 bits."""
-    return np.rint(values).astype(dtype) if dtype.kind in "iu" and dtype.itemsize < 4 else values
+    if dtype.kind not in "iu" or dtype.itemsize > 2:
+        return values
+    limits = np.iinfo(dtype.name)
+    return np.asarray(np.rint(values).clip(limits.min, limits.max).astype(dtype))

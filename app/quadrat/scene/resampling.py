@@ -17,14 +17,18 @@ from quadrat.scene.scene import Block
 
 _SQUARE_METRES_A_HECTARE = 10_000
 _ROUNDING = 1e-6
+_LOBES = 3
 _SAME_SIZE, _FEWEST_PIXELS_A_SIDE = 1.01, 8
 
 
 class Taps(NamedTuple):
-    """What each of some new rows or columns is made from. Both arrays are (new, taps)."""
+    """What each of some new rows or columns is made from. The arrays are (new, taps)."""
 
     sources: Array
     weights: Array
+    """None is negative, so they can be shared out again among the sources that are valid."""
+    sharp_weights: Array | None = None
+    """For an enlargement, where every source is valid: Lanczos's kernel, which keeps edges sharp."""
 
 
 @dataclass(frozen=True)
@@ -41,17 +45,21 @@ class Axis:
 
     def taps(self, places: Array) -> Taps:
         """A coarser pixel is the mean of the ground that it covers, and a finer one is interpolated."""
-        start = places[:, None] * self.factor
+        start, sharp = places[:, None] * self.factor, None
         if self.factor >= 1:
             count = math.ceil(self.factor) + (not float(self.factor).is_integer())
             sources = np.floor(start) + np.arange(count)
             weights = np.minimum(sources + 1, start + self.factor) - np.maximum(sources, start)
         else:
             centre = start + (self.factor - 1) / 2
-            sources = np.floor(centre) + np.arange(2)
+            sources = np.floor(centre) + np.arange(1 - _LOBES, 1 + _LOBES)
             weights = 1 - abs(sources - centre)
+            sharp = np.sinc(sources - centre) * np.sinc((sources - centre) / _LOBES)
+            sharp = (sharp / sharp.sum(axis=1, keepdims=True)).astype(np.float32)
         weights *= (weights > _ROUNDING) & (sources >= 0) & (sources < self.source_length)
-        return Taps(sources.clip(0, self.source_length - 1).astype(np.int64), weights.astype(np.float32))
+        return Taps(
+            sources.clip(0, self.source_length - 1).astype(np.int64), weights.astype(np.float32), sharp
+        )
 
     def source_at(self, places: Array) -> Array:
         """The image's rows or columns that lie under the centres of these new ones."""
@@ -108,21 +116,21 @@ def resampled_grid(grid: Grid, rows: Axis, columns: Axis) -> Grid:
 def resampled_window(source: Block, rows: Taps, columns: Taps) -> Block:
     """The taps count from the corner of `source`."""
 
-    def blend(planes: Array) -> Array:
-        down = _weighted_sum(lambda tap: planes[:, rows.sources[:, tap]], rows.weights[:, None])
-        return _weighted_sum(lambda tap: down[:, :, columns.sources[:, tap]], columns.weights)
+    def blend(planes: Array, down: Array, across: Array) -> Array:
+        lines = _weighted_sum(lambda tap: planes[:, rows.sources[:, tap]], down[:, None])
+        return _weighted_sum(lambda tap: lines[:, :, columns.sources[:, tap]], across)
 
-    return _of_valid_pixels(source, blend)
+    return _of_valid_pixels(source, rows, columns, blend)
 
 
 def resampled_pixels(source: Block, rows: Taps, columns: Taps) -> Block:
     """`source` holds each pixel's own taps, as (bands, pixels, row taps, column taps)."""
 
-    def blend(planes: Array) -> Array:
-        down = _weighted_sum(lambda tap: planes[:, :, tap], rows.weights[:, None])
-        return _weighted_sum(lambda tap: down[:, :, tap], columns.weights)
+    def blend(planes: Array, down: Array, across: Array) -> Array:
+        lines = _weighted_sum(lambda tap: planes[:, :, tap], down[:, None])
+        return _weighted_sum(lambda tap: lines[:, :, tap], across)
 
-    return _of_valid_pixels(source, blend)
+    return _of_valid_pixels(source, rows, columns, blend)
 
 
 def _weighted_sum(values_of: Callable[[int], Array], weights: Array) -> Array:
@@ -133,9 +141,20 @@ def _weighted_sum(values_of: Callable[[int], Array], weights: Array) -> Array:
     return total
 
 
-def _of_valid_pixels(source: Block, blend: Callable[[Array], Array]) -> Block:
+def _of_valid_pixels(
+    source: Block, rows: Taps, columns: Taps, blend: Callable[[Array, Array, Array], Array]
+) -> Block:
     """Pixels that are not valid have no weight. A new pixel is valid if any of its sources is, as in GDAL."""
     values, valid = source
-    [weights] = blend(valid[None])
-    sums = blend(values if valid.all() else np.where(valid, values, 0))
-    return Block(sums / np.where(weights > 0, weights, np.float32(1)), weights > 0)
+    values = values if valid.all() else np.where(valid, values, 0)
+    sharp = None
+    if rows.sharp_weights is not None and columns.sharp_weights is not None:
+        sharp = blend(values, rows.sharp_weights, columns.sharp_weights)
+        if valid.all():
+            return Block(sharp, np.ones(sharp.shape[1:], bool))
+    [weights] = blend(valid[None], rows.weights, columns.weights)
+    means = blend(values, rows.weights, columns.weights) / np.where(weights > 0, weights, np.float32(1))
+    if sharp is not None:
+        [gaps] = blend(~valid[None], np.ones_like(rows.weights), np.ones_like(columns.weights))
+        means = np.where(gaps > 0, means, sharp)
+    return Block(means, weights > 0)
