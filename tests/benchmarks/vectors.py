@@ -80,7 +80,9 @@ def by_rasterstats(folder, _side):
     """Of a share of the zones only: version 0.21 keeps a quarter of a megabyte for each."""
     from rasterstats import zonal_stats
 
-    zonal_stats(zone_features(folder)[::RASTERSTATS_STEP], folder / "map.tif", categorical=True)
+    some, start = zone_features(folder)[::RASTERSTATS_STEP], time.process_time()
+    zonal_stats(some, folder / "map.tif", categorical=True)
+    (folder / "seconds").write_text(str((time.process_time() - start) * RASTERSTATS_STEP))
 
 
 def by_exactextract(folder, _side):
@@ -152,8 +154,8 @@ def main():
                 "zonal", "zonal", "--zones", folder / "zones.gpkg", "--out", folder / "table.gpkg", "--json"
             )
             print(f"  Quadrat takes {ours / step(by_exactextract):.2f} of that")
-            reading = step(zone_features)
-            whole = reading + (step(by_rasterstats) - reading) * RASTERSTATS_STEP
+            step(by_rasterstats)
+            whole = float((folder / "seconds").read_text())
             print(f"  that is {whole:.0f} s for all the zones, of which Quadrat takes {ours / whole:.2f}")
 
 

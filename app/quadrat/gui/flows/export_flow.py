@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import choose_folder, choose_output, tell
-from quadrat.gui.dialogs.object_export import ObjectExportDialog
 from quadrat.gui.dialogs.zones import ZonesDialog
+from quadrat.gui.flows.object_export import ObjectExportDialog
 from quadrat.gui.flows.other_image_flow import OtherImageFlow
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.exports.vector_file import check_vector_output
