@@ -46,6 +46,6 @@ def test_foreign_ground_is_mapped_only_when_the_analyst_insists(analyst, ground,
     analyst.choose_file(tmp_path / "map.tif")
     assert "unlike any ground" in analyst.dialog.text() and not (tmp_path / "map.tif").exists()
     analyst.click_button("Map it anyway")
-    assert "100% of the ground" in analyst.dialog.notes[0].text()
+    assert "Validate this map" in analyst.dialog.notes[0].text()
     with rasterio.open(tmp_path / "map.tif") as dataset:
         assert dataset.read().all()
