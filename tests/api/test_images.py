@@ -83,7 +83,7 @@ def test_what_is_no_image_is_refused(cube, image):
         with pytest.raises(QuadratError):
             quadrat.open_scene(*given)
     with pytest.raises(QuadratError, match="describe an array"):
-        quadrat.open_scene(image, wavelengths=range(6))
+        quadrat.open_scene(image, band_axis=0)
 
 
 def test_an_array_can_be_placed_and_named_and_given_indices(cube, scene):

@@ -16,6 +16,7 @@ from image_files import UTM, write_envi, write_raster
 from made_scenes import fields
 from quadrat.gui.panels.date_strip import DateStrip
 from quadrat.gui.state.step import WorkStep
+from quadrat.gui.steps import recipe_page
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.units import Units
 from quadrat.project.history import StepSource
@@ -198,3 +199,46 @@ def test_a_from_to_map_is_made_and_taken_to_validation_with_before_and_after(ana
     analyst.press("Return")
     assert analyst.state.step.is_blind
     assert list(analyst.workspace.question.close_up.images) == DAYS[:2]
+
+
+def test_the_recipe_is_shown_and_corrected_in_the_scene_step(analyst, series):
+    write_raster(series / "truth.tif", TRUTH)
+    analyst.drop(series)
+    pixels = label_both_classes(analyst)
+
+    def page():
+        analyst.choose_menu("scene_step")
+        return analyst.workspace.drawer.page.widget
+
+    def type_in(name, column, text):
+        [item] = page().files.findItems(name, Qt.MatchFlag.MatchExactly)
+        page().files.item(item.row(), column).setText(text)
+
+    last = page().files.rowCount() - 1
+    rows = [[page().files.item(at, column).text() for column in range(3)] for at in range(last + 1)]
+    assert ["truth.tif", "Not used", "Holds classes, as labels or a map do"] in rows
+    assert ["scl_2024-05-01.tif", "Mask", "2024-05-01"] in rows
+    type_in("scl_2024-03-01.tif", recipe_page.CODES, "cloudy")
+    analyst.click(page().apply_button)
+    assert "no list of a mask's codes" in page().problem.text()
+    type_in("scl_2024-03-01.tif", recipe_page.CODES, "3")
+    type_in("image_2024-07-01.tif", recipe_page.DATE, "2024-07-09")
+    type_in("truth.tif", recipe_page.ROLE, "Extra layer")
+    page().bands.item(3, recipe_page.NAME).setText("nir08")
+    page().bands.item(0, recipe_page.WAVELENGTH).setText("0,48")
+    analyst.click(page().apply_button)
+    scene = analyst.session.scene
+    assert scene.clear_shares[DAYS[0]] == 1 and scene.clear_shares[date(2024, 7, 9)] < 1
+    assert [scene.bands[at].wavelength for at in (0, 3)] == [480, 865] and scene.bands[-1].name == "truth"
+    assert analyst.session.labels().pixels.tolist() == pixels
+    analyst.click_button("Forget my corrections")
+    assert analyst.session.scene.dates == DAYS
+
+
+def test_the_window_asks_where_two_readings_remain(analyst, tmp_path):
+    for name, day in (("05-03-2024", DAYS[0]), ("06-05-2024", DAYS[1])):
+        write_date(tmp_path, day)[0].rename(tmp_path / f"scene_{name}.tif")
+    analyst.drop(*tmp_path.glob("scene_*"))
+    assert "--date-order" not in analyst.dialog.text()
+    analyst.click_button("The month comes first")
+    assert analyst.session.scene.dates == [date(2024, 5, 3), date(2024, 6, 5)]

@@ -35,6 +35,10 @@ class SceneKeywords(TypedDict, total=False):
     add_dem: File | Sequence[File]
     indices: str | Sequence[str]
     dates: Day | Sequence[Day] | Mapping[File, Day]
+    date_order: Literal["dmy", "mdy"]
+    roles: Mapping[File, Literal["imagery", "mask", "layer", "unused"]]
+    mask_codes: str | Sequence[int] | Mapping[File, str | Sequence[int]]
+    units: Mapping[File, float | tuple[float, float]]
     combine: Literal["auto", "bands", "dates", "mosaic"]
     fill_gaps: bool
     left_out_bands: int | Sequence[int]

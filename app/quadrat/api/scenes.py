@@ -18,11 +18,13 @@ from quadrat.api.keywords import File as File
 from quadrat.api.keywords import SceneKeywords, listed, names_in, public
 from quadrat.api.tables import as_path
 from quadrat.arrays import Array
+from quadrat.io.rasters.band_metadata import nanometres
 from quadrat.io.rasters.units import stated_units
 from quadrat.io.sensors.dates import stated_date
 from quadrat.messages import QuadratError
 from quadrat.scene import opening
 from quadrat.scene.scene import Extra, Scene, SceneSpec, stated_combination
+from quadrat.scene.statements import with_statements
 
 
 class Xarray(Protocol):
@@ -50,8 +52,9 @@ def open_scene(
 ) -> Scene:
     """A file, or several in a list or not: band files, tiles, dates or products. Or one array, or xarray's.
 
-    An array is (bands, rows, columns), unless `band_axis` says otherwise. `wavelengths` in nanometres,
-    `band_names`, `transform` and `crs` describe it. `dates` are one for each file or for each band of an
+    An array is (bands, rows, columns), unless `band_axis` says otherwise. `transform` and `crs` place
+    it. `wavelengths` in nanometres and `band_names` describe its bands, or correct a file's.
+    `dates` are one for each file or for each band of an
     array, or map files to their dates. The other keywords are the image options of the commands.
     """
     given: list[Any] = [each for part in source for each in ([part] if is_xarray(part) else listed(part))]
@@ -59,13 +62,15 @@ def open_scene(
     if not given or (in_memory and len(given) > 1):
         raise QuadratError("Give the files of one image, or one array. Stack several arrays into one first.")
     if not in_memory:
-        if any(each is not None for each in (wavelengths, band_names, band_axis, transform, crs)):
+        if any(each is not None for each in (band_axis, transform, crs)):
             raise QuadratError(
-                "wavelengths, band_names, band_axis, transform and crs describe an array. A file states its "
-                "own, so leave them out, or give its values as an array."
+                "band_axis, transform and crs describe an array. A file states its own, so leave them out, "
+                "or give its values as an array."
             )
         paths = [Path(each.name) if isinstance(each, DatasetReader) else as_path(each) for each in given]
-        return opening.open_scene(scene_spec(paths, choices))
+        lengths = tuple(nanometres([float(each) for each in listed(wavelengths)]))
+        spec = replace(scene_spec(paths, choices), band_names=names_in(band_names or ()), wavelengths=lengths)
+        return opening.open_scene(spec)
     described = {
         "wavelength": [float(each) for each in listed(wavelengths)],
         "name": names_in(band_names or ()),
@@ -90,7 +95,7 @@ def as_scene(image: Image) -> Scene:
 def scene_spec(paths: Sequence[Path], choices: SceneKeywords) -> SceneSpec:
     extras = [Extra(path) for path in paths_of(choices.get("add", ()))]
     extras += [Extra(path, True) for path in paths_of(choices.get("add_dem", ()))]
-    return SceneSpec(
+    spec = SceneSpec(
         tuple(paths),
         left_out_bands=_bands(choices.get("left_out_bands", ())),
         kept_bands=_bands(choices.get("kept_bands", ())),
@@ -110,6 +115,19 @@ def scene_spec(paths: Sequence[Path], choices: SceneKeywords) -> SceneSpec:
         extras=tuple(extras),
         indices=names_in(choices.get("indices", ())),
     )
+    return with_statements(
+        spec,
+        choices.get("date_order"),
+        role=_statements(choices.get("roles", {})),
+        codes=_statements(choices.get("mask_codes", {})),
+        units=_statements(choices.get("units", {})),
+    )
+
+
+def _statements(given: object) -> list[str]:
+    """As a command takes them: FILE=VALUE for each entry of a mapping, or a bare value for the scene."""
+    entries = given.items() if isinstance(given, Mapping) else [("", given)]
+    return [f"{file}={','.join(map(str, listed(value)))}" for file, value in entries]
 
 
 def paths_of(files: object) -> list[Path]:

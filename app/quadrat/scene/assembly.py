@@ -109,7 +109,10 @@ def _described(file: BandFile, bands: Sequence[RecipeBand], as_floats: bool) -> 
         file = replace(file, alpha=None)
     if not as_floats and all(band.conversion.is_identity for band in bands):
         return replace(file, bands=tuple(described))
-    nodata = [Nodata.of(file.source.dtype, band.nodata) for band in described]
+    nodata = [
+        Nodata.of(file.source.dtype, own.nodata, band.fill)
+        for own, band in zip(described, bands, strict=True)
+    ]
     source = rescaled(file.source, [band.conversion for band in bands], nodata)
     return replace(file, source=source, bands=tuple(replace(band, nodata=None) for band in described))
 
@@ -176,6 +179,15 @@ def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
         notes.append(
             Message("These files are converted to the units of the first: {names}.", names=converted)
         )
+    if recipe.has_presumed_units and (units := recipe.bands[0].units) and units.offset:
+        notes.append(
+            Message(
+                "No file declares the units. By the names, reflectance is the value times {scale:g}, plus "
+                "{offset:g}. If it is not, state them (--scale, --offset).",
+                scale=units.scale,
+                offset=units.offset,
+            )
+        )
     if layers := named(FileRole.LAYER, Reason.UNPLACED):
         notes.append(
             Message("These files belong to no date or tile, and are extra layers: {names}.", names=layers)
@@ -188,5 +200,5 @@ def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
         )
     for reason in (Reason.CLASSES, Reason.STRAY, Reason.COPY, Reason.PICTURE):
         if spare := named(FileRole.UNUSED, reason):
-            notes.append(Message("Not used: {names} ({reason}).", names=spare, reason=reason.description))
+            notes.append(Message("Not used: {names}. {reason}.", names=spare, reason=reason.description))
     return notes

@@ -14,7 +14,8 @@ def reopened(scene: Scene, spec: SceneSpec) -> Scene:
     chosen = spec.left_out_bands or spec.mask_bands or spec.kept_bands
     if spec.resolves_like(scene.spec) and spec.indices == scene.spec.indices:
         return open_scene(spec, replace(scene.recipe, reflectance_scale=None))
-    if not chosen:
+    as_named = replace(spec, band_names=scene.spec.band_names, wavelengths=scene.spec.wavelengths)
+    if not chosen or (as_named.resolves_like(scene.spec) and spec.indices == scene.spec.indices):
         return open_scene(spec)
     with ExitStack() as on_failure:
         plain = replace(spec, left_out_bands=(), mask_bands=(), kept_bands=())

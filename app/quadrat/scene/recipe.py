@@ -127,6 +127,8 @@ class RecipeBand:
     """How to read it, if it is a quality band."""
     conversion: Units = UNCHANGED
     """From its stored values to those of the scene's first tile."""
+    fill: float | None = None
+    """A stored value that is no data though the file declares none, and that a conversion would disguise."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What every image offers, whatever files it comes from."""
 
 import datetime
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -189,6 +190,11 @@ class Doubt(QuadratError):
     """Two readings remain. The text names the options that settle it, and the window offers `answers`."""
 
     answers: tuple[Answer, ...] = ()
+
+    @property
+    def question(self) -> str:
+        """The text without the commands' options, for the window."""
+        return re.sub(r" ?[(（]--[^)）]*[)）]", "", str(self))
 
     def offer(self, title: Message, *corrections: Correction, **choices: Any) -> Self:
         """`choices` are fields of `SceneSpec`."""

@@ -30,7 +30,7 @@ from quadrat.project.signatures import ground_signature
 from quadrat.scene.changing import reopened
 from quadrat.scene.chosen_files import is_elevation_file, lies_over, spec_of
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Extra, Scene, SceneSpec
+from quadrat.scene.scene import Doubt, Extra, Scene, SceneSpec
 from quadrat.workflow.session.given_map import adopt_map, place_map
 from quadrat.workflow.session.results import LabelExport
 from quadrat.workflow.session.session import Session
@@ -238,12 +238,18 @@ class OpenFlow:
             try:
                 return _ready(opener(spec))
             except QuadratError as error:
-                if not error.choices:
+                if not (error.choices or isinstance(error, Doubt)):
                     raise
                 return error
 
-        def choose_array_if_needed(found: Scene | QuadratError) -> None:
-            if isinstance(found, QuadratError):
+        def ask_if_needed(found: Scene | QuadratError) -> None:
+            if isinstance(found, Doubt):
+                answers: dict[str, Callable[[], object]] = {
+                    str(answer.title): partial(self._read_image, answer.applied_to(spec), then, opener)
+                    for answer in found.answers
+                }
+                tell(self._window, found.question, answers, QMessageBox.Icon.Question)
+            elif isinstance(found, QuadratError):
                 again = {
                     name: partial(self._read_image, replace(spec, variable=name), then)
                     for name in found.choices[:8]
@@ -256,7 +262,7 @@ class OpenFlow:
             else:
                 then(found)
 
-        self._shell.unless_exporting(lambda: self.queue.replace(tr("Opening"), read, choose_array_if_needed))
+        self._shell.unless_exporting(lambda: self.queue.replace(tr("Opening"), read, ask_if_needed))
 
     def _offer_earlier_work(
         self, scene: Scene, start_afresh: Callable[[], object], labels: Sequence[Path] = ()

@@ -14,12 +14,14 @@ from quadrat.gui.dialogs.dialog import choose_files
 from quadrat.gui.dialogs.indices import IndicesDialog
 from quadrat.gui.dialogs.pixel_size import PixelSizeDialog
 from quadrat.gui.dialogs.stating_units import ValuesDialog
+from quadrat.gui.drawer import Page
 from quadrat.gui.flows.open_flow import bands_are_fixed
 from quadrat.gui.map.map_panel import MapTool
 from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import PolygonTool
 from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.step import WorkStep
+from quadrat.gui.steps.recipe_page import RecipePage
 from quadrat.gui.steps.scene_facts import breakable, scene_facts
 from quadrat.gui.steps.scene_layers import layer_rows
 from quadrat.gui.steps.screen import Parts, StepScreen
@@ -30,6 +32,7 @@ from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
 from quadrat.scene.backdrop import Backdrop, open_backdrop
 from quadrat.scene.indices import possible_indices
+from quadrat.scene.recipe import FileRole
 
 
 class SceneStep(StepScreen):
@@ -58,7 +61,7 @@ class SceneStep(StepScreen):
         self._form = self.form(
             tr("The scene"),
             facts(scene_facts(scene)),
-            column(self._pair("bands", "pixel_size"), self._pair("dates", "values")),
+            column(self.buttons("bands", "values"), self._pair("dates", "pixel_size")),
             section(
                 tr("More to learn from"),
                 *layers,
@@ -70,6 +73,7 @@ class SceneStep(StepScreen):
         self._plot = self.own(panel(column(self._about_spectrum, self.spectrum)))
         self._plot.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._onward = self.onward("label_step", tr("Go on to Label"))
+        self._recipe: Page | None = None
         self._show_spectrum(None)
         parts.answering.spectrum_read.connect(self._show_spectrum)
         area = PolygonTool(lambda shape: self._use_area(tuple(shape.exterior.coords[:-1])))
@@ -107,6 +111,19 @@ class SceneStep(StepScreen):
 
     def side(self) -> Sequence[QWidget]:
         return self._form, self._plot, self._onward
+
+    def pages(self) -> Sequence[Page]:
+        scene = self.session.scene
+        # A thousand tiles make a long table, so it is built when the step is first shown.
+        if self._recipe is None and not scene.is_table:
+            page = RecipePage(scene, self._bands_are_fixed, self.parts.opening.change_choices)
+            self._recipe = Page(tr("Files"), "file-table-outline", self.own(page))
+        return [self._recipe] if self._recipe else []
+
+    def wanted_page(self) -> Page | None:
+        """One file and its header leave nothing to account for."""
+        files = [file for file in self.session.scene.recipe.files if file.role is not FileRole.METADATA]
+        return self._recipe if len(files) > 1 else None
 
     def refresh(self) -> None:
         self._bands_are_fixed = bands_are_fixed(self.session)

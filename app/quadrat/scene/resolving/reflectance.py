@@ -43,8 +43,8 @@ def reflectance_scale(recipe: SceneRecipe, spec: SceneSpec, files: Mapping[int, 
         readings = {Message("0 to 255"): Units(1 / 255), Message("Reflectance × 10,000"): Units(1e-4)}
     doubt = Doubt(
         "An index needs reflectance, and {path} does not say what its values of {low:.0f} to {high:.0f} "
-        "stand for. State their units: --scale 0.0001 for reflectance times 10,000, --scale 0.00392 for 0 to "
-        "255, or --scale 0.0000275 --offset -0.2 for Landsat Level 2.",
+        "stand for. State their units: reflectance times 10,000 (--scale 0.0001), 0 to 255 "
+        "(--scale 0.00392), or Landsat Level 2 (--scale 0.0000275 --offset -0.2).",
         path=file.path,
         low=darkest,
         high=brightest,

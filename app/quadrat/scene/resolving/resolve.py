@@ -69,6 +69,9 @@ def resolve(spec: SceneSpec, opener: FileOpener, array: BandFile | None = None) 
     files = {numbers[entry]: entry.file for entry in read if entry.file}
     parts = [own for footprints in layout.images.values() for own in footprints]
     granules, is_presumed = in_common_units(granules, parts, files, len(layout.images) > 1)
+    granules = [
+        _with_zero_as_fill(each) if spec.find_fill and not spec.as_stored else each for each in granules
+    ]
     granules = [_as_stated(granule, spec, parts[0][0].entry.path) for granule in granules]
     _give_roles(layout, granules, numbers)
     rest = iter(granules)
@@ -161,6 +164,12 @@ def _imagery(pieces: list[Piece], spec: SceneSpec) -> tuple[Layout, list[Granule
         matched = matched_granules(layout)
     assert matched is not None
     return layout, *matched
+
+
+def _with_zero_as_fill(granule: Granule) -> Granule:
+    """Where an offset is taken off imagery, a stored 0 would lie far below any measurement."""
+    bands = (replace(band, fill=0) if band.conversion.offset < 0 else band for band in granule.bands)
+    return replace(granule, bands=tuple(bands)) if len(granule.bands) > 2 else granule
 
 
 def _as_stated(granule: Granule, spec: SceneSpec, path: Path) -> Granule:

@@ -33,6 +33,7 @@ class _Member:
         self, granule: Granule, pieces: Sequence[Piece], files: Mapping[int, BandFile], grid: Grid
     ) -> None:
         self.granule, self.pieces = granule, [piece for piece in pieces if not piece.is_mask]
+        self.masks = [piece for piece in pieces if piece.is_mask]
         self.measured = [at for at, band in enumerate(granule.bands) if not band.codes]
         self.units = [granule.bands[at].units for at in self.measured]
         self.certainty = max(piece.certainty for piece in self.pieces)
@@ -145,6 +146,7 @@ def _conversions(reference: list[_Member], group: list[_Member], is_series: bool
     doubt.offer(Message("Convert its values"), *(Correction(key, units=cure) for key in keys))
     as_it_is = first.units[0] or UNCHANGED
     doubt.offer(Message("The ground really differs"), *(Correction(key, units=as_it_is) for key in keys))
+    keys += [piece.entry.key for member in group for piece in member.masks]
     raise doubt.offer(Message("Leave it out"), *(Correction(key, FileRole.UNUSED) for key in keys))
 
 
