@@ -11,6 +11,7 @@ from quadrat.io.class_map import ClassMap
 from quadrat.labels import Role
 from quadrat.progress import no_progress
 from quadrat.project.database import FORMAT_VERSION, Database
+from quadrat.project.documents import StoredModel
 from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import Rounds
@@ -78,6 +79,7 @@ def test_a_project_in_format_2_keeps_its_model_edits_and_validation(name, expect
         with closing(open_project(path)) as session:
             assert (len(session.labels()), len(session.edits)) == (30, 1)
             result = Rounds(session).job(ask=False)(no_progress)
+            assert result.inputs.digest == session.project.document(StoredModel).digest
             evidence = Evidence.of(session, result)
             assert (len(evidence.answers), evidence.map_changed, evidence.extent_changed) == (
                 30,

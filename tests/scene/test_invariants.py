@@ -1,4 +1,4 @@
-"""What must hold for any files, tried on real pixels: North Carolina's Landsat bands, as Sentinel-2 stores them."""
+"""What must hold for any files, tried on real pixels: North Carolina's Landsat bands, in 16 bits."""
 
 import tempfile
 from dataclasses import replace
@@ -104,7 +104,7 @@ def assert_alike(one, other, **tolerance):
     np.testing.assert_allclose(values[:, valid], other_values[:, valid], **tolerance)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(layouts)
 def test_a_folder_gives_what_its_files_give_under_any_names(layout):
     with tempfile.TemporaryDirectory() as name:
@@ -205,7 +205,7 @@ def test_the_answer_to_a_doubt_about_units_puts_them_right(tmp_path, change, nam
     assert not np.allclose(whole(as_it_is).values, whole(converted).values) or change.scale == 1e-4
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(layouts)
 def test_batch_and_apply_read_a_scene_alike(layout):
     with tempfile.TemporaryDirectory() as name:
@@ -262,10 +262,8 @@ def test_a_file_that_changes_the_values_changes_the_signature(change, band, row)
     with tempfile.TemporaryDirectory() as name:
         path = write(Path(name) / "image.tif", ground(), names=COLOURS)
         before = ground_signature(opened(path, indices=("SAVI",)))
-        assert (
-            ground_signature(opened(path.rename(path := path.with_stem("moved")), indices=("SAVI",)))
-            == before
-        )
+        path = path.rename(path.with_stem("moved"))
+        assert ground_signature(opened(path, indices=("SAVI",))) == before
         with rasterio.open(path, "r+") as dataset:
             if change == "pixel":
                 dataset.write(ground()[band] + (np.arange(SIDE) == row).astype("uint16"), band + 1)

@@ -55,7 +55,7 @@ def test_info_accounts_for_every_file_of_a_folder(tmp_path):
 def test_an_unknown_product_needs_options_and_its_model_remembers_them(tmp_path):
     for site, rows in (("first", 3), ("second", 5)):
         write_raster(tmp_path / site / f"{site}_sr.tif", cube(4) * 10)
-        write_raster(tmp_path / site / f"{site}_flags.tif", np.where(ROWS < rows, 6, 1).astype("u1"))
+        write_raster(tmp_path / site / f"{site}_flags.tif", np.where(rows > ROWS, 6, 1).astype("u1"))
     options = (
         "--mask-codes",
         "*_flags.tif=bits 2",
@@ -132,7 +132,7 @@ def test_day_and_month_are_told_by_the_other_names_or_asked_about(tmp_path):
         for at, day in enumerate(["05-04-2018", "06-03-2018", "18-01-2018"])
     ]
     assert opened(*files).dates == [date(2018, 1, 18), date(2018, 3, 6), date(2018, 4, 5)]
-    with pytest.raises(Doubt, match="2018-04-05 or 2018-05-04|2018-03-06 or 2018-06-03"):
+    with pytest.raises(Doubt, match=r"2018-04-05 or 2018-05-04|2018-03-06 or 2018-06-03"):
         opened(*files[:2])
     assert quadrat_json("info", *files[:2], "--date-order", "mdy")["dates"] == ["2018-05-04", "2018-06-03"]
 

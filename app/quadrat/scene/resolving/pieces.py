@@ -53,7 +53,7 @@ class Piece:
         if len(self.bands) > 1:
             return len(measured)
         stem, name = without_date(self.entry.path.stem), self.bands[0].name
-        return str(self.bands[0].codes or band_kind(stem) or band_kind(name) or "")
+        return repr(self.bands[0].codes) if self.is_mask else band_kind(stem) or band_kind(name) or ""
 
 
 def date_order(entries: Sequence[Entry], stated: DateOrder | None) -> tuple[DateOrder, list[str]]:

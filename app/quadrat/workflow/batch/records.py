@@ -4,14 +4,18 @@ import hashlib
 import re
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from quadrat.io.outputs import staged
+from quadrat.io.sensors.products import is_product
+from quadrat.io.sensors.registry import open_band_file
+from quadrat.messages import QuadratError
 from quadrat.scene.recipe import SceneRecipe
-from quadrat.scene.resolving.listing import BATCH_RECORDS
+from quadrat.scene.resolving.listing import BATCH_RECORDS, is_raster
 
 RECORDS_FOLDER = BATCH_RECORDS
 Document = TypeVar("Document")
@@ -47,7 +51,18 @@ class Record(msgspec.Struct, frozen=True):
 
     @property
     def is_current(self) -> bool:
-        return self.areas is not None and self.stamps == stamps_of(self.paths, map(Path, self.stamps))
+        if self.areas is None:
+            return False
+        return self.stamps == stamps_of(self.paths, [*map(Path, self.stamps), *_companions(self.paths[0])])
+
+
+def _companions(path: Path) -> tuple[Path, ...]:
+    """What its reader would find beside an image now, such as a mask that was downloaded since."""
+    with suppress(QuadratError):
+        return (
+            open_band_file(path).files if path.is_file() and is_raster(path) and not is_product(path) else ()
+        )
+    return ()
 
 
 def stamps_of(paths: Iterable[Path], files: Iterable[Path]) -> Stamps:
