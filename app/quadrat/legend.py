@@ -155,9 +155,13 @@ def with_left_out_joined(classes: Iterable[MapClass]) -> tuple[list[MapClass], A
     return [*(entry for entry in classes if not entry.left_out), joined], table
 
 
+def is_the_rest(name: str) -> bool:
+    """Whether this is the class for everything that is not the target, whichever language it was named in."""
+    return name_key(name) in ("something else", "其他")
+
+
 def the_rest(classes: Iterable[MapClass]) -> MapClass | None:
-    """The class for everything that is not the target, whichever language it was named in."""
-    return next((entry for entry in classes if name_key(entry.name) in ("something else", "其他")), None)
+    return next((entry for entry in classes if is_the_rest(entry.name)), None)
 
 
 def sole_target(classes: Iterable[MapClass]) -> MapClass | None:

@@ -12,6 +12,7 @@ from quadrat.api.class_rasters import ClassRaster, is_array, map_path, raster_pa
 from quadrat.api.keywords import File, Shapes, listed, public
 from quadrat.api.objects import assess_objects
 from quadrat.api.scenes import paths_of
+from quadrat.api.tables import as_path
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.messages import QuadratError
@@ -43,6 +44,8 @@ def assess(
     legend: File | None = None,
     label_date: str | None = None,
     zero_is_class: bool | None = None,
+    one_class: str | None = None,
+    labelled_area: File | Shapes | None = None,
     exclude: Labels | Sequence[Labels] = (),
     reference_source: SourceName | None = None,
     stratified: bool | None = None,
@@ -85,6 +88,8 @@ def assess(
             label_variable,
             legend=_path(legend),
             label_date=label_date,
+            one_class=one_class,
+            labelled_area=None if labelled_area is None else as_path(labelled_area),
         ),
         _label_paths(exclude, grid),
         stratified,
@@ -97,7 +102,7 @@ def assess(
     outputs = AssessmentOutputs(paths_of(report), _path(png), *tables, title, author, notes)
     outputs.check(request)
     if request.is_of_objects:
-        return assess_objects(path, references, field=field)
+        return assess_objects(path, references, field=field, within=request.options.labelled_area)
     assessment = assess_map(request, part(progress, 0, 0.7))
     outputs.write(request, assessment, part(progress, 0.7, 1))
     return assessment

@@ -25,7 +25,7 @@ from quadrat.progress import Progress
 from quadrat.scene.label_reading import on_coarser_grid, valid_at
 from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.scene import Scene
-from quadrat.workflow.label_files import read_label_files
+from quadrat.workflow.label_files import completed, read_label_files
 
 LabelSource = File | Shapes | Iterable[File | Shapes] | Array | Xarray
 Answer = str | int | None
@@ -39,7 +39,7 @@ def labels_on(
     if not (isinstance(labels, np.ndarray) or is_xarray(labels)):
         if not (paths := paths_of(labels)):
             raise QuadratError("No labels were given. Give a file, a GeoDataFrame or an array.")
-        return read_label_files(paths, scene, options, progress), paths
+        return read_label_files(paths, scene, options, progress), [*paths, *options.files]
     if isinstance(scene, ResampledScene) and getattr(labels, "shape", ())[-2:] != scene.grid.window[2:]:
         return [on_coarser_grid(_ARRAY, labels_on(scene.source, labels, options, progress)[0][0], scene)], []
     if isinstance(labels, np.ndarray):
@@ -52,7 +52,8 @@ def labels_on(
             )
         raster = _raster(image.values[0], image.grid, image.bands[0].nodata)
         marks = marks_of_raster(_ARRAY, raster, scene.grid, options, progress)
-    return [settle(_ARRAY, marks, scene.grid, partial(valid_at, scene, progress))], []
+    found = settle(_ARRAY, marks, scene.grid, partial(valid_at, scene, progress))
+    return completed([found], scene, options, progress), []
 
 
 def _array_marks(labels: Array, grid: Grid, options: LabelOptions, progress: Progress) -> Marks:

@@ -8,9 +8,19 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from quadrat.api.keywords import AskingKeywords, File, LearningKeywords, MapKeywords, listed, names_in, public
+from quadrat.api.keywords import (
+    AskingKeywords,
+    File,
+    LearningKeywords,
+    MapKeywords,
+    Shapes,
+    listed,
+    names_in,
+    public,
+)
 from quadrat.api.label_sources import LabelSource, labels_on
 from quadrat.api.scenes import Image, as_scene
+from quadrat.api.tables import as_path
 from quadrat.arrays import Array
 from quadrat.io.exports.map_writer import ProbableTile, tidied
 from quadrat.io.exports.outline_style import Outline
@@ -182,6 +192,8 @@ def train(
     *,
     field: str | None = None,
     zero_is_class: bool | None = None,
+    one_class: str | None = None,
+    labelled_area: File | Shapes | None = None,
     label_options: LabelOptions | None = None,
     leave_out: str | Sequence[str] = (),
     progress: Progress = no_progress,
@@ -190,10 +202,12 @@ def train(
     """Trains on label files, a GeoDataFrame, or a (rows, columns) array of class values or names.
 
     `field` names the column that holds the class. In an array, 0 is unlabelled unless `zero_is_class` is set.
+    `one_class` names the class of every shape. Within `labelled_area`, what has no label is "Something else".
     `leave_out` names classes to learn but map as nodata. The other keywords are the options of `classify`.
     """
     options = label_options or LabelOptions()
-    stated: dict[str, Any] = {"field": field, "zero_is_class": zero_is_class}
+    stated: dict[str, Any] = {"field": field, "zero_is_class": zero_is_class, "one_class": one_class}
+    stated["labelled_area"] = None if labelled_area is None else as_path(labelled_area)
     options = replace(options, **{name: value for name, value in stated.items() if value is not None})
     settings, left_out = loop_settings(learning), [str(name) for name in listed(leave_out)]
     return train_model(as_scene(scene), labels, options, settings, left_out, progress)

@@ -41,6 +41,16 @@ class LabelArguments:
             help="The date that samples with periods are to hold for; by default the image's.",
         ),
     ] = None
+    one_class: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Give every shape this class, whatever its fields hold."),
+    ] = None
+    labelled_area: Annotated[
+        Path | None,
+        typer.Option(
+            help="Polygons that are labelled in full: whatever has no label there is “Something else”."
+        ),
+    ] = None
     encoding: Encoding = None
 
     def options(self) -> "LabelOptions":
@@ -55,6 +65,8 @@ class LabelArguments:
             self.label_variable,
             legend=self.legend,
             label_date=self.label_date,
+            one_class=self.one_class,
+            labelled_area=self.labelled_area,
         )
 
 

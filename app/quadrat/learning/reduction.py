@@ -17,16 +17,16 @@ def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generat
     return np.sort(order[:limit])
 
 
-def spread_rows(pixels: Array, codes: Array, width: int, limit: int) -> Array:
+def spread_rows(pixels: Array, codes: Array, width: int, limit: int, areas: Array | int = 1) -> Array:
     """About `limit` rows, ascending, spread evenly over the labelled ground. Every class keeps a few.
 
     A grid is laid over the image, as fine as the limit allows, and each cell gives one label at random. So
     lone points all stay, while a large region gives labels in proportion to its area. `pixels` are flat
-    indices in an image of this `width`.
+    indices in an image of this `width`. `areas` are the pixels that each label stands for.
     """
     if len(pixels) <= limit:
         return np.arange(len(pixels))
-    kept = finer = random_order(pixels)
+    kept = finer = random_order(pixels, areas)
     scarce = [kept[codes[kept] == code][:_FEWEST_A_CLASS] for code in np.flatnonzero(np.bincount(codes))]
     # No finer grid could hold so many labels in so few cells.
     side = 2 ** int(np.log2(len(pixels) / limit) / 2)
@@ -37,13 +37,16 @@ def spread_rows(pixels: Array, codes: Array, width: int, limit: int) -> Array:
     return np.unique(np.concatenate([kept, finer[~np.isin(finer, kept)][: limit - len(kept)], *scarce]))
 
 
-def random_order(keys: Array) -> Array:
-    """Positions in an order that looks random, but that other keys coming or going do not disturb."""
+def random_order(keys: Array, weights: Array | int = 1) -> Array:
+    """Positions in an order that looks random, but that other keys coming or going do not disturb.
+
+    The chance of coming first is in proportion to the weight (Efraimidis and Spirakis 2006).
+    """
     mixed = keys.astype(np.uint64)
     # The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
-    return np.argsort(mixed)
+    return np.argsort(-np.log1p(-(mixed >> np.uint64(11)).astype(float) / 2**53) / weights)
 
 
 def regions(codes: Array, groups: Array) -> Array:

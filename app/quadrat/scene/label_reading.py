@@ -122,6 +122,10 @@ def _read(
             "“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.",
             text=options.crs[:80],
         )
+    if options.one_class and format_of(path) is not Format.VECTOR:
+        raise QuadratError(
+            "{path} is no vector file, so its labels cannot all be given one class.", path=path
+        )
     marks = _read_by_format(path, grid, options, progress, like)
     if options.legend is None:
         return marks

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,14 @@ from quadrat.arrays import Array
 from quadrat.features.samples import LabelledSamples
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet
+from quadrat.io.labels.labelled_area import read_labelled_area, with_the_rest
 from quadrat.io.labels.placing import Marks, settle
 from quadrat.labels import Labels
 from quadrat.legend import MAX_CLASSES, MapClass
+from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.scene.label_reading import read_labels
+from quadrat.scene.label_reading import on_coarser_grid, read_labels, valid_at
+from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.scene import Scene
 from quadrat.workflow.class_matching import adopt_classes
 
@@ -23,6 +27,15 @@ def read_label_files(
     paths: Sequence[Path], target: Scene | Grid, options: LabelOptions, progress: Progress = no_progress
 ) -> list[LabelSet]:
     """One set for all that lie on the target, and one for all spectra. Both list every file's classes."""
+    if options.labelled_area:
+        # The rest is whatever the listed labels leave, so none may be set aside in a scratch folder.
+        plain = replace(options, labelled_area=None, scratch=None)
+        source = target.source if isinstance(target, ResampledScene) else target
+        found = read_label_files(paths, source, plain, part(progress, 0, 0.5))
+        found = completed(found, source, options, part(progress, 0.5, 1))
+        if isinstance(target, ResampledScene):
+            return [on_coarser_grid(paths[0], labels, target) for labels in found]
+        return found
     paths = list(dict.fromkeys(paths))
     sets = [
         read_labels(path, target, options, part(progress, done / len(paths), (done + 1) / len(paths)))
@@ -55,6 +68,27 @@ def read_label_files(
     )
     grid = target if isinstance(target, Grid) else target.grid
     return [_joined(paths[0], kind, grid) for kind in kinds if kind]
+
+
+def completed(
+    sets: list[LabelSet], target: Scene | Grid, options: LabelOptions, progress: Progress
+) -> list[LabelSet]:
+    """What `read_label_files` gave, with "Something else" in the rest of any labelled area."""
+    if (path := options.labelled_area) is None:
+        return sets
+    if sets[0].pixels is None:
+        raise QuadratError(
+            "The labels have no positions on the image, so the labelled area in {path} cannot be used.",
+            path=path,
+        )
+    grid = target if isinstance(target, Grid) else target.grid
+    marks = with_the_rest(sets[0], read_labelled_area(path, grid, options.crs), grid)
+    placed = settle(
+        path, marks, grid, None if isinstance(target, Grid) else partial(valid_at, target, progress)
+    )
+    # Nodata in the area is no label that was left out.
+    placed = replace(placed, on_nodata=sets[0].on_nodata)
+    return [placed, *(replace(spectra, classes=placed.classes) for spectra in sets[1:])]
 
 
 def as_labels(sets: Sequence[LabelSet], class_codes: Array) -> tuple[Labels, LabelledSamples | None]:

@@ -105,7 +105,7 @@ def run(
     )
     outputs.check(request, overwrite)
     if request.is_of_objects:
-        score_objects(map_path, reference, request.options, within, as_json)
+        score_objects(map_path, reference, request.options, within or request.options.labelled_area, as_json)
         return
     if within:
         raise QuadratError(

@@ -54,7 +54,7 @@ def run(
         classifier=classifier, context=context, c=c, gamma=gamma, per_band=per_band, features=listed(features)
     )
     with closing(open_scene(scene_options.spec(images))) as scene:
-        output.check(scene, labels, [save_model] if save_model else [])
+        output.check(scene, [*labels, *label_choices.options().files], [save_model] if save_model else [])
         with progress_bar(tr("Training")) as progress:
             model = train_model(
                 scene,

@@ -63,7 +63,7 @@ def run(
     if target is not None and not 0 < target <= 1:
         raise QuadratError("The target is an overall accuracy from 0 to 1, such as 0.9.")
     with open_simulation_data(scene_options.spec(data), truth, test, label_choices.options()) as opened:
-        inputs = [*opened.scene.files, *filter(None, (truth, test))]
+        inputs = [*opened.scene.files, *filter(None, (truth, test)), *label_choices.options().files]
         if out is not None:
             from quadrat.render.comparison_writer import check_comparison_folder, write_comparison
 

@@ -50,6 +50,7 @@ class ImportDialog(Dialog):
         self._layer = line_edit(tr("Layer or array"), hint=tr("The only one"))
         self._encoding = line_edit(tr("Text encoding"), hint=tr("Automatic"))
         self._date = line_edit(tr("Samples of the date"), hint=tr("The image's; or 2021-06-14, or any"))
+        self._one_class = line_edit(tr("Every shape is"), hint=automatic)
         self._trust = check_box(tr("Use the positions although the spectra differ"))
         # The question stands in the dialog, since a raster of 0 and 1 may as well be meant as a mask.
         self._zero_answers = QDialogButtonBox(centerButtons=True)
@@ -58,7 +59,9 @@ class ImportDialog(Dialog):
                 button(text, partial(self._read_zero_as, is_class)), QDialogButtonBox.ButtonRole.ActionRole
             )
         advanced = QGroupBox(tr("Advanced"))
-        advanced.setLayout(form(self._zero, self._crs, self._layer, self._date, self._encoding))
+        advanced.setLayout(
+            form(self._one_class, self._zero, self._crs, self._layer, self._date, self._encoding)
+        )
         self.picture = choice(tr("Labelled picture"), [(tr("Automatic"), None)])
         self._form = form(self.role, self.field, self.picture)
         self.present(
@@ -96,7 +99,7 @@ class ImportDialog(Dialog):
             self._trust.toggled,
         ):
             signal.connect(self._read)
-        for edit in (self._crs, self._layer, self._date, self._encoding):
+        for edit in (self._one_class, self._crs, self._layer, self._date, self._encoding):
             edit.editingFinished.connect(self._read)
         self.role.activated.connect(self._show_pairing)
         self._read()
@@ -117,6 +120,7 @@ class ImportDialog(Dialog):
             variable=layer,
             trust_positions=self._trust.isChecked(),
             label_date=self._date.text().strip() or None,
+            one_class=" ".join(self._one_class.text().split()) or None,
             background=AsLabels(self._zero_share_of_labels() if is_reference else 0),
         )
         if options == self._options:

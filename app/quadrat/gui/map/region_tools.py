@@ -1,6 +1,8 @@
 """The tools that label a region: polygon, brush, object, magic wand and eraser."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import shapely
 from PySide6.QtWidgets import QWidget
@@ -12,8 +14,11 @@ from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.widgets import GAP, label, number, panel, row, slider
 from quadrat.io.exports.outlines import on_image
+from quadrat.io.labels.label_set import LabelSet
+from quadrat.io.labels.labelled_area import read_labelled_area
 from quadrat.labels import ERASED
 from quadrat.messages import tr
+from quadrat.workflow.session.labelled_area import find_the_rest, label_the_rest
 from quadrat.workflow.session.regions import pixels_like, pixels_within
 
 
@@ -58,9 +63,36 @@ class RegionTools:
         map_panel.add_tool(
             "object", MapTool(objects, WorkStep.LABEL, lambda: self._words(objects.hint), finds_objects=True)
         )
+        completing = (
+            tr("Drawing a labelled area"),
+            tr("Go round ground that you have outlined in full. The rest of it becomes “Something else”.")
+            + " "
+            + polygon_hint(),
+        )
+        area = PolygonTool(lambda shape: self._label_the_rest(lambda: shape))
+        map_panel.add_tool("labelled_area", MapTool(area, WorkStep.LABEL, lambda: completing))
         erasing = tr("Erasing labels"), tr("Drag over the labels to remove. Esc returns to the questions.")
         eraser = BrushTool(self._erase, size.value, lambda: "#ffffff")
         map_panel.add_tool("eraser", MapTool(eraser, WorkStep.LABEL, lambda: erasing, sizing))
+
+    def import_labelled_area(self, path: Path) -> None:
+        self._state.session.project.add_input(path)
+        self._label_the_rest(partial(read_labelled_area, path, self._scene.grid))
+
+    def _label_the_rest(self, area: Callable[[], shapely.Geometry]) -> None:
+        state = self._state
+        labels = state.session.labels()
+
+        def record(found: LabelSet) -> None:
+            label_the_rest(state.session, found)
+            state.ask_afresh()
+            state.said.emit(tr("Whatever had no label in the area is now “Something else”."))
+
+        state.drawing.add(
+            tr("Labelling the region"),
+            lambda progress: find_the_rest(self._scene, labels, area(), progress),
+            record,
+        )
 
     def _words(self, hint: str) -> tuple[str, str]:
         if self._map_panel.painted_class is None:

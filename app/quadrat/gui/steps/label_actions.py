@@ -11,6 +11,7 @@ SECTIONS = (
             "import_labels", Message("Import labels…"), ("Ctrl+I",), "import", short_text=Message("Import…")
         ),
         Action("import_reference", Message("Import a reference set…"), ("Ctrl+Shift+I",)),
+        Action("import_labelled_area", Message("Import a labelled area…")),
     ),
     Section(
         Menu.LABEL,
@@ -59,6 +60,7 @@ SECTIONS = (
         tool("brush", Message("Brush"), "B", "brush"),
         tool("object", Message("Click an object"), ",", "home-search-outline", Message("Object")),
         tool("wand", Message("Magic wand"), "M", "auto-fix", Message("Wand")),
+        tool("labelled_area", Message("Draw a labelled area"), "", "selection-drag", Message("The rest")),
         tool("eraser", Message("Eraser"), "X", "eraser"),
     ),
     Section(

@@ -24,7 +24,7 @@ from quadrat.messages import tr
 
 
 class LabelStep(StepScreen):
-    tools = ("pick", "polygon", "brush", "object", "wand", "eraser", "import_labels")
+    tools = ("pick", "polygon", "brush", "object", "wand", "labelled_area", "eraser", "import_labels")
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
@@ -46,6 +46,12 @@ class LabelStep(StepScreen):
             lambda: not state.step.is_validating,
             import_labels=partial(self._choose_labels, tr("Import labels"), Role.TRAINING),
             import_reference=partial(self._choose_labels, tr("Import a reference set"), Role.REFERENCE),
+            import_labelled_area=lambda: choose_files(
+                parts.widget,
+                tr("Import a labelled area"),
+                [],
+                lambda paths: self._tools.import_labelled_area(paths[0]),
+            ),
         )
         actions.bind(lambda: state.step.current is WorkStep.LABEL, ask_afresh=state.ask_afresh)
 

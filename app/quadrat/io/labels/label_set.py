@@ -41,6 +41,15 @@ class LabelOptions:
     """The reader fills in these two from the image, to choose among a file's samples or pictures."""
     scratch: Path | None = None
     """A folder in which labels past the limit are kept whole, as `planes`. Without it they are thinned."""
+    one_class: str | None = None
+    """Every shape of a vector file is of the class with this name, whatever its fields hold."""
+    labelled_area: Path | None = None
+    """Polygons within which whatever has no label is "Something else". `read_label_files` applies it."""
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that the options name, which no output may replace."""
+        return [path for path in (self.legend, self.labelled_area) if path]
 
 
 class FieldNeeded(QuadratError):

@@ -160,6 +160,18 @@ def patches(pixels: Array, class_indices: Array, width: int, steps: Array | int 
     return numbers.astype(np.int64)
 
 
+def lattice_steps(pixels: Array, groups: Array, width: int) -> Array:
+    """For each label, how many rows and columns apart its region's labels lie: 1, unless it was thinned.
+
+    Thinning keeps the rows and columns that a power of two divides. `groups` number the regions from 0.
+    """
+    sizes = np.bincount(groups)
+    bits = np.zeros(len(sizes), np.int64)
+    np.bitwise_or.at(bits, groups, np.bitwise_or(*np.divmod(pixels, width)))
+    # One or two pixels lie on a lattice by chance.
+    return np.asarray(np.where(sizes > 2, bits & -bits, 1)[groups])
+
+
 def _uncontested(pixels: Array, class_indices: Array) -> tuple[Array, int]:
     """The first mark of each pixel that one class alone claims, in pixel order, and how many clash."""
     order = np.argsort(pixels, kind="stable")

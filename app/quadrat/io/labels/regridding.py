@@ -4,6 +4,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.grid import Grid
+from quadrat.io.labels.placing import lattice_steps
 
 
 def regridded(pixels: Array, groups: Array, source: Grid, target: Grid) -> tuple[Array, Array]:
@@ -13,7 +14,10 @@ def regridded(pixels: Array, groups: Array, source: Grid, target: Grid) -> tuple
     that holds no centre, such as a point, keeps those that it lies in. `groups` number the regions from 0.
     """
     moved = _at_centres(pixels, source, target)
-    is_central = _at_centres(moved, target, source) == pixels
+    # In a thinned region, the labels next to a centre stand for it.
+    centres = _at_centres(moved, target, source)
+    offsets = np.subtract(np.divmod(centres, source.width), np.divmod(pixels, source.width))
+    is_central = (np.abs(offsets) < lattice_steps(pixels, groups, source.width)).all(axis=0)
     kept = np.flatnonzero(is_central | (np.bincount(groups, is_central)[groups] == 0))
     return kept, moved[kept]
 

@@ -14,7 +14,7 @@ from quadrat.io.geometry import Features, placed_features, read_features
 from quadrat.io.grid import Grid
 from quadrat.io.labels.coordinates import other_fields
 from quadrat.io.labels.fields import UNLABELLED, ClassColumn, class_columns, read_classes
-from quadrat.io.labels.label_set import FieldNeeded, LabelOptions, under_legend
+from quadrat.io.labels.label_set import FieldNeeded, LabelClass, LabelOptions, under_legend
 from quadrat.io.labels.periods import current_samples
 from quadrat.io.labels.placing import Marks
 from quadrat.io.labels.shapes import mark_shapes
@@ -29,7 +29,7 @@ def features_of(path: Path, grid: Grid | None, options: LabelOptions) -> Feature
     features = read_features(
         path, grid or _ANYWHERE, options.layer, crs=options.crs, encoding=options.encoding
     )
-    if path.suffix.lower() == ".shp" and not features.fields:
+    if path.suffix.lower() == ".shp" and not (features.fields or options.one_class):
         raise QuadratError(
             "{path} has no fields, and so no classes. Put its .dbf file in the same folder.", path=path
         )
@@ -70,7 +70,11 @@ def marks_of_features(
 ) -> Marks:
     if not len(features.geometries):
         raise QuadratError("{path} holds no points or polygons. Check that its edits were saved.", path=path)
-    column = _styled_classes(path, features.fields, options.field)
+    if options.one_class:
+        only = LabelClass(options.one_class)
+        column = ClassColumn("", (only,), np.zeros(len(features.geometries), np.intp), None, ())
+    else:
+        column = _styled_classes(path, features.fields, options.field)
     labelled = column.class_indices != UNLABELLED
     if grid is None:
         return Marks(column.classes, column.class_indices[labelled], notes=column.notes, unit="shapes")

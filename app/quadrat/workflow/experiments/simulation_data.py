@@ -15,7 +15,7 @@ from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.scene.spectra_table import open_labelled_spectra
 from quadrat.workflow.class_matching import adopt_classes, match_classes
-from quadrat.workflow.label_files import as_labels
+from quadrat.workflow.label_files import as_labels, read_label_files
 
 _DEFAULTS = LabelOptions()
 
@@ -47,7 +47,7 @@ def open_simulation_data(
 def read_simulation_data(
     scene: Scene, truth_path: Path, test_path: Path | None = None, options: LabelOptions = _DEFAULTS
 ) -> SimulationData:
-    labels = read_labels(truth_path, scene, options)
+    [labels] = read_label_files([truth_path], scene, options)
     if labels.pixels is None:
         raise QuadratError(
             "{path} has no positions on the image, so it cannot answer about it. Simulate on it alone.",

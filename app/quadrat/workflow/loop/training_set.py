@@ -8,7 +8,7 @@ import numpy as np
 from quadrat.features.extractor import Extractor
 from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import spatial_among
-from quadrat.io.labels.placing import patches
+from quadrat.io.labels.placing import lattice_steps, patches
 from quadrat.labels import EARLIER, UNASKED, Labels
 from quadrat.learning.reduction import regions, spread_rows
 from quadrat.learning.rims import is_inside, rim_weights
@@ -43,7 +43,8 @@ def gather(
         notes.append(Message("Some labels are spectra with no surroundings, so the map uses spectra alone."))
     named, width = answers.named, scene.grid.width
     free = np.flatnonzero(named.rounds == UNASKED)
-    kept = free[spread_rows(named.pixels[free], named.codes[free], width, MOST_LABELS)]
+    areas = lattice_steps(named.pixels[free], named[free].distinct_groups, width) ** 2
+    kept = free[spread_rows(named.pixels[free], named.codes[free], width, MOST_LABELS, areas)]
     rows = np.union1d(np.flatnonzero(named.rounds != UNASKED), kept)
     samples, valid = features.store.labelled(named.pixels[rows], spatial_among(extractors), progress)
     if hidden := int(np.count_nonzero(~valid)):

@@ -73,7 +73,13 @@ class AssessmentRequest:
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return self.map_path, *self.references, *self.exclude, *filter(None, [self.strata])
+        return (
+            self.map_path,
+            *self.references,
+            *self.exclude,
+            *self.options.files,
+            *filter(None, [self.strata]),
+        )
 
 
 def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> Assessment:

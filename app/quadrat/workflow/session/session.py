@@ -123,7 +123,7 @@ class Session:
 
     def import_labels(
         self,
-        path: Path,
+        path: Path | None,
         found: LabelSet,
         role: Role,
         pairing: Sequence[int | None] | None = None,
@@ -134,7 +134,7 @@ class Session:
         alone = np.bincount(found.groups)[found.groups] == 1
         groups = np.where(alone, ALONE, found.groups + self._next_group(role))
         if found.pixels is None:
-            assert found.spectra is not None
+            assert path and found.spectra is not None
             scene_id = self._store_spectra(path, found.spectra)
             labels = Labels.of(np.arange(len(groups)), codes[found.class_indices], groups)
         else:
@@ -143,7 +143,8 @@ class Session:
                 Labels.of(found.pixels, codes[found.class_indices], groups), role
             )
             labels = self._keeping_rounds(labels, role)
-        self.project.add_input(path)
+        if path:
+            self.project.add_input(path)
         self.project.log.record(source, SetClasses(tuple(classes)), SetLabels(scene_id, role, labels))
 
     def add_class(self, name: str, role: Role = Role.TRAINING) -> MapClass:
