@@ -107,6 +107,14 @@ def test_areas_are_true_in_web_mercator_on_the_map_and_off_it(tmp_path):
     assert fields["Urban_percent"][0] == pytest.approx(100 * (9.43231 - 9.2) / 0.5, abs=0.01)
 
 
+def test_a_long_edge_in_degrees_is_followed_across_the_map(tmp_path):
+    export(tmp_path / "map.tif", np.full((100, 100), 5, np.uint8))
+    _, middle = Transformer.from_crs(32617, 4326, always_xy=True).transform(*NORTH_UP @ (50, 50))
+    zones = save_zones(tmp_path / "zones.gpkg", [shapely.box(-90, 20, -70.3, middle)], "EPSG:4326")
+    table = zonal(tmp_path / "map.tif", zones, tmp_path / "gpkg table.gpkg")
+    assert table.fields["Urban_ha"][0] == pytest.approx(50 * 100 * 0.09, rel=1e-3)
+
+
 @pytest.fixture
 def districts(tmp_path):
     """Urban on the left, water on the right, and two bare patches. The last row has no class."""
@@ -136,7 +144,9 @@ def test_groups_counts_and_ground_with_no_class(districts, tmp_path):
         fields["share"][:2] == pytest.approx([0.87, 0.44], abs=1e-4)
         and fields["sum_ha"] == fields["Water_ha"]
     )
-    assert fields["no_class_ha"] == pytest.approx([0.9, 9.9, 9, 0], abs=1e-3) and sum(fields["objects"]) == 2
+    assert (
+        fields["no_class_ha"] == pytest.approx([0.9, 9.9, 9, None], abs=1e-3) and sum(fields["objects"]) == 2
+    )
     rows = list(csv.DictReader(outputs[1].read_text("utf-8-sig").splitlines()))
     assert rows[1]["name"] == "'=East" and "'=1+1_ha" in rows[0]
     assert zonal(source, zones, of_mapped=True).fields["Water_percent"][1] == pytest.approx(

@@ -1,6 +1,7 @@
 """A user's polygons with their own fields, read so that they can be given back as they came."""
 
 import json
+import math
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -8,9 +9,18 @@ from typing import Any
 
 import numpy as np
 import shapely
+from pyproj import CRS
 
 from quadrat.arrays import Array
-from quadrat.io.geometry import UnplacedFeatures, placed_features, read_raw, read_unplaced, vector_details
+from quadrat.io.areas import metres_per_pixel
+from quadrat.io.geometry import (
+    UnplacedFeatures,
+    beyond_degrees,
+    placed_features,
+    read_raw,
+    read_unplaced,
+    vector_details,
+)
 from quadrat.io.grid import Grid
 from quadrat.messages import Message, QuadratError
 
@@ -18,6 +28,7 @@ from quadrat.messages import Message, QuadratError
 UTC_FLAG = 100
 # The usual name of row numbers, and that which the API gives to those of a table in memory.
 _PLAIN_IDS = ("fid", "quadrat_row")
+_EARTH_RADIUS = 6_371_000
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -46,7 +57,8 @@ class PolygonLayer:
 
         A feature that has no area, or cannot be placed, is an empty polygon. `crs` overrules the file's.
         """
-        placed = placed_features(self.path, shapely.force_2d(self.geometries), {}, grid, self.crs, crs)
+        flat = _in_short_edges(shapely.force_2d(self.geometries), crs or self.crs, grid)
+        placed = placed_features(self.path, flat, {}, grid, self.crs, crs)
         shapes, notes = valid_polygons(placed.geometries), list(placed.notes)
         if count := np.count_nonzero(shapely.is_empty(shapes)):
             notes.append(
@@ -90,7 +102,9 @@ def read_polygon_layer(
         else:
             fields[name] = np.ma.masked_array(values)
     metadata = details["layer_metadata"] or {}
-    return PolygonLayer(path, read.name, read.geometries, read.crs, fields, id_field, zones, metadata)
+    # GeoJSON that names no coordinate system passes for degrees, whatever its numbers.
+    crs = None if read.crs == "EPSG:4326" and beyond_degrees(read.geometries) else read.crs
+    return PolygonLayer(path, read.name, read.geometries, crs, fields, id_field, zones, metadata)
 
 
 def valid_polygons(geometries: Array) -> Array:
@@ -102,6 +116,19 @@ def valid_polygons(geometries: Array) -> Array:
         parts = shapely.get_parts(shapes[place])
         shapes[place] = shapely.union_all([shapely.Polygon(), *parts[shapely.area(parts) > 0]])
     return shapes
+
+
+def _in_short_edges(geometries: Array, crs: Any, grid: Grid) -> Array:
+    """An edge that is straight in one CRS bends in another, so long ones are cut before they are moved."""
+    if not crs or grid.crs == crs or (pixel := metres_per_pixel(grid)) is None:
+        return geometries
+    own = CRS.from_user_input(crs)
+    unit = own.axis_info[0].unit_conversion_factor * (_EARTH_RADIUS if own.is_geographic else 1)
+    # A chord of this length strays from its arc by a few thousandths of a pixel.
+    step = math.sqrt(0.02 * pixel * _EARTH_RADIUS) / unit
+    long = shapely.length(geometries) > 2 * step
+    geometries[long] = shapely.segmentize(valid_polygons(geometries[long]), step)
+    return geometries
 
 
 def _id_field(read: UnplacedFeatures, details: Any) -> str | None:

@@ -1,6 +1,7 @@
 """Giving a user's polygons back with more fields: as a layer for a GIS, or as a table."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, timedelta, timezone
 from pathlib import Path
@@ -40,15 +41,15 @@ def write_layer(
     The ending chooses the format: .gpkg, .shp, .geojson, or without the shapes .csv or .xlsx. An added field
     never replaces one of the user's: it is numbered instead. Returns notes on the names that had to change.
     """
-    fields, notes = dict(layer.fields), []
-    for name, values in added.items():
+    fields: dict[str, Array] = {}
+    renamed, notes = [], []
+    for name, values in (*layer.fields.items(), *added.items()):
         fields[free := unused_name(name, fields)] = values
-        if free != name:
-            notes.append(
-                Message(
-                    "The layer has a field “{name}” already, so the new one is “{new}”.", name=name, new=free
-                )
-            )
+        renamed += [f"{name} → {free}"] * (free != name)
+    if renamed:
+        notes.append(
+            Message("Fields whose names were taken are numbered: {names}.", names=", ".join(renamed))
+        )
     suffix = path.suffix.lower()
     if len(fields) > _MOST_FIELDS.get(suffix, len(fields)) or (suffix == EXCEL and len(layer) > _EXCEL_ROWS):
         raise QuadratError(
@@ -97,9 +98,11 @@ def _write_shapes(path: Path, fields: Mapping[str, Array], layer: PolygonLayer) 
     else:
         kind = "Unknown"
     kind += " Z" * (kind != "Unknown" and bool(shapely.has_z(shapes).any()))
+    # A GeoPackage reserves some names, and must have a letter or a digit first.
+    name = path.stem if re.match(r"(?!gpkg|sqlite_)\w", path.stem, re.I) else f"layer {path.stem}"
     wkb = shapely.to_wkb(shapes, flavor="iso")
     write_features(
-        path, path.stem, fields, layer.crs, kind, wkb, id_field=layer.id_field, time_zones=layer.time_zones
+        path, name, fields, layer.crs, kind, wkb, id_field=layer.id_field, time_zones=layer.time_zones
     )
 
 

@@ -12,7 +12,7 @@ from quadrat.accuracy.objects import ObjectAccuracy, match_objects
 from quadrat.arrays import Array
 from quadrat.io.exports.geopackage import on_map
 from quadrat.io.exports.outline_style import Outline
-from quadrat.io.geometry import VECTOR_SUFFIXES, beyond_degrees
+from quadrat.io.geometry import VECTOR_SUFFIXES
 from quadrat.io.grid import reproject_points
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.io.polygon_layer import PolygonLayer, read_polygon_layer, valid_polygons
@@ -37,7 +37,7 @@ def assess_objects(
     where the layer records the map's extent.
     """
     layer = read_polygon_layer(path, may_be_empty=True)
-    mapped, crs, notes = _polygons(layer.geometries), _crs_of(layer), list[Message]()
+    mapped, crs, notes = _polygons(layer.geometries), layer.crs, list[Message]()
     names = set(layer.fields["class"].tolist()) if "class" in layer.fields else set()
     if len(names) > 1:
         raise QuadratError(
@@ -56,7 +56,7 @@ def assess_objects(
             footprints = cut
     if within is not None:
         zones = read_polygon_layer(within)
-        area = shapely.union_all(_moved(zones.geometries, _crs_of(zones), crs))
+        area = shapely.union_all(_moved(zones.geometries, zones.crs, crs))
         before = len(footprints), len(mapped)
         footprints, mapped = _mostly_inside(footprints, area), _mostly_inside(mapped, area)
         notes += _left_out(before[0] - len(footprints), before[1] - len(mapped))
@@ -96,7 +96,7 @@ def _footprints(path: Path, objects: PolygonLayer, options: LabelOptions, notes:
                     "{name} was paired with the value {value} of {path}.", name=name, value=code, path=path
                 )
             )
-        return _moved(on_map(found.shapes, found.grid), found.grid.crs, _crs_of(objects))
+        return _moved(on_map(found.shapes, found.grid), found.grid.crs, objects.crs)
     layer = read_polygon_layer(path, options.layer, options.encoding)
     if options.field and options.field not in layer.fields:
         raise QuadratError(
@@ -127,12 +127,7 @@ def _footprints(path: Path, objects: PolygonLayer, options: LabelOptions, notes:
                 count=count,
             )
         )
-    return _moved(shapes, options.crs or _crs_of(layer), _crs_of(objects))
-
-
-def _crs_of(layer: PolygonLayer) -> str | None:
-    """GeoJSON that names no coordinate system passes for degrees, whatever its numbers."""
-    return None if layer.crs == "EPSG:4326" and beyond_degrees(layer.geometries) else layer.crs
+    return _moved(shapes, options.crs or layer.crs, objects.crs)
 
 
 def _polygons(geometries: Array) -> Array:

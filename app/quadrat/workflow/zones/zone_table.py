@@ -87,14 +87,16 @@ class ZoneTable:
             "class": np.array([*names, None], object)[self.leading],
             "share": np.where(self.leading < 0, np.nan, self.shares(largest)).round(6),
         }
+        # Nothing is known of a feature that is no polygon, so its areas are null and not 0.
+        unknown = np.where(shapely.is_empty(self.shapes), np.nan, 0)
         if self.objects is not None:
             fields["objects"] = self.objects
         for name, areas in (*self.groups, *self.classes):
-            fields[unused_name(f"{name}_{unit}", fields)] = _rounded(areas)
+            fields[unused_name(f"{name}_{unit}", fields)] = _rounded(areas) + unknown
             fields[unused_name(f"{name}_percent", fields)] = (100 * self.shares(areas)).round(4)
-        fields[unused_name(f"no_class_{unit}", fields)] = _rounded(self.no_class)
+        fields[unused_name(f"no_class_{unit}", fields)] = _rounded(self.no_class) + unknown
         fields[unused_name("no_class_percent", fields)] = (100 * _ratio(self.no_class, self.areas)).round(4)
-        fields[unused_name(f"zone_{unit}", fields)] = _rounded(self.areas)
+        fields[unused_name(f"zone_{unit}", fields)] = _rounded(self.areas) + unknown
         return fields
 
     def grouped(self, groups: Sequence[ClassGroup], of_mapped: bool) -> "ZoneTable":
