@@ -17,7 +17,7 @@ from quadrat.io.rasters.mask_codes import NOT_ZERO
 from quadrat.io.rasters.units import Units
 from quadrat.io.sensors import landsat, sentinel2
 from quadrat.io.sensors.band_names import band_code, is_ancillary, is_panchromatic
-from quadrat.io.sensors.dates import without_date
+from quadrat.io.sensors.dates import DateOrder, date_in_tags, without_date, year_last_date
 from quadrat.io.sensors.products import RASTER_SUFFIXES
 from quadrat.io.sensors.quality import mask_schemes
 from quadrat.messages import QuadratError
@@ -39,10 +39,8 @@ _COLOUR = re.compile(
     r"(?i)(^|[ _.-])(blue|green|red|nir(0[89])?|swir.?(1|2|16|22)|coastal|red.?edge.?[123]?)$"
 )
 _SENTINEL_FOLDER = re.compile(r"((GRANULE/[^/]+/)?IMG_DATA(/R..m)?|R..m|[^/]*\.data|\.)")
-_DATE_IN_DIGITS = re.compile(r"(?<!\d)(19|20)\d\d([-_./]?\d\d[-_./]?\d\d|\d{3})|(?<![\d.])(19|20)\d\d(?!\d)")
-_NEW_DATE = re.compile(
-    r"(?i)\d\d?[-_.]?\d\d?[-_.]?(19|20)\d\d(?!\d)|\d[-_ ]?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
-)
+_MONTH_NAME = re.compile(r"(?i)(?<![a-z])(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*[-_. ]?\d")
+_YEAR_FIRST = re.compile(r"(19|20)\d\d[-_./]?\d\d[-_./]?\d")
 
 
 def migrated_scene(spec: SceneSpec, is_right: Callable[[Scene], bool]) -> Scene | None:
@@ -174,18 +172,12 @@ def _has_new_dates(scene: Scene, opener: FileOpener) -> bool:
     file = opener.open(scene.images[0].files[0], 1)
     if any(band.date for band in file.bands):
         return False
+    stem = file.path.stem
+    is_spelt_anew = _MONTH_NAME.search(stem) or any(year_last_date(stem, order) for order in DateOrder)
     is_in_one_file = scene.images[0].files[0] == scene.images[1].files[0]
-    return (
-        is_in_one_file
-        or (not file.date and bool(_NEW_DATE.search(file.path.stem)))
-        or _names_month(file.path.stem)
+    return is_in_one_file or bool(
+        is_spelt_anew and not _YEAR_FIRST.search(stem) and not date_in_tags(file.tags)
     )
-
-
-def _names_month(stem: str) -> bool:
-    return re.search(
-        r"(?i)(?<![a-z])(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*[-_ ]?\d", stem
-    ) is not None and not re.search(r"\d{8}|\d{4}-\d\d-", stem)
 
 
 def _with_indices(scene: Scene, spec: SceneSpec) -> Scene:

@@ -145,7 +145,7 @@ def _other_bands(odd: Sequence[Piece], usual: Sequence[Piece], is_series: bool) 
             **names,
         )
     for role, title in (
-        (FileRole.UNUSED, Message("Leave it out")),
+        (FileRole.UNUSED, Message("Do not use it")),
         (FileRole.LAYER, Message("An extra layer")),
     ):
         own = [Correction(piece.entry.key, FileRole.UNUSED if piece.is_mask else role) for piece in odd]

@@ -167,7 +167,7 @@ def _codes(entry: Entry, position: int, name: str, spec: SceneSpec) -> MaskCodes
         values=", ".join(f"{value:g}" for value in values[:12]),
     )
     doubt.offer(Message("All but 0 is cloud"), Correction(subject, codes=NOT_ZERO))
-    raise doubt.offer(Message("Leave it out"), Correction(subject, FileRole.UNUSED)) if is_alone else doubt
+    raise doubt.offer(Message("Do not use it"), Correction(subject, FileRole.UNUSED)) if is_alone else doubt
 
 
 def _distinct(file: BandFile, position: int) -> Array:

@@ -147,7 +147,7 @@ def _conversions(reference: list[_Member], group: list[_Member], is_series: bool
     as_it_is = first.units[0] or UNCHANGED
     doubt.offer(Message("The ground really differs"), *(Correction(key, units=as_it_is) for key in keys))
     keys += [piece.entry.key for member in group for piece in member.masks]
-    raise doubt.offer(Message("Leave it out"), *(Correction(key, FileRole.UNUSED) for key in keys))
+    raise doubt.offer(Message("Do not use it"), *(Correction(key, FileRole.UNUSED) for key in keys))
 
 
 def _part(members: Sequence[_Member]) -> Part | None:
