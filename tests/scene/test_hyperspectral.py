@@ -121,7 +121,9 @@ def test_emit_is_put_on_its_grid_with_the_mask_beside_it(tmp_path):
         tmp_path / name.format("RFL"), {"reflectance": values.transpose(1, 2, 0)} | lookup | bands, root
     )
     titles = {"sensor_band_parameters/mask_bands": ["Cloud flag", "Water flag"]}
-    write_hdf5(tmp_path / name.format("MASK"), {"mask": flags} | lookup | titles, root)
+    write_hdf5(
+        tmp_path / name.format("MASK").replace("_001_", "_002_"), {"mask": flags} | lookup | titles, root
+    )
     scene = opened(tmp_path)
     np.testing.assert_array_equal(whole(scene).values[:, 2:], values[:4].transpose(0, 2, 1))
     assert_valid(scene, np.pad(CLOUD.T == 0, ((2, 0), (0, 0))))

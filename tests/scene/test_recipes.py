@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+from affine import Affine
 
 import quadrat as api
 from command_line import quadrat, quadrat_json
-from image_files import cube, opened, whole, write_raster
+from image_files import UTM, cube, opened, whole, write_raster
 from quadrat.io.sensors.band_names import colour_wavelength
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
@@ -50,6 +51,17 @@ def test_info_accounts_for_every_file_of_a_folder(tmp_path):
     )
     assert [corrected[name] for name in ("truth.tif", "NDVI.tif", "SCL.tif")] == ["layer", "unused", "unused"]
     assert "none of the image's files" in quadrat("info", tmp_path, "--role", "turth.tif=layer").err
+
+
+def test_labels_in_a_folder_never_become_bands_and_a_flat_tile_stays(tmp_path):
+    write_raster(tmp_path / "photo/image.tif", cube(3, dtype="u1"))
+    write_raster(tmp_path / "photo/painted.tif", np.array([ROWS % 3 * 99] * 3, "u1"))
+    assert roles(tmp_path / "photo") == {"image.tif": "imagery", "painted.tif": "unused"}
+    for at, values in enumerate((cube(1), np.full((37, 53), 7, "u2"))):
+        write_raster(
+            tmp_path / f"pan/{at}.tif", values, transform=UTM["transform"] @ Affine.translation(53 * at, 0)
+        )
+    assert opened(tmp_path / "pan").grid.width == 106
 
 
 def test_an_unknown_product_needs_options_and_its_model_remembers_them(tmp_path):

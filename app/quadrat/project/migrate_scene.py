@@ -78,6 +78,11 @@ def format_2_scenes(spec: SceneSpec) -> Iterator[Scene]:
         if entry.role is FileRole.IMAGERY and entry not in read and not is_ancillary(entry.path.stem)
     ]
     roles += [Correction(path.name, codes=NOT_ZERO) for path in spec.masks if _is_new_mask(path.stem)]
+    if not spec.units and any(
+        re.search(r"(?i)_Analytic.*_toar(?![a-z\d])", entry.path.stem) for entry in read
+    ):
+        # PlanetScope's top-of-atmosphere reflectance was taken for radiance.
+        spec = replace(spec, units=Units(0.01))
     opener, undeclared = FileOpener.of(spec), list[Correction]()
     for entry in read:
         file = opener.open(entry.path, len(read))

@@ -1,5 +1,6 @@
 """Tiles or flight lines as one file of bands."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from quadrat.io.rasters.stacked_source import Stack
 from quadrat.scene.footprints import bounds_on, part_of, shared_areas, window_around
 from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, is_zero, without
 from quadrat.scene.sampling import glanced_pixels
-from quadrat.scene.stack import cloud_layers, is_quality_file, on_grid, quality_layers
+from quadrat.scene.stack import cloud_layers, on_grid, quality_layers
 from quadrat.tiles import Window
 
 _MOST_PROBES = 16
@@ -116,8 +117,11 @@ class PlacedGranule:
 
     def distance_to(self, other: "PlacedGranule") -> float:
         """Between their centres, in pixels."""
-        ours, theirs = (np.add(each.window[:2], np.divide(each.window[2:], 2)) for each in (self, other))
-        return float(np.hypot(*(ours - theirs)))
+        centres = [
+            (row + height / 2, column + width / 2)
+            for row, column, height, width in (self.window, other.window)
+        ]
+        return math.dist(*centres)
 
     def _clear_values(self, rows: Array, columns: Array, bands: Sequence[int]) -> Array:
         """(pixels, bands), with NaN for cloud, for no data and for what may be an undeclared collar."""
@@ -236,7 +240,10 @@ def mosaic_of(granules: Sequence[tuple[Sequence[BandFile], Sequence[BandFile]]],
     # Where no tile reaches, so that it is no evidence of what the bands hold.
     values.blank = np.nan if dtype.kind == "f" else next(iter(Nodata.of(dtype, bands[0].nodata).values), 0)
     files = [file for own, masks in granules for file in (*own, *masks)]
-    has_clouds = any(file.clouds or is_quality_file(file) for file in files)
+    codes = [file.bands[0].codes for _, masks in granules for file in masks]
+    has_clouds = any(file.clouds for file in files) or any(
+        each and (each.values or each.bits) for each in codes
+    )
     return replace(
         files[0],
         grid=grid,

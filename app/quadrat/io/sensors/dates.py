@@ -39,7 +39,7 @@ _PERIODS = [
     for pattern in (
         rf"{_MONTH}[-_ ]?{_YEAR}(?!\d)",
         rf"(?<![\d.]){_YEAR}[-_ ]?{_MONTH}",
-        rf"(?<![\d.]){_YEAR}(?:[-_]?(?:(?P<month>0[1-9]|1[0-2])|(?P<ordinal>[0-3]\d\d)))?(?!\d)",
+        rf"(?<![\d.]){_YEAR}(?:[-_]?(?P<month>0[1-9]|1[0-2])(?!m\b|m_)|(?P<ordinal>[0-3]\d\d))?(?!\d)",
     )
 ]
 # AWS keeps a Sentinel-2 tile in folders such as 2020/2/19/0/R10m.

@@ -1,6 +1,7 @@
 """What each raster holds: its bands with their names, dates and units, and whether it is a mask."""
 
 import filecmp
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -179,6 +180,13 @@ def _holds_classes(distinct: Array) -> bool:
     return len(distinct) <= _MOST_CLASSES and not (distinct % 1).any()
 
 
+def _is_class_raster(piece: Piece) -> bool:
+    """Whether it has only a few whole values, or a few colours."""
+    if len(piece.bands) == 1:
+        return _holds_classes(_distinct(piece.file, 0))
+    return np.unique(glance(piece.file.source, range(3)), axis=1).shape[1] <= _MOST_CLASSES
+
+
 def without_spares(pieces: Sequence[Piece]) -> list[Piece]:
     """Sets aside second copies of a file, and the labels and maps that lie in a folder of imagery."""
     earlier: dict[object, list[Entry]] = defaultdict(list)
@@ -188,11 +196,19 @@ def without_spares(pieces: Sequence[Piece]) -> list[Piece]:
         if any(twin is not entry and filecmp.cmp(twin.path, entry.path, shallow=False) for twin in twins):
             entry.set_aside(Reason.COPY)
         twins.append(entry)
-    loose = [
-        each for each in pieces if each.kind == "" and len(each.file.bands) == 1 and not each.entry.is_named
-    ]
-    classes = [piece for piece in loose if _holds_classes(_distinct(piece.file, 0))]
-    for piece in classes if len(classes) < sum(not piece.is_mask for piece in pieces) else ():
+    places = Counter(piece.file.grid.transform for piece in pieces if not piece.is_mask)
+    families: dict[str, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        is_picture = (
+            piece.kind == 3
+            and piece.file.source.dtype.itemsize == 1
+            and places[piece.file.grid.transform] > 1
+        )
+        if not piece.entry.is_named and (is_picture or (piece.kind == "" and len(piece.file.bands) == 1)):
+            families[re.sub(r"\d+", "", piece.entry.path.name)].append(piece)
+    # One flat tile, as of the sea, does not make its family a map.
+    classes = [piece for own in families.values() if all(map(_is_class_raster, own)) for piece in own]
+    for piece in classes if len(classes) < sum(places.values()) else ():
         piece.entry.set_aside(Reason.CLASSES)
     return [piece for piece in pieces if piece.entry.role is not FileRole.UNUSED]
 

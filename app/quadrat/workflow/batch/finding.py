@@ -137,14 +137,16 @@ class _Search:
         One that fits none is a scene of its own, so that the batch reports it.
         """
         masks: dict[FoundScene, list[Path]] = defaultdict(list)
-        images = [(path, _day(path), scene) for scene in scenes for path in scene.paths if path.is_file()]
+        images: dict[object, list[tuple[Path, FoundScene, set[str], set[Path]]]] = defaultdict(list)
+        for scene in scenes:
+            for path in filter(Path.is_file, scene.paths):
+                images[_day(path)].append((path, scene, set(scene_words(path.stem)), set(path.parents)))
         for mask in self._masks:
-            day, words = _day(mask), set(scene_words(mask.stem))
+            day, words, folders = _day(mask), set(scene_words(mask.stem)), set(mask.parents)
             ranked: dict[tuple[int, int, bool], list[tuple[Path, FoundScene]]] = defaultdict(list)
-            for path, own, scene in images:
-                if day == own or not (day and own):
-                    nearness = len(set(mask.parents) & set(path.parents))
-                    ranked[nearness, len(words.intersection(scene_words(path.stem))), day == own].append(
+            for own in (day, None) if day else list(images):
+                for path, scene, its_words, its_folders in images[own]:
+                    ranked[len(folders & its_folders), len(words & its_words), day == own].append(
                         (path, scene)
                     )
             fitting = (
