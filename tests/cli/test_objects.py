@@ -17,6 +17,7 @@ from command_line import quadrat as run
 from command_line import quadrat_json
 from maps import export, land_cover
 from quadrat.io.exports import tracing
+from quadrat.io.exports.geopackage import append_rows, on_map
 from quadrat.io.exports.outline_style import Outline
 from quadrat.io.polygon_layer import read_polygon_layer
 from quadrat.workflow.objects import splitting
@@ -173,6 +174,23 @@ def test_a_class_that_is_not_there(tmp_path):
             "objects", tmp_path / "map.tif", "--class", "water", "--out", out, "--overwrite", *options
         )
         assert found["count"] == 0
+
+
+def test_footprints_are_chosen_by_class_and_by_ground(tmp_path):
+    boxes = [shapely.box(x, 10, x + 20, 30) for x in (10, 60, 110)]
+    roofs = tmp_path / "roofs.gpkg"
+    found = quadrat.objects(drawn(tmp_path / "map.tif", boxes), 2, roofs)
+    shapes = shapely.to_wkb(on_map(np.array([*boxes[:2], shapely.box(0, 0, 100, 200)]), found.grid))
+    kinds = {"kind": np.array(["2", "2", "park"], object)}
+    append_rows(tmp_path / "survey.gpkg", "survey", kinds, found.grid, "Polygon", shapes)
+    append_rows(tmp_path / "west.gpkg", "west", {}, found.grid, "Polygon", shapes[2:])
+
+    def counts(*options):
+        scores = quadrat_json("assess", roofs, "--reference", tmp_path / "survey.gpkg", *options)["objects"]
+        return scores["mapped"], scores["reference"], scores["matched"]
+
+    assert counts() == (3, 3, 2) and counts("--field", "kind") == (3, 2, 2)
+    assert counts("--field", "kind", "--within", tmp_path / "west.gpkg") == (2, 2, 2)
 
 
 def test_real_footprints_are_found_again(shared, tmp_path):

@@ -21,6 +21,8 @@ from quadrat.messages import Message, QuadratError
 from quadrat.workflow.objects.finding import ObjectOptions
 from quadrat.workflow.objects.object_files import MAPPED_AREA, objects_of_file
 
+_MOST_NAMES = 20
+
 
 @dataclass(frozen=True)
 class ObjectAssessment:
@@ -88,9 +90,9 @@ def _footprints(path: Path, objects: PolygonLayer, options: LabelOptions, notes:
             raise QuadratError("{path} is no layer of polygons. Give the footprints as polygons.", path=path)
         as_they_are = ObjectOptions(Outline.PIXELS, min_area=0)
         try:
-            found = objects_of_file(path, name, as_they_are, zero_is_class=False)
+            found = objects_of_file(path, name, as_they_are, zero_is_class=code == "0")
         except QuadratError:
-            found = objects_of_file(path, code or name, as_they_are, zero_is_class=False)
+            found = objects_of_file(path, code or name, as_they_are, zero_is_class=code == "0")
             notes.append(
                 Message(
                     "{name} was paired with the value {value} of {path}.", name=name, value=code, path=path
@@ -98,27 +100,7 @@ def _footprints(path: Path, objects: PolygonLayer, options: LabelOptions, notes:
             )
         return _moved(on_map(found.shapes, found.grid), found.grid.crs, objects.crs)
     layer = read_polygon_layer(path, options.layer, options.encoding)
-    if options.field and options.field not in layer.fields:
-        raise QuadratError(
-            "{path} has no field “{name}”. Its fields are: {names}.",
-            path=path,
-            name=options.field,
-            names=", ".join(layer.fields),
-        )
-    wanted = {name_key(each) for each in (name, code if options.field else None) if each}
-    shapes = layer.geometries
-    for field in (
-        [options.field]
-        if options.field
-        else [key for key, own in layer.fields.items() if own.dtype == object]
-    ):
-        is_own = np.array([name_key(str(value)) in wanted for value in layer.fields[field].tolist()])
-        if is_own.any() and not is_own.all():
-            notes.append(
-                Message("Only the footprints whose “{field}” is {name} were used.", field=field, name=name)
-            )
-            shapes = shapes[is_own]
-            break
+    shapes = _of_class(layer, options.field, name, code, notes)
     if count := len(shapes) - len(_polygons(shapes)):
         notes.append(
             Message(
@@ -128,6 +110,35 @@ def _footprints(path: Path, objects: PolygonLayer, options: LabelOptions, notes:
             )
         )
     return _moved(shapes, options.crs or layer.crs, objects.crs)
+
+
+def _of_class(
+    layer: PolygonLayer, field: str | None, name: str | None, code: str | None, notes: list[Message]
+) -> Array:
+    """Only the field `class` is read unasked: OpenStreetMap's "roof" or "house" is one kind of building."""
+    if field and field not in layer.fields:
+        raise QuadratError(
+            "{path} has no field “{name}”. Its fields are: {names}.",
+            path=layer.path,
+            name=field,
+            names=", ".join(layer.fields),
+        )
+    values = [str(value) for value in np.ma.asarray(layer.fields.get(field or "class", [])).tolist()]
+    wanted = {name_key(each) for each in (name, code) if each}
+    is_own = np.array([name_key(value) in wanted for value in values], bool)
+    if is_own.all() or not (field or is_own.any()):
+        return layer.geometries
+    if not is_own.any():
+        raise QuadratError(
+            "{path} has no class “{name}”. Its classes are: {names}.",
+            path=layer.path,
+            name=name,
+            names=", ".join(sorted(set(values))[:_MOST_NAMES]),
+        )
+    notes.append(
+        Message("Only the footprints whose “{field}” is {name} were used.", field=field or "class", name=name)
+    )
+    return np.asarray(layer.geometries[is_own])
 
 
 def _polygons(geometries: Array) -> Array:

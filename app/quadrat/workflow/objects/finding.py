@@ -32,7 +32,7 @@ _SPECK_SQUARE_METRES, _SPECK_PIXELS_WITHOUT_SCALE, _SPECK_SHARE = 10, 100, 1 / 2
 # A few small patches may well be real, and hardly change the count. More than these are a classifier's noise.
 _FEW_SPECKS, _FEW_SPECKS_SHARE = 10, 0.05
 # The width of a neck that is cut, as a share of the parts beside it: on request, and in a speckled map.
-_NECK_SHARE, _THREAD_SHARE = 0.7, 0.3
+_NECK_SHARE, _THREAD_SHARE = 0.7, 0.4
 _DEEPEST_PIXELS = 256
 _LARGEST_TILE = 1024
 
