@@ -29,8 +29,14 @@ class Role(StrEnum):
     TRAINING = "training"
     REFERENCE = "reference"
     VALIDATION = "validation"
+    DECLARED = "declared"
+    """What a field of the parcels says. It trains the model wherever the analyst has not answered."""
     TRUTH = "truth"
     """Hidden answers, revealed for practice. They serve as the reference if there is no other."""
+    RIVAL_TRAINING = "rival training"
+    RIVAL_REFERENCE = "rival reference"
+    RIVAL_VALIDATION = "rival validation"
+    """These three hold a colleague's labels that differ from the analyst's, until each is settled."""
 
 
 def _empty() -> Array:

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def suited(frame: Frame, design: Design) -> Frame:
             strata |= {number: frame.strata[number] for number in numbers}
         else:
             strata[numbers[0]] = whole.strata[code]
-    return Frame(strata, frame.in_hectares)
+    return replace(frame, strata=strata)
 
 
 def allocate(frame: Frame, design: Design, already: Mapping[int, int] = {}) -> dict[int, int]:
@@ -58,6 +59,9 @@ def allocate(frame: Frame, design: Design, already: Mapping[int, int] = {}) -> d
     }
     floors = np.minimum([max(least[number], already.get(number, 0)) for number in numbers], sizes)
     weights = sizes * (_spreads(frame, _HOPED_ACCURACY) if design.allocation == Allocation.MINIMUM else 1)
+    if frame.of_parcels:
+        # Halfway between what suits the accuracy by count and what suits that by area.
+        weights = weights * np.sqrt([own.area / own.pixels for own in frame.strata.values()])
     classes = [np.isin(numbers, members) for members in frame.members.values()]
     class_weights, class_floors, class_sizes = (np.array(classes) @ each for each in (weights, floors, sizes))
     class_floors = class_floors.clip(least_per_class(frame, design), class_sizes)

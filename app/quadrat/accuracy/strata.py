@@ -1,7 +1,7 @@
 """The strata of a map: its classes, each split by how sure the map is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,8 @@ class Frame:
     strata: Mapping[int, Stratum]
     in_hectares: bool
     """Otherwise areas are in pixels."""
+    of_parcels: bool = False
+    """Whole parcels are drawn, and a stratum's `pixels` are its parcels."""
 
     @property
     def sizes(self) -> dict[int, int]:
@@ -69,7 +71,7 @@ class Frame:
             pixels, areas, _, doubts = zip(*(self.strata[number] for number in numbers), strict=True)
             doubt = None if None in doubts else float(np.average(doubts, weights=pixels))
             classes[code] = Stratum(sum(pixels), sum(areas), code, doubt)
-        return Frame(classes, self.in_hectares)
+        return replace(self, strata=classes)
 
 
 def support(codes: Array, confidence: Array) -> Array:

@@ -37,6 +37,8 @@ def _of_scene(scene: Scene, *parts: object) -> str:
     spec = scene.spec
     choices = spec.mask_bands, spec.use_quality_band, spec.nodata, spec.find_fill, spec.pixel_size
     fills_gaps = spec.fill_gaps or len(scene.dates) < 2
+    if scene.parcels:
+        parts = *parts, scene.parcels.digest
     found = signature_of(*parts, choices, fills_gaps, scene.limits_digest, scene.validity_digest)
     return dict(spec.former_signatures).get(found, found)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.recipe import FileRole, SceneRecipe, shown_path
 from quadrat.tiles import Window
+
+if TYPE_CHECKING:
+    from quadrat.io.parcels import Parcels
 
 _THERMAL_NANOMETRES = 3000
 _TYPICAL_NUMBERS, _MOST_TYPICAL = 600_000, 20_000
@@ -58,6 +61,28 @@ class Extra:
     path: Path
     is_elevation: bool | None = None
     """Elevation brings its slope. With None, the file's name decides."""
+
+
+@dataclass(frozen=True)
+class ParcelSource:
+    """A layer of polygons, each of which is to get one class."""
+
+    path: Path
+    layer: str | None = None
+    declared: str | None = None
+    """The field that holds each parcel's declared class."""
+    encoding: str | None = None
+    crs: str | None = None
+    """These two overrule the file's own."""
+
+    def on(self, grid: Grid) -> "Parcels":
+        """Reads them."""
+        from quadrat.io.parcels import Parcels
+        from quadrat.io.polygon_layer import read_polygon_layer
+
+        return Parcels(
+            read_polygon_layer(self.path, self.layer, self.encoding), grid, self.declared, self.crs
+        )
 
 
 @dataclass(frozen=True)
@@ -135,6 +160,8 @@ class SceneSpec:
     """A model's or an earlier image's: for each band, from its converted values to what its indices take."""
     pixel_size: float | None = None
     """In metres, to work on a coarser grid than the image's."""
+    parcels: ParcelSource | None = None
+    """With these, the parcel is the unit of questions, labels, the map and its validation."""
     as_stored: bool = False
     """Pictures are not turned or given their colours, as in the projects that formats 1 and 2 saved."""
     keeps_order: bool = False
@@ -157,7 +184,7 @@ class SceneSpec:
         names = (
             "left_out_bands", "mask_bands", "kept_bands", "used_bands", "area_outline", "use_quality_band",
             "nodata", "find_fill", "units", "conversions", "reflectance", "fill_gaps", "indices",
-            "pixel_size", "fills_from_one_date", "former_signatures",
+            "pixel_size", "fills_from_one_date", "former_signatures", "parcels",
         )  # fmt: skip
         return replace(self, **{name: getattr(other, name) for name in names}) == other
 
@@ -325,6 +352,13 @@ class Scene(ABC):
     def typical(self) -> Spectra:
         """A sample to stretch pictures by and to compare labels with."""
         return self.sample(min(_TYPICAL_NUMBERS // len(self.used_bands), _MOST_TYPICAL))
+
+    @cached_property
+    def parcels(self) -> "Parcels | None":
+        """Those of the spec, on this grid. Their first use reads them."""
+        if self.spec.parcels and self.is_table:
+            raise QuadratError("{path} holds spectra, not an image, so it has no parcels.", path=self.name)
+        return self.spec.parcels.on(self.grid) if self.spec.parcels else None
 
     @cached_property
     def clear_shares(self) -> dict[datetime.date, float]:

@@ -19,8 +19,11 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.scene import Scene
 from quadrat.workflow.experiments.simulation_splits import POOLS, SPATIAL_SPLITS, SPLITS
 from quadrat.workflow.loop.loop import LabellingLoop
+from quadrat.workflow.loop.parcel_labels import by_parcel
+from quadrat.workflow.loop.parcel_loop import loop_for
 from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.loop.training import Training
+from quadrat.workflow.maps.parcel_store import ParcelStore
 
 _MOST_TESTED = 100_000
 _MOST_TESTED_TILES = 64
@@ -89,6 +92,9 @@ def simulate(
     _check(scene, plan, test)
     settings = replace(plan.settings, context="off") if isinstance(test, LabelledSamples) else plan.settings
     shared = SceneFeatures(scene, settings)
+    if isinstance(shared.store, ParcelStore):
+        truth = _of_parcels(shared.store, truth)
+        test = test if test is None or isinstance(test, LabelledSamples) else _of_parcels(shared.store, test)
     tests = _test_samples(shared, test or truth, part(progress, 0, 0.02))
     runs: dict[str, list[Run]] = {name: [] for name in plan.strategies}
     share = 0.98 / (plan.seeds * len(runs))
@@ -97,11 +103,17 @@ def simulate(
         for name in runs:
             start = 0.02 + share * sum(map(len, runs.values()))
             own = replace(settings, strategy=name, seed=seed)
-            loop = LabellingLoop(scene, own, trial.candidates, test.pixels if test else None, shared)
+            loop = loop_for(scene, own, trial.candidates, test.pixels if test else None, shared)
             runs[name].append(
                 _run(loop, trial, tests[trial.tested], plan.budget, part(progress, start, start + share))
             )
     return runs
+
+
+def _of_parcels(store: ParcelStore, labels: Labels) -> Labels:
+    """One for each parcel that can be classified, so that a split never parts a parcel."""
+    found = by_parcel(store.parcels, labels)[0]
+    return found[store.at(found.pixels, ())[1]]
 
 
 def mean_curve(runs: Sequence[Run]) -> list[dict[str, float | None]]:

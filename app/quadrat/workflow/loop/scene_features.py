@@ -15,8 +15,8 @@ from quadrat.learning.settings import LoopSettings
 from quadrat.messages import Message, QuadratError
 from quadrat.scene.scene import Scene
 from quadrat.threads import core_count, in_parallel
-from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
+from quadrat.workflow.maps.parcel_store import store_for
 from quadrat.workflow.maps.scene_sampling import statistics_of
 
 _GROUND = 2000
@@ -26,7 +26,7 @@ class SceneFeatures:
     """Cheap to build: each part is fitted when it is first needed. Any thread may ask."""
 
     def __init__(self, scene: Scene, settings: LoopSettings) -> None:
-        self.scene, self.store = scene, FeatureStore(scene)
+        self.scene, self.store = scene, store_for(scene)
         self._settings = settings
         self._lock = RLock()
 

@@ -1,7 +1,7 @@
 """An accuracy of any of the three kinds, with what its reader must know."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from quadrat.accuracy.design import Design
 from quadrat.accuracy.estimators import Estimates, stratified_estimates
 from quadrat.accuracy.intervals import Interval
 from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
+from quadrat.accuracy.parcels import ParcelAccuracy, share_by_count
 from quadrat.accuracy.strata import Frame, Stratum
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas
@@ -80,6 +81,13 @@ class Accuracy:
     """Of a reference set, the share that lies in fields with training labels."""
     source: ReferenceSource = ReferenceSource.UNSTATED
     reference_files: tuple[str, ...] = ()
+    parcels: ParcelAccuracy | None = None
+    """Where whole parcels were compared. Then `matrix` counts parcels, and `figures` go by area."""
+
+    def of_parcels(self, mapped: Array, reference: Array, areas: Array) -> "Accuracy":
+        """For a matrix that counts these parcels, which were not drawn by a design."""
+        weighted = ConfusionMatrix.of(mapped, reference, self.matrix.codes.tolist(), weights=areas)
+        return replace(self, weighted=weighted, parcels=ParcelAccuracy.of(mapped, reference, areas))
 
     @property
     def is_agreement(self) -> bool:
@@ -127,6 +135,17 @@ class Accuracy:
                 "The ground that the map covers has changed since the sample was drawn. Accuracies and areas "
                 "hold only where the sampled map had a class. Draw a new sample for the whole map."
             )
+        if self.parcels and self.sampling:
+            return Message(
+                "Whole parcels were drawn at random within strata of class and size. Unless a figure says "
+                "“by count”, parcels weigh as their area does."
+            )
+        if self.parcels:
+            return Message(
+                "Whole parcels are compared. Unless "
+                "a figure says “by count”, parcels weigh as their area does. The intervals hold for other "
+                "parcels only if these are typical of them, which a learner's questions are not."
+            )
         if self.sampling and self.is_agreement:
             return Message(
                 "This is a probability sample: pixels were drawn at random within strata and weighted by "
@@ -141,7 +160,7 @@ class Accuracy:
 
     def mapped_areas(self, in_file: Frame, classes: Iterable[MapClass]) -> Frame:
         """The file has no pixels of the ground that it leaves out, so those are the sampled map's."""
-        if self.sampling is None:
+        if self.sampling is None or self.parcels:
             return in_file
         left_out = {entry.code for entry in classes if entry.left_out}
         sampled = {
@@ -199,7 +218,13 @@ def design_based_accuracy(sampling: Sampling, compared: Compared, codes: Iterabl
     estimates = stratified_estimates(sampling.frame.strata, *compared[1:], codes)
     matrix = ConfusionMatrix.of(compared.mapped, compared.reference, estimates.areas)
     notes = _sampling_notes(sampling, estimates, compared.drawn_from[compared.reference != NO_CLASS])
-    return Accuracy(AccuracyKind.DESIGN_BASED, matrix, estimates, tuple(notes), sampling, compared=compared)
+    accuracy = Accuracy(
+        AccuracyKind.DESIGN_BASED, matrix, estimates, tuple(notes), sampling, compared=compared
+    )
+    if not sampling.frame.of_parcels:
+        return accuracy
+    by_count = share_by_count(sampling.frame.strata, compared.drawn_from, compared.mapped, compared.reference)
+    return replace(accuracy, parcels=ParcelAccuracy(by_count, estimates.overall))
 
 
 def _sampling_notes(sampling: Sampling, estimates: Estimates, drawn_from: Array) -> Iterable[Message]:

@@ -26,6 +26,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.label_reading import class_fields
+from quadrat.scene.scene import ParcelSource
 from quadrat.workflow.label_files import read_label_files
 from quadrat.workflow.reporting.assessment import (
     Accuracy,
@@ -38,6 +39,7 @@ from quadrat.workflow.reporting.assessment_result import Assessment
 from quadrat.workflow.reporting.class_pairing import Pairing, PairingChoices, pair_classes
 from quadrat.workflow.reporting.design_record import Ground
 from quadrat.workflow.reporting.designed_sample import DesignedSample, read_designed_sample
+from quadrat.workflow.reporting.parcel_sampling import ParcelVote
 from quadrat.workflow.reporting.reference_tally import Tally, TrainingPixels, table_of, tally_whole
 from quadrat.workflow.reporting.stratifying import frame_of_strata
 from quadrat.workflow.reporting.validation_file import SampleFile, read_sample_file
@@ -60,6 +62,8 @@ class AssessmentRequest:
     """The raster of the strata that the reference was drawn from, where those are not the map's classes."""
     source: ReferenceSource | None = None
     """How the reference classes were found. None goes by what a sample records."""
+    parcels: ParcelSource | None = None
+    """With these, whole parcels are compared, each with the class that most of its pixels have."""
 
     @property
     def reference(self) -> Path:
@@ -69,7 +73,7 @@ class AssessmentRequest:
     @property
     def is_of_objects(self) -> bool:
         """Whether the map is a layer, whose objects are to be matched with footprints instead."""
-        return format_of(label_file(self.map_path)) is Format.VECTOR
+        return not self.parcels and format_of(label_file(self.map_path)) is Format.VECTOR
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -78,7 +82,7 @@ class AssessmentRequest:
             *self.references,
             *self.exclude,
             *self.options.files,
-            *filter(None, [self.strata]),
+            *filter(None, [self.strata, self.parcels.path if self.parcels else None]),
         )
 
 
@@ -99,8 +103,12 @@ def assess_map(request: AssessmentRequest, progress: Progress = no_progress) -> 
     designed = [file for file in samples if file and file.designs]
     with TemporaryDirectory(prefix="quadrat-") as folder:
         options = replace(request.options, background=AsLabels(class_map.zero_share), scratch=Path(folder))
-        training = TrainingPixels([_training_labels(path, grid, options) for path in request.exclude], grid)
-        job = _Job(request, class_map, training, progress)
+        vote = ParcelVote.of(class_map, request.parcels.on(grid)) if request.parcels else None
+        # A parcel needs only some of its labels, so those past the limit are thinned and not kept.
+        options = replace(options, scratch=None) if vote else options
+        trained = [_training_labels(path, grid, options) for path in request.exclude]
+        training = TrainingPixels([vote.touched(each) for each in trained] if vote else trained, grid)
+        job = _Job(request, class_map, training, progress, vote)
         if not designed or (request.stratified is False and not request.strata):
             return job.by_labels(_on_grid(request.references, grid, options, part(progress, 0, 0.5)), samples)
         if len(designed) < len(samples):
@@ -118,12 +126,19 @@ class _Job:
     class_map: ClassMap
     training: TrainingPixels
     progress: Progress
+    vote: ParcelVote | None
 
     def by_design(self, sample: DesignedSample) -> Assessment:
         """For a sample that carries its design, whichever map it was drawn from."""
         class_map, request = self.class_map, self.request
         self._settle_zero(sample.classes, sample.records[0].zero_is_class)
-        codes, trained = sample.codes_in(class_map), self.training.at(sample.pixels)
+        if self.vote and not sample.records[0].of_parcels:
+            raise QuadratError(
+                "{path} is a sample of pixels. Assess it without the parcels, or draw a sample with them.",
+                path=request.reference,
+            )
+        codes = self.vote.codes_at(sample.pixels) if self.vote else sample.codes_in(class_map)
+        trained = self.training.at(sample.pixels)
         answered = (sample.class_indices != UNLABELLED) & ~trained
         scored = answered & (sample.pixels != OUTSIDE)
         table = table_of(codes[scored], sample.class_indices[scored], len(sample.classes))
@@ -165,17 +180,24 @@ class _Job:
         self._settle_zero(labels.classes)
         strata_path = self._strata_path(samples[0])
         is_sample = bool(request.stratified or strata_path)
+        if self.vote:
+            if is_sample:
+                raise QuadratError(
+                    "Only a sample of parcels that Quadrat drew can be weighed. Draw one with "
+                    "`quadrat sample --parcels`, or leave out the strata."
+                )
+            labels = self.vote.one_a_parcel(labels)
         if labels.planes:
             listed, tally = None, tally_whole(class_map, labels, self.training, part(self.progress, 0.5, 0.9))
         else:
             assert labels.pixels is not None
             listed = labels.subset(~self.training.at(labels.pixels))
             assert listed.pixels is not None
-            codes = class_map.values_at(listed.pixels)
+            codes = self.vote.codes_at(listed.pixels) if self.vote else class_map.values_at(listed.pixels)
             tally = Tally(
                 table_of(codes, listed.class_indices, len(labels.classes)),
                 len(labels.pixels) - len(listed.pixels),
-                0 if is_sample else self.training.share_in_fields(listed.pixels, listed.groups),
+                0 if is_sample or self.vote else self.training.share_in_fields(listed.pixels, listed.groups),
             )
         pairing, frame = self._paired(labels.classes, tally)
         table = pairing.assessed(tally.table)
@@ -186,6 +208,9 @@ class _Job:
         else:
             matrix = ConfusionMatrix.of_table(table, frame.strata.keys() - {pairing.left_out})
             accuracy = Accuracy(AccuracyKind.REFERENCE, matrix, shared_fields=tally.shared_fields)
+            if self.vote and listed and listed.pixels is not None:
+                compared = pairing.map_codes[codes], pairing.reference_codes[listed.class_indices]
+                accuracy = accuracy.of_parcels(*compared, self.vote.parcels.areas_at(listed.pixels))
             notes += _unweighed_notes(without_class, is_sample, any(samples))
         return self._finished(accuracy, pairing, frame, tally, labels.unanswered + without_class, notes)
 

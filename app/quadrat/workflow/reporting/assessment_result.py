@@ -115,6 +115,11 @@ def _record(assessment: Assessment) -> dict[str, Any]:
         "pairing": assessment.pairing,
         "notes": assessment.notes,
     }
+    if accuracy.parcels:
+        record["parcels"] = accuracy.matrix.total
+        for name, own in accuracy.parcels._asdict().items():
+            parts = _parts(Statistic(own.estimate, own))
+            record |= {f"accuracy_{name}{ending}": value for ending, value in parts.items()}
     if accuracy.estimates and accuracy.sampling:
         record |= _of_sample(assessment, accuracy.estimates, accuracy.sampling)
     return record

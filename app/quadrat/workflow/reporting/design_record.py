@@ -25,7 +25,7 @@ SOURCES = (
     ReferenceSource.FIELD,
     ReferenceSource.RECORDS,
 )
-_LAYOUT = struct.Struct("<IIQBIIIQd??BBBQQdffB")
+_LAYOUT = struct.Struct("<IIQBIIIQd??BBBQQdffB?")
 _CHECKSUM_BYTES = 4
 
 
@@ -65,6 +65,8 @@ class DesignRecord(NamedTuple):
     pixel_area: float
     source: int
     """How the point's class was found, if it was answered when the file was written."""
+    of_parcels: bool
+    """The point stands for its whole parcel, and the counts of pixels above are counts of parcels."""
 
     @property
     def sample(self) -> tuple[object, ...]:

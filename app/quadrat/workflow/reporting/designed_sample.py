@@ -88,6 +88,11 @@ class DesignedSample:
         expected = self.column("class_pixels") * (self.column("ground") == Ground.CLASSIFIED)
         is_on_grid = (first.width, first.height) == (grid.width, grid.height)
         pairs = set(zip(self.column("code").tolist(), codes.tolist(), strict=True))
+        if first.of_parcels:
+            # The record counts parcels, which a raster does not show.
+            return is_on_grid and len(pairs) == len({code for code, _ in pairs}) == len(
+                {code for _, code in pairs}
+            )
         classified = sum(class_map.counts.values())
         return (
             is_on_grid
@@ -101,7 +106,9 @@ class DesignedSample:
         first, sampled = self.records[0], self.column("code")
         # A map that has gained or lost its coordinate system measures the same ground in other units.
         factor = 1.0
-        if in_hectares != first.in_hectares:
+        if first.of_parcels:
+            in_hectares = first.in_hectares
+        elif in_hectares != first.in_hectares:
             factor = float(PixelAreas(grid).at(self.pixels.clip(0)).sum() / self.column("pixel_area").sum())
         commonest = {code: int(np.bincount(assessed[sampled == code]).argmax()) for code in set(sampled)}
         strata = {
@@ -117,7 +124,7 @@ class DesignedSample:
         if missing := first.frame_pixels - sum(own.pixels for own in strata.values()):
             area = first.frame_area * factor - sum(own.area for own in strata.values())
             strata[next(number for number in count(1) if number not in strata)] = Stratum(missing, area)
-        return Frame(strata, in_hectares)
+        return Frame(strata, in_hectares, first.of_parcels)
 
     def _most_covered(self, frame: Frame, codes: Array) -> float:
         """An upper bound, of three standard errors, on the sampled area that the map gives a class."""

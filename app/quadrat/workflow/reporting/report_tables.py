@@ -47,6 +47,14 @@ def kappa_text(kappa: float) -> str:
 
 
 def headline(accuracy: Accuracy) -> str:
+    if accuracy.parcels:
+        return tr(
+            "{kind}: {by_count} by count and {by_area} by area, on {count:,} parcels.",
+            kind=accuracy.title,
+            by_count=estimate_text(accuracy.parcels.by_count),
+            by_area=estimate_text(accuracy.parcels.by_area),
+            count=accuracy.matrix.total,
+        )
     if accuracy.is_agreement:
         return tr(
             "{kind}: {overall}, on {count:,} pixels.",
@@ -80,8 +88,21 @@ def summary_table(accuracy: Accuracy) -> Table:
     for key, (value, interval) in overall_figures(accuracy).items():
         text, bounds = (kappa_text(value), _kappa_bounds) if key == "kappa" else (percent(value), bounds_text)
         rows.append([names[key], text, *([bounds(interval)] if interval else [])])
-    has_intervals = accuracy.estimates is not None
-    rows.append([tr("Pixels compared"), f"{accuracy.matrix.total:,}", *[""] * has_intervals])
+    has_intervals = accuracy.estimates is not None or accuracy.parcels is not None
+    if accuracy.parcels:
+        titles = (
+            tr("{figure}, by count", figure=accuracy.overall_name),
+            tr("{figure}, by area", figure=accuracy.overall_name),
+        )
+        rows = [
+            *(
+                [title, percent(own.estimate), bounds_text(own)]
+                for title, own in zip(titles, accuracy.parcels, strict=True)
+            ),
+            *([*cells, ""][:3] for cells in rows[1:]),
+        ]
+    compared = tr("Parcels compared") if accuracy.parcels else tr("Pixels compared")
+    rows.append([compared, f"{accuracy.matrix.total:,}", *[""] * has_intervals])
     return Table([tr("Measure"), tr("Value"), *[tr("95% interval")] * has_intervals], rows)
 
 

@@ -59,7 +59,7 @@ def write_strata(
                 counts += own_counts
         table, described = confidence_strata(counts)
         tiles = (MapTile(strip, table.take(supported.read(strip))) for strip in strips)
-        legend = _legend(described, class_map.classes)
+        legend = strata_legend(described, class_map.classes)
         write_class_map(path, grid, legend, tiles, progress=part(progress, 0.7, 0.9))
     frame = frame_of(ClassMap(path, known=legend), part(progress, 0.9, 1))
     return replace(
@@ -99,7 +99,7 @@ def frame_of_strata(
     )
 
 
-def _legend(described: Mapping[int, tuple[int, float]], classes: Sequence[MapClass]) -> list[MapClass]:
+def strata_legend(described: Mapping[int, tuple[int, float]], classes: Sequence[MapClass]) -> list[MapClass]:
     by_code, levels, legend = {entry.code: entry for entry in classes}, Counter[int](), []
     for number, (code, _) in described.items():
         entry = by_code.get(code) or unclassified_ground()

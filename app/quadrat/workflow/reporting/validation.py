@@ -1,7 +1,7 @@
 """A blind probability sample of a frozen map, and what its answers say of that map or of a later one."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -27,10 +27,16 @@ from quadrat.workflow.reporting.assessment import (
 )
 
 _UNANSWERED = -1
+AreasAt = Callable[[Array], Array]
+"""The area that each of some pixels stands for, where that is its parcel's and not its own."""
 
 
 def draw_sample(
-    class_map: ClassMap, design: Design, progress: Progress = no_progress, frame: Frame | None = None
+    class_map: ClassMap,
+    design: Design,
+    progress: Progress = no_progress,
+    frame: Frame | None = None,
+    areas_at: AreasAt | None = None,
 ) -> ValidationSample:
     """The same map and design give the same sample, in whatever format the map is stored.
 
@@ -38,11 +44,15 @@ def draw_sample(
     """
     frame = suited(frame or frame_of(class_map, part(progress, 0, 0.3)), design)
     empty = ValidationSample(design, frame, (), (), ())
-    return enlarge_sample(empty, class_map, design.size, part(progress, 0.3, 1))
+    return enlarge_sample(empty, class_map, design.size, part(progress, 0.3, 1), areas_at)
 
 
 def enlarge_sample(
-    sample: ValidationSample, class_map: ClassMap, size: int, progress: Progress = no_progress
+    sample: ValidationSample,
+    class_map: ClassMap,
+    size: int,
+    progress: Progress = no_progress,
+    areas_at: AreasAt | None = None,
 ) -> ValidationSample:
     """More pixels of the same frozen map, to make `size` in all. They follow the earlier ones."""
     sizes, table = sample.frame.sizes, sample.frame.table
@@ -65,12 +75,14 @@ def enlarge_sample(
         sample.frame,
         sample.pixels + tuple(pixels[new].tolist()),
         sample.strata + tuple(strata[new].tolist()),
-        sample.pixel_areas + tuple(PixelAreas(class_map.grid).at(pixels[new]).tolist()),
+        sample.pixel_areas + tuple((areas_at or PixelAreas(class_map.grid).at)(pixels[new]).tolist()),
     )
 
 
 def on_grid_as_it_is(sample: ValidationSample, grid: Grid) -> ValidationSample:
     """With the areas that its pixels have now, since georeferencing may have been corrected."""
+    if sample.frame.of_parcels:
+        return sample
     ground = PixelAreas(grid)
     areas = ground.at(np.array(sample.pixels))
     factor = float(areas.sum() / sum(sample.pixel_areas))

@@ -107,6 +107,7 @@ def _records(
             doubt=frame.strata[stratum].doubt or 0,
             pixel_area=pixel_area,
             source=SOURCES.index(origin.source if pixel in answered else ReferenceSource.UNSTATED),
+            of_parcels=frame.of_parcels,
         )
 
 
