@@ -14,6 +14,8 @@ from quadrat.features.space import FeatureSpace
 from quadrat.learning.classifiers.svm import train_svm
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
+from quadrat.project.model_bands import ModelBands
+from quadrat.project.model_file import SavedModel
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.maps.feature_store import FeatureStore
@@ -60,3 +62,8 @@ def write_image(path, values, wavelengths=None, names=None, **options):
         if names:
             dataset.descriptions = names
     return path
+
+
+def save_model(path, model, classes, scene):
+    """With no record of its ground, so that it maps whatever has its bands."""
+    SavedModel(model, tuple(classes), ModelBands.of(scene)).save(path, scene.files)

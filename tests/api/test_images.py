@@ -51,6 +51,7 @@ def test_an_array_with_its_bands_last_is_refused_until_that_is_stated(part):
         ({"wavelengths": [450, 550]}, "one for each band"),
         ({"band_names": "red"}, "one for each band"),
         ({"dates": ["2024-06-30", "2024-07-30"]}, "one for each band"),
+        ({"dates": {"a.tif": "2024-06-30"}}, "no files"),
         ({"dates": "summer"}, "no date"),
         ({"transform": (20, 0, 0, 0, -20, 0)}, "Affine"),
         ({"crs": 32616}, "transform too"),
@@ -150,6 +151,7 @@ def test_xarray_brings_its_dates_fill_and_units(data_array):
         series.transpose("band", "time", ...).assign_attrs(_FillValue=7, scale_factor=1e-4)
     )
     assert scene.dates == days.astype("M8[D]").tolist() and len(scene.bands) == 18
+    assert quadrat.open_scene(series.isel(time=1)).dates == scene.dates[1:2]
     assert scene.area_counts().nodata == 5 * 120 and scene.bands[0].units.scale == 1e-4
 
 

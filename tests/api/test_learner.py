@@ -72,6 +72,7 @@ def test_a_name_and_a_number_are_one_class_only_if_that_was_declared(scene, lear
         (PLACES, [1, 2, "-1"], "no class"),
         (PLACES, [1, 2, 2.5], "no class"),
         (PLACES, np.array([True, False, True]), "False may be"),
+        (PLACES, {"a", "b", "c"}, "no order"),
         (PLACES, [1, 2], "3 places and 2 classes"),
         ([(1, 2), (1, 2)], [1, 2], "two classes at once"),
         ([(1, 2), (-1, 4)], [1, 2], "no pixel"),

@@ -20,7 +20,8 @@ from scenes import CUBE, LAYOUTS, SENTINEL
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from quadrat.kernels import compiler
-from quadrat.project.model_file import save_model
+from quadrat.project.model_bands import ModelBands
+from quadrat.project.model_file import SavedModel
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
 from quadrat.threads import core_count, in_parallel
@@ -87,12 +88,8 @@ class Bench:
         self.trained = models.train(ground, self.scene)
         self.svm, self.scaling = self.trained.model.classifier, self.trained.model.space.extractors[0].scaling
         for kind in models.KINDS:
-            save_model(
-                self.scratch / kind,
-                models.train(ground, self.scene, kind).model,
-                models.classes(),
-                self.scene,
-            )
+            model = models.train(ground, self.scene, kind).model
+            SavedModel(model, tuple(models.classes()), ModelBands.of(self.scene)).save(self.scratch / kind)
         self.libsvm_file = self.scratch / "libsvm"
         export_libsvm(self.libsvm_file, self.trained.model, models.classes(), self.scene.used_bands)
         self.crop = self.scene.read(CROP).values

@@ -4,10 +4,10 @@ import rasterio
 
 from command_line import quadrat, quadrat_json
 from quadrat.features.samples import Samples
-from quadrat.project.model_file import load_model, save_model
+from quadrat.project.model_file import load_model
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
-from trained_models import CLASSES, pines_arrays, train_model, write_image
+from trained_models import CLASSES, pines_arrays, save_model, train_model, write_image
 
 WAVELENGTHS = list(range(400, 2400, 200))
 NAMES = [f"channel {letter}" for letter in "abcdefghij"]

@@ -15,10 +15,9 @@ from quadrat.project.model_file import (
     load_model,
     model_from_bytes,
     model_to_bytes,
-    save_model,
 )
 from quadrat.workflow.maps.feature_store import FeatureStore
-from trained_models import CLASSES, pines_arrays, train_model
+from trained_models import CLASSES, pines_arrays, save_model, train_model
 
 DESCRIPTION = "quadrat-model.json"
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import quadrat
-from quadrat.scene.opening import open_scene
+from quadrat.project.model_bands import ModelBands
 from trained_models import pines_arrays, write_image
 
 DAYS = ["2024-05-01", "2024-06-01", "2024-07-01", "2024-08-01"]
@@ -35,8 +35,10 @@ def clouded(cube, columns):
 
 def test_two_dates_are_never_filled(cube, tmp_path):
     assert (valid_of(series(tmp_path, cube, clouded(cube, 10))) == (np.arange(40) >= 10)).all()
-    assert (valid_of(narrower := series(tmp_path, cube[..., :25], cube)) == (np.arange(40) < 25)).all()
-    assert valid_of(open_scene(replace(narrower.spec, fills_from_one_date=True))).all()
+    narrower = series(tmp_path, cube[..., :25], cube)
+    assert (valid_of(narrower) == (np.arange(40) < 25)).all()
+    of_format_2 = replace(ModelBands.of(narrower), recipe=None)
+    assert valid_of(of_format_2.matching(narrower)).all()
 
 
 def test_a_longer_series_is_filled_where_two_dates_were_seen(cube, tmp_path):

@@ -90,6 +90,8 @@ class ActiveLearner:
         A call that is refused teaches nothing.
         """
         pixels = pixels_of(places, self.scene.grid)
+        if isinstance(classes, set | frozenset):
+            raise QuadratError("A set has no order. Give the classes as a list, in the order of the places.")
         is_one = isinstance(classes, str) or not isinstance(classes, Iterable)
         answers = (
             [classes] * len(pixels)

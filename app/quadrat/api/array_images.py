@@ -74,7 +74,7 @@ def _band_axis(values: Array, band_count: int | None) -> int:
     if is_thin or (first > _FEW_BANDS and (first == middle != last or _differs_most_along_last_axis(values))):
         raise QuadratError(
             "An image is an array of (bands, rows, columns), and this one of {shape} seems to have its bands "
-            "last. Give band_axis=-1 if it has {last} bands, or band_axis=0 if it has {first}.",
+            "last. Give open_scene band_axis=-1 if it has {last} bands, or band_axis=0 if it has {first}.",
             shape=values.shape,
             first=first,
             last=last,
@@ -130,6 +130,8 @@ def _spatial_dimensions(given: Any) -> tuple[str, str]:
 
 
 def _variable_image(variable: Any, down: str, across: str, is_named: bool) -> ArrayImage:
+    if "time" in variable.coords and "time" not in variable.dims and not variable["time"].ndim:
+        variable = variable.expand_dims("time")
     others = [name for name in variable.dims if name not in (down, across)]
     times = [name for name in others if variable[name].dtype.kind == "M"]
     layers = [name for name in others if name not in times and variable.sizes[name] > 1]

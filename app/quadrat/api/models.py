@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -32,14 +33,13 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.project import model_file
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
-from quadrat.scene.scene import Scene
+from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.label_files import as_labels
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.applying import AppliedModel
 from quadrat.workflow.maps.mapping import joined_planes
 from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe
-from quadrat.workflow.maps.scene_matching import matching_scene
 from quadrat.workflow.maps.training_ground import training_ground
 
 
@@ -134,9 +134,7 @@ class TrainedModel:
     @public
     def unfamiliar_share(self, scene: Image) -> float | None:
         """About how much of a scene is unlike the model's ground, from 0 to 1. None for an old model."""
-        return AppliedModel(
-            self.saved, matching_scene(self.saved, as_scene(scene), True), anyway=True
-        ).sampled_share
+        return AppliedModel(self.saved, self._matching(scene, anyway=True), anyway=True).sampled_share
 
     def save(self, path: File) -> None:
         self.saved.save(Path(path), self.sources)
@@ -145,7 +143,13 @@ class TrainedModel:
         """The model on this scene, in its own bands, units and pixel size; or a refusal."""
         if self.scene is not None and scene is self.scene:
             return AppliedModel(replace(self.saved, ground=None), self.scene)
-        return AppliedModel(self.saved, matching_scene(self.saved, as_scene(scene), anyway), anyway=anyway)
+        return AppliedModel(self.saved, self._matching(scene, anyway), anyway=anyway)
+
+    def _matching(self, image: Image, anyway: bool) -> Scene:
+        if isinstance(image, str | PathLike):
+            # What was said about the training image's product may be needed even to open this one.
+            return self.saved.bands.open_matching(SceneSpec((Path(image),)), check_values=not anyway)
+        return self.saved.bands.matching(as_scene(image), check_values=not anyway)
 
     @public
     def write(

@@ -53,9 +53,9 @@ def open_scene(
     """A file, or several in a list or not: band files, tiles, dates or products. Or one array, or xarray's.
 
     An array is (bands, rows, columns), unless `band_axis` says otherwise. `transform` and `crs` place
-    it. `wavelengths` in nanometres and `band_names` describe its bands, or correct a file's.
-    `dates` are one for each file or for each band of an
-    array, or map files to their dates. The other keywords are the image options of the commands.
+    it. `wavelengths` in nanometres and `band_names` describe its bands, or correct a file's. `dates` are one
+    for each file or for each band of an array, or map files to their dates. The other keywords are the image
+    options of the commands.
     """
     given: list[Any] = [each for part in source for each in ([part] if is_xarray(part) else listed(part))]
     in_memory = [each for each in given if isinstance(each, np.ndarray) or is_xarray(each)]
@@ -79,6 +79,8 @@ def open_scene(
     image = xarray_image(given[0]) if is_xarray(given[0]) else numpy_image(given[0], band_axis, count)
     for field, values in described.items():
         image = image.described(field, values) if values else image
+    if isinstance(choices.get("dates"), Mapping):
+        raise QuadratError("An array has no files to map to dates. Give one date, or one for each band.")
     if days := _days(choices.pop("dates", ())):
         image = image.described("date", days * len(image.bands) if len(days) == 1 else days)
     image = _placed(image, transform, crs)

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +26,6 @@ from quadrat.legend import MAX_CLASSES, MapClass
 from quadrat.messages import QuadratError, tr
 from quadrat.project.migrate_model import upgrade_model
 from quadrat.project.model_bands import ModelBands
-from quadrat.scene.scene import Scene
 
 FORMAT_VERSION = 3
 MODEL_SUFFIX = ".qmodel"
@@ -93,13 +92,6 @@ class SavedModel:
         )
         with staged(path, inputs=inputs) as [draft]:
             draft.write_bytes(_packed(msgspec.to_builtins(description), arrays))
-
-
-def save_model(
-    path: Path, model: Model, classes: Sequence[MapClass], scene: Scene, inputs: Iterable[Path] = ()
-) -> None:
-    """`scene` is the one that the model was trained on."""
-    SavedModel(model, tuple(classes), ModelBands.of(scene)).save(path, (*scene.files, *inputs))
 
 
 def load_model(path: Path) -> SavedModel:

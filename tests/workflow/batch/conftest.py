@@ -1,9 +1,8 @@
 import pytest
 
-from quadrat.project.model_file import save_model
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import SceneSpec
-from trained_models import CLASSES, pines_arrays, train_model, write_image
+from trained_models import CLASSES, pines_arrays, save_model, train_model, write_image
 
 
 @pytest.fixture(scope="session")

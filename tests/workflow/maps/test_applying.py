@@ -1,6 +1,7 @@
 """A model knows its pixel size and its ground."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from affine import Affine
 import quadrat as api
 from command_line import quadrat, quadrat_json
 from quadrat.learning import selection
+from quadrat.workflow.batch import jobs
+from quadrat.workflow.batch.batch import Batch
 from quadrat.workflow.maps import applying, training_ground
 from trained_models import pines_arrays, write_image
 
@@ -80,6 +83,26 @@ def test_the_share_is_that_of_the_ground(model, cube, foreign, is_large, tmp_pat
     with pytest.raises(applying.UnfamiliarGround):
         model.write_map(placed(foreign), tmp_path / "map.tif", progress=done.append)
     assert bool(done) != is_large
+
+
+def test_a_map_made_in_parts_is_judged_as_a_whole(model, cube, foreign, tmp_path):
+    model.save(tmp_path / "m.qmodel")
+    (scenes := tmp_path / "scenes").mkdir()
+    for name, count in (("half", 6), ("most", 11)):
+        write_image(
+            scenes / f"{name}.tif", np.concatenate([foreign] * count + [cube] * (12 - count), axis=2)[:, :40]
+        )
+    outcomes = {}
+    for job in Batch.plan(tmp_path / "m.qmodel", [scenes], tmp_path / "maps").jobs:
+        job.parts_folder.parent.mkdir(parents=True, exist_ok=True)
+        parts = jobs.start(job, 1)
+        assert len(parts) == 4
+        for part in parts:
+            jobs.map_part(job, part)
+        outcomes[job.name] = (
+            jobs.attempt(job, partial(jobs.finish, job, parts)).problem or job.current_record().unfamiliar
+        )
+    assert outcomes["half"] == pytest.approx(0.5, abs=0.08) and "--anyway" in outcomes["most"]
 
 
 def test_a_model_with_no_record_maps_as_before(model, foreign, tmp_path):

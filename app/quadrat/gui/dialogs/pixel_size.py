@@ -39,8 +39,8 @@ class PixelSizeDialog(Dialog):
             size=self._own,
         )
         carrying = tr(
-            "Your classes and labels go on in a new project. This one stays as it is, with its edits and its "
-            "validation."
+            "Your classes and labels go on in a new project, but for labels that disagree within one new "
+            "pixel. This one stays as it is, with its edits and its validation."
         )
         items: list[Item] = [
             label(about, wrap=True),

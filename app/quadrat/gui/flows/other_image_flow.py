@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 from quadrat.gui.dialogs.dialog import choose_files, choose_output, tell
 from quadrat.gui.dialogs.other_image import LayersDialog, OtherMap, OtherMapDialog
@@ -25,7 +25,6 @@ from quadrat.workflow.batch.class_areas import class_areas
 from quadrat.workflow.maps.applying import AppliedModel, UnfamiliarGround
 from quadrat.workflow.maps.map_job import write_map
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
-from quadrat.workflow.maps.scene_matching import open_matching_scene
 from quadrat.workflow.session.results import Results
 
 
@@ -52,7 +51,7 @@ class OtherImageFlow:
         saved = cache(results.saved_model)
 
         def read(units: Units | None) -> Scene:
-            return open_matching_scene(saved(), replace(spec, units=units))
+            return saved().bands.open_matching(replace(spec, units=units))
 
         def choose(scene: Scene) -> None:
             # It opens its files again when it is read.
@@ -79,7 +78,11 @@ class OtherImageFlow:
                 OtherMapDialog(self._parent, found)
             else:
                 choices = {tr("Map it anyway"): partial(self._write, saved, scene, inputs, path, True)}
-                tell(self._parent, found, choices, QMessageBox.Icon.Warning)
+                box = tell(self._parent, found, choices, QMessageBox.Icon.Warning)
+                # The analyst may have gone back to answering, where Enter accepts a suggestion.
+                for each in box.findChildren(QPushButton):
+                    if box.buttonRole(each) == QMessageBox.ButtonRole.RejectRole:
+                        box.setDefaultButton(each)
 
         self._state.tasks.add(tr("Mapping"), work, show)
 

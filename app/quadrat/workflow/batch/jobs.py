@@ -34,7 +34,6 @@ from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.map_job import Tiles, write_map
 from quadrat.workflow.maps.mapping import joined_planes, tile_of
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
-from quadrat.workflow.maps.scene_matching import open_matching_scene
 
 # A worker opens the scene and the model anew for each part, which fewer parts than this would not repay.
 _FEWEST_PARTS = 4
@@ -192,7 +191,7 @@ def _opened(job: SceneJob) -> Iterator[AppliedModel]:
     if file_digest(job.model) != job.method.model_digest:
         raise QuadratError("{path} was changed while the batch ran. Run the batch again.", path=job.model)
     with closing(
-        open_matching_scene(saved, replace(job.method.choices, paths=job.paths), job.anyway)
+        saved.bands.open_matching(replace(job.method.choices, paths=job.paths), check_values=not job.anyway)
     ) as scene:
         yield AppliedModel(saved, scene, anyway=job.anyway)
 

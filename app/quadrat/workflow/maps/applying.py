@@ -29,8 +29,7 @@ from quadrat.workflow.maps.mapping import joined_planes, map_tiles, tile_of
 from quadrat.workflow.maps.recipe import MapRecipe
 from quadrat.workflow.maps.training_ground import SAMPLED_PIXELS, sampled_features
 
-REFUSED_SHARE = 0.8
-_REMARKED_SHARE = 0.3
+_REFUSED_SHARE, _REMARKED_SHARE = 0.8, 0.3
 # A scene this large is sampled first, so that its refusal does not wait for its whole map.
 _LARGE_SCENE_PIXELS, _REFUSED_SHARE_OF_A_SAMPLE = 2**23, 0.9
 _FEWEST_PIXELS_A_TILE = 32
@@ -55,7 +54,7 @@ class AppliedModel:
     """It makes one map. A model with no record of its ground, as in format 2, is applied as it stands."""
 
     def __init__(self, saved: SavedModel, scene: Scene, *, anyway: bool = False) -> None:
-        """`scene` has the model's bands and units: see `matching_scene`. `anyway` lifts every refusal."""
+        """`scene` comes from `ModelBands.matching`. `anyway` lifts every refusal."""
         self.saved, self.scene, self._anyway = saved, scene, anyway
         self._notes: list[Message] = []
         self._seen = self._at_model_pixel_size()
@@ -132,7 +131,7 @@ class AppliedModel:
 
     def refuse_if_unfamiliar(self) -> None:
         if not self._anyway:
-            self._refuse_from(REFUSED_SHARE, self.unfamiliar)
+            self._refuse_from(_REFUSED_SHARE, self.unfamiliar)
 
     def _refuse_from(self, limit: float, share: float | None) -> None:
         if share is not None and share >= limit:

@@ -15,7 +15,7 @@ from quadrat.io.rasters.units import Units
 from quadrat.labels import Labels, Role
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
-from quadrat.project.documents import RoundLog
+from quadrat.project.documents import RoundLog, View
 from quadrat.project.history import SetClasses, SetLabels, StepSource
 from quadrat.project.migrate_scene import migrated_scene
 from quadrat.project.migrate_signatures import is_record_of
@@ -147,7 +147,7 @@ def at_other_pixel_size(session: Session, scene: Scene) -> Callable[[], Session]
     """
     classes, settings, source = session.classes, session.settings, session.scene.grid
     tables = {role: session.labels(role).named for role in Role if role is not Role.VALIDATION}
-    title, inputs = session.project.title, session.project.inputs
+    title, inputs, step = session.project.title, session.project.inputs, session.project.document(View).step
 
     def on_new_grid(labels: Labels) -> Labels:
         kept, pixels = regridded(labels.pixels, labels.distinct_groups, source, scene.grid)
@@ -162,7 +162,7 @@ def at_other_pixel_size(session: Session, scene: Scene) -> Callable[[], Session]
         ]
         if classes:
             new.project.log.record(StepSource.IMPORT, SetClasses(classes), *changes)
-        new.project.store(settings)
+        new.project.store(settings, View(step=step))
         for path in inputs:
             new.project.add_input(path)
         return new
