@@ -154,7 +154,7 @@ def test_groups_counts_and_ground_with_no_class(districts, tmp_path):
     )
 
 
-def test_the_report_has_the_table_and_a_shaded_map(districts, tmp_path):
+def test_the_report_has_the_table_and_a_shaded_map(qapp, districts, tmp_path):
     source, zones = districts
     reports = "--report", tmp_path / "report.html", "--report", tmp_path / "report.pdf"
     outcome = run(
