@@ -121,7 +121,8 @@ def test_tiles_in_two_utm_zones(tmp_path):
 def test_neighbours_of_other_days_are_a_mosaic_and_revisits_are_dates(tmp_path):
     june, july = (cut(tmp_path, cube(seed=at), 37, 30, name=f"2020-0{at}-01") for at in (6, 7))
     assert len(opened(june[0], july[1]).bands) == 5
-    scene = opened(*june, july[1])
+    assert whole(opened(*june, july[1])).valid.sum() == 37 * 23
+    scene = opened(*june, july[1], fills_from_one_date=True)
     values, valid = whole(scene)
     assert len(scene.dates) == 2 and valid.all()
     np.testing.assert_array_equal(values[5:], np.dstack([cube(seed=6)[..., :30], cube(seed=7)[..., 30:]]))

@@ -256,7 +256,7 @@ class ModelBands:
             raise UnitsDiffer(
                 "The values in {path} are not in the same units as those that the model was trained on: they "
                 "are {difference}. State the scale and offset that undo this (--scale, --offset), or a scale "
-                "of 1 if the ground really differs so much.",
+                "of 1 if the ground really differs so much. --anyway maps it as it is.",
                 path=scene.name,
                 difference=described(slip),
             )

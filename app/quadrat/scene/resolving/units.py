@@ -46,7 +46,9 @@ class _Member:
 
     @cached_property
     def spectra(self) -> Array:
-        return self.placed.sample(self.measured)
+        """(pixels, bands). A tile of one colour is blank, and says nothing about units."""
+        sample = self.placed.sample(self.measured)
+        return sample if (np.nan_to_num(sample - sample[:1])).any() else sample[:0]
 
     def _is_too_dark(self) -> bool:
         zeros = np.array([-units.offset / units.scale if units else 0 for units in self.units])
