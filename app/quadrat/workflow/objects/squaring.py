@@ -15,8 +15,9 @@ from quadrat.workflow.objects.rings import Rings
 # A step stays if taking it out would add this share to the misfit so far: the first share on a crisp outline,
 # and up to the second on a ragged one, whose steps are mostly noise. It grows with the mean misfit in pixels.
 _CRISP_WORTH, _RAGGED_WORTH, _WORTH_A_PIXEL = 0.16, 0.5, 0.6
-# A step must be worth two pixels, and need never be worth more than a strip this wide along one side.
-_LEAST_WORTH, _WIDEST_STRIP = 2, 1.5
+# A step must be worth two pixels. It need never be worth more than a strip along one side of its building,
+# whose width is this share of a typical building's side, and at least so many pixels.
+_LEAST_WORTH, _STRIP_SHARE, _STRIP_PIXELS = 2, 0.02, 1.5
 # However long its treads, a step of under half a pixel is not in the map.
 _LEAST_STEP = 0.5
 # Walls are told from the wobble of the outline at this tolerance, as a share of the building's side.
@@ -48,8 +49,9 @@ def _squared(polygons: Array, typical_area: float) -> Array:
     sides = np.minimum(np.sqrt(np.minimum(areas, typical_area)), 8 * areas / shapely.length(polygons))
     free = shapely.simplify(polygons, np.maximum(_WALL_TOLERANCE * sides, 0.6))
     directions, agreement = _wall_directions(free)
-    square, misfits = _right_angled(polygons, directions, sides)
-    other, other_misfits = _right_angled(polygons, _box_directions(free), sides)
+    most_worths = sides * max(_STRIP_SHARE * np.sqrt(typical_area), _STRIP_PIXELS)
+    square, misfits = _right_angled(polygons, directions, most_worths)
+    other, other_misfits = _right_angled(polygons, _box_directions(free), most_worths)
     square = np.where(_price(other, other_misfits) < _price(square, misfits), other, square)
     square = np.where(shapely.is_valid(square), square, free)
     doubted = np.flatnonzero(
@@ -91,7 +93,7 @@ def _box_directions(polygons: Array) -> Array:
     return np.asarray(np.exp(1j * np.angle(corners[:, 1] - corners[:, 0])))
 
 
-def _right_angled(polygons: Array, directions: Array, sides: Array) -> tuple[Array, Array]:
+def _right_angled(polygons: Array, directions: Array, most_worths: Array) -> tuple[Array, Array]:
     """The polygons with all their walls along or across their direction, and about how much area changed."""
     rings, points = Rings.of(polygons)
     turned = points / rings.each(directions[rings.owners])
@@ -99,7 +101,7 @@ def _right_angled(polygons: Array, directions: Array, sides: Array) -> tuple[Arr
     # Walls alternate: an even one lies at a level of y, and an odd one at a level of x.
     fine_levels = np.column_stack([(turned.imag + ends.imag) / 2, ends.real]).ravel()
     fine = rings._replace(sizes=2 * rings.sizes)
-    rings, survivors, levels, wall_of_fine, misfits = _without_small_steps(fine, fine_levels, sides)
+    rings, survivors, levels, wall_of_fine, misfits = _without_small_steps(fine, fine_levels, most_worths)
     fine_lengths, lengths = _lengths(fine, fine_levels), _lengths(rings, levels)
     # The far side of a spike that was folded away runs the other way, and says nothing of the wall's place.
     own = np.flatnonzero((wall_of_fine >= 0) & (fine_lengths * lengths[wall_of_fine] > 0))
@@ -123,7 +125,7 @@ def _lengths(rings: Rings, levels: Array) -> Array:
 
 
 def _without_small_steps(
-    rings: Rings, levels: Array, sides: Array
+    rings: Rings, levels: Array, most_worths: Array
 ) -> tuple[Rings, Array, Array, Array, Array]:
     """A step is a wall; taking it out makes one wall of the two that it joins.
 
@@ -145,7 +147,7 @@ def _without_small_steps(
         costs = np.where(np.abs(lengths) < _LEAST_STEP, np.minimum(changes, _LEAST_STEP), changes)
         costs += jitter[survivors]
         worths = misfits * (_WORTH_A_PIXEL * misfits / perimeters).clip(_CRISP_WORTH, _RAGGED_WORTH)
-        worths = np.maximum(np.minimum(worths, _WIDEST_STRIP * sides[rings.owners]), _LEAST_WORTH)
+        worths = np.maximum(np.minimum(worths, most_worths[rings.owners]), _LEAST_WORTH)
         near = np.minimum.reduce([costs[before], costs[after], costs[before[before]], costs[after[after]]])
         goes = (costs < near) & (costs < rings.each(worths))
         goes &= rings.each(rings.sizes > _FEWEST_CORNERS)
