@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from quadrat.api.active_learner import ActiveLearner
     from quadrat.api.assessing import assess, change, sample
     from quadrat.api.batches import batch
+    from quadrat.api.handing_over import merge, pack
     from quadrat.api.models import TrainedModel, load_model, train
     from quadrat.api.objects import assess_objects, objects
     from quadrat.api.projects import open_project
@@ -24,9 +25,11 @@ __all__ = [
     "batch",
     "change",
     "load_model",
+    "merge",
     "objects",
     "open_project",
     "open_scene",
+    "pack",
     "sample",
     "train",
     "zonal",
@@ -37,6 +40,7 @@ _MODULES = {
     "api.active_learner": ("ActiveLearner",),
     "api.assessing": ("assess", "change", "sample"),
     "api.batches": ("batch",),
+    "api.handing_over": ("merge", "pack"),
     "api.models": ("TrainedModel", "load_model", "train"),
     "api.objects": ("assess_objects", "objects"),
     "api.projects": ("open_project",),

@@ -7,6 +7,7 @@ start, and a scene is read by windows.
 import hashlib
 import os
 import re
+import secrets
 import shutil
 import tarfile
 import tempfile
@@ -20,6 +21,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from quadrat.io.folders import cache_folder
+from quadrat.io.outputs import explained
 from quadrat.messages import QuadratError
 
 MOST_BYTES = 20 * 1024**3
@@ -57,6 +59,17 @@ def unpacked(archive: Path) -> Path:
     with suppress(OSError):
         os.utime(folder.parent)
     return folder
+
+
+def unpack_into(archive: Path, folder: Path) -> None:
+    """For keeps, into a folder that does not exist yet."""
+    with members(archive) as found, explained(folder):
+        draft = folder.with_name(f".quadrat-{secrets.token_hex(6)}")
+        try:
+            _extract(archive, found, draft)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager
@@ -102,14 +115,7 @@ def _unpack(archive: Path, folder: Path) -> None:
         _root().mkdir(0o700, parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=_root()))
         try:
-            (draft / folder.name).mkdir()
-            for member in found:
-                # Whatever its name says, a member stays inside the folder.
-                parts = re.split(r"[/\\]", _UNFIT_FOR_A_NAME.sub("_", member.name))
-                if (parts := [part for part in parts if part.strip(". ")]) and "__MACOSX" not in parts:
-                    # With its long name twice, a Sentinel-2 product passes Windows' limit of 260 letters.
-                    repeats_name = len(parts) > 1 and parts[0] in (folder.name, f"{folder.name}.SAFE")
-                    _copy(archive, member, draft.joinpath(folder.name, *parts[repeats_name:]))
+            _extract(archive, found, draft / folder.name)
             (draft / ".bytes").write_text(str(_bytes_in(draft)))
             # Another process may have unpacked it meanwhile, and be reading it.
             if not _is_whole(folder):
@@ -122,13 +128,25 @@ def _unpack(archive: Path, folder: Path) -> None:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def _copy(archive: Path, member: Member, target: Path) -> None:
-    if member.size + _SPARE_BYTES > shutil.disk_usage(_root()).free:
+def _extract(archive: Path, found: Iterator[Member], folder: Path) -> None:
+    folder.mkdir()
+    for member in found:
+        # Whatever its name says, a member stays inside the folder.
+        parts = re.split(r"[/\\]", _UNFIT_FOR_A_NAME.sub("_", member.name))
+        if (parts := [part for part in parts if part.strip(". ")]) and "__MACOSX" not in parts:
+            # With its long name twice, a Sentinel-2 product passes Windows' limit of 260 letters.
+            repeats_name = len(parts) > 1 and parts[0] in (folder.name, f"{folder.name}.SAFE")
+            _copy(archive, member, folder, parts[repeats_name:])
+
+
+def _copy(archive: Path, member: Member, folder: Path, parts: list[str]) -> None:
+    target = folder.joinpath(*parts)
+    if member.size + _SPARE_BYTES > shutil.disk_usage(folder).free:
         raise QuadratError(
             "There is no room to unpack {path} in {folder}. Free some, or unpack it elsewhere and open "
             "the folder.",
             path=archive,
-            folder=_root(),
+            folder=folder.parent,
         )
     target.parent.mkdir(parents=True, exist_ok=True)
     if source := member.open():

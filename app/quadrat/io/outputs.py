@@ -17,6 +17,20 @@ ENVI_DATA_SUFFIXES = ("", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin"
 _AFTER_NAME = ("", ".hdr", ".aux.xml", ".ovr", ".msk", ".vat.dbf", ".vat.cpg", "-wal", "-shm", "-journal")
 _AFTER_STEM = (".hdr", ".prj", ".qml", ".tfw", ".wld")
 _PARTS = {".shp": (".shx", ".dbf", ".cpg"), ".hdr": ENVI_DATA_SUFFIXES}
+_ALSO_READ = (
+    ".jgw",
+    ".pgw",
+    ".j2w",
+    ".tifw",
+    ".rpb",
+    "_rpc.txt",
+    ".clr",
+    ".dat",
+    ".map",
+    ".id",
+    ".mid",
+    ".xsd",
+)
 _SQLITE_LOCK_ERROR = re.compile(r"SQLITE_(IOERR_\w*LOCK|NOLFS)")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
@@ -163,6 +177,13 @@ def _refuse_input(path: Path, inputs: Iterable[Path]) -> None:
                 path=path,
                 source=source,
             )
+
+
+def with_sidecars(source: Path) -> list[Path]:
+    """The file, and those beside it that belong to it: headers, a Shapefile's parts and styles."""
+    names = {part.name.casefold() for part in _parts(source)}
+    names |= {(source.stem + ending).casefold() for ending in _ALSO_READ}
+    return [source, *(path for path in sorted(source.parent.iterdir()) if path.name.casefold() in names)]
 
 
 def _parts(source: Path) -> list[Path]:

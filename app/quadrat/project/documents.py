@@ -1,7 +1,11 @@
-"""The project's schema: every document that it keeps beside its log, and every attachment."""
+"""The project's schema: every document that it keeps beside its log, and every attachment.
+
+A file that a document names as a `Path` is found again when the project moves, and is packed with it.
+"""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
@@ -99,7 +103,7 @@ class ObjectChoice:
 
 @dataclass(frozen=True)
 class ZoneChoice:
-    path: str = ""
+    path: Path | None = None
     """The polygons for which Export writes a table."""
     layer: str | None = None
     groups: dict[str, tuple[int, ...]] = field(default_factory=dict)
@@ -109,7 +113,7 @@ class ZoneChoice:
 
 @dataclass(frozen=True)
 class Overlays:
-    paths: tuple[str, ...] = ()
+    paths: tuple[Path, ...] = ()
     """Vector files that are drawn over the map."""
 
 
@@ -121,7 +125,7 @@ class View:
     """An index or an extra layer's band, shown in place of the composite."""
     date: str | None = None
     clip: float | None = None
-    backdrop: str | None = None
+    backdrop: Path | None = None
     notes_seen: str = ""
 
 

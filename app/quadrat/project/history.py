@@ -25,6 +25,10 @@ class StepSource(StrEnum):
     """Of the map itself."""
     REVIEW = "review"
     """A validation answer was corrected with the map in view."""
+    MERGE = "merge"
+    """A colleague's project was merged in."""
+    SETTLE = "settle"
+    """The analyst chose between their own labels and a colleague's."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +39,24 @@ class SetClasses:
 
 
 @dataclass(frozen=True)
+class Credit:
+    """Who gave some labels, when and how. It stays with them in every copy and through a merge."""
+
+    author: str
+    """Empty if it is not known, as for all labels from formats 1 and 2."""
+    time: str
+    """In ISO 8601 and UTC. It is exact enough to tell one step from every other."""
+    source: str
+    """The `StepSource` of the step that gave them."""
+
+
+@dataclass(frozen=True)
 class SetLabels:
     scene_id: int
     role: Role
     labels: Labels
+    credit: Credit | None = None
+    """The log fills it in, unless the labels are somebody else's."""
 
 
 @dataclass(frozen=True)

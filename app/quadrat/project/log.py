@@ -3,7 +3,8 @@
 import json
 import zlib
 from collections import defaultdict
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -12,10 +13,12 @@ from quadrat.arrays import Array
 from quadrat.edits import EditTool, MapEdit, PixelRuns
 from quadrat.labels import Labels, Role
 from quadrat.legend import MapClass
+from quadrat.project.credits import current_author
 from quadrat.project.database import Database
 from quadrat.project.history import (
     AddEdit,
     Change,
+    Credit,
     GivenMap,
     Recode,
     RemoveEdits,
@@ -41,8 +44,8 @@ class Log:
         changes: dict[int, list[Change]] = defaultdict(list)
         for step, *stored in database.rows("SELECT step, kind, detail, labels FROM changes ORDER BY id"):
             changes[step].append(_decoded(*stored))
-        for step, action, source in database.rows("SELECT id, action, source FROM steps ORDER BY id"):
-            self._follow(action, Step(StepSource(source), tuple(changes[step])))
+        for step, action, source, time in database.rows("SELECT * FROM steps ORDER BY id"):
+            self._follow(action, Step(StepSource(source), _credited(changes[step], Credit("", time, source))))
         self.state = State().after(self._done)
 
     @property
@@ -63,8 +66,14 @@ class Log:
     def holds_work(self) -> bool:
         return any(step.source is not StepSource.SETUP for step in (*self._done, *self._undone))
 
+    def label_history(self, scene_id: int, role: Role) -> list[SetLabels]:
+        """Every change to one table of labels that has not been undone, the oldest first."""
+        changes = (change for step in self._done for change in step.changes if isinstance(change, SetLabels))
+        return [change for change in changes if (change.scene_id, change.role) == (scene_id, role)]
+
     def record(self, source: StepSource, *changes: Change) -> None:
-        step = Step(source, changes)
+        credit = Credit(current_author(), datetime.now(UTC).isoformat(timespec="microseconds"), source.value)
+        step = Step(source, _credited(changes, credit))
         state = self.state.after([step])
         self._append(_DO, step)
         self.state = state
@@ -101,10 +110,18 @@ class Log:
             self._undone.clear()
 
 
+def _credited(changes: Sequence[Change], credit: Credit) -> tuple[Change, ...]:
+    return tuple(
+        replace(change, credit=credit) if isinstance(change, SetLabels) and not change.credit else change
+        for change in changes
+    )
+
+
 def _encoded(change: Change) -> tuple[str, str, bytes | None]:
     match change:
-        case SetLabels(scene_id, role, labels):
-            return "labels", json.dumps({"scene": scene_id, "role": role}), _packed(np.stack(labels.columns))
+        case SetLabels(scene_id, role, labels, credit):
+            whose = {"scene": scene_id, "role": role, "credit": credit and asdict(credit)}
+            return "labels", json.dumps(whose), _packed(np.stack(labels.columns))
         case SetClasses():
             return "classes", json.dumps(asdict(change)), None
         case Recode():
@@ -136,7 +153,8 @@ def _decoded(kind: str, detail_text: str, packed: bytes) -> Change:
     detail = json.loads(detail_text)
     match kind:
         case "labels":
-            return SetLabels(detail["scene"], Role(detail["role"]), Labels(*_unpacked(packed, 4)))
+            credit = Credit(**detail["credit"]) if detail.get("credit") else None
+            return SetLabels(detail["scene"], Role(detail["role"]), Labels(*_unpacked(packed, 4)), credit)
         case "classes":
             return SetClasses(tuple(MapClass(**entry) for entry in detail["classes"]), Role(detail["role"]))
         case "outline":

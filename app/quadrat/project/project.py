@@ -1,7 +1,9 @@
 """A project: its scenes, its log of labels, and what the workflow keeps about each scene."""
 
+import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +14,7 @@ from quadrat.io.outputs import staged
 from quadrat.project import drafts
 from quadrat.project.database import Database, damaged
 from quadrat.project.documents import DOCUMENTS, Attachment, Index
+from quadrat.project.links import Links, paths_in, with_paths
 from quadrat.project.log import Log
 from quadrat.project.migrate_project import upgrade_project
 from quadrat.project.scene_record import SceneRecord
@@ -32,13 +35,15 @@ class Project:
                 number: SceneRecord.from_json(text, self.path.parent)
                 for number, text in self._database.rows("SELECT id, description FROM scenes")
             }
-            kinds = {name: kind for kind, name in DOCUMENTS.items()}
+            kinds, links = {name: kind for kind, name in DOCUMENTS.items()}, self._links_as_stored()
             self._documents: dict[tuple[int, type], Any] = {
-                (scene_id, kinds[name]): msgspec.json.decode(content, type=kinds[name])
+                (scene_id, kinds[name]): links.from_json(content, kinds[name])
                 for scene_id, name, content in self._database.rows("SELECT * FROM documents")
             }
             if not create and self.current_scene not in self.scenes:
                 raise LookupError("no image")
+            if not read_only:
+                self.relink({})
         except BaseException as error:
             self.close()
             if isinstance(error, ValueError | LookupError | TypeError | zlib.error | msgspec.MsgspecError):
@@ -63,8 +68,27 @@ class Project:
         return [
             self.path,
             *imported,
+            *self.linked_files,
             *(path for scene_id in self.scenes.values() for path in scene_id.spec.paths),
         ]
+
+    @property
+    def linked_files(self) -> list[Path]:
+        """Those that its documents name: overlays, zones and a sharper image."""
+        return paths_in(list(self._documents.values()))
+
+    def relink(self, new_places: Mapping[Path, Path]) -> None:
+        """Stores where the linked files are now: in their `new_places`, or else where they were found."""
+        for (scene_id, _), document in list(self._documents.items()):
+            if paths_in([document]):
+                self.store(with_paths(document, lambda path: new_places.get(path, path)), scene_id=scene_id)
+
+    def _links_as_stored(self) -> Links:
+        for (text,) in self._database.rows("SELECT description FROM scenes WHERE id = 1"):
+            was, now = Path(json.loads(text)["spec"]["paths"][0]["absolute"]), self.scenes[1].spec.paths[0]
+            if was != now:
+                return Links(self.path.parent, (was.parent, now.parent))
+        return Links(self.path.parent)
 
     @property
     def title(self) -> str:
@@ -116,7 +140,7 @@ class Project:
             connection.executemany(
                 "REPLACE INTO documents VALUES (?, ?, ?)",
                 [
-                    (owner, DOCUMENTS[kind], msgspec.json.encode(each).decode())
+                    (owner, DOCUMENTS[kind], Links(self.path.parent).to_json(each))
                     for (owner, kind), each in keyed.items()
                 ],
             )
@@ -143,6 +167,24 @@ class Project:
         self._database = self.log.database = copy
         for number, scene_id in list(self.scenes.items()):
             self.put_scene(scene_id, number)
+        self.relink({})
+
+    def copy_with_links(self, path: Path, link: Callable[[Path], dict[str, str]]) -> None:
+        """Writes a copy for another computer, in which `link` says how each file is stored."""
+
+        def encoded(stored: object) -> str:
+            return json.dumps(msgspec.to_builtins(stored, enc_hook=link))
+
+        # The files that were imported are not needed again, and their names are nobody else's business.
+        documents = self._documents | {(_WHOLE_PROJECT, Index): replace(self.document(Index), imported=())}
+        self._database.copy_to(path)
+        with closing(Database(path)) as copy:
+            for number, record in self.scenes.items():
+                copy.rows("REPLACE INTO scenes VALUES (?, ?)", (number, encoded(record)))
+            for (owner, kind), each in documents.items():
+                copy.rows("REPLACE INTO documents VALUES (?, ?, ?)", (owner, DOCUMENTS[kind], encoded(each)))
+            # What was replaced would otherwise stay in the file's free pages.
+            copy.rows("VACUUM")
 
     def close(self) -> None:
         self._database.close()

@@ -55,7 +55,7 @@ def deliver(
     replaced_files(folder, results.inputs, products)
     if products.zones.path:
         # Zones that have been moved since are missed now, and not after the map is made.
-        vector_layers(Path(products.zones.path))
+        vector_layers(products.zones.path)
     sidecars = [folder / name for name in (*_WHERE_THERE_IS_ONE, *_files_of(products))]
     sidecars += [
         path

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
@@ -49,7 +48,7 @@ class ZonesDialog(Dialog):
         self._sums: ZoneTable | QuadratError | None = None
         kept = Products.of(state.session.project).zones
         self.zones = FileField(tr("Zones"), tr("Any polygons"))
-        self.zones.set_paths([Path(kept.path)] if kept.path else [])
+        self.zones.set_paths([kept.path] if kept.path else [])
         self.layer = choice(tr("Layer"), [(kept.layer, kept.layer)] if kept.layer else [])
         bases = [(tr("The whole zone"), False), (tr("The ground with a class"), True)]
         self.base = choice(tr("Percent of"), bases, kept.of_mapped)
@@ -96,7 +95,7 @@ class ZonesDialog(Dialog):
             for name in filter(None, map(str.strip, re.split("[,，]", field.text()))):
                 name = spellings.setdefault(name_key(name), name)
                 groups[name] = (*groups.get(name, ()), code)
-        path = str(self.zones.path.absolute()) if self.zones.path else ""
+        path = self.zones.path and self.zones.path.absolute()
         return ZoneChoice(path, self.layer.currentData(), groups, self.base.currentData())
 
     def done(self, result: int) -> None:

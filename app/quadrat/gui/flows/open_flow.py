@@ -31,6 +31,7 @@ from quadrat.scene.changing import reopened
 from quadrat.scene.chosen_files import is_elevation_file, lies_over, spec_of
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import Doubt, Extra, Scene, SceneSpec
+from quadrat.workflow.handover.packing import is_pack, unpack, unpacked_before
 from quadrat.workflow.session.given_map import adopt_map, place_map
 from quadrat.workflow.session.results import LabelExport
 from quadrat.workflow.session.session import Session
@@ -80,6 +81,9 @@ class OpenFlow:
         """Labels go onto the image that comes with them, else onto the open one."""
         if projects := [path for path in paths if path.suffix.lower() == drafts.SUFFIX]:
             self.open_project(projects[0])
+            return
+        if len(paths) == 1 and is_pack(paths[0]):
+            self._offer_to_unpack(paths[0])
             return
         under = self._shell.workspace.session.scene if dropped and self._shell.workspace else None
 
@@ -166,6 +170,19 @@ class OpenFlow:
         self._shell.unless_exporting(
             lambda: open_matching(self._window, self.queue, lambda units: _ready(read(units)), then)
         )
+
+    def _offer_to_unpack(self, pack: Path) -> None:
+        def into(parent: Path) -> None:
+            self.queue.replace(tr("Unpacking"), lambda _progress: unpack(pack, parent), self.open_project)
+
+        choices: dict[str, Callable[[], object]] = {
+            tr("Unpack it here"): partial(into, pack.absolute().parent),
+            tr("Elsewhere…"): partial(choose_folder, self._window, tr("Where is it to be unpacked?"), into),
+        }
+        if earlier := unpacked_before(pack):
+            choices[tr("Open the copy from before")] = partial(self.open_project, earlier)
+        text = tr("{name} is a packed project. It opens from a new folder of its own.", name=pack.name)
+        tell(self._window, text, choices, QMessageBox.Icon.Question)
 
     def _is_open(self, session: Session) -> bool:
         return self._shell.workspace is not None and self._shell.workspace.session is session

@@ -31,19 +31,22 @@ class VectorOverlays:
 
     def __init__(self, parent: QWidget, state: ProjectState, actions: Actions, layers: Layers) -> None:
         self._parent, self._state, self._layers, self._project = parent, state, layers, state.session.project
-        self._shown: dict[str, MapLayer] = {}
+        self._shown: dict[Path, MapLayer] = {}
         actions.bind(
             lambda: not (state.step.is_blind or state.session.scene.is_table),
             add_overlay=lambda: choose_files(parent, tr("Add a vector overlay"), [], self._add, several=True),
         )
         actions.bind(lambda: self._paths, remove_overlay=self._choose_one_to_remove)
+        state.relinked.connect(self.restore)
 
     def restore(self) -> None:
+        """Shows those that are not shown yet. `HandoverFlow` reports the ones that are missing."""
         for path in self._paths:
-            self._state.drawing.add(tr("Opening"), partial(self._read_again, Path(path)), self._show_again)
+            if path not in self._shown and path.exists():
+                self._state.drawing.add(tr("Opening"), partial(self._read_again, path), self._show_again)
 
     @property
-    def _paths(self) -> tuple[str, ...]:
+    def _paths(self) -> tuple[Path, ...]:
         return self._project.document(Overlays).paths
 
     def _add(self, paths: list[Path]) -> None:
@@ -53,7 +56,7 @@ class VectorOverlays:
 
     def _keep(self, linework: Linework) -> None:
         self._project.add_input(linework.path)
-        self._project.store(Overlays(tuple(dict.fromkeys((*self._paths, str(linework.path))))))
+        self._project.store(Overlays(tuple(dict.fromkeys((*self._paths, linework.path)))))
         self._show(linework)
         if self._state.step.current is WorkStep.SCENE:
             self._state.go_to_step(WorkStep.LABEL)
@@ -68,33 +71,33 @@ class VectorOverlays:
     def _show_again(self, found: Linework | QuadratError) -> None:
         """A lost overlay is no reason to interrupt the work."""
         if isinstance(found, Linework):
-            if str(found.path) in self._paths:
+            if found.path in self._paths:
                 self._show(found)
         else:
-            self._state.said.emit(tr("An overlay is not shown. {cause}", cause=found))
+            self._state.announced.emit(tr("An overlay is not shown. {cause}", cause=found), {})
 
     def _show(self, linework: Linework) -> None:
-        path = str(linework.path)
+        path = linework.path
         key, colour = (
             f"overlay {zlib.crc32(os.fsencode(path))}",
             _COLOURS[self._paths.index(path) % len(_COLOURS)],
         )
         take_off(self._layers, self._shown.get(path))
-        self._shown[path] = linework_layer(self._layers, key, linework.path.stem, path, linework, colour)
+        self._shown[path] = linework_layer(self._layers, key, path.stem, str(path), linework, colour)
         self._layers.offer(self._shown[path])
 
     def _choose_one_to_remove(self) -> None:
         if len(self._paths) == 1:
             self._remove(self._paths[0])
         else:
-            names = [Path(path).name for path in self._paths]
+            names = [path.name for path in self._paths]
             choices = {
-                name if names.count(name) == 1 else path: partial(self._remove, path)
+                name if names.count(name) == 1 else str(path): partial(self._remove, path)
                 for name, path in zip(names, self._paths, strict=True)
             }
             tell(self._parent, tr("Which overlay is to be removed? Its file stays."), choices)
 
-    def _remove(self, path: str) -> None:
+    def _remove(self, path: Path) -> None:
         self._project.store(Overlays(tuple(other for other in self._paths if other != path)))
         take_off(self._layers, self._shown.pop(path, None))
         self._state.edited()

@@ -30,6 +30,8 @@ class ProjectState(QObject):
     said = Signal(str)
     announced = Signal(str, object)
     """A text that stays, and the buttons to offer with it."""
+    relinked = Signal()
+    """The analyst has shown where an overlay or another linked file went."""
 
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
@@ -145,6 +147,8 @@ class ProjectState(QObject):
     def is_in_view(self, step: Step | None) -> bool:
         """Only what the analyst can see may be undone: nothing of the other role, or on another image."""
         session = self.session
+        if step and step.source in (StepSource.MERGE, StepSource.SETTLE):
+            return not self.step.is_validating
         if step and any(
             self.step.is_blind or change.scene_id != session.scene_id
             for change in step.changes
@@ -230,6 +234,8 @@ def _step_name(source: StepSource) -> str:
         StepSource.IMPORT: tr("an import"),
         StepSource.EDIT: tr("an edit of the map"),
         StepSource.REVIEW: tr("a correction"),
+        StepSource.MERGE: tr("a merge"),
+        StepSource.SETTLE: tr("a settled disagreement"),
         StepSource.CLASSES: tr("a change to the classes"),
     }
     return names.get(source, tr("an answer"))

@@ -21,6 +21,13 @@ SECTIONS = (
     ),
     Section(
         Menu.FILE,
+        45,
+        Action("pack", Message("Pack the project for a colleague…"), short_text=Message("Pack the project…")),
+        Action("merge", Message("Merge a colleague's project…"), short_text=Message("Merge theirs…")),
+        Action("author", Message("Your name on labels…")),
+    ),
+    Section(
+        Menu.FILE,
         50,
         Action("apply_model", Message("Map another image with this model…")),
         Action("batch", Message("Map many scenes…")),

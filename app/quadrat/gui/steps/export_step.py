@@ -1,13 +1,13 @@
 """The Export step: what will be written, and what accuracy it can claim."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from quadrat.gui.dialogs.dialog import form
 from quadrat.gui.dialogs.reference_source import SourceQuestion
 from quadrat.gui.flows.export_flow import ExportFlow
+from quadrat.gui.flows.handover_flow import HandoverFlow
 from quadrat.gui.steps.screen import Parts, StepScreen, no_map_yet
 from quadrat.gui.strip import Glance
 from quadrat.gui.widgets import check_box, label, line_edit, note, row, section
@@ -25,6 +25,7 @@ class ExportStep(StepScreen):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self.flow = ExportFlow(parts.widget, parts.state, parts.actions)
+        self.handover = HandoverFlow(parts.widget, parts.state, parts.actions)
         self.claim, self.source = label(wrap=True), SourceQuestion(parts.state)
         details = self.session.project.document(ReportDetails)
         self.title = line_edit(tr("Title"), details.title, hint=self.session.project.title)
@@ -53,6 +54,7 @@ class ExportStep(StepScreen):
             section(tr("From the map"), row(self.buttons("export_objects"), self.buttons("export_zones"))),
             section(tr("The folder"), note(contents), self._products, self.probabilities),
             section(tr("One file at a time"), singles),
+            section(tr("With a colleague"), row(self.buttons("pack"), self.buttons("merge"))),
             self.buttons("apply_model", "batch"),
         )
         self._export = self.onward("export")
@@ -84,9 +86,12 @@ class ExportStep(StepScreen):
         if target := self.session.class_of(products.objects.code or NO_CLASS):
             extras.append(tr("Also the objects of {name}.", name=target.name))
         if products.zones.path:
-            extras.append(tr("Also the table for the zones of {name}.", name=Path(products.zones.path).name))
+            extras.append(tr("Also the table for the zones of {name}.", name=products.zones.path.name))
         self._products.setText(paragraph(*extras))
         self._products.setVisible(bool(extras))
+
+    def start(self) -> None:
+        self.handover.report_missing_files()
 
     def accept(self) -> None:
         self.parts.actions["export"].trigger()

@@ -12,6 +12,7 @@ from quadrat.gui.dialogs.learning_settings import SettingsDialog
 from quadrat.gui.drawer import Page
 from quadrat.gui.guide import Guide
 from quadrat.gui.map.region_tools import RegionTools
+from quadrat.gui.panels.disagreements import DisagreementPanel
 from quadrat.gui.panels.gallery import Gallery
 from quadrat.gui.panels.label_table import LabelTable
 from quadrat.gui.panels.progress_panel import ProgressPanel, next_move, progress_curve, progress_figures
@@ -21,6 +22,7 @@ from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
 from quadrat.labels import Role
 from quadrat.messages import tr
+from quadrat.workflow.handover.disagreements import has_disagreements
 
 
 class LabelStep(StepScreen):
@@ -40,6 +42,9 @@ class LabelStep(StepScreen):
             Page(
                 tr("Feature space"), "chart-scatter-plot", self.own(ScatterPanel(state, map_panel.show_pixel))
             ),
+        )
+        self._disputes = Page(
+            tr("Disagreements"), "source-merge", self.own(DisagreementPanel(state, map_panel.show_pixel))
         )
         actions.bind(settings=lambda: SettingsDialog(parts.widget, state))
         actions.bind(
@@ -62,7 +67,10 @@ class LabelStep(StepScreen):
         return Glance(next_move(self.state), progress_figures(self.state), progress_curve(self.state))
 
     def pages(self) -> Sequence[Page]:
-        return self._pages
+        return (*self._pages, self._disputes) if self.wanted_page() else self._pages
+
+    def wanted_page(self) -> Page | None:
+        return self._disputes if has_disagreements(self.session.project) else None
 
     def accept(self) -> None:
         self.parts.answering.accept()

@@ -133,8 +133,13 @@ class SceneStep(StepScreen):
 
     def start(self) -> None:
         self._announce_notes()
-        if (stored := self.session.project.document(View).backdrop) and Path(stored).exists():
-            self.open_reference(Path(stored))
+        self.state.relinked.connect(self._restore_reference)
+        self._restore_reference()
+
+    def _restore_reference(self) -> None:
+        stored = self.session.project.document(View).backdrop
+        if stored and stored.exists() and self._reference is None:
+            self.open_reference(stored)
 
     def stop(self) -> None:
         if day := self.state.picture.chosen_date:
@@ -181,6 +186,6 @@ class SceneStep(StepScreen):
             self._reference = reference
             self.parts.map_panel.imagery.set_reference(reference)
             self.session.project.add_input(path)
-            self.state.remember_view(backdrop=str(path.absolute()))
+            self.state.remember_view(backdrop=path.absolute())
 
         self.state.drawing.add(tr("Opening"), lambda _progress: open_backdrop(path, grid), show)

@@ -10,12 +10,11 @@ from affine import Affine
 from rasterio.features import geometry_mask
 
 from quadrat.arrays import Array
-from quadrat.io.exports.outlines import on_image
 from quadrat.io.grid import Grid
 from quadrat.io.labels.gathering import MAX_LABELS, SMALL_CLASS
 from quadrat.io.labels.label_set import LabelClass, LabelSet
 from quadrat.io.labels.placing import Marks, lattice_steps
-from quadrat.io.polygon_layer import read_polygon_layer
+from quadrat.io.polygon_layer import read_polygon_layer, valid_polygons
 from quadrat.legend import is_the_rest
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.tiles import Window
@@ -36,7 +35,8 @@ class UnlabelledGround(NamedTuple):
 def read_labelled_area(path: Path, grid: Grid, crs: str | None = None) -> shapely.Geometry:
     """All the file's polygons as one shape in (column, row) coordinates. `crs` serves if it names none."""
     layer = read_polygon_layer(path)
-    area = on_image(shapely.union_all(layer.on_grid(grid, None if layer.crs else crs)[0]), grid)
+    whole = shapely.union_all(layer.on_grid(grid, None if layer.crs else crs)[0])
+    [area] = valid_polygons(shapely.intersection([whole], shapely.box(0, 0, grid.width, grid.height)))
     if not area.area:
         raise QuadratError(
             "The labelled area in {path} lies outside the image. Check that it was made for this image.",

@@ -52,7 +52,8 @@ class MapFiles:
         from quadrat.io.polygon_layer import read_polygon_layer
         from quadrat.workflow.zones.zone_table import ClassGroup, tabulate
 
-        layer = read_polygon_layer(Path(choice.path), choice.layer)
+        assert choice.path is not None
+        layer = read_polygon_layer(choice.path, choice.layer)
         groups = [ClassGroup(name, codes) for name, codes in choice.groups.items()]
         table = tabulate(self.classes, layer, groups, choice.of_mapped, progress)
         return table.counting(objects.shapes) if objects else table

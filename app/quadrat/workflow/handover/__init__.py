@@ -1,0 +1,1 @@
+"""Handing a project to a colleague, and taking their work back in."""
