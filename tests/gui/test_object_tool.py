@@ -11,6 +11,7 @@ from image_files import write_raster
 from quadrat.edits import EditTool
 from quadrat.gui.map.outline_view import outlines_of
 from quadrat.gui.state.areas import area_text
+from quadrat.io.polygon_layer import read_polygon_layer
 
 ROOFS = {"red": np.s_[20:50, 15:60], "white": np.s_[70:100, 30:55], "annex": np.s_[70:90, 62:82]}
 WIDTH = 128
@@ -40,7 +41,7 @@ def click(analyst, row, column, button=LEFT, modifier=Qt.KeyboardModifier.NoModi
     QTest.mouseClick(analyst.view, button, modifier, analyst.point_of(row, column))
 
 
-def test_clicks_and_boxes_label_objects_and_mend_the_map(object_weights, analyst, village):
+def test_clicks_and_boxes_label_objects_and_mend_the_map(object_weights, analyst, village, tmp_path):
     analyst.open(village)
     labels = analyst.session.labels
     analyst.press(",")
@@ -67,6 +68,12 @@ def test_clicks_and_boxes_label_objects_and_mend_the_map(object_weights, analyst
     [edit] = analyst.session.edits
     assert edit.tool is EditTool.OBJECT and iou(edit.ground.pixels, "annex") > 0.85
     assert analyst.state.learner.live_map.at(80 * WIDTH + 72)[0] == 1 and len(labels()) == before
+
+    analyst.choose_menu("export_objects")
+    analyst.click(analyst.dialog.snap)
+    analyst.click_button("Save…")
+    analyst.choose_file(tmp_path / "roofs.gpkg")
+    assert len(read_polygon_layer(tmp_path / "roofs.gpkg").fields["area_m2"]) >= 2
 
 
 def test_without_its_network_the_tool_says_how_to_get_it(analyst, village):

@@ -15,7 +15,7 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 
 EVERY_CHECKPOINT = (*CHECKPOINTS, sam.CHECKPOINT)
-"""The learner's networks, and then the one that only the Object tool needs."""
+"""The learner's networks, and then the one that only clicking and snapping objects need."""
 _HUB = "https://huggingface.co"
 _SECONDS_OF_SILENCE = 60
 

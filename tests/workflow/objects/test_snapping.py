@@ -25,7 +25,7 @@ def test_rough_objects_snap_to_the_roofs(object_weights, files):
     image, class_map, out = files
     options = "--class", 2, "--outline", "pixels", "--snap-to", image, "--out", out
     assert quadrat_json("objects", class_map, *options)["count"] == 2
-    shapes = shapely.from_wkb(pyogrio.raw.read(out)[2])
+    shapes = shapely.from_wkb(pyogrio.raw.read(out, "objects")[2])
     areas = shapely.area(shapes)
     assert (areas / shapely.area(shapely.envelope(shapes)) > 0.93).all()
     assert areas.max() / areas.min() == pytest.approx(1350 / 750, rel=0.06)

@@ -24,8 +24,9 @@ def run(
         # A folder with only the learner's networks is enough to map with.
         if source and checkpoint is sam.CHECKPOINT and not is_available(checkpoint, source):
             remark(
-                f"{source} holds no sound copy of {checkpoint.repository}, which only the window's "
-                f"Object tool needs. To use it, put {address_of(checkpoint)} there and run this again."
+                f"{source} holds no sound copy of {checkpoint.repository}, which only "
+                f"the Object tool and --snap-to need. To use them, put {address_of(checkpoint)} there "
+                "and run this again."
             )
             continue
         with progress_bar(checkpoint.repository) as progress:

@@ -12,6 +12,7 @@ from quadrat.gui.dialogs.zero_question import ask_about_zero
 from quadrat.gui.figure_view import TextTable
 from quadrat.gui.job_bar import JobBar
 from quadrat.gui.jobs import JobQueue
+from quadrat.gui.state.areas import area_text
 from quadrat.gui.widgets import button, label, note
 from quadrat.io.backgrounds import ZeroInDoubt
 from quadrat.messages import QuadratError, paragraph, tr
@@ -88,9 +89,9 @@ class ChangeDialog(Dialog):
         self._change = change
         changes_first = sorted(change.transitions, key=lambda each: (each.before == each.after, -each.pixels))
         self.table.show_rows(
-            [tr("From"), tr("To"), tr("Pixels"), tr("Hectares")],
+            [tr("From"), tr("To"), tr("Pixels"), tr("Area")],
             [
-                [old, new, f"{pixels:,}", "" if hectares is None else f"{hectares:,.1f}"]
+                [old, new, f"{pixels:,}", "" if hectares is None else area_text(hectares)]
                 for old, new, pixels, hectares, _ in changes_first
             ],
         )

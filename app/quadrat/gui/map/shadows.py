@@ -20,7 +20,7 @@ from quadrat.tiles import Window
 
 _COARSEST_METRES = 5
 """In coarser imagery a dark pixel is forest or water, and its darkness is what tells its class."""
-_CACHED_PICTURES = 300
+_CACHED_BYTES = 64 * 2**20
 
 
 class Spot(NamedTuple):
@@ -39,7 +39,9 @@ class _Order(NamedTuple):
 class ShadowLift:
     def __init__(self, layers: Layers, state: ProjectState) -> None:
         self._layers, self._picture, self._reading = layers, state.picture, JobQueue(state)
-        self._images: LRUCache[_Order, QImage | None] = LRUCache(_CACHED_PICTURES)
+        self._images: LRUCache[_Order, QImage | None] = LRUCache(
+            _CACHED_BYTES, lambda image: image.sizeInBytes() if image else 1
+        )
         state.picture.restyled.connect(self._images.clear)
         layer = MapLayer(
             ViewLayer.SHADOWS,
