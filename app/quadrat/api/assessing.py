@@ -11,6 +11,7 @@ from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.api.class_rasters import ClassRaster, is_array, map_path, raster_path
 from quadrat.api.keywords import File, Shapes, listed, public
 from quadrat.api.objects import assess_objects
+from quadrat.api.parcels import ParcelLayer, parcel_source
 from quadrat.api.scenes import paths_of
 from quadrat.api.tables import as_path
 from quadrat.io.grid import Grid
@@ -46,6 +47,7 @@ def assess(
     zero_is_class: bool | None = None,
     one_class: str | None = None,
     labelled_area: File | Shapes | None = None,
+    parcels: ParcelLayer | None = None,
     exclude: Labels | Sequence[Labels] = (),
     reference_source: SourceName | None = None,
     stratified: bool | None = None,
@@ -97,6 +99,7 @@ def assess(
         _names(unclassified),
         _path(strata),
         ReferenceSource(reference_source) if reference_source else None,
+        parcel_source(parcels),
     )
     tables = _path(matrix), _path(accuracies), _path(areas)
     outputs = AssessmentOutputs(paths_of(report), _path(png), *tables, title, author, notes)
@@ -121,6 +124,7 @@ def sample(
     strata: File | None = None,
     confidence: ClassRaster | None = None,
     zero_is_class: bool | None = None,
+    parcels: ParcelLayer | None = None,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> DrawnSample:
@@ -140,7 +144,14 @@ def sample(
     design, points = Design(0, Allocation(allocation), int(minimum), int(seed)), size and int(size)
     rasters = _path(strata), None if confidence is None else raster_path(confidence, grid)
     request = SampleRequest(
-        map_path(class_map, grid, zero_is_class), Path(out), design, points, margin, *rasters, zero_is_class
+        map_path(class_map, grid, zero_is_class),
+        Path(out),
+        design,
+        points,
+        margin,
+        *rasters,
+        zero_is_class,
+        parcels=parcel_source(parcels),
     )
     return sample_map(request, progress)
 

@@ -90,6 +90,11 @@ class Guide(QFrame):
                 "Quadrat asks about the few pixels that teach it most. The yellow mark is the first, "
                 "and its close-ups are on the right."
             )
+            if state.session.scene.parcels:
+                where = tr(
+                    "The parcel in question is outlined in yellow, and its close-ups are on the right."
+                )
+                return 1, tr("Name the outlined parcel"), f"{where}\n\n{how}"
             return 1, tr("Name the marked pixel"), f"{where}\n\n{how}"
         if state.rounds.place_of(state.question.waiting[0])[0] == 0:
             text = tr(

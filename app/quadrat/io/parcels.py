@@ -73,11 +73,19 @@ class Parcels:
         [number] = self.at(np.array([pixel]))
         return None if number == NO_PARCEL else self.shapes[number]
 
+    @cached_property
+    def names(self) -> Array:
+        """What people call each: its value in the first field that tells them apart, or else its row."""
+        for values in self.layer.fields.values():
+            if values.dtype.kind in "Oiu" and len(set(values.tolist()) - {None}) == len(self):
+                return np.ma.getdata(values)
+        return np.arange(1, len(self) + 1)
+
     @property
-    def declared_names(self) -> Array | None:
+    def declared_names(self) -> Array:
         """What each parcel's owner declared, or None where that is empty."""
         if self.declared is None:
-            return None
+            return np.full(len(self), None, object)
         names = np.array([*(entry.name for entry in self.declared.classes), None], object)
         return np.asarray(names[self.declared.class_indices])
 

@@ -9,6 +9,7 @@ from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, rem
 from quadrat.cli.label_options import LabelArguments
 from quadrat.cli.object_scores import score_objects
 from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.parcel_options import ParcelArguments
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def run(
         list[Path], typer.Option("--reference", help="Labels that hold the true classes. May be repeated.")
     ],
     label_choices: LabelArguments,
+    parcel_choices: ParcelArguments,
     exclude: Annotated[
         list[Path] | None, typer.Option("--exclude", help="Training labels, whose pixels are not scored.")
     ] = None,
@@ -102,6 +104,7 @@ def run(
         unclassified or (),
         strata,
         ReferenceSource(source) if source else None,
+        parcel_choices.source(),
     )
     outputs.check(request, overwrite)
     if request.is_of_objects:

@@ -7,9 +7,12 @@ import typer
 
 from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
 from quadrat.cli.label_options import ZeroIsClass
+from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.parcel_options import ParcelArguments
 from quadrat.messages import tr
 
 
+@with_option_groups
 def run(
     map_path: Annotated[Path, typer.Argument(metavar="MAP", help="A class map, made by any program.")],
     out: Annotated[Path, typer.Option(help="The sample's points: .gpkg or .csv.")],
@@ -39,6 +42,8 @@ def run(
     seed: Annotated[int, typer.Option(help="The same seed gives the same sample.")] = 0,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
+    *,
+    parcel_choices: ParcelArguments,
 ) -> None:
     """Draw a blind stratified sample of a class map, to be answered and given to `assess`."""
     from quadrat.accuracy.design import Allocation, Design
@@ -46,7 +51,16 @@ def run(
 
     design = Design(0, Allocation(allocation), minimum, seed)
     request = SampleRequest(
-        map_path, out, design, size, margin / 100, strata, confidence, zero_is_class, overwrite
+        map_path,
+        out,
+        design,
+        size,
+        margin / 100,
+        strata,
+        confidence,
+        zero_is_class,
+        overwrite,
+        parcel_choices.source(),
     )
     with progress_bar(tr("Drawing the sample")) as progress:
         drawn = sample_map(request, progress)

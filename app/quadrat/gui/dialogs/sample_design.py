@@ -38,7 +38,8 @@ class DesignDialog(Dialog):
         ]
         self.allocation = choice(tr("Shared among classes"), kinds)
         self.minimum = number(tr("Minimum a class"), USUAL_MINIMUM, 2, 1000)
-        self.sample_size = number(tr("Pixels to answer"), 2, 2, MAX_SAMPLE_SIZE)
+        to_answer = tr("Parcels to answer") if frame.of_parcels else tr("Pixels to answer")
+        self.sample_size = number(to_answer, 2, 2, MAX_SAMPLE_SIZE)
         self._seed = number(tr("Seed"), seed, 0, 999_999)
         self.source = source_choice(tr("You will find the classes"), ReferenceSource.SAME_IMAGE)
         self._table, self._expected = TextTable(tr("The sample by class")), label(wrap=True)
@@ -55,6 +56,12 @@ class DesignDialog(Dialog):
             "The map is frozen as it would be exported. You then name a random sample of its pixels without "
             "seeing the map, and that gives its accuracy and each class's area, with 95% intervals."
         )
+        if frame.of_parcels:
+            introduction = tr(
+                "The map is frozen as it would be exported. You then name a random sample of whole parcels "
+                "without seeing the map, and that gives its accuracy by count and by area, with 95% "
+                "intervals."
+            )
         fields = form(self.source, self.margin, self.allocation, self.minimum, self.sample_size, self._seed)
         self.present(
             label(introduction, wrap=True),
@@ -87,19 +94,29 @@ class DesignDialog(Dialog):
         counts = allocate(frame, design)
         shares = {code: sum(counts[each] for each in own) for code, own in frame.members.items()}
         self._table.show_rows(
-            [tr("Class"), tr("Share of the map"), tr("In the sample")],
+            [
+                tr("Class"),
+                tr("Share of the parcels") if frame.of_parcels else tr("Share of the map"),
+                tr("In the sample"),
+            ],
             [
                 [entry.name, f"{sizes[entry.code] / total:.1%}", f"{shares[entry.code]:,}"]
                 for entry in self._classes
             ],
             [entry.colour for entry in self._classes],
         )
+        figures = {"size": sum(shares.values()), "margin": expected_margin(self._frame, design)}
         self._expected.setText(
             tr(
+                "With {size:,} parcels, expect the accuracy by count to within ± {margin:.1%}. The sample "
+                "can be enlarged later.",
+                **figures,
+            )
+            if frame.of_parcels
+            else tr(
                 "With {size:,} pixels, expect overall accuracy to within ± {margin:.1%}. The sample can be "
                 "enlarged later.",
-                size=sum(shares.values()),
-                margin=expected_margin(self._frame, design),
+                **figures,
             )
         )
 

@@ -17,6 +17,7 @@ from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.object_views import ObjectViews
 from quadrat.gui.map.overview import Overview
+from quadrat.gui.map.parcel_marks import framing, next_pixel, paint_parcel
 from quadrat.gui.map.shadows import ShadowLift
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.tools import Tool
@@ -186,7 +187,7 @@ class MapPanel(QWidget):
     def _follow_focus(self) -> None:
         state = self._state
         if state.question.focus is not None and state.question.picked is None and not self.is_painting:
-            self.view.follow(state.question.focus, self._question_span)
+            self.view.follow(*framing(self._scene, state.question.focus, self._question_span))
 
     def _go_to(self, pixel: int) -> None:
         self.show_pixel(pixel)
@@ -197,8 +198,8 @@ class MapPanel(QWidget):
         row_number, column_number = (
             (int(centre.y()), int(centre.x())) if focus is None else divmod(focus, grid.width)
         )
-        row_number = min(max(row_number + down, 0), grid.height - 1)
-        self.show_pixel(row_number * grid.width + min(max(column_number + across, 0), grid.width - 1))
+        start = min(row_number, grid.height - 1) * grid.width + min(column_number, grid.width - 1)
+        self.show_pixel(next_pixel(self._scene, start, across, down))
 
     def _escape(self) -> None:
         state = self._state
@@ -230,7 +231,9 @@ class MapPanel(QWidget):
             )
         if outline := self._scene.spec.area_outline:
             marks.paint_path(painter, viewport, [QPointF(*corner) for corner in outline])
-        if question.focus is not None:
+        if question.focus is not None and not paint_parcel(
+            painter, viewport, self._scene, question.focus, 2.4
+        ):
             marks.paint_focus(painter, viewport, question.focus)
         marks.paint_scale_bar(painter, viewport, self._metres_per_pixel)
         if notice := self.notice:

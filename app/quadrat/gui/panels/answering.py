@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from quadrat.arrays import Array
+from quadrat.arrays import Mask
+from quadrat.features.samples import Samples
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.classes import FindClassDialog
 from quadrat.gui.dialogs.dialog import NameDialog
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.map.map_panel import MapPanel
+from quadrat.gui.panels.parcel_words import parcel_question, picked_parcel_words
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.question import has_been_read
 from quadrat.gui.state.review import Review
@@ -219,10 +222,8 @@ class Answering(QObject):
         if pixel is None:
             self.reading.cancel()
         else:
-            scene = state.session.scene
-            self.reading.replace(
-                "", lambda _progress: scene.read_pixels(np.array([pixel])), self._show_spectrum
-            )
+            store = state.rounds.loop.features.store
+            self.reading.replace("", partial(store.at, np.array([pixel]), ()), self._show_spectrum)
         self._ask_model()
         self.changed.emit()
 
@@ -242,10 +243,10 @@ class Answering(QObject):
         self._shown_guess = guess
         self.changed.emit()
 
-    def _show_spectrum(self, found: tuple[Array, Array, Array]) -> None:
-        _, values, valid = found
+    def _show_spectrum(self, found: tuple[Samples, Mask]) -> None:
+        samples, valid = found
         self._is_valid = bool(valid[0])
-        self.spectrum_read.emit(values[0] if self._is_valid else None)
+        self.spectrum_read.emit(samples.spectra[0] if self._is_valid else None)
         self.changed.emit()
 
     def _words(self) -> tuple[str, str]:
@@ -256,20 +257,28 @@ class Answering(QObject):
             return tr("{count} close-ups selected", count=count), tr(
                 "Choose a class for all of them. Enter confirms the guess on each."
             )
+        has_parcels = state.session.scene.parcels is not None
         if place := self.place:
             if state.step.is_blind:
                 title = tr("Validation {number} of {total}", number=place[0], total=place[1])
                 hidden = tr("What is this pixel? The map is hidden, so that it cannot sway you.")
+                if state.session.sample and state.session.sample.frame.of_parcels:
+                    hidden = tr("What is this parcel? The map is hidden, so that it cannot sway you.")
                 return title, self._suggestion() or hidden
             title = tr("Question {number} of {total}", number=place[0], total=place[1])
+            asked = parcel_question(state, pixel) if has_parcels else tr("What is the outlined pixel?")
             if not state.session.classes:
+                if has_parcels:
+                    return title, asked + "\n" + tr("Press N and name its class.")
                 return title, tr("What is the outlined pixel? Press N and name its class.")
             if offered_rest(state.session) and not self._is_revealed:
                 return title, tr(
                     "Is this {name}, or something else? To map more classes than one, press N.",
                     name=state.session.classes[0].name,
                 )
-            return title, tr("What is the outlined pixel?") + "\n" + self._suggestion()
+            return title, asked + "\n" + self._suggestion()
+        if has_parcels and not len(state.question.region):
+            return picked_parcel_words(state, pixel, self._suggestion())
         row_number, column_number = divmod(pixel, state.session.scene.grid.width)
         title = tr("Row {row}, column {column}", row=row_number, column=column_number)
         if size := len(state.question.region):
@@ -314,6 +323,10 @@ class Answering(QObject):
                 "Quadrat is studying the imagery. Meanwhile you can look around, or add your classes."
             )
             return tr("Choosing questions…"), looking if is_first else ""
+        if state.learner.is_dry and state.session.scene.parcels:
+            return tr("Nothing is left to ask"), tr(
+                "Every parcel is answered or agrees with its declaration."
+            )
         if state.learner.is_dry:
             return tr("Nothing is left to ask"), tr(
                 "Every pixel has an answer. Next, import a reference set from the File menu, or export."

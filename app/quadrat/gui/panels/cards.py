@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOpti
 
 from quadrat.gui.map import marks
 from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.parcel_marks import framing, paint_subject
 from quadrat.gui.map.shadows import Spot
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
@@ -177,15 +178,14 @@ class CardView(QListView):
             question.seen_since.setdefault(pixel, time.monotonic())
 
     def _paint_picture(self, painter: QPainter, place: QRect, pixel: int) -> None:
-        extent = self._state.session.scene.grid.window
-        scale = max(place.width() / self._span, _LEAST_SCALE)
-        viewport = Viewport.around(pixel, extent, place.size(), scale)
+        scene = self._state.session.scene
+        middle, span = framing(scene, pixel, min(self._span, place.width() / _LEAST_SCALE))
+        viewport = Viewport.around(middle, scene.grid.window, place.size(), place.width() / span)
         with saved(painter):
             painter.setClipRect(place, Qt.ClipOperation.IntersectClip)
             painter.translate(place.topLeft())
             paint_imagery(painter, self._layers, viewport, _VIEWER, smooth=False)
-            marks.paint_pixel_outline(painter, viewport, pixel)
-            marks.paint_edge_ticks(painter, viewport)
+            paint_subject(painter, viewport, scene, pixel, ticks=True)
 
     def _paint_caption(self, painter: QPainter, foot: QRect, pixel: int) -> None:
         """An answer fills the caption with its class's colour. A guess has only a swatch."""

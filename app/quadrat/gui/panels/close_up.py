@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from quadrat.gui.map import marks
 from quadrat.gui.map.imagery import hatching
 from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.parcel_marks import framing, paint_subject
 from quadrat.gui.map.shadows import Spot
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
@@ -16,7 +17,6 @@ from quadrat.gui.theme import colours
 from quadrat.gui.widgets import TIGHT, tooltip
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
-from quadrat.tiles import Window
 
 _INSET = 0.36
 """Of the setting's shorter side, so that the inset stays clear of the frame in the middle."""
@@ -38,10 +38,10 @@ def paint_imagery(
 
 
 class CloseUp(QWidget):
-    def __init__(self, layers: Layers, extent: Window, viewer: Hashable, span: float) -> None:
+    def __init__(self, layers: Layers, scene: Scene, viewer: Hashable, span: float) -> None:
         super().__init__()
         self.setAccessibleName(tr("Close-up"))
-        self._layers, self._extent, self._viewer, self.span = layers, extent, viewer, span
+        self._layers, self._scene, self._viewer, self.span = layers, scene, viewer, span
         self.pixel: int | None = None
         self.framed: CloseUp | None = None
         """A closer picture, whose place is marked instead of the pixel."""
@@ -50,7 +50,10 @@ class CloseUp(QWidget):
 
     @property
     def scale(self) -> float:
-        return max(min(self.width(), self.height()), 1) / self.span * (_INSET_ZOOM if self.is_inset else 1)
+        span = self.span / (_INSET_ZOOM if self.is_inset else 1)
+        if self.pixel is not None:
+            span = framing(self._scene, self.pixel, span)[1]
+        return max(min(self.width(), self.height()), 1) / span
 
     def show_pixel(self, pixel: int | None) -> None:
         self.pixel = pixel
@@ -64,12 +67,12 @@ class CloseUp(QWidget):
             painter.fillRect(self.rect(), QColor(colours().canvas))
             if self.pixel is None:
                 return
-            viewport = Viewport.around(self.pixel, self._extent, self.size(), self.scale)
+            middle = framing(self._scene, self.pixel, self.span)[0]
+            viewport = Viewport.around(middle, self._scene.grid.window, self.size(), self.scale)
             is_smooth = self.framed is not None and self.scale < _SMOOTH_BELOW
             paint_imagery(painter, self._layers, viewport, self._viewer, smooth=is_smooth)
-            if self.framed is None:
-                marks.paint_pixel_outline(painter, viewport, self.pixel)
-                marks.paint_edge_ticks(painter, viewport)
+            if self.framed is None or self._scene.parcels:
+                paint_subject(painter, viewport, self._scene, self.pixel, ticks=True)
             else:
                 frame = QRectF(QPointF(), self.framed.size().toSizeF() * (self.scale / self.framed.scale))
                 frame.moveCenter(QRectF(self.rect()).center())
@@ -84,9 +87,9 @@ class CloseUpPair(QWidget):
 
     def __init__(self, layers: Layers, scene: Scene) -> None:
         super().__init__()
-        spans, extent = Spans.suiting(scene), scene.grid.window
-        self.setting = CloseUp(layers, extent, "setting", spans.setting)
-        self.detail = self.setting.framed = CloseUp(layers, extent, Spot("close-up"), spans.detail)
+        spans = Spans.suiting(scene)
+        self.setting = CloseUp(layers, scene, "setting", spans.setting)
+        self.detail = self.setting.framed = CloseUp(layers, scene, Spot("close-up"), spans.detail)
         self.setToolTip(
             tooltip(tr("The pixel's setting, and the pixel itself. Turn the wheel over either to zoom."))
         )

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from quadrat.gui.display_bar import date_title
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.map import marks
 from quadrat.gui.map.imagery import as_image, hatching
+from quadrat.gui.map.parcel_marks import framing, paint_subject
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
@@ -125,9 +125,11 @@ class DateCloseUps(QWidget):
         painter.fillRect(cell, QColor(colours().canvas))
         if day not in self.images:
             return
-        extent = self._picture.scene.grid.window
-        scale = min(cell.width(), cell.height()) / self._span
-        viewport = Viewport.around(self._pixel, extent, cell.size(), scale)
+        scene = self._picture.scene
+        middle, span = self._framing(self._pixel)
+        viewport = Viewport.around(
+            middle, scene.grid.window, cell.size(), min(cell.width(), cell.height()) / span
+        )
         painter.save()
         painter.setClipRect(cell)
         painter.translate(cell.topLeft())
@@ -135,8 +137,13 @@ class DateCloseUps(QWidget):
         painter.drawImage(viewport.rectangle(self._window), self.images[day])
         if self._state.question.focus is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            marks.paint_pixel_outline(painter, viewport, self._pixel)
+            paint_subject(painter, viewport, scene, self._pixel)
         painter.restore()
+
+    def _framing(self, pixel: int) -> tuple[int, float]:
+        """Every date is read at full size, so of a very large parcel only the middle is shown."""
+        middle, span = framing(self._picture.scene, pixel, self._span)
+        return (middle, span) if span <= 2 * _MOST_SPAN else (pixel, 2 * _MOST_SPAN)
 
     def _date_at(self, point: QPoint) -> date | None:
         with_caption = 0, 0, TIGHT, self.fontMetrics().height()
@@ -150,8 +157,9 @@ class DateCloseUps(QWidget):
         scene, pixel = self._picture.scene, self._state.question.focus
         if pixel is None:
             pixel = self._pixel or int(next(iter(scene.typical.pixels), 0))
-        reach = math.ceil(self._span * _WIDEST_SHAPE / 2)
-        window = Window(*divmod(pixel, scene.grid.width), 1, 1).grown(reach).clipped(scene.grid.window)
+        middle, span = self._framing(pixel)
+        reach = math.ceil(span * _WIDEST_SHAPE / 2)
+        window = Window(*divmod(middle, scene.grid.width), 1, 1).grown(reach).clipped(scene.grid.window)
         pictures = {day: self._picture.on(day) for day in self._picture.dates}
         if pixel != self._pixel:
             # The last pixel's pictures must not pass for this one's.

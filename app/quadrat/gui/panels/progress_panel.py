@@ -27,6 +27,7 @@ from quadrat.gui.widgets import (
     sentence_case,
     tooltip,
 )
+from quadrat.labels import Role
 from quadrat.learning.classifiers.trainers import TRAINERS
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.legend import NO_CLASS
@@ -67,6 +68,13 @@ def next_move(state: ProjectState) -> str:
         return tr("Answer the questions on the right, and the map appears.")
     if state.learner.stop_reason or state.learner.is_dry:
         return tr("The questions are over, so go on to Finish.")
+    if (
+        len(state.session.labels(Role.DECLARED))
+        and state.session.labels(Role.DECLARED).holds(state.question.waiting).any()
+    ):
+        return tr(
+            "These parcels differ from their declarations. Give each its true class, or go on to Export."
+        )
     if len(training.class_counts) == 1:
         return tr("The map appears as soon as a second class has a label.")
     if training.settled:

@@ -11,6 +11,7 @@ from quadrat.gui.state.step import StepModel, WorkStep
 from quadrat.messages import tr
 from quadrat.workflow.maps.census import MOST_POINTS, Census
 from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.live_parcel_map import LiveParcelMap
 from quadrat.workflow.session.given_map import TiledGivenMap
 
 _POINTS_WHILE_ASKING = 20_000
@@ -33,9 +34,12 @@ class AreasModel(QObject):
 
     def update(self) -> None:
         shown = self._learner.live_map
-        if isinstance(shown, LiveMap) and shown.lattice.share_done:
+        source: object
+        if isinstance(shown, LiveParcelMap):
+            source, count = shown, partial(shown.census)
+        elif isinstance(shown, LiveMap) and shown.lattice.share_done:
             points = _POINTS_WHILE_ASKING if self._step.current is WorkStep.LABEL else MOST_POINTS
-            source: object = shown.lattice, shown.lattice.share_done, shown.model.digest, points
+            source = shown.lattice, shown.lattice.share_done, shown.model.digest, points
             count = partial(Census.of, shown.lattice, shown.model, points)
         elif isinstance(shown, TiledGivenMap):
             source, count = shown.given, partial(Census.of_map, shown)

@@ -22,6 +22,7 @@ from quadrat.gui.strip import Glance, Readout
 from quadrat.gui.widgets import TIGHT, choice, column, heading, note, number, panel, tooltip
 from quadrat.io.areas import pixel_size
 from quadrat.messages import paragraph, tr
+from quadrat.workflow.maps.live_parcel_map import LiveParcelMap
 from quadrat.workflow.reporting.report_tables import headline, overall_text
 
 
@@ -108,7 +109,7 @@ class FinishStep(StepScreen):
         self.editing.refresh()
         self.editing.panel.setVisible(is_editing)
         self.decision.setVisible(not is_editing and self.session.given_map is None)
-        self._cleanup.setVisible(not is_editing)
+        self._cleanup.setVisible(not (is_editing or isinstance(self.state.learner.live_map, LiveParcelMap)))
         self.objects.setVisible(not (is_editing or self.session.scene.is_table))
 
     def _show_cleanup(self) -> None:

@@ -55,6 +55,12 @@ def scene_facts(scene: Scene) -> dict[str, str]:
     found[tr("Coordinates")] = tr("Custom") if system in ("unnamed", "unknown") else system
     if masks := len(spec.masks) + len(spec.mask_bands):
         found[tr("Masks")] = str(masks)
+    if parcels := scene.parcels:
+        found[tr("Parcels")] = tr(
+            "{count:,}, from {name}", count=len(parcels), name=breakable(parcels.layer.path.name)
+        )
+        if parcels.declared:
+            found[tr("Declared classes")] = parcels.declared.field
     drawn = tr("Drawn on the map") if spec.area_outline else tr("The whole image")
     return found | {tr("Area of interest"): spec.area_file.name if spec.area_file else drawn}
 

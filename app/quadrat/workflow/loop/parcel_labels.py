@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.labels.label_set import LabelClass, distinct_classes
 from quadrat.labels import ALONE, UNASKED, Labels
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import Message, QuadratError
@@ -78,11 +79,17 @@ def leading_codes(numbers: Array, codes: Array, counts: Array | None = None) -> 
     return owners[winners], own_codes[winners], votes[winners] / np.bincount(owners, votes)[owners[winners]]
 
 
-def declarations(parcels: "Parcels", classes: Sequence[MapClass]) -> tuple[list[MapClass], Labels]:
-    """The classes with the declared ones added, and each declared parcel's code on its anchor."""
+def declarations(
+    parcels: "Parcels", classes: Sequence[MapClass], renamed: Sequence[LabelClass] = ()
+) -> tuple[list[MapClass], Labels]:
+    """The classes with the declared ones added, and each declared parcel's code on its anchor.
+
+    `renamed` stand in for the field's own classes, one for one.
+    """
     if parcels.declared is None:
         return list(classes), Labels()
-    known, codes = adopt_classes(classes, parcels.declared.classes)
-    declared = np.append(codes, NO_CLASS)[parcels.declared.class_indices]
+    distinct, places = distinct_classes(parcels.layer.path, renamed or parcels.declared.classes)
+    known, codes = adopt_classes(classes, distinct)
+    declared = np.append(codes[places], NO_CLASS)[parcels.declared.class_indices]
     placed = (declared != NO_CLASS) & (parcels.sizes > 0)
     return known, Labels.of(parcels.anchors[placed], declared[placed])

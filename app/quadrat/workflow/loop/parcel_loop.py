@@ -1,5 +1,6 @@
 """The labelling loop with parcels as its unit, and the check of their declared classes."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -36,6 +37,8 @@ class ParcelTraining(Training):
 
     checked: Labels
     """The analyst's answers about parcels, "can't tell" included."""
+    digest: str
+    """Of the declarations and those answers, on which the parcels' classes depend beside the model."""
     classify: Callable[["ParcelTraining"], ParcelClasses]
 
     @cached_property
@@ -97,7 +100,9 @@ class ParcelLoop(LabellingLoop):
         training = super().train(labels, state, part(progress, 0.8, 1), declared, transferred)
         parts = {field.name: getattr(training, field.name) for field in fields(training)}
         parts["notes"] = [*notes, *training.notes]
-        return ParcelTraining(**parts, checked=checked, classify=self._classified)
+        columns = (column for own in (self.declarations, checked) for column in (own.pixels, own.codes))
+        digest = hashlib.sha256(b"|".join(column.astype("<i8").tobytes() for column in columns)).hexdigest()
+        return ParcelTraining(**parts, checked=checked, digest=digest, classify=self._classified)
 
     def ask(
         self, training: Training, round_number: int, progress: Progress = no_progress, hurried: bool = False

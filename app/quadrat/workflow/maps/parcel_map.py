@@ -24,7 +24,7 @@ from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
 from quadrat.workflow.maps.map_job import Tiles, write_map
 from quadrat.workflow.maps.parcel_store import ParcelStore, Status
-from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
+from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe
 
 if TYPE_CHECKING:
     from quadrat.io.parcels import Parcels
@@ -100,7 +100,7 @@ class ParcelClasses:
             else:
                 yield tile
 
-    def fields(self, classes: Sequence[MapClass], declared_names: Array | None) -> dict[str, Array]:
+    def fields(self, classes: Sequence[MapClass]) -> dict[str, Array]:
         """What is added to the user's own fields. Masked values are null."""
         values, names = np.zeros(MAX_CLASSES + 1, np.int32), np.full(MAX_CLASSES + 1, None, object)
         is_shown = np.zeros(MAX_CLASSES + 1, bool)
@@ -117,12 +117,24 @@ class ParcelClasses:
             "code": np.ma.masked_array(values[self.codes], has_none),
             "class": names[self.codes],
             "confidence": np.ma.masked_array(self.confidence.clip(0, 100).astype(np.int32), has_none),
-            "declared": np.full(len(status), None, object) if declared_names is None else declared_names,
+            "declared": self.parcels.declared_names,
             "differs": self.differs,
             "rank": np.ma.masked_equal(ranks, 0),
             "status": status,
             "checked": self.is_checked,
         }
+
+    def write_differing(self, path: Path, classes: Sequence[MapClass], inputs: Iterable[Path] = ()) -> None:
+        """Just the parcels that differ from their declarations, the surest first, as a layer or a table."""
+        from quadrat.io.exports.layer_writer import write_layer
+
+        layer, rows = self.parcels.layer, self.differing
+        own, zones, added = (
+            {name: values[rows] for name, values in columns.items()}
+            for columns in (layer.fields, layer.time_zones, self.fields(classes))
+        )
+        listed = replace(layer, geometries=layer.geometries[rows], fields=own, time_zones=zones)
+        write_layer(path, listed, added, inputs)
 
     def summary(self) -> list[Message]:
         """How many parcels have a class, and what holds the others back."""
@@ -146,6 +158,14 @@ class ParcelClasses:
 
 def is_layer_output(path: Path) -> bool:
     return path.suffix.lower() in _LAYER_OUTPUTS
+
+
+def refuse_cleanup(options: MapOptions) -> None:
+    if options.majority or options.minimum_pixels:
+        raise QuadratError(
+            "A parcel has one class throughout, so there is nothing to clean up. Leave out the majority "
+            "filter and the minimum of pixels."
+        )
 
 
 def check_parcel_outputs(
@@ -195,7 +215,6 @@ def write_parcel_map(
     if outputs.confidence or outputs.probabilities:
         with TemporaryDirectory() as folder:
             write_rasters(Path(folder) / "map.tif")
-    parcels = found.parcels
-    notes = write_layer(outputs.map, parcels.layer, found.fields(classes, parcels.declared_names), inputs)
-    pixels = np.bincount(found.codes, parcels.sizes, MAX_CLASSES + 1)
+    notes = write_layer(outputs.map, found.parcels.layer, found.fields(classes), inputs)
+    pixels = np.bincount(found.codes, found.parcels.sizes, MAX_CLASSES + 1)
     return {entry.code: int(pixels[entry.code]) for entry in classes if not entry.left_out}, notes

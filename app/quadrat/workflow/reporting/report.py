@@ -19,9 +19,11 @@ from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.scene.scene import AreaCounts, Scene
 from quadrat.workflow.reporting.assessment import Accuracy, Sampling
+from quadrat.workflow.reporting.parcel_methods import assessing_parcels, classifying_parcels
 from quadrat.workflow.reporting.report_tables import kappa_text, overall_text, percent
 
 if TYPE_CHECKING:
+    from quadrat.workflow.maps.parcel_map import ParcelClasses
     from quadrat.workflow.objects.finding import Objects
     from quadrat.workflow.zones.zone_table import ZoneTable
 
@@ -90,6 +92,7 @@ class ReportContent:
     notes: str = ""
     objects: "Objects | None" = None
     zones: "ZoneTable | None" = None
+    parcels: "ParcelClasses | None" = None
 
     @property
     def ranked_accuracies(self) -> list[Accuracy]:
@@ -100,7 +103,11 @@ class ReportContent:
 
 def methods_paragraphs(content: ReportContent, grid: Grid) -> list[str]:
     """How the map was made, and then how each accuracy was found."""
-    making = [*_source(content, grid), *(_learning(content.learning) if content.learning else ())]
+    making = list(_source(content, grid))
+    if content.parcels:
+        making += classifying_parcels(content.parcels)
+    if content.learning:
+        making += _parcel_learning(content.learning) if content.parcels else _learning(content.learning)
     parts = [[*making, *_finishing(content, grid)], *map(_assessment, content.ranked_accuracies)]
     return [paragraph(*sentences) for sentences in parts]
 
@@ -228,6 +235,25 @@ def _learning(learning: Learning) -> Iterator[str]:
         yield choice if choice.endswith((".", "。")) else choice + "."
 
 
+def _parcel_learning(learning: Learning) -> Iterator[str]:
+    if learning.asked:
+        yield tr(
+            "The analyst was asked about {asked:,} parcels (strategy: {strategy}; rounds: {rounds}).",
+            asked=learning.asked,
+            strategy=learning.strategy,
+            rounds=learning.rounds,
+        )
+    yield tr(
+        "The classifier ({classifier}; random seed {seed}) learned from {labels:,} labelled parcels in "
+        "{classes} classes.",
+        classifier=learning.classifier,
+        seed=learning.seed,
+        labels=sum(learning.label_counts.values()),
+        classes=len(learning.label_counts),
+    )
+    yield learning.choice
+
+
 def _finishing(content: ReportContent, grid: Grid) -> Iterator[str]:
     decision, cleanup, edits = content.finishing.decision, content.finishing.cleanup, content.finishing.edits
     if target := next((entry for entry in content.classes if entry.code == decision.target), None):
@@ -270,7 +296,9 @@ def _assessment(accuracy: Accuracy) -> Iterator[str]:
     }
     if accuracy.about_reference:
         yield accuracy.about_reference
-    if accuracy.sampling is not None and accuracy.is_agreement:
+    if accuracy.parcels:
+        yield from assessing_parcels(accuracy)
+    elif accuracy.sampling is not None and accuracy.is_agreement:
         yield from _sampling(accuracy.sampling)
         yield tr(
             "From the {count:,} pixels compared, agreement with the interpreter and its 95% confidence "
@@ -375,7 +403,8 @@ def _design(design: Design, sampling: Sampling) -> Iterator[str]:
 
 def _has_other_strata(sampling: Sampling) -> bool:
     is_from_elsewhere = sampling.design is None and sampling.mapped is not None
-    return sampling.map_changed or sampling.frame.by_confidence or is_from_elsewhere
+    is_split = sampling.frame.by_confidence or sampling.frame.of_parcels
+    return sampling.map_changed or is_split or is_from_elsewhere
 
 
 def _unidentified(count: int) -> Iterator[str]:

@@ -17,12 +17,15 @@ from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.project.history import GivenMap
-from quadrat.project.signatures import map_signature
+from quadrat.project.signatures import map_signature, signature_of
 from quadrat.scene.scene import Scene
+from quadrat.workflow.loop.parcel_loop import ParcelTraining
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.live_parcel_map import LiveParcelMap
 from quadrat.workflow.maps.map_job import Tiles, write_map
 from quadrat.workflow.maps.mapping import map_tiles
+from quadrat.workflow.maps.parcel_map import ParcelClasses, write_parcel_map
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.session.given_map import TiledGivenMap, given_tile
@@ -38,6 +41,8 @@ class ProjectMap:
     decision: Decision
     cleanup: Cleanup
     edits: tuple[MapEdit, ...]
+    of_parcels: ParcelTraining | None = None
+    """Where the model gives one class a parcel. Then there is no clean-up."""
 
     @staticmethod
     def of(session: Session, result: RoundResult) -> "ProjectMap | None":
@@ -49,6 +54,10 @@ class ProjectMap:
             if model is None or len(model.classifier.codes) < 2:
                 return None
             source, decision = model, settings.decision.among(model.classifier.codes)
+            if isinstance(training := result.training, ParcelTraining):
+                return ProjectMap(
+                    session.scene, model, session.classes, decision, NO_CLEANUP, session.edits, training
+                )
         return ProjectMap(session.scene, source, session.classes, decision, settings.cleanup, session.edits)
 
     @staticmethod
@@ -63,13 +72,23 @@ class ProjectMap:
 
     @property
     def signature(self) -> str:
-        return map_signature(self.source, self.scene, self.cleanup, self.classes, self.decision, self.edits)
+        found = map_signature(self.source, self.scene, self.cleanup, self.classes, self.decision, self.edits)
+        return signature_of(found, self.of_parcels.digest) if self.of_parcels else found
+
+    def parcel_classes(self) -> ParcelClasses:
+        """For a map of parcels. It may have to train, so it is for a job."""
+        assert self.of_parcels is not None
+        return self.of_parcels.parcel_classes.finished(self.decision, self.edits)
 
     def tiled(self, lattice: Lattice, earlier: TiledMap | None = None) -> TiledMap:
         """What `earlier` has classified is kept, if only the finishing differs."""
         finishing = self.classes, self.cleanup, self.edits
         if isinstance(self.source, GivenMap):
             return TiledGivenMap(lattice.store, self.source, *finishing)
+        if training := self.of_parcels:
+            return LiveParcelMap(
+                lattice, self.source, self.classes, self.decision, self.edits, lambda: training.parcel_classes
+            )
         if isinstance(earlier, LiveMap) and (earlier.lattice, earlier.model.digest, earlier.decision) == (
             lattice,
             self.source.digest,
@@ -89,6 +108,10 @@ class ProjectMap:
 
         The scene is classified once for a model and a decision: validation and every export share the result.
         """
+        if self.of_parcels:
+            return write_parcel_map(
+                self.scene, self.parcel_classes(), self.classes, outputs, inputs, progress
+            )[0]
         source, scene, recipe = self.source, self.scene, self.recipe.to(outputs)
         tiles: Tiles
         if isinstance(source, GivenMap):

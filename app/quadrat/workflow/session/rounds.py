@@ -14,6 +14,8 @@ from quadrat.project.history import StepSource
 from quadrat.project.model_file import model_from_bytes, model_to_bytes
 from quadrat.project.signatures import training_signature
 from quadrat.workflow.loop.loop import LabellingLoop, Questions
+from quadrat.workflow.loop.parcel_labels import by_parcel
+from quadrat.workflow.loop.parcel_loop import ParcelLoop, loop_for
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.session.session import Session
@@ -32,6 +34,9 @@ class TrainingInputs:
     def digest(self) -> str:
         """The same for the same content, in any process."""
         tables = self.labels, *(entry.labels for entry in self.sources)
+        if isinstance(self.loop, ParcelLoop):
+            # Its "can't tell" takes a declaration out of training, and so counts here too.
+            tables += (self.loop.declarations[~self.labels.holds(self.loop.declarations.pixels)],)
         return training_signature(self.loop.settings, self.loop.scene, tables)
 
 
@@ -57,13 +62,14 @@ class Rounds:
     @property
     def loop(self) -> LabellingLoop:
         session = self.session
-        inputs = (session.settings.loop, session.sample)
+        inputs = (session.settings.loop, session.sample, session.labels(Role.DECLARED))
         if self._loop is None or inputs != self._loop_inputs:
-            self._loop = LabellingLoop(
+            self._loop = loop_for(
                 session.scene,
                 session.settings.loop,
                 excluded=session.validation_pixels,
                 shared=self._loop.features if self._loop else None,
+                declarations=session.labels(Role.DECLARED),
             )
             self._loop_inputs = inputs
         return self._loop
@@ -108,7 +114,8 @@ class Rounds:
 
     def truth_at(self, pixels: Sequence[int]) -> Array:
         """The hidden answers of a practice project; "can't tell" where there is none."""
-        return self.session.labels(Role.TRUTH).codes_at(pixels).clip(0)
+        truth, parcels = self.session.labels(Role.TRUTH), self.session.scene.parcels
+        return (by_parcel(parcels, truth)[0] if parcels else truth).codes_at(pixels).clip(0)
 
     def drop_open_questions(self) -> None:
         self.session.project.store(replace(self._log, first_open=len(self._log.rounds)))

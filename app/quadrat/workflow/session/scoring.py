@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,14 +16,19 @@ from quadrat.legend import MapClass, with_left_out_joined
 from quadrat.messages import Message
 from quadrat.progress import Progress
 from quadrat.project.documents import Curves, ReferenceSources
+from quadrat.workflow.loop.parcel_labels import by_parcel
 from quadrat.workflow.loop.training import Suspect, Training
 from quadrat.workflow.maps.live_map import LiveMap
+from quadrat.workflow.maps.live_parcel_map import LiveParcelMap
 from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.shared_fields import share_in_trained_fields
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.source_labels import SourceLabels
+
+if TYPE_CHECKING:
+    from quadrat.io.parcels import Parcels
 
 _MOST_TILES = 9
 """Of a large scene's reference, so much is checked after each round. The export checks all of it."""
@@ -68,7 +74,10 @@ class Reference:
         return Reference(own if len(own) or sources else session.labels(Role.TRUTH), sources, found_by)
 
     def untrained(self, result: RoundResult) -> Labels:
-        return self.on_image[~result.inputs.labels.named.holds(self.on_image.pixels)]
+        own, trained = self.on_image, result.inputs.labels.named
+        if parcels := result.inputs.loop.scene.parcels:
+            own, trained = (by_parcel(parcels, labels)[0] for labels in (own, trained))
+        return own[~trained.holds(own.pixels)]
 
 
 def score(
@@ -84,7 +93,7 @@ def score(
 
     A map that is not the model's owes nothing to the training labels, and cannot be cross-validated.
     """
-    training = result.training
+    training, parcels = result.training, result.inputs.loop.scene.parcels
     model = training.model if is_models else None
     rows = [(checked.pixels, mapped, checked.codes)]
     if reference.sources and model and model.space.spatial:
@@ -100,7 +109,7 @@ def score(
         share_in_trained_fields(
             checked.named, result.inputs.labels.named, result.inputs.loop.scene.grid.width
         )
-        if model
+        if model and not parcels
         else 0
     )
     if model and not mapped.any():
@@ -113,7 +122,7 @@ def score(
                     "A class with a single label or region cannot be cross-validated, and is not counted."
                 )
             )
-        if (weights < 1).any():
+        if (weights < 1).any() and not parcels:
             notes.append(Message("A region counts as the root of its size, as it does in training."))
     joining = with_left_out_joined(classes)[1]
     mapped, true = joining[mapped], joining[true]
@@ -130,7 +139,18 @@ def score(
         if len(true)
         else None
     )
+    if accuracy and parcels and (pixels >= 0).all():
+        accuracy = accuracy.of_parcels(mapped, true, parcels.areas_at(pixels))
     return Score(accuracy, sum(training.class_counts.values()), training.suspects, pixels, mapped, true)
+
+
+def cross_validated_parcels(training: Training, parcels: "Parcels") -> Accuracy | None:
+    """None with too few labelled parcels to hold any out."""
+    pixels, true, mapped, _ = _cross_validated(training)
+    if not len(pixels):
+        return None
+    counted = Accuracy(AccuracyKind.CROSS_VALIDATION, ConfusionMatrix.of(mapped, true))
+    return counted.of_parcels(mapped, true, parcels.areas_at(pixels))
 
 
 def scoring_job(session: Session, result: RoundResult, live_map: TiledMap) -> Callable[[Progress], Score]:
@@ -140,7 +160,7 @@ def scoring_job(session: Session, result: RoundResult, live_map: TiledMap) -> Ca
         labels = reference.untrained(result)
         tiles, checked = [members for _, members, _ in live_map.store.by_tile(labels.pixels)], labels
         is_costly = live_map.cleanup.halo or (isinstance(live_map, LiveMap) and live_map.model.space.spatial)
-        if len(tiles) > _MOST_TILES and is_costly:
+        if len(tiles) > _MOST_TILES and is_costly and not isinstance(live_map, LiveParcelMap):
             chosen = np.random.default_rng(0).permutation(len(tiles))[:_MOST_TILES]
             checked = labels[np.sort(np.concatenate([tiles[number] for number in chosen]))]
         notes = []

@@ -26,8 +26,15 @@ from quadrat.project.signatures import extent_signature, map_signature
 from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.maps.tiled_map import TiledMap
 from quadrat.workflow.reporting.assessment import Accuracy
+from quadrat.workflow.reporting.parcel_sampling import ParcelVote, write_parcel_strata
 from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata
-from quadrat.workflow.reporting.validation import draw_sample, enlarge_sample, estimate, on_grid_as_it_is
+from quadrat.workflow.reporting.validation import (
+    AreasAt,
+    draw_sample,
+    enlarge_sample,
+    estimate,
+    on_grid_as_it_is,
+)
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
@@ -40,14 +47,20 @@ class FrozenMap:
     geotiff: bytes
     description: Validation
     frame: Frame
+    areas_at: AreasAt | None = None
+    """For a sample of parcels."""
 
     def draw(self, design: Design, progress: Progress) -> ValidationSample:
         with self._opened(part(progress, 0, 0.3)) as strata:
-            return draw_sample(strata, design, part(progress, 0.3, 1), self.frame)
+            return draw_sample(strata, design, part(progress, 0.3, 1), self.frame, self.areas_at)
 
     def enlarge(self, sample: ValidationSample, size: int, progress: Progress) -> ValidationSample:
+        if self.frame.of_parcels and self.areas_at is None:
+            raise QuadratError(
+                "The parcels or their masks have changed since the sample was drawn. Draw a new one."
+            )
         with self._opened(part(progress, 0, 0.3)) as strata:
-            return enlarge_sample(sample, strata, size, part(progress, 0.3, 1))
+            return enlarge_sample(sample, strata, size, part(progress, 0.3, 1), self.areas_at)
 
     def write(self, path: Path) -> None:
         with self._opened(no_progress) as strata:
@@ -87,6 +100,11 @@ def freezing_job(session: Session, result: RoundResult) -> Callable[[Progress], 
             )
             if not any(class_map.counts.values()):
                 raise QuadratError("The map leaves every pixel unclassified. Lower the least confidence.")
+            if parcels := current.scene.parcels:
+                codes, anchors = ParcelVote.of(class_map, parcels).codes, parcels.anchors
+                is_mapped = (anchors >= 0) & ((codes > 0) | (confidence.values_at(anchors.clip(0)) > 0))
+                frame = write_parcel_strata(strata, parcels, codes, is_mapped, joined)
+                return FrozenMap(strata.read_bytes(), description, frame, parcels.areas_at)
             frame = write_strata(strata, class_map, confidence, progress=part(progress, 0.8, 1))
             return FrozenMap(strata.read_bytes(), description, frame)
 
@@ -104,7 +122,9 @@ def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -
 def frozen_map(session: Session) -> FrozenMap:
     stored, geotiff = session.project.document(Validation), session.project.attachment(Attachment.FROZEN_MAP)
     assert geotiff is not None and stored.sample is not None
-    return FrozenMap(geotiff, stored, stored.sample.frame)
+    is_as_drawn = stored.sample.frame.of_parcels and stored.ground_signature == _ground_signature(session)
+    parcels = session.scene.parcels if is_as_drawn else None
+    return FrozenMap(geotiff, stored, stored.sample.frame, parcels.areas_at if parcels else None)
 
 
 def answers(session: Session) -> dict[int, int]:
