@@ -51,6 +51,14 @@ class PixelRuns:
         left, right = int(firsts.min()), int((self.ends[1::2] - rows * self.width).max())
         return Window(int(rows[0]), left, int(rows[-1] - rows[0]) + 1, right - left)
 
+    def within(self, frame: Window) -> "PixelRuns":
+        """The part in one image of a collection, on that image's own grid."""
+        rows, starts = np.divmod(self.ends[::2], self.width)
+        columns = np.column_stack([starts, self.ends[1::2] - rows * self.width]).clip(max=frame.width)
+        rows = rows - frame.row
+        kept = (rows >= 0) & (rows < frame.height) & (starts < frame.width)
+        return PixelRuns((rows[:, None] * frame.width + columns)[kept].ravel(), frame.width)
+
     def holds(self, pixels: Array) -> Mask:
         return np.asarray(np.searchsorted(self.ends, pixels, "right") % 2 == 1)
 

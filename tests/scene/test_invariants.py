@@ -20,9 +20,9 @@ from quadrat.io.rasters.units import Units
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.signatures import ground_signature
+from quadrat.scene.finding import find_scenes
 from quadrat.scene.recipe import FileRole
 from quadrat.scene.scene import Correction, Doubt, Extra
-from quadrat.workflow.batch.finding import find_scenes
 
 SIDE = 48
 COLOURS = ("blue", "green", "red", "nir")

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from quadrat.api.keywords import AskingKeywords, File, listed, public
-from quadrat.api.label_sources import Answer, class_of, pixels_of
+from quadrat.api.label_sources import Answer, class_of, pixels_of, places_of
 from quadrat.api.models import TrainedModel, loop_settings
 from quadrat.api.project_saving import save_project
-from quadrat.api.scenes import Image, as_scene
+from quadrat.api.scenes import Image, Images, as_collection, as_scene, opened_images
 from quadrat.arrays import Array
+from quadrat.io.collection_grid import renumbered
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.labels import UNASKED, Labels, Role
 from quadrat.legend import NO_CLASS, MapClass, name_key
@@ -21,8 +22,10 @@ from quadrat.messages import QuadratError
 from quadrat.project.documents import Round, RoundLog, Settings, StoredModel
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel, model_to_bytes
+from quadrat.project.renumbering import renumbered_rounds
 from quadrat.workflow.batch.records import file_digest
 from quadrat.workflow.class_matching import adopt_classes
+from quadrat.workflow.collection_opening import enlarged, members_of
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.training_ground import training_ground
@@ -34,7 +37,7 @@ class ActiveLearner:
     @public
     def __init__(
         self,
-        scene: Image,
+        scene: Images,
         *,
         classes: Sequence[str] | Mapping[int, str] = (),
         **asking: Unpack[AskingKeywords],
@@ -44,7 +47,7 @@ class ActiveLearner:
         `classes` may name the classes in advance: in a list, which numbers them from 1, or by their values.
         An answer may then be either the name or the value.
         """
-        self.scene = as_scene(scene)
+        self.scene = as_scene(as_collection(scene))
         self._loop = LabellingLoop(self.scene, loop_settings(asking))
         self._classes = _declared(classes)
         self._valued = {entry.code for entry in self._classes}
@@ -75,19 +78,22 @@ class ActiveLearner:
 
     @public
     def query(self) -> Array:
-        """The next round's questions, as (questions, 2) rows and columns; none when no pixel is left."""
+        """The next round's questions, as (questions, 2) rows and columns; none when no pixel is left.
+
+        In a collection they are (questions, 3): the image, counted from 0, the row and the column.
+        """
         earlier = self._log.rounds
         pixels, state = self._loop.ask(self._trained(), len(earlier))
         self._log = RoundLog(
             (*earlier, Round(pixels.tolist(), self._loop.settings.strategy)), len(earlier), state
         )
-        return np.column_stack(np.divmod(pixels, self.scene.grid.width))
+        return places_of(pixels, self.scene.grid)
 
     def teach(self, places: ArrayLike, classes: Answer | Iterable[Answer]) -> None:
         """Labels any places, each with a class's name or value, or all with one. None or 0 is "can't tell".
 
         `places` are (places, 2) rows and columns, or what `np.nonzero` gives, or a mask of the image's shape.
-        A call that is refused teaches nothing.
+        In a collection they are (places, 3), as `query` gives them. A call that is refused teaches nothing.
         """
         pixels = pixels_of(places, self.scene.grid)
         if isinstance(classes, set | frozenset):
@@ -114,10 +120,20 @@ class ActiveLearner:
         if (clashes := given.codes_at(pixels) != codes).any():
             raise QuadratError(
                 "The place {place} is given two classes at once. Give it one.",
-                place=divmod(int(pixels[clashes][0]), self.scene.grid.width),
+                place=tuple(places_of(pixels[clashes], self.scene.grid)[0].tolist()),
             )
         self._classes, self._valued, self._answers = known, valued, self._answers.updated([given])
         self._training = self._model = None
+
+    @public
+    def add_image(self, *images: Image) -> None:
+        """Adds images to the scene, which is then a collection. The labels stay, and these are asked next."""
+        members, scenes = opened_images(images, members_of(self.scene))
+        collection = enlarged(self.scene, members, scenes, are_new=bool(len(self._answers)))
+        grids = self.scene.grid, collection.grid
+        self._answers = replace(self._answers, pixels=renumbered(self._answers.pixels, *grids))
+        self.scene, self._loop = collection, self._loop.on_collection(collection)
+        self._log, self._training, self._model = renumbered_rounds(self._log, *grids), None, None
 
     def _adopted(self, entries: Sequence[LabelClass | None]) -> tuple[list[MapClass], set[int], Array]:
         """The classes and `_valued` as they would be with these answers, and each answer's code."""

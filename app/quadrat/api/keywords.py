@@ -39,7 +39,7 @@ class SceneKeywords(TypedDict, total=False):
     roles: Mapping[File, Literal["imagery", "mask", "layer", "unused"]]
     mask_codes: str | Sequence[int] | Mapping[File, str | Sequence[int]]
     units: Mapping[File, float | tuple[float, float]]
-    combine: Literal["auto", "bands", "dates", "mosaic"]
+    combine: Literal["auto", "bands", "dates", "mosaic", "collection"]
     fill_gaps: bool
     left_out_bands: int | Sequence[int]
     kept_bands: int | Sequence[int]

@@ -2,18 +2,20 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from numbers import Real
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from quadrat.api.array_images import is_xarray, xarray_image
-from quadrat.api.keywords import File, Shapes
+from quadrat.api.keywords import File, Shapes, listed
 from quadrat.api.scenes import Xarray, paths_of
-from quadrat.arrays import Array
+from quadrat.arrays import Array, groups
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_raster import LabelRaster, marks_of_raster
 from quadrat.io.labels.label_set import LabelClass, LabelOptions, LabelSet, distinct_classes
@@ -21,21 +23,26 @@ from quadrat.io.labels.placing import Marks, settle
 from quadrat.io.legends import Legend
 from quadrat.legend import MAX_VALUE
 from quadrat.messages import QuadratError
-from quadrat.progress import Progress
+from quadrat.progress import Progress, no_progress
+from quadrat.scene.collection import Collection
 from quadrat.scene.label_reading import on_coarser_grid, valid_at
 from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.scene import Scene
-from quadrat.workflow.label_files import completed, read_label_files
+from quadrat.workflow.label_files import completed, on_collection, read_label_files
 
 LabelSource = File | Shapes | Iterable[File | Shapes] | Array | Xarray
+LabelSources = LabelSource | Sequence[LabelSource | None]
+"""For a collection, also one for each image in their order, with None for an image that has no labels."""
 Answer = str | int | None
 _ARRAY = Path("array")
 
 
 def labels_on(
-    scene: Scene, labels: LabelSource, options: LabelOptions, progress: Progress
+    scene: Scene, labels: LabelSources, options: LabelOptions, progress: Progress
 ) -> tuple[list[LabelSet], list[Path]]:
     """The labels, and the files that they came from. An array has a class's value or name for each pixel."""
+    if isinstance(scene, Collection) and not all(map(_is_file, listed(labels))):
+        return _labels_on_each(scene, labels, options, progress)
     if not (isinstance(labels, np.ndarray) or is_xarray(labels)):
         if not (paths := paths_of(labels)):
             raise QuadratError("No labels were given. Give a file, a GeoDataFrame or an array.")
@@ -54,6 +61,30 @@ def labels_on(
         marks = marks_of_raster(_ARRAY, raster, scene.grid, options, progress)
     found = settle(_ARRAY, marks, scene.grid, partial(valid_at, scene, progress))
     return completed([found], scene, options, progress), []
+
+
+def _is_file(labels: object) -> bool:
+    return isinstance(labels, str | PathLike) or hasattr(labels, "__geo_interface__")
+
+
+def _labels_on_each(
+    collection: Collection, labels: LabelSources, options: LabelOptions, progress: Progress
+) -> tuple[list[LabelSet], list[Path]]:
+    sources: list[Path] = []
+    if not isinstance(labels, list | tuple) or len(labels) != len(collection.members):
+        raise QuadratError(
+            "The collection has {count} images. Give a list with the labels of each, and None for an image "
+            "that has none.",
+            count=len(collection.members),
+        )
+
+    def read(own: LabelSource, scene: Scene, options: LabelOptions) -> list[LabelSet]:
+        sets, files = labels_on(scene, own, options, no_progress)
+        sources.extend(files)
+        return sets
+
+    readers = {number: partial(read, own) for number, own in enumerate(labels) if own is not None}
+    return on_collection(_ARRAY, collection, readers, options, progress), sources
 
 
 def _array_marks(labels: Array, grid: Grid, options: LabelOptions, progress: Progress) -> Marks:
@@ -114,7 +145,12 @@ def class_of(answer: object) -> LabelClass | None:
 
 
 def pixels_of(places: Any, grid: Grid) -> Array:
-    """Flat indices, from (places, 2) rows and columns, from what `np.nonzero` gives, or from a mask."""
+    """Flat indices, from (places, 2) rows and columns, from what `np.nonzero` gives, or from a mask.
+
+    In a collection, places are (places, 3) images, rows and columns.
+    """
+    if isinstance(grid, CollectionGrid):
+        return _pixels_in_collection(np.asarray(places), grid)
     try:
         table = np.asarray(places)
     except ValueError:
@@ -144,6 +180,27 @@ def pixels_of(places: Any, grid: Grid) -> Array:
             width=grid.width,
         )
     return np.asarray(table.astype(np.int64) @ (grid.width, 1))
+
+
+def places_of(pixels: Array, grid: Grid) -> Array:
+    """The table that `pixels_of` reads."""
+    return np.column_stack(
+        grid.places(pixels) if isinstance(grid, CollectionGrid) else np.divmod(pixels, grid.width)
+    )
+
+
+def _pixels_in_collection(table: Array, grid: CollectionGrid) -> Array:
+    table = table.reshape(-1, 3) if not table.size or table.shape == (3,) else table
+    if table.shape[1:] != (3,) or not np.isin(table[:, 0], range(len(grid.grids))).all():
+        raise QuadratError(
+            "Give places in a collection as an array of the shape (places, 3): an image from 0 to {last}, a "
+            "row and a column.",
+            last=len(grid.grids) - 1,
+        )
+    pixels = np.empty(len(table), np.int64)
+    for image, members in groups(table[:, 0].astype(np.int64)):
+        pixels[members] = grid.from_image(image, pixels_of(table[members, 1:], grid.grids[image]))
+    return pixels
 
 
 def _holds_arrays(places: object) -> bool:

@@ -1,8 +1,9 @@
 """Training a model, and mapping with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -19,8 +20,8 @@ from quadrat.api.keywords import (
     names_in,
     public,
 )
-from quadrat.api.label_sources import LabelSource, labels_on
-from quadrat.api.scenes import Image, as_scene
+from quadrat.api.label_sources import LabelSources, labels_on
+from quadrat.api.scenes import Image, Images, as_collection, as_scene
 from quadrat.api.tables import as_path
 from quadrat.arrays import Array
 from quadrat.io.exports.map_writer import ProbableTile, tidied
@@ -33,6 +34,7 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.project import model_file
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
+from quadrat.scene.collection import Collection
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.label_files import as_labels
@@ -41,6 +43,7 @@ from quadrat.workflow.maps.applying import AppliedModel
 from quadrat.workflow.maps.mapping import joined_planes
 from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe
 from quadrat.workflow.maps.training_ground import training_ground
+from quadrat.workflow.reporting.collection_maps import total_counts, write_image_maps
 
 
 class MappedPixels(dict[str, int]):
@@ -49,6 +52,10 @@ class MappedPixels(dict[str, int]):
     unfamiliar: float | None = None
     """The share of the ground that the model does not know. None for its own scene, and for an old model."""
     notes: Sequence[Message] = ()
+    images: Mapping[str, "MappedPixels"] = {}
+    """For a collection, those of each image's map, by the image's name."""
+    path: Path
+    """The file of such a map."""
 
 
 @dataclass(frozen=True)
@@ -88,19 +95,42 @@ class TrainedModel:
         return replace(self, saved=replace(self.saved, decision=recipe.decision, cleanup=recipe.cleanup))
 
     @public
-    def predict(self, scene: Image, *, anyway: bool = False, **options: Unpack[MapKeywords]) -> Array:
-        """(rows, columns) of class values, with 0 for nodata. The keywords are as for `write_map`."""
-        recipe, applied = MapOptions(**options).recipe(self.saved), self.applied(scene, anyway)
+    def predict(
+        self, scene: Images, *, anyway: bool = False, **options: Unpack[MapKeywords]
+    ) -> Array | list[Array]:
+        """(rows, columns) of class values, with 0 for nodata; for a collection, a list of those.
+
+        The keywords are as for `write_map`.
+        """
+        return self._for_each(scene, anyway, partial(self._values, MapOptions(**options).recipe(self.saved)))
+
+    @public
+    def predict_probabilities(self, scene: Images, *, anyway: bool = False) -> Array | list[Array]:
+        """(classes, rows, columns) in percent, in the order of the classes' values; 255 for nodata."""
+        return self._for_each(scene, anyway, self._probabilities)
+
+    def _for_each(
+        self, given: Images, anyway: bool, make: Callable[[AppliedModel], Array]
+    ) -> Array | list[Array]:
+        if not isinstance(scene := as_collection(given), Collection):
+            return make(self.applied(scene, anyway))
+        made = []
+        for number, member in enumerate(scene.members):
+            if (image := scene.image(number)) is None:
+                raise QuadratError(
+                    "“{name}” has no valid pixels, or is left out. Map the others.", name=member.name
+                )
+            made.append(make(self._applied_within(scene, image, anyway)))
+        return made
+
+    def _values(self, recipe: MapRecipe, applied: AppliedModel) -> Array:
         with closing(applied.tiles(recipe)) as tiles:
             codes = joined_planes(tiles, applied.scene.grid.window)[0]
         table = value_table(entry for entry in self.classes if not entry.left_out)
         return np.asarray(table[tidied(codes, recipe.cleanup, self.classes)])
 
-    @public
-    def predict_probabilities(self, scene: Image, *, anyway: bool = False) -> Array:
-        """(classes, rows, columns) in percent, in the order of the classes' values; 255 for nodata."""
+    def _probabilities(self, applied: AppliedModel) -> Array:
         codes = [entry.code for entry in sorted(self.classes, key=lambda entry: entry.value)]
-        applied = self.applied(scene, anyway)
         planes = np.zeros((len(codes), *applied.scene.grid.window[2:]), np.uint8)
         with closing(applied.tiles(MapRecipe(), probabilities=True)) as tiles:
             for each in tiles:
@@ -111,7 +141,7 @@ class TrainedModel:
     @public
     def write_map(
         self,
-        scene: Image,
+        scene: Images,
         path: File,
         *,
         confidence: File | None = None,
@@ -126,10 +156,47 @@ class TrainedModel:
         Polygons are .gpkg, .shp or .geojson, and their `outline` is "pixels" or "smooth".
         `confidence` and `probabilities` name further GeoTIFFs. A scene that is mostly unlike the model's
         ground is refused, unless `anyway` is set. The other keywords are as for `with_options`.
+        For a collection each path is a folder, which gets a map for each image; and `path` gets a table too.
         """
         outputs = replace(map_outputs(path, confidence, probabilities), outline=Outline.named(outline))
         recipe = MapOptions(**options).recipe(self.saved).to(outputs)
-        return self.write(self.applied(scene, anyway), recipe, progress)
+        if isinstance(image := as_collection(scene), Collection):
+            return self.write_images(image, recipe, anyway, progress)
+        return self.write(self.applied(image, anyway), recipe, progress)
+
+    @public
+    def write_images(
+        self,
+        collection: Collection,
+        recipe: MapRecipe,
+        anyway: bool = False,
+        progress: Progress = no_progress,
+    ) -> MappedPixels:
+        """As `write`, for each image of a collection. The pixels are those of all the maps."""
+        made = write_image_maps(
+            collection,
+            lambda image, _frame: self._applied_within(collection, image, anyway).tiles(recipe),
+            self.classes,
+            recipe,
+            inputs=self.sources,
+            progress=progress,
+        )
+        pixels = mapped_pixels(total_counts(made), self.classes)
+        pixels.images = {each.name: mapped_pixels(each.counts, self.classes) for each in made}
+        for each in made:
+            pixels.images[each.name].path = each.path
+        pixels.notes = [
+            Message("“{name}” has no valid pixels, and so no map.", name=collection.members[number].name)
+            for number in collection.in_use
+            if collection.members[number].name not in pixels.images
+        ]
+        return pixels
+
+    def _applied_within(self, collection: Collection, image: Scene, anyway: bool) -> AppliedModel:
+        is_own = collection is self.scene
+        return (
+            AppliedModel(replace(self.saved, ground=None), image) if is_own else self.applied(image, anyway)
+        )
 
     @public
     def unfamiliar_share(self, scene: Image) -> float | None:
@@ -191,8 +258,8 @@ def loop_settings(keywords: AskingKeywords | LearningKeywords) -> LoopSettings:
 
 @public
 def train(
-    scene: Image,
-    labels: LabelSource,
+    scene: Images,
+    labels: LabelSources,
     *,
     field: str | None = None,
     zero_is_class: bool | None = None,
@@ -205,6 +272,7 @@ def train(
 ) -> TrainedModel:
     """Trains on label files, a GeoDataFrame, or a (rows, columns) array of class values or names.
 
+    A list of images is a collection. Its labels are a list in that order, or files that say where they lie.
     `field` names the column that holds the class. In an array, 0 is unlabelled unless `zero_is_class` is set.
     `one_class` names the class of every shape. Within `labelled_area`, what has no label is "Something else".
     `leave_out` names classes to learn but map as nodata. The other keywords are the options of `classify`.
@@ -214,12 +282,12 @@ def train(
     stated["labelled_area"] = None if labelled_area is None else as_path(labelled_area)
     options = replace(options, **{name: value for name, value in stated.items() if value is not None})
     settings, left_out = loop_settings(learning), [str(name) for name in listed(leave_out)]
-    return train_model(as_scene(scene), labels, options, settings, left_out, progress)
+    return train_model(as_scene(as_collection(scene)), labels, options, settings, left_out, progress)
 
 
 def train_model(
     scene: Scene,
-    labels: LabelSource,
+    labels: LabelSources,
     options: LabelOptions,
     settings: LoopSettings,
     leave_out: Sequence[str],

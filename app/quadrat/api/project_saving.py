@@ -24,8 +24,9 @@ from quadrat.project.documents import Attachment
 from quadrat.project.history import SetClasses, SetLabels, StepSource
 from quadrat.project.project import Project
 from quadrat.project.scene_record import SceneRecord, moved
-from quadrat.scene.opening import open_scene
+from quadrat.scene.collection import Collection, CollectionImage
 from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.workflow.collection_opening import collection_of, open_imagery
 
 
 def save_project(
@@ -44,24 +45,36 @@ def save_project(
             suffix=drafts.SUFFIX,
         )
     check_output(path, scene.files)
-    spec = _in_files(scene, path)
+    record = _record_of(scene, path)
     with TemporaryDirectory() as folder, closing(Project(Path(folder, path.name), create=True)) as project:
-        if spec == scene.spec:
-            scene_id = project.put_scene(SceneRecord.of(scene))
-        else:
-            with closing(open_scene(spec)) as filed:
-                scene_id = project.put_scene(SceneRecord.of(filed))
+        scene_id = project.put_scene(record)
         project.log.record(StepSource.IMPORT, SetClasses(classes), SetLabels(scene_id, Role.TRAINING, labels))
         project.store(*documents, attachments={Attachment.MODEL: model})
         project.save_as(path, scene.files)
 
 
-def _in_files(scene: Scene, project: Path) -> SceneSpec:
+def _record_of(scene: Scene, project: Path) -> SceneRecord:
+    if isinstance(scene, Collection) and scene.given:
+        members = list(scene.members)
+        for number, given in scene.given.items():
+            spec = _in_files(given, project, f"{number}_")
+            members[number] = CollectionImage(
+                members[number].name, spec, given.grid, is_new=members[number].is_new
+            )
+        with closing(collection_of(members)) as collection:
+            return SceneRecord.of(collection)
+    if (spec := _in_files(scene, project)) == scene.spec:
+        return SceneRecord.of(scene)
+    with closing(open_imagery(spec)) as filed:
+        return SceneRecord.of(filed)
+
+
+def _in_files(scene: Scene, project: Path, prefix: str = "") -> SceneSpec:
     """Files that an earlier saving of this project wrote may be replaced, and no others."""
     copies: list[Path] = []
 
     def beside(name: str) -> Path:
-        path = project.with_name(f"{project.stem}_{name}")
+        path = project.with_name(f"{project.stem}_{prefix}{name}")
         check_output(path, scene.files, overwrite=project.exists())
         return path
 

@@ -4,8 +4,9 @@ import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
+from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, Unpack
+from typing import Any, Protocol, Unpack, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -23,8 +24,16 @@ from quadrat.io.rasters.units import stated_units
 from quadrat.io.sensors.dates import stated_date
 from quadrat.messages import QuadratError
 from quadrat.scene import opening
+from quadrat.scene.collection import CollectionImage
 from quadrat.scene.scene import Extra, Scene, SceneSpec, stated_combination
 from quadrat.scene.statements import with_statements
+from quadrat.workflow.collection_opening import (
+    collection_of,
+    distinct_names,
+    image_of,
+    images_in,
+    open_imagery,
+)
 
 
 class Xarray(Protocol):
@@ -36,6 +45,7 @@ class Xarray(Protocol):
 
 Source = File | Iterable[File] | Array | Xarray
 Image = Scene | Source
+Images = Image | Sequence[Image]
 ARRAY_IMAGES: WeakKeyDictionary[Scene, ArrayImage] = WeakKeyDictionary()
 """What each scene that has no files was opened from, for a project to write out."""
 
@@ -70,7 +80,7 @@ def open_scene(
         paths = [Path(each.name) if isinstance(each, DatasetReader) else as_path(each) for each in given]
         lengths = tuple(nanometres([float(each) for each in listed(wavelengths)]))
         spec = replace(scene_spec(paths, choices), band_names=names_in(band_names or ()), wavelengths=lengths)
-        return opening.open_scene(spec)
+        return open_imagery(spec)
     described = {
         "wavelength": [float(each) for each in listed(wavelengths)],
         "name": names_in(band_names or ()),
@@ -92,6 +102,32 @@ def open_scene(
 def as_scene(image: Image) -> Scene:
     """Wherever a scene is wanted, anything that `open_scene` takes will do."""
     return image if isinstance(image, Scene) else open_scene(image)
+
+
+def as_collection(given: Images) -> Image:
+    """A list of separate images as a collection. The band files of one image, and all else, stay as given."""
+    if not isinstance(given, list | tuple):
+        return cast(Image, given)
+    if len(given) == 1:
+        return cast(Image, given[0])
+    if given and all(isinstance(each, str | PathLike) for each in given):
+        members, notes = images_in(SceneSpec(tuple(paths_of(given))))
+        return collection_of(members, notes=notes) if len(members) > 1 else given
+    return collection_of(*opened_images(given)) if given else given
+
+
+def opened_images(
+    given: Sequence[Image], earlier: Sequence[CollectionImage] = ()
+) -> tuple[list[CollectionImage], dict[int, Scene]]:
+    """The images as members that follow the `earlier` ones, and their scenes by their numbers."""
+    scenes = dict(enumerate(map(as_scene, given), len(earlier)))
+    names = (
+        scene.spec.paths[0].stem if scene.spec.paths else f"image_{number}"
+        for number, scene in scenes.items()
+    )
+    return list(
+        map(image_of, scenes.values(), distinct_names(names, [each.name for each in earlier]))
+    ), scenes
 
 
 def scene_spec(paths: Sequence[Path], choices: SceneKeywords) -> SceneSpec:

@@ -12,7 +12,7 @@ from quadrat.io.exports.outline_style import Outline
 from quadrat.messages import tr
 
 if TYPE_CHECKING:
-    from quadrat.api.models import TrainedModel
+    from quadrat.api.models import MappedPixels, TrainedModel
     from quadrat.scene.scene import Scene
     from quadrat.workflow.maps.applying import AppliedModel
     from quadrat.workflow.maps.recipe import MapOptions, MapOutputs
@@ -52,19 +52,22 @@ class MapArguments:
 class WrittenMap:
     path: Path
     model: "TrainedModel"
-    pixels: Mapping[str, int]
+    pixels: "MappedPixels"
     masked_pixels: int
     all_pixels: int
 
     def result(self) -> dict[str, object]:
         shown = [entry for entry in self.model.classes if not entry.left_out]
+        images = [
+            {"name": name, "map": str(own.path), "pixels": own} for name, own in self.pixels.images.items()
+        ]
         return {
             "codes": {entry.name: entry.value for entry in shown},
             "pixels": self.pixels,
             "features": self.model.features,
             "left_out": [entry.name for entry in self.model.classes if entry.left_out],
             "masked_pixels": self.masked_pixels,
-        }
+        } | ({"images": images} if images else {})
 
     def print(self, labels: Mapping[int, int] | None = None) -> None:
         columns = {tr("Labels"): labels} if labels else {}
@@ -83,13 +86,19 @@ class WrittenMap:
         if count := self.masked_pixels:
             share = count / self.all_pixels
             say(tr("Masks left out {count:,} pixels, {share:.1%} of the image.", count=count, share=share))
-        say(tr("Wrote {path}.", path=self.path))
+        if images := list(self.pixels.images.values()):
+            say(
+                tr("Wrote {count} maps and a table in {path}.", count=len(images), path=images[0].path.parent)
+            )
+        else:
+            say(tr("Wrote {path}.", path=self.path))
 
 
 @dataclass(frozen=True)
 class MapOutput:
     out: Annotated[
-        Path, typer.Option(help="The map: .tif, .img (ENVI), or .gpkg, .shp or .geojson (polygons).")
+        Path,
+        typer.Option(help="The map: .tif, .img (ENVI), .gpkg, .shp or .geojson. For a collection, a folder."),
     ]
     confidence: Annotated[
         Path | None, typer.Option(help="Also write each pixel's confidence, in percent.")
@@ -111,17 +120,37 @@ class MapOutput:
 
     def check(self, scene: "Scene", sources: Sequence[Path], others: Sequence[Path] = ()) -> None:
         """Refuse before any long work. `sources` are labels or a model; `others` are further outputs."""
-        self.outputs.check(scene.grid, [*scene.files, *sources], self.overwrite, others)
+        from quadrat.scene.collection import Collection
+        from quadrat.workflow.reporting.collection_maps import check_image_outputs
+
+        if isinstance(scene, Collection):
+            check_image_outputs(scene, self.outputs, sources, self.overwrite, others)
+        else:
+            self.outputs.check(scene.grid, [*scene.files, *sources], self.overwrite, others)
+
+    def write_own(self, model: "TrainedModel", scene: "Scene") -> WrittenMap:
+        """The map of the scene that the model was trained on; of a collection, one for each image."""
+        from quadrat.scene.collection import Collection
+        from quadrat.workflow.maps.recipe import MapRecipe
+
+        if not isinstance(scene, Collection):
+            return self.write(model, model.applied(scene))
+        with progress_bar(tr("Mapping")) as progress:
+            pixels = model.write_images(scene, MapRecipe.of(model.saved).to(self.outputs), progress=progress)
+        return self._written(model, scene, pixels)
 
     def write(self, model: "TrainedModel", applied: "AppliedModel") -> WrittenMap:
         from quadrat.workflow.maps.recipe import MapRecipe
 
-        scene, masked = applied.scene, 0
         with progress_bar(tr("Mapping")) as progress:
             pixels = model.write(applied, MapRecipe.of(model.saved).to(self.outputs), progress)
+        return self._written(model, applied.scene, pixels)
+
+    def _written(self, model: "TrainedModel", scene: "Scene", pixels: "MappedPixels") -> WrittenMap:
+        masked = 0
         if scene.has_masks:
             with progress_bar(tr("Counting masked pixels")) as progress:
                 masked = scene.area_counts(progress).masked
         for note in pixels.notes:
             remark(note)
-        return WrittenMap(self.out, model, pixels, masked, scene.grid.window.size)
+        return WrittenMap(self.out, model, pixels, masked, sum(frame.size for frame in scene.grid.frames))

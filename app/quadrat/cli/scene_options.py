@@ -18,7 +18,7 @@ Images = Annotated[
     list[Path],
     typer.Argument(
         metavar="IMAGE...",
-        help="An image, its band files or its product; tiles of a mosaic; or several dates.",
+        help="An image, its band files or its product; tiles of a mosaic; several dates; or a collection.",
     ),
 ]
 
@@ -71,7 +71,10 @@ class SceneOptions:
         ),
     ] = None
     combine: Annotated[
-        str, typer.Option(metavar="auto|bands|dates|mosaic", help="What several files are to each other.")
+        str,
+        typer.Option(
+            metavar="auto|bands|dates|mosaic|collection", help="What several files are to each other."
+        ),
     ] = "auto"
     no_gap_fill: Annotated[
         bool, typer.Option("--no-gap-fill", help="Map only the pixels that are clear on every date.")

@@ -1,11 +1,13 @@
 """How much ground a pixel covers, whatever the CRS."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.tiles import Window
 
@@ -14,6 +16,7 @@ _NODES = 65
 _STRAIGHT_METRES = 500
 # UTM and national grids stay inside this, and keep the round figures of a GIS. Web Mercator never does.
 _TOLERATED_DISTORTION = 0.006
+_SAME_PIXEL_SIZE = 1.1
 
 
 class PixelAreas:
@@ -28,6 +31,10 @@ class PixelAreas:
         """The area of every pixel, if all have the same."""
         crs = _ground_crs(grid)
         self.in_hectares = crs is not None
+        self._collection = None
+        # Pixels and hectares cannot be added, so one image with no CRS makes a collection count in pixels.
+        if isinstance(grid, CollectionGrid) and all(map(_ground_crs, _distinct(grid))):
+            self._collection, self.uniform, self.in_hectares = grid, None, True
         if crs is None:
             return
         rows, columns = np.meshgrid(self._rows + 0.5, self._columns + 0.5, indexing="ij")
@@ -49,6 +56,11 @@ class PixelAreas:
     def at(self, pixels: Array) -> Array:
         if self.uniform is not None:
             return np.full(len(pixels), self.uniform)
+        if self._collection:
+            areas = np.zeros(len(pixels))
+            for image, members, own in self._collection.by_image(pixels):
+                areas[members] = _areas_of(self._collection.grids[image]).at(own)
+            return areas
         rows, columns = np.divmod(pixels, self._width)
         along_rows = _interpolation(rows, self._rows) @ self._areas
         return np.asarray((along_rows * _interpolation(columns, self._columns)).sum(axis=1))
@@ -61,6 +73,15 @@ class PixelAreas:
 
     def within(self, window: Window) -> Array:
         """The area of each pixel of a window, on a grid whose pixels are not uniform."""
+        if self._collection:
+            areas = np.zeros(window[2:])
+            for frame, grid in zip(self._collection.frames, self._collection.grids, strict=True):
+                if (shared := window.clipped(frame)).size:
+                    own = _areas_of(grid)
+                    areas[shared.relative_to(window).slices] = own.uniform or own.within(
+                        shared.relative_to(frame)
+                    )
+            return areas
         rows, columns = (np.arange(part.start, part.stop) for part in window.slices)
         return np.asarray(
             _interpolation(rows, self._rows) @ self._areas @ _interpolation(columns, self._columns).T
@@ -145,13 +166,30 @@ def metres_per_pixel(grid: Grid) -> float | None:
 
 
 def pixel_size(grid: Grid) -> tuple[float, float] | None:
-    """A pixel's width and height in metres at the scene's centre; None with no CRS."""
+    """A pixel's width and height in metres at the scene's centre; None with no CRS.
+
+    A collection has a pixel size only if all its images have about the same.
+    """
+    if isinstance(grid, CollectionGrid):
+        sizes = [pixel_size(each) or (np.nan, np.nan) for each in _distinct(grid)]
+        return sizes[0] if (np.max(sizes, axis=0) <= _SAME_PIXEL_SIZE * np.min(sizes, axis=0)).all() else None
     crs = _ground_crs(grid)
     if crs is None:
         return None
     sides = _pixel_sides(grid, crs, np.array([grid.height / 2]), np.array([grid.width / 2]))
     width, height = (float(np.linalg.norm(side)) for side in sides)
     return (width, height) if np.isfinite(width * height) else None
+
+
+def _distinct(grid: CollectionGrid) -> list[Grid]:
+    """One image's grid for each coordinate system and size of pixel, since tiles come by the hundred."""
+    kinds = {(each.crs, each.transform and each.transform.determinant): each for each in grid.grids[::-1]}
+    return list(kinds.values())[::-1]
+
+
+@lru_cache(maxsize=1024)
+def _areas_of(grid: Grid) -> PixelAreas:
+    return PixelAreas(grid)
 
 
 def _ground_crs(grid: Grid) -> Any:

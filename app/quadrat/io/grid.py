@@ -1,5 +1,6 @@
 """Where an image's pixels lie on the ground."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -31,6 +32,15 @@ class Grid:
     @property
     def window(self) -> Window:
         return Window(0, 0, self.height, self.width)
+
+    @property
+    def frames(self) -> tuple[Window, ...]:
+        """Where each image lies, from the top down. Only a collection's grid has several."""
+        return (self.window,)
+
+    def frame_at(self, row: int) -> Window:
+        """That of the last image to start at or above this row."""
+        return self.frames[max(bisect_right(self.frames, row, key=lambda frame: frame.row) - 1, 0)]
 
     @property
     def is_georeferenced(self) -> bool:

@@ -3,9 +3,10 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from sqlite3 import Connection
 
 import numpy as np
 
@@ -87,6 +88,16 @@ class Log:
         if self.next:
             self._append(_REDO, Step(self.next.source, ()))
             self.state = self.state.after(self._done[-1:])
+
+    def rewrite(self, connection: Connection, scene_id: int, moved: Callable[[Change], Change]) -> None:
+        """Stores a scene's changes anew, the undone ones too, within the caller's transaction.
+
+        The steps stay what they were. Only a `Log` that is read afterwards has the new changes.
+        """
+        for number, *stored in connection.execute("SELECT id, kind, detail, labels FROM changes").fetchall():
+            if getattr(change := _decoded(*stored), "scene_id", None) == scene_id:
+                update = "UPDATE changes SET kind = ?, detail = ?, labels = ? WHERE id = ?"
+                connection.execute(update, (*_encoded(moved(change)), number))
 
     def _append(self, action: str, step: Step) -> None:
         with self.database.transaction() as connection:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,6 +15,7 @@ from quadrat.io.outputs import staged
 from quadrat.project import drafts
 from quadrat.project.database import Database, damaged
 from quadrat.project.documents import DOCUMENTS, Attachment, Index
+from quadrat.project.history import Change
 from quadrat.project.links import Links, paths_in, with_paths
 from quadrat.project.log import Log
 from quadrat.project.migrate_project import upgrade_project
@@ -121,6 +123,19 @@ class Project:
         self.scenes[number] = scene_id
         return number
 
+    def regrid(
+        self, record: SceneRecord, moved: Callable[[Change], Change] | None, *documents: object
+    ) -> None:
+        """Gives the current scene a larger grid, with its log `moved` and these documents. All or nothing."""
+        scene_id, folder = self.current_scene, self.path.parent
+        with self._database.transaction() as connection:
+            if moved:
+                self.log.rewrite(connection, scene_id, moved)
+            connection.execute("REPLACE INTO scenes VALUES (?, ?)", (scene_id, record.to_json(folder)))
+            self._write(connection, {(scene_id, type(each)): each for each in documents})
+        self.scenes[scene_id], self.log = record, Log(self._database)
+        self._documents |= {(scene_id, type(each)): each for each in documents}
+
     def document(self, kind: type[Document], scene_id: int | None = None) -> Document:
         """By default the current scene's. One that was never stored has its defaults."""
         found: Document | None = self._documents.get((self._owner(kind, scene_id), kind))
@@ -137,18 +152,21 @@ class Project:
         """All or nothing."""
         keyed = {(self._owner(type(each), scene_id), type(each)): each for each in documents}
         with self._database.transaction() as connection:
-            connection.executemany(
-                "REPLACE INTO documents VALUES (?, ?, ?)",
-                [
-                    (owner, DOCUMENTS[kind], Links(self.path.parent).to_json(each))
-                    for (owner, kind), each in keyed.items()
-                ],
-            )
+            self._write(connection, keyed)
             connection.executemany(
                 "REPLACE INTO attachments VALUES (?, ?, ?)",
                 [(scene_id or self.current_scene, *entry) for entry in attachments.items()],
             )
         self._documents |= keyed
+
+    def _write(self, connection: Connection, keyed: Mapping[tuple[int, type], object]) -> None:
+        connection.executemany(
+            "REPLACE INTO documents VALUES (?, ?, ?)",
+            [
+                (owner, DOCUMENTS[kind], Links(self.path.parent).to_json(each))
+                for (owner, kind), each in keyed.items()
+            ],
+        )
 
     def _owner(self, kind: type, scene_id: int | None) -> int:
         return _WHOLE_PROJECT if kind is Index else scene_id or self.current_scene

@@ -13,7 +13,9 @@ from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
 from rasterio.rpc import RPC
 
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
+from quadrat.scene.collection import Collection, CollectionImage
 from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.scene import Scene, SceneSpec
 
@@ -28,6 +30,17 @@ class StoredGrid:
     control_points: tuple[tuple[float, float, float, float, float | None], ...] = ()
     rpcs: dict[str, Any] | None = None
 
+    @staticmethod
+    def of(grid: Grid) -> "StoredGrid":
+        return StoredGrid(
+            grid.width,
+            grid.height,
+            None if grid.transform is None else tuple(map(float, grid.transform.to_gdal())),
+            grid.crs.to_wkt() if grid.crs else None,
+            tuple((p.row, p.col, p.x, p.y, p.z) for p in grid.control_points),
+            grid.rpcs.to_dict() if grid.rpcs else None,
+        )
+
 
 @dataclass(frozen=True)
 class SceneRecord:
@@ -38,22 +51,26 @@ class SceneRecord:
     """Kept so that the labels can be exported when the image is gone."""
     recipe: SceneRecipe | None = None
     """None for a scene that has not been opened since format 2."""
+    images: "tuple[StoredImage, ...]" = ()
+    """Those of a collection. Its own `spec` lists the files of them all."""
 
     @staticmethod
     def of(scene: Scene) -> "SceneRecord":
-        grid = scene.grid
-        stored = StoredGrid(
-            grid.width,
-            grid.height,
-            None if grid.transform is None else tuple(map(float, grid.transform.to_gdal())),
-            grid.crs.to_wkt() if grid.crs else None,
-            tuple((p.row, p.col, p.x, p.y, p.z) for p in grid.control_points),
-            grid.rpcs.to_dict() if grid.rpcs else None,
-        )
-        return SceneRecord(moved(scene.spec, Path.absolute), scene.fingerprint, stored, scene.recipe)
+        images = tuple(map(StoredImage.of, scene.members)) if isinstance(scene, Collection) else ()
+        spec = moved(scene.spec, Path.absolute)
+        return SceneRecord(spec, scene.fingerprint, StoredGrid.of(scene.grid), scene.recipe, images)
+
+    def moved(self, new_place: Callable[[Path], Path | None]) -> "SceneRecord":
+        """As the function `moved`. An image of a collection that loses a file of its own is left out."""
+        images = tuple(image.moved(new_place) for image in self.images)
+        return replace(self, spec=moved(self.spec, new_place), images=images)
 
     @property
     def grid(self) -> Grid:
+        if self.images:
+            return CollectionGrid.of(
+                [each.record.grid for each in self.images], [each.name for each in self.images]
+            )
         stored = self.stored_grid
         transform, crs = (
             stored.transform and Affine.from_gdal(*stored.transform),
@@ -71,7 +88,12 @@ class SceneRecord:
 
     @property
     def missing_files(self) -> list[Path]:
-        return [path for path in self.spec.inputs if not path.exists()]
+        specs = [each.record.spec for each in self.images if not each.is_left_out] or [self.spec]
+        return [
+            path
+            for path in dict.fromkeys(path for spec in specs for path in spec.inputs)
+            if not path.exists()
+        ]
 
     def to_json(self, folder: Path) -> str:
         """Paths are kept relative, for a folder that moves whole, and absolute, for a project moved alone."""
@@ -89,6 +111,37 @@ class SceneRecord:
             return nearby if nearby.exists() else Path(entry["absolute"])
 
         return msgspec.convert(json.loads(text), SceneRecord, dec_hook=whichever_exists)
+
+
+@dataclass(frozen=True)
+class StoredImage:
+    """A `CollectionImage`, as a project keeps it."""
+
+    name: str
+    record: SceneRecord
+    is_new: bool = False
+    is_left_out: bool = False
+
+    @staticmethod
+    def of(image: CollectionImage) -> "StoredImage":
+        spec, grid = moved(image.spec, Path.absolute), StoredGrid.of(image.grid)
+        record = SceneRecord(spec, image.fingerprint, grid, image.recipe)
+        return StoredImage(image.name, record, image.is_new, image.is_left_out)
+
+    def moved(self, new_place: Callable[[Path], Path | None]) -> "StoredImage":
+        own, record = self.record.spec, self.record.moved(new_place)
+        if len(record.spec.paths) < len(own.paths):
+            return replace(self, is_left_out=True)
+        # A recipe counts the files, so it does not hold for fewer.
+        is_whole = len(record.spec.inputs) == len(own.inputs)
+        return replace(self, record=record if is_whole else replace(record, recipe=None))
+
+    @property
+    def image(self) -> CollectionImage:
+        own = self.record
+        return CollectionImage(
+            self.name, own.spec, own.grid, own.fingerprint, own.recipe, self.is_new, self.is_left_out
+        )
 
 
 def moved(spec: SceneSpec, new_place: Callable[[Path], Path | None]) -> SceneSpec:

@@ -19,11 +19,15 @@ from quadrat.messages import QuadratError
 from quadrat.scene.raster_scene import RasterScene
 from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.resampled_scene import at_chosen_pixel_size
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Combine, Scene, SceneSpec
 
 
 def open_scene(spec: SceneSpec, recipe: SceneRecipe | None = None) -> Scene:
     """Resolves the spec's files; or, given the `recipe` that they were once resolved to, replays that."""
+    if spec.combine is Combine.COLLECTION:
+        raise QuadratError(
+            "This takes one image, and not a collection. To map many images with a saved model, use a batch."
+        )
     path = local_file(spec.paths[0]) if len(spec.paths) == 1 else None
     if path and not is_product(path) and not header_beside(path):
         kind = format_of(path)

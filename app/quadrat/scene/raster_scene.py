@@ -34,6 +34,7 @@ from quadrat.tiles import Window
 
 _SAMPLE_DECODE_BYTES = 192 * 1024**2
 _SAMPLE_FETCH_BYTES = 3 * 1024**3
+_SHARES_OF_A_COLLECTION = 16
 # A mask gets the cache of one file among this many.
 _MASKS_SHARE = 8
 _VALIDITY_STRIPS = 12
@@ -41,6 +42,10 @@ _SAMPLE_ROUNDS = 6
 _SAMPLE_BATCH_PIXELS = 200_000
 _SAMPLE_BATCH_VALUES = 16_000_000
 _LONGEST_SEARCH_VALUES = 2 * 10**9
+
+
+class NoValidPixels(QuadratError):
+    """Among the images of a collection, such an image is passed over."""
 
 
 class RasterScene(Scene):
@@ -73,7 +78,7 @@ class RasterScene(Scene):
         self.images, self.fill_values = imagery.images, imagery.fill_values
         self._used = self.used_bands
         if not self._used:
-            raise QuadratError(
+            raise NoValidPixels(
                 "{path} has no valid pixels to work with: every band is empty, marked as bad or left out. "
                 "Check the file, or leave out fewer bands.",
                 path=files[0].path,
@@ -95,7 +100,7 @@ class RasterScene(Scene):
         self._indices: dict[int, SpectralIndex] = {}
         if not self._has_valid_pixels():
             self.close()
-            raise QuadratError(
+            raise NoValidPixels(
                 "{path} has no valid pixels: all are nodata in some band, masked, or outside the area. "
                 "Leave out the bands with gaps, or check the masks and the area.",
                 path=files[0].path,
@@ -214,6 +219,7 @@ class RasterScene(Scene):
         tried, wanted, share = found[0].pixels, count, 1.0
         largest_draw = max(min(_SAMPLE_BATCH_VALUES // len(self._used), _SAMPLE_BATCH_PIXELS), count)
         budget = _SAMPLE_DECODE_BYTES if self.stored.is_compressed else _SAMPLE_FETCH_BYTES
+        budget //= _SHARES_OF_A_COLLECTION if self.spec.is_one_of_many else 1
         for _ in range(_SAMPLE_ROUNDS):
             if wanted <= 0 or len(tried) == self.extent.size:
                 break

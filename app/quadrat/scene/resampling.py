@@ -11,6 +11,7 @@ from rasterio.control import GroundControlPoint
 
 from quadrat.arrays import Array
 from quadrat.io.areas import PixelAreas, pixel_size
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.messages import QuadratError
 from quadrat.scene.scene import Block
@@ -74,6 +75,8 @@ def nominal_pixel_size(grid: Grid) -> tuple[float, float] | None:
     """A pixel's width and height in metres; None with no CRS. UTM's 10 m are 10 and not 10.004."""
     if (size := pixel_size(grid)) is None:
         return None
+    if isinstance(grid, CollectionGrid):
+        return nominal_pixel_size(grid.grids[0])
     hectares = PixelAreas(grid).uniform
     scale = math.sqrt(hectares * _SQUARE_METRES_A_HECTARE / math.prod(size)) if hectares else 1
     return float(f"{size[0] * scale:.6g}"), float(f"{size[1] * scale:.6g}")

@@ -38,6 +38,8 @@ class Combine(StrEnum):
     BANDS = "bands"
     DATES = "dates"
     MOSAIC = "mosaic"
+    COLLECTION = "collection"
+    """Separate images, which share one legend and one model."""
 
 
 def stated_combination(text: str) -> Combine:
@@ -45,7 +47,7 @@ def stated_combination(text: str) -> Combine:
         return Combine(text)
     except ValueError:
         raise QuadratError(
-            "“{text}” is no way to combine files. Choose auto, bands, dates or mosaic.", text=text
+            "“{text}” is no way to combine files. Choose auto, bands, dates, mosaic or collection.", text=text
         ) from None
 
 
@@ -162,6 +164,8 @@ class SceneSpec:
     """In metres, to work on a coarser grid than the image's."""
     parcels: ParcelSource | None = None
     """With these, the parcel is the unit of questions, labels, the map and its validation."""
+    is_one_of_many: bool = False
+    """It is an image of a collection, so a sample of it may read only its share."""
     as_stored: bool = False
     """Pictures are not turned or given their colours, as in the projects that formats 1 and 2 saved."""
     keeps_order: bool = False
@@ -184,7 +188,7 @@ class SceneSpec:
         names = (
             "left_out_bands", "mask_bands", "kept_bands", "used_bands", "area_outline", "use_quality_band",
             "nodata", "find_fill", "units", "conversions", "reflectance", "fill_gaps", "indices",
-            "pixel_size", "fills_from_one_date", "former_signatures", "parcels",
+            "pixel_size", "fills_from_one_date", "former_signatures", "parcels", "is_one_of_many",
         )  # fmt: skip
         return replace(self, **{name: getattr(other, name) for name in names}) == other
 

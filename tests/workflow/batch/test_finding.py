@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quadrat.workflow.batch.finding import find_scenes
+from quadrat.scene.finding import find_scenes
 from trained_models import write_image
 
 

@@ -47,13 +47,13 @@ def run(
     """Train on a file of labels, and map the image."""
     from quadrat.api.models import train_model
     from quadrat.learning.settings import LoopSettings
-    from quadrat.scene.opening import open_scene
+    from quadrat.workflow.collection_opening import open_imagery
 
     options = finishing.options()
     settings = LoopSettings(
         classifier=classifier, context=context, c=c, gamma=gamma, per_band=per_band, features=listed(features)
     )
-    with closing(open_scene(scene_options.spec(images))) as scene:
+    with closing(open_imagery(scene_options.spec(images))) as scene:
         output.check(scene, [*labels, *label_choices.options().files], [save_model] if save_model else [])
         with progress_bar(tr("Training")) as progress:
             model = train_model(
@@ -69,7 +69,7 @@ def run(
         assert training is not None
         for note in (*scene.notes, *model.notes, training.choice):
             remark(note)
-        written = output.write(model, model.applied(scene))
+        written = output.write_own(model, scene)
         if save_model is not None:
             model.save(save_model)
     if as_json:

@@ -12,7 +12,7 @@ from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.render.painting import RIGHT
 from quadrat.workflow.batch.batch import SceneResult, total_areas
-from quadrat.workflow.batch.records import ClassArea
+from quadrat.workflow.maps.class_areas import ClassArea
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()

@@ -17,7 +17,7 @@ from quadrat.messages import Message, QuadratError, tr
 from quadrat.render.map_figure import MapFigure
 from quadrat.scene.extra_layer import SLOPE
 from quadrat.scene.scene import Extra, Scene
-from quadrat.workflow.batch.records import ClassArea
+from quadrat.workflow.maps.class_areas import ClassArea
 
 _SIDE_WIDTH = 340
 

@@ -21,8 +21,8 @@ from quadrat.progress import Progress, part
 from quadrat.project.model_file import SavedModel
 from quadrat.render.map_figure import MapFigure
 from quadrat.scene.scene import Extra, Scene, SceneSpec
-from quadrat.workflow.batch.class_areas import class_areas
 from quadrat.workflow.maps.applying import AppliedModel, UnfamiliarGround
+from quadrat.workflow.maps.class_areas import class_areas
 from quadrat.workflow.maps.map_job import write_map
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 from quadrat.workflow.session.results import Results

@@ -2,25 +2,31 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from quadrat.arrays import Array
-from quadrat.io.geometry import read_features
+from quadrat.io.collection_grid import CollectionGrid
+from quadrat.io.geometry import read_features, read_unplaced
 from quadrat.io.grid import Grid, reproject_points
 from quadrat.io.labels.coordinates import PositionColumns, locate, other_fields, read_label_sheet
 from quadrat.io.labels.formats import Format, format_of, label_file
+from quadrat.io.labels.image_field import IMAGE_FIELD, image_column, names_image
 from quadrat.io.labels.label_set import LabelOptions
-from quadrat.io.labels.placing import pixels_at
+from quadrat.io.labels.placing import OUTSIDE, pixels_at
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MapClass, value_table
 from quadrat.messages import QuadratError
 
 LABEL_SUFFIXES = (".gpkg", ".csv", ".txt")
 _ROWS_AT_A_TIME = 5_000
+_PLACE = {"row", "column"}
+_BAND_FIELD = re.compile(r"B\d+")
 _LINE_BREAK = re.compile(r"[\r\n]+")
 
 
@@ -34,16 +40,20 @@ def write_labels(
     spectra: Array | None = None,
     inputs: Iterable[Path] = (),
     drawn: Mapping[int, bytes] = {},
+    extra: Mapping[str, Array] = {},
 ) -> None:
     """The suffix picks the format. Answers with no class ("can't tell") are not labels, and are left out.
 
     In a GeoPackage a group of several pixels is one polygon: as it was drawn, if `drawn` has its WKB.
+    `extra` are further fields, with a value for each label. A collection adds the field “image”.
     """
     if path.suffix.lower() not in LABEL_SUFFIXES:
         raise QuadratError(
             "{path}: labels are written as .gpkg, .csv or .txt (ENVI ROI text). End the name in one.",
             path=path,
         )
+    if isinstance(grid, CollectionGrid) and path.suffix.lower() == ".txt":
+        raise QuadratError("{path}: ENVI ROI text holds one image. End the name in .gpkg or .csv.", path=path)
     known = np.isin(codes, [entry.code for entry in classes])
     if not known.any():
         raise QuadratError("There are no labels to write to {path} yet. Label some pixels first.", path=path)
@@ -61,6 +71,7 @@ def write_labels(
         "code": value_table(classes)[codes].astype(np.int64),
         "colour": legend[codes, 1],
     }
+    fields |= {name: values[known] for name, values in extra.items()}
     if groups is not None:
         fields["group"] = groups[known].astype(np.int64)
     if spectra is not None:
@@ -88,7 +99,11 @@ def write_points(
         name: values.astype(object) if values.dtype.kind == "U" else values
         for name, values in columns.items()
     }
-    columns["row"], columns["column"] = np.divmod(np.asarray(pixels, np.int64), grid.width)
+    if isinstance(grid, CollectionGrid):
+        images, columns["row"], columns["column"] = grid.places(pixels)
+        columns[IMAGE_FIELD] = np.array(grid.names, object)[images]
+    else:
+        columns["row"], columns["column"] = np.divmod(np.asarray(pixels, np.int64), grid.width)
     with staged(path, inputs=inputs) as [draft]:
         writer(draft, grid, columns)
 
@@ -108,6 +123,8 @@ def read_points(
 
 
 def _read_points(path: Path, grid: Grid, options: LabelOptions) -> tuple[Array, dict[str, Array]]:
+    if isinstance(grid, CollectionGrid):
+        return _read_places(path, grid, options)
     if format_of(path) is Format.VECTOR:
         import shapely
 
@@ -123,13 +140,59 @@ def _read_points(path: Path, grid: Grid, options: LabelOptions) -> tuple[Array, 
     return locate(sheet, grid, options.crs)[0], other_fields(sheet)
 
 
+def _read_places(path: Path, grid: CollectionGrid, options: LabelOptions) -> tuple[Array, dict[str, Array]]:
+    """Images may overlap, so a point of a collection is known by its fields alone."""
+    if format_of(path) is Format.VECTOR:
+        fields = columns = read_unplaced(path, options.layer, options.encoding).fields
+    else:
+        sheet = read_label_sheet(path, options)
+        fields, columns = (
+            other_fields(sheet),
+            {name: sheet.numbers(name) for name in sheet.columns if name in _PLACE},
+        )
+    if (names := image_column(fields)) is None or not columns.keys() >= _PLACE:
+        raise QuadratError(
+            "{path} has no positions. Keep its columns “image”, “row” and “column”.", path=path
+        )
+    pixels = np.full(len(names), OUTSIDE)
+    for image, (name, own) in enumerate(zip(grid.names, grid.grids, strict=True)):
+        rows = np.flatnonzero(names_image(names, [name]))
+        found = pixels_at(own, columns["row"][rows], columns["column"][rows])
+        pixels[rows] = np.where(found == OUTSIDE, OUTSIDE, grid.from_image(image, found))
+    return pixels, fields
+
+
+def _by_image(grid: Grid, columns: Mapping[str, Array]) -> Iterator[tuple[Grid, Array]]:
+    """The grid of each image that has rows in these columns, and those rows."""
+    if isinstance(grid, CollectionGrid):
+        for name, own in zip(grid.names, grid.grids, strict=True):
+            if len(rows := np.flatnonzero(columns[IMAGE_FIELD] == name)):
+                yield own, rows
+    else:
+        yield grid, np.arange(len(next(iter(columns.values()))))
+
+
+def _write_shapes(
+    path: Path, layer: str, grid: Grid, columns: Mapping[str, Array], kind: str, shapes: Array
+) -> None:
+    """`shapes` are in the columns and rows of their own images."""
+    import shapely
+
+    from quadrat.io.exports.geopackage import on_map
+    from quadrat.io.exports.vector_file import write_features
+
+    crs = grid.shared_crs if isinstance(grid, CollectionGrid) else grid.crs
+    for own, rows in _by_image(grid, columns):
+        reproject = partial(reproject_points, source=own.crs if crs else None, target=crs)
+        shapes[rows] = shapely.transform(on_map(shapes[rows], own), reproject, interleaved=False)
+    write_features(path, layer, columns, crs, kind, shapely.to_wkb(shapes))
+
+
 def _write_geopackage(path: Path, grid: Grid, columns: dict[str, Array]) -> None:
     import shapely
 
-    from quadrat.io.exports.geopackage import append_rows, map_positions
-
-    points = shapely.points(*map_positions(grid, columns["row"] + 0.5, columns["column"] + 0.5))
-    append_rows(path, "points", columns, grid, "Point", shapely.to_wkb(points))
+    points = shapely.points(columns["column"] + 0.5, columns["row"] + 0.5)
+    _write_shapes(path, "points", grid, columns, "Point", points)
 
 
 def _write_regions(
@@ -138,7 +201,6 @@ def _write_regions(
     """One layer, so that it reads back whole. A GIS lists its polygons and its lone points apart."""
     import shapely
 
-    from quadrat.io.exports.geopackage import append_rows, on_map
     from quadrat.io.exports.outlines import region_outline
 
     order = np.lexsort((pixels, fields["code"], fields["group"]))
@@ -151,18 +213,27 @@ def _write_regions(
     for place in np.flatnonzero(sizes > 1):
         own = pixels[order[starts[place] : starts[place] + sizes[place]]]
         shapes[place] = region_outline(own, drawn.get(fields["group"][firsts[place]]), grid)
-    table = {name: fields[name][firsts] for name in ("class", "code", "colour", "group")} | {"pixels": sizes}
+    table = {name: values[firsts] for name, values in fields.items() if not _BAND_FIELD.fullmatch(name)}
+    table["pixels"] = sizes
+    if isinstance(grid, CollectionGrid):
+        images = grid.places(pixels[firsts]).images
+        table[IMAGE_FIELD] = np.array(grid.names, object)[images]
+        tops = np.repeat(np.take(grid.tops, images), shapely.get_num_coordinates(shapes))
+        shapes = shapely.transform(shapes, lambda x, y: (x, y - tops), interleaved=False)
     kind = "MultiPolygon" if (sizes > 1).all() else "Unknown"
-    append_rows(path, "labels", table, grid, kind, shapely.to_wkb(on_map(shapes, grid)))
+    _write_shapes(path, "labels", grid, table, kind, shapes)
 
 
 def _write_csv(path: Path, grid: Grid, columns: dict[str, Array]) -> None:
-    if grid.is_georeferenced:
-        x, y = columns["x"], columns["y"] = grid.to_map(columns["row"] + 0.5, columns["column"] + 0.5)
-        if grid.crs and (grid.crs.is_projected or grid.crs.is_geographic):
-            columns["longitude"], columns["latitude"] = np.round(
-                reproject_points(x, y, grid.crs, "EPSG:4326"), 9
-            )
+    placed: dict[str, Array] = defaultdict(lambda: np.full(len(columns["row"]), None))
+    for own, rows in _by_image(grid, columns):
+        if own.is_georeferenced:
+            x, y = own.to_map(columns["row"][rows] + 0.5, columns["column"][rows] + 0.5)
+            placed["x"][rows], placed["y"][rows] = x, y
+            if own.crs and (own.crs.is_projected or own.crs.is_geographic):
+                degrees = np.round(reproject_points(x, y, own.crs, "EPSG:4326"), 9)
+                placed["longitude"][rows], placed["latitude"][rows] = degrees
+    columns |= placed
     # Excel needs the byte order mark to see that the file is UTF-8.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)

@@ -12,6 +12,7 @@ from quadrat.io.delimited import Sheet, is_missing, read_sheet
 from quadrat.io.grid import Grid
 from quadrat.io.labels.angles import degrees_in
 from quadrat.io.labels.fields import UNLABELLED, read_classes
+from quadrat.io.labels.image_field import rows_of_image
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.io.labels.periods import current_samples
 from quadrat.io.labels.placing import OUTSIDE, Marks, most_inside, pixels_at
@@ -97,6 +98,7 @@ def read_coordinates(sheet: Sheet, grid: Grid | None, options: LabelOptions) -> 
     # Points outside the image do not share a place.
     places = np.where(pixels == OUTSIDE, -np.arange(1, len(pixels) + 1), pixels)
     current, of_other_dates = current_samples(sheet.path, fields, places, options)
+    current = current & rows_of_image(fields, options.among_images, len(current))
     used = labelled & current
     return Marks(
         column.classes,

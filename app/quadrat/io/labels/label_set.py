@@ -39,6 +39,8 @@ class LabelOptions:
     image_dates: tuple[date, ...] = ()
     image_names: tuple[str, ...] = ()
     """The reader fills in these two from the image, to choose among a file's samples or pictures."""
+    among_images: tuple[str, ...] = ()
+    """The names of the image, if it is one of a collection: a field “image” then chooses its rows."""
     scratch: Path | None = None
     """A folder in which labels past the limit are kept whole, as `planes`. Without it they are thinned."""
     one_class: str | None = None
@@ -54,6 +56,10 @@ class LabelOptions:
 
 class FieldNeeded(QuadratError):
     """The file does not show which field holds the class: offer `class_fields`."""
+
+
+class NoLabels(QuadratError):
+    """The file was read, and none of its labels can be used on the image."""
 
 
 class PictureNeeded(QuadratError):

@@ -10,7 +10,7 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_plane import LabelPlane
-from quadrat.io.labels.label_set import LabelClass, LabelSet
+from quadrat.io.labels.label_set import LabelClass, LabelSet, NoLabels
 from quadrat.messages import Message, QuadratError
 
 OUTSIDE = -1
@@ -186,7 +186,7 @@ def _uncontested(pixels: Array, class_indices: Array) -> tuple[Array, int]:
 
 def _nothing_left(path: Path, labels: LabelSet) -> QuadratError:
     if labels.on_nodata or labels.in_conflict:
-        return QuadratError(
+        return NoLabels(
             "No label in {path} can be used: {on_nodata:,} lie on nodata or a mask, {outside:,} lie outside "
             "the image, and {in_conflict:,} are claimed by two classes. "
             "Check that the labels were made for this image.",
@@ -196,9 +196,9 @@ def _nothing_left(path: Path, labels: LabelSet) -> QuadratError:
             in_conflict=labels.in_conflict,
         )
     if labels.outside:
-        return QuadratError(
+        return NoLabels(
             "All the labels in {path} lie outside the image. Check that they were made for this image, "
             "or name their coordinate system (--crs).",
             path=path,
         )
-    return QuadratError("{path} holds no labels on this image. Check that it is the right file.", path=path)
+    return NoLabels("{path} holds no labels on this image. Check that it is the right file.", path=path)

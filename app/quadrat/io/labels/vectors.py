@@ -14,6 +14,7 @@ from quadrat.io.geometry import Features, placed_features, read_features
 from quadrat.io.grid import Grid
 from quadrat.io.labels.coordinates import other_fields
 from quadrat.io.labels.fields import UNLABELLED, ClassColumn, class_columns, read_classes
+from quadrat.io.labels.image_field import rows_of_image
 from quadrat.io.labels.label_set import FieldNeeded, LabelClass, LabelOptions, under_legend
 from quadrat.io.labels.periods import current_samples
 from quadrat.io.labels.placing import Marks
@@ -79,6 +80,7 @@ def marks_of_features(
     if grid is None:
         return Marks(column.classes, column.class_indices[labelled], notes=column.notes, unit="shapes")
     current, of_other_dates = current_samples(path, features.fields, features.geometries, options)
+    current = current & rows_of_image(features.fields, options.among_images, len(current))
     used = labelled & current
     marks = mark_shapes(
         column.classes,

@@ -18,11 +18,12 @@ from quadrat.io.outputs import check_output, explained, output_folder, remove_dr
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import SavedModel, load_model
+from quadrat.scene.finding import find_scenes
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.batch.cluster import connected, on_cluster
-from quadrat.workflow.batch.finding import find_scenes
 from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, start
-from quadrat.workflow.batch.records import RECORDS_FOLDER, ClassArea, file_digest, read_record, recorded_names
+from quadrat.workflow.batch.records import RECORDS_FOLDER, file_digest, read_record, recorded_names
+from quadrat.workflow.maps.class_areas import ClassArea
 from quadrat.workflow.maps.recipe import AS_SAVED, MapOptions
 
 AREAS_FILE = "areas.csv"

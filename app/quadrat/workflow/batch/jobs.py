@@ -19,7 +19,6 @@ from quadrat.progress import Cancelled, Progress, no_progress
 from quadrat.project.model_file import load_model
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.tiles import Window
-from quadrat.workflow.batch.class_areas import class_areas
 from quadrat.workflow.batch.records import (
     RECORDS_FOLDER,
     Record,
@@ -30,6 +29,7 @@ from quadrat.workflow.batch.records import (
     write_record,
 )
 from quadrat.workflow.maps.applying import AppliedModel, GroundTally
+from quadrat.workflow.maps.class_areas import class_areas
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.map_job import Tiles, write_map
 from quadrat.workflow.maps.mapping import joined_planes, tile_of

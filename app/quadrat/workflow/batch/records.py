@@ -16,6 +16,7 @@ from quadrat.io.sensors.registry import open_band_file
 from quadrat.messages import QuadratError
 from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.resolving.listing import BATCH_RECORDS, is_raster
+from quadrat.workflow.maps.class_areas import ClassArea
 
 RECORDS_FOLDER = BATCH_RECORDS
 Document = TypeVar("Document")
@@ -24,14 +25,6 @@ Stamps = dict[str, tuple[int, int] | None]
 # A GIS writes these into the `.aux.xml` of whatever it shows. The rest of that file bears on the values.
 _STATISTICS = re.compile(rb'<Histograms>.*?</Histograms>|<MDI key="STATISTICS_[^<]*</MDI>', re.DOTALL)
 _EMPTY_ELEMENT = re.compile(rb"<(\w+)[^<>]*>\s*</\1>|<\?xml.*?>|(?<=>)\s+")
-
-
-class ClassArea(msgspec.Struct, frozen=True):
-    name: str
-    value: int
-    pixels: int
-    hectares: float | None
-    """None where the scene has no coordinate system."""
 
 
 class Record(msgspec.Struct, frozen=True):

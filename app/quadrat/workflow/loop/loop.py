@@ -18,6 +18,7 @@ from quadrat.features.extractor import Extractor
 from quadrat.features.roughness import Roughness
 from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import FeatureSpace
+from quadrat.io.collection_grid import renumbered
 from quadrat.labels import UNASKED, Labels
 from quadrat.learning import selection, stopping
 from quadrat.learning.classifiers.protocol import Classifier
@@ -32,6 +33,7 @@ from quadrat.learning.strategies.protocol import LabelledFeatures, Pool, QueryCo
 from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.legend import NO_CLASS
 from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.collection import Collection
 from quadrat.scene.scene import Scene
 from quadrat.workflow.loop.pool import QuestionPool
 from quadrat.workflow.loop.scene_features import SceneFeatures
@@ -61,6 +63,11 @@ class LabellingLoop:
         self._excluded = np.empty(0, np.int64) if excluded is None else excluded
         self._strategy = STRATEGIES[settings.strategy].strategy
         self._lock = RLock()
+
+    def on_collection(self, collection: Collection) -> "LabellingLoop":
+        """The same loop once images have been added to its scene."""
+        excluded = renumbered(self._excluded, self.scene.grid, collection.grid)
+        return LabellingLoop(collection, self.settings, excluded=excluded)
 
     def train(
         self,
@@ -137,7 +144,12 @@ class LabellingLoop:
             store, extractors = self.features.store, self.features.lattice.extractors
             barred = np.sort(np.r_[answers.pixels, self._excluded])
             pixels, offered = self._pool.offer(
-                barred, round_number == 0, hurried, random, part(progress, 0, 0.7)
+                barred,
+                answers.pixels[answers.rounds != UNASKED],
+                round_number,
+                hurried,
+                random,
+                part(progress, 0, 0.7),
             )
             if not len(pixels):
                 return Questions(pixels, state)

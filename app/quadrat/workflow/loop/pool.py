@@ -7,11 +7,13 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.features.samples import Samples
 from quadrat.progress import Progress
+from quadrat.scene.collection import Collection
 from quadrat.workflow.maps.lattice import Lattice
 
 _HELD = 24_000
 _OFFERED = 6_000
 _WATCHED = 2_000
+QUESTIONS_FOR_NEW_IMAGES = 30
 
 
 class QuestionPool:
@@ -20,29 +22,35 @@ class QuestionPool:
         self._candidates = scene.sample(_HELD).pixels if candidates is None and scene.is_table else candidates
 
     def offer(
-        self, barred: Array, is_first: bool, hurried: bool, random: np.random.Generator, progress: Progress
+        self,
+        barred: Array,
+        asked: Array,
+        round_number: int,
+        hurried: bool,
+        random: np.random.Generator,
+        progress: Progress,
     ) -> tuple[Array, Samples]:
         """A round's pixels, none of them `barred`, which are in ascending order.
 
         The first round comes from a few scattered tiles, so that it comes soon. Every later one comes from
         the whole scene or, if the caller is `hurried` and much is still to do, from all that is ready.
+        Images that were added to a collection get all the questions until enough were `asked` in them.
         """
         if self._candidates is not None:
             pixels, samples = self._held
             rows = np.sort(random.permutation(np.flatnonzero(~_among(pixels, barred)))[:_OFFERED])
             return pixels[rows], samples[rows]
         lattice = self._lattice
-        if is_first or (hurried and lattice.tiles_to_do > 2 * lattice.first_tiles):
-            count = lattice.first_tiles
-        else:
-            count = lattice.tile_count
+        is_behind = hurried and (lattice.is_partial or lattice.tiles_to_do > 2 * lattice.first_tiles)
+        count = lattice.first_tiles if is_behind else lattice.tiles_for_round(round_number)
         while True:
             lattice.fill(progress, count)
-            points = lattice.valid_points(count if is_first else None)
+            points = lattice.valid_points(None if is_behind and round_number else count)
             points = points[~_among(lattice.pixels_at(points), barred)]
             if len(points) or count >= lattice.tile_count:
                 break
             count *= 2
+        points = self._in_new_images(points, asked)
         points = np.sort(random.choice(points, min(_OFFERED, len(points)), replace=False))
         return self._lattice.pixels_at(points), self._lattice.samples_at(points)[0]
 
@@ -54,6 +62,15 @@ class QuestionPool:
             return samples, np.ones(len(samples), bool)
         # Twice as many, since much of a scene may be nodata.
         return self._lattice.samples_at(random.permutation(self._lattice.size)[: 2 * _WATCHED])
+
+    def _in_new_images(self, points: Array, asked: Array) -> Array:
+        """Just those points, while such images lack answers and have points to offer."""
+        scene = self._lattice.store.scene
+        if not isinstance(scene, Collection):
+            return points
+        answers = np.count_nonzero(np.isin(scene.grid.places(asked).images, scene.new_images))
+        new = points[np.isin(self._lattice.images_at(points), scene.new_images)]
+        return new if len(new) and answers < QUESTIONS_FOR_NEW_IMAGES else points
 
     @cached_property
     def _held(self) -> tuple[Array, Samples]:

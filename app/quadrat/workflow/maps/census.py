@@ -45,8 +45,8 @@ class Census:
     @staticmethod
     def of(lattice: Lattice, model: Model, most_points: int = MOST_POINTS) -> "Census":
         """From as much of the lattice as is there."""
-        share_done, points = lattice.share_done, lattice.valid_points()
-        each = lattice.step**2 * max(len(points) / most_points, 1) / (share_done or 1)
+        each, points = lattice.pixels_per_point(), lattice.valid_points()
+        each = each * max(len(points) / most_points, 1)
         points = np.sort(np.random.default_rng(0).permutation(points)[:most_points])
         pixels, ground, (samples, valid) = (
             lattice.pixels_at(points),
@@ -56,7 +56,7 @@ class Census:
         codes, confidence, percent = model.predict_with_probabilities(samples, valid)
         return Census(
             pixels,
-            each * ground.at(pixels),
+            each[lattice.images_at(points)] * ground.at(pixels),
             ground.in_hectares,
             codes,
             confidence,

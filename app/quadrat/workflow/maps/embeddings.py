@@ -32,7 +32,6 @@ class Embeddings:
     def __init__(self, scene: Scene, caching: bool = True) -> None:
         """Without `caching`, it keeps about as much as the next row of tiles needs."""
         self._scene = scene
-        self._rows, self._columns = _spans(scene.grid.height), _spans(scene.grid.width)
         self._disk = ArrayCache(cache_folder() / "features")
         self._memory: LRUCache[tuple[Window, str], Array] = LRUCache(
             _BYTES_IN_MEMORY if caching else _BYTES_FOR_ONE_PASS, lambda each: each.nbytes
@@ -42,11 +41,12 @@ class Embeddings:
 
     def over(self, area: Window, extractors: Sequence[CoarseExtractor]) -> list[Array]:
         """Each family's (rows, columns, features) at `STRIDE`. The area starts on that grid."""
+        frame = self._scene.grid.frame_at(area.row)
         everywhere = (
-            Window(top, left, bottom - top, right - left)
-            for top, bottom in self._rows
-            if top < area.row + area.height and bottom > area.row
-            for left, right in self._columns
+            Window(frame.row + top, left, bottom - top, right - left)
+            for top, bottom in _spans(frame.height)
+            if top < area.row - frame.row + area.height and bottom > area.row - frame.row
+            for left, right in _spans(frame.width)
         )
         windows = [window for window in everywhere if window.clipped(area).size]
         with self._lock:

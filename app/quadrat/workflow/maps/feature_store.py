@@ -60,11 +60,13 @@ class FeatureStore:
 
     def tile(self, window: Window, extractors: Spatial, keep: bool = True) -> tuple[Samples, Mask]:
         """Every pixel of a tile row by row, valid or not, and the (rows, columns) mask of the valid."""
+        whole = self.scene.grid.frame_at(window.row)
+        if window.clipped(whole) != window:
+            return self._padded(window, window.clipped(whole), extractors, keep)
         spectra: Block | None = self._tiles.get((window, _SPECTRA))
         maps = {each.name: self._tiles.get((window, each.digest)) for each in extractors}
         lacking = [each for each in extractors if maps[each.name] is None]
         if spectra is None or lacking:
-            whole = self.scene.grid.window
             around = window.grown(max((each.halo for each in lacking), default=0)).clipped(whole)
             with _ONE_A_CORE:
                 values, valid = self.scene.read(around)
@@ -80,6 +82,20 @@ class FeatureStore:
                 for each in lacking:
                     self._tiles.put((window, each.digest), maps[each.name], maps[each.name].nbytes)
         return Samples(spectra.values.reshape(self._band_count, -1).T, maps), spectra.valid
+
+    def _padded(self, window: Window, inner: Window, extractors: Spatial, keep: bool) -> tuple[Samples, Mask]:
+        """For a tile of a collection that overhangs its image. Its features are those of the image alone."""
+        valid = np.zeros(window[2:], bool)
+        if not inner.size:
+            blocks: dict[str, Array] = {
+                each.name: np.zeros((window.size, each.feature_count), each.dtype) for each in extractors
+            }
+            return Samples(np.zeros((window.size, self._band_count), np.float32), blocks), valid
+        samples, valid[inner.relative_to(window).slices] = self.tile(inner, extractors, keep)
+        rows, columns = (
+            np.minimum(np.arange(outer), own - 1) for outer, own in zip(window[2:], inner[2:], strict=True)
+        )
+        return samples[(rows[:, None] * inner.width + columns).ravel()], valid
 
     def _blocks(self, seen: Surroundings, place: Window, extractors: Spatial) -> dict[str, FeatureBlock]:
         if not seen.valid[seen.keep.slices].any():

@@ -26,13 +26,15 @@ def statistics_of(scene: Scene, taming: bool = True) -> SceneStatistics:
         )
 
     def read_patches(count: int, side: int) -> Iterator[Patch]:
-        windows = list(islice(scene.extent.tiles(side, side), count + 1))
+        tiles = (tile for frame in grid.frames for tile in scene.extent.clipped(frame).tiles(side, side))
+        windows = list(islice(tiles, count + 1))
         if len(windows) > count or side < 64:
             centres = np.random.default_rng(0).choice(sample.pixels, count).tolist()
             windows = [
-                Window(pixel // grid.width, pixel % grid.width, 0, 0).grown(side // 2) for pixel in centres
+                Window(row, column, 0, 0).grown(side // 2).clipped(grid.frame_at(row))
+                for row, column in (divmod(pixel, grid.width) for pixel in centres)
             ]
-        return (scene.read(window.clipped(grid.window)) for window in windows if not scene.is_table)
+        return (scene.read(window) for window in windows if not scene.is_table)
 
     knees = long_tail_knees(sample.values if taming and not scene.is_table else sample.values[:0])
     size = pixel_size(grid)

@@ -82,7 +82,7 @@ def _patches(store: FeatureStore, space: FeatureSpace, centres: Array, count: in
 
     def sample(centre: int) -> Array:
         top, left = ((place - _PATCH_SIDE // 2) // STRIDE * STRIDE for place in divmod(centre, grid.width))
-        patch = Window(top, left, _PATCH_SIDE, _PATCH_SIDE).clipped(grid.window)
+        patch = Window(top, left, _PATCH_SIDE, _PATCH_SIDE).clipped(grid.frame_at(centre // grid.width))
         samples, valid = store.tile(patch, space.spatial, keep=False)
         places = np.random.default_rng(centre).permutation(np.flatnonzero(valid))
         return space.features(samples[places[: count // len(centres)]])

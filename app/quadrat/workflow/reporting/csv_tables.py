@@ -24,7 +24,7 @@ def write_matrix_csv(
     """The counts, with both axes named in the corner."""
     names = [entry.name for entry in matrix.classes_among(classes)]
     rows = [[name, *row] for name, row in zip(names, matrix.counts.tolist(), strict=True)]
-    _write(path, [["Map (rows) / Reference (columns)", *names], *rows], inputs)
+    write_rows(path, [["Map (rows) / Reference (columns)", *names], *rows], inputs)
 
 
 def write_accuracy_csv(
@@ -56,7 +56,7 @@ def write_accuracy_csv(
         ):
             rows.append(row(measure, entry.name, figure, count))
     rows.append(row("mean IoU", "", overall["mean_iou"], matrix.total))
-    _write(path, rows, inputs)
+    write_rows(path, rows, inputs)
 
 
 def write_areas_csv(
@@ -84,10 +84,10 @@ def write_areas_csv(
         rows.append(
             [entry.name, entry.value, *own[:2], *((found.estimate, found.low, found.high) if found else ())]
         )
-    _write(path, rows, inputs)
+    write_rows(path, rows, inputs)
 
 
-def _write(path: Path, rows: Iterable[Sequence[object]], inputs: Iterable[Path]) -> None:
+def write_rows(path: Path, rows: Iterable[Sequence[object]], inputs: Iterable[Path]) -> None:
     def cell(value: object) -> object:
         if isinstance(value, float):
             return "" if math.isnan(value) else np.format_float_positional(value, 6, trim="-")

@@ -1,6 +1,7 @@
 """An open project with its image: the classes, the labels, and every way of changing them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -184,6 +185,11 @@ class Session:
 
     def close(self) -> None:
         self.scene.close()
+        stored = self.project.scenes[self.scene_id]
+        if stored.images and stored.fingerprint == self.scene.fingerprint:
+            # The images that were opened meanwhile can now be known again. Nothing is lost if that fails.
+            with suppress(QuadratError):
+                self.project.put_scene(SceneRecord.of(self.scene), self.scene_id)
         self.project.close()
         project = self.project
         if drafts.is_draft(project.path) and not (project.read_only or project.log.holds_work):

@@ -21,10 +21,12 @@ from quadrat.project.migrate_scene import migrated_scene
 from quadrat.project.migrate_signatures import is_record_of
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.project import Project
-from quadrat.project.scene_record import SceneRecord, moved
+from quadrat.project.scene_record import SceneRecord
+from quadrat.scene.collection import ImageMisfit
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.workflow.collection_opening import collection_of
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.source_labels import snapshot
 
@@ -82,7 +84,7 @@ def open_project(
     project = Project(path, read_only=read_only)
     with _closed_on_failure(project):
         stored = project.scenes[project.current_scene]
-        record = replace(stored, spec=moved(stored.spec, lambda file: _new_place(file, new_places)))
+        record = stored.moved(lambda file: _new_place(file, new_places))
         if missing := record.missing_files:
             error = ImageMoved(
                 "{file} is no longer there, and the project {path} needs it. Show where it went. "
@@ -91,7 +93,10 @@ def open_project(
                 path=path,
             )
             error.missing, error.is_dispensable = missing[0], missing[0] not in record.spec.paths
+            error.is_dispensable |= sum(not image.is_left_out for image in record.images) > 1
             raise error
+        if record.images:
+            return Session(project, _reopened_collection(record, stored))
         scene = _reopened(record, can_replay=len(record.spec.inputs) == len(stored.spec.inputs))
         if scene is None:
             error = ImageMoved(
@@ -123,6 +128,16 @@ def _reopened(record: SceneRecord, can_replay: bool = True) -> Scene | None:
         return scene
     scene.close()
     return None
+
+
+def _reopened_collection(record: SceneRecord, stored: SceneRecord) -> Scene:
+    """`stored` is the record before any file was shown a new place."""
+    try:
+        return collection_of([each.image for each in record.images])
+    except ImageMisfit as misfit:
+        error = ImageMoved("{cause} The labels are safe, and can be exported without it.", cause=misfit)
+        error.missing, error.is_dispensable = stored.images[misfit.number].record.spec.paths[0], True
+        raise error from misfit
 
 
 def with_other_choices(session: Session, scene: Scene) -> Session:

@@ -1,0 +1,148 @@
+"""The maps of a collection: one for each image, on that image's own grid, and one table of them all."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from quadrat.edits import MapEdit
+from quadrat.io.exports.map_writer import ENVI_SUFFIXES, GEOTIFF_SUFFIXES, MapTile, ProbableTile
+from quadrat.io.exports.vector_file import VECTOR_OUTPUTS
+from quadrat.io.outputs import check_outputs, output_folder
+from quadrat.legend import MapClass
+from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.collection import Collection
+from quadrat.scene.scene import Scene
+from quadrat.tiles import Window
+from quadrat.workflow.maps.class_areas import ClassArea, class_areas
+from quadrat.workflow.maps.map_job import Tiles, write_map
+from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
+from quadrat.workflow.reporting.csv_tables import write_rows
+
+TABLE = "areas_by_image.csv"
+_MAP_SUFFIXES = (*GEOTIFF_SUFFIXES, *ENVI_SUFFIXES, *VECTOR_OUTPUTS)
+
+
+class ImageMap(NamedTuple):
+    name: str
+    path: Path
+    counts: dict[int, int]
+    """The pixels of each class, by its code."""
+    areas: tuple[ClassArea, ...]
+
+
+def image_outputs(outputs: MapOutputs, name: str) -> MapOutputs:
+    """A collection's outputs are folders. One that is named as a file, `map.gpkg`, gives `map_NAME.gpkg`."""
+
+    def own(path: Path, kind: str = "") -> Path:
+        if path.suffix.lower() in _MAP_SUFFIXES:
+            return path.with_name(f"{path.stem}_{name}{path.suffix}")
+        return path / f"{name}{kind}.tif"
+
+    return replace(
+        outputs,
+        map=own(outputs.map),
+        confidence=outputs.confidence and own(outputs.confidence, "_confidence"),
+        probabilities=outputs.probabilities and own(outputs.probabilities, "_probabilities"),
+    )
+
+
+def table_path(outputs: MapOutputs) -> Path:
+    path = outputs.map
+    return path.with_name(f"{path.stem}_{TABLE}") if path.suffix.lower() in _MAP_SUFFIXES else path / TABLE
+
+
+def check_image_outputs(
+    collection: Collection,
+    outputs: MapOutputs,
+    inputs: Iterable[Path],
+    overwrite: bool = True,
+    others: Sequence[Path] = (),
+) -> None:
+    """As `MapOutputs.check`, for every image and for the table. It makes the folders."""
+    inputs = [*collection.files, *inputs]
+    with _in_folders(outputs):
+        check_outputs([*others, table_path(outputs)], (), inputs, overwrite)
+        for number, member in enumerate(collection.members):
+            own = image_outputs(outputs, member.name)
+            # A check looks at every input, so the first stands for all the maps that would replace nothing.
+            if not number or any(path.exists() for path in own.paths):
+                own.check(member.grid, inputs, overwrite, others)
+
+
+@contextmanager
+def _in_folders(outputs: MapOutputs) -> Iterator[None]:
+    with ExitStack() as stack:
+        for path in image_outputs(outputs, "").paths:
+            stack.enter_context(output_folder(path.parent))
+        yield
+
+
+def write_image_maps(
+    collection: Collection,
+    tiles_of: Callable[[Scene, Window], Tiles],
+    classes: Sequence[MapClass],
+    recipe: MapRecipe,
+    *,
+    edits: Sequence[MapEdit] = (),
+    inputs: Iterable[Path] = (),
+    progress: Progress = no_progress,
+) -> list[ImageMap]:
+    """Writes the recipe's outputs for each image that has data, and then the table.
+
+    `tiles_of` is given an image and its frame in the collection, and classifies it on its own grid.
+    `edits` lie on the collection's grid.
+    """
+    outputs, inputs = recipe.outputs, [*collection.files, *inputs]
+    assert outputs is not None, "the recipe names no file"
+    frames, made, done = collection.grid.frames, [], 0
+    total = sum(frames[number].size for number in collection.in_use)
+    for number in collection.in_use:
+        name, frame = collection.members[number].name, frames[number]
+        share, done = part(progress, done / total, (done + frame.size) / total), done + frame.size
+        if (scene := collection.image(number)) is None:
+            continue
+        own = image_outputs(outputs, name)
+        within = [
+            replace(edit, ground=ground) for edit in edits if (ground := edit.ground.within(frame)).size
+        ]
+        with _in_folders(outputs):
+            counts = write_map(
+                scene,
+                tiles_of(scene, frame),
+                classes,
+                recipe.to(own),
+                edits=within,
+                inputs=inputs,
+                progress=share,
+            )
+        made.append(ImageMap(name, own.map, counts, class_areas(own.map, scene.grid, classes, counts)))
+    write_rows(table_path(outputs), _rows(made), inputs)
+    return made
+
+
+def total_counts(made: Sequence[ImageMap]) -> dict[int, int]:
+    """The pixels of each class in all the maps."""
+    return {code: sum(each.counts[code] for each in made) for code in made[0].counts}
+
+
+def on_own_grid(tiles: Tiles, frame: Window) -> Tiles:
+    """Tiles of the collection's grid that lie in one image's frame, as tiles of that image."""
+
+    def moved(tile: MapTile) -> MapTile:
+        return tile._replace(window=tile.window.relative_to(frame))
+
+    with closing(tiles):
+        for each in tiles:
+            yield each._replace(tile=moved(each.tile)) if isinstance(each, ProbableTile) else moved(each)
+
+
+def _rows(made: Sequence[ImageMap]) -> Iterator[Sequence[object]]:
+    yield "image", "map", "class", "code", "pixels", "hectares", "percent"
+    for each in made:
+        total = sum(area.pixels for area in each.areas) or 1
+        for area in each.areas:
+            hectares = "" if area.hectares is None else area.hectares
+            percent = round(100 * area.pixels / total, 3)
+            yield each.name, each.path.name, area.name, area.value, area.pixels, hectares, percent
