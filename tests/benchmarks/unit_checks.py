@@ -28,7 +28,13 @@ SCENES = (
     "products/planetscope/20170831_172754_101c_3B_AnalyticMS.tif", "products/netcdf/openEO.nc",
 )  # fmt: skip
 SERIES = ("s2_france_crops", "modis_mato_grosso", "chiapas_landsat7")
-SLIPS = {"sound": (1, 0), "+1,000": (1, 1000), "/10,000": (1e-4, 0), "x2": (2, 0)}
+SLIPS = {
+    "sound": lambda values: values,
+    "+1,000": lambda values: values + 1000,
+    "/10,000": lambda values: values / 10_000,
+    "x2": lambda values: values * 2,
+    "reversed": lambda values: values[::-1],
+}
 
 
 def values_of(path):
@@ -49,7 +55,7 @@ def is_refused(opening, paths):
     try:
         opening(SceneSpec(tuple(paths), find_fill=False)).close()
     except QuadratError as error:
-        return "same units" in str(error)
+        return any(cause in str(error) for cause in ("same units", "far better", "decibels"))
     return False
 
 
@@ -67,9 +73,9 @@ def trials(folder):
             at: written(folder / f"{at}.tif", own, at[0] * height, at[1] * width) for at, own in tiles.items()
         }
         model = ModelBands.of(open_scene(SceneSpec((written(folder / "whole.tif", values),))))
-        for slip, (scale, offset) in SLIPS.items():
+        for slip, change in SLIPS.items():
             for at, own in list(tiles.items())[:: 1 if slip == "sound" else 3]:
-                odd = written(folder / "odd.tif", own * scale + offset, at[0] * height, at[1] * width)
+                odd = written(folder / "odd.tif", change(own), at[0] * height, at[1] * width)
                 others = {place: path for place, path in files.items() if place != at}
                 apart = [path for place, path in others.items() if (sum(place) - sum(at)) % 2 == 0]
                 neighbour = min(others, key=lambda place: np.hypot(*np.subtract(place, at)))
@@ -79,11 +85,11 @@ def trials(folder):
     for name in SERIES:
         paths = sorted(path for path in (SHARED / "data" / name).glob("*tif") if path.name[0] in "iL")
         dates = [values_of(path)[:6] for path in paths]
-        for slip, (scale, offset) in SLIPS.items():
+        for slip, change in SLIPS.items():
             for first, second in zip(dates, [*dates[1:], dates[0]], strict=True):
                 pair = (
                     written(folder / "2020-01-01.tif", first),
-                    written(folder / "2020-06-01.tif", second * scale + offset),
+                    written(folder / "2020-06-01.tif", change(second)),
                 )
                 yield "two dates", slip, name, is_refused(open_scene, pair)
 
@@ -99,7 +105,9 @@ def main():
             *(f"{slip}: {refused[kind, slip]} of {tried[kind, slip]} refused" for slip in SLIPS),
             sep=" | ",
         )
-    wrong = Counter(each[:3] for each in results if each[3] == (each[1] == "sound") and each[1] != "x2")
+    wrong = Counter(
+        each[:3] for each in results if each[3] == (each[1] == "sound") and each[1] not in ("x2", "reversed")
+    )
     for case, count in wrong.items():
         print("wrong:", count, *case)
 

@@ -14,7 +14,13 @@ from quadrat.io.rasters.units import Quantity, Units
 from quadrat.io.sensors.dates import DateOrder
 from quadrat.messages import QuadratError
 from quadrat.project.migrate_scene import format_2_scale, format_2_scenes
-from quadrat.project.model_pairing import imagery_positions, paired_dates, paired_layers, positions_of
+from quadrat.project.model_pairing import (
+    channel_of,
+    imagery_positions,
+    paired_dates,
+    paired_layers,
+    positions_of,
+)
 from quadrat.scene.comparison import (
     COUNTS_SCALE,
     Certainty,
@@ -22,7 +28,9 @@ from quadrat.scene.comparison import (
     brightness,
     compare_units,
     described,
+    have_same_names,
     levels_of,
+    other_order,
 )
 from quadrat.scene.indices import reflectance_units
 from quadrat.scene.opening import open_scene
@@ -251,7 +259,18 @@ class ModelBands:
         own, units = self.with_role(BandRole.IMAGERY), [scene.bands[at].units for at in positions]
         certainty = Certainty.STATED if scene.spec.units else _certainty(units[: len(own)], scene.recipe)
         part = Part.of(spectra[:, : len(own)], units[: len(own)], certainty, scene.stored_type.itemsize == 1)
-        conversions, slip = compare_units(self._part(own, (self.darkest, self.brightest)), part)
+        trained = self._part(own, (self.darkest, self.brightest))
+        conversions, slip = compare_units(trained, part)
+        channels = [channel_of(scene.bands[at]) for at in positions[: len(own)]]
+        is_settled = not check or scene.spec.units or have_same_names(list(map(channel_of, own)), channels)
+        is_as_stored = not slip and all(each.is_identity for each in conversions)
+        if not is_settled and is_as_stored and (order := other_order(trained, part)):
+            raise QuadratError(
+                "The bands of {path} have no names that match the model's, and would fit it far better in "
+                "the order {order}. Save them in that order. --anyway maps it as it is.",
+                path=scene.name,
+                order=order,
+            )
         if slip and check:
             raise UnitsDiffer(
                 "The values in {path} are not in the same units as those that the model was trained on: they "

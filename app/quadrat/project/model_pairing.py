@@ -79,8 +79,8 @@ def imagery_positions(
     paired = []
     for day, found in (days or {None: None}).items():
         theirs = [at for at in measured if not days or scene.bands[at].date == found]
-        ours = [_channel(band) for band in own if not days or band.date == day]
-        pairs = pair_bands(ours, [_channel(scene.bands[at]) for at in theirs], _WAVELENGTH_SHARE)
+        ours = [channel_of(band) for band in own if not days or band.date == day]
+        pairs = pair_bands(ours, [channel_of(scene.bands[at]) for at in theirs], _WAVELENGTH_SHARE)
         paired += [theirs[at] for at in pairs if at is not None]
     candidates += [paired] * (len(paired) == len(own))
     refusals = [_refusal(model, scene, positions) for positions in candidates]
@@ -98,7 +98,7 @@ def imagery_positions(
 
 def _refusal(model: "ModelBands", scene: Scene, positions: Sequence[int]) -> QuadratError | None:
     path, found, used = scene.name, [scene.bands[at] for at in positions], model.with_role(BandRole.IMAGERY)
-    odd = are_at_odds(list(map(_channel, used)), list(map(_channel, found)))
+    odd = are_at_odds(list(map(channel_of, used)), list(map(channel_of, found)))
     for column, (at, band, own, tolerance) in enumerate(
         zip(positions, found, used, _tolerances(used), strict=True)
     ):
@@ -179,7 +179,7 @@ def paired_layers(model: "ModelBands", scene: Scene, spectra: Array) -> list[int
     return list(columns.tolist())
 
 
-def _channel(band: "Band | ModelBand") -> Channel:
+def channel_of(band: "Band | ModelBand") -> Channel:
     return Channel(band.channel or band.name, band.wavelength)
 
 

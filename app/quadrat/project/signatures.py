@@ -36,7 +36,7 @@ def extent_signature(scene: Scene) -> str:
 def _of_scene(scene: Scene, *parts: object) -> str:
     spec = scene.spec
     choices = spec.mask_bands, spec.use_quality_band, spec.nodata, spec.find_fill, spec.pixel_size
-    fills_gaps = spec.fill_gaps or len(scene.dates) < 2
+    fills_gaps = (spec.fill_gaps, spec.fills_from_one_date) if len(scene.dates) > 1 else ()
     if scene.parcels:
         parts = *parts, scene.parcels.digest
     found = signature_of(*parts, choices, fills_gaps, scene.limits_digest, scene.validity_digest)

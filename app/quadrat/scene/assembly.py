@@ -52,6 +52,7 @@ class Assembly:
     """One, or one for each date in the order of time."""
     layers: list[tuple[BandFile, bool]]
     """Each with whether it is elevation."""
+    notes: list[Message]
 
 
 def declared_digest(file: BandFile) -> str:
@@ -83,7 +84,17 @@ def assemble(recipe: SceneRecipe, files: Mapping[int, BandFile]) -> Assembly:
     grid = common_grid(every) if len(parts) == 1 else union_grid(every)
     images = [(image.date, _joined(image.granules, files, grid)) for image in recipe.images]
     layers = [(_joined(layer.granules, files, None)[0], layer.is_elevation) for layer in recipe.layers]
-    return Assembly(grid, images, layers)
+    coarser = [bands[0].path.name for bands, _ in parts if _is_coarser(common_grid(bands, False), grid)]
+    note = Message(
+        "These files have coarser pixels, and are read by nearest neighbour: {names}.", names=_listed(coarser)
+    )
+    return Assembly(grid, images, layers, [note] if coarser else [])
+
+
+def _is_coarser(own: Grid, grid: Grid) -> bool:
+    if not (own.transform and grid.transform and own.crs == grid.crs):
+        return False
+    return bool(abs(own.transform.determinant) > 1.1 * abs(grid.transform.determinant))
 
 
 def granule_files(
@@ -132,13 +143,9 @@ def _joined(granules: Sequence[Granule], files: Mapping[int, BandFile], grid: Gr
 def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
     """What the analyst should hear about a recipe. `names` are those of its files."""
 
-    def listed(chosen: Sequence[str]) -> str:
-        chosen = list(dict.fromkeys(chosen))
-        return ", ".join(chosen[:_MOST_NAMES] + ["…"] * (len(chosen) > _MOST_NAMES))
-
     def named(role: FileRole, *reasons: Reason) -> str:
         files = zip(names, recipe.files, strict=True)
-        return listed([name for name, file in files if file.role is role and file.reason in reasons])
+        return _listed([name for name, file in files if file.role is role and file.reason in reasons])
 
     notes, images = [], recipe.images
     days = sorted({file.date for file in recipe.files if file.date and file.role is FileRole.IMAGERY})
@@ -151,7 +158,7 @@ def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
                 last=images[-1].date,
             )
         )
-        if joined := listed([str(image.date) for image in images if len(image.granules) > 1]):
+        if joined := _listed([str(image.date) for image in images if len(image.granules) > 1]):
             notes.append(
                 Message(
                     "These dates come in several tiles or copies, which are joined: {dates}.", dates=joined
@@ -172,10 +179,10 @@ def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
         notes.append(
             Message(
                 "Some dates lack these bands, so none uses them: {names}.",
-                names=listed(recipe.unshared_bands),
+                names=_listed(recipe.unshared_bands),
             )
         )
-    if converted := listed([names[band.file] for band in recipe.bands if not band.conversion.is_identity]):
+    if converted := _listed([names[band.file] for band in recipe.bands if not band.conversion.is_identity]):
         notes.append(
             Message("These files are converted to the units of the first: {names}.", names=converted)
         )
@@ -202,3 +209,8 @@ def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
         if spare := named(FileRole.UNUSED, reason):
             notes.append(Message("Not used: {names}. {reason}.", names=spare, reason=reason.description))
     return notes
+
+
+def _listed(names: Sequence[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:_MOST_NAMES] + ["…"] * (len(names) > _MOST_NAMES))

@@ -150,6 +150,32 @@ def compare_units(
     return Verdict(declared, slip)
 
 
+def have_same_names(reference: Sequence[Channel], other: Sequence[Channel]) -> bool:
+    """Whether names or wavelengths confirm the pairing of two equally long lists, and not order alone."""
+    return all(
+        (ours.wavelength and theirs.wavelength) or (band_key(ours.name) or None) == band_key(theirs.name)
+        for ours, theirs in zip(reference, other, strict=True)
+    )
+
+
+def other_order(reference: Part, part: Part, pairs: tuple[Array, Array] | None = None) -> str | None:
+    """An order of the part's bands, such as 3,2,1, in which its values fit the reference far better.
+
+    The two are in the same units. Photographs are passed over, since any colour may occur in one.
+    """
+    pairs = pairs if pairs and len(pairs[0]) >= _FEWEST_PAIRS else None
+    ours, theirs = pairs or (reference.spectra, part.spectra)
+    if part.is_8_bit or not len(ours) or np.isnan(ours).any() or np.isnan(theirs).any():
+        return None
+    order = np.argsort(np.median(theirs, axis=0))[np.argsort(np.argsort(np.median(ours, axis=0)))]
+    before, after = (
+        _median(np.linalg.norm(each - ours, axis=1)) if pairs else distance_to(ours, each)
+        for each in (theirs, theirs[:, order])
+    )
+    is_better = after < before / 3 and before > 2 * distance_to(ours[::2], ours[1::2])
+    return ",".join(map(str, order + 1)) if is_better else None
+
+
 class _Meeting(NamedTuple):
     reference: Part
     part: Part

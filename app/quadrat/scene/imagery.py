@@ -36,6 +36,7 @@ class Imagery:
             own = spec.of_bands(range(self._starts[-1], self._starts[-1] + count))
             self.layers.append(Layer(own, files, assembly.grid, day, len(assembly.images), mask_band_codes))
             self._starts.append(self._starts[-1] + count)
+        self._notes = assembly.notes
         self.is_series = len(self.layers) > 1
         self.images = tuple(
             DatedFiles(day, tuple(dict.fromkeys(path for file in files for path in file.files)), range(*ends))
@@ -70,7 +71,7 @@ class Imagery:
     @property
     def notes(self) -> list[Message]:
         if not self.is_series:
-            return self.layers[0].notes
+            return self._notes + self.layers[0].notes
         notes = {str(note): note for layer in self.layers for note in layer.notes}
         has_gaps = any(layer.masks for layer in self.layers)
         if not has_gaps:
@@ -86,7 +87,7 @@ class Imagery:
                 "Where one of the two dates is clouded the other stands in, so no change can be seen there. "
                 "To leave those pixels out, turn gap filling off (--no-gap-fill)."
             )
-        return list(notes.values())
+        return [*self._notes, *notes.values()]
 
     def read(self, place: Place, bands: list[int]) -> Reading:
         if not self.is_series:

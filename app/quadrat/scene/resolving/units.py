@@ -13,7 +13,17 @@ from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.units import Units
 from quadrat.messages import Message
 from quadrat.scene.assembly import granule_files
-from quadrat.scene.comparison import COUNTS_SCALE, Certainty, Part, brightness, compare_units, described
+from quadrat.scene.comparison import (
+    COUNTS_SCALE,
+    Certainty,
+    Channel,
+    Part,
+    brightness,
+    compare_units,
+    described,
+    have_same_names,
+    other_order,
+)
 from quadrat.scene.footprints import union_grid
 from quadrat.scene.mosaic import PlacedGranule
 from quadrat.scene.recipe import UNCHANGED, FileRole, Granule
@@ -33,6 +43,17 @@ class _Member:
         self, granule: Granule, pieces: Sequence[Piece], files: Mapping[int, BandFile], grid: Grid
     ) -> None:
         self.granule, self.pieces = granule, [piece for piece in pieces if not piece.is_mask]
+        # The granule's bands are all named after the first granule's by now, so the pieces are asked.
+        names = {
+            (band.file, band.position): str(piece.kind) if len(piece.file.bands) == 1 else band.name
+            for piece in pieces
+            for band in piece.bands
+        }
+        self.channels = [
+            Channel(names[band.file, band.position], band.wavelength)
+            for band in granule.bands
+            if not band.codes
+        ]
         self.masks = [piece for piece in pieces if piece.is_mask]
         self.measured = [at for at, band in enumerate(granule.bands) if not band.codes]
         self.units = [granule.bands[at].units for at in self.measured]
@@ -129,27 +150,52 @@ def _conversions(reference: list[_Member], group: list[_Member], is_series: bool
     is_plain = is_declared and all(units and units.scale < COUNTS_SCALE for pair in both for units in pair)
     if is_plain or not (ours := _part(reference)) or not (theirs := _part(group)):
         return [own.then(target.inverse) if own and target else UNCHANGED for own, target in both]
-    conversions, slip = compare_units(ours, theirs, _pairs(reference, group), is_series)
-    if slip is None:
-        return conversions
-    cure = conversions[0].then(slip.inverse).then(other.units[0] or UNCHANGED)
-    cure = Units(float(f"{cure.scale:.3g}"), float(f"{cure.offset:.3g}") + 0)
-    doubt = Doubt(
-        "The values in {path} are not in the same units as those in {other}: they are {difference}. "
-        "State the units of its files (--units FILE={scale:g},{offset:g}). If the ground really differs so "
-        "much, give them a scale of 1 (--units FILE=1).",
-        path=first.pieces[0].entry.path,
-        difference=described(slip),
-        other=other.pieces[0].entry.path.name,
-        scale=cure.scale,
-        offset=cure.offset,
-    )
+    pairs = _pairs(reference, group)
+    conversions, slip = compare_units(ours, theirs, pairs, is_series)
+    names = {"path": first.pieces[0].entry.path, "other": other.pieces[0].entry.path.name}
+    if slip and slip.scale != 1 and np.nanmedian(ours.levels[1]) * np.nanmedian(theirs.levels[1]) < 0:
+        doubt = Doubt(
+            "Of {path} and {other}, one holds mostly negative values and the other positive ones, as "
+            "decibels and linear power do. Convert one, so that both hold the same. If the ground really "
+            "differs so much, give them a scale of 1 (--units FILE=1).",
+            **names,
+        )
+        raise _with_answers(doubt, group)
+    if slip:
+        cure = conversions[0].then(slip.inverse).then(other.units[0] or UNCHANGED)
+        cure = Units(float(f"{cure.scale:.3g}"), float(f"{cure.offset:.3g}") + 0)
+        doubt = Doubt(
+            "The values in {path} are not in the same units as those in {other}: they are {difference}. "
+            "State the units of its files (--units FILE={scale:g},{offset:g}). If the ground really differs "
+            "so much, give them a scale of 1 (--units FILE=1).",
+            difference=described(slip),
+            scale=cure.scale,
+            offset=cure.offset,
+            **names,
+        )
+        keys = [piece.entry.key for member in group for piece in member.pieces]
+        doubt.offer(Message("Convert its values"), *(Correction(key, units=cure) for key in keys))
+        raise _with_answers(doubt, group)
+    is_settled = first.certainty is Certainty.STATED or have_same_names(other.channels, first.channels)
+    is_as_stored = all(each.is_identity for each in conversions)
+    if not is_settled and is_as_stored and (order := other_order(ours, theirs, pairs)):
+        doubt = Doubt(
+            "The bands of {path} have no names that match those of {other}, and would fit them far better in "
+            "the order {order}. Name the bands of both (--band-names FILE=red,green,nir). If the ground "
+            "really differs so much, give them a scale of 1 (--units FILE=1).",
+            order=order,
+            **names,
+        )
+        raise _with_answers(doubt, group)
+    return conversions
+
+
+def _with_answers(doubt: Doubt, group: Sequence[_Member]) -> Doubt:
     keys = [piece.entry.key for member in group for piece in member.pieces]
-    doubt.offer(Message("Convert its values"), *(Correction(key, units=cure) for key in keys))
-    as_it_is = first.units[0] or UNCHANGED
+    as_it_is = group[0].units[0] or UNCHANGED
     doubt.offer(Message("The ground really differs"), *(Correction(key, units=as_it_is) for key in keys))
     keys += [piece.entry.key for member in group for piece in member.masks]
-    raise doubt.offer(Message("Do not use it"), *(Correction(key, FileRole.UNUSED) for key in keys))
+    return doubt.offer(Message("Do not use it"), *(Correction(key, FileRole.UNUSED) for key in keys))
 
 
 def _part(members: Sequence[_Member]) -> Part | None:
