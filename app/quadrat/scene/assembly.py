@@ -175,6 +175,10 @@ def recipe_notes(recipe: SceneRecipe, names: Sequence[str]) -> list[Message]:
                 "leaves the pixel out."
             )
         )
+    if recipe.is_paired_by_order:
+        notes.append(
+            Message("The files name their bands differently, so the bands are matched by their order.")
+        )
     if recipe.unshared_bands:
         notes.append(
             Message(

@@ -173,6 +173,8 @@ class SceneRecipe:
     """The units come from names, and not from the files' own metadata."""
     unshared_bands: tuple[str, ...] = ()
     """Those that were left out because some date lacks them."""
+    is_paired_by_order: bool = False
+    """Tiles or dates name their bands differently, and no wavelengths confirm that they are the same."""
 
     @property
     def bands(self) -> list[RecipeBand]:

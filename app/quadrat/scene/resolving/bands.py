@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.sensors.band_names import band_kind, wavelengths_by_name
 from quadrat.io.sensors.dates import without_date
 from quadrat.messages import Message
-from quadrat.scene.comparison import Channel, pair_bands
+from quadrat.scene.comparison import Channel, band_key, pair_bands
 from quadrat.scene.recipe import FileRole, Granule, RecipeBand
 from quadrat.scene.resolving.layout import Layout
 from quadrat.scene.resolving.pieces import Piece
@@ -79,6 +80,18 @@ def matched_granules(layout: Layout) -> tuple[list[Granule], list[str]] | None:
         chosen = (replace(own[at], name=name) for at, name in zip(kept, names, strict=True))
         granules.append(Granule(tuple(chosen), tuple(masks)))
     return granules, list(unshared)
+
+
+def is_paired_by_order(parts: Sequence[Sequence[Piece]]) -> bool:
+    """Whether two parts name all their bands, but none alike, and one of them gives no wavelengths."""
+    bands = [own[0].bands for own in parts if len(own[0].bands) > 1]
+    names = {
+        frozenset(band_key(band.name) for band in own): all(band.wavelength for band in own) for own in bands
+    }
+    return any(
+        "" not in one | other and not one & other and not (names[one] and names[other])
+        for one, other in combinations(names, 2)
+    )
 
 
 def _plainly_named(pieces: Sequence[Piece]) -> list[RecipeBand]:

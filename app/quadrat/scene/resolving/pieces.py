@@ -184,7 +184,7 @@ def _is_class_raster(piece: Piece) -> bool:
     """Whether it has only a few whole values, or a few colours."""
     if len(piece.bands) == 1:
         return _holds_classes(_distinct(piece.file, 0))
-    return np.unique(glance(piece.file.source, range(3)), axis=1).shape[1] <= _MOST_CLASSES
+    return len(np.unique(glance(piece.file.source, range(3)).T, axis=0)) <= _MOST_CLASSES
 
 
 def without_spares(pieces: Sequence[Piece]) -> list[Piece]:

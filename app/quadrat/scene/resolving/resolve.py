@@ -21,7 +21,7 @@ from quadrat.scene.recipe import (
     RecipeLayer,
     SceneRecipe,
 )
-from quadrat.scene.resolving.bands import matched_granules
+from quadrat.scene.resolving.bands import is_paired_by_order, matched_granules
 from quadrat.scene.resolving.corrections import refuse_unmatched
 from quadrat.scene.resolving.layout import Layout, granules_of, lay_out
 from quadrat.scene.resolving.listing import Entry
@@ -84,6 +84,7 @@ def resolve(spec: SceneSpec, opener: FileOpener, array: BandFile | None = None) 
         spec.mask_codes,
         has_presumed_units=is_presumed,
         unshared_bands=tuple(unshared),
+        is_paired_by_order=is_paired_by_order(parts),
     )
 
 

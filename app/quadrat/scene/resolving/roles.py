@@ -50,8 +50,9 @@ def listed_entries(spec: SceneSpec, array: BandFile | None) -> tuple[list[Entry]
         entry.key = key
     unmatched = apply_corrections(entries, spec)
     for entry in entries:
-        if entry.role is FileRole.MASK and entry.stated.role and is_mask_file(entry.path.stem):
-            entry.role = roles[entry.origin] if roles[entry.origin] is FileRole.IMAGERY else entry.role
+        # A product's own mask is laid out with the imagery, so that it hides only its tile.
+        if entry.role is FileRole.MASK and entry.origin < len(spec.paths) and is_mask_file(entry.path.stem):
+            entry.role = FileRole.IMAGERY
     for role in (FileRole.IMAGERY, FileRole.LAYER):
         own = [
             entry
@@ -73,6 +74,7 @@ def listed_entries(spec: SceneSpec, array: BandFile | None) -> tuple[list[Entry]
 
 
 def give_roles(layout: Layout, granules: Sequence[Granule], numbers: dict[Entry, int]) -> None:
+    """Settles the role of each file that was taken for imagery, by the place that its bands have found."""
     is_series = len(layout.images) > 1
     used = {band.file for granule in granules for band in (*granule.bands, *granule.masks)}
     parts = [own for footprints in layout.images.values() for own in footprints]
