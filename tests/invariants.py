@@ -20,7 +20,7 @@ from quadrat.workflow.experiments.simulation_data import open_simulation_data
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.loop.scene_features import SceneFeatures
 
-TESTED, POINTS, STEP = 20_000, 3000, 80
+POINTS, STEP = 3000, 80
 
 
 def files_of(data, name):
@@ -35,28 +35,31 @@ def files_of(data, name):
 
 
 @contextmanager
-def ground(images, truth, layer=None):
+def ground(images, truth, layer=None, detail="quick", tested=20_000):
     spec = SceneSpec(tuple(images), extras=(Extra(layer),) if layer else ())
     with open_simulation_data(spec, truth) as data:
-        yield Ground(data.scene, data.truth)
+        yield Ground(data.scene, data.truth, detail, tested)
 
 
 class Ground:
     """A scene with its truth. The learner sees the truth only through the labels that it is given."""
 
-    def __init__(self, scene, truth):
-        self.scene, self.truth, self.features = scene, truth, SceneFeatures(scene, LoopSettings())
+    def __init__(self, scene, truth, detail, tested):
+        self.scene, self.truth, self._detail, self._tested = scene, truth, detail, tested
+        self.features = SceneFeatures(scene, LoopSettings(detail=detail))
         self.rows, self.columns = np.divmod(truth.pixels, scene.grid.width)
 
     @cached_property
     def tested(self):
-        rows = np.sort(np.random.default_rng(10**6).permutation(len(self.truth))[:TESTED])
+        rows = np.sort(np.random.default_rng(10**6).permutation(len(self.truth))[: self._tested])
         extractors = spatial_among(self.features.pipeline.values())
         samples, valid = self.features.store.at(self.truth.pixels[rows], extractors)
         return rows[valid], samples[valid]
 
     def loop(self, candidates=None, **settings):
-        return LabellingLoop(self.scene, LoopSettings(**settings), candidates, shared=self.features)
+        return LabellingLoop(
+            self.scene, LoopSettings(detail=self._detail, **settings), candidates, shared=self.features
+        )
 
     def mapped(self, model):
         return model.predict(self.tested[1], confidence=False).codes

@@ -26,8 +26,8 @@ _PATCHES, _PATCH_SIDE = 5, 512
 _MOST_FITTED = 8000
 # A feature is kept as a whole number from -127 to 127, with this many steps to its standard deviation.
 _STEPS, _LARGEST = 26, 127
-# In cells, and in usual steps of the guide.
-_SIGMAS = (4, 12)
+# In usual steps of the guide.
+_EDGE_HEIGHT = 12
 _TOLERANCE = 1.0
 _FAR = 1e6
 
@@ -37,13 +37,18 @@ class CoarseExtractor(SpatialExtractor):
     """Its descriptions are made over overlapping windows and blended, so they have no seams."""
 
     dtype = np.int8
-    stride: ClassVar[int] = STRIDE
-    """That of `describe`: `STRIDE` times a power of 2."""
+    sharpening: ClassVar[float] = 4
+    """How far, in cells, its features are smoothed within the image's edges."""
     components: ClassVar[int]
     """How many principal components of the description are kept: a multiple of 8."""
 
     edges: EdgeGuide
     reduction: Scaling
+
+    @property
+    def stride(self) -> int:
+        """That of `describe`: `STRIDE` times a power of 2."""
+        return STRIDE
 
     @abstractmethod
     def describe(self, window: Surroundings, weights: WeightSource) -> Array:
@@ -85,7 +90,7 @@ class CoarseExtractor(SpatialExtractor):
         """`embedding` covers the tile and its halo, at `STRIDE`."""
         cell_guide, filled = tile.cell_guide(self.edges)
         finer = doubled(embedding.astype(np.float32))[: len(filled), : filled.shape[1]]
-        cells = np.ascontiguousarray(smooth(finer, cell_guide, filled, [_SIGMAS]))
+        cells = np.ascontiguousarray(smooth(finer, cell_guide, filled, [(self.sharpening, _EDGE_HEIGHT)]))
         cell_guide = np.where(filled[..., None], cell_guide, np.float32(_FAR))
         return Sharpened(cells, cell_guide, tile.guide(self.edges), tile.keep)
 

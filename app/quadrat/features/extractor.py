@@ -28,6 +28,8 @@ class Extractor(ABC):
     """How many pixels around a tile it must see."""
     cost: ClassVar[float] = 0
     """Roughly, in microseconds a pixel on one core."""
+    is_fine: ClassVar[bool] = False
+    """Whether it is used only at fine detail."""
     start: ClassVar[tuple[float, float]]
     """Its weight beside the other families: where spectra tell the classes, and where objects do."""
 

@@ -51,3 +51,9 @@ def interpolation(count: int, new_count: int) -> Array:
     return np.asarray(
         np.maximum(1 - np.abs(places.clip(0, count - 1)[:, None] - np.arange(count)), 0), np.float32
     )
+
+
+def feather(rows: int, columns: int, reach: int) -> Array:
+    """(rows, columns, 1) weights for blending windows: they rise from the border, for up to `reach` steps."""
+    down, across = (np.arange(count, dtype=np.float32) + 0.5 for count in (rows, columns))
+    return np.outer(*(np.minimum(each, each[::-1]).clip(max=reach) for each in (down, across)))[..., None]

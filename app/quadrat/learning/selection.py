@@ -102,7 +102,8 @@ def choose(
         # Bands and components are alternatives, and a blend of them could not be written for LIBSVM.
         of_mixes = np.eye(len(mixes))[of_mixes.argmax()]
     means = {name: float(of_mixes @ [mix.get(name, 0) for mix in mixes]) for name in names}
-    kept = {name: mean for name, mean in means.items() if mean >= _LEAST_WEIGHT or settings.features}
+    is_fixed = len(mixes) == 1 or settings.features
+    kept = {name: mean for name, mean in means.items() if mean >= _LEAST_WEIGHT or is_fixed}
     return Choice(
         {name: _rounded(share) for name, share in _scaled(kept, 1).items()},
         settings.gamma or _rounded(np.exp(of_gammas @ np.log(gammas))),

@@ -13,6 +13,7 @@ from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.messages import QuadratError
 
 CONTEXT_MODES = ("auto", "off", "on")
+DETAILS = ("quick", "fine")
 MAX_BATCH = 1000
 
 
@@ -37,11 +38,19 @@ class LoopSettings:
     """With context off, scale each band alone and never mix them, as LIBSVM's `svm-scale` does."""
     features: tuple[str, ...] = ()
     """The families to use, all of them and no others. If empty, the imagery and the labels decide."""
+    detail: str = "quick"
+    """How closely the networks look, on imagery that shows objects."""
 
     def __post_init__(self) -> None:
         check_choice(self.strategy, STRATEGIES)
         check_choice(self.classifier, TRAINERS)
         check_choice(self.context, CONTEXT_MODES)
+        check_choice(self.detail, DETAILS)
+        if self.detail == "fine" and (self.features or self.context == "off"):
+            raise QuadratError(
+                "Fine detail chooses its own features, which look at each pixel's surroundings. Leave the "
+                "features and the context on automatic, or choose quick detail."
+            )
         for name in self.features:
             check_choice(name, FAMILIES)
         object.__setattr__(self, "features", tuple(name for name in FAMILIES if name in self.features))
@@ -65,7 +74,9 @@ class LoopSettings:
         if self.features:
             return self.features
         own = tuple(name for name, family in FAMILIES.items() if not family.halo)
-        return tuple(FAMILIES) if self.context != "off" else own[:1] if self.per_band else own
+        if self.context == "off":
+            return own[:1] if self.per_band else own
+        return tuple(name for name, family in FAMILIES.items() if self.detail == "fine" or not family.is_fine)
 
 
 @dataclass(frozen=True)

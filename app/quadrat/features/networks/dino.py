@@ -16,7 +16,7 @@ from quadrat.messages import Message
 _LAYERS, _HEADS, _WIDTH = 12, 6, 384
 _TRAINED_PATCH, _TRAINED_GRID = 14, 37
 # The first layer is resampled to patches of this side, which fall on the grid of the other families.
-_PATCH = 16
+PATCH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Dino(NetworkExtractor):
     title = Message("objects that a pretrained network sees")
     cost = 0.9
     start = (0.05, 0.33)
-    stride = _PATCH * SHRINK
+    width = _WIDTH
     components = 32
     checkpoint = Checkpoint(
         "facebook/dinov2-small",
@@ -36,9 +36,13 @@ class Dino(NetworkExtractor):
         88_249_960,
     )
 
+    @property
+    def stride(self) -> int:
+        return PATCH * SHRINK
+
     @staticmethod
     def build(weights: Mapping[str, Array]) -> Callable[[Array], Array]:
-        run, shrink = _encoder(weights), interpolation(_PATCH, _TRAINED_PATCH)
+        run, shrink = _encoder(weights), interpolation(PATCH, _TRAINED_PATCH)
         kernel = shrink.T @ weights["embeddings.patch_embeddings.projection.weight"] @ shrink
         kernel = np.ascontiguousarray(kernel.transpose(2, 3, 1, 0).reshape(-1, _WIDTH))
         positions = weights["embeddings.position_embeddings"][0]
@@ -53,8 +57,8 @@ class Dino(NetworkExtractor):
             return np.asarray(interpolation(_TRAINED_GRID, columns) @ lines).reshape(-1, _WIDTH)
 
         def describe(picture: Array) -> Array:
-            rows, columns = (side // _PATCH for side in picture.shape[:2])
-            patches = picture.reshape(rows, _PATCH, columns, -1).swapaxes(1, 2).reshape(rows * columns, -1)
+            rows, columns = (side // PATCH for side in picture.shape[:2])
+            patches = picture.reshape(rows, PATCH, columns, -1).swapaxes(1, 2).reshape(rows * columns, -1)
             [tokens] = run(np.vstack([summary, patches @ kernel + places(rows, columns)])[None])
             return tokens[0, 1:].reshape(rows, columns, _WIDTH)
 

@@ -11,6 +11,7 @@ import numpy as np
 from quadrat.arrays import Array
 from quadrat.features.checkpoint import Checkpoint, WeightSource
 from quadrat.features.coarse import UNFITTED, CoarseExtractor
+from quadrat.features.edges import EdgeGuide
 from quadrat.features.resampling import padded, valid_means
 from quadrat.features.saving import digest_of, to_arrays
 from quadrat.features.scaling import Scaling
@@ -20,7 +21,6 @@ from quadrat.features.surroundings import Surroundings
 SHRINK = 2
 """Networks see the image at half its size. That maps as well as the full size does, four times as fast."""
 
-_MULTIPLE = 16 * SHRINK
 _IMAGENET_MEAN, _IMAGENET_SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 _BUILT: dict[Checkpoint, Callable[[Array], Array]] = {}
 _BUILDING = threading.Lock()
@@ -50,26 +50,42 @@ class NetworkExtractor(CoarseExtractor):
 
     @classmethod
     def fit(cls, statistics: SceneStatistics) -> Self | None:
-        if statistics.edges is None:
-            return None
-        sha256 = np.frombuffer(bytes.fromhex(cls.checkpoint.sha256), np.uint8)
-        return cls(np.ones(0), statistics.edges, UNFITTED, _picture(statistics), sha256).fitted(statistics)
+        parts = unfitted_parts(statistics, cls.checkpoint)
+        return None if parts is None else cls(*parts).fitted(statistics)
 
     def describe(self, window: Surroundings, weights: WeightSource) -> Array:
+        return self.network(weights)(self.seen(window, SHRINK))
+
+    def network(self, weights: WeightSource) -> Callable[[Array], Array]:
         with _BUILDING:
             if self.checkpoint not in _BUILT:
                 _BUILT[self.checkpoint] = self.build(weights.load(self.checkpoint))
-        return _BUILT[self.checkpoint](
-            window.shared(f"picture {digest_of(to_arrays(self.picture))}", lambda: self._seen(window))
-        )
+        return _BUILT[self.checkpoint]
 
-    def _seen(self, window: Surroundings) -> Array:
-        colours = np.nan_to_num(self.picture.over(window.values, window.valid), copy=False).clip(0, 1)
-        small, filled = valid_means(padded(colours, _MULTIPLE), padded(window.valid, _MULTIPLE), SHRINK)
-        # Nodata takes the colour of the ground around, which draws the weakest edge.
-        if not filled.all():
-            small[~filled] = small[filled].mean(axis=0) if filled.any() else _IMAGENET_MEAN
-        return np.asarray((small - _IMAGENET_MEAN) / _IMAGENET_SPREAD)
+    def seen(self, window: Surroundings, shrink: int) -> Array:
+        """The normalised (rows, columns, 3) at one over `shrink` of the size, in multiples of 16."""
+
+        def make() -> Array:
+            colours = np.nan_to_num(self.picture.over(window.values, window.valid), copy=False).clip(0, 1)
+            small, filled = valid_means(
+                padded(colours, 16 * shrink), padded(window.valid, 16 * shrink), shrink
+            )
+            # Nodata takes the colour of the ground around, which draws the weakest edge.
+            if not filled.all():
+                small[~filled] = small[filled].mean(axis=0) if filled.any() else _IMAGENET_MEAN
+            return np.asarray((small - _IMAGENET_MEAN) / _IMAGENET_SPREAD)
+
+        return window.shared(f"picture {shrink} {digest_of(to_arrays(self.picture))}", make)
+
+
+def unfitted_parts(
+    statistics: SceneStatistics, checkpoint: Checkpoint
+) -> tuple[Array, EdgeGuide, Scaling, Scaling, Array] | None:
+    """The fields of a `NetworkExtractor` before it is fitted to the scene. None for a table."""
+    if statistics.edges is None:
+        return None
+    sha256 = np.frombuffer(bytes.fromhex(checkpoint.sha256), np.uint8)
+    return np.ones(0), statistics.edges, UNFITTED, _picture(statistics), sha256
 
 
 def _picture(statistics: SceneStatistics) -> Scaling:

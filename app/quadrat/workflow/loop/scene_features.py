@@ -96,6 +96,10 @@ class SceneFeatures:
                     bands=", ".join(noise),
                 )
             )
+        if self._settings.detail == "fine" and not any(each.is_fine for each in self.pipeline.values()):
+            notes.append(
+                Message("Fine detail is not used: it needs the networks, and imagery that shows objects.")
+            )
         if self.lacks_weights:
             notes.append(
                 Message(
@@ -111,7 +115,8 @@ class SceneFeatures:
         statistics = self.statistics
         is_wanted = (
             statistics.shows_objects
-            and self._settings.families == tuple(FAMILIES)
+            and not self._settings.features
+            and self._settings.context != "off"
             and not self.scene.is_table
         )
         return is_wanted and not all(map(statistics.weights.has, CHECKPOINTS))
