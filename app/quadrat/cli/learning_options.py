@@ -7,6 +7,14 @@ import typer
 Context = Annotated[
     str, typer.Option("--context", help="Use each pixel's surroundings: auto (if they help), off or on.")
 ]
+Detail = Annotated[
+    str,
+    typer.Option(
+        "--detail",
+        metavar="quick|fine",
+        help="How closely the networks look. Fine gives sharper outlines, in several times the time.",
+    ),
+]
 ClassifierName = Annotated[str, typer.Option("--classifier", help="The kind of model to train.")]
 Cost = Annotated[float | None, typer.Option("--c", help="The SVM's C, if not chosen from the labels.")]
 Gamma = Annotated[
@@ -19,7 +27,8 @@ FeatureNames = Annotated[
     typer.Option(
         "--features",
         metavar="NAME[,NAME]",
-        help="Use just these families: bands, components, smoothing, texture, resnet, dino.",
+        help="Use just these families: bands, components, smoothing, texture, resnet, dino, "
+        "dino-parts, dino-outlines.",
     ),
 ]
 

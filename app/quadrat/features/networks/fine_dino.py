@@ -1,5 +1,6 @@
 """DINOv2 at two more scales, for `--detail fine`: it then sees outlines and small things, for more time."""
 
+import time
 from dataclasses import dataclass
 from itertools import product
 from typing import ClassVar, Self
@@ -19,6 +20,8 @@ from quadrat.messages import Message
 _DRONE_PIXEL = 0.15
 # In tokens. Attention grows with the square of a picture's tokens, so a large one is seen in parts.
 _WHOLE, _PART, _OVERLAP = 40, 22, 5
+# Overlaps, the other families and sharpening, as measured on whole scenes.
+_OVERHEAD = 2.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +46,11 @@ class ScaledDino(Dino):
     def fit(cls, statistics: SceneStatistics) -> Self | None:
         if (parts := unfitted_parts(statistics, cls.checkpoint)) is None:
             return None
-        is_drone = (statistics.pixel_metres or np.inf) < _DRONE_PIXEL
-        return cls(*parts, np.array(cls.token_sides[is_drone])).fitted(statistics)
+        return cls(*parts, np.array(cls.token_side_for(statistics))).fitted(statistics)
+
+    @classmethod
+    def token_side_for(cls, statistics: SceneStatistics) -> int:
+        return cls.token_sides[(statistics.pixel_metres or np.inf) < _DRONE_PIXEL]
 
     def describe(self, window: Surroundings, weights: WeightSource) -> Array:
         network, picture = self.network(weights), self.seen(window, max(self.stride // PATCH, 1))
@@ -80,6 +86,14 @@ class DinoOutlines(ScaledDino):
     start = (0.2, 0.9)
     sharpening = 1.5
     token_sides = (8, 16)
+
+
+def processor_seconds_a_pixel(dino: Dino, statistics: SceneStatistics) -> float:
+    """What fine detail costs on one core of this computer, from the time that one small picture takes."""
+    network, started = dino.network(statistics.weights), time.thread_time()
+    network(np.zeros((_PART * PATCH, _PART * PATCH, 3), np.float32))
+    tokens_a_pixel = sum(each.token_side_for(statistics) ** -2 for each in (DinoParts, DinoOutlines))
+    return (time.thread_time() - started) / _PART**2 * tokens_a_pixel * _OVERHEAD
 
 
 def _parts(count: int) -> list[slice]:

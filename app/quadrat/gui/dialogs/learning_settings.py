@@ -92,6 +92,7 @@ class SettingsDialog(Dialog):
             classifier=self.classifier.currentData(),
             context=context,
             features=features,
+            detail="quick" if features or context == "off" else settings.loop.detail,
             batch=self.batch.value(),
             seed=self._seed.value(),
             c=self._c.value() or None,

@@ -31,6 +31,7 @@ class LearnerModel(QObject):
         super().__init__(parent)
         self._session, self._step, self.rounds = session, step, Rounds(session)
         self.learning, self.scoring, self.filling = JobQueue(self), JobQueue(self), JobQueue(self)
+        self.refining = JobQueue(self)
         self.live_map: TiledMap | None = None
         self.score: Score | None = None
         self.validated: Accuracy | None = None

@@ -49,7 +49,15 @@ class ProjectState(QObject):
     def slow_queues(self) -> tuple[JobQueue, ...]:
         """Those worth a progress bar, the most pressing first."""
         learner = self.learner
-        return self.tasks, self.drawing, learner.learning, self.counting, learner.filling, learner.scoring
+        return (
+            self.tasks,
+            self.drawing,
+            learner.learning,
+            self.counting,
+            learner.refining,
+            learner.filling,
+            learner.scoring,
+        )
 
     @property
     def class_choices(self) -> tuple[MapClass, ...]:

@@ -13,6 +13,7 @@ from quadrat.gui.drawer import Page
 from quadrat.gui.guide import Guide
 from quadrat.gui.map.region_tools import RegionTools
 from quadrat.gui.panels.disagreements import DisagreementPanel
+from quadrat.gui.panels.detail_button import DetailButton
 from quadrat.gui.panels.gallery import Gallery
 from quadrat.gui.panels.label_table import LabelTable
 from quadrat.gui.panels.progress_panel import ProgressPanel, next_move, progress_curve, progress_figures
@@ -32,6 +33,7 @@ class LabelStep(StepScreen):
         super().__init__(parts)
         state, map_panel, actions = parts.state, parts.map_panel, parts.actions
         self._tools = RegionTools(state, map_panel)
+        self.detail = self.own(DetailButton(state))
         self.guide = Guide(state, actions, map_panel.view, parts.answering)
         gallery = Gallery(state, actions, map_panel, parts.answering)
         self._pages = (
@@ -61,7 +63,7 @@ class LabelStep(StepScreen):
         actions.bind(lambda: state.step.current is WorkStep.LABEL, ask_afresh=state.ask_afresh)
 
     def side(self) -> Sequence[QWidget]:
-        return self.parts.asking
+        return self.parts.asking if self.detail.seconds is None else (*self.parts.asking, self.detail)
 
     def glance(self) -> Glance:
         return Glance(next_move(self.state), progress_figures(self.state), progress_curve(self.state))
