@@ -41,13 +41,17 @@ class SceneStatistics:
     _lock: Lock = field(default_factory=Lock, init=False)
 
     @property
+    def has_fine_pixels(self) -> bool:
+        """Pixels of unknown size count as fine, since most such images are photographs."""
+        return (self.pixel_metres or 0) <= _FINE_METRES
+
+    @property
     def shows_objects(self) -> bool:
         """Whether shape and texture are likely to tell the classes, as in aerial, drone and radar imagery."""
         is_radar = np.count_nonzero(self.knees[: self.image_bands]) > 0.75 * self.image_bands
-        is_fine = (self.pixel_metres or 0) <= _FINE_METRES
         return bool(
             self.image_bands <= _FEW_BANDS
-            or (self.image_bands <= _MOST_BANDS_OF_A_CAMERA and (is_fine or is_radar))
+            or (self.image_bands <= _MOST_BANDS_OF_A_CAMERA and (self.has_fine_pixels or is_radar))
         )
 
     def surroundings(self, count: int, side: int) -> list[Surroundings]:

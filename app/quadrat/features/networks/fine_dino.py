@@ -43,6 +43,11 @@ class ScaledDino(Dino):
         return int(self.token_side)
 
     @classmethod
+    def suits(cls, statistics: SceneStatistics) -> bool:
+        """In coarser pixels an object is a few pixels wide, and its colour says more than its outline."""
+        return super().suits(statistics) and statistics.has_fine_pixels
+
+    @classmethod
     def fit(cls, statistics: SceneStatistics) -> Self | None:
         if (parts := unfitted_parts(statistics, cls.checkpoint)) is None:
             return None

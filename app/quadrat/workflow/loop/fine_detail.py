@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from quadrat.features.networks.dino import Dino
-from quadrat.features.networks.fine_dino import processor_seconds_a_pixel
+from quadrat.features.networks.fine_dino import DinoOutlines, processor_seconds_a_pixel
 from quadrat.labels import Labels
 from quadrat.progress import Progress, part
 from quadrat.threads import core_count, in_parallel
@@ -14,7 +14,9 @@ from quadrat.workflow.loop.scene_features import SceneFeatures
 
 def seconds_for_fine_detail(features: SceneFeatures) -> float | None:
     """On this computer, with nothing cached. None where the imagery or the settings have no use for it."""
-    if not isinstance(dino := features.pipeline.get(Dino.name), Dino):
+    if not isinstance(dino := features.pipeline.get(Dino.name), Dino) or not DinoOutlines.suits(
+        features.statistics
+    ):
         return None
     return processor_seconds_a_pixel(dino, features.statistics) * features.scene.extent.size / core_count()
 

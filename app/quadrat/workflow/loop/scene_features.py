@@ -98,7 +98,10 @@ class SceneFeatures:
             )
         if self._settings.detail == "fine" and not any(each.is_fine for each in self.pipeline.values()):
             notes.append(
-                Message("Fine detail is not used: it needs the networks, and imagery that shows objects.")
+                Message(
+                    "Fine detail is not used: it needs the networks, and an aerial image or the like,"
+                    " with pixels of 5 m or less."
+                )
             )
         if self.lacks_weights:
             notes.append(
