@@ -60,6 +60,7 @@ class LearningKeywords(TypedDict, total=False):
     """The fields of `LoopSettings` that decide how a model is trained."""
 
     classifier: str
+    detail: str
     context: str
     features: str | Sequence[str]
     c: float

@@ -56,4 +56,5 @@ def interpolation(count: int, new_count: int) -> Array:
 def feather(rows: int, columns: int, reach: int) -> Array:
     """(rows, columns, 1) weights for blending windows: they rise from the border, for up to `reach` steps."""
     down, across = (np.arange(count, dtype=np.float32) + 0.5 for count in (rows, columns))
-    return np.outer(*(np.minimum(each, each[::-1]).clip(max=reach) for each in (down, across)))[..., None]
+    down, across = (np.minimum(each, each[::-1]).clip(max=reach) for each in (down, across))
+    return np.asarray(down[:, None, None] * across[:, None])

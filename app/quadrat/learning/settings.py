@@ -46,7 +46,7 @@ class LoopSettings:
         check_choice(self.classifier, TRAINERS)
         check_choice(self.context, CONTEXT_MODES)
         check_choice(self.detail, DETAILS)
-        if self.detail == "fine" and (self.features or self.context == "off"):
+        if self.detail == "fine" and not self.allows_fine_detail:
             raise QuadratError(
                 "Fine detail chooses its own features, which look at each pixel's surroundings. Leave the "
                 "features and the context on automatic, or choose quick detail."
@@ -67,6 +67,10 @@ class LoopSettings:
                 batch=self.batch,
                 limit=MAX_BATCH,
             )
+
+    @property
+    def allows_fine_detail(self) -> bool:
+        return not self.features and self.context != "off"
 
     @property
     def families(self) -> tuple[str, ...]:

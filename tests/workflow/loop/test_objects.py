@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 import rasterio
 
+import invariants
 from command_line import quadrat, quadrat_json
-from image_files import opened, whole
+from image_files import opened, whole, write_raster
 from made_scenes import answer_rounds, fields, free_labels, painted, samples_at
 from quadrat.features.networks.network import NetworkExtractor
 from quadrat.io.folders import cache_folder
@@ -34,10 +35,34 @@ def test_without_weights_texture_serves_and_radar_power_is_tamed(shared):
 
 
 def test_smoothing_gives_way_where_most_fields_have_no_label(shared):
-    folder = shared / "data/s2_france_crops"
-    plan = ("--truth", folder / "truth.tif", "--budget", 100, "--seeds", 2, "--split", "fields")
-    files = (*sorted(folder.glob("image*")), *sorted(folder.glob("scl*")))
-    assert quadrat_json("simulate", *files, *plan)["features"].get("smoothing", 0) < 0.35
+    with invariants.ground(*invariants.files_of(shared / "data", "s2_france_crops")) as ground:
+        spread, crowded = (ground.points(200, 0, where) for where in (None, ground.corner(0.5)))
+        weights = [ground.loop().train(each).space.weights.get("smoothing", 0) for each in (spread, crowded)]
+    assert weights[1] < min(0.35, weights[0])
+
+
+def test_fine_detail_sharpens_buildings_and_is_saved_in_the_model(shared, weights, tmp_path):
+    paths = {name: tmp_path / f"{name}.tif" for name in ("image", "truth", "labels", "map", "again")}
+    for name in ("image", "truth"):
+        with rasterio.open(shared / f"data/whu_buildings/{name}.tif") as whole_scene:
+            write_raster(paths[name], whole_scene.read(window=((1024, 1408), (3072, 3456))), crs=None)
+    truth = whole(opened(paths["truth"])).values
+    write_raster(paths["labels"], truth * (np.random.default_rng(0).random(truth.shape) < 0.002), crs=None)
+    found = {}
+    for detail in ("quick", "fine"):
+        outputs = ("--out", paths["map"], "--save-model", tmp_path / "roofs.qmodel", "--overwrite")
+        quadrat_json("classify", paths["image"], "--labels", paths["labels"], "--detail", detail, *outputs)
+        found[detail] = quadrat_json("assess", paths["map"], "--reference", paths["truth"])["mean_iou"]
+    assert found["fine"] > found["quick"] + 0.005
+    quadrat_json("apply", tmp_path / "roofs.qmodel", paths["image"], "--out", paths["again"])
+    assert np.array_equal(*(whole(opened(paths[name])).values for name in ("map", "again")))
+
+
+def test_fine_detail_says_when_it_is_not_used_and_refuses_fixed_features(pines, weights, tmp_path):
+    job = ("classify", pines / "image.tif", "--labels", pines / "train_rois.txt", "--detail", "fine")
+    outcome = quadrat(*job, "--out", tmp_path / "map.tif")
+    assert outcome.status == 0 and "Fine detail is not used" in " ".join(outcome.err.split())
+    assert quadrat(*job, "--features", "bands", "--out", tmp_path / "other.tif").status == 2
 
 
 def test_no_network_is_run_on_a_hyperspectral_cube(pines, weights):

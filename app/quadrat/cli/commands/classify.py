@@ -9,7 +9,7 @@ import typer
 
 from quadrat.cli.console import AsJson, print_json, progress_bar, remark
 from quadrat.cli.label_options import SceneLabelArguments
-from quadrat.cli.learning_options import ClassifierName, Context, Cost, FeatureNames, Gamma, listed
+from quadrat.cli.learning_options import ClassifierName, Context, Cost, Detail, FeatureNames, Gamma, listed
 from quadrat.cli.map_output import MapArguments, MapOutput
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import Images, SceneOptions
@@ -32,6 +32,7 @@ def run(
             metavar="NAME", help="A class to learn but write as nodata, such as cloud. May be repeated."
         ),
     ] = None,
+    detail: Detail = "quick",
     context: Context = "auto",
     features: FeatureNames = None,
     classifier: ClassifierName = "svm",
@@ -51,7 +52,13 @@ def run(
 
     options = finishing.options()
     settings = LoopSettings(
-        classifier=classifier, context=context, c=c, gamma=gamma, per_band=per_band, features=listed(features)
+        classifier=classifier,
+        context=context,
+        detail=detail,
+        c=c,
+        gamma=gamma,
+        per_band=per_band,
+        features=listed(features),
     )
     with closing(open_imagery(scene_options.spec(images))) as scene:
         output.check(scene, [*labels, *label_choices.options().files], [save_model] if save_model else [])

@@ -7,7 +7,7 @@ import typer
 
 from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
 from quadrat.cli.label_options import SceneLabelArguments
-from quadrat.cli.learning_options import ClassifierName, Context, Cost, FeatureNames, Gamma, listed
+from quadrat.cli.learning_options import ClassifierName, Context, Cost, Detail, FeatureNames, Gamma, listed
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.scene_options import SceneOptions
 from quadrat.messages import QuadratError, tr
@@ -37,6 +37,7 @@ def run(
     ] = None,
     out: Annotated[Path | None, typer.Option(help="A folder for the comparison's CSV and figures.")] = None,
     overwrite: Overwrite = False,
+    detail: Detail = "quick",
     context: Context = "auto",
     features: FeatureNames = None,
     classifier: ClassifierName = "svm",
@@ -57,7 +58,13 @@ def run(
 
     names = listed(strategy) if strategy else ("ba-al",)
     settings = LoopSettings(
-        features=listed(features), classifier=classifier, context=context, batch=batch, c=c, gamma=gamma
+        features=listed(features),
+        classifier=classifier,
+        context=context,
+        detail=detail,
+        batch=batch,
+        c=c,
+        gamma=gamma,
     )
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
     if target is not None and not 0 < target <= 1:

@@ -67,7 +67,7 @@ class ScaledDino(Dino):
         for down, across in product(_parts(rows), _parts(columns)):
             part = picture[PATCH * down.start : PATCH * down.stop, PATCH * across.start : PATCH * across.stop]
             tokens = network(np.ascontiguousarray(part))
-            share = feather(*tokens.shape[:2], _PART)
+            share = feather(len(tokens), tokens.shape[1], _PART)
             total[down, across] += share * tokens
             shares[down, across] += share
         return total / shares
@@ -93,9 +93,9 @@ class DinoOutlines(ScaledDino):
     token_sides = (8, 16)
 
 
-def processor_seconds_a_pixel(dino: Dino, statistics: SceneStatistics) -> float:
+def processor_seconds_a_pixel(statistics: SceneStatistics) -> float:
     """What fine detail costs on one core of this computer, from the time that one small picture takes."""
-    network, started = dino.network(statistics.weights), time.thread_time()
+    network, started = Dino.network(statistics.weights), time.thread_time()
     network(np.zeros((_PART * PATCH, _PART * PATCH, 3), np.float32))
     tokens_a_pixel = sum(each.token_side_for(statistics) ** -2 for each in (DinoParts, DinoOutlines))
     return (time.thread_time() - started) / _PART**2 * tokens_a_pixel * _OVERHEAD

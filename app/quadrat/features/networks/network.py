@@ -56,11 +56,12 @@ class NetworkExtractor(CoarseExtractor):
     def describe(self, window: Surroundings, weights: WeightSource) -> Array:
         return self.network(weights)(self.seen(window, SHRINK))
 
-    def network(self, weights: WeightSource) -> Callable[[Array], Array]:
+    @classmethod
+    def network(cls, weights: WeightSource) -> Callable[[Array], Array]:
         with _BUILDING:
-            if self.checkpoint not in _BUILT:
-                _BUILT[self.checkpoint] = self.build(weights.load(self.checkpoint))
-        return _BUILT[self.checkpoint]
+            if cls.checkpoint not in _BUILT:
+                _BUILT[cls.checkpoint] = cls.build(weights.load(cls.checkpoint))
+        return _BUILT[cls.checkpoint]
 
     def seen(self, window: Surroundings, shrink: int) -> Array:
         """The normalised (rows, columns, 3) at one over `shrink` of the size, in multiples of 16."""

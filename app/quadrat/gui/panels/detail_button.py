@@ -41,18 +41,15 @@ class DetailButton(OnceButton):
         return any(job.then == self._take_features for job in self._queue.jobs)
 
     def _time(self) -> None:
-        features = self._state.rounds.loop.features
-        if features is not self._timed:
-            self._timed = features
+        loop = self._state.rounds.loop
+        if loop.features is not self._timed:
+            self._timed = loop.features
             self._queue.add(
-                tr("Looking at the whole scene"),
-                lambda _progress: seconds_for_fine_detail(features),
-                self._take,
+                tr("Looking at the whole scene"), lambda _: seconds_for_fine_detail(loop), self._take
             )
 
     def _take(self, seconds: float | None) -> None:
-        self.seconds = None if self._state.session.settings.loop.features else seconds
-        self._show()
+        self.seconds = seconds
         self._state.changed.emit()
 
     def _show(self) -> None:
@@ -77,9 +74,8 @@ class DetailButton(OnceButton):
 
     def _take_features(self, features: SceneFeatures) -> None:
         self._state.rounds.prepared = features
-        loop = self._state.session.settings.loop
         # A map that is being validated must hold still. What was computed is cached for the next click.
-        if not (self._state.step.is_validating or loop.features or loop.context == "off"):
+        if self._state.session.settings.loop.allows_fine_detail and not self._state.step.is_validating:
             self._use("fine")
 
     def _use(self, detail: str) -> None:

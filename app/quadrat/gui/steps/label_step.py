@@ -12,8 +12,8 @@ from quadrat.gui.dialogs.learning_settings import SettingsDialog
 from quadrat.gui.drawer import Page
 from quadrat.gui.guide import Guide
 from quadrat.gui.map.region_tools import RegionTools
-from quadrat.gui.panels.disagreements import DisagreementPanel
 from quadrat.gui.panels.detail_button import DetailButton
+from quadrat.gui.panels.disagreements import DisagreementPanel
 from quadrat.gui.panels.gallery import Gallery
 from quadrat.gui.panels.label_table import LabelTable
 from quadrat.gui.panels.progress_panel import ProgressPanel, next_move, progress_curve, progress_figures

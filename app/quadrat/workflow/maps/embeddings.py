@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from quadrat.arrays import Array
 from quadrat.features.coarse import STRIDE, CoarseExtractor
 from quadrat.features.networks.network import NetworkExtractor
+from quadrat.features.resampling import feather
 from quadrat.features.surroundings import Surroundings
 from quadrat.io.array_cache import ArrayCache
 from quadrat.io.folders import cache_folder
@@ -62,10 +63,10 @@ class Embeddings:
         for window in windows:
             own = _in_strides(window)
             source, target = (own.clipped(cells).relative_to(each).slices for each in (own, cells))
-            feather = np.outer(_ramp(own.height), _ramp(own.width))[*source, None]
-            weights[target] += feather
+            share = feather(own.height, own.width, 2 * _MARGIN // STRIDE)[source]
+            weights[target] += share
             for total, embedding in zip(totals, found[window], strict=True):
-                total[target] += feather * embedding[source]
+                total[target] += share * embedding[source]
         return [total / weights for total in totals]
 
     def _of(self, window: Window, extractors: Sequence[CoarseExtractor]) -> list[Array]:
@@ -112,8 +113,3 @@ def _in_strides(window: Window) -> Window:
     return Window(
         window.row // STRIDE, window.column // STRIDE, -(-window.height // STRIDE), -(-window.width // STRIDE)
     )
-
-
-def _ramp(count: int) -> Array:
-    from_start = np.arange(count, dtype=np.float32) + 0.5
-    return np.asarray(np.minimum(np.minimum(from_start, from_start[::-1]), 2 * _MARGIN // STRIDE))

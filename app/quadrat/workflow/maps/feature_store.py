@@ -97,6 +97,10 @@ class FeatureStore:
         )
         return samples[(rows[:, None] * inner.width + columns).ravel()], valid
 
+    def embed(self, window: Window, extractors: Spatial) -> None:
+        """Puts the coarse features of a tile in the cache, which is the slow part of `tile`."""
+        self._embeddings.over(window, [each for each in extractors if isinstance(each, CoarseExtractor)])
+
     def _blocks(self, seen: Surroundings, place: Window, extractors: Spatial) -> dict[str, FeatureBlock]:
         if not seen.valid[seen.keep.slices].any():
             return {

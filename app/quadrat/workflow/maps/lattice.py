@@ -6,6 +6,7 @@ very large collection it holds only a sample of the tiles.
 
 import threading
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
@@ -108,6 +109,13 @@ class Lattice:
         with closing(in_parallel(self._fill_tile, waiting, self.store.workers(self.extractors))) as filled:
             for _ in filled:
                 progress(min(len(self._filled) / min(count or self.tile_count, self.tile_count), 1))
+
+    def embed(self, progress: Progress) -> None:
+        """Does the slow part of `fill` alone, as `FeatureStore.embed` does."""
+        embed = partial(self.store.embed, extractors=self.extractors)
+        with closing(in_parallel(embed, self._tiles, self.store.workers(self.extractors))) as embedded:
+            for count, _ in enumerate(embedded, 1):
+                progress(count / self.tile_count)
 
     def valid_points(self, count: int | None = None) -> Array:
         """Those that are there so far: in the first `count` tiles, or in all."""

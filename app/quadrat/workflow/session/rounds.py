@@ -16,6 +16,7 @@ from quadrat.project.signatures import training_signature
 from quadrat.workflow.loop.loop import LabellingLoop, Questions
 from quadrat.workflow.loop.parcel_labels import by_parcel
 from quadrat.workflow.loop.parcel_loop import ParcelLoop, loop_for
+from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.session.session import Session
@@ -56,6 +57,8 @@ class Rounds:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.result: RoundResult | None = None
+        self.prepared: SceneFeatures | None = None
+        """Features that were computed ahead, for settings that are about to be chosen."""
         self._loop: LabellingLoop | None = None
         self._loop_inputs: object = None
 
@@ -68,10 +71,10 @@ class Rounds:
                 session.scene,
                 session.settings.loop,
                 excluded=session.validation_pixels,
-                shared=self._loop.features if self._loop else None,
+                shared=self.prepared or (self._loop.features if self._loop else None),
                 declarations=session.labels(Role.DECLARED),
             )
-            self._loop_inputs = inputs
+            self._loop_inputs, self.prepared = inputs, None
         return self._loop
 
     @property
