@@ -12,6 +12,7 @@ from papers.common import data_path, heading, options, row
 
 from quadrat.learning.settings import LoopSettings
 from quadrat.scene.scene import SceneSpec
+from quadrat.workflow.experiments import simulation
 from quadrat.workflow.experiments.simulation import Plan, mean_weights, simulate
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
 
@@ -83,13 +84,20 @@ def forest(data):
 
 
 def scenes(seeds, only):
-    heading("A random split", "Scene", "`ba-al`", "No networks", "`random`", "Forest", "Mean weights")
+    heading("A random split", "Scene", "`ba-al`", "No networks", "`random`", "Mean weights")
     for name in only or OBJECTS + SPECTRA + HELD_BACK:
         with opened(name) as data:
             own, at_random = runs(data, seeds, ("ba-al", "random"))
             plain = accuracy(*runs(data, seeds, features=WITHOUT_NETWORKS)) if name in OBJECTS else ""
             weights = ", ".join(f"{family} {weight:.2f}" for family, weight in mean_weights(own).items())
-            row(f"`{name}`", accuracy(own), plain, accuracy(at_random), forest(data), weights)
+            row(f"`{name}`", accuracy(own), plain, accuracy(at_random), weights)
+
+
+def forests(_seeds, only):
+    heading("The usual forest, on a random split", "Scene", "Forest")
+    for name in only or OBJECTS + SPECTRA + HELD_BACK:
+        with opened(name) as data:
+            row(f"`{name}`", forest(data))
 
 
 def splits(seeds, only):
@@ -113,7 +121,9 @@ def classifiers(seeds, only):
 
 
 if __name__ == "__main__":
-    sections = {job.__name__: job for job in (scenes, splits, classifiers)}
+    # A simulation scores every round, which takes most of its time.
+    simulation._MOST_TESTED = 20_000
+    sections = {job.__name__: job for job in (scenes, forests, splits, classifiers)}
     parser = options(__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--seeds", type=int, default=10)

@@ -79,10 +79,10 @@ def forest(features, codes, seed):
 
 def measure(name, files, seeds, detail, peers):
     with invariants.ground(*files, detail=detail, tested=TESTED) as ground:
-        runs = {"ba-al": [learner(ground, seed, "ba-al") for seed in range(seeds)]}
+        strategy = "random" if peers else "ba-al"
+        runs = {strategy: [learner(ground, seed, strategy) for seed in range(seeds)]}
         codes = ground.truth.codes[ground.tested[0]]
         if peers:
-            runs["random"] = [learner(ground, seed, "random") for seed in range(seeds)]
             runs["forest"] = [list(forest(filtered(ground, ground.truth.pixels[ground.tested[0]]), codes, 0))]
     for method, found in runs.items():
         shown = np.mean(found, axis=0)[:, : 3 if len(np.unique(codes)) == 2 else 2]
@@ -94,7 +94,7 @@ if __name__ == "__main__":
     parser.add_argument("--scenes", type=lambda names: names.split(","), default=SCENES)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--detail", default="quick")
-    parser.add_argument("--peers", action="store_true", help="also random questions, and the forest")
+    parser.add_argument("--peers", action="store_true", help="random questions and the forest instead")
     arguments = parser.parse_args()
     heading(f"Asked anywhere, at {arguments.detail} detail", "Scene", "Method", *ANSWERS)
     with TemporaryDirectory() as scratch:
