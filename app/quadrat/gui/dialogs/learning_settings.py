@@ -31,12 +31,12 @@ from quadrat.messages import QuadratError, tr
 
 
 class FeatureChooser(QWidget):
-    """Until the choice is fixed, the ticks show the families that the labels have chosen."""
+    """Until the choice is fixed, the ticks show the families that are in use."""
 
     def __init__(self, state: ProjectState) -> None:
         super().__init__()
         loop, training = state.session.settings.loop, state.learner.training
-        modes = [(tr("Chosen from the labels"), "auto"), (tr("Off: spectra alone"), "off"), (tr("On"), "on")]
+        modes = [(tr("Automatic"), "auto"), (tr("Off: spectra alone"), "off"), (tr("On"), "on")]
         self.context = choice(tr("Spatial context"), modes, loop.context)
         self.is_fixed = check_box(tr("Use these features and no others"), bool(loop.features))
         in_use = loop.features or [each.name for each in (training.space.extractors if training else ())]
