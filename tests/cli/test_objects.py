@@ -124,6 +124,10 @@ def test_specks_and_pinholes_go_only_from_a_speckled_map(tmp_path):
     rings = ndimage.binary_dilation(rings, np.ones((3, 3))) & ~rings
     found = quadrat.objects(write(tmp_path / "rings.tif", 1 + (houses ^ rings)), 2)
     assert found.count == 3 and not shapely.get_num_interior_rings(found.shapes).any()
+    # Sheds as small as a speck may be are kept, if the specks end well below them.
+    houses[150:155, 10:190] = np.arange(180) % 12 < 6
+    noise = np.random.default_rng(0).random(houses.shape) < 0.01
+    assert quadrat.objects(write(tmp_path / "sheds.tif", 1 + (houses ^ noise)), 2).count == 3 + 15
     seedlings = np.ones((60, 60))
     seedlings[::3, ::3] = 2
     assert quadrat.objects(write(tmp_path / "seedlings.tif", seedlings), 2, outline="square").count == 400

@@ -37,8 +37,8 @@ def run(
         bool | None,
         typer.Option(
             "--split/--no-split",
-            help="Part objects that touch, at their necks. By default only the threads of a speckled map "
-            "are cut.",
+            help="Part objects that touch, at their necks. By default only the narrow necks of a "
+            "speckled map are cut.",
             show_default=False,
         ),
     ] = None,

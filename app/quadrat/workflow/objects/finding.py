@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from quadrat.arrays import Array
 from quadrat.features.cleanup import Cleanup
@@ -28,11 +29,13 @@ from quadrat.workflow.objects.squaring import squared
 
 _OBJECT, _OTHER = 1, 2
 # A speck is smaller than a garden shed, and than a twentieth of the map's typical object.
-_SPECK_SQUARE_METRES, _SPECK_PIXELS_WITHOUT_SCALE, _SPECK_SHARE = 10, 100, 1 / 20
+_SPECK_SQUARE_METRES, _SPECK_PIXELS_WITHOUT_SCALE, _SPECK_SHARE = 12, 100, 1 / 20
 # A few small patches may well be real, and hardly change the count. More than these are a classifier's noise.
 _FEW_SPECKS, _FEW_SPECKS_SHARE = 10, 0.05
 # The width of a neck that is cut, as a share of the parts beside it: on request, and in a speckled map.
-_NECK_SHARE, _THREAD_SHARE = 0.7, 0.4
+_NECK_SHARE, _NARROW_NECK_SHARE = 0.7, 0.5
+# The bins of the histogram of sizes, and its blur, in natural logarithms.
+_LOG_STEP, _LOG_BLUR = 0.05, 0.35
 _DEEPEST_PIXELS = 256
 _LARGEST_TILE = 1024
 
@@ -43,7 +46,7 @@ class ObjectOptions:
     min_area: float | None = None
     """In square metres, or in pixels if the map has no scale. None drops the specks of a speckled map."""
     split: bool | None = None
-    """Whether to part objects at their necks. None cuts only the threads of a speckled map."""
+    """Whether to part objects at their necks. None cuts only the narrow necks of a speckled map."""
 
     def __post_init__(self) -> None:
         if self.min_area is not None and not 0 <= self.min_area < math.inf:
@@ -214,8 +217,11 @@ def _one_class(
     speck = _speck_pixels(typical, measures)
     if np.count_nonzero(sizes < speck) <= _FEW_SPECKS + _FEW_SPECKS_SHARE * len(sizes):
         speck = 0
-    min_area = speck * measures.pixel_area if options.min_area is None else options.min_area
-    speck = min(speck, min_area / measures.pixel_area)
+    min_area = options.min_area
+    if min_area is None:
+        min_area = _rarest_size(sizes, speck) * measures.pixel_area if speck else 0
+    else:
+        speck = min(speck, min_area / measures.pixel_area)
     least_pixels = min_area / measures.largest_pixel_area * (1 - 1e-9)
     is_pinhole = (patches.codes == _OTHER) & (patches.pixels < speck)
     mask = RawBand(band.path.with_name("mask"), band.window.height, band.window.width)
@@ -226,11 +232,11 @@ def _one_class(
     if speck:
         notes.append(Message("The map is speckled, so holes no larger than its specks were filled."))
     if options.split or (speck and options.split is None):
-        share = _NECK_SHARE if options.split else _THREAD_SHARE
+        share = _NECK_SHARE if options.split else _NARROW_NECK_SHARE
         deepest = min(math.isqrt(int(sizes.max(initial=0))) // 2 + 2, _DEEPEST_PIXELS)
-        mask = split_at_necks(mask, share, least_pixels, deepest, part(progress, 0.45, 1))
+        mask = split_at_necks(mask, share, max(least_pixels, speck), deepest, part(progress, 0.45, 1))
         if not options.split:
-            notes.append(Message("Objects that were joined only by a thread were parted."))
+            notes.append(Message("Objects that were joined only by a narrow neck were parted."))
     return _Prepared(mask, min_area, least_pixels, typical, tuple(notes))
 
 
@@ -238,6 +244,18 @@ def _speck_pixels(typical: int, measures: ShapeMeasures) -> float:
     """The size under which a patch may be a classifier's noise."""
     shed = _SPECK_SQUARE_METRES / measures.pixel_area if measures.in_metres else _SPECK_PIXELS_WITHOUT_SCALE
     return min(shed, _SPECK_SHARE * typical)
+
+
+def _rarest_size(sizes: Array, limit: float) -> float:
+    """The valley between specks and objects in the histogram of log size, in pixels and at most `limit`.
+
+    Specks thin out sooner on a good map than on a rough one, so a good map keeps its sheds.
+    """
+    bins = np.rint(np.log(sizes) / _LOG_STEP).astype(int)
+    density = gaussian_filter1d(np.bincount(bins).astype(float), _LOG_BLUR / _LOG_STEP, mode="constant")
+    below = density[: int(np.log(limit) / _LOG_STEP) + 1]
+    commonest = int(below.argmax())
+    return math.exp(_LOG_STEP * (len(below) - 1 - int(below[commonest:][::-1].argmin())))
 
 
 def _mean_confidence(
