@@ -5,6 +5,7 @@ from collections import Counter, deque
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -37,7 +38,7 @@ _KEYS = (
     *"1234561234QRVCBMXZ+-,",
     *("Space", "Return", "Esc", "Del", "F2", "F3", "F3", "Left", "Shift+Up", "Ctrl+Z", "Ctrl+Y", "F6", "F7"),
     *("Shift+Return", "Ctrl+A", "Shift+Z", "Shift+V"),
-    *("Home", "Alt+1", "Alt+2", "Alt+2", "Alt+2", "Alt+3", "Alt+4", "Alt+5"),
+    *("Alt+Up", "Alt+Down", "Home", "Alt+1", "Alt+2", "Alt+2", "Alt+2", "Alt+3", "Alt+4", "Alt+5"),
 )
 # Those that leave the program, and those that run for as long as they are asked to, or on a cluster.
 _NEVER = ("quit", "compare", "batch")
@@ -51,10 +52,22 @@ _MODIFIERS = (
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
-def content(state):
-    tables = {key: np.stack(labels.columns).tobytes() for key, labels in state.tables.items() if len(labels)}
+def content(project):
+    """By row and column, which stay when a wider image is added."""
+    state, widths = project.log.state, {key: record.grid.width for key, record in project.scenes.items()}
+    tables = {
+        key: np.stack([*np.divmod(labels.pixels, widths[key[0]]), *labels.columns[1:]]).tobytes()
+        for key, labels in state.tables.items()
+        if len(labels)
+    }
     edits = [
-        (scene, edit.number, edit.ground.ends.tobytes(), edit.to, edit.only)
+        (
+            scene,
+            edit.number,
+            np.stack(np.divmod(edit.ground.pixels, edit.ground.width)).tobytes(),
+            edit.to,
+            edit.only,
+        )
         for scene, own in sorted(state.edits.items())
         for edit in own
     ]
@@ -71,14 +84,20 @@ def assert_view_equals_export(analyst):
         assert state.learner.live_map is None
         return
     with TemporaryDirectory() as folder:
-        Results.of(analyst.session, result).write_map(Path(folder) / "map.tif")
-        exported = ClassMap(Path(folder) / "map.tif", known=classes).values_at(pixels)
+        Results.of(analyst.session, result).write_map(path := Path(folder) / "map.tif")
+        exported = np.zeros(grid.window[2:], np.uint8)
+        for frame in grid.frames:
+            name = grid.place_of(frame.row * grid.width).image
+            # An image that is left out has no map.
+            if (own := path.with_stem(f"map_{name}") if name else path).exists():
+                exported[frame.slices] = ClassMap(own, known=classes).read(frame._replace(row=0))
+        exported = exported.ravel()
     assert np.array_equal(without_left_out(state.learner.live_map.codes_at(pixels), classes), exported)
     tiles = analyst.workspace.map_panel.class_layers.tiles
     for window in grid.window.tiles(*[state.learner.live_map.tile_size] * 2):
         if on_screen := tiles.current(window.row, window.column):
             shown = without_left_out(on_screen[1].codes, classes)
-            assert np.array_equal(shown, exported.reshape(grid.window[2:])[window.slices])
+            assert np.array_equal(shown, exported.reshape(grid.window[2:])[on_screen[0].window.slices])
 
 
 class Walk:
@@ -109,6 +128,7 @@ class Walk:
                 self._wheel: 1,
                 self._gallery: 1,
                 self._validate: 0.3,
+                self._images: 0.4,
                 lambda: self._menu("close"): 0.15,
             }
             pick.choices(list(moves), list(moves.values()))[0]()
@@ -126,12 +146,13 @@ class Walk:
             self._follow_log(self.analyst.session.project)
             assert_view_equals_export(self.analyst)
             with closing(Project(self.analyst.session.project.path, read_only=True)) as saved:
-                assert content(saved.log.state) == content(self.analyst.session.state)
+                assert content(saved) == content(self.analyst.session.project)
 
     def _follow_log(self, project):
-        before, self._logs[project.path] = self._logs.get(project.path), project.log
-        if before not in (None, project.log) and project.log.holds_work and before.holds_work:
-            assert content(project.log.state) == content(before.state), "the project reopened changed"
+        before = self._logs.get(project.path)
+        self._logs[project.path] = SimpleNamespace(log=project.log, scenes=dict(project.scenes))
+        if before and before.log is not project.log and project.log.holds_work and before.log.holds_work:
+            assert content(project) == content(before), "the project changed as it reopened or grew"
         if (last := project.log.last) is not self._last_step and last and not project.log.next:
             self.recorded[last.source.value] += 1
         self._last_step = last
@@ -176,6 +197,17 @@ class Walk:
             for _ in range(3):
                 QTest.mouseClick(cards, _LEFT, self.random.choice(_MODIFIERS), self._spot_in(cards))
             self._key(self.random.choice(("1", "2", "Space", "Return", "Shift+Return")))
+
+    def _images(self):
+        """Adds an image, which is wider than the first; or works the list of a collection."""
+        drawer, path = self.analyst.workspace.drawer, self.scenes[self._example][0].with_name("wider.tif")
+        if pages := [page for page in drawer.tabs if page.title == "Images"]:
+            drawer.show_page(pages[0])
+            self._touch(pages[0].widget)
+        elif path.exists():
+            self._menu("add_images")
+            if isinstance(self.analyst.dialog, QFileDialog):
+                self.analyst.choose_file(path)
 
     def _validate(self):
         for key in ("Alt+2", "F3", "Alt+4", "Return", "Return", "F3"):

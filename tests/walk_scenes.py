@@ -46,6 +46,7 @@ def walk_scenes(folder):
             write_raster(own / "other map.tif", np.roll(truth, 5, axis=1)),
             write_raster(own / "dem.tif", 300 + np.indices(truth.shape, np.float32).sum(axis=0)),
             write_raster(own / "later_2025-06-01.tif", image(bands, dtype, scale)),
+            write_raster(own / "wider.tif", np.tile(image(bands, dtype, scale)[:, :30], 2)),
             _zones(own / "zones.gpkg", own / "truth.tif"),
             pines[-1],
         ]

@@ -126,6 +126,11 @@ def edited_window(
     return codes, confidence
 
 
+def edits_within(edits: Sequence[MapEdit], frame: Window) -> list[MapEdit]:
+    """Those of one image of a collection, on that image's own grid."""
+    return [replace(edit, ground=ground) for edit in edits if (ground := edit.ground.within(frame)).size]
+
+
 def covered_pixels(edits: Sequence[MapEdit]) -> int:
     """Each counts once, however many edits lie on it."""
     ends = np.concatenate([edit.ground.ends for edit in edits])

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from quadrat.api.active_learner import ActiveLearner
 from quadrat.api.keywords import File, public
+from quadrat.api.label_sources import places_of
 from quadrat.api.models import MappedPixels, TrainedModel, map_outputs, mapped_pixels
 from quadrat.arrays import Array
+from quadrat.io.grid import Grid
 from quadrat.io.outputs import output_folder
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
@@ -48,8 +48,13 @@ class OpenProject:
     def labels(self) -> tuple[Array, list[str]]:
         """The training labels' (labels, 2) rows and columns, and their classes' names, as for `teach`."""
         labels, names = self._labels.labels, {entry.code: entry.name for entry in self.classes}
-        places = np.column_stack(np.divmod(labels.pixels, self._labels.grid.width))
+        places = places_of(labels.pixels, self.grid)
         return places, [names[code] for code in labels.codes.tolist()]
+
+    @property
+    def grid(self) -> Grid:
+        """It needs no image. That of a collection has the images' `names` and their own `grids`."""
+        return self._labels.grid
 
     @property
     def inputs(self) -> list[Path]:

@@ -126,6 +126,7 @@ class MainWindow(QMainWindow):
         self.commands.bind(
             open=lambda: self.opening.choose_files(),
             open_folder=lambda: self.opening.choose_folder(),
+            open_collection=lambda: self.opening.choose_collection(),
             change=lambda: self.opening.choose_change(),
             quit=self.close,
             compare=self._compare,

@@ -17,6 +17,8 @@ class OpenWork(Protocol):
 
     def add_backdrop(self, path: Path) -> None: ...
 
+    def finish_drawing(self) -> None: ...
+
 
 class Shell(Protocol):
     @property

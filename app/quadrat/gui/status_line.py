@@ -51,8 +51,7 @@ class StatusLine(QObject):
             is_told = isinstance(learner.live_map, LiveMap) and not self._state.step.hides_map
             self.readout.setText(learner.training.choice if learner.training and is_told else "")
             return
-        grid = self._state.session.scene.grid
-        row, column = divmod(pixel, grid.width)
+        _, grid, row, column = self._state.session.scene.grid.place_of(pixel)
         parts = [tr("Row {row}, column {column}", row=row, column=column)]
         if grid.is_georeferenced:
             decimals = 6 if grid.crs and grid.crs.is_geographic else 1

@@ -17,6 +17,7 @@ from quadrat.gui.widgets import (
     MARGIN,
     SMALL,
     STRETCH,
+    CommandButton,
     column,
     heading,
     label,
@@ -72,6 +73,7 @@ class Welcome(QWidget):
         start = column(
             heading(tr("Start"), 1.15),
             opening,
+            row(CommandButton(actions["open_collection"]), STRETCH),
             heading(tr("Or try an example"), 1.15),
             *self.examples.values(),
             STRETCH,

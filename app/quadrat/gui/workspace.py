@@ -20,6 +20,7 @@ from quadrat.gui.panels.accuracy import AccuracyPanel
 from quadrat.gui.panels.answering import AnswerButtons, Answering
 from quadrat.gui.panels.class_list import ClassList
 from quadrat.gui.panels.date_strip import DateStrip
+from quadrat.gui.panels.image_list import ImageList
 from quadrat.gui.panels.layer_list import LayerList
 from quadrat.gui.panels.question import QuestionPanel
 from quadrat.gui.preferences import remember, remembered
@@ -55,6 +56,7 @@ from quadrat.gui.widgets import (
 from quadrat.labels import Role
 from quadrat.messages import tr
 from quadrat.project import drafts
+from quadrat.scene.collection import Collection
 from quadrat.workflow.session.session import Session
 
 _LAYERS_WIDTH = 216
@@ -101,6 +103,12 @@ class Workspace(QWidget):
             WorkStep.VALIDATE: ValidateStep(parts),
             WorkStep.EXPORT: export,
         }
+        self._shared_pages: list[Page] = []
+        if isinstance(scene := session.scene, Collection):
+            images = ImageList(state, scene, map_panel.view, actions, opening.collection.leave_out)
+            self._shared_pages.append(
+                Page(tr("Images"), "image-multiple-outline", self._labelling.own(images))
+            )
         options = (tool.options for tool in map_panel.tools.values() if tool.options)
         for shared in (*parts.asking, accuracy.widget, *options):
             self._labelling.own(shared)
@@ -138,6 +146,9 @@ class Workspace(QWidget):
 
     def add_backdrop(self, path: Path) -> None:
         self._scene_step.open_reference(path)
+
+    def finish_drawing(self) -> None:
+        self.state.drawing.finish()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Until the analyst chooses, the panels suit the window's size."""
@@ -239,7 +250,7 @@ class Workspace(QWidget):
         self.tool_bar.show_tools(step.tools)
         self.side.show_widgets(step.side())
         self.strip.show_glance(step.glance())
-        self.drawer.offer(step.pages())
+        self.drawer.offer([*self._shared_pages, *step.pages()])
         before, self._wanted_page = self._wanted_page, step.wanted_page()
         if self._wanted_page not in (None, before):
             self.drawer.show_page(self._wanted_page)

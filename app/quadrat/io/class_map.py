@@ -119,11 +119,13 @@ class ClassMap(_ByteRaster):
         zero_is_class: bool | None = None,
         known: Sequence[MapClass] = (),
         hold: bool = False,
+        grid: Grid | None = None,
     ) -> None:
         """`known` are the classes that the map was written from, or read as before: they keep their codes.
 
         Raises `ZeroInDoubt` if the map does not show what its 0 means, and `zero_is_class` does not say.
         With `hold`, a map of bytes up to 134 million pixels stays in memory, and is not decoded again.
+        `grid` is the one that it was written on, if no file can say that, as for a whole collection.
         """
         self.path, self._known = path, known
         with _opened(path) as dataset:
@@ -133,7 +135,7 @@ class ClassMap(_ByteRaster):
                     path=path,
                     count=dataset.count,
                 )
-            self.grid = grid_of(dataset)
+            self.grid = grid or grid_of(dataset)
             self._legend = read_legend(dataset)
             fits = hold and _is_plain_bytes(dataset) and self.grid.window.size <= _MOST_PIXELS_HELD
             self._held = np.empty(self.grid.window[2:], np.uint8) if fits else None

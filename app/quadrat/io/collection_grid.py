@@ -13,7 +13,7 @@ import numpy as np
 from rasterio.crs import CRS
 
 from quadrat.arrays import Array, groups
-from quadrat.io.grid import Grid
+from quadrat.io.grid import Grid, Place
 from quadrat.tiles import Window
 
 _LARGEST_TILE = 512
@@ -55,8 +55,12 @@ class CollectionGrid(Grid):
         systems = {grid.crs if grid.is_georeferenced else None for grid in self.grids}
         return systems.pop() if len(systems) == 1 else CRS.from_epsg(4326) if all(systems) else None
 
-    def image_at(self, pixel: int) -> int:
-        return self.frames.index(self.frame_at(pixel // self.width))
+    def image_grid(self, image: int) -> Grid:
+        return self.grids[image]
+
+    def place_of(self, pixel: int) -> Place:
+        image, row, column = map(int, self.places(np.asarray(pixel)))
+        return Place(self.names[image], self.grids[image], row, column)
 
     def places(self, pixels: Array) -> Places:
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.width)

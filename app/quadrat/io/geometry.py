@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from rasterio.crs import CRS
 
 from quadrat.arrays import Array
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid, near_meridian, reproject_points
 from quadrat.io.offline import OFFLINE, local_file, unreadable
 from quadrat.io.rasters.limits import check_complete
@@ -114,6 +116,8 @@ def placed_features(
     path: Path, geometries: Array, fields: dict[str, Array], grid: Grid, own_crs: Any, crs: Any = None
 ) -> Features:
     """`geometries` are in the file's `own_crs`, unless `crs` overrules it."""
+    if isinstance(grid, CollectionGrid):
+        return _on_every_image(path, geometries, fields, grid, own_crs, crs)
     # GeoJSON that names no coordinate system passes for degrees, whatever its numbers.
     mislabelled = own_crs == "EPSG:4326" and beyond_degrees(geometries)
     crs = crs or (None if mislabelled else own_crs)
@@ -125,6 +129,23 @@ def placed_features(
     else:
         geometries = to_pixel_space(geometries, grid, crs)
     return Features(geometries, fields, tuple(notes))
+
+
+def _on_every_image(
+    path: Path, geometries: Array, fields: dict[str, Array], grid: CollectionGrid, own_crs: Any, crs: Any
+) -> Features:
+    """A feature comes once for each georeferenced image that it lies on, cut to that image."""
+    import shapely
+
+    shapes, rows = [np.empty(0, object)], [np.empty(0, np.int64)]
+    for own, top in zip(grid.grids, grid.tops, strict=True):
+        if own.is_georeferenced:
+            placed = placed_features(path, geometries, {}, own, own_crs, crs).geometries
+            box = shapely.box(0, 0, own.width, own.height)
+            rows.append(np.flatnonzero(shapely.intersects(placed, box)))
+            cut = shapely.intersection(shapely.make_valid(placed[rows[-1]]), box)
+            shapes.append(shapely.transform(cut, partial(np.add, (0, top))))
+    return Features(np.concatenate(shapes), {name: own[np.concatenate(rows)] for name, own in fields.items()})
 
 
 def to_pixel_space(geometries: Array, grid: Grid, crs: Any = None) -> Array:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from affine import Affine
@@ -13,7 +13,7 @@ from rasterio.crs import CRS
 from rasterio.rpc import RPC
 
 from quadrat.arrays import Array
-from quadrat.messages import QuadratError
+from quadrat.messages import QuadratError, tr
 from quadrat.tiles import Window
 
 
@@ -37,6 +37,18 @@ class Grid:
     def frames(self) -> tuple[Window, ...]:
         """Where each image lies, from the top down. Only a collection's grid has several."""
         return (self.window,)
+
+    @property
+    def pixel_count(self) -> int:
+        """Of the image; in a collection, of all its images without the rows between them."""
+        return sum(frame.size for frame in self.frames)
+
+    def image_grid(self, image: int) -> "Grid":
+        """That of one of the `frames`, with its own georeferencing."""
+        return self
+
+    def place_of(self, pixel: int) -> "Place":
+        return Place("", self, *divmod(pixel, self.width))
 
     def frame_at(self, row: int) -> Window:
         """That of the last image to start at or above this row."""
@@ -135,6 +147,24 @@ class Grid:
             "The image's control points are too few, or lie on one line, so nothing can be placed on it by "
             "coordinates. Give it at least three that form a triangle."
         )
+
+
+class Place(NamedTuple):
+    """A pixel as it is told to the analyst."""
+
+    image: str
+    """Its name in a collection; empty for a single image."""
+    grid: Grid
+    """That image's own, in which the row and the column count."""
+    row: int
+    column: int
+
+    def __str__(self) -> str:
+        if self.image:
+            return tr(
+                "{image}, row {row}, column {column}", image=self.image, row=self.row, column=self.column
+            )
+        return tr("Row {row}, column {column}", row=self.row, column=self.column)
 
 
 def near_meridian(longitudes: Array, meridian: float) -> Array:

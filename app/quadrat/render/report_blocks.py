@@ -18,6 +18,7 @@ from quadrat.render.heat_map import HeatMap
 from quadrat.render.line_chart import LineChart, Series
 from quadrat.render.map_figure import MapFigure
 from quadrat.render.painting import Figure
+from quadrat.scene.collection import Collection
 from quadrat.scene.scene import Scene
 from quadrat.scene.series import clearest_date, spectrum_bands
 from quadrat.workflow.reporting import report_tables as tables
@@ -54,11 +55,13 @@ class Picture(NamedTuple):
     description: str
 
 
+_MOST_MAPS = 4
 ReportBlock = Text | KeyFigures | Table | Picture
 
 
 def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBlock]:
-    class_map = ClassMap(content.map_path, part(progress, 0, 0.4), known=content.classes)
+    grid = content.scene.grid if content.scene and content.images else None
+    class_map = ClassMap(content.map_path, part(progress, 0, 0.4), known=content.classes, grid=grid)
     classes = content.classes or class_map.classes
     frame = frame_of(class_map, part(progress, 0.4, 0.7))
     codes = {entry.code for entry in classes}
@@ -71,10 +74,7 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
         Text("subtitle", " · ".join(filter(None, (subtitle, content.author)))),
         *(Text("body", line) for line in content.notes.splitlines() if line.strip()),
         *_opening(accuracies, frame, sole_target(classes)),
-        Picture(
-            MapFigure.of(class_map, classes, scene=content.scene, confidence=confidence),
-            tr("The class map, with its scale bar and legend"),
-        ),
+        *(_image_maps(content) if content.images else [_map(class_map, classes, content.scene, confidence)]),
         *(Text("note", note) for note in sheet_notes(content, class_map)),
     ]
     progress(1)
@@ -112,6 +112,33 @@ def report_blocks(content: ReportContent, progress: Progress) -> list[ReportBloc
     blocks.append(Text("heading", tr("Methods")))
     blocks += [Text("body", text) for text in methods_paragraphs(content, class_map.grid)]
     return blocks + [Text("note", reference) for reference in references(content)]
+
+
+def _map(
+    class_map: ClassMap, classes: Sequence[MapClass], scene: Scene | None, confidence: ConfidenceMap | None
+) -> Picture:
+    figure = MapFigure.of(class_map, classes, scene=scene, confidence=confidence)
+    return Picture(figure, tr("The class map, with its scale bar and legend"))
+
+
+def _image_maps(content: ReportContent) -> Iterator[ReportBlock]:
+    """The first few maps of a collection. The figures of the report cover them all."""
+    collection = content.scene
+    assert isinstance(collection, Collection)
+    mapped = [each for each in content.images if any(each.counts.values())]
+    for each in mapped[:_MOST_MAPS]:
+        class_map = ClassMap(each.path, known=content.classes)
+        percent = (
+            ConfidenceMap(each.confidence, class_map.grid)
+            if each.confidence and content.confidence_path
+            else None
+        )
+        yield Text("caption", each.name)
+        yield _map(
+            class_map, content.classes, collection.image(collection.grid.names.index(each.name)), percent
+        )
+    if len(mapped) > _MOST_MAPS:
+        yield Text("note", tr("The other {count:,} maps are in the folder.", count=len(mapped) - _MOST_MAPS))
 
 
 def colophon() -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.statistics import display_range
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.datasets import colour_entries, open_raster
 from quadrat.io.rasters.projection import overlap, project_mesh
@@ -43,11 +44,14 @@ class Backdrop:
 
     def read(self, window: Window, out_height: int, out_width: int) -> Array:
         """(rows, columns, 4) RGBA for a window of the scene; transparent where the reference has no data."""
-        own = self._scene.grid
+        own, frame = self._scene.grid, self._grid.frame_at(window.row)
+        grid, window = self._grid.image_grid(self._grid.frames.index(frame)), window.relative_to(frame)
+        picture = np.zeros((out_height, out_width, 4), np.uint8)
+        if grid is not self._grid and not grid.is_georeferenced:
+            return picture
         scene_rows = window.row + (np.arange(out_height) + 0.5) * window.height / out_height
         scene_columns = window.column + (np.arange(out_width) + 0.5) * window.width / out_width
-        rows, columns, inside = project_mesh(self._grid, scene_rows, scene_columns, own)
-        picture = np.zeros((out_height, out_width, 4), np.uint8)
+        rows, columns, inside = project_mesh(grid, scene_rows, scene_columns, own)
         if not len(rows):
             return picture
         top, left = int(rows.min()), int(columns.min())
@@ -74,7 +78,11 @@ def open_backdrop(path: Path, grid: Grid) -> Backdrop:
     if len(scene.bands) in (3, 4) and scene.used_bands[:3] != [0, 1, 2]:
         # A colour that never varies is no feature, but it is still part of the picture.
         scene = scene.with_spec(replace(scene.spec, used_bands=(0, 1, 2)))
-    if not (grid.is_georeferenced and scene.grid.is_georeferenced):
+    if isinstance(grid, CollectionGrid):
+        placed = (own for own in grid.grids if own.is_georeferenced and scene.grid.is_georeferenced)
+        if not any(overlap(own, scene.grid) for own in placed):
+            raise lies_elsewhere(path)
+    elif not (grid.is_georeferenced and scene.grid.is_georeferenced):
         # With no coordinates to go by, a picture of the same proportions is taken to show the same ground.
         if (
             abs(scene.grid.width / grid.width * grid.height / scene.grid.height - 1) > 0.01

@@ -82,6 +82,8 @@ class Collection(Scene):
         self.members, self._matcher_of, self.given = list(members), matcher_of, dict(opened)
         self.grid = CollectionGrid.of([each.grid for each in members], [each.name for each in members])
         self.extent = self.grid.window
+        self.misfits: dict[int, QuadratError] = {}
+        """What was wrong with each image that could not be opened."""
         self._scenes: dict[int, Scene | None] = {}
         self._open: OrderedDict[int, Scene] = OrderedDict()
         self._turns: dict[int, threading.Lock] = defaultdict(threading.Lock)
@@ -99,6 +101,10 @@ class Collection(Scene):
     @property
     def name(self) -> object:
         return Message("the collection")
+
+    @property
+    def is_one_image(self) -> bool:
+        return False
 
     @property
     def recipe_paths(self) -> list[Path]:
@@ -274,7 +280,7 @@ class Collection(Scene):
                 name=self.members[number].name,
                 cause=error,
             )
-            misfit.number = number
+            misfit.number, self.misfits[number] = number, misfit
             raise misfit from error
 
     @contextmanager

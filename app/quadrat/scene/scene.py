@@ -332,6 +332,11 @@ class Scene(ABC):
         return self.spec.paths[0] if self.spec.paths else Message("the array")
 
     @property
+    def is_one_image(self) -> bool:
+        """Its map is one raster of the ground, which that of a table or of a collection is not."""
+        return not self.is_table
+
+    @property
     def used_bands(self) -> list[int]:
         """The imagery first, then the extra layers, then the indices. A model sets the order within those."""
         used = [index for index, band in enumerate(self.bands) if band.left_out is None]

@@ -1,7 +1,7 @@
 """From files and folders to a collection, without opening every image."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,6 +26,13 @@ def open_imagery(spec: SceneSpec, progress: Progress = no_progress) -> Scene:
         return open_scene(spec)
     members, notes = images_in(spec, progress=progress)
     return collection_of(members, notes=notes)
+
+
+def holds_several_images(spec: SceneSpec) -> bool:
+    """Whether files that do not make one scene might be opened as a collection."""
+    with suppress(QuadratError):
+        return spec.combine is Combine.AUTO and len(find_scenes(spec.paths)) > 1
+    return False
 
 
 def collection_of(

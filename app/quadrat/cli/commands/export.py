@@ -38,7 +38,7 @@ def run(
     existing = (
         [path for path in written if path.exists()]
         if labels_only
-        else delivery.replaced_files(out, opened.inputs, opened.products)
+        else delivery.replaced_files(out, opened.inputs, opened.products, opened.grid)
     )
     if existing and not overwrite:
         raise QuadratError(

@@ -18,9 +18,10 @@ from quadrat.io.labels.label_set import LabelOptions, LabelSet, PictureNeeded, S
 from quadrat.labels import Role
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
-from quadrat.scene.label_reading import class_fields, read_labels
+from quadrat.scene.label_reading import class_fields
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.class_matching import adopt_classes, match_classes
+from quadrat.workflow.label_files import read_label_files
 
 
 class ImportDialog(Dialog):
@@ -134,7 +135,7 @@ class ImportDialog(Dialog):
             fields = []
             try:
                 fields = class_fields(path, options)
-                return fields, read_labels(path, scene, options, progress)
+                return fields, read_label_files([path], scene, options, progress)[0]
             except QuadratError as error:
                 return fields, error
 

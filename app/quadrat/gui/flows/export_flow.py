@@ -24,14 +24,17 @@ from quadrat.project import drafts
 from quadrat.project.documents import ObjectChoice
 from quadrat.render import delivery
 from quadrat.render.map_figure import write_map_png
+from quadrat.scene.collection import Collection
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from quadrat.workflow.maps.live_map import LiveMap
 from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.objects.snapping import Snapping
+from quadrat.workflow.reporting.collection_maps import image_outputs, table_path
 from quadrat.workflow.reporting.csv_tables import write_matrix_csv
 from quadrat.workflow.session.products import Products, written
 from quadrat.workflow.session.results import LabelExport, Results
 
+_MOST_NAMES = 20
 Writer = Callable[[Results, Path, Progress], object]
 
 
@@ -48,21 +51,22 @@ class ExportFlow:
     def __init__(self, parent: QWidget, state: ProjectState, actions: Actions) -> None:
         self._parent, self._state = parent, state
         session = state.session
+        pictures = [] if isinstance(session.scene, Collection) else [tr("Picture with a legend (*.png)")]
         actions.bind(
             lambda: state.learner.live_map,
             export=lambda: choose_folder(parent, tr("Export everything to a folder"), self.to_folder),
-            export_map=lambda: self._choose(
-                tr("Export the map"), [*_map_kinds(), tr("Picture with a legend (*.png)")], _write_map
+            export_map=lambda: self._choose_maps(
+                tr("Export the map"), [*_map_kinds(), *pictures], _write_map
             ),
         )
         actions.bind(
-            lambda: state.learner.live_map and not (state.step.is_blind or session.scene.is_table),
+            lambda: state.learner.live_map and session.scene.is_one_image and not state.step.is_blind,
             export_objects=lambda: ObjectExportDialog(parent, state, self._choose_objects_file),
             export_zones=lambda: ZonesDialog(parent, state, self._choose_zones_file),
         )
         actions.bind(
             lambda: isinstance(state.learner.live_map, LiveMap),
-            export_probabilities=lambda: self._choose(
+            export_probabilities=lambda: self._choose_maps(
                 tr("Export the probabilities"), _map_kinds()[:1], _write_probabilities, "probabilities"
             ),
             export_model=lambda: self._choose(
@@ -85,14 +89,17 @@ class ExportFlow:
         )
 
     def to_folder(self, folder: Path) -> None:
-        products = Products.of(self._state.session.project)
-        start = partial(self._run, partial(delivery.deliver, products=products), folder)
-        if replaced := delivery.replaced_files(folder, self._state.session.inputs, products):
-            text = tr(
-                "{folder} already holds {names}. Replace them?",
-                folder=folder,
-                names=", ".join(path.name for path in replaced),
-            )
+        session = self._state.session
+        products = Products.of(session.project)
+        replaced = delivery.replaced_files(folder, session.inputs, products, session.scene.grid)
+        self._unless_declined(
+            folder, replaced, partial(self._run, partial(delivery.deliver, products=products), folder)
+        )
+
+    def _unless_declined(self, folder: Path, replaced: Sequence[Path], start: Callable[[], object]) -> None:
+        if replaced:
+            names = [path.name for path in replaced[:_MOST_NAMES]] + ["…"] * (len(replaced) > _MOST_NAMES)
+            text = tr("{folder} already holds {names}. Replace them?", folder=folder, names=", ".join(names))
             tell(self._parent, text, {tr("Replace"): start}, QMessageBox.Icon.Question)
         else:
             start()
@@ -106,6 +113,22 @@ class ExportFlow:
         products = Products.of(self._state.session.project)
         kinds = [_layer_kinds()[0], tr("Excel (*.xlsx)"), tr("CSV (*.csv)"), *_layer_kinds()[1:]]
         self._choose(tr("Table by zone"), kinds, partial(_write_zones, products), "table_by_zone")
+
+    def _choose_maps(self, title: str, kinds: Sequence[str], write: Writer, name: str = "") -> None:
+        """The images of a collection add their names to the chosen one, so the dialog cannot see a clash."""
+        session = self._state.session
+        if not isinstance(collection := session.scene, Collection):
+            self._choose(title, kinds, write, name)
+            return
+
+        def confirm(path: Path) -> None:
+            outputs = MapOutputs(path)
+            paths = [*(image_outputs(outputs, own).map for own in collection.grid.names), table_path(outputs)]
+            self._unless_declined(
+                path.parent, [each for each in paths if each.exists()], partial(self._run, write, path)
+            )
+
+        choose_output(self._parent, title, name or drafts.title_of(session.project.path), kinds, confirm)
 
     def _choose(self, title: str, kinds: Sequence[str], write: Writer, name: str = "") -> None:
         choose_output(
@@ -150,7 +173,10 @@ class ExportFlow:
         # Not a box: it would take the keys of an analyst who has gone back to answering.
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
         self._state.announced.emit(
-            paragraph(*(result if isinstance(result, Remarks) else ()), tr("Exported to {path}", path=path)),
+            paragraph(
+                *(result if isinstance(result, Remarks) else ()),
+                tr("Exported to {path}", path=path if path.exists() else path.parent),
+            ),
             {tr("Show the folder"): lambda: QDesktopServices.openUrl(folder)},
         )
 

@@ -14,23 +14,23 @@ from quadrat.gui.dialogs.change import ChangeDialog
 from quadrat.gui.dialogs.dates import DatesDialog
 from quadrat.gui.dialogs.dialog import choose_files, choose_folder, tell
 from quadrat.gui.dialogs.stating_units import open_matching
+from quadrat.gui.flows.collection_flow import CollectionFlow
 from quadrat.gui.flows.export_flow import choose_labels_file
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.preferences import recent_projects
 from quadrat.gui.shell import Shell
 from quadrat.gui.state.step import WorkStep
 from quadrat.labels import Role
-from quadrat.messages import QuadratError, tr
+from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project import drafts
 from quadrat.project.documents import View
 from quadrat.project.migrate_signatures import fingerprints
 from quadrat.project.project import Project
-from quadrat.project.signatures import ground_signature
 from quadrat.scene.changing import reopened
 from quadrat.scene.chosen_files import is_elevation_file, lies_over, spec_of
-from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Doubt, Extra, Scene, SceneSpec
+from quadrat.scene.scene import Combine, Doubt, Extra, Scene, SceneSpec
+from quadrat.workflow.collection_opening import holds_several_images, open_imagery
 from quadrat.workflow.handover.packing import is_pack, unpack, unpacked_before
 from quadrat.workflow.session.given_map import adopt_map, place_map
 from quadrat.workflow.session.results import LabelExport
@@ -43,6 +43,7 @@ from quadrat.workflow.session.starting import (
     images_and_labels,
     on_another_image,
     open_project,
+    ready,
     start_example,
     start_project,
     with_other_choices,
@@ -54,15 +55,10 @@ def bands_are_fixed(session: Session) -> bool:
     return bool(session.scene.spec.used_bands or any(session.source_labels(role) for role in Role))
 
 
-def _ready(scene: Scene) -> Scene:
-    """What the workspace asks of a scene reads the image, which must not happen on the window's thread."""
-    fingerprints(scene), ground_signature(scene), scene.typical, scene.clear_shares
-    return scene
-
-
 class OpenFlow:
     def __init__(self, shell: Shell, queue: JobQueue) -> None:
         self._shell, self._window, self.queue = shell, shell.widget, queue
+        self.collection = CollectionFlow(shell, queue)
 
     def choose_files(self) -> None:
         choose_files(
@@ -76,6 +72,22 @@ class OpenFlow:
     def choose_folder(self) -> None:
         title = tr("Open a folder: a product, tiles or dates")
         choose_folder(self._window, title, lambda path: self.open_files([path]))
+
+    def choose_collection(self) -> None:
+        def open_images(paths: Sequence[Path]) -> None:
+            self._open_sorted(SceneSpec(tuple(paths), combine=Combine.COLLECTION), [])
+
+        title = tr("Open many images, to map with one model")
+        choices: dict[str, Callable[[], object]] = {
+            tr("Choose the files…"): lambda: choose_files(self._window, title, [], open_images, several=True),
+            tr("Choose a folder…"): lambda: choose_folder(
+                self._window, title, lambda path: open_images([path])
+            ),
+        }
+        text = tr(
+            "Tiles, flights or sites with the same bands share one legend and one model. Where are they?"
+        )
+        tell(self._window, text, choices, QMessageBox.Icon.Question)
 
     def open_files(self, paths: Sequence[Path], dropped: bool = False) -> None:
         """Labels go onto the image that comes with them, else onto the open one."""
@@ -115,7 +127,7 @@ class OpenFlow:
         def read(_progress: Progress) -> Session | ImageMoved:
             try:
                 session = open_project(path, new_places)
-                _ready(session.scene)
+                ready(session.scene)
                 return session
             except ImageMoved as error:
                 return error
@@ -156,7 +168,7 @@ class OpenFlow:
         ChangeDialog(self._window, self._ask_for_imagery)
 
     def choose_another_image(self) -> None:
-        choose_files(self._window, tr("Continue on another image"), [], self.continue_on, several=True)
+        choose_files(self._window, tr("Continue on a later date"), [], self.continue_on, several=True)
 
     def continue_on(self, paths: Sequence[Path]) -> None:
         assert self._shell.workspace is not None
@@ -168,7 +180,7 @@ class OpenFlow:
                 self._show(on_another_image(session, scene))
 
         self._shell.unless_exporting(
-            lambda: open_matching(self._window, self.queue, lambda units: _ready(read(units)), then)
+            lambda: open_matching(self._window, self.queue, lambda units: ready(read(units)), then)
         )
 
     def _offer_to_unpack(self, pack: Path) -> None:
@@ -200,6 +212,7 @@ class OpenFlow:
             )
         if len(paths) == 1:
             uses[tr("A sharper image")] = partial(workspace.add_backdrop, paths[0])
+        uses[tr("One more image to map")] = partial(self.collection.add_images, spec.paths)
         uses[tr("A new project")] = partial(self._open_sorted, spec, [])
         text = tr("{name} shows the same ground. What is it for?", name=paths[0].name)
         tell(self._window, text, uses, QMessageBox.Icon.Question)
@@ -249,15 +262,18 @@ class OpenFlow:
         self,
         spec: SceneSpec,
         then: Callable[[Scene], object],
-        opener: Callable[[SceneSpec], Scene] = open_scene,
+        opener: Callable[[SceneSpec], Scene] = open_imagery,
     ) -> None:
         def read(_progress: Progress) -> Scene | QuadratError:
             try:
-                return _ready(opener(spec))
+                return ready(opener(spec))
             except QuadratError as error:
-                if not (error.choices or isinstance(error, Doubt)):
+                if error.choices or isinstance(error, Doubt):
+                    return error
+                if opener is not open_imagery or not holds_several_images(spec):
                     raise
-                return error
+                doubt = Doubt("{cause} Or are they separate images, to map with one model?", cause=error)
+                return doubt.offer(Message("Separate images"), combine=Combine.COLLECTION)
 
         def ask_if_needed(found: Scene | QuadratError) -> None:
             if isinstance(found, Doubt):

@@ -48,7 +48,7 @@ class ValidateFlow:
             new_sample=self._confirm_new_sample,
         )
         actions.bind(
-            lambda: not (session.scene.is_table or state.step.is_blind or state.unfinished_task),
+            lambda: session.scene.is_one_image and not (state.step.is_blind or state.unfinished_task),
             open_map=lambda: choose_files(
                 parent, tr("Open a map made elsewhere"), [], lambda paths: self._place_map(paths[0])
             ),

@@ -104,6 +104,8 @@ class ClassLayers(QObject):
         if self._live_map is None or not is_shown:
             return ""
         is_sampled = level_of_detail(viewport) > 1
+        if is_sampled and self._live_map.lattice.is_partial:
+            return tr("Provisional: zoom in to see the exact map")
         if is_sampled and self._share_drawn < 1:
             share = min(self._share_drawn, 0.99)
             return tr("Provisional: {share:.0%} of the scene is exact so far", share=share)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
@@ -13,11 +13,12 @@ from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.go_to import GoToDialog
 from quadrat.gui.map import marks
 from quadrat.gui.map.class_layers import ClassLayers
+from quadrat.gui.map.image_switcher import add_image_switcher
 from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.object_views import ObjectViews
 from quadrat.gui.map.overview import Overview
-from quadrat.gui.map.parcel_marks import framing, next_pixel, paint_parcel
+from quadrat.gui.map.parcel_marks import framing, paint_parcel
 from quadrat.gui.map.shadows import ShadowLift
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.tools import Tool
@@ -28,6 +29,7 @@ from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import action_button, column, framed, slider
 from quadrat.io.areas import metres_per_pixel
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import tr
 
@@ -56,16 +58,18 @@ class MapPanel(QWidget):
         super().__init__()
         self._state, self._actions = state, actions
         self._scene = state.session.scene
-        self._metres_per_pixel = metres_per_pixel(self._scene.grid)
+        self._metres_per_pixel = cache(lambda image: metres_per_pixel(self._scene.grid.image_grid(image)))
         self._question_span = 2 * Spans.suiting(self._scene).setting
         self.layers = Layers(self)
         self.imagery, self.class_layers = ImageryView(self.layers), ClassLayers(self.layers, state)
         self._shadows = ShadowLift(self.layers, state)
-        self.view = MapView(self._scene.grid.window, self._paint)
+        self.view = MapView(self._scene.grid, self._paint)
         self.object_views = ObjectViews(state, self.view)
         self._overview = Overview(self.view, self.layers)
         zoom = (action_button(actions[name], text=False) for name in ("zoom_in", "zoom_out", "fit"))
         self.view.float_over(framed("floating", column(*zoom, margin=1, spacing=0)), Qt.Corner.TopLeftCorner)
+        if isinstance(self._scene.grid, CollectionGrid):
+            add_image_switcher(self.view, self._scene.grid, actions)
         self.tools: dict[str, MapTool] = {}
         self.tool_name = "pick"
         self.paint_class: int | None = None
@@ -160,7 +164,7 @@ class MapPanel(QWidget):
             zoom_out=lambda: view.zoom(-2),
             fit=view.fit,
             actual_size=lambda: view.zoom_to(1),
-            go_to=lambda: GoToDialog(self, self._scene.grid, self._go_to),
+            go_to=lambda: GoToDialog(self, self._scene.grid.image_grid(view.image), self._go_to),
             escape=self._escape,
         )
         for signal in (
@@ -189,17 +193,21 @@ class MapPanel(QWidget):
         if state.question.focus is not None and state.question.picked is None and not self.is_painting:
             self.view.follow(*framing(self._scene, state.question.focus, self._question_span))
 
-    def _go_to(self, pixel: int) -> None:
+    def _go_to(self, own_pixel: int) -> None:
+        """The pixel counts in the image on show."""
+        frame = self.view.viewport.extent
+        row, column = divmod(own_pixel, frame.width)
+        pixel = (frame.row + row) * self._scene.grid.width + column
         self.show_pixel(pixel)
         self.view.centre_on(self.view.viewport.centre_of(pixel))
 
     def _nudge(self, across: int, down: int) -> None:
-        grid, focus, centre = self._scene.grid, self._state.question.focus, self.view.viewport.centre
-        row_number, column_number = (
-            (int(centre.y()), int(centre.x())) if focus is None else divmod(focus, grid.width)
-        )
-        start = min(row_number, grid.height - 1) * grid.width + min(column_number, grid.width - 1)
-        self.show_pixel(next_pixel(self._scene, start, across, down))
+        viewport, focus = self.view.viewport, self._state.question.focus
+        frame, row, column = viewport.extent, int(viewport.centre.y()), int(viewport.centre.x())
+        if focus is not None and viewport.is_in_image(focus):
+            row, column = divmod(focus, viewport.grid.width)
+        row = min(max(row + down, frame.row), frame.row + frame.height - 1)
+        self.show_pixel(row * viewport.grid.width + min(max(column + across, 0), frame.width - 1))
 
     def _escape(self) -> None:
         state = self._state
@@ -227,15 +235,23 @@ class MapPanel(QWidget):
             if question.picked is not None:
                 marks.paint_highlights(painter, viewport, question.region)
             marks.paint_rings(
-                painter, viewport, [pixel for pixel in question.waiting if pixel != question.focus]
+                painter,
+                viewport,
+                [
+                    pixel
+                    for pixel in question.waiting
+                    if pixel != question.focus and viewport.is_in_image(pixel)
+                ],
             )
         if outline := self._scene.spec.area_outline:
             marks.paint_path(painter, viewport, [QPointF(*corner) for corner in outline])
-        if question.focus is not None and not paint_parcel(
-            painter, viewport, self._scene, question.focus, 2.4
+        if (
+            question.focus is not None
+            and viewport.is_in_image(question.focus)
+            and not paint_parcel(painter, viewport, self._scene, question.focus, 2.4)
         ):
             marks.paint_focus(painter, viewport, question.focus)
-        marks.paint_scale_bar(painter, viewport, self._metres_per_pixel)
+        marks.paint_scale_bar(painter, viewport, self._metres_per_pixel(self.view.image))
         if notice := self.notice:
             marks.paint_notice(painter, viewport, notice)
 

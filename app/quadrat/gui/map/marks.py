@@ -159,7 +159,7 @@ def _at_least(box: QRectF, side: float) -> QRectF:
 
 def _rows_in_view(viewport: Viewport, pixels: Array) -> Array:
     """Positions in the sorted `pixels`, thinned where there are more than the screen could show."""
-    visible, width = viewport.visible, viewport.extent.width
+    visible, width = viewport.visible, viewport.grid.width
     first, last = np.searchsorted(pixels, [visible.row * width, (visible.row + visible.height) * width])
     columns = pixels[first:last] % width
     rows = first + np.flatnonzero((columns >= visible.column) & (columns < visible.column + visible.width))
@@ -177,7 +177,7 @@ def _paint_pixels(
     if not len(pixels):
         return
     visible, step = viewport.visible, math.ceil(1 / viewport.scale)
-    rows, columns = np.divmod(pixels, viewport.extent.width)
+    rows, columns = np.divmod(pixels, viewport.grid.width)
     raster = np.zeros((-(-visible.height // step), -(-visible.width // step)), np.uint8)
     raster[(rows - visible.row) // step, (columns - visible.column) // step] = values
     covered = Window(visible.row, visible.column, raster.shape[0] * step, raster.shape[1] * step)

@@ -27,7 +27,7 @@ class ObjectViews(QObject):
         self._settling = QTimer(self, interval=_SETTLING_MS, singleShot=True)
         self._settling.timeout.connect(self._encode_next)
         view.moved.connect(self._follow_view)
-        for signal in (state.picture.restyled, state.picture.date_changed):
+        for signal in (state.picture.restyled, state.picture.date_changed, view.image_changed):
             signal.connect(self._follow_picture)
 
     @property

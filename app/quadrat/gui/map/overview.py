@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from quadrat.gui.map.layers import Layers
 from quadrat.gui.map.marks import HIGHLIGHT, cased_pens
 from quadrat.gui.map.view import MapView
-from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.theme import colours
 from quadrat.messages import tr
 
@@ -19,14 +18,19 @@ class Overview(QWidget):
         super().__init__()
         self._view, self._layers = view, layers
         self.setAccessibleName(tr("Overview map"))
-        extent = view.viewport.extent
-        size = QSize(extent.width, extent.height).scaled(_SIDE, _SIDE, Qt.AspectRatioMode.KeepAspectRatio)
-        self.setFixedSize(size.expandedTo(QSize(12, 12)))
-        self._whole = Viewport.fitting(extent, self.size())
         view.float_over(self, Qt.Corner.BottomRightCorner)
+        self._follow_image()
+        view.image_changed.connect(self._follow_image)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.hide()
         view.moved.connect(self._follow_view)
+
+    def _follow_image(self) -> None:
+        extent = self._view.viewport.extent
+        size = QSize(extent.width, extent.height).scaled(_SIDE, _SIDE, Qt.AspectRatioMode.KeepAspectRatio)
+        self.setFixedSize(size.expandedTo(QSize(12, 12)))
+        self._whole = self._view.viewport.whole(self.size())
+        self._view.place_floating()
 
     def _follow_view(self) -> None:
         viewport = self._view.viewport

@@ -55,6 +55,13 @@ class ShapeTool(Tool):
     def cancel(self) -> bool:
         return bool(self._take_points())
 
+    def _deliver(self, shape: shapely.Polygon, viewport: Viewport) -> None:
+        """In a collection, a shape that runs far off the image on show must not reach one that is not."""
+        if len(viewport.grid.frames) > 1:
+            top, _, height, width = viewport.extent
+            shape = shapely.make_valid(shape).intersection(shapely.box(0, top, width, top + height))
+        self._finished(shape)
+
     def _take_points(self) -> list[tuple[float, float]]:
         points, self.points = self.points, []
         return [(point.x(), point.y()) for point in points]
@@ -76,7 +83,7 @@ class PolygonTool(ShapeTool):
 
     def finish(self, viewport: Viewport) -> None:
         if len(self.points) > 2 and self._may_finish():
-            self._finished(shapely.Polygon(self._take_points()))
+            self._deliver(shapely.Polygon(self._take_points()), viewport)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self.points:
@@ -99,7 +106,9 @@ class BrushTool(ShapeTool):
 
     def finish(self, viewport: Viewport) -> None:
         if points := self._take_points():
-            self._finished(shapely.LineString([points[0], *points]).buffer(self._diameter() / 2 + 0.01))
+            self._deliver(
+                shapely.LineString([points[0], *points]).buffer(self._diameter() / 2 + 0.01), viewport
+            )
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         width = max(self._diameter() * viewport.scale, 2)

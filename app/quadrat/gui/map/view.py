@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from quadrat.gui.map.tools import Tool
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.widgets import GAP
+from quadrat.io.grid import Grid
 from quadrat.messages import tr
-from quadrat.tiles import Window
 
 _CLOSEST = 64
 _ZOOM_STEP = 2**0.5
@@ -30,19 +30,22 @@ _ARROWS = {
 
 class MapView(QWidget):
     moved = Signal()
+    image_changed = Signal()
     hovered = Signal(object)
     """The pixel under the pointer, or None."""
     nudged = Signal(int, int)
     """An arrow key: columns and rows."""
 
-    def __init__(self, extent: Window, paint: Callable[[QPainter, Viewport], None]) -> None:
+    def __init__(self, grid: Grid, paint: Callable[[QPainter, Viewport], None]) -> None:
         super().__init__()
         self.setAccessibleName(tr("Map view"))
         self.setMouseTracking(True)
         self.setMinimumSize(320, 130)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self.viewport = Viewport.fitting(extent, self.size())
+        self.viewport = Viewport.fitting(grid.frames[0], grid, self.size())
+        self._grid, self.image = grid, 0
+        """The number of the image on show, in a collection."""
         self.tool = Tool()
         self._paint = paint
         self._fitted, self._is_scale_chosen = True, False
@@ -83,20 +86,37 @@ class MapView(QWidget):
 
     def zoom_to(self, scale: float, anchor: QPointF | None = None) -> None:
         self._is_scale_chosen = True
-        whole = Viewport.fitting(self.viewport.extent, self.size()).scale
+        whole = self.viewport.whole(self.size()).scale
         scale = min(max(scale, min(whole / 2, 1)), max(_CLOSEST, whole))
         self._show(self.viewport.zoomed(scale, QRectF(self.rect()).center() if anchor is None else anchor))
 
     def centre_on(self, position: QPointF) -> None:
         self._show(replace(self.viewport, centre=position))
 
+    def show_image(self, image: int, keeps_scale: bool = False) -> None:
+        """Another image of a collection: the whole of it, unless the view `keeps_scale`."""
+        if image != self.image:
+            self.tool.cancel()
+            self.image, self.viewport = image, replace(self.viewport, extent=self._grid.frames[image])
+            if keeps_scale:
+                self.centre_on(self.viewport.whole(self.size()).centre)
+            else:
+                self._show_whole()
+            self.image_changed.emit()
+
+    def _show_image_of(self, pixel: int) -> None:
+        image = self._grid.frames.index(self._grid.frame_at(pixel // self._grid.width))
+        self.show_image(image, keeps_scale=self._is_scale_chosen and not self._fitted)
+
     def go_to(self, pixel: int) -> None:
         """Moves no more than it takes to show the pixel clearly, so the analyst keeps their bearings."""
+        self._show_image_of(pixel)
         if not (self._fitted and self.viewport.scale >= _CLEAR_SCALE * 0.6):
             self._bring_in(pixel, max(self.viewport.scale, _CLEAR_SCALE))
 
     def follow(self, pixel: int, span: float) -> None:
         """For a question. The analyst's own scale is kept; else `span` pixels fill the shorter side."""
+        self._show_image_of(pixel)
         if not (self._is_scale_chosen or self.viewport.scale >= _LEGIBLE_SCALE):
             self._bring_in(pixel, max(min(self.width(), self.height()) / span, 1))
         elif self.viewport.visible != self.viewport.extent:
@@ -110,12 +130,15 @@ class MapView(QWidget):
             self._show(replace(viewport, centre=position, scale=scale))
 
     def _show_whole(self) -> None:
-        self._show(Viewport.fitting(self.viewport.extent, self.size()))
+        self._show(self.viewport.whole(self.size()))
         self._fitted = True
 
     def _show(self, viewport: Viewport) -> None:
         extent, centre = viewport.extent, viewport.centre
-        inside = QPointF(min(max(centre.x(), 0), extent.width), min(max(centre.y(), 0), extent.height))
+        inside = QPointF(
+            min(max(centre.x(), 0), extent.width),
+            min(max(centre.y(), extent.row), extent.row + extent.height),
+        )
         self.viewport = replace(viewport, centre=inside, size=self.size())
         self._fitted = False
         self.update()

@@ -5,26 +5,36 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 
+from quadrat.io.grid import Grid
 from quadrat.tiles import Window
 
 
 @dataclass(frozen=True)
 class Viewport:
     extent: Window
+    """The image on show: the whole grid, or one image's frame in a collection's."""
+    grid: Grid
     size: QSize
     centre: QPointF
     scale: float
     """Screen points for each image pixel."""
 
     @staticmethod
-    def fitting(extent: Window, size: QSize) -> "Viewport":
+    def fitting(extent: Window, grid: Grid, size: QSize) -> "Viewport":
         scale = min(size.width() / extent.width, size.height() / extent.height)
-        return Viewport(extent, size, QPointF(extent.width / 2, extent.height / 2), scale)
+        return Viewport(extent, grid, size, QPointF(extent.width / 2, extent.row + extent.height / 2), scale)
 
     @staticmethod
-    def around(pixel: int, extent: Window, size: QSize, scale: float) -> "Viewport":
-        row, column = divmod(pixel, extent.width)
-        return Viewport(extent, size, QPointF(column + 0.5, row + 0.5), scale)
+    def around(pixel: int, grid: Grid, size: QSize, scale: float) -> "Viewport":
+        row, column = divmod(pixel, grid.width)
+        return Viewport(grid.frame_at(row), grid, size, QPointF(column + 0.5, row + 0.5), scale)
+
+    def whole(self, size: QSize) -> "Viewport":
+        """The same image, fitted into this size."""
+        return Viewport.fitting(self.extent, self.grid, size)
+
+    def is_in_image(self, pixel: int) -> bool:
+        return bool(Window(*divmod(pixel, self.grid.width), 1, 1).clipped(self.extent).size)
 
     def to_screen(self, position: QPointF) -> QPointF:
         return _rescaled(position, self.centre, self.scale, self._middle)
@@ -35,11 +45,10 @@ class Viewport:
     def pixel_at(self, point: QPointF) -> int | None:
         position = self.to_image(point)
         row, column = math.floor(position.y()), math.floor(position.x())
-        inside = 0 <= row < self.extent.height and 0 <= column < self.extent.width
-        return row * self.extent.width + column if inside else None
+        return row * self.grid.width + column if Window(row, column, 1, 1).clipped(self.extent).size else None
 
     def centre_of(self, pixel: int) -> QPointF:
-        row, column = divmod(pixel, self.extent.width)
+        row, column = divmod(pixel, self.grid.width)
         return QPointF(column + 0.5, row + 0.5)
 
     def rectangle(self, window: Window) -> QRectF:
@@ -47,7 +56,7 @@ class Viewport:
         return QRectF(corner.x(), corner.y(), window.width * self.scale, window.height * self.scale)
 
     def pixel_rectangle(self, pixel: int) -> QRectF:
-        return self.rectangle(Window(*divmod(pixel, self.extent.width), 1, 1))
+        return self.rectangle(Window(*divmod(pixel, self.grid.width), 1, 1))
 
     @property
     def visible(self) -> Window:

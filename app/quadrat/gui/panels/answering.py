@@ -279,8 +279,7 @@ class Answering(QObject):
             return title, asked + "\n" + self._suggestion()
         if has_parcels and not len(state.question.region):
             return picked_parcel_words(state, pixel, self._suggestion())
-        row_number, column_number = divmod(pixel, state.session.scene.grid.width)
-        title = tr("Row {row}, column {column}", row=row_number, column=column_number)
+        title = str(state.session.scene.grid.place_of(pixel))
         if size := len(state.question.region):
             title = tr("A region of {size:,} pixels", size=size)
         if self._is_valid is False:

@@ -180,7 +180,7 @@ class CardView(QListView):
     def _paint_picture(self, painter: QPainter, place: QRect, pixel: int) -> None:
         scene = self._state.session.scene
         middle, span = framing(scene, pixel, min(self._span, place.width() / _LEAST_SCALE))
-        viewport = Viewport.around(middle, scene.grid.window, place.size(), place.width() / span)
+        viewport = Viewport.around(middle, scene.grid, place.size(), place.width() / span)
         with saved(painter):
             painter.setClipRect(place, Qt.ClipOperation.IntersectClip)
             painter.translate(place.topLeft())

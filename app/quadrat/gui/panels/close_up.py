@@ -68,7 +68,7 @@ class CloseUp(QWidget):
             if self.pixel is None:
                 return
             middle = framing(self._scene, self.pixel, self.span)[0]
-            viewport = Viewport.around(middle, self._scene.grid.window, self.size(), self.scale)
+            viewport = Viewport.around(middle, self._scene.grid, self.size(), self.scale)
             is_smooth = self.framed is not None and self.scale < _SMOOTH_BELOW
             paint_imagery(painter, self._layers, viewport, self._viewer, smooth=is_smooth)
             if self.framed is None or self._scene.parcels:

@@ -127,9 +127,7 @@ class DateCloseUps(QWidget):
             return
         scene = self._picture.scene
         middle, span = self._framing(self._pixel)
-        viewport = Viewport.around(
-            middle, scene.grid.window, cell.size(), min(cell.width(), cell.height()) / span
-        )
+        viewport = Viewport.around(middle, scene.grid, cell.size(), min(cell.width(), cell.height()) / span)
         painter.save()
         painter.setClipRect(cell)
         painter.translate(cell.topLeft())

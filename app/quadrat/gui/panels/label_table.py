@@ -11,26 +11,30 @@ from quadrat.arrays import Array
 from quadrat.gui.panels.lazy_panel import LazyPanel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import GAP, check_box, column, note, style_table, swatch, tooltip
+from quadrat.io.collection_grid import CollectionGrid, Places
+from quadrat.io.grid import Grid
 from quadrat.labels import ALONE, UNASKED, Labels
 from quadrat.legend import MAX_CLASSES, MapClass, name_key
 from quadrat.messages import tr
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_CLASS, _ROW, _COLUMN, _PIXELS, _ROUND, _LIKELIER = range(6)
+_CLASS, _IMAGE, _ROW, _COLUMN, _PIXELS, _ROUND, _LIKELIER = range(7)
 
 
 class LabelModel(QAbstractTableModel):
     """A region is one row, unless one of its pixels is suspect."""
 
-    def __init__(self, parent: QObject, width: int) -> None:
+    def __init__(self, parent: QObject, grid: Grid) -> None:
         super().__init__(parent)
-        self._width = width
-        self._cells: Array = np.empty((0, 6), np.int64)
+        # A single image is a collection of one.
+        self._grid = grid if isinstance(grid, CollectionGrid) else CollectionGrid.of([grid], [""])
+        self._cells: Array = np.empty((0, 7), np.int64)
         self._classes: dict[int, MapClass] = {}
         self._order = (_ROUND, Qt.SortOrder.DescendingOrder)
         self._headings = (
             tr("Class"),
+            tr("Image"),
             tr("Row"),
             tr("Column"),
             tr("Pixels"),
@@ -50,13 +54,13 @@ class LabelModel(QAbstractTableModel):
         labels = labels[shown]
         rivals = Labels.of(list(likelier), list(likelier.values())).codes_at(labels.pixels).clip(0)
         self._cells = np.column_stack(
-            [labels.codes, *np.divmod(labels.pixels, self._width), sizes[shown], labels.rounds, rivals]
+            [labels.codes, *self._grid.places(labels.pixels), sizes[shown], labels.rounds, rivals]
         )
         self._classes = {entry.code: entry for entry in classes}
         self.sort(*self._order)
 
     def pixel_in(self, position: int) -> int:
-        return int(self._cells[position, _ROW] * self._width + self._cells[position, _COLUMN])
+        return int(self._grid.pixels(Places(*self._cells[position, [_IMAGE, _ROW, _COLUMN]])))
 
     def is_region(self, position: int) -> bool:
         return bool(self._cells[position, _PIXELS] > 1)
@@ -101,14 +105,14 @@ class LabelModel(QAbstractTableModel):
             return entry.name if entry else tr("Can't tell") if which == _CLASS else ""
         if which == _ROUND:
             return "" if value == UNASKED else str(value + 1)
-        return str(value)
+        return self._grid.names[value] if which == _IMAGE else str(value)
 
 
 class LabelTable(LazyPanel):
     def __init__(self, state: ProjectState, show_pixel: Callable[[int, bool], None]) -> None:
         super().__init__(state)
         self._show_pixel = show_pixel
-        self.model = LabelModel(self, state.session.scene.grid.width)
+        self.model = LabelModel(self, state.session.scene.grid)
         self.table = QTableView()
         self.table.setAccessibleName(tr("Labels"))
         self.table.setModel(self.model)
@@ -118,7 +122,8 @@ class LabelTable(LazyPanel):
         for figures in (_ROW, _COLUMN, _PIXELS, _ROUND):
             texts = "0000", self.model.headerData(figures, Qt.Orientation.Horizontal)
             header.resizeSection(figures, max(map(self.fontMetrics().horizontalAdvance, texts)) + 20)
-        for names in (_CLASS, _LIKELIER):
+        self.table.setColumnHidden(_IMAGE, not isinstance(state.session.scene.grid, CollectionGrid))
+        for names in (_CLASS, _IMAGE, _LIKELIER):
             header.setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
         self.table.sortByColumn(_ROUND, Qt.SortOrder.DescendingOrder)
         self.table.setSortingEnabled(True)

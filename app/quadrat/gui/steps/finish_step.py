@@ -110,7 +110,7 @@ class FinishStep(StepScreen):
         self.editing.panel.setVisible(is_editing)
         self.decision.setVisible(not is_editing and self.session.given_map is None)
         self._cleanup.setVisible(not (is_editing or isinstance(self.state.learner.live_map, LiveParcelMap)))
-        self.objects.setVisible(not (is_editing or self.session.scene.is_table))
+        self.objects.setVisible(self.session.scene.is_one_image and not is_editing)
 
     def _show_cleanup(self) -> None:
         self.parts.map_panel.use_tool("pick")

@@ -10,6 +10,7 @@ SECTIONS = (
         Action(
             "import_labels", Message("Import labels…"), ("Ctrl+I",), "import", short_text=Message("Import…")
         ),
+        Action("import_folder", Message("Import a folder of masks…")),
         Action("import_reference", Message("Import a reference set…"), ("Ctrl+Shift+I",)),
         Action("import_labelled_area", Message("Import a labelled area…")),
     ),

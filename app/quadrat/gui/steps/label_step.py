@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from quadrat.gui.dialogs.dialog import choose_files
+from quadrat.gui.dialogs.dialog import choose_files, choose_folder
 from quadrat.gui.dialogs.import_labels import ImportDialog
 from quadrat.gui.dialogs.learning_settings import SettingsDialog
 from quadrat.gui.drawer import Page
@@ -23,6 +23,7 @@ from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
 from quadrat.labels import Role
 from quadrat.messages import tr
+from quadrat.scene.collection import Collection
 from quadrat.workflow.handover.disagreements import has_disagreements
 
 
@@ -58,6 +59,12 @@ class LabelStep(StepScreen):
                 tr("Import a labelled area"),
                 [],
                 lambda paths: self._tools.import_labelled_area(paths[0]),
+            ),
+        )
+        actions.bind(
+            lambda: isinstance(self.session.scene, Collection) and not state.step.is_validating,
+            import_folder=lambda: choose_folder(
+                parts.widget, tr("Import a folder of masks"), lambda path: self.import_labels([path])
             ),
         )
         actions.bind(lambda: state.step.current is WorkStep.LABEL, ask_afresh=state.ask_afresh)

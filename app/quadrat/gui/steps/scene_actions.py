@@ -15,7 +15,14 @@ SECTIONS = (
             short_text=Message("Open"),
         ),
         Action("open_folder", Message("Open a folder…"), ("Ctrl+Shift+O",)),
-        Action("another_image", Message("Continue on another image…")),
+        Action("open_collection", Message("Open a collection of images…")),
+    ),
+    Section(
+        Menu.FILE,
+        12,
+        Action("add_images", Message("Add images…"), (), "image-plus-outline"),
+        Action("add_folder", Message("Add a folder of images…")),
+        Action("another_image", Message("Continue on a later date…")),
     ),
     Section(Menu.FILE, 55, Action("change", Message("Change between two maps…"))),
     Section(
@@ -39,6 +46,8 @@ SECTIONS = (
         25,
         Action("earlier_date", Message("Earlier date"), ("[", "Alt+Left"), "chevron-left", repeats=True),
         Action("later_date", Message("Later date"), ("]", "Alt+Right"), "chevron-right", repeats=True),
+        Action("earlier_image", Message("Previous image"), ("Alt+Up",), "chevron-left"),
+        Action("later_image", Message("Next image"), ("Alt+Down",), "chevron-right"),
     ),
     Section(
         Menu.VIEW,

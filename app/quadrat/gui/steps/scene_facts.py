@@ -3,6 +3,7 @@
 from pyproj import CRS
 
 from quadrat.io.areas import metres_per_pixel
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.messages import tr
 from quadrat.scene.resampled_scene import at_own_pixel_size
 from quadrat.scene.scene import BandRole, Scene
@@ -28,6 +29,10 @@ def scene_facts(scene: Scene) -> dict[str, str]:
         else tr("{name} and {count} more", name=first, count=len(spec.paths) - 1),
         tr("Size"): tr("{width:,} × {height:,} pixels", width=grid.width, height=grid.height),
     }
+    if isinstance(grid, CollectionGrid):
+        found[tr("Size")] = tr(
+            "{count:,} images, {pixels:,} pixels in all", count=len(grid.grids), pixels=grid.pixel_count
+        )
     if day:
         found[tr("Dates")] = tr(
             "{count}, from {first} to {last}", count=len(dates), first=dates[0], last=dates[-1]
@@ -52,6 +57,8 @@ def scene_facts(scene: Scene) -> dict[str, str]:
             own = metres_per_pixel(native.grid)
             found[tr("Pixel")] = tr("{length:.3g} m, from the image's {own:.3g} m", length=metres, own=own)
     system = CRS.from_user_input(grid.crs).name if grid.crs else tr("None")
+    if isinstance(grid, CollectionGrid) and any(each.crs for each in grid.grids):
+        system = tr("Each image's own")
     found[tr("Coordinates")] = tr("Custom") if system in ("unnamed", "unknown") else system
     if masks := len(spec.masks) + len(spec.mask_bands):
         found[tr("Masks")] = str(masks)

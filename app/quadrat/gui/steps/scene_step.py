@@ -31,6 +31,7 @@ from quadrat.io.areas import pixel_size
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
 from quadrat.scene.backdrop import Backdrop, open_backdrop
+from quadrat.scene.collection import Collection
 from quadrat.scene.indices import possible_indices
 from quadrat.scene.recipe import FileRole
 
@@ -68,7 +69,7 @@ class SceneStep(StepScreen):
                 self._pair("add_layer", "indices"),
             ),
             *notes,
-            self.buttons("reference_image", "another_image"),
+            self.buttons("add_images", "reference_image"),
         )
         self._plot = self.own(panel(column(self._about_spectrum, self.spectrum)))
         self._plot.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -79,8 +80,17 @@ class SceneStep(StepScreen):
         area = PolygonTool(lambda shape: self._use_area(tuple(shape.exterior.coords[:-1])))
         words = tr("Area of interest"), polygon_hint()
         parts.map_panel.add_tool("area", MapTool(area, WorkStep.SCENE, lambda: words))
+        is_single = not isinstance(scene, Collection)
         parts.actions.bind(
-            another_image=parts.opening.choose_another_image,
+            lambda: not (scene.is_table or scene.spec.parcels),
+            add_images=parts.opening.collection.choose_images,
+            add_folder=parts.opening.collection.choose_folder,
+        )
+        parts.actions.bind(lambda: is_single, another_image=parts.opening.choose_another_image)
+        parts.actions.bind(
+            lambda: is_single and not self.state.step.is_blind, area=partial(parts.map_panel.use_tool, "area")
+        )
+        parts.actions.bind(
             bands=self._choose_bands,
             reference_image=lambda: choose_files(
                 parts.widget, tr("Add a sharper image"), [], lambda paths: self.open_reference(paths[0])
@@ -89,17 +99,20 @@ class SceneStep(StepScreen):
         parts.actions.bind(
             lambda: not scene.is_table, values=lambda: ValuesDialog(parts.widget, scene, change)
         )
-        has_size = pixel_size(scene.grid) is not None
+        has_size = is_single and pixel_size(scene.grid) is not None
         parts.actions.bind(
             lambda: has_size and not (scene.is_table or self._bands_are_fixed),
             pixel_size=lambda: PixelSizeDialog(
                 parts.widget, scene, self.session.project.log.holds_work, change
             ),
         )
+        parts.actions.bind(
+            lambda: is_single and not (scene.is_table or self._bands_are_fixed),
+            dates=lambda: DatesDialog(parts.widget, scene, change),
+        )
         has_indices = bool(possible_indices(scene.bands))
         parts.actions.bind(
             lambda: not (scene.is_table or self._bands_are_fixed),
-            dates=lambda: DatesDialog(parts.widget, scene, change),
             add_layer=lambda: choose_files(
                 parts.widget, tr("Add a layer"), [], parts.opening.add_layers, several=True
             ),
@@ -115,7 +128,7 @@ class SceneStep(StepScreen):
     def pages(self) -> Sequence[Page]:
         scene = self.session.scene
         # A thousand tiles make a long table, so it is built when the step is first shown.
-        if self._recipe is None and not scene.is_table:
+        if self._recipe is None and not (scene.is_table or isinstance(scene, Collection)):
             page = RecipePage(scene, self._bands_are_fixed, self.parts.opening.change_choices)
             self._recipe = Page(tr("Files"), "file-table-outline", self.own(page))
         return [self._recipe] if self._recipe else []

@@ -92,7 +92,8 @@ class ObjectFinder:
 
     def within(self, corner: Position, opposite: Position, side: int) -> ClickedObject:
         """The object that fills a box."""
-        corners = np.sort([corner, opposite], axis=0).clip(0, (self._extent.width, self._extent.height))
+        top, _, height, width = self._extent
+        corners = np.sort([corner, opposite], axis=0).clip((0, top), (width, top + height))
         bounds = corners.ravel().tolist()
         prompts, frame = _corners(*bounds), self._frame_around(shapely.box(*bounds), side)
         logits, scores = self._masks(frame, prompts)
@@ -157,9 +158,9 @@ class ObjectFinder:
         """Whether it touches a side of its frame beyond which the image goes on."""
         mask, frame, extent = found.mask, found.frame, self._extent
         return bool(
-            (frame.row > 0 and mask[0].any())
+            (frame.row > extent.row and mask[0].any())
             or (frame.column > 0 and mask[:, 0].any())
-            or (frame.row + frame.height < extent.height and mask[-1].any())
+            or (frame.row + frame.height < extent.row + extent.height and mask[-1].any())
             or (frame.column + frame.width < extent.width and mask[:, -1].any())
         )
 

@@ -38,15 +38,17 @@ def frame_side(view_side: float, pixel_metres: float | None, extent: Window) -> 
 
 def frames_over(area: Window, side: int, extent: Window) -> Iterator[Window]:
     """The frames that `frame_at` gives for the positions in an area."""
+    area = area.relative_to(extent)
     for row in _starts_between(area.row, area.row + area.height, side, extent.height):
         for column in _starts_between(area.column, area.column + area.width, side, extent.width):
-            yield Window(row, column, side, side)
+            yield Window(extent.row + row, column, side, side)
 
 
 def frame_at(position: Position, side: int, extent: Window) -> Window:
     """The frame in which a position is nearest the middle. It lies within the image if it fits there."""
     x, y = position
-    return Window(_nearest_start(y, side, extent.height), _nearest_start(x, side, extent.width), side, side)
+    row = extent.row + _nearest_start(y - extent.row, side, extent.height)
+    return Window(row, _nearest_start(x, side, extent.width), side, side)
 
 
 def distance(position: Position, frame: Window) -> float:

@@ -6,8 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from quadrat.edits import MapEdit
-from quadrat.io.exports.map_writer import ENVI_SUFFIXES, GEOTIFF_SUFFIXES, MapTile, ProbableTile
+from quadrat.edits import MapEdit, edits_within
+from quadrat.io.class_map import ClassMap, ConfidenceMap
+from quadrat.io.collection_grid import CollectionGrid
+from quadrat.io.exports.map_writer import (
+    ENVI_SUFFIXES,
+    GEOTIFF_SUFFIXES,
+    MapTile,
+    ProbableTile,
+    write_class_map,
+)
 from quadrat.io.exports.vector_file import VECTOR_OUTPUTS
 from quadrat.io.outputs import check_outputs, output_folder
 from quadrat.legend import MapClass
@@ -27,6 +35,7 @@ _MAP_SUFFIXES = (*GEOTIFF_SUFFIXES, *ENVI_SUFFIXES, *VECTOR_OUTPUTS)
 class ImageMap(NamedTuple):
     name: str
     path: Path
+    confidence: Path | None
     counts: dict[int, int]
     """The pixels of each class, by its code."""
     areas: tuple[ClassArea, ...]
@@ -104,9 +113,7 @@ def write_image_maps(
         if (scene := collection.image(number)) is None:
             continue
         own = image_outputs(outputs, name)
-        within = [
-            replace(edit, ground=ground) for edit in edits if (ground := edit.ground.within(frame)).size
-        ]
+        within = edits_within(edits, frame)
         with _in_folders(outputs):
             counts = write_map(
                 scene,
@@ -117,7 +124,9 @@ def write_image_maps(
                 inputs=inputs,
                 progress=share,
             )
-        made.append(ImageMap(name, own.map, counts, class_areas(own.map, scene.grid, classes, counts)))
+        made.append(
+            ImageMap(name, own.map, own.confidence, counts, class_areas(own.map, scene.grid, classes, counts))
+        )
     write_rows(table_path(outputs), _rows(made), inputs)
     return made
 
@@ -125,6 +134,32 @@ def write_image_maps(
 def total_counts(made: Sequence[ImageMap]) -> dict[int, int]:
     """The pixels of each class in all the maps."""
     return {code: sum(each.counts[code] for each in made) for code in made[0].counts}
+
+
+def write_joined(
+    path: Path,
+    made: Sequence[ImageMap],
+    grid: CollectionGrid,
+    classes: Sequence[MapClass],
+    progress: Progress,
+) -> Path | None:
+    """Writes the GeoTIFFs as one map on the collection's grid, for the figures that cover all the images.
+
+    Returns the path of the confidence that it writes beside that, if the maps have one.
+    """
+    frames = dict(zip(grid.names, grid.frames, strict=True))
+
+    def tiles() -> Iterator[MapTile]:
+        for each in made:
+            class_map = ClassMap(each.path, known=classes)
+            percent = ConfidenceMap(each.confidence, class_map.grid) if each.confidence else None
+            for window, codes, _ in class_map.tiles():
+                moved = window._replace(row=window.row + frames[each.name].row)
+                yield MapTile(moved, codes, percent.read(window) if percent else None)
+
+    confidence = made[0].confidence and path.with_stem("confidence")
+    write_class_map(path, grid, classes, tiles(), confidence_path=confidence, progress=progress)
+    return confidence
 
 
 def on_own_grid(tiles: Tiles, frame: Window) -> Tiles:

@@ -13,12 +13,13 @@ from quadrat.workflow.reporting.report_tables import percent
 
 def sheet_notes(content: ReportContent, class_map: ClassMap) -> Iterator[str]:
     grid, scene = class_map.grid, content.scene
-    facts = [f"{content.given_name or content.map_path.name}: {grid_description(grid)}."]
+    name = content.title if content.images else content.given_name or content.map_path.name
+    facts = [f"{name}: {grid_description(grid)}."]
     if scene and (dates := dates_sentence(scene)):
         facts.append(dates)
     yield paragraph(*facts)
     if holes := [
-        tr("{cause} ({share})", cause=cause, share=percent(count / grid.window.size))
+        tr("{cause} ({share})", cause=cause, share=percent(count / grid.pixel_count))
         for cause, count in _holes(content, class_map)
         if count > 0
     ]:
@@ -30,7 +31,7 @@ def sheet_notes(content: ReportContent, class_map: ClassMap) -> Iterator[str]:
 def _holes(content: ReportContent, class_map: ClassMap) -> Iterator[tuple[str, int]]:
     mapped = sum(class_map.counts.get(entry.code, 0) for entry in content.classes or class_map.classes)
     if (ground := content.ground) is None:
-        yield tr("nodata in the map's file"), class_map.grid.window.size - mapped
+        yield tr("nodata in the map's file"), class_map.grid.pixel_count - mapped
         return
     yield tr("no data in the image"), ground.nodata
     yield tr("masked, as cloud is"), ground.masked

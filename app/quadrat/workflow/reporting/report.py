@@ -14,11 +14,13 @@ from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit, covered_pixels
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.areas import pixel_size
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.scene.scene import AreaCounts, Scene
 from quadrat.workflow.reporting.assessment import Accuracy, Sampling
+from quadrat.workflow.reporting.collection_maps import ImageMap
 from quadrat.workflow.reporting.parcel_methods import assessing_parcels, classifying_parcels
 from quadrat.workflow.reporting.report_tables import kappa_text, overall_text, percent
 
@@ -93,6 +95,8 @@ class ReportContent:
     objects: "Objects | None" = None
     zones: "ZoneTable | None" = None
     parcels: "ParcelClasses | None" = None
+    images: Sequence[ImageMap] = ()
+    """The maps of a collection. `map_path` then holds them all, on the collection's grid."""
 
     @property
     def ranked_accuracies(self) -> list[Accuracy]:
@@ -120,6 +124,10 @@ def references(content: ReportContent) -> list[str]:
 
 
 def grid_description(grid: Grid) -> str:
+    if isinstance(grid, CollectionGrid):
+        return tr(
+            "{count:,} images, {pixels:,} pixels in all", count=len(grid.grids), pixels=grid.pixel_count
+        )
     size = tr("{width:,} × {height:,} pixels", width=grid.width, height=grid.height)
     sides = pixel_size(grid)
     if sides is None:
@@ -190,7 +198,7 @@ def _source(content: ReportContent, grid: Grid) -> Iterator[str]:
     if dates := dates_sentence(scene):
         yield dates
     if content.ground and content.ground.masked:
-        share = content.ground.masked / grid.window.size
+        share = content.ground.masked / grid.pixel_count
         yield tr(
             "Masks left out {count:,} pixels, {share:.1%} of the image.",
             count=content.ground.masked,
@@ -284,7 +292,7 @@ def edits_sentence(edits: Sequence[MapEdit], grid: Grid) -> str:
         "Edits made to the map by hand: {count:,}. They cover {pixels:,} pixels, {share} of the image.",
         count=len(edits),
         pixels=covered,
-        share=percent(covered / grid.window.size),
+        share=percent(covered / grid.pixel_count),
     )
 
 

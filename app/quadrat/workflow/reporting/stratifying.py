@@ -61,7 +61,7 @@ def write_strata(
         tiles = (MapTile(strip, table.take(supported.read(strip))) for strip in strips)
         legend = strata_legend(described, class_map.classes)
         write_class_map(path, grid, legend, tiles, progress=part(progress, 0.7, 0.9))
-    frame = frame_of(ClassMap(path, known=legend), part(progress, 0.9, 1))
+    frame = frame_of(ClassMap(path, known=legend, grid=grid), part(progress, 0.9, 1))
     return replace(
         frame, strata={number: Stratum(*own[:2], *described[number]) for number, own in frame.strata.items()}
     )

@@ -78,6 +78,9 @@ class Products:
 
     @staticmethod
     def of(project: Project) -> "Products":
+        if project.scenes[project.current_scene].images:
+            # Objects and zones are of one map. The commands make them from each map of a collection.
+            return Products()
         objects, zones = project.document(ObjectChoice), project.document(ZoneChoice)
         shown = {entry.code for entry in project.log.state.classes if not entry.left_out}
         groups = {name: tuple(sorted(shown & {*codes})) for name, codes in zones.groups.items()}

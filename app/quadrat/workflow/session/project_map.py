@@ -18,7 +18,9 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.project.history import GivenMap
 from quadrat.project.signatures import map_signature, signature_of
+from quadrat.scene.collection import Collection
 from quadrat.scene.scene import Scene
+from quadrat.tiles import Window
 from quadrat.workflow.loop.parcel_loop import ParcelTraining
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.live_map import LiveMap
@@ -28,6 +30,7 @@ from quadrat.workflow.maps.mapping import map_tiles
 from quadrat.workflow.maps.parcel_map import ParcelClasses, write_parcel_map
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 from quadrat.workflow.maps.tiled_map import TiledMap
+from quadrat.workflow.reporting.collection_maps import ImageMap, on_own_grid, total_counts, write_image_maps
 from quadrat.workflow.session.given_map import TiledGivenMap, given_tile
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.session import Session
@@ -104,7 +107,28 @@ class ProjectMap:
     def write(
         self, outputs: MapOutputs, inputs: Iterable[Path] = (), progress: Progress = no_progress
     ) -> dict[int, int]:
-        """Returns the pixels of each class. Only a model has probabilities.
+        """Returns the pixels of each class. A collection gets the outputs for each image, and a table."""
+        if isinstance(self.scene, Collection):
+            return total_counts(self.write_images(outputs, inputs, progress))
+        return self.write_whole(outputs, inputs, progress)
+
+    def write_images(
+        self, outputs: MapOutputs, inputs: Iterable[Path] = (), progress: Progress = no_progress
+    ) -> list[ImageMap]:
+        collection, model, recipe, key = self.scene, self.source, self.recipe.to(outputs), self._cache_key()
+        assert isinstance(collection, Collection) and isinstance(model, Model)
+
+        def tiles_of(_image: Scene, frame: Window) -> Tiles:
+            return on_own_grid(map_tiles(collection, model, recipe, within=frame, cache_key=key), frame)
+
+        return write_image_maps(
+            collection, tiles_of, self.classes, recipe, edits=self.edits, inputs=inputs, progress=progress
+        )
+
+    def write_whole(
+        self, outputs: MapOutputs, inputs: Iterable[Path] = (), progress: Progress = no_progress
+    ) -> dict[int, int]:
+        """One map on the scene's grid, even if that is a collection's. Only a model has probabilities.
 
         The scene is classified once for a model and a decision: validation and every export share the result.
         """
@@ -124,10 +148,10 @@ class ProjectMap:
 
     def _cache_key(self) -> str:
         """Of the map before clean-up and edits. A fingerprint only samples, so file stamps count too."""
+        # A collection knows more files as its images are opened, which must not change the key.
+        files = self.scene.spec.inputs if isinstance(self.scene, Collection) else self.scene.files
         stamps = [
-            (str(path), path.stat().st_size, path.stat().st_mtime_ns)
-            for path in self.scene.files
-            if path.exists()
+            (str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.exists()
         ]
         unfinished = map_signature(self.source, self.scene, NO_CLEANUP, (), self.decision)
         parts = __version__, unfinished, self.scene.fingerprint, repr(self.scene.spec), stamps

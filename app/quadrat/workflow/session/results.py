@@ -152,7 +152,8 @@ class Results:
         self, map_path: Path, progress: Progress = no_progress, confidence_path: Path | None = None
     ) -> ReportContent:
         """Its accuracies are those of the file at `map_path`. The confidence tells what is unclassified."""
-        class_map, result, current = ClassMap(map_path, progress, known=self.classes), self.result, self.map
+        class_map = ClassMap(map_path, progress, known=self.classes, grid=self.scene.grid)
+        result, current = self.result, self.map
         confidence_path = confidence_path if current.decision.floor else None
         left_out = min((entry.code for entry in self.classes if entry.left_out), default=NO_CLASS)
 
@@ -173,7 +174,7 @@ class Results:
             result, self.reference, self.classes, checked, codes_at(checked.pixels), [], self.has_model
         )
         validated = self.evidence.accuracy(codes_at) if self.evidence else None
-        has_gaps = sum(class_map.counts.values()) < self.scene.grid.window.size
+        has_gaps = sum(class_map.counts.values()) < self.scene.grid.pixel_count
         return ReportContent(
             self.details.title,
             map_path,

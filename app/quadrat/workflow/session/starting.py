@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,10 +19,11 @@ from quadrat.project import drafts
 from quadrat.project.documents import RoundLog, View
 from quadrat.project.history import SetClasses, SetLabels, StepSource
 from quadrat.project.migrate_scene import migrated_scene
-from quadrat.project.migrate_signatures import is_record_of
+from quadrat.project.migrate_signatures import fingerprints, is_record_of
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.project import Project
 from quadrat.project.scene_record import SceneRecord
+from quadrat.project.signatures import ground_signature
 from quadrat.scene.collection import ImageMisfit
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import open_scene
@@ -30,6 +32,7 @@ from quadrat.workflow.collection_opening import collection_of
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.source_labels import snapshot
 
+Opened = TypeVar("Opened", bound=Scene)
 NewPlaces = Mapping[Path, Path | None]
 """Where missing files went; None for a mask or an area to do without."""
 
@@ -53,6 +56,12 @@ def images_and_labels(paths: Sequence[Path], onto_open_image: bool) -> tuple[lis
     if not images and not onto_open_image:
         images = [path for path in paths if kinds[path] is FileKind.LABELLED_SPECTRA][:1]
     return images, [path for path in paths if path not in images]
+
+
+def ready(scene: Opened) -> Opened:
+    """What a window asks of a scene reads the image, which must not happen on the window's thread."""
+    fingerprints(scene), ground_signature(scene), scene.typical, scene.clear_shares
+    return scene
 
 
 def start_project(scene: Scene, own_labels_as: Role | None = None, title: str | None = None) -> Session:

@@ -15,6 +15,7 @@ from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.accuracy.sample import ValidationSample
 from quadrat.accuracy.strata import Frame
 from quadrat.arrays import Array
+from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.labels import ERASED, UNSURE, Role
 from quadrat.legend import MapClass, with_left_out_joined
@@ -47,17 +48,17 @@ class FrozenMap:
     geotiff: bytes
     description: Validation
     frame: Frame
-    areas_at: AreasAt | None = None
-    """For a sample of parcels."""
+    areas_at: AreasAt | None
+    """Gives the areas of sampled pixels or parcels; None if those may have been numbered anew since."""
 
     def draw(self, design: Design, progress: Progress) -> ValidationSample:
         with self._opened(part(progress, 0, 0.3)) as strata:
             return draw_sample(strata, design, part(progress, 0.3, 1), self.frame, self.areas_at)
 
     def enlarge(self, sample: ValidationSample, size: int, progress: Progress) -> ValidationSample:
-        if self.frame.of_parcels and self.areas_at is None:
+        if self.areas_at is None:
             raise QuadratError(
-                "The parcels or their masks have changed since the sample was drawn. Draw a new one."
+                "The images, parcels or masks have changed since the sample was drawn. Draw a new one."
             )
         with self._opened(part(progress, 0, 0.3)) as strata:
             return enlarge_sample(sample, strata, size, part(progress, 0.3, 1), self.areas_at)
@@ -93,9 +94,11 @@ def freezing_job(session: Session, result: RoundResult) -> Callable[[Progress], 
             classes, percent, strata = (
                 Path(folder) / f"{name}.tif" for name in ("map", "confidence", "strata")
             )
-            current.write(MapOutputs(classes, percent, show_left_out=True), progress=part(progress, 0, 0.8))
+            current.write_whole(
+                MapOutputs(classes, percent, show_left_out=True), progress=part(progress, 0, 0.8)
+            )
             class_map, confidence = (
-                ClassMap(classes, known=joined),
+                ClassMap(classes, known=joined, grid=current.scene.grid),
                 ConfidenceMap(percent, current.scene.grid),
             )
             if not any(class_map.counts.values()):
@@ -106,7 +109,7 @@ def freezing_job(session: Session, result: RoundResult) -> Callable[[Progress], 
                 frame = write_parcel_strata(strata, parcels, codes, is_mapped, joined)
                 return FrozenMap(strata.read_bytes(), description, frame, parcels.areas_at)
             frame = write_strata(strata, class_map, confidence, progress=part(progress, 0.8, 1))
-            return FrozenMap(strata.read_bytes(), description, frame)
+            return FrozenMap(strata.read_bytes(), description, frame, PixelAreas(current.scene.grid).at)
 
     return freeze
 
@@ -122,9 +125,14 @@ def keep_sample(session: Session, frozen: FrozenMap, sample: ValidationSample) -
 def frozen_map(session: Session) -> FrozenMap:
     stored, geotiff = session.project.document(Validation), session.project.attachment(Attachment.FROZEN_MAP)
     assert geotiff is not None and stored.sample is not None
-    is_as_drawn = stored.sample.frame.of_parcels and stored.ground_signature == _ground_signature(session)
-    parcels = session.scene.parcels if is_as_drawn else None
-    return FrozenMap(geotiff, stored, stored.sample.frame, parcels.areas_at if parcels else None)
+    scene, frame = session.scene, stored.sample.frame
+    # The pixels of one image are the same under any mask. Parcels and collections may be numbered anew.
+    if (frame.of_parcels or len(scene.grid.frames) > 1) and stored.ground_signature != _ground_signature(
+        session
+    ):
+        return FrozenMap(geotiff, stored, frame, None)
+    parcels = scene.parcels if frame.of_parcels else None
+    return FrozenMap(geotiff, stored, frame, parcels.areas_at if parcels else PixelAreas(scene.grid).at)
 
 
 def answers(session: Session) -> dict[int, int]:
