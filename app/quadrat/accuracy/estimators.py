@@ -179,7 +179,9 @@ class _Sample:
         self._unseen = 1 - self._counts / sizes
         self._within = pixel_areas / np.bincount(self._stratum, pixel_areas)[self._stratum]
         self.weights = self._within * self._areas[self._stratum]
-        self._next_weights = (self._areas / self._counts * self._unseen)[self._stratum]
+        # Where units differ in area, as parcels do, the next one weighs as that under a random point does.
+        typical = np.bincount(self._stratum, self._within**2)
+        self._next_weights = (self._areas * typical * self._unseen)[self._stratum]
         self.unanswered = float(
             sum(stratum.area for number, stratum in strata.items() if number not in answered)
         )
@@ -265,7 +267,8 @@ class _Sample:
         counts = self._counts
         values = part.seen - share * whole.seen
         deviations = self._within * (values - self._means(values)[self._stratum])
-        observed = np.bincount(self._stratum, deviations**2) * counts / np.maximum(counts - 1, 1)
+        # A heavy unit draws its stratum's mean toward itself. With equal ones, this is n / (n - 1).
+        observed = np.bincount(self._stratum, deviations**2 / (1 - self._within).clip(1e-9))
 
         # Answers that are all right, or all wrong, show no variance though their class surely has some.
         # It is then taken from those answers together with a few imagined ones of both kinds.

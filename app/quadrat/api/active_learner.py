@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from quadrat.api.keywords import AskingKeywords, File, listed, public
 from quadrat.api.label_sources import Answer, class_of, pixels_of, places_of
 from quadrat.api.models import TrainedModel, loop_settings
+from quadrat.api.parcels import ParcelLayer, declared_labels, parcel_source, with_parcels
 from quadrat.api.project_saving import save_project
-from quadrat.api.scenes import Image, Images, as_collection, as_scene, opened_images
+from quadrat.api.scenes import Image, Images, as_collection, opened_images
 from quadrat.arrays import Array
 from quadrat.io.collection_grid import renumbered
 from quadrat.io.labels.label_set import LabelClass
@@ -26,7 +27,7 @@ from quadrat.project.renumbering import renumbered_rounds
 from quadrat.workflow.batch.records import file_digest
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.collection_opening import enlarged, members_of
-from quadrat.workflow.loop.loop import LabellingLoop
+from quadrat.workflow.loop.parcel_loop import loop_for
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.training_ground import training_ground
 from quadrat.workflow.session.rounds import Rounds, TrainingInputs
@@ -40,16 +41,20 @@ class ActiveLearner:
         scene: Images,
         *,
         classes: Sequence[str] | Mapping[int, str] = (),
+        parcels: ParcelLayer | None = None,
+        declared: str | None = None,
         **asking: Unpack[AskingKeywords],
     ) -> None:
         """`batch` is the number of questions in a round. The other keywords are those of `train`.
 
         `classes` may name the classes in advance: in a list, which numbers them from 1, or by their values.
-        An answer may then be either the name or the value.
+        An answer may then be either the name or the value. With `parcels`, a question is the middle of a
+        parcel, and any pixel of a parcel labels it. Their field `declared` labels them in advance, and
+        those that differ from it are then asked first.
         """
-        self.scene = as_scene(as_collection(scene))
-        self._loop = LabellingLoop(self.scene, loop_settings(asking))
-        self._classes = _declared(classes)
+        self.scene = with_parcels(as_collection(scene), parcel_source(parcels, declared))
+        self._classes, declarations = declared_labels(self.scene, _declared(classes))
+        self._loop = loop_for(self.scene, loop_settings(asking), declarations=declarations)
         self._valued = {entry.code for entry in self._classes}
         """The classes whose values the caller chose."""
         self._answers, self._log, self._finishing = Labels(), RoundLog(), Settings()
@@ -96,6 +101,8 @@ class ActiveLearner:
         In a collection they are (places, 3), as `query` gives them. A call that is refused teaches nothing.
         """
         pixels = pixels_of(places, self.scene.grid)
+        if parcels := self.scene.parcels:
+            pixels = parcels.anchors[self._parcels_of(pixels)]
         if isinstance(classes, set | frozenset):
             raise QuadratError("A set has no order. Give the classes as a list, in the order of the places.")
         is_one = isinstance(classes, str) or not isinstance(classes, Iterable)
@@ -134,6 +141,17 @@ class ActiveLearner:
         self._answers = replace(self._answers, pixels=renumbered(self._answers.pixels, *grids))
         self.scene, self._loop = collection, self._loop.on_collection(collection)
         self._log, self._training, self._model = renumbered_rounds(self._log, *grids), None, None
+
+    def parcels_at(self, places: ArrayLike) -> Array:
+        """For each place, such as a question, the position of its parcel in their layer, counted from 0."""
+        return self._parcels_of(pixels_of(places, self.scene.grid))
+
+    def _parcels_of(self, pixels: Array) -> Array:
+        numbers = self.scene.parcels.at(pixels) if self.scene.parcels else np.full(len(pixels), -1)
+        if (numbers < 0).any():
+            place = divmod(int(pixels[numbers < 0][0]), self.scene.grid.width)
+            raise QuadratError("The place {place} lies in no parcel. Give a pixel inside one.", place=place)
+        return numbers
 
     def _adopted(self, entries: Sequence[LabelClass | None]) -> tuple[list[MapClass], set[int], Array]:
         """The classes and `_valued` as they would be with these answers, and each answer's code."""

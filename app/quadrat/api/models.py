@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from quadrat.api.class_rasters import is_array
 from quadrat.api.keywords import (
     AskingKeywords,
     File,
@@ -21,7 +22,15 @@ from quadrat.api.keywords import (
     public,
 )
 from quadrat.api.label_sources import LabelSources, labels_on
-from quadrat.api.scenes import Image, Images, as_collection, as_scene
+from quadrat.api.parcels import (
+    ParcelLayer,
+    declared_labels,
+    is_trained_scene,
+    labelling_themselves,
+    parcel_source,
+    with_parcels,
+)
+from quadrat.api.scenes import Image, Images, as_collection, as_scene, paths_of
 from quadrat.api.tables import as_path
 from quadrat.arrays import Array
 from quadrat.io.exports.map_writer import ProbableTile, tidied
@@ -35,12 +44,16 @@ from quadrat.project import model_file
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.collection import Collection
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import ParcelSource, Scene, SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.label_files import as_labels
+from quadrat.workflow.loop.parcel_labels import check_labelled
+from quadrat.workflow.loop.parcel_loop import ParcelTraining, loop_for
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.applying import AppliedModel
+from quadrat.workflow.maps.applying_to_parcels import AppliedToParcels
 from quadrat.workflow.maps.mapping import joined_planes
+from quadrat.workflow.maps.parcel_map import refuse_cleanup
 from quadrat.workflow.maps.recipe import MapOptions, MapOutputs, MapRecipe
 from quadrat.workflow.maps.training_ground import training_ground
 from quadrat.workflow.reporting.collection_maps import total_counts, write_image_maps
@@ -96,13 +109,36 @@ class TrainedModel:
 
     @public
     def predict(
-        self, scene: Images, *, anyway: bool = False, **options: Unpack[MapKeywords]
+        self,
+        scene: Images,
+        *,
+        parcels: ParcelLayer | None = None,
+        anyway: bool = False,
+        **options: Unpack[MapKeywords],
     ) -> Array | list[Array]:
         """(rows, columns) of class values, with 0 for nodata; for a collection, a list of those.
 
         The keywords are as for `write_map`.
         """
-        return self._for_each(scene, anyway, partial(self._values, MapOptions(**options).recipe(self.saved)))
+        return self._for_each(
+            scene, anyway, partial(self._values, MapOptions(**options)), parcel_source(parcels)
+        )
+
+    @public
+    def predict_parcels(
+        self,
+        scene: Image,
+        parcels: ParcelLayer | None = None,
+        *,
+        declared: str | None = None,
+        anyway: bool = False,
+        **options: Unpack[MapKeywords],
+    ) -> dict[str, Array]:
+        """The fields that `write_map` adds to the parcels, each with an entry for every parcel in turn."""
+        applied = self.applied(scene, anyway, parcel_source(parcels, declared))
+        if not isinstance(applied, AppliedToParcels):
+            raise QuadratError("There are no parcels to classify. Give them as `parcels`.")
+        return applied.classified(self._recipe(applied, MapOptions(**options))).fields(self.classes)
 
     @public
     def predict_probabilities(self, scene: Images, *, anyway: bool = False) -> Array | list[Array]:
@@ -110,10 +146,14 @@ class TrainedModel:
         return self._for_each(scene, anyway, self._probabilities)
 
     def _for_each(
-        self, given: Images, anyway: bool, make: Callable[[AppliedModel], Array]
+        self,
+        given: Images,
+        anyway: bool,
+        make: Callable[[AppliedModel], Array],
+        parcels: ParcelSource | None = None,
     ) -> Array | list[Array]:
-        if not isinstance(scene := as_collection(given), Collection):
-            return make(self.applied(scene, anyway))
+        if not isinstance(scene := as_collection(given), Collection) or parcels:
+            return make(self.applied(scene, anyway, parcels))
         made = []
         for number, member in enumerate(scene.members):
             if (image := scene.image(number)) is None:
@@ -123,7 +163,15 @@ class TrainedModel:
             made.append(make(self._applied_within(scene, image, anyway)))
         return made
 
-    def _values(self, recipe: MapRecipe, applied: AppliedModel) -> Array:
+    def _recipe(self, applied: AppliedModel, options: MapOptions) -> MapRecipe:
+        recipe = options.recipe(self.saved)
+        if isinstance(applied, AppliedToParcels):
+            refuse_cleanup(options)
+            return MapRecipe(recipe.decision)
+        return recipe
+
+    def _values(self, options: MapOptions, applied: AppliedModel) -> Array:
+        recipe = self._recipe(applied, options)
         with closing(applied.tiles(recipe)) as tiles:
             codes = joined_planes(tiles, applied.scene.grid.window)[0]
         table = value_table(entry for entry in self.classes if not entry.left_out)
@@ -147,6 +195,8 @@ class TrainedModel:
         confidence: File | None = None,
         probabilities: File | None = None,
         outline: str = "pixels",
+        parcels: ParcelLayer | None = None,
+        declared: str | None = None,
         anyway: bool = False,
         progress: Progress = no_progress,
         **options: Unpack[MapKeywords],
@@ -155,14 +205,17 @@ class TrainedModel:
 
         Polygons are .gpkg, .shp or .geojson, and their `outline` is "pixels" or "smooth".
         `confidence` and `probabilities` name further GeoTIFFs. A scene that is mostly unlike the model's
-        ground is refused, unless `anyway` is set. The other keywords are as for `with_options`.
+        ground is refused, unless `anyway` is set. With `parcels`, each gets one class, which is compared with
+        their field `declared`; polygons, .csv and .xlsx are then the parcels themselves. The other keywords
+        are as for `with_options`.
         For a collection each path is a folder, which gets a map for each image; and `path` gets a table too.
         """
         outputs = replace(map_outputs(path, confidence, probabilities), outline=Outline.named(outline))
-        recipe = MapOptions(**options).recipe(self.saved).to(outputs)
-        if isinstance(image := as_collection(scene), Collection):
-            return self.write_images(image, recipe, anyway, progress)
-        return self.write(self.applied(image, anyway), recipe, progress)
+        asked, source = MapOptions(**options), parcel_source(parcels, declared)
+        if isinstance(image := as_collection(scene), Collection) and not source:
+            return self.write_images(image, asked.recipe(self.saved).to(outputs), anyway, progress)
+        applied = self.applied(image, anyway, source)
+        return self.write(applied, self._recipe(applied, asked).to(outputs), progress)
 
     @public
     def write_images(
@@ -206,17 +259,31 @@ class TrainedModel:
     def save(self, path: File) -> None:
         self.saved.save(Path(path), self.sources)
 
-    def applied(self, scene: Image, anyway: bool = False) -> AppliedModel:
+    def applied(
+        self, scene: Image, anyway: bool = False, parcels: ParcelSource | None = None
+    ) -> AppliedModel:
         """The model on this scene, in its own bands, units and pixel size; or a refusal."""
-        if self.scene is not None and scene is self.scene:
-            return AppliedModel(replace(self.saved, ground=None), self.scene)
-        return AppliedModel(self.saved, self._matching(scene, anyway), anyway=anyway)
+        own, training = replace(self.saved, ground=None), self.training
+        if (
+            self.scene
+            and isinstance(training, ParcelTraining)
+            and is_trained_scene(scene, parcels, self.scene)
+        ):
+            return AppliedToParcels(own, self.scene, found=training.parcel_classes)
+        if self.scene is not None and scene is self.scene and parcels is None:
+            return AppliedModel(own, self.scene)
+        matched = self._matching(scene, anyway, parcels)
+        return (AppliedToParcels if matched.spec.parcels else AppliedModel)(
+            self.saved, matched, anyway=anyway
+        )
 
-    def _matching(self, image: Image, anyway: bool) -> Scene:
+    def _matching(self, image: Image, anyway: bool, parcels: ParcelSource | None = None) -> Scene:
         if isinstance(image, str | PathLike):
             # What was said about the training image's product may be needed even to open this one.
-            return self.saved.bands.open_matching(SceneSpec((Path(image),)), check_values=not anyway)
-        return self.saved.bands.matching(as_scene(image), check_values=not anyway)
+            return self.saved.bands.open_matching(
+                SceneSpec((Path(image),), parcels=parcels), check_values=not anyway
+            )
+        return self.saved.bands.matching(with_parcels(image, parcels), check_values=not anyway)
 
     @public
     def write(
@@ -259,8 +326,10 @@ def loop_settings(keywords: AskingKeywords | LearningKeywords) -> LoopSettings:
 @public
 def train(
     scene: Images,
-    labels: LabelSources,
+    labels: LabelSources = (),
     *,
+    parcels: ParcelLayer | None = None,
+    declared: str | None = None,
     field: str | None = None,
     zero_is_class: bool | None = None,
     one_class: str | None = None,
@@ -275,6 +344,7 @@ def train(
     A list of images is a collection. Its labels are a list in that order, or files that say where they lie.
     `field` names the column that holds the class. In an array, 0 is unlabelled unless `zero_is_class` is set.
     `one_class` names the class of every shape. Within `labelled_area`, what has no label is "Something else".
+    With `parcels` the parcel is the unit, and their field `declared` may give the labels.
     `leave_out` names classes to learn but map as nodata. The other keywords are the options of `classify`.
     """
     options = label_options or LabelOptions()
@@ -282,7 +352,12 @@ def train(
     stated["labelled_area"] = None if labelled_area is None else as_path(labelled_area)
     options = replace(options, **{name: value for name, value in stated.items() if value is not None})
     settings, left_out = loop_settings(learning), [str(name) for name in listed(leave_out)]
-    return train_model(as_scene(as_collection(scene)), labels, options, settings, left_out, progress)
+    opened = as_scene(as_collection(scene))
+    source = parcel_source(opened.spec.parcels if parcels is None else parcels, declared)
+    if source and not (is_array(labels) or isinstance(opened, Collection)):
+        files = [source.path if each is parcels else each for each in listed(labels)]
+        source, labels = labelling_themselves(source, paths_of(files), options)
+    return train_model(with_parcels(opened, source), labels, options, settings, left_out, progress)
 
 
 def train_model(
@@ -295,15 +370,19 @@ def train_model(
     for_other_scenes: bool = True,
 ) -> TrainedModel:
     """A model that will map only its own scene is spared the record of its ground."""
-    from quadrat.workflow.loop.loop import LabellingLoop
-
-    loop = LabellingLoop(scene, settings)
-    sets, sources = labels_on(scene, labels, options, part(progress, 0, 0.2))
-    name = sources[0] if sources else "The array"
-    classes, codes = adopt_classes([], sets[0].classes)
+    classes, declarations = declared_labels(scene, (), options.legend)
+    loop, parcels = loop_for(scene, settings, declarations=declarations), scene.parcels
+    is_declared_alone = len(declarations) and not is_array(labels) and not listed(labels)
+    sets, sources = (
+        ([], []) if is_declared_alone else labels_on(scene, labels, options, part(progress, 0, 0.2))
+    )
+    name = sources[0] if sources else parcels.layer.path if parcels and is_declared_alone else "The array"
+    classes, codes = adopt_classes(classes, sets[0].classes if sets else ())
     classes = _with_left_out(classes, leave_out, name)
     placed, transferred = as_labels(sets, codes)
     training = loop.train(placed, progress=part(progress, 0.2, 1), transferred=transferred)
+    if parcels:
+        check_labelled(parcels, training.labels)
     assert training.model is not None, "a file with no usable label is refused when it is read"
     if len(known := training.model.classifier.codes) < 2:
         raise QuadratError(

@@ -1,12 +1,9 @@
 """Parcels for a scene, and their declared classes as labels."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from quadrat.api.keywords import File, Shapes
 from quadrat.api.scenes import ARRAY_IMAGES, Image, as_scene
@@ -16,7 +13,11 @@ from quadrat.io.labels.label_set import LabelOptions, under_legend
 from quadrat.labels import Labels
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
+from quadrat.scene.collection import Collection
 from quadrat.scene.scene import ParcelSource, Scene
+
+if TYPE_CHECKING:
+    from quadrat.io.parcels import Parcels
 
 ParcelLayer = File | Shapes | ParcelSource
 """A `ParcelSource` can also name the layer, the encoding and the coordinate system."""
@@ -38,39 +39,39 @@ def with_parcels(image: Image, source: ParcelSource | None) -> Scene:
     scene = as_scene(image)
     if source is None or source == scene.spec.parcels:
         return scene
+    if isinstance(scene, Collection):
+        raise QuadratError(
+            "Parcels go with one image or mosaic, and not with a collection. Map each image by itself."
+        )
     divided = scene.with_spec(replace(scene.spec, parcels=source))
     if scene in ARRAY_IMAGES:
         ARRAY_IMAGES[divided] = ARRAY_IMAGES[scene]
     return divided
 
 
-def is_trained_scene(scene: Scene, trained: Scene) -> bool:
-    """Whether a scene is the one whose parcels were trained on, and names either those parcels or none."""
-    if scene is trained:
-        return True
-    own, given = trained.spec.parcels, scene.spec.parcels
-    if replace(scene.spec, parcels=own) != trained.spec or scene.fingerprint != trained.fingerprint:
-        return False
+def is_trained_scene(image: Image, source: ParcelSource | None, trained: Scene) -> bool:
+    """Whether an image is the one whose parcels were trained on, and is given with those parcels or none."""
+    own = trained.spec.parcels
     assert own is not None and trained.parcels is not None
-    if given is None:
+    if isinstance(image, Scene):
+        if replace(image.spec, parcels=own) != trained.spec or image.fingerprint != trained.fingerprint:
+            return False
+        source = source or image.spec.parcels
+    else:
+        try:
+            if as_scene(image).fingerprint != trained.fingerprint:
+                return False
+        except QuadratError:
+            # Another image may open only with what the model remembers about its product.
+            return False
+    if source is None or (source := replace(source, declared=source.declared or own.declared)) == own:
         return True
     # A table in memory becomes a new file at every call, so parcels are known by what they hold.
-    found = replace(given, declared=given.declared or own.declared)
-    if found == own:
-        return True
-    with suppress(QuadratError):
-        other = found.on(scene.grid)
-        return (
-            other.digest == trained.parcels.digest
-            and all(
-                first.tolist() == second.tolist()
-                for first, second in zip_longest(
-                    other.layer.fields.values(), trained.parcels.layer.fields.values(), fillvalue=np.empty(0)
-                )
-            )
-            and found.declared == own.declared
-        )
-    return False
+    return source.declared == own.declared and _content(source.on(trained.grid)) == _content(trained.parcels)
+
+
+def _content(parcels: "Parcels") -> object:
+    return parcels.digest, {name: values.tolist() for name, values in parcels.layer.fields.items()}
 
 
 def labelling_themselves(

@@ -125,6 +125,10 @@ class MapOutput:
 
         if isinstance(scene, Collection):
             check_image_outputs(scene, self.outputs, sources, self.overwrite, others)
+        elif scene.spec.parcels:
+            from quadrat.workflow.maps.parcel_map import check_parcel_outputs
+
+            check_parcel_outputs(scene, self.outputs, [*scene.files, *sources], self.overwrite, others)
         else:
             self.outputs.check(scene.grid, [*scene.files, *sources], self.overwrite, others)
 
@@ -148,7 +152,7 @@ class MapOutput:
 
     def _written(self, model: "TrainedModel", scene: "Scene", pixels: "MappedPixels") -> WrittenMap:
         masked = 0
-        if scene.has_masks:
+        if scene.has_masks and not scene.spec.parcels:
             with progress_bar(tr("Counting masked pixels")) as progress:
                 masked = scene.area_counts(progress).masked
         for note in pixels.notes:

@@ -112,6 +112,12 @@ class ZoneChoice:
 
 
 @dataclass(frozen=True)
+class Declarations:
+    digest: str = ""
+    """Of the parcels' declared classes, as they were when they were last taken into the log."""
+
+
+@dataclass(frozen=True)
 class Overlays:
     paths: tuple[Path, ...] = ()
     """Vector files that are drawn over the map."""
@@ -142,6 +148,7 @@ DOCUMENTS: dict[type, str] = {
     Overlays: "overlays",
     ObjectChoice: "objects",
     ZoneChoice: "zones",
+    Declarations: "declarations",
 }
 
 

@@ -89,11 +89,9 @@ class SceneRecord:
     @property
     def missing_files(self) -> list[Path]:
         specs = [each.record.spec for each in self.images if not each.is_left_out] or [self.spec]
-        return [
-            path
-            for path in dict.fromkeys(path for spec in specs for path in spec.inputs)
-            if not path.exists()
-        ]
+        paths = [path for spec in specs for path in spec.inputs]
+        paths += [self.spec.parcels.path] if self.spec.parcels else []
+        return [path for path in dict.fromkeys(paths) if not path.exists()]
 
     def to_json(self, folder: Path) -> str:
         """Paths are kept relative, for a folder that moves whole, and absolute, for a project moved alone."""
@@ -146,8 +144,10 @@ class StoredImage:
 
 def moved(spec: SceneSpec, new_place: Callable[[Path], Path | None]) -> SceneSpec:
     """Without the files that have no new place."""
+    parcels = spec.parcels and new_place(spec.parcels.path)
     return replace(
         spec,
+        parcels=replace(spec.parcels, path=parcels) if spec.parcels and parcels else None,
         paths=tuple(filter(None, map(new_place, spec.paths))),
         masks=tuple(filter(None, map(new_place, spec.masks))),
         area_file=spec.area_file and new_place(spec.area_file),

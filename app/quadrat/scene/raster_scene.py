@@ -88,6 +88,7 @@ class RasterScene(Scene):
         self.extras = [ExtraLayer(file, self.grid, is_elevation) for file, is_elevation in assembly.layers]
         paths += [path for extra in self.extras for path in extra.file.files]
         paths += [path.absolute() for path in spec.inputs if path.is_file()]
+        paths += [spec.parcels.path.absolute()] if spec.parcels else []
         self._files = tuple(dict.fromkeys(paths))
         own_notes = {str(note): note for file in files for note in file.notes}.values()
         self.notes = (

@@ -1,7 +1,7 @@
 """`quadrat apply`: map an image with a saved model."""
 
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +10,7 @@ import typer
 from quadrat.cli.console import AsJson, print_json, remark
 from quadrat.cli.map_output import Anyway, MapArguments, MapOutput
 from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.parcel_options import ParcelMapArguments
 from quadrat.cli.scene_options import Images, SceneOptions
 
 
@@ -21,6 +22,7 @@ def run(
     finishing: MapArguments,
     *,
     anyway: Anyway = False,
+    parcel_choices: ParcelMapArguments,
     scene_options: SceneOptions,
     as_json: AsJson = False,
 ) -> None:
@@ -29,13 +31,19 @@ def run(
     from quadrat.scene.opening import open_scene
 
     trained = load_model(model).with_options(**asdict(finishing))
-    with closing(open_scene(trained.saved.bands.inherited(scene_options.spec(images)))) as opened:
+    spec = replace(scene_options.spec(images), parcels=parcel_choices.source())
+    with closing(open_scene(trained.saved.bands.inherited(spec))) as opened:
         applied = trained.applied(opened, anyway)
-        output.check(applied.scene, [model])
+        output.check(applied.scene, [model], parcel_choices.outputs)
+        parcel_choices.check(applied.scene, finishing, [model], output.overwrite)
         for note in applied.scene.notes:
             remark(note)
         written = output.write(trained, applied)
+        of_parcels = parcel_choices.write(trained, applied)
     if as_json:
-        print_json({**written.result(), "unfamiliar": applied.unfamiliar})
+        counts = of_parcels.result() if of_parcels else {}
+        print_json({**written.result(), **counts, "unfamiliar": applied.unfamiliar})
     else:
         written.print()
+        if of_parcels:
+            of_parcels.print()

@@ -14,6 +14,7 @@ from quadrat.gui.widgets import check_box, label, line_edit, note, row, section
 from quadrat.legend import NO_CLASS
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import ReportDetails
+from quadrat.workflow.maps.live_parcel_map import LiveParcelMap
 from quadrat.workflow.reporting.report_tables import headline
 from quadrat.workflow.session import validating
 from quadrat.workflow.session.products import Products
@@ -85,6 +86,8 @@ class ExportStep(StepScreen):
         products, extras = Products.of(self.session.project), []
         if target := self.session.class_of(products.objects.code or NO_CLASS):
             extras.append(tr("Also the objects of {name}.", name=target.name))
+        if isinstance(learner.live_map, LiveParcelMap):
+            extras.append(tr("Also your parcels with their classes, as a layer and as a table."))
         if products.zones.path:
             extras.append(tr("Also the table for the zones of {name}.", name=products.zones.path.name))
         self._products.setText(paragraph(*extras))

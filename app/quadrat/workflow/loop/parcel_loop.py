@@ -21,7 +21,7 @@ from quadrat.workflow.loop.loop import LabellingLoop, Questions
 from quadrat.workflow.loop.parcel_labels import by_parcel, own_answers
 from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.loop.training import Training
-from quadrat.workflow.maps.parcel_map import ParcelClasses
+from quadrat.workflow.maps.parcel_map import ParcelClasses, chances_of
 from quadrat.workflow.maps.parcel_store import ParcelStore
 
 _FOLDS, _FEWER_FOLDS_FROM = 10, 1000
@@ -119,9 +119,10 @@ class ParcelLoop(LabellingLoop):
     def _classified(self, training: ParcelTraining) -> ParcelClasses:
         """An answer stands as it was given. No other parcel is predicted from its own declaration."""
         assert training.model is not None
-        found, parcels = ParcelClasses.predicted(self.store, training.model), self.parcels
+        parcels = self.parcels
         declared, is_checked = np.zeros(len(parcels), np.int16), np.zeros(len(parcels), bool)
         declared[parcels.at(self.declarations.pixels)] = self.declarations.codes
+        found = ParcelClasses.predicted(self.store, training.model, declared)
         self._predict_held_out(training, training.model, found)
         answers = training.checked.named
         answers = answers[self.store.usable[parcels.at(answers.pixels)]]
@@ -130,7 +131,7 @@ class ParcelLoop(LabellingLoop):
         found.percent[numbers] = _SURE * (found.known == answers.codes[:, None])
         is_rare = np.bincount(training.labels.codes, minlength=MAX_CLASSES + 1) < _FEWEST_OF_A_CLASS
         is_untestable = is_rare[declared] & (declared > 0) & ~is_checked
-        return replace(found, declared=declared, is_untestable=is_untestable, is_checked=is_checked)
+        return replace(found, is_untestable=is_untestable, is_checked=is_checked)
 
     def _predict_held_out(self, training: Training, model: Model, found: ParcelClasses) -> None:
         """Overwrites the declared parcels that were trained on, each from a model that has not seen it."""
@@ -157,4 +158,5 @@ class ParcelLoop(LabellingLoop):
                 labels.samples[is_held], np.ones(len(numbers), bool)
             )
             found.codes[numbers], found.confidence[numbers] = codes, confidence
+            found.declared_chance[numbers] = chances_of(judge, labels.samples[is_held], labels.codes[is_held])
             found.percent[numbers] = percent @ (judge.classifier.codes[:, None] == found.known)

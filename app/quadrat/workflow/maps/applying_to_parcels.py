@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from quadrat.arrays import Array
 from quadrat.legend import NO_CLASS
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import SavedModel
@@ -34,8 +35,10 @@ class AppliedToParcels(AppliedModel):
     def classified(self, recipe: MapRecipe, progress: Progress = no_progress) -> ParcelClasses:
         if self._found is None:
             self.refuse_early()
-            found = ParcelClasses.predicted(ParcelStore(self._seen), self.saved.model, progress)
-            self._found = self._beside_declarations(replace(found, parcels=self.parcels))
+            declared = self._declared_codes()
+            found = ParcelClasses.predicted(ParcelStore(self._seen), self.saved.model, declared, progress)
+            is_unknown = (declared > 0) & ~np.isin(declared, found.known)
+            self._found = replace(found, parcels=self.parcels, is_untestable=is_unknown)
         return self._found.finished(recipe.decision)
 
     def write(
@@ -52,11 +55,8 @@ class AppliedToParcels(AppliedModel):
     def tiles(self, recipe: MapRecipe, probabilities: bool = False) -> Tiles:
         return self.classified(recipe).tiles(probabilities or recipe.needs_probabilities)
 
-    def _beside_declarations(self, found: ParcelClasses) -> ParcelClasses:
+    def _declared_codes(self) -> Array:
         if (column := self.parcels.declared) is None:
-            return found
+            return np.zeros(len(self.parcels), np.int16)
         codes = [code or UNKNOWN_CLASS for code in match_classes(self.saved.classes, column.classes)]
-        declared = np.array([*codes, NO_CLASS], np.int16)[column.class_indices]
-        return replace(
-            found, declared=declared, is_untestable=(declared > 0) & ~np.isin(declared, found.known)
-        )
+        return np.asarray(np.array([*codes, NO_CLASS], np.int16)[column.class_indices])

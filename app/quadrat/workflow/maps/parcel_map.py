@@ -12,6 +12,7 @@ import numpy as np
 from quadrat.arrays import Array, Mask
 from quadrat.decision import Decision
 from quadrat.edits import MapEdit, edited
+from quadrat.features.samples import Samples
 from quadrat.io.exports.map_writer import MapTile, ProbableTile
 from quadrat.io.exports.outline_style import Outline
 from quadrat.io.exports.vector_file import VECTOR_OUTPUTS
@@ -49,18 +50,23 @@ class ParcelClasses:
     known: Array
     declared: Array
     """The declared code, or 0."""
+    declared_chance: Array
+    """The probability of the declared class, from 0 to 1. Whole percentages could not rank the unlikely."""
     is_untestable: Mask
     """The model has seen too few other parcels of the declared class to know it."""
     is_checked: Mask
     """The class is the analyst's own answer or edit."""
 
     @staticmethod
-    def predicted(store: ParcelStore, model: Model, progress: Progress = no_progress) -> "ParcelClasses":
+    def predicted(
+        store: ParcelStore, model: Model, declared: Array, progress: Progress = no_progress
+    ) -> "ParcelClasses":
         samples, count = store.means(model.space.spatial, progress), len(store.parcels)
         found, none = model.predict_with_probabilities(samples, store.usable), np.zeros(count, bool)
-        undeclared = np.zeros(count, np.int16)
+        chances, differs = np.ones(count), (declared > 0) & store.usable & (found.codes != declared)
+        chances[differs] = chances_of(model, samples[differs], declared[differs])
         return ParcelClasses(
-            store.parcels, store.status, *found, model.classifier.codes, undeclared, none, none
+            store.parcels, store.status, *found, model.classifier.codes, declared, chances, none, none
         )
 
     def finished(self, decision: Decision, edits: Sequence[MapEdit] = ()) -> "ParcelClasses":
@@ -77,11 +83,13 @@ class ParcelClasses:
 
     @cached_property
     def differing(self) -> Array:
-        """The numbers of the parcels whose class is not the declared one, the surest first."""
+        """The numbers of the parcels whose class is not the declared one, the surest first.
+
+        They go by the odds against the declaration, which may be long even where the true class is in doubt.
+        """
         numbers = np.flatnonzero(self.differs)
-        own = (self.percent[numbers] * (self.known == self.declared[numbers, None])).sum(axis=1, dtype=int)
-        keys = own, -self.confidence[numbers].astype(int), (self.is_untestable & ~self.is_checked)[numbers]
-        return np.asarray(numbers[np.lexsort(keys)])
+        odds = self.declared_chance[numbers] / self.confidence[numbers] * ~self.is_checked[numbers]
+        return np.asarray(numbers[np.lexsort((odds, (self.is_untestable & ~self.is_checked)[numbers]))])
 
     def painted(self, values: Array, window: Window, step: int = 1) -> Array:
         """(rows, columns): each pixel has its parcel's value, and 0 outside the parcels."""
@@ -154,6 +162,16 @@ class ParcelClasses:
         if self.declared.any():
             lines.append(Message("Differing from their declaration: {count:,}.", count=len(self.differing)))
         return lines
+
+
+def chances_of(model: Model, samples: Samples, codes: Array) -> Array:
+    """For each sample, the probability of its entry in `codes`."""
+    chances, classifier = np.zeros(len(codes)), model.classifier
+    for rows, features in model.batches(samples):
+        chances[rows] = (classifier.probabilities(features) * (classifier.codes == codes[rows, None])).sum(
+            axis=1
+        )
+    return chances
 
 
 def is_layer_output(path: Path) -> bool:

@@ -18,6 +18,7 @@ from quadrat.scene.resampling import nominal_pixel_size
 from quadrat.threads import in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.feature_store import FeatureStore
+from quadrat.workflow.maps.parcel_store import ParcelStore
 
 SAMPLED_PIXELS = 2000
 _MOST_LABELS = 500
@@ -34,6 +35,8 @@ def training_ground(
 
     `fitted` are all the extractors that the model's were chosen from.
     """
+    # Ground is compared pixel by pixel, whatever the unit of the map.
+    store = store.pixel_store if isinstance(store, ParcelStore) else store
     scene, space, random = store.scene, comparing_space(space, fitted), np.random.default_rng(0)
     known = [
         _label_features(store, space, labels[fair_rows(labels.codes, labels.groups, _MOST_LABELS, random)])

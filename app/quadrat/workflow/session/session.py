@@ -24,6 +24,8 @@ from quadrat.project.scene_record import SceneRecord, StoredGrid
 from quadrat.project.stored_spectra import StoredSpectra
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
+from quadrat.workflow.loop.parcel_labels import by_parcel
+from quadrat.workflow.session.declarations import take_declarations
 from quadrat.workflow.session.source_labels import SourceLabels
 
 
@@ -39,6 +41,7 @@ class Session:
         renew_signatures(project, scene, [self.labels(), *(entry.labels for entry in sources)])
         # Its files may have moved, or their georeferencing been corrected.
         project.put_scene(SceneRecord.of(scene), self.scene_id)
+        take_declarations(project, scene)
 
     @property
     def settings(self) -> Settings:
@@ -92,7 +95,10 @@ class Session:
     @property
     def label_counts(self) -> Array:
         """The training labels of each code, wherever they lie."""
-        tables = [self.labels(), *(entry.labels for entry in self.source_labels(Role.TRAINING))]
+        own = self.labels()
+        if parcels := self.scene.parcels:
+            own = self.labels(Role.DECLARED).updated([by_parcel(parcels, own)[0]])
+        tables = [own, *(entry.labels for entry in self.source_labels(Role.TRAINING))]
         return np.asarray(np.sum([labels.counts for labels in tables], axis=0))
 
     def label(
@@ -210,7 +216,8 @@ class Session:
     def _without_validation_pixels(self, labels: Labels, role: Role) -> Labels:
         if role is not Role.TRAINING or self.sample is None:
             return labels
-        allowed = labels[~np.isin(labels.pixels, self.validation_pixels) | (labels.codes == ERASED)]
+        units = self.scene.parcels.anchored(labels.pixels) if self.scene.parcels else labels.pixels
+        allowed = labels[~np.isin(units, self.validation_pixels) | (labels.codes == ERASED)]
         if len(labels) and not len(allowed):
             raise QuadratError(
                 "Pixels of the validation sample must not train the model. Label a neighbouring pixel "
