@@ -54,16 +54,26 @@ def farm(folder):
     means = spectra[crops] + random.normal(0, 30, (len(crops), 4))
     fields = np.broadcast_to(means[:, None, None], (len(crops), SIDE, SIDE, 4)).copy()
     fields[TWO_CROPS, :, : SIDE // 2] = spectra[crops[TWO_CROPS] - 1]
-    fields[:, [0, -1]] = fields[:, :, [0, -1]] = (fields[:, [0, -1]].mean(axis=(1, 2), keepdims=True) + 800) / 2
+    fields[:, [0, -1]] = fields[:, :, [0, -1]] = (
+        fields[:, [0, -1]].mean(axis=(1, 2), keepdims=True) + 800
+    ) / 2
     fields += random.normal(0, 25, fields.shape)
     fields[CLOUDED, :-1] = 0
-    values = fields.reshape(ACROSS, ACROSS, SIDE, SIDE, 4).transpose(4, 0, 2, 1, 3).reshape(4, ACROSS * SIDE, -1)
+    values = (
+        fields.reshape(ACROSS, ACROSS, SIDE, SIDE, 4).transpose(4, 0, 2, 1, 3).reshape(4, ACROSS * SIDE, -1)
+    )
     place = {"crs": CRS, "transform": Affine(10, 0, 500_000, 0, -10, 6e6), "nodata": 0}
-    with rasterio.open(folder / "farm.tif", "w", "GTiff", *values.shape[1:], 4, dtype="uint16", **place) as raster:
+    with rasterio.open(
+        folder / "farm.tif", "w", "GTiff", *values.shape[1:], 4, dtype="uint16", **place
+    ) as raster:
         raster.write(values.astype(np.uint16))
     top, left = (10.0 * SIDE * each for each in np.divmod(np.arange(ACROSS**2), ACROSS))
     boxes = list(shapely.box(500_000 + left, 6e6 - top - 10 * SIDE, 500_000 + left + 10 * SIDE, 6e6 - top))
-    boxes += [shapely.box(500_001, 6e6 - 4, 500_050, 6e6 - 1), shapely.box(510_000, 6e6, 510_100, 6e6 + 100), boxes[0]]
+    boxes += [
+        shapely.box(500_001, 6e6 - 4, 500_050, 6e6 - 1),
+        shapely.box(510_000, 6e6, 510_100, 6e6 + 100),
+        boxes[0],
+    ]
     true = [CROPS[crop] for crop in (*crops, 0, 0, crops[0])]
     declared = list(true)
     declared[FALSELY_DECLARED], declared[UNDECLARED] = CROPS[crops[FALSELY_DECLARED] - 1], None

@@ -1,7 +1,6 @@
 """The parcel as the unit, from a script."""
 
 import numpy as np
-import parcel_data as made
 import pytest
 import rasterio
 import shapely
@@ -9,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rasterio.features import rasterize
 
+import parcel_data as made
 import quadrat
 from quadrat.accuracy.parcels import ParcelAccuracy
+from quadrat.api.parcels import with_parcels
 from quadrat.io.grid import Grid
 from quadrat.io.parcels import Parcels
 from quadrat.io.polygon_layer import PolygonLayer
@@ -42,7 +43,9 @@ def is_right(classes, true):
 def test_parcels_have_the_pixels_that_gdal_gives_them_and_own_their_anchors(tmp_path_factory, seed):
     random = np.random.default_rng(seed)
     corners = random.uniform(-5, 35, (8, 1, 2)) + random.normal(0, 6, (8, 6, 2))
-    shapes = shapely.make_valid(shapely.polygons([*corners, [(1, 1), (9, 1), (9, 9), (1, 9), (1, 5), (1, 1)]]))
+    shapes = shapely.make_valid(
+        shapely.polygons([*corners, [(1, 1), (9, 1), (9, 9), (1, 9), (1, 5), (1, 1)]])
+    )
     grid = Grid(31, 27, rasterio.Affine(1, 0, 0, 0, 1, 0))
     parcels = Parcels(PolygonLayer(tmp_path_factory.getbasetemp(), "", shapes, None, {}), grid)
     largest_first = np.argsort(-shapely.area(parcels.shapes))
@@ -53,11 +56,11 @@ def test_parcels_have_the_pixels_that_gdal_gives_them_and_own_their_anchors(tmp_
 
 
 def test_the_rim_counts_for_little_whatever_the_tiles(farm):
-    scene = quadrat.open(farm[0])
+    scene = quadrat.open_scene(farm[0])
     values = scene.read(scene.grid.window).values[:, : made.SIDE, made.SIDE : 2 * made.SIDE].astype(float)
     core, means = values[:, 1:-1, 1:-1].mean(axis=(1, 2)), []
     for size in (512, 12):
-        store = ParcelStore(quadrat.api.parcels.with_parcels(scene, ParcelSource(farm[1])))
+        store = ParcelStore(with_parcels(scene, ParcelSource(farm[1])))
         store.pixel_store.tile_size = size
         means.append(store.means(()).spectra)
     assert np.allclose(*means, rtol=1e-5)
@@ -117,7 +120,9 @@ def test_a_learner_puts_the_false_declaration_first_and_its_project_keeps_the_an
     learner.save(tmp_path / "farm.quadrat")
     with quadrat.open_project(tmp_path / "farm.quadrat") as project:
         project.write_map(tmp_path / "result.gpkg")
-    fields = {name: own[made.FALSELY_DECLARED] for name, own in made.read_layer(tmp_path / "result.gpkg")[0].items()}
+    fields = {
+        name: own[made.FALSELY_DECLARED] for name, own in made.read_layer(tmp_path / "result.gpkg")[0].items()
+    }
     assert (fields["class"], fields["checked"], fields["differs"]) == (declared, True, False)
 
 
@@ -133,7 +138,7 @@ def test_a_region_labels_the_parcel_that_it_was_drawn_in_and_not_the_one_that_it
 def test_a_sample_of_parcels_gives_both_accuracies(farm, checked, tmp_path):
     checked.write_map(farm[0], tmp_path / "map.tif")
     agreement = quadrat.assess(tmp_path / "map.tif", farm[1], field="crop", parcels=farm[1]).record()
-    assert agreement["parcels"] == 62 and 60 / 62 <= agreement["accuracy_by_count"] <= 61 / 62
+    assert agreement["parcels"] == 62 and round(62 * agreement["accuracy_by_count"]) in (60, 61)
     assert quadrat.sample(tmp_path / "map.tif", tmp_path / "sample.gpkg", parcels=farm[1], size=30).size == 30
     fields, points = made.read_layer(tmp_path / "sample.gpkg")
     numbers = shapely.STRtree(made.read_layer(farm[1])[1][: made.ACROSS**2]).query(points, "within")[1]
@@ -141,7 +146,9 @@ def test_a_sample_of_parcels_gives_both_accuracies(farm, checked, tmp_path):
     answered = {**{name: list(own) for name, own in fields.items()}, "class": list(farm[2][numbers])}
     del answered["unsure"]
     made.write_parcels(tmp_path / "answered.gpkg", points, made.CRS, **answered)
-    record = quadrat.assess(tmp_path / "map.tif", tmp_path / "answered.gpkg", report=tmp_path / "report.html").record()
+    record = quadrat.assess(
+        tmp_path / "map.tif", tmp_path / "answered.gpkg", report=tmp_path / "report.html"
+    ).record()
     assert record["kind"] == "design-based" and record["design"]["same_map"]
     assert record["accuracy_by_area_interval"][0] < record["accuracy_by_area"] > 0.9
     assert sum(own["estimate"] for own in record["area_ha"].values()) == pytest.approx(63 * 0.64)
@@ -153,7 +160,9 @@ def test_count_and_area_are_different_accuracies():
 
 
 def test_what_cannot_be_done_with_parcels_is_refused(farm, checked, tmp_path):
-    far = made.write_parcels(tmp_path / "far.gpkg", [shapely.box(0, 0, 50, 50)] * 2, made.CRS, crop=["a", "b"])
+    far = made.write_parcels(
+        tmp_path / "far.gpkg", [shapely.box(0, 0, 50, 50)] * 2, made.CRS, crop=["a", "b"]
+    )
     for words, call in {
         "same ground|coordinate system": lambda: quadrat.train(farm[0], parcels=far, declared="crop"),
         "no field named": lambda: quadrat.train(farm[0], parcels=farm[1], declared="owner"),

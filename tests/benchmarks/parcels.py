@@ -30,9 +30,9 @@ from quadrat.learning.settings import LoopSettings
 from quadrat.scene.opening import array_scene, open_scene
 from quadrat.scene.scene import ParcelSource, SceneSpec
 from quadrat.workflow.experiments.simulation import Plan, simulate, with_noise
+from quadrat.workflow.loop.parcel_features import features_for
 from quadrat.workflow.loop.parcel_labels import declarations, leading_codes
 from quadrat.workflow.loop.parcel_loop import loop_for
-from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.maps.parcel_store import ParcelStore, Status
 
 DATA = Path(os.environ["QUADRAT_TEST_DATA"]) / "data"
@@ -49,14 +49,14 @@ def opened(name, folder):
         path = parcels_of_truth(DATA / name / "truth.tif", folder / f"{name}.gpkg")
         source = ParcelSource(path, declared="crop")
     scene = open_scene(SceneSpec(images, parcels=source))
-    features, truth = SceneFeatures(scene, SETTINGS), declarations(scene.parcels, [])[1]
+    features, truth = features_for(scene, SETTINGS), declarations(scene.parcels, [])[1]
     return scene, features, truth[features.store.at(truth.pixels, ())[1]]
 
 
 def vote(scene, features, truth):
     """The same parcels label a map of parcels and, with all their pixels, a map of pixels that then votes."""
     parcels, plain = scene.parcels, scene.with_spec(replace(scene.spec, parcels=None))
-    of_pixels = SceneFeatures(plain, SETTINGS)
+    of_pixels = features_for(plain, SETTINGS)
     owners = parcels.within(scene.grid.window).ravel()
     pixels = np.flatnonzero(owners >= 0)
     samples, valid = of_pixels.store.at(pixels, of_pixels.lattice.extractors)
@@ -112,8 +112,8 @@ def falsified(scene, features, truth):
         scores.append([*(each.sum() / len(false) for each in found), found[1].mean(), len(listed)])
     tenth, _, anywhere, precision, size = np.mean(scores, axis=0)
     print(
-        f"  {len(false)} of {len(truth)} falsified: {tenth:.0%} are within the first tenth of all parcels, and "
-        f"{anywhere:.0%} among the {size:.0f} that differ, whose own first tenth is {precision:.0%} false"
+        f"  {len(false)} of {len(truth)} falsified: {tenth:.0%} are within the first tenth of all parcels, "
+        f"and {anywhere:.0%} among the {size:.0f} listed; {precision:.0%} of their first tenth are false"
     )
 
 
@@ -134,39 +134,43 @@ def two_crops(scene, features, truth):
         path = write_parcels(Path(folder) / "joined.gpkg", pairs + rest, parcels.layer.crs)
         joined = ParcelStore(scene.with_spec(replace(scene.spec, parcels=ParcelSource(path)))).status
     print(
-        f"  marked: {np.mean(joined[: len(pairs)] == Status.TWO_CROPS):.0%} of {len(pairs)} joined pairs, and "
+        f"  marked: {np.mean(joined[: len(pairs)] == Status.TWO_CROPS):.0%} of {len(pairs)} joined pairs; "
         f"{np.mean(status[numbers] == Status.TWO_CROPS):.0%} of the parcels as they are"
     )
 
 
-def coverage(trials=100 * SEEDS):
-    """Areas are log-normal, and small parcels are wrong more often than large ones."""
+def coverage():
     for count, size, spread, accuracy in (
         (300, 100, 1.2, 0.75), (5000, 150, 1.0, 0.8), (5000, 300, 1.3, 0.9), (20_000, 400, 0.7, 0.95),
     ):  # fmt: skip
-        random = np.random.default_rng(count + size)
-        areas = random.lognormal(0, spread, count)
-        mapped = random.choice(6, count, p=[0.35, 0.3, 0.15, 0.1, 0.07, 0.03]) + 1
-        risks = areas**-0.3 * (1 + mapped / 3)
-        is_wrong = random.random(count) < risks / risks.mean() * (1 - accuracy)
-        true = np.where(is_wrong, with_noise(mapped, 1, random), mapped)
-        wanted = np.mean(~is_wrong), np.average(~is_wrong, weights=areas)
-        strata, frame = size_strata(mapped, areas, True)
-        frame = suited(frame, Design(size, minimum=10))
-        strata, shares, hits = frame.table[strata], allocate(frame, Design(size, minimum=10)), []
-        for seed in range(trials):
-            drawn, of = draw([(np.arange(count), strata)], frame.sizes, shares, seed)
-            columns = frame.strata, of, mapped[drawn], true[drawn]
-            found = share_by_count(*columns), stratified_estimates(*columns, areas[drawn]).overall
-            drawn = random.choice(count, size)
-            found += ParcelAccuracy.of(mapped[drawn], true[drawn], areas[drawn])
-            hits.append([own.low <= truth <= own.high for own, truth in zip(found, 2 * wanted, strict=True)])
+        hits = [hit for seed in range(4 * SEEDS) for hit in covered(count, size, spread, accuracy, seed)]
         print(
             f"  {size} of {count:,} parcels, {accuracy:.0%} right, spread {spread}:",
             "validation {:.1%} by count, {:.1%} by area; unstratified {:.1%}, {:.1%}".format(
                 *np.mean(hits, axis=0)
             ),
         )
+
+
+def covered(count, size, spread, accuracy, seed):
+    """Samples of one map. Areas are log-normal, and small parcels are wrong more often than large ones."""
+    random = np.random.default_rng([count, size, seed])
+    areas = random.lognormal(0, spread, count)
+    mapped = random.choice(6, count, p=[0.35, 0.3, 0.15, 0.1, 0.07, 0.03]) + 1
+    risks = areas**-0.3 * (1 + mapped / 3)
+    is_wrong = random.random(count) < risks / risks.mean() * (1 - accuracy)
+    true = np.where(is_wrong, with_noise(mapped, 1, random), mapped)
+    wanted, design = (np.mean(~is_wrong), np.average(~is_wrong, weights=areas)), Design(size, minimum=10)
+    strata, frame = size_strata(mapped, areas, True)
+    frame = suited(frame, design)
+    strata, shares = frame.table[strata], allocate(frame, design)
+    for trial in range(25):
+        drawn, of = draw([(np.arange(count), strata)], frame.sizes, shares, trial)
+        columns = frame.strata, of, mapped[drawn], true[drawn]
+        found = share_by_count(*columns), stratified_estimates(*columns, areas[drawn]).overall
+        drawn = random.choice(count, size)
+        found += ParcelAccuracy.of(mapped[drawn], true[drawn], areas[drawn])
+        yield [own.low <= truth <= own.high for own, truth in zip(found, 2 * wanted, strict=True)]
 
 
 def speed(folder):
@@ -188,7 +192,7 @@ def speed(folder):
         found = work()
         if name:
             print(
-                f"  {name}: {time.process_time() - start:.2f} s of processor, {time.perf_counter() - clock:.2f} s"
+                f"  {name}: {time.perf_counter() - clock:.2f} s ({time.process_time() - start:.2f} s of CPU)"
             )
         return found
 

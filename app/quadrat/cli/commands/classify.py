@@ -1,7 +1,7 @@
 """`quadrat classify`: train on a file of labels, and map the image."""
 
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +12,7 @@ from quadrat.cli.label_options import SceneLabelArguments
 from quadrat.cli.learning_options import ClassifierName, Context, Cost, Detail, FeatureNames, Gamma, listed
 from quadrat.cli.map_output import MapArguments, MapOutput
 from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.parcel_options import ParcelMapArguments
 from quadrat.cli.scene_options import Images, SceneOptions
 from quadrat.messages import tr
 
@@ -20,8 +21,9 @@ from quadrat.messages import tr
 def run(
     images: Images,
     labels: Annotated[
-        list[Path], typer.Option(help="ROIs, polygons, points, a label raster or spectra. May be repeated.")
-    ],
+        list[Path] | None,
+        typer.Option(help="ROIs, polygons, points, a label raster or spectra. May be repeated."),
+    ] = None,
     *,
     output: MapOutput,
     finishing: MapArguments,
@@ -41,12 +43,14 @@ def run(
     per_band: Annotated[
         bool, typer.Option("--per-band", help="With context off, never mix bands into components.")
     ] = False,
+    parcel_choices: ParcelMapArguments,
     label_choices: SceneLabelArguments,
     scene_options: SceneOptions,
     as_json: AsJson = False,
 ) -> None:
     """Train on a file of labels, and map the image."""
     from quadrat.api.models import train_model
+    from quadrat.api.parcels import labelling_themselves
     from quadrat.learning.settings import LoopSettings
     from quadrat.workflow.collection_opening import open_imagery
 
@@ -60,8 +64,11 @@ def run(
         per_band=per_band,
         features=listed(features),
     )
-    with closing(open_imagery(scene_options.spec(images))) as scene:
-        output.check(scene, [*labels, *label_choices.options().files], [save_model] if save_model else [])
+    parcels, labels = labelling_themselves(parcel_choices.source(), labels or (), label_choices.options())
+    with closing(open_imagery(replace(scene_options.spec(images), parcels=parcels))) as scene:
+        sources = [*labels, *label_choices.options().files]
+        output.check(scene, sources, [*filter(None, [save_model]), *parcel_choices.outputs])
+        parcel_choices.check(scene, finishing, sources, output.overwrite)
         with progress_bar(tr("Training")) as progress:
             model = train_model(
                 scene,
@@ -77,6 +84,7 @@ def run(
         for note in (*scene.notes, *model.notes, training.choice):
             remark(note)
         written = output.write_own(model, scene)
+        of_parcels = parcel_choices.write(model, model.applied(scene)) if parcels else None
         if save_model is not None:
             model.save(save_model)
     if as_json:
@@ -84,6 +92,7 @@ def run(
             {
                 "classes": {entry.name: training.class_counts.get(entry.code, 0) for entry in classes},
                 **written.result(),
+                **(of_parcels.result() if of_parcels else {}),
                 "training_size": training.training_size,
                 "context": bool(training.space.spatial),
                 "features": dict(training.space.weights),
@@ -91,3 +100,5 @@ def run(
         )
     else:
         written.print(training.class_counts)
+        if of_parcels:
+            of_parcels.print()

@@ -1,5 +1,6 @@
 """`quadrat simulate`: replay labelling with the truth answering."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, prog
 from quadrat.cli.label_options import SceneLabelArguments
 from quadrat.cli.learning_options import ClassifierName, Context, Cost, Detail, FeatureNames, Gamma, listed
 from quadrat.cli.option_groups import with_option_groups
+from quadrat.cli.parcel_options import ParcelArguments
 from quadrat.cli.scene_options import SceneOptions
 from quadrat.messages import QuadratError, tr
 
@@ -44,6 +46,7 @@ def run(
     c: Cost = None,
     gamma: Gamma = None,
     *,
+    parcel_choices: ParcelArguments,
     label_choices: SceneLabelArguments,
     scene_options: SceneOptions,
     as_json: AsJson = False,
@@ -69,7 +72,11 @@ def run(
     plan = Plan(names, budget, seeds, split, pool, label_noise, settings)
     if target is not None and not 0 < target <= 1:
         raise QuadratError("The target is an overall accuracy from 0 to 1, such as 0.9.")
-    with open_simulation_data(scene_options.spec(data), truth, test, label_choices.options()) as opened:
+    spec, truth = (
+        replace(scene_options.spec(data), parcels=parcel_choices.source()),
+        truth or parcel_choices.parcels,
+    )
+    with open_simulation_data(spec, truth, test, label_choices.options()) as opened:
         inputs = [*opened.scene.files, *filter(None, (truth, test)), *label_choices.options().files]
         if out is not None:
             from quadrat.render.comparison_writer import check_comparison_folder, write_comparison

@@ -146,7 +146,9 @@ class ProjectState(QObject):
     def pick(self, pixel: int | None, with_region: bool = False) -> None:
         """Any pixel, in place of the open question; None returns to the question."""
         if not self.step.is_blind:
-            labels = self.session.labels()
+            labels, parcels = self.session.labels(), self.session.scene.parcels
+            if parcels and pixel is not None and not with_region:
+                pixel = int(parcels.anchored(np.array([pixel]))[0])
             groups = labels.groups[(labels.pixels == pixel) & (labels.groups != ALONE)] if with_region else []
             self.question.picked, self.question.region = pixel, labels.pixels[np.isin(labels.groups, groups)]
             self.question.selected = []

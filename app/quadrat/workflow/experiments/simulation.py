@@ -19,6 +19,7 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.scene import Scene
 from quadrat.workflow.experiments.simulation_splits import POOLS, SPATIAL_SPLITS, SPLITS
 from quadrat.workflow.loop.loop import LabellingLoop
+from quadrat.workflow.loop.parcel_features import features_for
 from quadrat.workflow.loop.parcel_labels import by_parcel
 from quadrat.workflow.loop.parcel_loop import loop_for
 from quadrat.workflow.loop.scene_features import SceneFeatures
@@ -91,7 +92,7 @@ def simulate(
     """A run for each strategy and seed. With `test`, which may be spectra alone, no truth is held back."""
     _check(scene, plan, test)
     settings = replace(plan.settings, context="off") if isinstance(test, LabelledSamples) else plan.settings
-    shared = SceneFeatures(scene, settings)
+    shared = features_for(scene, settings)
     if isinstance(shared.store, ParcelStore):
         truth = _of_parcels(shared.store, truth)
         test = test if test is None or isinstance(test, LabelledSamples) else _of_parcels(shared.store, test)

@@ -8,16 +8,20 @@ from functools import cached_property
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.features.extractor import Extractor
 from quadrat.features.samples import LabelledSamples
 from quadrat.labels import Labels
 from quadrat.learning.model import Model
 from quadrat.learning.reduction import random_order
+from quadrat.learning.selection import Choice
 from quadrat.learning.settings import LearnerState, LoopSettings
+from quadrat.learning.sites import Sites
 from quadrat.learning.strategies.protocol import LabelledFeatures
 from quadrat.legend import MAX_CLASSES
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.scene import Scene
 from quadrat.workflow.loop.loop import LabellingLoop, Questions
+from quadrat.workflow.loop.parcel_features import ParcelFeatures
 from quadrat.workflow.loop.parcel_labels import by_parcel, own_answers
 from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.loop.training import Training
@@ -77,6 +81,8 @@ class ParcelLoop(LabellingLoop):
         self.parcels, self.declarations = scene.parcels, declarations
         anchors = self.parcels.anchors[self.parcels.sizes > 0]
         excluded = None if excluded is None else self.parcels.anchored(excluded)
+        if shared is None or not shared.suits(settings):
+            shared = ParcelFeatures(scene, settings)
         super().__init__(scene, settings, anchors if candidates is None else candidates, excluded, shared)
 
     @property
@@ -92,8 +98,9 @@ class ParcelLoop(LabellingLoop):
         declared: Sequence[int] = (),
         transferred: LabelledSamples | None = None,
     ) -> ParcelTraining:
-        # All that the questions will need too, so that the scene is read only once.
-        self.store.means(self.features.lattice.extractors, part(progress, 0, 0.8))
+        # The components are fitted to the mean spectra, so those come first.
+        self.store.means((), part(progress, 0, 0.4))
+        self.store.means(self.features.lattice.extractors, part(progress, 0.4, 0.8))
         given, notes = by_parcel(self.parcels, answers)
         checked, labels = own_answers(self.parcels, answers), self.declarations.updated([given])
         labels = labels[self.store.usable[self.parcels.at(labels.pixels)]]
@@ -115,6 +122,12 @@ class ParcelLoop(LabellingLoop):
             if len(pixels):
                 return Questions(pixels[: self.settings.batch], training.state)
         return super().ask(training, round_number, progress, hurried)
+
+    def _choose(
+        self, labels: LabelledSamples, sites: Sites, extractors: Sequence[Extractor], progress: Progress
+    ) -> Choice:
+        """Whichever parcel is to be classified, it is a field with no label, however near the labels lie."""
+        return super()._choose(labels, Sites(np.arange(len(labels)), sites.weights), extractors, progress)
 
     def _classified(self, training: ParcelTraining) -> ParcelClasses:
         """An answer stands as it was given. No other parcel is predicted from its own declaration."""

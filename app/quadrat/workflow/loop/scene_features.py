@@ -15,8 +15,8 @@ from quadrat.learning.settings import LoopSettings
 from quadrat.messages import Message, QuadratError
 from quadrat.scene.scene import Scene
 from quadrat.threads import core_count, in_parallel
+from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice
-from quadrat.workflow.maps.parcel_store import store_for
 from quadrat.workflow.maps.scene_sampling import statistics_of
 
 _GROUND = 2000
@@ -26,7 +26,7 @@ class SceneFeatures:
     """Cheap to build: each part is fitted when it is first needed. Any thread may ask."""
 
     def __init__(self, scene: Scene, settings: LoopSettings) -> None:
-        self.scene, self.store = scene, store_for(scene)
+        self.scene, self.store = scene, FeatureStore(scene)
         self._settings = settings
         self._lock = RLock()
 
@@ -67,12 +67,17 @@ class SceneFeatures:
         pixels = np.random.default_rng(0).permutation(self.scene.sample(_GROUND).pixels)
         return np.column_stack(np.divmod(pixels, self.scene.grid.width))
 
+    def _families(self) -> list[type[Extractor]]:
+        families = [FAMILIES[name] for name in self._settings.families]
+        return [family for family in families if self._settings.features or family.suits(self._statistics)]
+
+    def _fitted(self, family: type[Extractor]) -> Extractor | None:
+        return family.fit(self._statistics)
+
     @cached_property
     def _pipeline(self) -> dict[str, Extractor]:
         statistics, asked_for = self._statistics, self._settings.features
-        families = [FAMILIES[name] for name in self._settings.families]
-        families = [family for family in families if asked_for or family.suits(statistics)]
-        fitted = in_parallel(lambda family: family.fit(statistics), families, core_count())
+        fitted = in_parallel(self._fitted, self._families(), core_count())
         pipeline = {each.name: each for each in fitted if each is not None}
         statistics.forget_surroundings()
         if lacking := [name for name in asked_for if name not in pipeline]:

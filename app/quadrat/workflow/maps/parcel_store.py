@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _RIM_POWER = 6
 _LEAST_CLEAR_SHARE = 1 / 3
 _COMPONENTS = 6
+_SAMPLED_PIXELS, _FEWEST_SAMPLED = 10_000, 16
 
 
 class Status(IntEnum):
@@ -72,6 +73,8 @@ class _Sums(NamedTuple):
     """(parcels, cells, 2 + components): the weighted sums of 1, the squared length and the components."""
     spectra: Array
     blocks: list[Array]
+    some_pixels: tuple[Array, Array]
+    """The parcels and the spectra of a few of the tile's pixels."""
 
 
 @dataclass
@@ -81,15 +84,11 @@ class _Means:
     spectra: Array = field(default_factory=lambda: np.empty(0))
     blocks: dict[str, Array] = field(default_factory=dict)
     """By the digest of their extractor."""
+    some_pixels: list[tuple[Array, Array]] = field(default_factory=list)
 
 
 # They take a pass over the whole scene, so training, the view and every export share them.
 _MEANS: "WeakKeyDictionary[Parcels, _Means]" = WeakKeyDictionary()
-
-
-def store_for(scene: Scene) -> FeatureStore:
-    """The features of the scene's own unit, which is the pixel or the parcel."""
-    return ParcelStore(scene) if scene.spec.parcels else FeatureStore(scene)
 
 
 class ParcelStore(FeatureStore):
@@ -132,6 +131,13 @@ class ParcelStore(FeatureStore):
                     self._average(known, lacking, progress)
         return Samples(known.spectra, {each.name: known.blocks[each.digest] for each in extractors})
 
+    def spread(self) -> tuple[Array, Array, Array]:
+        """The usable parcels' mean spectra, those of some of their pixels, and each pixel's row."""
+        usable, known = self.usable, _MEANS[self.parcels]
+        numbers, spectra = map(np.concatenate, zip(*known.some_pixels, strict=True))
+        rows = usable.cumsum() - 1
+        return known.spectra[usable], spectra[usable[numbers]], rows[numbers[usable[numbers]]]
+
     def tile(self, window: Window, extractors: Spatial, keep: bool = True) -> tuple[Samples, Mask]:
         return self._of(self.parcels.within(window), extractors)
 
@@ -167,7 +173,7 @@ class ParcelStore(FeatureStore):
             for width in (components.band_count, *(each.feature_count for each in extractors))
         )
         totals: list[Array] = [all_weights, cells, spectra, *blocks]
-        tiles = store.tiles_in(self.scene.extent)
+        tiles, some_pixels = store.tiles_in(self.scene.extent), []
         work = in_parallel(
             lambda tile: self._sums(tile, extractors, components, frames), tiles, store.workers(extractors)
         )
@@ -175,6 +181,7 @@ class ParcelStore(FeatureStore):
             for number, sums in enumerate(done, 1):
                 progress(number / len(tiles))
                 if sums:
+                    some_pixels.append(sums.some_pixels)
                     own = sums.all_weights, sums.cells, sums.spectra, *sums.blocks
                     for total, added in zip(totals, own, strict=True):
                         total[sums.numbers] += added
@@ -183,7 +190,7 @@ class ParcelStore(FeatureStore):
             total /= np.where(weights, weights, 1)[:, None]
         if known.status is None:
             status = self._judged(cells, all_weights)
-            known.spectra, known.status = spectra, status
+            known.spectra, known.some_pixels, known.status = spectra, some_pixels, status
         known.blocks |= {each.digest: block for each, block in zip(extractors, blocks, strict=True)}
 
     def _sums(self, tile: Window, extractors: Spatial, components: Scaling, frames: Array) -> _Sums | None:
@@ -210,12 +217,16 @@ class ParcelStore(FeatureStore):
         leading = components.apply(samples.spectra)
         moments = np.column_stack([np.ones(len(places)), np.square(leading).sum(axis=1), leading])
         cells = summed(rows * CELLS_A_SIDE**2 + cell, len(numbers) * CELLS_A_SIDE**2, moments)
+        # Each parcel has the same chance, whatever its size.
+        turns = np.random.default_rng(tile).exponential(size=len(rows)) * np.bincount(rows)[rows]
+        drawn = np.argsort(turns)[: max(_SAMPLED_PIXELS * len(numbers) // len(self.parcels), _FEWEST_SAMPLED)]
         return _Sums(
             numbers,
             all_weights,
             cells.reshape(len(numbers), CELLS_A_SIDE**2, -1),
             summed(rows, len(numbers), samples.spectra),
             [summed(rows, len(numbers), samples.blocks[each.name][:]) for each in extractors],
+            (numbers[rows[drawn]], samples.spectra[drawn]),
         )
 
     def _judged(self, cells: Array, all_weights: Array) -> Array:
@@ -252,7 +263,7 @@ class ParcelStore(FeatureStore):
 def _owners_and_weights(parcels: "Parcels", tile: Window) -> tuple[Array, Array]:
     """The parcel and the weight of each pixel of a tile, row by row."""
     around = tile.grown(1).clipped(parcels.grid.window)
-    padded, own = np.pad(parcels.within(around), 1, mode="edge"), tile.relative_to(around)
+    padded, own = np.pad(parcels.within(around), 1, constant_values=-1), tile.relative_to(around)
 
     def shifted(down: int, across: int) -> Array:
         return padded[Window(own.row + down, own.column + across, own.height, own.width).slices]
