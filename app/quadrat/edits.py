@@ -26,6 +26,7 @@ class PixelRuns:
 
     @staticmethod
     def of(mask: Mask, window: Window, width: int) -> "PixelRuns":
+        """From a (rows, columns) mask that covers `window`, in an image that is `width` pixels wide."""
         rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
         return PixelRuns((rows.astype(np.int64) + window.row) * width + columns + window.column, width)
 
@@ -37,6 +38,7 @@ class PixelRuns:
 
     @property
     def pixels(self) -> Array:
+        """The flat index of every pixel in the runs, in rising order."""
         lengths = self.ends[1::2] - self.ends[::2]
         return np.asarray(np.arange(self.size) + np.repeat(self.ends[1::2] - lengths.cumsum(), lengths))
 
@@ -60,6 +62,7 @@ class PixelRuns:
         return PixelRuns((rows[:, None] * frame.width + columns)[kept].ravel(), frame.width)
 
     def holds(self, pixels: Array) -> Mask:
+        """Whether each of these pixels lies in a run."""
         return np.asarray(np.searchsorted(self.ends, pixels, "right") % 2 == 1)
 
 

@@ -94,6 +94,7 @@ class Labels:
         return np.where(self.pixels[rows] == pixels, self.codes[rows], ERASED)
 
     def holds(self, pixels: ArrayLike) -> Mask:
+        """Whether each of these pixels has a label, which may be "can't tell"."""
         return np.asarray(self.codes_at(pixels) != ERASED)
 
     @property

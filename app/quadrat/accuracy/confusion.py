@@ -69,6 +69,7 @@ class ConfusionMatrix:
 
     @property
     def shares(self) -> Array:
+        """(classes, classes): each cell's share of all the pixels compared, from 0 to 1."""
         return ratio(self.counts, self.counts.sum())
 
     @property

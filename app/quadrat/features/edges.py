@@ -23,6 +23,7 @@ class EdgeGuide:
 
     @classmethod
     def fit(cls, components: Scaling, patches: Iterable[tuple[Array, Mask]]) -> "EdgeGuide":
+        """Scales the guide by the usual step between neighbours, in patches of values and their validity."""
         count = min(_GUIDES, components.feature_count)
         unscaled, steps = cls(components, np.ones(count, np.float32)), [np.empty((0, count), np.float32)]
         for values, valid in patches:

@@ -54,6 +54,7 @@ class LabelledSamples(Labels):
 
     @staticmethod
     def placed(labels: Labels, samples: Samples, weights: Array | None = None) -> "LabelledSamples":
+        """Joins labels to their samples, row by row. Each label weighs 1 unless `weights` are given."""
         weights = np.ones(len(labels)) if weights is None else weights
         return LabelledSamples(*labels.columns, samples=samples, weights=weights)
 

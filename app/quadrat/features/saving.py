@@ -20,6 +20,7 @@ def to_arrays(fitted: Any, prefix: str = "") -> dict[str, Array]:
 
 
 def from_arrays(kind: Any, arrays: Mapping[str, Array], prefix: str = "") -> Any:
+    """The dataclass `kind`, rebuilt from the arrays that `to_arrays` named with this prefix."""
     return kind(
         **{
             each.name: from_arrays(each.type, arrays, f"{prefix}{each.name}.")

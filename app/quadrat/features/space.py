@@ -47,6 +47,7 @@ class FeatureSpace:
         return features
 
     def to_arrays(self) -> dict[str, Array]:
+        """Each family's weight and fitted arrays, under names that begin with the family's."""
         arrays = {}
         for extractor in self.extractors:
             arrays[f"{extractor.name}.weight"] = np.array(self.weights[extractor.name])

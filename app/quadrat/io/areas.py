@@ -54,6 +54,7 @@ class PixelAreas:
                 self.uniform = nominal
 
     def at(self, pixels: Array) -> Array:
+        """The area of each of these pixels, in hectares, or 1 where the grid has no scale."""
         if self.uniform is not None:
             return np.full(len(pixels), self.uniform)
         if self._collection:

@@ -20,6 +20,7 @@ class ArrayCache:
         self._until_pruning = 0
 
     def get(self, key: str) -> Array | None:
+        """The array that was put under this key, or None if it is gone or damaged."""
         path = self._folder / f"{key}.npz"
         # An archive, for its checksum. Its readers raise a dozen kinds of error on damaged bytes.
         with suppress(Exception), path.open("rb") as file:
@@ -29,6 +30,7 @@ class ArrayCache:
         return None
 
     def put(self, key: str, array: Array) -> None:
+        """Stores an array if the disk allows it, and now and then deletes the least recently used."""
         draft = self._folder / f"{key}-{os.getpid()}-{threading.get_ident()}.npz"
         with suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)

@@ -63,11 +63,13 @@ class CollectionGrid(Grid):
         return Place(self.names[image], self.grids[image], row, column)
 
     def places(self, pixels: Array) -> Places:
+        """The image, row and column of each of the collection's pixels."""
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.width)
         images = np.searchsorted(self.tops, rows, "right") - 1
         return Places(images, rows - np.take(self.tops, images), columns)
 
     def pixels(self, places: Places) -> Array:
+        """The collection's pixel at each place. It is the inverse of `places`."""
         return np.asarray((np.take(self.tops, places.images) + places.rows) * self.width + places.columns)
 
     def from_image(self, image: int, pixels: Array) -> Array:

@@ -210,6 +210,7 @@ def _offline() -> Iterator[None]:
 
 
 def beyond_degrees(geometries: Array) -> bool:
+    """Whether every point of these shapes is too far out to be a longitude and a latitude."""
     import shapely
 
     coordinates = shapely.get_coordinates(geometries)

@@ -31,6 +31,7 @@ class RawBand:
         return self.window.tiles(height + height % 2, self.window.width)
 
     def read(self, window: Window) -> Array:
+        """The (rows, columns) values in a window."""
         self.flush()
         width = self.window.width
         start = window.row * width * self.dtype.itemsize
@@ -38,6 +39,7 @@ class RawBand:
         return rows.reshape(window.height, width)[:, window.slices[1]]
 
     def write(self, window: Window, values: Array) -> None:
+        """Writes (rows, columns) values. Windows that lie side by side reach the disk together."""
         if window.width == self.window.width:
             self.flush()
             self._write_rows(window.row, np.ascontiguousarray(values, self.dtype))

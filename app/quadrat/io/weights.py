@@ -38,6 +38,7 @@ class LocalWeights:
             )
 
     def load(self, checkpoint: Checkpoint) -> dict[str, Array]:
+        """A network's tensors by name, once the file has been checked against its digest."""
         from safetensors.numpy import load_file
 
         self.require(checkpoint)

@@ -51,6 +51,7 @@ class Predictor:
         self._vectors = np.ascontiguousarray(grouped.swapaxes(1, 2), np.float32)
 
     def run(self, features: Array, slope: float = 0, decisions: bool = False, each: bool = False) -> Verdicts:
+        """Votes on (pixels, features). A `slope` adds the odds against the winner or `each` class."""
         features = np.require(features, np.float32, "A")
         count, width = features.shape
         if width != len(self._centre):

@@ -8,6 +8,7 @@ _ITERATIONS = 15
 
 
 def squared_distances(left: Array, right: Array) -> Array:
+    """(m, n) squared Euclidean distances between the rows of (m, features) and of (n, features)."""
     squares: Array = left @ (-2 * right).T
     squares += np.einsum("ij,ij->i", left, left)[:, None]
     squares += np.einsum("ij,ij->i", right, right)

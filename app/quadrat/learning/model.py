@@ -38,6 +38,7 @@ class Model:
     classifier: Classifier
 
     def predict(self, samples: Samples, confidence: bool = True, valid: Mask | None = None) -> Prediction:
+        """Each sample's class code and, if wanted, its confidence in percent. Both are 0 if not valid."""
         codes = np.zeros(len(samples), np.uint8)
         percent = np.zeros(len(samples), np.uint8) if confidence else None
         for rows, features in self.batches(samples, valid):
@@ -49,6 +50,7 @@ class Model:
         return Prediction(codes, percent)
 
     def predict_with_probabilities(self, samples: Samples, valid: Mask) -> ProbablePrediction:
+        """As `predict`, and with (samples, classes) probabilities in percent."""
         codes, confidence = np.zeros((2, len(samples)), np.uint8)
         percent = np.zeros((len(self.classifier.codes), len(samples)), np.uint8).T
         for rows, features in self.batches(samples, valid):
@@ -73,6 +75,7 @@ class Model:
         return digest_of(self.to_arrays())
 
     def to_arrays(self) -> dict[str, Array]:
+        """All that the model file must hold of the features and the classifier, by name."""
         parts = {"features": self.space.to_arrays(), self.classifier.name: self.classifier.to_arrays()}
         return {f"{part}/{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
 

@@ -8,6 +8,7 @@ from quadrat.arrays import Array
 
 
 def upgrade_model(description: Any, arrays: dict[str, Array]) -> tuple[Any, dict[str, Array]]:
+    """A model file's description and arrays in the layout of format 2, if they are of format 1."""
     if description["version"] != 1:
         return description, arrays
     own = "components" if arrays["factor"].ndim == 2 else "bands"

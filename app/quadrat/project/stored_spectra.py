@@ -24,6 +24,7 @@ class StoredSpectra:
         return bool(self.band_mean.size)
 
     def at(self, pixels: Array) -> Array:
+        """The (pixels, bands) spectra of pixels that are stored here."""
         return np.asarray(self.values[np.searchsorted(self.pixels, pixels)])
 
     def to_bytes(self) -> bytes:

@@ -40,6 +40,7 @@ class Ramped:
 
     @staticmethod
     def of_band(scene: Scene, spectra: Array, band: int, clip: float) -> "Ramped":
+        """One band in a colour ramp, less `clip` percent at each end of a (pixels, used bands) sample."""
         ends = _ends(spectra[:, scene.used_bands.index(band)], clip)
         return Ramped(scene, [band], lambda values, _bands: values[0], LAYER_RAMP, *ends)
 

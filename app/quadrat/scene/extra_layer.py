@@ -98,6 +98,7 @@ class ExtraLayer:
         return notes
 
     def read(self, place: Place, bands: Sequence[int]) -> Array:
+        """(bands, ...) values at a place. Where the layer has none, it gives the band's typical value."""
         values = self.observed(place, bands)
         typical = self._typical[list(bands)].reshape(-1, *[1] * len(place.shape))
         return np.where(np.isnan(values), typical, values)

@@ -204,6 +204,7 @@ def _with_used_bands(path: Path, marks: Marks, scene: Scene) -> Marks:
 
 
 def valid_at(scene: Scene, progress: Progress, pixels: Array) -> Mask:
+    """Whether each of these pixels has data and is not masked."""
     valid = np.zeros(len(pixels), bool)
     batch = _VALUES_AT_A_TIME // len(scene.bands)
     for start in range(0, len(pixels), batch):

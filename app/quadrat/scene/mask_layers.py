@@ -76,6 +76,7 @@ class MaskLayer(NamedTuple):
     test: Callable[[Array], Mask]
 
     def hides(self, place: Place) -> Mask:
+        """Which pixels of a place this layer masks. It masks none beyond its own edge."""
         if isinstance(self.band, list):
             hidden = self.test(place.read(self.source, self.band))
         else:
@@ -91,6 +92,7 @@ def is_zero(values: Array) -> Mask:
 
 
 def without(kept: Mask, masks: Sequence[MaskLayer], place: Place) -> Mask:
+    """Clears from `kept`, in place, the pixels that any of the masks hides, and returns it."""
     for mask in masks:
         kept &= ~mask.hides(place)
     return kept

@@ -63,6 +63,7 @@ class PlacedGranule:
         return {at: Nodata.of(bands[at][0].source.dtype, bands[at][1].nodata) for at in chosen}
 
     def covers(self, place: Place) -> Mask:
+        """Which pixels of a place lie within all of the granule's files."""
         inside = np.ones(place.shape, bool)
         for source in self.stack.sources:
             if isinstance(source, Placed):
@@ -70,6 +71,7 @@ class PlacedGranule:
         return inside
 
     def ranks(self, place: Place) -> Array:
+        """How good the granule's view of each pixel is. Where granules overlap, the highest rank is used."""
         gaps, clouds = self._limits
         with_data = without(self.covers(place), gaps, place)
         is_clear = without(with_data.copy(), clouds, place)

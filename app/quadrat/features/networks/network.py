@@ -58,6 +58,7 @@ class NetworkExtractor(CoarseExtractor):
 
     @classmethod
     def network(cls, weights: WeightSource) -> Callable[[Array], Array]:
+        """The network as a function of a picture. It is built once for the whole process."""
         with _BUILDING:
             if cls.checkpoint not in _BUILT:
                 _BUILT[cls.checkpoint] = cls.build(weights.load(cls.checkpoint))

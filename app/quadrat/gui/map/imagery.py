@@ -94,6 +94,7 @@ def _hatching(ground: str, ink: str) -> QBrush:
 
 
 def as_image(rgba: Array) -> QImage:
+    """A copy of a (rows, columns, 4) uint8 picture, in the format that Qt draws fastest."""
     rgba = np.ascontiguousarray(rgba)
     height, width, _ = rgba.shape
     picture = QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)

@@ -108,6 +108,7 @@ class Layers(QObject):
 
 
 def indexed_picture(values: Array, colours: list[int]) -> QImage:
+    """A picture of (rows, columns) bytes, each of which is a position in the ARGB `colours`."""
     values = np.ascontiguousarray(values, np.uint8)
     height, width = values.shape
     picture = QImage(values.data, width, height, width, QImage.Format.Format_Indexed8)

@@ -60,6 +60,7 @@ class PixelCurvePlot(Plot):
         self.canvas.setXRange(*self._whole, padding=0)
 
     def show_pixel(self, spectrum: Array | None) -> None:
+        """Draws one pixel's value in each used band, or no pixel for None."""
         self._own.setVisible(spectrum is not None)
         self.dots.setVisible(spectrum is not None and self._is_dotted)
         if spectrum is not None:
@@ -70,6 +71,7 @@ class PixelCurvePlot(Plot):
                 self._draw_means()
 
     def show_means(self, means: dict[MapClass, Array]) -> None:
+        """Draws each class's mean value in each used band."""
         self._means = means
         self._draw_means()
 

@@ -126,6 +126,7 @@ class ProjectState(QObject):
     def label_region(
         self, find: Callable[[Progress], Array], code: int, outline: bytes | None = None
     ) -> None:
+        """Labels the pixels that `find` returns in the background. `outline` is the drawn shape's WKB."""
         self.drawing.add(
             tr("Labelling the region"), find, lambda pixels: self.record_region(pixels, code, outline)
         )

@@ -67,6 +67,7 @@ def is_class_word(name: str) -> bool:
 
 
 def find_field(path: Path, fields: Mapping[str, Array], wanted: str) -> str:
+    """The name of the wanted field as the file spells it, in any letter case."""
     for name in (wanted, *fields):
         if name in fields and name_key(name) == name_key(wanted):
             return name

@@ -11,6 +11,7 @@ IMAGE_FIELD = "image"
 
 
 def image_column(fields: Mapping[str, Array]) -> Array | None:
+    """The values of the field that names each row's image, if there is one."""
     return next((values for name, values in fields.items() if name_key(name) == IMAGE_FIELD), None)
 
 

@@ -106,6 +106,7 @@ class LabelSet:
         return {entry.name: int(total) for entry, total in zip(self.classes, totals, strict=True)}
 
     def subset(self, chosen: Array) -> "LabelSet":
+        """The labels that `chosen` picks, as a mask or as positions. The classes stay as they are."""
         return replace(
             self,
             class_indices=self.class_indices[chosen],

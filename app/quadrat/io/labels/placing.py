@@ -90,6 +90,7 @@ def most_inside(readings: Sequence[Array]) -> int:
 
 
 def settle(path: Path, marks: Marks, grid: Grid, is_valid: Callable[[Array], Mask] | None = None) -> LabelSet:
+    """The labels that a file's marks give on this grid, with an account of the marks that were left out."""
     count = len(marks.class_indices)
     groups = np.full(count, NO_GROUP) if marks.groups is None else marks.groups
     labels = LabelSet(marks.classes, marks.class_indices, groups, marks.pixels, marks.spectra)

@@ -32,6 +32,7 @@ class Nodata(NamedTuple):
         return cls(tuple(int(each) for each in values if each % 1 == 0 and limits.min <= each <= limits.max))
 
     def matches(self, values: Array) -> Mask:
+        """Which of one band's values, of any shape, stand for no data."""
         absent = np.zeros_like(values, bool)
         for value in self.values:
             absent |= values == value
@@ -76,6 +77,7 @@ class Fill:
     """How far from `value` fill may lie in every band, where lossy compression has smeared it."""
 
     def hides(self, values: Array, bands: Sequence[int], positions: tuple[Array, Array]) -> Mask:
+        """Which pixels of (bands, ...) values are fill. `positions` are their rows and columns."""
         if self.region is None:
             return self.stands_in(values, bands)
         rows, columns = positions
@@ -83,6 +85,7 @@ class Fill:
         return hidden & self.stands_in(values, bands) if hidden.any() else hidden
 
     def stands_in(self, values: Array, bands: Sequence[int]) -> Mask:
+        """Which pixels of (bands, ...) values hold the fill's value, wherever they lie."""
         telling, held = (
             [at for at, band in enumerate(bands) if band in own] for own in (self.telling, self.bands)
         )

@@ -92,6 +92,7 @@ def from_arrays(arrays: Mapping[str, Array]) -> Forest:
 def train_forest(
     features: Array, codes: Array, seed: int, weights: Array | None = None, tree_count: int = TREES
 ) -> Forest:
+    """Fits scikit-learn's forest to (labels, features), and keeps its trees as plain arrays."""
     from sklearn.ensemble import RandomForestClassifier
 
     # Many classes among few labels is how every session starts.

@@ -65,6 +65,7 @@ def _odds(scores: Array) -> Array:
 
 
 def from_arrays(arrays: Mapping[str, Array]) -> Logistic:
+    """The classifier that `to_arrays` stored. It raises ValueError if the arrays do not fit together."""
     codes = arrays["codes"].astype(np.int64, casting="safe")
     coefficients, intercepts, c = (
         arrays[name].astype(np.float64) for name in ("coefficients", "intercepts", "c")

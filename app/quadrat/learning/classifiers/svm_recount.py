@@ -31,6 +31,7 @@ class Recount:
         self.too_close = _ROUNDING * float(np.sqrt((squares + squares.T).max()))
 
     def winners(self, features: Array) -> Array:
+        """For each row of (pixels, features), the position of the class that wins the vote in float64."""
         exact = features.astype(np.float64)
         kernel = exact @ self._vectors
         kernel -= self._norms

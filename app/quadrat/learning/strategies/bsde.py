@@ -14,6 +14,7 @@ _BETA = 0.1
 
 
 def density_entropy(probabilities: Array, density: Array) -> Array:
+    """Each pixel's score, from (pixels, classes) probabilities and the density of the pool around it."""
     scores: Array = entropy(probabilities) ** (1 - _BETA) * density**_BETA
     return scores
 

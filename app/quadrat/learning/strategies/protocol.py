@@ -72,4 +72,5 @@ class Strategy(ABC):
 
 
 def highest(scores: Array, count: int) -> Array:
+    """The positions of the `count` highest scores, the highest first."""
     return np.argsort(-scores, kind="stable")[:count]

@@ -46,6 +46,7 @@ class Started(Strategy):
 
 
 def some_rows(query: QueryContext, count: int) -> Array:
+    """Up to `count` distinct rows of the pool, at random."""
     return query.random.permutation(len(query.pool.pixels))[:count]
 
 

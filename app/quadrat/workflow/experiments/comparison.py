@@ -90,6 +90,7 @@ class Comparison:
         return np.array([[getattr(point.matrix, measure) for point in own] for own in self.checkpoints(name)])
 
     def training_sizes(self, name: str) -> Array:
+        """(runs, checkpoints): how many labels this strategy trained on."""
         return np.array([[point.training_size for point in own] for own in self.checkpoints(name)])
 
     def areas(self, name: str, measure: str = OVERALL) -> Array:

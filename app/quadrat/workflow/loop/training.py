@@ -77,6 +77,7 @@ class Training:
 
     @property
     def class_means(self) -> dict[int, Array]:
+        """For each class code, the mean of its labels in each used band."""
         codes, spectra = self.labels.codes, self.labels.samples.spectra
         return {code: spectra[codes == code].mean(axis=0) for code in np.unique(codes).tolist()}
 

@@ -173,6 +173,7 @@ class FeatureStore:
         return Samples.joined([earlier, samples])[order], np.r_[np.ones(len(known), bool), valid][order]
 
     def remember(self, pixels: Array, samples: Samples, extractors: Spatial) -> None:
+        """Keeps these pixels' samples, so that labelling one of them needs no tile to be computed again."""
         tables = {
             _SPECTRA: samples.spectra,
             **{each.digest: samples.blocks[each.name][:] for each in extractors},

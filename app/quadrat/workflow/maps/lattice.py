@@ -126,6 +126,7 @@ class Lattice:
         return np.flatnonzero(valid)
 
     def pixels_at(self, points: Array) -> Array:
+        """The scene's pixel at each of these points of the lattice."""
         return np.asarray(self._pixels[points])
 
     def pixels_per_point(self) -> Array:
@@ -144,6 +145,7 @@ class Lattice:
         )
 
     def samples_at(self, points: Array) -> tuple[Samples, Mask]:
+        """The samples at these points of the lattice, and which of them are valid."""
         # Read first: a point is valid only once its features are all there.
         valid = self._valid[points]
         return Samples(

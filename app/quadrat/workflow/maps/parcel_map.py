@@ -79,6 +79,7 @@ class ParcelClasses:
 
     @property
     def differs(self) -> Mask:
+        """Which parcels have a class, and another one than was declared."""
         return np.asarray((self.declared > 0) & (self.codes != NO_CLASS) & (self.codes != self.declared))
 
     @cached_property

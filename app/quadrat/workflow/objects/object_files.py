@@ -63,6 +63,7 @@ def confidence_beside(class_map: ClassMap) -> Path | None:
 
 
 def object_fields(objects: Objects) -> dict[str, Array]:
+    """The fields of an exported layer, each with a value for every object."""
     names = np.empty(256, object)
     for entry in objects.classes:
         names[entry.code] = entry.name

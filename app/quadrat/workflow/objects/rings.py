@@ -24,6 +24,7 @@ class Rings(NamedTuple):
         return Rings(np.diff(ring_offsets) - 1, owners), points
 
     def polygons(self, points: Array) -> Array:
+        """The Shapely polygons that these rings make with these points."""
         closed = np.insert(points, np.cumsum(self.sizes), points[self.firsts])
         offsets = [np.r_[0, np.cumsum(counts)] for counts in (self.sizes + 1, np.bincount(self.owners))]
         xy = np.column_stack([closed.real, closed.imag])
@@ -31,6 +32,7 @@ class Rings(NamedTuple):
 
     @property
     def firsts(self) -> Array:
+        """The position of each ring's first point."""
         return np.asarray(np.cumsum(self.sizes) - self.sizes)
 
     def each(self, values: Array) -> Array:

@@ -62,6 +62,7 @@ class Compared(NamedTuple):
     areas: Array
 
     def pixels_in_cell(self, mapped: int, reference: int) -> Array:
+        """The pixels that the map gives one class code, and the reference the other."""
         return np.asarray(self.pixels[(self.mapped == mapped) & (self.reference == reference)])
 
 

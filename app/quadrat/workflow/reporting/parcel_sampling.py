@@ -54,6 +54,7 @@ class ParcelVote:
         return ParcelVote(parcels, voted)
 
     def codes_at(self, pixels: Array) -> Array:
+        """The class code of the parcel that each pixel lies in, or 0 outside the parcels."""
         numbers = self.parcels.at(pixels.clip(-1))
         return np.asarray(self.codes[numbers] * (numbers >= 0))
 

@@ -49,6 +49,7 @@ class TrainingPixels:
         return bool(len(self.listed) or self._planes)
 
     def within(self, strip: Window) -> Mask:
+        """(rows, columns): which pixels of a strip were trained on."""
         trained = np.zeros((strip.height, strip.width), bool)
         for plane in self._planes:
             trained |= plane.band.read(strip) > 0
@@ -56,6 +57,7 @@ class TrainingPixels:
         return trained
 
     def at(self, pixels: Array) -> Mask:
+        """Whether each of these pixels was trained on."""
         trained = np.isin(pixels, self.listed)
         for strip in strips(self._grid.window) if self._planes else ():
             offsets = pixels - strip.row * strip.width

@@ -56,6 +56,7 @@ class Score:
         return None if lucky else self.accuracy.figures.overall_accuracy
 
     def pixels_in_cell(self, mapped: int, true: int) -> Array:
+        """The pixels on the image that the map gives one class code, and the reference the other."""
         return np.sort(self.pixels[(self.mapped == mapped) & (self.true == true) & (self.pixels >= 0)])
 
 

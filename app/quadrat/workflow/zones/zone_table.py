@@ -62,10 +62,12 @@ class ZoneTable:
 
     @cached_property
     def mapped(self) -> Array:
+        """The area of each zone that has a class."""
         return np.asarray(sum((each.areas for each in self.classes), np.zeros(len(self.shapes))))
 
     @property
     def areas(self) -> Array:
+        """The whole area of each zone."""
         return np.asarray(self.mapped + self.no_class)
 
     @cached_property
