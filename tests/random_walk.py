@@ -25,9 +25,11 @@ from PySide6.QtWidgets import (
 )
 
 from quadrat.examples import INDIAN_PINES
+from quadrat.gui.dialogs.parcels import ParcelsDialog
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import without_left_out
 from quadrat.progress import no_progress
+from quadrat.project.documents import Declarations
 from quadrat.project.project import Project
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.results import Results
@@ -129,6 +131,7 @@ class Walk:
                 self._gallery: 1,
                 self._validate: 0.3,
                 self._images: 0.4,
+                self._parcels: 0.5,
                 lambda: self._menu("close"): 0.15,
             }
             pick.choices(list(moves), list(moves.values()))[0]()
@@ -150,9 +153,18 @@ class Walk:
 
     def _follow_log(self, project):
         before = self._logs.get(project.path)
-        self._logs[project.path] = SimpleNamespace(log=project.log, scenes=dict(project.scenes))
+        self._logs[project.path] = SimpleNamespace(
+            log=project.log, scenes=dict(project.scenes), declared=project.document(Declarations)
+        )
         if before and before.log is not project.log and project.log.holds_work and before.log.holds_work:
-            assert content(project) == content(before), "the project changed as it reopened or grew"
+            now, earlier = content(project), content(before)
+            if before.declared != project.document(Declarations):
+                # Other declarations bring their own table and classes, and must touch nothing else.
+                now, earlier = (
+                    ({key: own for key, own in each[1].items() if key[1] != "declared"}, *each[2:])
+                    for each in (now, earlier)
+                )
+            assert now == earlier, "the project changed as it reopened or grew"
         if (last := project.log.last) is not self._last_step and last and not project.log.next:
             self.recorded[last.source.value] += 1
         self._last_step = last
@@ -208,6 +220,24 @@ class Walk:
             self._menu("add_images")
             if isinstance(self.analyst.dialog, QFileDialog):
                 self.analyst.choose_file(path)
+
+    def _parcels(self):
+        """Makes the parcel the unit, with declared classes or without; or works the list of parcels."""
+        analyst, path = self.analyst, self.scenes[self._example][0].with_name("parcels.gpkg")
+        if analyst.session.scene.parcels:
+            self._key("Alt+2")
+            for page in [page for page in analyst.workspace.drawer.tabs if page.title == "Parcels"]:
+                analyst.workspace.drawer.show_page(page)
+                analyst.settle()
+                self._touch(page.widget)
+                self._key(self.random.choice(("Down", "1", "Return", "Space")))
+        elif path.exists():
+            self._menu("parcels")
+            if isinstance(dialog := analyst.dialog, ParcelsDialog):
+                dialog.file.set_paths([path])
+                analyst.settle()
+                dialog.declared.setCurrentIndex(self.random.randrange(2))
+                self._key("Return")
 
     def _validate(self):
         for key in ("Alt+2", "F3", "Alt+4", "Return", "Return", "F3"):

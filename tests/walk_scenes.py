@@ -48,9 +48,27 @@ def walk_scenes(folder):
             write_raster(own / "later_2025-06-01.tif", image(bands, dtype, scale)),
             write_raster(own / "wider.tif", np.tile(image(bands, dtype, scale)[:, :30], 2)),
             _zones(own / "zones.gpkg", own / "truth.tif"),
+            _parcels(own / "parcels.gpkg", own / "truth.tif"),
             pines[-1],
         ]
     return found
+
+
+def _parcels(path, truth):
+    """A sliver, and squares across the fields, of which some hold two crops. Corners give the classes."""
+    class_map = ClassMap(truth)
+    rows, columns = np.indices((5, 7)).reshape(2, -1) * 9
+    names = np.array([*_NAMES, None], object)[class_map.values_at(rows * class_map.grid.width + columns) % 5]
+    shapes = shapely.box(columns + 0.3, rows, columns + np.where(rows + columns, 8.6, 0.6), rows + 8.8)
+    append_rows(
+        path,
+        "parcels",
+        {"crop": names},
+        class_map.grid,
+        "Polygon",
+        shapely.to_wkb(on_map(shapes, class_map.grid)),
+    )
+    return path
 
 
 def _zones(path, truth):

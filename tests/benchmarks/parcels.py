@@ -87,7 +87,7 @@ def vote(scene, features, truth):
 
 def questions(scene, features, truth):
     """Half of the parcels may be asked about, and the other half test."""
-    budget = min(len(truth) // 20 * 5, 60)
+    budget = min(round(len(truth) / 15) * 5, 60)
     plan = Plan(("ba-al", "random"), budget, 3 * SEEDS, settings=LoopSettings(batch=5))
     curves = {
         name: np.array([[point.matrix.overall_accuracy for point in run.checkpoints] for run in runs])

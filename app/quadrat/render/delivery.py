@@ -37,6 +37,11 @@ LABELS, EDITS, SAMPLE, PROBABILITIES = (
 MATRIX, ACCURACY, AREAS = "matrix.csv", "accuracy.csv", "areas.csv"
 OBJECTS, ZONES = "objects.gpkg", ("table_by_zone.gpkg", "table_by_zone.csv", "table_by_zone.xlsx")
 BY_IMAGE = table_path(MapOutputs(Path(MAP))).name
+PARCELS, PARCEL_TABLE, DIFFERING = (
+    "classified_parcels.gpkg",
+    "classified_parcels.csv",
+    "differing_parcels.csv",
+)
 _ALWAYS = (HTML, PDF, AREAS)
 _WHERE_THERE_IS_ONE = (
     MAP,
@@ -51,7 +56,8 @@ _WHERE_THERE_IS_ONE = (
     STRATA_FILE,
     MATRIX,
     ACCURACY,
-)
+    PARCELS, PARCEL_TABLE, DIFFERING,
+)  # fmt: skip
 
 
 def replaced_files(
@@ -87,7 +93,7 @@ def deliver(
         if name.endswith(".tif")
         for path in raster_sidecars(folder / name)
     ]
-    layers = LABELS, EDITS, SAMPLE, *(name for name in _files_of(products) if name.endswith(".gpkg"))
+    layers = LABELS, EDITS, SAMPLE, PARCELS, *(name for name in _files_of(products) if name.endswith(".gpkg"))
     sidecars += [path for name in layers for path in geopackage_sidecars(folder / name)]
     with (
         output_folder(folder),
@@ -140,6 +146,11 @@ def _write_all(results: Results, products: Products, folder: Path, progress: Pro
         content = _write_map(results, products, outputs, part(progress, 0, 0.85))
     if has_model:
         results.saved_model().save(folder / MODEL)
+    if results.map.of_parcels:
+        for name in (PARCELS, PARCEL_TABLE):
+            results.map.write(MapOutputs(folder / name))
+        if (found := results.map.parcel_classes()).declared.any():
+            found.write_differing(folder / DIFFERING, classes)
     if len(results.labels.labels):
         results.labels.write(folder / LABELS)
     if evidence := results.evidence:

@@ -16,6 +16,7 @@ from quadrat.gui.panels.detail_button import DetailButton
 from quadrat.gui.panels.disagreements import DisagreementPanel
 from quadrat.gui.panels.gallery import Gallery
 from quadrat.gui.panels.label_table import LabelTable
+from quadrat.gui.panels.parcel_table import ParcelTable
 from quadrat.gui.panels.progress_panel import ProgressPanel, next_move, progress_curve, progress_figures
 from quadrat.gui.panels.scatter import ScatterPanel
 from quadrat.gui.state.step import WorkStep
@@ -37,7 +38,7 @@ class LabelStep(StepScreen):
         self.detail = self.own(DetailButton(state))
         self.guide = Guide(state, actions, map_panel.view, parts.answering)
         gallery = Gallery(state, actions, map_panel, parts.answering)
-        self._pages = (
+        self._pages: tuple[Page, ...] = (
             Page(tr("Progress"), "chart-line", self.own(ProgressPanel(state))),
             parts.accuracy,
             Page(tr("Labels"), "format-list-bulleted", self.own(LabelTable(state, map_panel.show_pixel))),
@@ -49,6 +50,11 @@ class LabelStep(StepScreen):
         self._disputes = Page(
             tr("Disagreements"), "source-merge", self.own(DisagreementPanel(state, map_panel.show_pixel))
         )
+        self._parcels = None
+        if state.session.scene.parcels:
+            table = self.own(ParcelTable(state, map_panel.show_pixel))
+            self._parcels = Page(tr("Parcels"), "view-dashboard-outline", table)
+            self._pages = (self._parcels, *self._pages)
         actions.bind(settings=lambda: SettingsDialog(parts.widget, state))
         actions.bind(
             lambda: not state.step.is_validating,
@@ -79,6 +85,8 @@ class LabelStep(StepScreen):
         return (*self._pages, self._disputes) if self.wanted_page() else self._pages
 
     def wanted_page(self) -> Page | None:
+        if len(self.session.labels(Role.DECLARED)):
+            return self._parcels
         return self._disputes if has_disagreements(self.session.project) else None
 
     def accept(self) -> None:

@@ -33,6 +33,7 @@ SECTIONS = (
         Action("values", Message("No data and units…")),
         Action("pixel_size", Message("Pixel size…")),
         Action("add_layer", Message("Add a layer…"), (), "layers-plus"),
+        Action("parcels", Message("Parcels…"), (), "view-dashboard-outline"),
         Action("indices", Message("Indices…")),
         tool(
             "area",

@@ -12,11 +12,14 @@ from quadrat.gui.dialogs.bands import BandsDialog
 from quadrat.gui.dialogs.dates import DatesDialog
 from quadrat.gui.dialogs.dialog import choose_files
 from quadrat.gui.dialogs.indices import IndicesDialog
+from quadrat.gui.dialogs.parcels import ParcelsDialog
 from quadrat.gui.dialogs.pixel_size import PixelSizeDialog
 from quadrat.gui.dialogs.stating_units import ValuesDialog
 from quadrat.gui.drawer import Page
 from quadrat.gui.flows.open_flow import bands_are_fixed
+from quadrat.gui.jobs import JobQueue
 from quadrat.gui.map.map_panel import MapTool
+from quadrat.gui.map.overlays import linework_layer
 from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import PolygonTool
 from quadrat.gui.panels.time_profile import pixel_plot
@@ -28,6 +31,7 @@ from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
 from quadrat.gui.widgets import column, facts, note, panel, row, section
 from quadrat.io.areas import pixel_size
+from quadrat.io.linework import Linework
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
 from quadrat.scene.backdrop import Backdrop, open_backdrop
@@ -43,6 +47,7 @@ class SceneStep(StepScreen):
         super().__init__(parts)
         scene = self.session.scene
         self._reference: Backdrop | None = None
+        self._outlining = JobQueue(self.state)
         self.spectrum = pixel_plot(self.state.picture)
         self.spectrum.setFixedHeight(170)
         self._about_spectrum = note(tr("Click any pixel to see its spectrum."))
@@ -68,6 +73,7 @@ class SceneStep(StepScreen):
                 *layers,
                 self._pair("add_layer", "indices"),
             ),
+            section(tr("One class for each field"), self.buttons("parcels")),
             *notes,
             self.buttons("add_images", "reference_image"),
         )
@@ -98,6 +104,10 @@ class SceneStep(StepScreen):
         )
         parts.actions.bind(
             lambda: not scene.is_table, values=lambda: ValuesDialog(parts.widget, scene, change)
+        )
+        parts.actions.bind(
+            lambda: not (scene.is_table or isinstance(scene, Collection) or self.state.step.is_blind),
+            parcels=lambda: ParcelsDialog(parts.widget, scene.spec, change),
         )
         has_size = is_single and pixel_size(scene.grid) is not None
         parts.actions.bind(
@@ -146,6 +156,10 @@ class SceneStep(StepScreen):
 
     def start(self) -> None:
         self._announce_notes()
+        if parcels := self.session.scene.parcels:
+            self._outlining.add(
+                "", lambda _: Linework.of(parcels.layer.path, parcels.shapes), self._show_parcels
+            )
         self.state.relinked.connect(self._restore_reference)
         self._restore_reference()
 
@@ -160,6 +174,12 @@ class SceneStep(StepScreen):
         if self._reference:
             self._reference.close()
 
+    def _show_parcels(self, outlines: Linework) -> None:
+        layers = self.parts.map_panel.layers
+        layer = linework_layer(layers, "parcels", tr("Parcels"), str(outlines.path), outlines, "#ffffff")
+        layer.opacity = 0.5
+        layers.offer(layer)
+
     def _pair(self, *names: str) -> QLayout:
         return row(*(self.buttons(name) for name in names))
 
@@ -172,7 +192,7 @@ class SceneStep(StepScreen):
 
     def _announce_notes(self) -> None:
         scene = self.session.scene
-        notes = paragraph(*scene.notes)
+        notes = paragraph(*scene.notes, *(scene.parcels.notes if scene.parcels else ()))
         if notes and notes != self.session.project.document(View).notes_seen:
             costly = tuple(band for band, _ in scene.costly_bands)
             spec = replace(scene.spec, left_out_bands=(*scene.spec.left_out_bands, *costly))

@@ -188,6 +188,7 @@ class Results:
             current.source.name if isinstance(current.source, GivenMap) else "",
             self.details.author,
             self.details.notes,
+            parcels=current.parcel_classes() if current.of_parcels else None,
         )
 
     def _learning(self) -> Learning:
