@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from quadrat.examples import RESOURCES
 from quadrat.gui.preferences import remember, remembered
 from quadrat.gui.widgets import APART, MARGIN, Item, caption, column, label, line_edit, styled
 from quadrat.messages import QuadratError, tr
@@ -154,8 +155,12 @@ def choose_files(
     then: Callable[[list[Path]], object],
     *,
     several: bool = False,
+    folder: Path | None = None,
 ) -> None:
+    """The dialog starts in `folder`, or else where the last file was chosen."""
     dialog = _file_dialog(parent, title, [*kinds, tr("All files (*)")], then)
+    if folder:
+        dialog.setDirectory(str(folder))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     dialog.open()
 
@@ -203,7 +208,9 @@ def _file_dialog(
 
     def chosen() -> None:
         paths = [Path(name) for name in dialog.selectedFiles()]
-        remember("folder", str(paths[0].parent))
+        # After a file of an example, the next export must not be offered Quadrat's own folder.
+        if not paths[0].is_relative_to(RESOURCES):
+            remember("folder", str(paths[0].parent))
         then(paths)
 
     dialog.accepted.connect(chosen)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from quadrat.examples import RESOURCES
 from quadrat.gui.dialogs.dialog import choose_files, choose_folder
 from quadrat.gui.dialogs.import_labels import ImportDialog
 from quadrat.gui.dialogs.learning_settings import SettingsDialog
@@ -101,6 +102,8 @@ class LabelStep(StepScreen):
             dialog.accepted.connect(partial(self.import_labels, paths[1:], role))
 
     def _choose_labels(self, title: str, role: Role) -> None:
-        choose_files(
-            self.parts.widget, title, [], lambda paths: self.import_labels(paths, role), several=True
-        )
+        # An example's label files lie beside its image, where nobody would find them.
+        files = self.parts.state.session.scene.files
+        example = next((path.parent for path in files if path.is_relative_to(RESOURCES)), None)
+        then = partial(self.import_labels, role=role)
+        choose_files(self.parts.widget, title, [], then, several=True, folder=example)
