@@ -27,9 +27,8 @@ ON_WINDOWS, ON_MACOS = sys.platform == "win32", sys.platform == "darwin"
 
 # What the libraries can use and Quadrat never does. Readline would also bring in the GPL.
 UNUSED_MODULES = [
-    *("PIL", "imageio", "networkx", "pygments", "setuptools", "pkg_resources", "distutils"),
+    *("PIL", "pygments", "setuptools", "pkg_resources", "distutils"),
     *("curses", "readline", "tkinter", "pydoc_data", "pytest", "hypothesis", "geopandas", "pandas", "xarray"),
-    *(f"skimage.{name}" for name in ("draw", "filters", "io", "morphology", "restoration", "transform")),
     *(f"PySide6.Qt{name}" for name in ("Network", "PrintSupport", "Qml", "Quick", "Sql", "Test", "UiTools")),
 ]
 UNUSED_FILES = re.compile(
@@ -39,7 +38,7 @@ UNUSED_FILES = re.compile(
     | PySide6/.*plugins/platforms/(lib)?q(direct2d|eglfs|linuxfb|minimal|vkkhrdisplay|vnc)
     | PySide6/.*translations/(?!qtbase_zh_CN)
     | virtualkeyboard | Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard) | opengl32sw
-    | (sklearn|skimage)/(.*/)?(tests|datasets|data)/
+    | sklearn/(.*/)?(tests|datasets|data)/
     | onnxruntime/capi/libonnxruntime\.
     | \.(pxd|pxi|pyx|tp|c|cpp|h|hpp|lib)$
     """,

@@ -1,6 +1,7 @@
 """Class maps for tests of accuracy."""
 
 import numpy as np
+from scipy import ndimage
 
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import MapTile, write_class_map
@@ -30,3 +31,11 @@ def displaced(truth, rows, columns):
     """A map that errs along every boundary, and has the truth's footprint."""
     moved = np.roll(truth, (rows, columns), (0, 1))
     return np.where((moved == 0) | (truth == 0), truth, moved)
+
+
+def patch_numbers(codes):
+    """A number from 1 for each patch, found by SciPy class by class. Nodata is 0."""
+    numbers = np.zeros(codes.shape, int)
+    for code in np.unique(codes[codes != 0]):
+        numbers += np.where(codes == code, ndimage.label(codes == code)[0] + numbers.max(), 0)
+    return numbers

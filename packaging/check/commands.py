@@ -18,7 +18,7 @@ _CHECKOUT = Path(__file__).resolve().parents[2]
 _POLYGONS = "landsat96_polygons.shp"
 _WITH_NOTICES = (
     *("dask", "distributed", "libsvm-official", "msgspec", "onnx", "python?calamine", "safetensors"),
-    *("scikit-image", "spyndex"),
+    "spyndex",
 )
 _ONLY_IN_A_BUNDLE = (
     "resources/weights/*.safetensors",

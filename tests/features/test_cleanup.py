@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from skimage.measure import label
 
+from class_maps import patch_numbers
 from maps import land_cover
 from quadrat.features.cleanup import Cleanup, commonest
 from quadrat.messages import QuadratError
@@ -50,10 +50,10 @@ def test_only_small_patches_change_and_none_is_left_beside_a_large_one(speckled)
     result = Cleanup(minimum_pixels=12).apply(speckled)
     assert np.array_equal(speckled, before)
     assert np.array_equal(result == 0, speckled == 0)
-    patches = label(speckled, connectivity=1)
+    patches = patch_numbers(speckled)
     large = np.bincount(patches.ravel())[patches] >= 12
     assert np.array_equal(result[large], speckled[large])
-    patches, islands = label(result, connectivity=1), label(result > 0, connectivity=1)
+    patches, islands = patch_numbers(result), patch_numbers(result > 0)
     mainland = np.bincount(islands.ravel())[islands] > 1000
     assert np.bincount(patches.ravel())[patches][mainland].min() >= 12
 
@@ -67,7 +67,7 @@ def test_a_patch_of_exactly_the_unit_stays_and_so_does_an_island():
 def test_no_small_patch_stays_where_no_large_one_is_near(minimum):
     noise, cleanup = np.random.default_rng(0).integers(1, 6, (700, 700), np.uint8), Cleanup(0, minimum)
     result = cleanup.apply(noise)
-    assert np.bincount(label(result, connectivity=1).ravel())[1:].min() >= minimum
+    assert np.bincount(patch_numbers(result).ravel())[1:].min() >= minimum
     corner = cleanup.apply(noise[: 200 + cleanup.halo, : 200 + cleanup.halo])
     assert np.array_equal(corner[:200, :200], result[:200, :200])
 

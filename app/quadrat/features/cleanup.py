@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.arrays import Array, byte_counts
+from quadrat.features.patches import number_patches
 from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
 
@@ -78,10 +79,8 @@ def _majority(codes: Array, size: int) -> Array:
 
 def _absorb_small_patches(codes: Array, minimum_pixels: int) -> Array:
     """Large patches grow a pixel a step, so whatever they take stays joined to them."""
-    from skimage.measure import label
-
     original = np.pad(codes, 1, constant_values=NO_CLASS)
-    patches = label(original, background=NO_CLASS, connectivity=1).ravel()
+    patches = number_patches(original)[0].ravel()
     small = np.bincount(patches) < minimum_pixels
     small[0] = False
     waiting = np.flatnonzero(small[patches])
@@ -103,9 +102,8 @@ def _merge_small_patches(codes: Array, minimum_pixels: int) -> Array:
     """Where no large patch is in reach, each small one joins its largest neighbour until none is left."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
-    from skimage.measure import label
 
-    patches = label(codes, background=NO_CLASS, connectivity=1)
+    patches = number_patches(codes)[0]
     sizes = np.bincount(patches.ravel())
     classes, owners = np.zeros(len(sizes), np.int64), np.arange(len(sizes))
     classes[patches] = codes

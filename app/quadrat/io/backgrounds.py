@@ -173,7 +173,6 @@ def _zero_is_class(raster: ValueCounts, use: AsMap | AsLabels, others_set_aside:
 def _is_more_than_collar(zeros: Mask) -> bool | None:
     """Whether a map's zeros are a class, by where they lie. None if they are both a collar and patches."""
     from scipy import ndimage
-    from skimage.morphology import convex_hull_image
 
     if min(zeros.shape) < 3:
         return True
@@ -188,9 +187,20 @@ def _is_more_than_collar(zeros: Mask) -> bool | None:
         # A band along one side is a collar only if it is narrow.
         is_straight = outer < zeros.size / 10
     else:
-        hull = convex_hull_image(footprint, offset_coordinates=False)
-        is_straight = np.count_nonzero(hull & ~footprint) < outer / 10
+        is_straight = _pixels_in_hull(footprint) - sizes.sum() < outer / 10
     if inner > outer / 100:
         return None if is_straight and outer > zeros.size / 100 else True
     # A scene's footprint has straight sides, and a district's lies clear of nearly all of the raster's edge.
     return not (is_straight or rim.mean() < 1 - _NEARLY_ALL)
+
+
+def _pixels_in_hull(mask: Mask) -> int:
+    """How many pixels have their centres in the convex hull of the mask's, by Pick's theorem."""
+    import shapely
+
+    rows = np.flatnonzero(mask.any(axis=1))
+    ends = np.r_[mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1)]
+    hull = shapely.multipoints(np.column_stack([ends, np.tile(rows, 2)])).convex_hull
+    corners = shapely.get_coordinates(hull).astype(int)
+    on_border = np.gcd(*(corners - np.roll(corners, 1, axis=0)).T).sum()
+    return int(hull.area + on_border / 2 + 1)

@@ -1,7 +1,9 @@
 """Spectral indices from the Awesome Spectral Indices catalogue, found in any image by wavelength."""
 
+import ast
 import json
-from collections.abc import Sequence
+import operator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -25,6 +27,13 @@ _CENTRES = {"B": 480, "G": 560, "R": 660, "N": 840, "S1": 1610, "S2": 2200}
 _LAST_RED_EDGE = 736
 _OTHER_NAMES = {"ndre": "NDREI"}
 _SAMPLED_FOR_SCALE = 1000
+_OPERATORS: dict[type[ast.operator], Any] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
 
 
 @dataclass(frozen=True)
@@ -52,9 +61,22 @@ class SpectralIndex:
             }
             # Over dark water, correction leaves reflectances below 0, and their ratios would be anything.
             terms = {key: term if key in POLARISATIONS else term.clip(0) for key, term in terms.items()}
-            # The formula is the installed catalogue's, never a user's.
-            result = eval(_indices()[self.name]["formula"], {"__builtins__": {}}, _constants() | terms)
+            result = _value_of(ast.parse(formula_of(self.name), mode="eval").body, _constants() | terms)
         return np.nan_to_num(np.asarray(result, np.float32), posinf=0, neginf=0)
+
+
+def _value_of(formula: ast.expr, terms: Mapping[str, Any]) -> Any:
+    """Works out a formula of numbers, named terms and arithmetic. Nothing else in it is ever run."""
+    match formula:
+        case ast.Constant(int() | float() as number):
+            return number
+        case ast.Name(symbol):
+            return terms[symbol]
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_value_of(operand, terms)
+        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+            return _OPERATORS[type(sign)](_value_of(left, terms), _value_of(right, terms))
+    raise ValueError(f"The catalogue of indices holds more than arithmetic: {ast.unparse(formula)}")
 
 
 def indices_in(scene: Scene, name: str) -> list[SpectralIndex]:

@@ -238,4 +238,4 @@ def test_bad_names_are_refused_early(tmp_path, name, confidence, cause):
 def test_writing_a_geotiff_loads_no_heavy_library():
     script = "import sys, quadrat.io.exports.map_writer; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"scipy", "skimage", "pyogrio", "shapely", "pyproj"} & set(loaded)
+    assert not {"scipy", "pyogrio", "shapely", "pyproj"} & set(loaded)

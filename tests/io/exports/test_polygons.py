@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pyogrio import raw
 from rasterio.crs import CRS
 from rasterio.features import rasterize
-from skimage.measure import label
 
+from class_maps import patch_numbers
 from maps import GEOREFERENCING, NAMES, NORTH_UP, export, land_cover
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import tracing
@@ -47,7 +47,7 @@ def test_a_patch_is_one_valid_polygon_across_strips(tmp_path_factory, seed, heig
         patch.setattr(tracing, "_CORNERS_AT_ONCE", 100)
         export(path, codes.astype(np.uint8))
     shapes, fields, _ = read(path)
-    assert len(shapes) == label(codes, connectivity=1).max()
+    assert len(shapes) == patch_numbers(codes).max()
     assert shapely.is_valid(shapes).all()
     drawn = rasterize(
         zip(shapes, fields["code"], strict=True), codes.shape, transform=NORTH_UP, dtype="uint8"

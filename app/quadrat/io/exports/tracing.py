@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
-from skimage.measure import label
 
 from quadrat.arrays import Array
+from quadrat.features.patches import number_patches
 from quadrat.io.raw_band import RawBand
 from quadrat.legend import NO_CLASS
 from quadrat.progress import Progress
@@ -107,7 +107,7 @@ def _pieces(codes: RawBand, progress: Progress) -> Iterator[tuple[Window, Array,
     for strip in codes.strips(_STRIP_PIXELS):
         progress(strip.row / codes.window.height)
         values = codes.read(strip)
-        pieces, count = label(values, background=NO_CLASS, return_num=True, connectivity=1)
+        pieces, count = number_patches(values)
         yield strip, values, np.add(pieces, first - 1, out=pieces, where=values != NO_CLASS), first
         first += count
 

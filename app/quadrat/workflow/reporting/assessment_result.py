@@ -133,7 +133,6 @@ def _of_sample(assessment: Assessment, estimates: Estimates, sampling: Sampling)
             "estimate": estimates.areas[code].estimate,
             "ci": estimates.areas[code].margin,
             "interval": _bounds(estimates.areas[code]),
-            "cautious_range": _bounds(estimates.areas[code]),
             "mapped_pixels": assessment.mapped.sizes.get(code, 0),
         }
         for name, code in zip(assessment.class_names, codes, strict=True)
