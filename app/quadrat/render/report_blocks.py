@@ -209,7 +209,8 @@ def _opening(accuracies: Sequence[Accuracy], frame: Frame, target: MapClass | No
             ),
         )
     else:
-        yield Text("note", tr("{kind}, on {count:,} pixels.", kind=best.title, count=best.matrix.total))
+        counted = tr("{kind}, on {count:,} pixels.", kind=best.title, count=best.matrix.total)
+        yield Text("note", tables.headline(best) if best.parcels else counted)
     if best.about_reference:
         yield Text("note", best.about_reference)
     if best.matrix.unclassified:
@@ -255,10 +256,17 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[Repor
             "Producer's accuracy: how much of the class the map found. IoU: of the ground that the map or "
             "the reference gives the class, the share on which both do. F1: the harmonic mean of the two "
             "accuracies. The counts are the pixels compared."
+        )
+        if not accuracy.parcels
+        else tr(
+            "User's accuracy: how much of what the map calls a class is that class. Producer's accuracy: how "
+            "much of the class the map found. These, IoU and F1 go by area. The counts are the parcels "
+            "compared."
         ),
     )
     yield from tables.class_tables(accuracy, classes)
-    yield Text("subheading", tr("Confusion matrix, in pixels"))
+    counted = tr("Confusion matrix, in parcels") if accuracy.parcels else tr("Confusion matrix, in pixels")
+    yield Text("subheading", counted)
     caption = tr(
         "Rows are the map and columns the reference. Blue is agreement and orange is confusion, "
         "the darker the larger its share of the row."
@@ -268,7 +276,7 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[Repor
             caption, tr("The accuracies in the margins are weighted by area, with their 95% intervals.")
         )
     yield Text("caption", caption)
-    yield Picture(HeatMap.of(accuracy, classes), tr("Confusion matrix, in pixels"))
+    yield Picture(HeatMap.of(accuracy, classes), counted)
     if accuracy.estimates is not None:
         title = tr("Confusion matrix, in percent of the area")
         yield Text("subheading", title)
@@ -276,6 +284,11 @@ def _accuracy(accuracy: Accuracy, classes: Sequence[MapClass]) -> Iterator[Repor
             "Each sample pixel is weighted by the area that it stands for. Under each estimate is its 95% "
             "interval. The sample met no pixel in an empty cell."
         )
+        if accuracy.parcels:
+            caption = tr(
+                "Each parcel is weighted by the area that it stands for. Under each estimate is its 95% "
+                "interval."
+            )
         yield Text("caption", caption)
         yield Picture(HeatMap.of_areas(accuracy.estimates, classes), title)
 

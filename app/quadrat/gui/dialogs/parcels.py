@@ -30,7 +30,10 @@ class _Survey(NamedTuple):
 
 
 class ParcelsDialog(Dialog):
-    def __init__(self, parent: QWidget, spec: SceneSpec, then: Callable[[SceneSpec], object]) -> None:
+    def __init__(
+        self, parent: QWidget, spec: SceneSpec, then: Callable[[SceneSpec], object], path: Path | None = None
+    ) -> None:
+        """`path` is a file that has been chosen already."""
         super().__init__(parent, tr("Parcels"))
         self._spec, self._then = spec, then
         self._found: _Survey | QuadratError | None = None
@@ -51,6 +54,8 @@ class ParcelsDialog(Dialog):
         self.file.changed.connect(lambda: self._read(None))
         self.layer.activated.connect(lambda: self._read(self.layer.currentText()))
         self.declared.currentIndexChanged.connect(self._describe)
+        if path:
+            self.file.set_paths([path])
 
     def confirm(self) -> None:
         source = None

@@ -229,6 +229,11 @@ class MapPanel(QWidget):
         self.layers.paint(painter, viewport, "map", imagery=True)
         if not self._is_bare:
             self._paint_over_imagery(painter, viewport)
+        elif self._state.step.current is WorkStep.SCENE:
+            # Here the analyst checks that the parcels fit the image.
+            for layer in self.layers.stack:
+                if layer.key == "parcels" and layer.shown:
+                    layer.paint(painter, viewport, "map")
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not self._is_bare:
             marks.paint_highlights(painter, viewport, question.highlights)

@@ -19,7 +19,8 @@ from quadrat.workflow.maps.parcel_map import ParcelClasses
 from quadrat.workflow.maps.parcel_store import Status
 
 _ROOT = QModelIndex()
-_NAME, _DECLARED, _CLASS, _CONFIDENCE, _REMARK = range(5)
+_NAME, _DECLARED, _CLASS, _CONFIDENCE, _ODDS, _REMARK = range(6)
+_LONGEST_ODDS, _NAMES_MEASURED = 999, 50
 
 
 class _Listing(NamedTuple):
@@ -34,7 +35,7 @@ class ParcelModel(QAbstractTableModel):
         self.numbers: Array = np.empty(0, np.int64)
         """The parcel in each row."""
         self._listing: _Listing | None = None
-        self._headings = tr("Parcel"), tr("Declared"), tr("Class"), tr("Sure"), tr("Remark")
+        self._headings = tr("Parcel"), tr("Declared"), tr("Class"), tr("Sure"), tr("Odds"), tr("Remark")
 
     def show_parcels(self, listing: _Listing | None, numbers: Array) -> None:
         self.beginResetModel()
@@ -52,6 +53,8 @@ class ParcelModel(QAbstractTableModel):
     ) -> Any:
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
             return self._headings[section]
+        if role == Qt.ItemDataRole.ToolTipRole and section == _ODDS:
+            return tooltip(tr("How many times as likely the class is as the declared one."))
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -68,6 +71,13 @@ class ParcelModel(QAbstractTableModel):
             return str(names[number])
         if which == _CONFIDENCE:
             return f"{found.confidence[number]}%" if found.codes[number] else ""
+        if which == _ODDS:
+            odds, is_judged = (
+                found.odds[number],
+                not (found.is_checked[number] or found.is_untestable[number]),
+            )
+            text = f">{_LONGEST_ODDS}" if odds > _LONGEST_ODDS else f"{odds:.0f}"
+            return f"{text}:1" if found.differs[number] and is_judged else ""
         if which == _REMARK:
             return _remark(found, number)
         return entry.name if entry else ""
@@ -77,7 +87,7 @@ def _remark(found: ParcelClasses, number: int) -> str:
     if found.is_checked[number]:
         return tr("Checked")
     if status := Status(found.status[number]):
-        return str(status.title)
+        return tr("Two crops?") if status is Status.TWO_CROPS else str(status.title)
     return tr("Rare class") if found.is_untestable[number] else ""
 
 
@@ -94,12 +104,18 @@ class ParcelTable(LazyPanel):
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for narrow, text in ((_NAME, "00000000"), (_CONFIDENCE, "100%")):
+        for narrow, text in (
+            (_NAME, ""),
+            (_CONFIDENCE, "100%"),
+            (_ODDS, ">999:1"),
+            (_REMARK, tr("Two crops?")),
+        ):
             header.setSectionResizeMode(narrow, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(narrow, self.fontMetrics().horizontalAdvance(text) + 16)
         parcels = state.session.scene.parcels
         is_declared = bool(parcels and parcels.declared)
-        self.table.setColumnHidden(_DECLARED, not is_declared)
+        for of_declarations in (_DECLARED, _ODDS):
+            self.table.setColumnHidden(of_declarations, not is_declared)
         kinds: list[tuple[str, Callable[[ParcelClasses], Array]]] = [
             (tr("Differing from their declaration, the surest first"), lambda found: found.differing),
             (tr("All, the least sure first"), _least_sure_first),
@@ -135,6 +151,9 @@ class ParcelTable(LazyPanel):
         self._listing = listing
         waiting = tr("The parcels are listed once there is a map of them.")
         self.summary.setText(paragraph(*listing.found.summary()) if listing else waiting)
+        if listing and len(rows := listing.names[:_NAMES_MEASURED]):
+            longest = max(self.fontMetrics().horizontalAdvance(str(name)) for name in (*rows, tr("Parcel")))
+            self.table.setColumnWidth(_NAME, min(longest + 16, self.width() // 4))
         self._show()
 
     def _show(self) -> None:

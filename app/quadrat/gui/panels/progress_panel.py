@@ -48,6 +48,7 @@ def progress_figures(state: ProjectState) -> list[Readout]:
     # Of a handful of labels, cross-validation says 100% or 0% by luck.
     if accuracy and state.learner.score and state.learner.score.toward_target is not None:
         kind = tr("agreement") if accuracy.kind is AccuracyKind.REFERENCE else tr("cross-validated")
+        kind = tr("{figure}, by area", figure=kind) if accuracy.parcels else kind
         readings.append(Readout(overall_text(accuracy), kind, headline(accuracy)))
     if training and (share := training.changed_share) is not None:
         meaning = tr("The share of the map that the last round changed")

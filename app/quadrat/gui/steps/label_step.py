@@ -83,12 +83,12 @@ class LabelStep(StepScreen):
         return Glance(next_move(self.state), progress_figures(self.state), progress_curve(self.state))
 
     def pages(self) -> Sequence[Page]:
-        return (*self._pages, self._disputes) if self.wanted_page() else self._pages
+        return (*self._pages, self._disputes) if has_disagreements(self.session.project) else self._pages
 
     def wanted_page(self) -> Page | None:
-        if len(self.session.labels(Role.DECLARED)):
-            return self._parcels
-        return self._disputes if has_disagreements(self.session.project) else None
+        if has_disagreements(self.session.project):
+            return self._disputes
+        return self._parcels if len(self.session.labels(Role.DECLARED)) else None
 
     def accept(self) -> None:
         self.parts.answering.accept()

@@ -31,7 +31,7 @@ from quadrat.gui.widgets import (
 from quadrat.legend import NO_CLASS
 from quadrat.messages import Message, paragraph, tr
 from quadrat.workflow.reporting.assessment import Accuracy
-from quadrat.workflow.reporting.report_tables import area_table, overall_text
+from quadrat.workflow.reporting.report_tables import area_table, estimate_text, overall_text
 from quadrat.workflow.session import validating
 
 _RESULT_SIZE = 2.2
@@ -60,7 +60,9 @@ class ValidateStep(StepScreen):
             ),
             facts(
                 {
-                    "1": tr("Quadrat freezes the map, and draws pixels at random from each class."),
+                    "1": tr("Quadrat freezes the map, and draws whole parcels at random from each class.")
+                    if self.session.scene.parcels
+                    else tr("Quadrat freezes the map, and draws pixels at random from each class."),
                     "2": tr("You name them with the map hidden, or send them to the field."),
                     "3": tr("You get the accuracy and each class's area, with 95% intervals."),
                 }
@@ -153,6 +155,12 @@ class ValidateStep(StepScreen):
             if accuracy and accuracy.is_agreement
             else tr("Overall accuracy, with its 95% interval")
         )
+        if accuracy and accuracy.parcels:
+            by_count = tr(
+                "This is by area. By count it is {accuracy}.",
+                accuracy=estimate_text(accuracy.parcels.by_count),
+            )
+            self._kind.setText(f"{self._kind.text()}\n{by_count}")
         self.source.ask_about(accuracy)
         self.status.setText(paragraph(*_caveats(accuracy)) if accuracy else "")
         self.status.setVisible(bool(self.status.text()))

@@ -18,6 +18,7 @@ from quadrat.learning.settings import LearnerState, LoopSettings
 from quadrat.learning.sites import Sites
 from quadrat.learning.strategies.protocol import LabelledFeatures
 from quadrat.legend import MAX_CLASSES
+from quadrat.messages import tr
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.scene import Scene
 from quadrat.workflow.loop.loop import LabellingLoop, Questions
@@ -44,6 +45,12 @@ class ParcelTraining(Training):
     digest: str
     """Of the declarations and those answers, on which the parcels' classes depend beside the model."""
     classify: Callable[["ParcelTraining"], ParcelClasses]
+
+    @property
+    def choice(self) -> str:
+        if self.model is None or self.model.space.spatial:
+            return super().choice
+        return tr("The map is made from each parcel's mean spectrum.")
 
     @cached_property
     def parcel_classes(self) -> ParcelClasses:
@@ -153,7 +160,9 @@ class ParcelLoop(LabellingLoop):
         features = model.space.features(labels.samples)
         # By place alone: folds that were dealt by class would let a declaration choose its own judges.
         count = _FOLDS if len(labels) < _FEWER_FOLDS_FROM else _FOLDS // 2
-        folds = np.argsort(random_order(labels.pixels)) % count
+        # An answer then moves no other parcel to another fold, so the list keeps still during a review.
+        turns = np.argsort(random_order(self.declarations.pixels))
+        folds = Labels.of(self.declarations.pixels, turns % count).codes_at(labels.pixels)
         for fold in np.unique(folds[is_declared]):
             is_held = is_declared & (folds == fold)
             rest, numbers = labels[~is_held], self.parcels.at(labels.pixels[is_held])

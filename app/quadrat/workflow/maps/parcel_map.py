@@ -77,10 +77,17 @@ class ParcelClasses:
         is_checked = self.is_checked | (codes != before[0])
         return replace(self, codes=codes, confidence=confidence, is_checked=is_checked)
 
-    @property
+    @cached_property
     def differs(self) -> Mask:
         """Which parcels have a class, and another one than was declared."""
         return np.asarray((self.declared > 0) & (self.codes != NO_CLASS) & (self.codes != self.declared))
+
+    @cached_property
+    def odds(self) -> Array:
+        """For a parcel that differs: how many times as likely its class is as the declared one."""
+        return np.where(
+            self.is_checked, np.inf, (self.confidence / 100 / self.declared_chance.clip(1e-30)).clip(1)
+        )
 
     @cached_property
     def differing(self) -> Array:
@@ -89,8 +96,8 @@ class ParcelClasses:
         They go by the odds against the declaration, which may be long even where the true class is in doubt.
         """
         numbers = np.flatnonzero(self.differs)
-        odds = self.declared_chance[numbers] / self.confidence[numbers] * ~self.is_checked[numbers]
-        return np.asarray(numbers[np.lexsort((odds, (self.is_untestable & ~self.is_checked)[numbers]))])
+        keys = -self.odds[numbers], (self.is_untestable & ~self.is_checked)[numbers]
+        return np.asarray(numbers[np.lexsort(keys)])
 
     def painted(self, values: Array, window: Window, step: int = 1) -> Array:
         """(rows, columns): each pixel has its parcel's value, and 0 outside the parcels."""

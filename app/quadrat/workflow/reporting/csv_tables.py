@@ -56,6 +56,8 @@ def write_accuracy_csv(
         ):
             rows.append(row(measure, entry.name, figure, count))
     rows.append(row("mean IoU", "", overall["mean_iou"], matrix.total))
+    for basis, own in zip(("by count", "by area"), accuracy.parcels or (), strict=False):
+        rows.append(row(f"overall accuracy {basis}", "", Statistic(own.estimate, own), matrix.total))
     write_rows(path, rows, inputs)
 
 
