@@ -320,6 +320,10 @@ class Walk:
                 self.analyst.choose_file(self.folder / f"file-{self.random.getrandbits(32)}")
             elif dialog.fileMode() == QFileDialog.FileMode.Directory:
                 self.analyst.choose_file(self.folder) if chance > 0.8 else dialog.reject()
+            elif "Merge" in dialog.windowTitle():
+                # The walk's own earlier projects and packs stand in for a colleague's.
+                earlier = [*filter(Path.exists, self._logs), *sorted(self.folder.glob("*.zip"))]
+                self.analyst.choose_file(self.random.choice(earlier))
             else:
                 self.trail.append((path := self.random.choice(self.scenes[self._example])).name)
                 self.analyst.choose_file(path)

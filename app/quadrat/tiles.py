@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from quadrat.arrays import Mask
+
 
 class Window(NamedTuple):
     row: int
@@ -32,6 +36,12 @@ class Window(NamedTuple):
 
     def relative_to(self, outer: "Window") -> "Window":
         return self._replace(row=self.row - outer.row, column=self.column - outer.column)
+
+    def mask_in(self, outer: "Window") -> Mask:
+        """The (rows, columns) of `outer`, True where they are also this window's."""
+        mask = np.zeros(outer[2:], bool)
+        mask[self.clipped(outer).relative_to(outer).slices] = True
+        return mask
 
     def tiles(self, height: int, width: int) -> Iterator["Window"]:
         """Cover this window row by row; tiles at the far edges are cut short."""

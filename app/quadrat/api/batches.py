@@ -11,19 +11,24 @@ from quadrat.api.models import TrainedModel
 from quadrat.api.scenes import paths_of, scene_spec
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress
-from quadrat.workflow.batch.batch import Batch, SceneResult, model_file
+from quadrat.workflow.batch.batch import Batch, SceneResult, model_file, ranked
 from quadrat.workflow.maps.recipe import MapOptions
 
 
 @dataclass(frozen=True)
 class BatchResult:
     scenes: list[SceneResult]
-    """Each has its `name`, `map_path`, `areas` and `unfamiliar` share, or else its `problem`."""
+    """Each has its `name`, `map_path`, `areas`, `doubt` and `unfamiliar` share, or else its `problem`."""
     areas_path: Path
 
     @property
     def done(self) -> list[str]:
         return [scene.name for scene in self.scenes if not scene.problem]
+
+    @property
+    def ranked(self) -> list[str]:
+        """Those of `done`, the most doubtful or unfamiliar first."""
+        return [scene.name for scene in ranked(self.scenes) if not scene.problem]
 
     @property
     def skipped(self) -> list[str]:
@@ -45,6 +50,7 @@ def batch(
     confidence: bool = False,
     probabilities: bool = False,
     anyway: bool = False,
+    separate: bool = False,
     overwrite: bool = False,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -69,6 +75,7 @@ def batch(
             confidence=confidence,
             probabilities=probabilities,
             anyway=anyway,
+            separate=separate,
             overwrite=overwrite,
             copy_model=isinstance(model, TrainedModel),
         )

@@ -31,6 +31,7 @@ from quadrat.messages import tr
 from quadrat.project import drafts
 
 if TYPE_CHECKING:
+    from quadrat.gui.flows.batch_flow import BatchFlow
     from quadrat.gui.flows.open_flow import OpenFlow
     from quadrat.gui.workspace import Workspace
     from quadrat.workflow.session.session import Session
@@ -150,9 +151,17 @@ class MainWindow(QMainWindow):
 
     def _batch(self) -> None:
         self._queue.finish()
-        from quadrat.gui.dialogs.batch import BatchDialog
+        self._batches.open()
 
-        BatchDialog(self.workspace or self, self.workspace.state if self.workspace else None)
+    @cached_property
+    def _batches(self) -> "BatchFlow":
+        from quadrat.gui.flows.batch_flow import BatchFlow
+
+        return BatchFlow(
+            lambda: self.workspace or self,
+            lambda: self.workspace.state if self.workspace else None,
+            self.opening.collection,
+        )
 
     def _close_workspace(self, keep_project: bool = False) -> None:
         workspace, self.workspace = self.workspace, None

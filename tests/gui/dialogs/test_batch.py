@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from command_line import quadrat_json
 from quadrat.examples import NORTH_CAROLINA
+from quadrat.gui.state import question
 from quadrat.workflow.batch import jobs
 
 
@@ -48,11 +49,13 @@ def choose(analyst, **paths):
 
 
 def cells(dialog):
+    """The names, the statuses and the areas, by name and with the total last."""
     table = dialog.table
-    return [
-        [table.index(row, column).data() for column in range(table.columnCount())]
+    rows = [
+        [table.index(row, column).data() for column in (0, 1, *range(5, table.columnCount()))]
         for row in range(table.rowCount())
     ]
+    return sorted(rows[:-1]) + rows[-1:]
 
 
 def test_the_projects_model_maps_a_folder_and_a_second_run_does_only_the_rest(analyst, folders, tmp_path):
@@ -128,3 +131,35 @@ def test_a_saved_model_needs_no_project_and_can_be_stopped(analyst, carolina, fo
     assert [path.name for path in maps.glob("*.tif")] == ["&east.tif"] and "Stopped" in dialog.status.text()
     analyst.click_button("Make the maps")
     assert [row[1] for row in cells(dialog)[:3]] == ["Up to date", "Failed", "Mapped"]
+
+
+def test_a_scene_that_fails_its_spot_check_joins_the_project_and_is_mapped_again(
+    analyst, folders, monkeypatch
+):
+    monkeypatch.setattr(question, "READING_SECONDS", 0)
+    scenes, maps = folders
+    (scenes / "middle.tif").unlink()
+    analyst.open_example("north_carolina")
+    analyst.press("F3")
+    analyst.choose_menu("batch")
+    dialog = choose(analyst, scenes=scenes, folder=maps)
+    analyst.click_button("Make the maps")
+    assert dialog.picture.figure and dialog.table.index(0, 2).data().endswith("%")
+    analyst.click_button("Spot check…")
+    analyst.dialog.answers.setValue(5)
+    analyst.click_button("Start")
+    asking = analyst.dialog
+    assert dialog.picture.figure is None and len(asking.questions) == 10
+    analyst.press("Space", "Ctrl+Z")
+    for each in asking.questions:
+        analyst.press("N" if each.job.name == "west" else analyst.key_of(each.blank.mapped))
+    checks = [[dialog.table.index(row, column).data() for column in (0, 4)] for row in (0, 1)]
+    assert checks == [["west", "Fails (0–53%)"], ["&east", "Undecided (47–100%)"]]
+
+    analyst.click_button("Add it to the project")
+    grid = analyst.session.scene.grid
+    assert grid.place_of(analyst.state.question.focus)[0] == "west"
+    analyst.press("1", "2")
+    analyst.click_button("Redo the maps")
+    assert [row[1] for row in cells(analyst.dialog)[:2]] == ["Mapped", "Mapped"]
+    assert not analyst.dialog.table.results["west"].check

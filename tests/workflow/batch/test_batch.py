@@ -105,8 +105,9 @@ def test_a_changed_mask_makes_a_map_stale(model, scenes):
 
 
 def test_a_stated_date_touches_only_its_own_scene(model, scenes):
-    remade(model, scenes)
-    assert remade(model, scenes, "--date", f"{scenes / 'west.tif'}=2024-06-30") == ["west"]
+    """These scenes share ground, so a date would also change which of them are joined."""
+    remade(model, scenes, "--separate")
+    assert remade(model, scenes, "--separate", "--date", f"{scenes / 'west.tif'}=2024-06-30") == ["west"]
 
 
 def test_files_that_the_batch_did_not_make_are_not_replaced(model, scenes):

@@ -9,6 +9,7 @@ import rasterio
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adjoining_tiles import assert_equal_to_mosaic, write_tile, write_tiles
 from command_line import quadrat, quadrat_json
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
@@ -132,3 +133,14 @@ def test_parts_cover_the_scene_once_with_whole_tiles(height, width, most, square
         covered[part.slices] += 1
         assert part.row % 8 == part.column % 8 == 0 and len(list(part.tiles(8, 8))) <= most
     assert (covered == 1).all()
+
+
+def test_adjoining_tiles_equal_the_mosaic_on_the_cluster_too(local, model, cube, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "TILES_A_PART", 1)
+    tiles = write_tiles(tmp_path / "tiles", cube)
+    # This one is wide enough to be mapped in parts.
+    write_tile(tmp_path / "tiles" / "sw.tif", np.tile(cube, 12)[:, 50:90, :-5], 50, -1205)
+    quadrat_json("apply", model, *tiles, "--out", tmp_path / "whole.tif", "--majority", 3)
+    address = "--scheduler", local.scheduler_address
+    quadrat_json("batch", model, tmp_path / "tiles", "--out", tmp_path / "maps", "--majority", 3, *address)
+    assert_equal_to_mosaic(tmp_path / "maps", tmp_path / "whole.tif")

@@ -15,6 +15,8 @@ from quadrat.messages import QuadratError, tr
 if TYPE_CHECKING:
     from quadrat.workflow.batch.batch import SceneResult
 
+_MOST_LISTED = 5
+
 
 @with_option_groups
 def run(
@@ -32,6 +34,9 @@ def run(
     ] = False,
     finishing: MapArguments,
     anyway: Anyway = False,
+    separate: Annotated[
+        bool, typer.Option("--separate", help="Map each tile alone, without reading its neighbours' edges.")
+    ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, which shares the files.")
     ] = None,
@@ -42,7 +47,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Map many scenes with a saved model. A second run does only what is missing or stale."""
-    from quadrat.workflow.batch.batch import Batch
+    from quadrat.workflow.batch.batch import Batch, ranked
 
     batch = Batch.plan(
         model,
@@ -53,6 +58,7 @@ def run(
         confidence=confidence,
         probabilities=probabilities,
         anyway=anyway,
+        separate=separate,
         overwrite=overwrite,
     )
     with progress_bar(tr("Mapping")) as progress:
@@ -66,6 +72,8 @@ def run(
                 "skipped": [result.name for result in done if result.was_current],
                 "failed": [{"scene": result.name, "error": result.problem} for result in failed],
                 "unfamiliar": {result.name: result.unfamiliar for result in done},
+                "doubt": {result.name: result.doubt for result in done},
+                "ranked": [result.name for result in ranked(done)],
                 "areas": [
                     {
                         "scene": result.name,
@@ -80,6 +88,8 @@ def run(
         )
     elif done:
         _print_totals(done)
+        if len(done) > 1:
+            _print_doubtful(ranked(done)[:_MOST_LISTED])
         say(tr("Wrote {path}.", path=batch.areas_path))
     if failed:
         raise QuadratError(
@@ -94,6 +104,17 @@ def _report(result: "SceneResult") -> None:
     remark(f"{result.name}: {result.status}")
     for note in () if result.was_current else result.notes:
         remark(f"  {note}")
+
+
+def _print_doubtful(results: Sequence["SceneResult"]) -> None:
+    rows = (
+        [
+            result.name,
+            *("-" if share is None else f"{share:.0%}" for share in (result.doubt, result.unfamiliar)),
+        ]
+        for result in results
+    )
+    print_table(["Check these first", "Doubt", "Unfamiliar"], rows)
 
 
 def _print_totals(results: Sequence["SceneResult"]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QGroupBox, QWidget
 
@@ -22,6 +23,15 @@ from quadrat.workflow.session.session import Session
 
 Planner = Callable[[Results | None], AbstractContextManager[Batch]]
 """Given the project's results, if its own model is to be used. It is called on another thread."""
+
+
+class Filled(NamedTuple):
+    """The form as it was filled in, to fill in another."""
+
+    files: list[list[Path]]
+    checks: list[bool]
+    finishing: tuple[int, int, int]
+    scheduler: str
 
 
 class BatchChoices(QWidget):
@@ -43,6 +53,7 @@ class BatchChoices(QWidget):
         self.probabilities = check_box(tr("Also write the probabilities"))
         self.overwrite = check_box(tr("Make every map again, over any file in the way"))
         self.anyway = check_box(tr("Also map ground that the model does not know"))
+        self.separate = check_box(tr("Map each tile without its neighbours' edges"))
         sizes = [(tr("Off"), 0), *((f"{size} × {size}", size) for size in range(3, MAX_MAJORITY_SIZE + 1, 2))]
         self.majority = choice(tr("Majority filter"), sizes, settings.cleanup.majority_size)
         self.minimum = number(
@@ -63,9 +74,27 @@ class BatchChoices(QWidget):
         self.model.changed.connect(self._show_own_finishing)
         advanced = QGroupBox(tr("Advanced"))
         fields = form(self.majority, self.minimum, self.floor, self.masks, self.extras, self.scheduler)
-        advanced.setLayout(column(fields, self.anyway, self.overwrite, margin=6))
+        advanced.setLayout(column(fields, self.anyway, self.separate, self.overwrite, margin=6))
         main = form(self.model, self.scenes, self.folder, self.area)
         self.setLayout(column(main, self.confidence, self.probabilities, advanced, STRETCH, spacing=8))
+        self._files = self.scenes, self.folder, self.area, self.masks, self.extras
+        self._checks = self.confidence, self.probabilities, self.anyway, self.separate
+
+    @property
+    def filled(self) -> Filled:
+        finishing = self.majority.currentIndex(), self.minimum.value(), self.floor.value()
+        checks = [box.isChecked() for box in self._checks]
+        return Filled([field.paths for field in self._files], checks, finishing, self.scheduler.text())
+
+    def fill(self, filled: Filled) -> None:
+        for field, paths in zip(self._files, filled.files, strict=True):
+            field.set_paths(paths)
+        for box, is_checked in zip(self._checks, filled.checks, strict=True):
+            box.setChecked(is_checked)
+        setters = self.majority.setCurrentIndex, self.minimum.setValue, self.floor.setValue
+        for set_to, value in zip(setters, filled.finishing, strict=True):
+            set_to(value)
+        self.scheduler.setText(filled.scheduler)
 
     def planner(self) -> Planner:
         """What is chosen now."""
@@ -87,6 +116,7 @@ class BatchChoices(QWidget):
             confidence=self.confidence.isChecked(),
             probabilities=self.probabilities.isChecked(),
             anyway=self.anyway.isChecked(),
+            separate=self.separate.isChecked(),
             overwrite=self.overwrite.isChecked(),
         )
         return partial(_planned, plan, self.model.path)

@@ -1,5 +1,6 @@
-"""A batch's table: a row for each scene with the area of each class, and their total."""
+"""A batch's table: a row for each scene, with how far to trust it and its classes' areas, and their total."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,12 +12,14 @@ from quadrat.gui.widgets import swatch, tooltip
 from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.render.painting import RIGHT
-from quadrat.workflow.batch.batch import SceneResult, total_areas
+from quadrat.workflow.batch.batch import SceneResult, ranked, total_areas
+from quadrat.workflow.batch.spot_check import SpotCheck
 from quadrat.workflow.maps.class_areas import ClassArea
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
-_LEADING = 2
+_NAME, _STATUS, _DOUBT, _UNFAMILIAR, _CHECK = range(5)
+_LEADING = 5
 """Columns before the classes."""
 
 
@@ -39,14 +42,41 @@ class BatchTable(QAbstractTableModel):
         self._totals = total_areas(list(self.results.values()))
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
+    def rank(self) -> None:
+        """The scenes that most need a look go to the top."""
+        done = [result.name for result in ranked(list(self.results.values()))]
+        self._reorder([*done, *(name for name in self.names if name not in self.results)])
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        def key(name: str) -> tuple[float, str]:
+            if column == _NAME or (result := self.results.get(name)) is None:
+                return -1, name
+            if column >= _LEADING:
+                return (result.areas[column - _LEADING].pixels if result.areas else -1), name
+            error = 1 - result.check.bounds[1] if result.check else None
+            figure = (None, bool(result.problem), result.doubt, result.unfamiliar, error)[column]
+            return (-1 if figure is None else figure), name
+
+        if column >= 0:
+            self._reorder(sorted(self.names, key=key, reverse=order == Qt.SortOrder.DescendingOrder))
+
+    def _reorder(self, names: Sequence[str]) -> None:
+        self.beginResetModel()
+        self.names = names
+        self.endResetModel()
+
+    def result_in(self, row: int) -> SceneResult | None:
+        return self.results.get(self.names[row]) if 0 <= row < len(self.names) else None
+
     @property
     def in_hectares(self) -> bool:
         return all(area.hectares is not None for area in self._totals)
 
     def details(self, row: int) -> str:
         """Why the scene was not mapped, or what was noticed in it."""
-        result = self.results.get(self.names[row]) if 0 <= row < len(self.names) else None
-        return "" if result is None else result.problem or paragraph(*result.notes)
+        if (result := self.result_in(row)) is None:
+            return ""
+        return result.problem or paragraph(*([_about(result.check)] if result.check else []), *result.notes)
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() or not self.names else len(self.names) + 1
@@ -58,7 +88,10 @@ class BatchTable(QAbstractTableModel):
         if orientation is not Qt.Orientation.Horizontal:
             return None
         if role == Qt.ItemDataRole.DisplayRole:
-            return [tr("Scene"), tr("Status"), *(each.name for each in self._classes)][section]
+            leading = tr("Scene"), tr("Status"), tr("Doubt"), tr("Unfamiliar"), tr("Spot check")
+            return [*leading, *(each.name for each in self._classes)][section]
+        if role == Qt.ItemDataRole.ToolTipRole and section in (_DOUBT, _UNFAMILIAR):
+            return tooltip(tr("This says where to look first. Only a spot check says how good a map is."))
         if role == Qt.ItemDataRole.DecorationRole and section >= _LEADING:
             return swatch(self._classes[section - _LEADING].colour)
         return None
@@ -69,16 +102,23 @@ class BatchTable(QAbstractTableModel):
         result = None if is_total else self.results.get(self.names[row])
         areas = self._totals if is_total else result.areas if result else ()
         match role:
-            case Qt.ItemDataRole.DisplayRole if column == 0:
+            case Qt.ItemDataRole.DisplayRole if column == _NAME:
                 return tr("Total") if is_total else self.names[row]
-            case Qt.ItemDataRole.DisplayRole if column == 1:
+            case Qt.ItemDataRole.DisplayRole if column == _STATUS:
                 return tr("Failed") if result and result.problem else result.status if result else ""
+            case Qt.ItemDataRole.DisplayRole if column in (_DOUBT, _UNFAMILIAR):
+                share = (result.doubt if column == _DOUBT else result.unfamiliar) if result else None
+                return "" if share is None else f"{share:.0%}"
+            case Qt.ItemDataRole.DisplayRole if column == _CHECK:
+                if not (result and (check := result.check)):
+                    return ""
+                return f"{check.verdict.caption} ({_bounds(check)})"
             case Qt.ItemDataRole.DisplayRole if areas:
                 area = areas[column - _LEADING]
                 return f"{area.hectares:,.2f}" if self.in_hectares else f"{area.pixels:,}"
-            case Qt.ItemDataRole.TextAlignmentRole if column >= _LEADING:
+            case Qt.ItemDataRole.TextAlignmentRole if column not in (_NAME, _STATUS, _CHECK):
                 return RIGHT
-            case Qt.ItemDataRole.ForegroundRole if result and result.problem:
+            case Qt.ItemDataRole.ForegroundRole if result and result.has_failed:
                 return QColor(colours().warning)
             case Qt.ItemDataRole.FontRole if is_total:
                 font = QFont()
@@ -87,3 +127,20 @@ class BatchTable(QAbstractTableModel):
             case Qt.ItemDataRole.ToolTipRole if not is_total:
                 return tooltip(self.details(row) or self.names[row])
         return None
+
+
+def _bounds(check: SpotCheck) -> str:
+    """Rounded outward, so that the figures never claim more than the answers do."""
+    low, high = check.bounds
+    return f"{math.floor(100 * low)}–{math.ceil(100 * high)}%"
+
+
+def _about(check: SpotCheck) -> str:
+    return tr(
+        "The map agrees with {agreed} of {asked} blind answers, so {bounds} of it is right, at 95% "
+        "confidence. The target is {target:.0%}.",
+        agreed=check.agreed,
+        asked=check.asked,
+        bounds=_bounds(check),
+        target=check.target,
+    )

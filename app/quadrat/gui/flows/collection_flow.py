@@ -32,8 +32,10 @@ class CollectionFlow:
     def choose_folder(self) -> None:
         choose_folder(self._shell.widget, tr("Add a folder of images"), lambda path: self.add_images([path]))
 
-    def add_images(self, paths: Sequence[Path], units: Units | None = None) -> None:
-        """Files or folders, which are sorted into images as a batch sorts them."""
+    def add_images(
+        self, paths: Sequence[Path], units: Units | None = None, then: Callable[[], object] = int
+    ) -> None:
+        """Files or folders, which are sorted into images as a batch sorts them. `then` follows a success."""
         session = self._session
         read = images_job(session, [spec_like(session.scene, SceneSpec(tuple(paths)), units)])
 
@@ -47,9 +49,9 @@ class CollectionFlow:
 
         def follow(found: Collection | UnitsDiffer) -> None:
             if isinstance(found, UnitsDiffer):
-                UnitsDialog(self._shell.widget, found, partial(self.add_images, paths))
-            else:
-                self._show(session, found)
+                UnitsDialog(self._shell.widget, found, partial(self.add_images, paths, then=then))
+            elif self._show(session, found):
+                then()
 
         self._run(attempt, follow)
 
@@ -70,11 +72,12 @@ class CollectionFlow:
     def _run(self, work: Callable[[Progress], Found], then: Callable[[Found], object]) -> None:
         self._shell.unless_exporting(lambda: self._queue.replace(tr("Opening"), work, then))
 
-    def _show(self, session: Session, collection: Collection) -> None:
+    def _show(self, session: Session, collection: Collection) -> bool:
         workspace = self._shell.workspace
         if workspace is None or workspace.session is not session:
             collection.close()
-            return
+            return False
         # A region that is still being worked out counts its pixels on the grid as it is now.
         workspace.finish_drawing()
         self._shell.show_session(with_collection(session, collection))
+        return True

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,6 +12,7 @@ from quadrat.arrays import Array
 from quadrat.gui.map.layers import indexed_picture
 from quadrat.gui.map.outline_view import paint_as_outlines
 from quadrat.gui.map.viewport import Viewport
+from quadrat.io.labels.placing import lattice_steps
 from quadrat.labels import ALONE, Labels
 from quadrat.legend import NO_CLASS, QUESTION_COLOUR, MapClass
 from quadrat.render.scale_bar import ScaleBar
@@ -19,6 +21,8 @@ from quadrat.tiles import Window
 HIGHLIGHT = QColor(QUESTION_COLOUR)
 _CASING = QColor(0, 0, 0, 200)
 _MOST_DOTS = 800
+_THINNED_SPACING = 10
+"""In screen points."""
 _MOST_RASTERISED = 250_000
 
 
@@ -32,6 +36,10 @@ def paint_labels(
 ) -> None:
     colours = {entry.code: QColor(entry.colour) for entry in classes} | {NO_CLASS: QColor(0, 0, 0, 0)}
     rows = _rows_in_view(viewport, labels.pixels)
+    # A thinned region is shown as an open grid of dots, since its own would flicker against the screen's.
+    spacing = 2 ** max(math.ceil(math.log2(_THINNED_SPACING / viewport.scale)), 0)
+    is_shown = np.bitwise_or(*np.divmod(labels.pixels[rows], viewport.grid.width)) % spacing == 0
+    rows = rows[is_shown | ~_is_thinned(labels, viewport.grid.width)[rows]]
     alone = labels.groups[rows] == ALONE
     dots, areas = (rows[alone], rows[~alone]) if alone.sum() <= _MOST_DOTS else (rows[:0], rows)
     table = [colours[code].rgba() if code in colours else 0 for code in range(256)]
@@ -42,6 +50,11 @@ def paint_labels(
         painter.setBrush(colours[code])
         size = radius if code != NO_CLASS else radius * 0.6
         painter.drawEllipse(viewport.to_screen(viewport.centre_of(pixel)), size, size)
+
+
+@lru_cache(maxsize=1)
+def _is_thinned(labels: Labels, width: int) -> Array:
+    return lattice_steps(labels.pixels, labels.distinct_groups, width) > 1
 
 
 def paint_highlights(painter: QPainter, viewport: Viewport, pixels: Array) -> None:

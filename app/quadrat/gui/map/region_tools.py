@@ -65,9 +65,7 @@ class RegionTools:
         )
         completing = (
             tr("Drawing a labelled area"),
-            tr("Go round ground that you have outlined in full. The rest of it becomes “Something else”.")
-            + " "
-            + polygon_hint(),
+            tr("Click around fully outlined ground, then Enter. The rest is “Something else”."),
         )
         area = PolygonTool(lambda shape: self._label_the_rest(lambda: shape))
         map_panel.add_tool("labelled_area", MapTool(area, WorkStep.LABEL, lambda: completing))

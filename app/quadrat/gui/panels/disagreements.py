@@ -50,7 +50,7 @@ class DisagreementPanel(LazyPanel):
         roles = {Role.TRAINING: "", Role.REFERENCE: tr("Reference"), Role.VALIDATION: tr("Validation")}
         self.table.clearSelection()
         self.table.show_rows(
-            [tr("Yours"), tr("Theirs"), tr("By"), tr("Pixels"), tr("Role")],
+            [tr("Yours"), tr("Theirs"), tr("By"), tr("Pixels"), tr("Role"), tr("Image")],
             [
                 [
                     self._name(each.ours),
@@ -58,6 +58,7 @@ class DisagreementPanel(LazyPanel):
                     each.their_author,
                     f"{len(each.pixels):,}",
                     roles[each.role],
+                    session.scene.grid.place_of(each.pixel)[0],
                 ]
                 for each in self.places
             ],
@@ -67,6 +68,7 @@ class DisagreementPanel(LazyPanel):
                 if (entry := session.class_of(code)) and (item := self.table.item(down, across)):
                     item.setIcon(swatch(entry.colour))
         self.table.setColumnHidden(4, all(each.role is Role.TRAINING for each in self.places))
+        self.table.setColumnHidden(5, len(session.scene.grid.frames) == 1)
         for names in (0, 1):
             self.table.horizontalHeader().setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
         self._hint.setText(

@@ -3,7 +3,7 @@
 import csv
 import os
 import shutil
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
+import numpy as np
 from filelock import FileLock, Timeout
 
 from quadrat.io.offline import local_file
@@ -20,13 +21,15 @@ from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import SavedModel, load_model
 from quadrat.scene.finding import find_scenes
 from quadrat.scene.scene import SceneSpec
+from quadrat.workflow.batch.adjoining import placements
 from quadrat.workflow.batch.cluster import connected, on_cluster
 from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, start
-from quadrat.workflow.batch.records import RECORDS_FOLDER, file_digest, read_record, recorded_names
+from quadrat.workflow.batch.records import RECORDS_FOLDER, Record, file_digest, read_record, recorded_names
+from quadrat.workflow.batch.spot_check import SpotCheck, Verdict, spot_check_of
 from quadrat.workflow.maps.class_areas import ClassArea
 from quadrat.workflow.maps.recipe import AS_SAVED, MapOptions
 
-AREAS_FILE = "areas.csv"
+AREAS_FILE, SCENES_FILE = "areas.csv", "scenes.csv"
 _MODEL_COPY = "model.qmodel"
 _AS_FILED = SceneSpec(())
 
@@ -42,10 +45,30 @@ class SceneResult:
     """An earlier run had made the map."""
     unfamiliar: float | None = None
     """The share of its ground that the model does not know, if the model keeps a record of that."""
+    doubt: float | None = None
+    """One less the map's mean confidence."""
+    check: SpotCheck | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        """It has no map, or its map failed a spot check."""
+        return bool(self.problem or (self.check and self.check.verdict is Verdict.FAILS))
 
     @property
     def status(self) -> str:
         return self.problem or (tr("Up to date") if self.was_current else tr("Mapped"))
+
+
+def ranked(results: Sequence[SceneResult]) -> list[SceneResult]:
+    """The scenes that most need a look come first: those that failed, then by the higher of two ranks.
+
+    One is by doubt and the other by unfamiliar ground, since a model can be sure of what it has never seen.
+    """
+    measures = np.array([[each.doubt or 0, each.unfamiliar or 0] for each in results]).reshape(-1, 2)
+    # Equal values share the lower rank, so a measure that tells no scenes apart decides nothing.
+    ranks = np.sort([np.searchsorted(np.sort(own), own) for own in measures.T], axis=0)
+    order = np.lexsort([*-ranks, [not each.has_failed for each in results]])
+    return [results[at] for at in order.tolist()]
 
 
 def total_areas(results: Sequence[SceneResult]) -> list[ClassArea]:
@@ -91,11 +114,13 @@ class Batch:
         probabilities: bool = False,
         anyway: bool = False,
         overwrite: bool = False,
+        separate: bool = False,
         copy_model: bool = False,
     ) -> "Batch":
         """`choices` hold for every scene; their paths are not used.
 
-        With `copy_model`, the jobs read a copy in the maps' folder, which a cluster shares.
+        With `copy_model`, the jobs read a copy in the maps' folder, which a cluster shares. With `separate`,
+        tiles that adjoin do not read each other's edges.
         """
         saved, folder = load_model(model), folder.absolute()
         if not any(map(os.path.lexists, scenes)):
@@ -107,7 +132,9 @@ class Batch:
                 "{folder} holds the scenes, and the maps take their names. Choose another folder for them.",
                 folder=folder,
             )
-        method = Method(file_digest(model), choices, options.recipe(saved), confidence, probabilities)
+        method = Method(
+            file_digest(model), choices, options.recipe(saved), confidence, probabilities, not separate
+        )
         jobs, read = [], folder / RECORDS_FOLDER / _MODEL_COPY if copy_model else model
         dates = len(saved.bands.dates) or 1
         bands = len(saved.bands.measured) // dates
@@ -119,6 +146,12 @@ class Batch:
                 "{path} is given a date, but is none of the image's files. Check its name.",
                 path=min(unused)[0],
             )
+        if not separate:
+            specs = [replace(job.method.choices, paths=job.paths) for job in jobs]
+            places = placements(specs, saved, method.recipe.cleanup)
+            jobs = [
+                msgspec.structs.replace(job, placement=own) for job, own in zip(jobs, places, strict=True)
+            ]
         return cls(folder, tuple(jobs), model)
 
     @property
@@ -141,10 +174,11 @@ class Batch:
                 problem = tr(
                     "The map was not written to {folder}. The workers must share it.", folder=self.folder
                 )
-            areas, notes, share = (
-                (record.areas or (), record.notes, record.unfamiliar) if record else ((), (), None)
+            results[job.name] = (
+                _result(job, record, was_current)
+                if record and not problem
+                else SceneResult(job.name, job.map_path, problem)
             )
-            results[job.name] = SceneResult(job.name, job.map_path, problem, areas, notes, was_current, share)
             report(results[job.name])
 
         with nullcontext() if scheduler is None else connected(scheduler) as client, self._own_folder():
@@ -162,7 +196,7 @@ class Batch:
                     ended(job, outcome.problem)
             remove_drafts(self.folder, [job.map_path for job in self.jobs])
             ordered = [results[job.name] for job in self.jobs]
-            self._write_areas(ordered)
+            self.write_tables(ordered)
         return ordered
 
     @contextmanager
@@ -170,7 +204,8 @@ class Batch:
         records = self.folder / RECORDS_FOLDER
         if self.folder.is_dir():
             inputs = [path for job in self.jobs for path in job.paths]
-            check_output(self.areas_path, inputs, self.jobs[0].overwrite or records.is_dir())
+            for table in (AREAS_FILE, SCENES_FILE):
+                check_output(self.folder / table, inputs, self.jobs[0].overwrite or records.is_dir())
         with output_folder(records):
             lock = FileLock(records / "lock", timeout=0)
             with explained(self.folder):
@@ -186,25 +221,48 @@ class Batch:
             finally:
                 lock.release()
 
-    def _write_areas(self, results: Sequence[SceneResult]) -> None:
+    def write_tables(self, results: Sequence[SceneResult]) -> None:
         """Also of the folder's other maps, where they were made in the same way and are still current."""
-        areas = {result.name: result.areas for result in results}
-        for name in set(recorded_names(self.folder)) - set(areas):
-            record = read_record(self.folder, name)
-            if (
-                record
-                and msgspec.structs.replace(self.jobs[0], name=name, paths=record.paths).current_record()
-            ):
-                areas[name] = record.areas or ()
-        with staged(self.areas_path) as [draft], draft.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(["scene", "class", "code", "pixels", "area_ha", "percent"])
-            for name, own in sorted(areas.items()):
-                sizes = [area.pixels if area.hectares is None else area.hectares for area in own]
-                for area, size in zip(own, sizes, strict=True):
-                    names = map(spreadsheet_text, (name, area.name))
-                    percent = round(100 * size / (sum(sizes) or 1), 2)
-                    writer.writerow([*names, area.value, area.pixels, area.hectares, percent])
+        results = list(results)
+        for name in set(recorded_names(self.folder)) - {result.name for result in results}:
+            if record := read_record(self.folder, name):
+                job = msgspec.structs.replace(self.jobs[0], name=name, paths=record.paths, placement=None)
+                results += [_result(job, record, True)] if job.current_record() else []
+        results.sort(key=lambda result: result.name)
+        _write_table(self.areas_path, _area_rows(results))
+        _write_table(self.folder / SCENES_FILE, _scene_rows(results))
+
+
+def _result(job: SceneJob, record: Record, was_current: bool) -> SceneResult:
+    areas, check = record.areas or (), spot_check_of(job.folder, job.name)
+    return SceneResult(
+        job.name, job.map_path, None, areas, record.notes, was_current, record.unfamiliar, record.doubt, check
+    )
+
+
+def _area_rows(results: Sequence[SceneResult]) -> Iterator[Sequence[object]]:
+    yield "scene", "class", "code", "pixels", "area_ha", "percent"
+    for result in results:
+        sizes = [area.pixels if area.hectares is None else area.hectares for area in result.areas]
+        for area, size in zip(result.areas, sizes, strict=True):
+            percent = round(100 * size / (sum(sizes) or 1), 2)
+            yield result.name, area.name, area.value, area.pixels, area.hectares, percent
+
+
+def _scene_rows(results: Sequence[SceneResult]) -> Iterator[Sequence[object]]:
+    checked = "agreed", "differed", "cant_tell", "target", "low", "high", "verdict"
+    yield "scene", "doubt", "unfamiliar", *checked, "problem"
+    for result in ranked(results):
+        check = result.check
+        figures = [*check, *np.round(check.bounds, 3), check.verdict] if check else [None] * len(checked)
+        yield result.name, result.doubt, result.unfamiliar, *figures, result.problem
+
+
+def _write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    with staged(path) as [draft], draft.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(
+            [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
 
 
 def _here(jobs: Sequence[SceneJob], progress: Progress) -> Generator[tuple[SceneJob, Outcome]]:

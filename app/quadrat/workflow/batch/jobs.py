@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import date
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -17,8 +19,11 @@ from quadrat.messages import QuadratError, tr
 from quadrat.out_of_memory import with_memory_explained
 from quadrat.progress import Cancelled, Progress, no_progress
 from quadrat.project.model_file import load_model
+from quadrat.scene.neighbourhood import Neighbourhood
+from quadrat.scene.resampled_scene import at_chosen_pixel_size, at_own_pixel_size
 from quadrat.scene.scene import Scene, SceneSpec
 from quadrat.tiles import Window
+from quadrat.workflow.batch.adjoining import Neighbour, Placement, snapped
 from quadrat.workflow.batch.records import (
     RECORDS_FOLDER,
     Record,
@@ -28,10 +33,11 @@ from quadrat.workflow.batch.records import (
     stamps_of,
     write_record,
 )
+from quadrat.workflow.batch.tile_map import SceneMap, TileMap
 from quadrat.workflow.maps.applying import AppliedModel, GroundTally
 from quadrat.workflow.maps.class_areas import class_areas
 from quadrat.workflow.maps.feature_store import FeatureStore
-from quadrat.workflow.maps.map_job import Tiles, write_map
+from quadrat.workflow.maps.map_job import Tiles
 from quadrat.workflow.maps.mapping import joined_planes, tile_of
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 
@@ -49,6 +55,7 @@ class Method(msgspec.Struct, frozen=True):
     """It names no outputs, since those are each scene's own."""
     confidence: bool = False
     probabilities: bool = False
+    joins_tiles: bool = True
     version: str = __version__
 
     @property
@@ -65,6 +72,8 @@ class SceneJob(msgspec.Struct, frozen=True):
     overwrite: bool = False
     anyway: bool = False
     """Map it even if the model does not know its ground."""
+    placement: Placement | None = None
+    """Among the scenes that it adjoins."""
 
     @property
     def map_path(self) -> Path:
@@ -93,6 +102,8 @@ class SceneJob(msgspec.Struct, frozen=True):
         """None unless the map is there, and was made in this way from these very files."""
         record = read_record(self.folder, self.name)
         is_same = record and (record.method, record.paths) == (self.method.digest, self.paths)
+        # A map that was made with its neighbours stays current when it is given again without them.
+        is_same = is_same and record and (not self.placement or self.placement.digest == record.layout)
         return (
             record
             if record and is_same and record.is_current and all(map(Path.is_file, self.outputs.paths))
@@ -111,19 +122,19 @@ def start(
     job: SceneJob, tiles_a_part: int | None = None, progress: Progress = no_progress
 ) -> tuple[Window, ...]:
     """Maps the scene; or, if it is worth splitting, gives the parts to map before `finish`."""
-    with _opened(job) as applied:
-        scene, spatial = applied.scene, bool(applied.saved.model.space.spatial)
-        record = _claim(job, scene)
+    with _opened(job) as made:
+        applied, scene = made.applied, made.applied.scene
+        record = _claim(job, made)
         if tiles_a_part and not applied.is_resampled:
-            parts = parts_of(
-                scene.grid.window, FeatureStore(scene, caching=False).tile_size, tiles_a_part, spatial
-            )
+            side = FeatureStore(scene, caching=False).tile_size
+            whole = snapped(made.classified, side).clipped(scene.grid.window)
+            parts = parts_of(whole, side, tiles_a_part, bool(applied.saved.model.space.spatial))
             if len(parts) >= _FEWEST_PARTS:
                 applied.refuse_early()
                 with explained(job.parts_folder):
                     job.parts_folder.mkdir(exist_ok=True)
                 return parts
-        _write(job, applied, applied.tiles(job.recipe), record, progress)
+        _write(job, made, applied.tiles(job.recipe, within=made.classified), record, progress)
     return ()
 
 
@@ -143,10 +154,10 @@ def map_part(job: SceneJob, window: Window) -> None:
     path = _part_path(job, window)
     if path.exists():
         return
-    with _opened(job) as applied, closing(applied.part(job.recipe, window)) as tiles:
+    with _opened(job) as made, closing(made.applied.part(job.recipe, window)) as tiles:
         planes = joined_planes(tiles, window)
     with staged(path) as [draft]:
-        np.savez(draft, planes=planes, tallies=np.array(applied.tallies))
+        np.savez(draft, planes=planes, tallies=np.array(made.applied.tallies))
 
 
 def finish(job: SceneJob, parts: Iterable[Window]) -> None:
@@ -154,7 +165,8 @@ def finish(job: SceneJob, parts: Iterable[Window]) -> None:
     record = read_record(job.folder, job.name)
     if record is None or job.current_record():
         return
-    with _opened(job) as applied:
+    with _opened(job) as made:
+        applied = made.applied
 
         def stored() -> Tiles:
             for window in parts:
@@ -163,7 +175,7 @@ def finish(job: SceneJob, parts: Iterable[Window]) -> None:
                     yield tile_of(window, part["planes"], applied.saved.model)
             applied.refuse_if_unfamiliar()
 
-        _write(job, applied, stored(), record, no_progress)
+        _write(job, made, stored(), record, no_progress)
 
 
 def attempt(job: SceneJob, step: Callable[[], tuple[Window, ...] | None]) -> Outcome:
@@ -179,8 +191,13 @@ def attempt(job: SceneJob, step: Callable[[], tuple[Window, ...] | None]) -> Out
         return Outcome(tr("{path} could not be mapped ({cause}).", path=job.paths[0], cause=cause))
 
 
+def open_scene_of(job: SceneJob) -> Scene:
+    """In the model's bands, to be looked at and closed."""
+    return load_model(job.model).bands.open_matching(replace(job.method.choices, paths=job.paths), False)
+
+
 @contextmanager
-def _opened(job: SceneJob) -> Iterator[AppliedModel]:
+def _opened(job: SceneJob) -> Iterator[SceneMap]:
     if job.method.version != __version__:
         raise QuadratError(
             "A worker has Quadrat {found}, and this computer {expected}. Install the same version on all.",
@@ -190,16 +207,31 @@ def _opened(job: SceneJob) -> Iterator[AppliedModel]:
     saved = load_model(job.model)
     if file_digest(job.model) != job.method.model_digest:
         raise QuadratError("{path} was changed while the batch ran. Run the batch again.", path=job.model)
-    with closing(
-        saved.bands.open_matching(replace(job.method.choices, paths=job.paths), check_values=not job.anyway)
-    ) as scene:
-        yield AppliedModel(saved, scene, anyway=job.anyway)
+
+    def matching(paths: tuple[Path, ...], dates: tuple[tuple[Path, date], ...]) -> Scene:
+        return saved.bands.open_matching(
+            replace(job.method.choices, paths=paths, dates=dates), not job.anyway
+        )
+
+    def neighbour(other: Neighbour) -> Scene:
+        return at_own_pixel_size(matching(other.paths, other.dates))
+
+    with closing(matching(job.paths, job.method.choices.dates)) as scene:
+        own, placement = at_own_pixel_size(scene), job.placement
+        if placement is None or placement.window[2:] != own.grid.window[2:]:
+            yield SceneMap(AppliedModel(saved, scene, anyway=job.anyway), job.recipe)
+            return
+        others = [(each.window, partial(neighbour, each)) for each in placement.neighbours]
+        overlaps = any(window.clipped(placement.window).size for window, _ in others)
+        with closing(Neighbourhood(own, placement.window, placement.whole, others)) as tile:
+            applied = AppliedModel(saved, at_chosen_pixel_size(tile), anyway=job.anyway)
+            yield TileMap(applied, job.recipe, tile, overlaps)
 
 
-def _claim(job: SceneJob, scene: Scene) -> Record:
+def _claim(job: SceneJob, made: SceneMap) -> Record:
     """Notes that the map is this batch's before it is written, so that a crash cannot disown it."""
-    earlier = read_record(job.folder, job.name)
-    job.outputs.check(scene.grid, [*scene.files, job.model])
+    earlier, scene = read_record(job.folder, job.name), made.applied.scene
+    job.outputs.check(made.grid, [*scene.files, job.model])
     for path in job.outputs.paths:
         digest = earlier.digests.get(path.name) if earlier else None
         if path.exists() and not job.overwrite and digest not in ("", file_digest(path)):
@@ -211,10 +243,11 @@ def _claim(job: SceneJob, scene: Scene) -> Record:
     record = Record(
         job.method.digest,
         job.paths,
-        stamps_of(job.paths, scene.files),
+        stamps_of(job.paths, [*scene.files, *(job.placement.paths if job.placement else ())]),
         tuple(map(str, scene.notes)),
         digests={**(earlier.digests if earlier else {}), **{path.name: "" for path in job.outputs.paths}},
         recipe=scene.recipe,
+        layout=job.placement.digest if job.placement else "",
     )
     if record != earlier or job.overwrite:
         shutil.rmtree(job.parts_folder, ignore_errors=True)
@@ -222,9 +255,8 @@ def _claim(job: SceneJob, scene: Scene) -> Record:
     return record
 
 
-def _write(job: SceneJob, applied: AppliedModel, tiles: Tiles, record: Record, progress: Progress) -> None:
-    scene, saved = applied.scene, applied.saved
-    counts = write_map(scene, tiles, saved.classes, job.recipe, inputs=[job.model], progress=progress)
+def _write(job: SceneJob, made: SceneMap, tiles: Tiles, record: Record, progress: Progress) -> None:
+    applied, counts = made.applied, made.write(tiles, [job.model], progress)
     digests = {path.name: file_digest(path) for path in job.outputs.paths}
     # The confidence of an earlier map would pass for this one's.
     for name, digest in record.digests.items():
@@ -234,10 +266,10 @@ def _write(job: SceneJob, applied: AppliedModel, tiles: Tiles, record: Record, p
             and file_digest(path) == digest
         ):
             path.unlink()
-    areas = class_areas(job.map_path, scene.grid, saved.classes, counts)
-    notes = (*record.notes, *map(str, applied.notes))
+    areas = class_areas(job.map_path, made.grid, applied.saved.classes, counts)
+    notes = (*record.notes, *map(str, made.notes))
     done = msgspec.structs.replace(
-        record, notes=notes, areas=areas, digests=digests, unfamiliar=applied.unfamiliar
+        record, notes=notes, areas=areas, digests=digests, unfamiliar=applied.unfamiliar, doubt=applied.doubt
     )
     write_record(job.folder, job.name, done)
     shutil.rmtree(job.parts_folder, ignore_errors=True)

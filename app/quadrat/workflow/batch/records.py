@@ -41,6 +41,10 @@ class Record(msgspec.Struct, frozen=True):
     recipe: SceneRecipe | None = None
     unfamiliar: float | None = None
     """The share of the scene that is unlike the model's labels."""
+    doubt: float | None = None
+    """One less the map's mean confidence."""
+    layout: str = ""
+    """The digest of its place among adjoining tiles, whose files are among the stamps."""
 
     @property
     def is_current(self) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -17,8 +18,8 @@ from quadrat.project.scene_record import SceneRecord
 from quadrat.project.stored_spectra import StoredSpectra
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.handover.disagreements import RIVALS, after_groups_of
-from quadrat.workflow.handover.pairing import Pairing, as_incoming
-from quadrat.workflow.handover.work import ProjectImage, Work
+from quadrat.workflow.handover.pairing import Pairing, as_incoming, by_scenes
+from quadrat.workflow.handover.work import ProjectImage, Work, moved_labels
 
 Placing = Callable[[Labels], tuple[Array, Array]]
 """Which of the colleague's labels have a place in one of our scenes, and their pixels there."""
@@ -83,19 +84,26 @@ def plan_merge(ours: Work, theirs: Work, pairing: Pairing) -> Merge:
     merge = Merge(ours, theirs)
     tables = _Tables(merge, _adopt_classes(merge, pairing))
     for image in theirs.images:
-        if own := pairing.images.get(image):
-            _merge_image(tables, image, own)
-        elif (count := theirs.count_on(image)) and image not in pairing.images:
+        own, count = pairing.images.get(image), theirs.count_on(image)
+        if count and image not in pairing.images:
             raise QuadratError(
                 "“{name}” has {count:,} labels in {path}, and is no image of this project: its pixels "
-                "differ. Pair it with an image of the same ground, or leave it out "
-                "(--pair-image THEIRS=OURS).",
+                "differ. Add that image to the project first, or pair it with one of the same ground, or "
+                "leave it out (--pair-image THEIRS=OURS).",
                 name=image.name,
                 count=count,
                 path=theirs.path,
             )
-        else:
-            merge.counts["no image"] += count
+        if own and not own.can_take_labels_of(image):
+            raise QuadratError(
+                "“{theirs}” and “{ours}” do not lie pixel on pixel. Export the labels of the one, and import "
+                "them on the other.",
+                theirs=image.name,
+                ours=own.name,
+            )
+        merge.counts["no image"] += 0 if own else count
+    for scenes, pairs in by_scenes(pairing.images).items():
+        _merge_images(tables, *scenes, pairs)
     for scene_id in theirs.spectra:
         _merge_spectra(tables, scene_id)
     own_edits = {edit.ground.ends.tobytes() for edits in ours.state.edits.values() for edit in edits}
@@ -129,35 +137,22 @@ def _adopt_classes(merge: Merge, pairing: Pairing) -> Array:
     return table
 
 
-def _merge_image(tables: "_Tables", theirs: ProjectImage, ours: ProjectImage) -> None:
-    merge = tables.merge
-    if not ours.can_take_labels_of(theirs):
-        raise QuadratError(
-            "“{theirs}” and “{ours}” do not lie pixel on pixel. Export the labels of the one, and import "
-            "them on the other.",
-            theirs=theirs.name,
-            ours=ours.name,
-        )
-    their_sample = Labels.of(merge.theirs.samples[theirs.scene_id], NO_CLASS)
+def _merge_images(
+    tables: "_Tables", their_scene: int, scene: int, pairs: dict[ProjectImage, ProjectImage]
+) -> None:
+    merge, place = tables.merge, partial(moved_labels, pairs)
+    their_sample = place(Labels.of(merge.theirs.samples[their_scene], NO_CLASS))[1]
+    is_same_sample = np.array_equal(np.sort(their_sample), np.sort(merge.ours.samples[scene]))
+    # An outline is in the rows and columns of its own scene.
+    lie_alike = all(ours.lies_as(theirs) for theirs, ours in pairs.items())
     for role in RIVALS:
-        if role is not Role.VALIDATION or (
-            len(their_sample) == len(merge.ours.samples[ours.scene_id])
-            and np.isin(ours.taking(their_sample, theirs)[1], merge.ours.samples[ours.scene_id]).all()
-        ):
-            # An outline is in the coordinates of its own scene.
-            has_outlines = role is Role.TRAINING and ours.lies_as(theirs)
-            tables.add(
-                theirs.scene_id, ours.scene_id, role, lambda each: ours.taking(each, theirs), has_outlines
-            )
+        labels = merge.theirs.state.labels(their_scene, role)
+        count = len(moved_labels({image: image for image in pairs}, labels)[0])
+        if role is Role.VALIDATION and not is_same_sample:
+            merge.counts["other sample"] += count
         else:
-            answers = merge.theirs.state.labels(theirs.scene_id, role)
-            merge.counts["other sample"] += len(theirs.taking(answers, theirs)[0])
-    if ours.grid.window.size < theirs.grid.window.size:
-        tables_there = [
-            merge.theirs.state.labels(theirs.scene_id, role) for role in (Role.TRAINING, Role.REFERENCE)
-        ]
-        placed = sum(len(np.unique(ours.taking(labels, theirs)[1])) for labels in tables_there)
-        merge.counts["coarser"] += merge.theirs.count_on(theirs) - placed
+            merge.counts["coarser"] += count - len(np.unique(place(labels)[1]))
+            tables.add(their_scene, scene, role, place, lie_alike and role is Role.TRAINING)
 
 
 def _merge_spectra(tables: "_Tables", their_scene: int) -> None:

@@ -123,7 +123,7 @@ def _bundles(project: Project, with_imagery: bool) -> tuple[list[list[Path]], li
 
 
 def _images(record: SceneRecord) -> list[SceneRecord]:
-    return [record]
+    return [image.record for image in record.images if not image.is_left_out] or [record]
 
 
 def _imagery_files(record: SceneRecord) -> list[Path]:

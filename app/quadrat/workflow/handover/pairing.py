@@ -12,7 +12,7 @@ from quadrat.legend import MapClass, is_the_rest, name_key, the_rest
 from quadrat.messages import QuadratError
 from quadrat.project.credits import by_credit
 from quadrat.workflow.class_matching import class_named
-from quadrat.workflow.handover.work import ProjectImage, Work
+from quadrat.workflow.handover.work import ProjectImage, Work, moved_labels
 
 
 @dataclass(frozen=True)
@@ -20,18 +20,13 @@ class Pairing:
     classes: tuple[int | None, ...]
     """For each of their classes, the code of ours, or None to add it."""
     images: Mapping[ProjectImage, ProjectImage | None]
-    """For each of their images that has labels, ours, or None to leave its labels out. An image that is not
+    """For each of their images, ours, or None to leave its labels out. An image that is not
     among the keys has no counterpart, and the analyst must decide."""
 
     @staticmethod
     def proposed(ours: Work, theirs: Work) -> "Pairing":
         """Images pair by their pixels, and classes by their names. A number alone never pairs two names."""
-        images = {
-            image: match
-            for image in theirs.images
-            if (match := _counterpart(image, ours.images))
-            and theirs.count_on(image) + len(theirs.samples[image.scene_id])
-        }
+        images = {image: match for image in theirs.images if (match := _counterpart(image, ours.images))}
         codes = {name_key(entry.name): entry.code for entry in ours.state.classes}
         rest, renamed = the_rest(ours.state.classes), _renamed(ours, theirs, images)
         classes = tuple(
@@ -56,6 +51,17 @@ class Pairing:
         return replace(self, classes=tuple(codes.values()), images={**self.images, **paired})
 
 
+def by_scenes(
+    images: Mapping[ProjectImage, ProjectImage | None],
+) -> dict[tuple[int, int], dict[ProjectImage, ProjectImage]]:
+    """The pairs of images, by their scene and ours."""
+    found: dict[tuple[int, int], dict[ProjectImage, ProjectImage]] = {}
+    for theirs, ours in images.items():
+        if ours:
+            found.setdefault((theirs.scene_id, ours.scene_id), {})[theirs] = ours
+    return found
+
+
 def as_incoming(classes: Sequence[MapClass]) -> list[LabelClass]:
     return [LabelClass(entry.name, entry.colour, entry.value) for entry in classes]
 
@@ -76,19 +82,19 @@ def _renamed(ours: Work, theirs: Work, images: Mapping[ProjectImage, ProjectImag
     Both projects then grew from one, and somebody has renamed the class since.
     """
     votes: Counter[tuple[int, int]] = Counter()
-    for their_image, our_image in images.items():
-        our_table, their_table = ((image.scene_id, Role.TRAINING) for image in (our_image, their_image))
+    for scenes, pairs in by_scenes(images).items():
+        their_table, our_table = ((scene_id, Role.TRAINING) for scene_id in scenes)
         own = {
             credit: part
             for part, credit in by_credit(ours.histories[our_table], ours.state.labels(*our_table))
         }
         for part, credit in by_credit(theirs.histories[their_table], theirs.state.labels(*their_table)):
             if credit in own:
-                rows, pixels = our_image.taking(part, their_image)
-                pairs, counts = np.unique(
+                rows, pixels = moved_labels(pairs, part)
+                codes, counts = np.unique(
                     [part.codes[rows], own[credit].codes_at(pixels)], axis=1, return_counts=True
                 )
-                votes.update(dict(zip(map(tuple, pairs.T.tolist()), counts.tolist(), strict=True)))
+                votes.update(dict(zip(map(tuple, codes.T.tolist()), counts.tolist(), strict=True)))
     their_names = {name_key(entry.name) for entry in theirs.state.classes}
     free = {entry.code for entry in ours.state.classes if name_key(entry.name) not in their_names}
     likeliest = {their: our for (their, our), _ in reversed(votes.most_common())}

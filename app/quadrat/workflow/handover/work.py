@@ -1,5 +1,6 @@
 """All of a project that a merge looks at, frozen so that a worker can hold it. No image is opened."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.io.labels.regridding import regridded
 from quadrat.labels import Labels, Role
@@ -22,9 +24,16 @@ from quadrat.workflow.handover.packing import project_file
 @dataclass(frozen=True, eq=False)
 class ProjectImage:
     scene_id: int
+    number: int
+    """Within its scene, which may be a collection."""
     name: str
     record: SceneRecord
-    grid: Grid
+    scene_grid: CollectionGrid
+    """A scene of one image is a collection of one here, which numbers its pixels in the same way."""
+
+    @property
+    def grid(self) -> Grid:
+        return self.scene_grid.grids[self.number]
 
     @property
     def fingerprint(self) -> str:
@@ -32,22 +41,34 @@ class ProjectImage:
 
     def is_same_as(self, other: "ProjectImage") -> bool:
         """By their pixels, whatever the files are called. The projects may work at different pixel sizes."""
-        return self.fingerprint == other.fingerprint != ""
+        if self.fingerprint and other.fingerprint:
+            return self.fingerprint == other.fingerprint
+        # A collection knows an image's pixels only once it has read it.
+        return self.name == other.name and self.grid.same_pixels_as(other.grid)
 
     def can_take_labels_of(self, other: "ProjectImage") -> bool:
         return self.is_same_as(other) or self.grid.same_pixels_as(other.grid)
 
     def lies_as(self, other: "ProjectImage") -> bool:
         """Whether its rows and columns in its scene are those of the other in its own."""
-        return self.grid.window == other.grid.window
+        return self.scene_grid.frames[self.number] == other.scene_grid.frames[other.number]
 
-    def taking(self, labels: Labels, other: "ProjectImage") -> tuple[Array, Array]:
-        """Which labels of the other's scene fall on this image, and their pixels in this one's scene."""
-        rows, pixels = np.arange(len(labels)), labels.pixels
-        if self.grid.window != other.grid.window:
-            kept, pixels = regridded(pixels, labels[rows].distinct_groups, other.grid, self.grid)
-            rows = rows[kept]
-        return rows, pixels
+
+def moved_labels(pairs: Mapping[ProjectImage, ProjectImage], labels: Labels) -> tuple[Array, Array]:
+    """Which labels lie on the images that `pairs` leads from, and their pixels in the scene that it leads to.
+
+    The keys are of one scene, that of the labels, and so are the values.
+    """
+    by_number, parts = {image.number: image for image in pairs}, [np.empty((2, 0), np.int64)]
+    for number, rows, pixels in next(iter(pairs)).scene_grid.by_image(labels.pixels):
+        if source := by_number.get(number):
+            target = pairs[source]
+            if target.grid.window != source.grid.window:
+                kept, pixels = regridded(pixels, labels[rows].distinct_groups, source.grid, target.grid)
+                rows = rows[kept]
+            parts.append(np.stack([rows, target.scene_grid.from_image(target.number, pixels)]))
+    rows, pixels = np.concatenate(parts, axis=1)
+    return rows, pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +116,16 @@ class Work:
             return Work.of(project, path)
 
     def count_on(self, image: ProjectImage) -> int:
-        """The training and reference labels that the image has."""
-        tables = (self.state.labels(image.scene_id, role) for role in (Role.TRAINING, Role.REFERENCE))
-        return sum(len(image.taking(labels, image)[0]) for labels in tables)
+        """The training, reference and validation labels that the image has."""
+        frame, width = image.scene_grid.frames[image.number], image.scene_grid.width
+        ends = frame.row * width, (frame.row + frame.height) * width
+        roles = Role.TRAINING, Role.REFERENCE, Role.VALIDATION
+        return sum(
+            int(np.ptp(self.state.labels(image.scene_id, role).pixels.searchsorted(ends))) for role in roles
+        )
 
 
 def _images(scene_id: int, record: SceneRecord) -> list[ProjectImage]:
-    return [ProjectImage(scene_id, record.title, record, record.grid)]
+    named = [(image.name, image.record) for image in record.images] or [(record.title, record)]
+    grid = CollectionGrid.of([own.grid for _, own in named], [name for name, _ in named])
+    return [ProjectImage(scene_id, number, *each, grid) for number, each in enumerate(named)]

@@ -44,10 +44,12 @@ class UnfamiliarGround(QuadratError):
 
 
 class GroundTally(NamedTuple):
-    """Of some valid pixels, how many there are and how many are estimated to be unfamiliar."""
+    """Of some valid pixels, how many there are, and estimates of how many are unfamiliar and in doubt."""
 
     pixels: float
     unfamiliar: float
+    doubtful: float
+    """Each pixel counts by the confidence that it lacks."""
 
 
 class AppliedModel:
@@ -61,7 +63,7 @@ class AppliedModel:
         self._ground = self._comparable(saved.ground) if saved.ground else None
         needed = self._ground.space.spatial if self._ground else ()
         is_computed = {each.digest for each in needed} <= {each.digest for each in saved.model.space.spatial}
-        self._watch = self._count if self._ground and is_computed else None
+        self._is_counted = self._ground is not None and is_computed
         """Tiles are counted as they are mapped, if the map needs their features anyway. Else a sample is."""
         self.tallies: list[GroundTally] = []
         """Of the tiles that have been made."""
@@ -69,10 +71,17 @@ class AppliedModel:
     @property
     def unfamiliar(self) -> float | None:
         """The share of the mapped ground that the model does not know; None if it has no record."""
-        if self._watch is None:
-            return self.sampled_share
-        pixels, unfamiliar = (math.fsum(each) for each in zip(GroundTally(0, 0), *self.tallies, strict=True))
-        return round(unfamiliar / (pixels or 1), 3)
+        return self._shares.unfamiliar if self._is_counted else self.sampled_share
+
+    @property
+    def doubt(self) -> float:
+        """One less the mean confidence of the mapped ground, from a sample of each tile."""
+        return self._shares.doubtful
+
+    @property
+    def _shares(self) -> GroundTally:
+        totals = [math.fsum(each) for each in zip(GroundTally(0, 0, 0), *self.tallies, strict=True)]
+        return GroundTally(*(round(total / (totals[0] or 1), 3) for total in totals))
 
     @property
     def notes(self) -> list[Message]:
@@ -110,10 +119,23 @@ class AppliedModel:
             self.scene, self.tiles(recipe), self.saved.classes, recipe, inputs=inputs, progress=progress
         )
 
-    def tiles(self, recipe: MapRecipe, probabilities: bool = False) -> Tiles:
-        """The whole map on the scene's grid. A refusal may come as late as after the last tile."""
+    def tiles(self, recipe: MapRecipe, probabilities: bool = False, within: Window | None = None) -> Tiles:
+        """The map on the scene's grid, or the tiles over `within`. A refusal may follow the last tile."""
         self.refuse_early()
-        made = map_tiles(self._seen, self.saved.model, recipe, probabilities=probabilities, watch=self._watch)
+        if within and isinstance(seen := self._seen, ResampledScene) and self.is_resampled:
+            (top, bottom), (left, right) = (
+                axis.place_at(np.array([span.start, span.stop - 1])).tolist()
+                for axis, span in zip((seen.rows, seen.columns), within.slices, strict=True)
+            )
+            within = Window(top, left, bottom - top + 1, right - left + 1)
+        made = map_tiles(
+            self._seen,
+            self.saved.model,
+            recipe,
+            within=within,
+            probabilities=probabilities,
+            watch=self._count,
+        )
         with closing(made):
             for tile in made:
                 yield from self._on_scene_grid(tile) if self.is_resampled else [tile]
@@ -121,10 +143,10 @@ class AppliedModel:
 
     def part(self, recipe: MapRecipe, within: Window) -> Tiles:
         """A block of tiles, where nothing is resampled. The caller judges the tallies of all the parts."""
-        return map_tiles(self.scene, self.saved.model, recipe, within=within, watch=self._watch)
+        return map_tiles(self.scene, self.saved.model, recipe, within=within, watch=self._count)
 
     def refuse_early(self) -> None:
-        if self._watch is None:
+        if not self._is_counted:
             self.refuse_if_unfamiliar()
         elif not self._anyway and self._seen.extent.size > _LARGE_SCENE_PIXELS:
             self._refuse_from(_REFUSED_SHARE_OF_A_SAMPLE, self.sampled_share)
@@ -156,13 +178,19 @@ class AppliedModel:
         )
 
     def _count(self, window: Window, samples: Samples, valid: Mask) -> None:
-        assert self._ground is not None
-        if len(places := np.flatnonzero(valid)):
+        # A tile of a batch is read with its neighbours, whose ground is not its own.
+        if len(places := np.flatnonzero(valid & self._seen.extent.mask_in(window))):
             count = max(SAMPLED_PIXELS * window.size // self._seen.extent.size, _FEWEST_PIXELS_A_TILE)
             chosen = np.random.default_rng(window).choice(places, min(count, len(places)), replace=False)
-            features = self._ground.space.features(samples[np.sort(chosen)])
-            share = float(np.mean(self._ground.familiar.remoteness(features) > 1))
-            self.tallies.append(GroundTally(len(places), len(places) * share))
+            samples, share = samples[np.sort(chosen)], 0.0
+            if self._ground and self._is_counted:
+                share = float(
+                    np.mean(self._ground.familiar.remoteness(self._ground.space.features(samples)) > 1)
+                )
+            confidence = self.saved.model.predict(samples, True).confidence
+            assert confidence is not None
+            doubt = 1 - float(confidence.mean()) / 100
+            self.tallies.append(GroundTally(len(places), len(places) * share, len(places) * doubt))
 
     def _comparable(self, ground: TrainingGround) -> TrainingGround:
         """A table has no surroundings, and an enlarged image lacks fine texture whatever ground it shows."""

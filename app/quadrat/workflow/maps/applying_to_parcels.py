@@ -11,6 +11,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.scene import Scene
+from quadrat.tiles import Window
 from quadrat.workflow.class_matching import match_classes
 from quadrat.workflow.maps.applying import AppliedModel
 from quadrat.workflow.maps.map_job import Tiles
@@ -30,7 +31,7 @@ class AppliedToParcels(AppliedModel):
         assert scene.parcels is not None
         self.parcels, self._found = scene.parcels, found
         # No tiles of pixels are classified, so unfamiliar ground is judged from a sample.
-        self._watch = None
+        self._is_counted = False
 
     def classified(self, recipe: MapRecipe, progress: Progress = no_progress) -> ParcelClasses:
         if self._found is None:
@@ -52,7 +53,8 @@ class AppliedToParcels(AppliedModel):
         self._notes = list({str(note): note for note in (*self._notes, *self.parcels.notes, *notes)}.values())
         return counts
 
-    def tiles(self, recipe: MapRecipe, probabilities: bool = False) -> Tiles:
+    def tiles(self, recipe: MapRecipe, probabilities: bool = False, within: Window | None = None) -> Tiles:
+        """Parcels are classified all at once, so these cover any window."""
         return self.classified(recipe).tiles(probabilities or recipe.needs_probabilities)
 
     def _declared_codes(self) -> Array:

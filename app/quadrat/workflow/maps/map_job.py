@@ -6,6 +6,7 @@ from pathlib import Path
 
 from quadrat.edits import MapEdit
 from quadrat.io.exports.map_writer import MapTile, ProbableTile, write_class_map
+from quadrat.io.grid import Grid
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
 from quadrat.progress import Progress, no_progress
@@ -25,11 +26,13 @@ def write_map(
     edits: Sequence[MapEdit] = (),
     inputs: Iterable[Path] = (),
     progress: Progress = no_progress,
+    grid: Grid | None = None,
 ) -> dict[int, int]:
     """Classifies the scene, cleans the map up, applies the edits, and writes the recipe's outputs.
 
     In place of a model, `model` may be tiles that are classified already, such as a cluster's. No output may
     replace one of the scene's files or of `inputs`. Returns the number of pixels of each class, by its code.
+    `grid` is that of such tiles, if they are cut out of the scene.
     """
     outputs = recipe.outputs
     assert outputs is not None, "the recipe names no file"
@@ -37,7 +40,7 @@ def write_map(
     with closing(tiles):
         return write_class_map(
             outputs.map,
-            scene.grid,
+            grid or scene.grid,
             classes,
             tiles,
             confidence_path=outputs.confidence,

@@ -43,7 +43,7 @@ def map_tiles(
     cache_key: str | None = None,
     watch: Callable[[Window, Samples, Mask], None] | None = None,
 ) -> Generator[MapTile | ProbableTile]:
-    """The whole map before clean-up, or a block of its tiles, row by row. Workers run ahead of the caller.
+    """The whole map before clean-up, or the tiles that cover `within`, row by row. Workers run ahead.
 
     The tiles hold what the recipe's outputs need, and `confidence` and `probabilities` ask for more. With a
     `cache_key`, which must stand for the scene, the model and the decision, tiles are kept on disk, and those
@@ -65,6 +65,8 @@ def map_tiles(
         samples, valid = store.tile(window, spatial)
         if watch:
             watch(window, samples, valid)
+        if (wanted := window.clipped(within)) != window:
+            valid = valid & wanted.mask_in(window)
         planes = _planes(model, decision, samples, valid.ravel(), confidence, probabilities)
         return planes.reshape(-1, *valid.shape)
 
@@ -76,7 +78,7 @@ def map_tiles(
         height = store.tile_size**2 // width
     return in_parallel(
         lambda window: tile_of(window, work(window), model),
-        within.tiles(height, width),
+        store.tiles_in(within) if spatial else within.tiles(height, width),
         store.workers(spatial),
     )
 

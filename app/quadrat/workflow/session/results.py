@@ -17,8 +17,9 @@ from quadrat.learning.strategies.registry import STRATEGIES
 from quadrat.legend import NO_CLASS, MapClass
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress, no_progress
+from quadrat.project.credits import credit_fields
 from quadrat.project.documents import Curves, ReportDetails, RoundLog, Settings
-from quadrat.project.history import GivenMap
+from quadrat.project.history import GivenMap, SetLabels
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.project.project import Project
@@ -45,6 +46,8 @@ class LabelExport:
     inputs: list[Path]
     outlines: dict[int, bytes]
     """Of drawn regions, by group."""
+    history: list[SetLabels]
+    """It says who gave each label."""
 
     @staticmethod
     def of(project: Project, scene: Scene | None = None) -> "LabelExport":
@@ -52,7 +55,8 @@ class LabelExport:
         inputs = [*project.inputs, *(scene.files if scene else ())]
         outlines = {group: wkb for (scene, group), wkb in state.outlines.items() if scene == scene_id}
         labels = state.labels(scene_id, Role.TRAINING).named
-        return LabelExport(project.scenes[scene_id].grid, state.classes, labels, inputs, outlines)
+        history = project.log.label_history(scene_id, Role.TRAINING)
+        return LabelExport(project.scenes[scene_id].grid, state.classes, labels, inputs, outlines, history)
 
     def write(self, path: Path, scene: Scene | None = None) -> None:
         """With the image, ROI text holds the spectra too, as ENVI's does."""
@@ -76,7 +80,16 @@ class LabelExport:
             if group in self.outlines
         }
         write_labels(
-            path, self.grid, self.classes, labels.pixels, labels.codes, groups, spectra, self.inputs, drawn
+            path,
+            self.grid,
+            self.classes,
+            labels.pixels,
+            labels.codes,
+            groups,
+            spectra,
+            self.inputs,
+            drawn,
+            credit_fields(self.history, labels.pixels),
         )
 
 
