@@ -17,8 +17,8 @@ MAX_VALUE = 2**32 - 1
 NO_CLASS = 0
 """The code of a pixel with no class: nodata in a map, and "can't tell" in an answer."""
 
-QUESTION_COLOUR, DOUBT_COLOUR, UNFAMILIAR_COLOUR = "#ffe600", "#ff00c8", "#ff3c00"
-RESERVED_COLOURS = (QUESTION_COLOUR, DOUBT_COLOUR, UNFAMILIAR_COLOUR, "#ffffff", "#d3d7dc", "#000000")
+QUESTION_COLOUR, DOUBT_COLOUR = "#ffe600", "#ff00c8"
+RESERVED_COLOURS = (QUESTION_COLOUR, DOUBT_COLOUR, "#ffffff", "#d3d7dc", "#000000")
 """Of what is drawn over a map, and of the paper or screen where it has no class. No class is given one."""
 CLEARLY_DIFFERENT = 24
 """A distance in CIELAB."""

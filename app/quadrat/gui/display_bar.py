@@ -11,38 +11,48 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from quadrat.arrays import Array
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.dialog import form
+from quadrat.gui.map.imagery import ImageryView
 from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.picture import Look, PictureModel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import (
+    APART,
     SMALL,
     TIGHT,
     CommandButton,
     action_button,
+    check_box,
     choice,
+    column,
     panel,
     row,
     section,
     sized,
     tooltip,
+    yielding,
 )
+from quadrat.io.sensors.band_names import band_kind
 from quadrat.messages import tr
 from quadrat.progress import Progress
 from quadrat.render.composite import STRETCHES
 from quadrat.render.ramped import Ramped
+from quadrat.scene.backdrop import Backdrop
 from quadrat.scene.indices import title_of
 from quadrat.scene.scene import BandRole, Scene
 from quadrat.scene.series import clearest_date, imagery_bands, on_date
 
 _PIXELS_FOR_A_STRETCH = 4000
+_LONGEST_BAND_NAME = 14
 
 
 def band_title(scene: Scene, position: int, *, dated: bool = True) -> str:
     band, is_series = scene.bands[position], bool(scene.bands[position].channel)
     if band.role is not BandRole.IMAGERY:
         return band.name
-    own = band.channel if is_series else tr("Band {number}", number=position + 1)
+    own = band.channel or band.name
+    if len(own) > _LONGEST_BAND_NAME and not is_series:
+        own = band_kind(own) or tr("Band {number}", number=position + 1)
     own = tr("{wavelength:.0f} nm", wavelength=band.wavelength) if band.wavelength else own
     return f"{band.date} {own}" if is_series and dated else own
 
@@ -76,13 +86,14 @@ class DisplayBar(QWidget):
             self.preset.setItemData(position, tooltip(title_of(name)), Qt.ItemDataRole.ToolTipRole)
         self._listed_date = clearest_date(scene)
         bands = [(band_title(scene, at, dated=False), at) for at in imagery_bands(scene, self._listed_date)]
-        self.channels = [_narrow(choice(name, bands)) for name in (tr("Red"), tr("Green"), tr("Blue"))]
+        self.channels = _channel_choices(bands)
         self.stretch = _narrow(choice(tr("Stretch"), STRETCHES, picture.clip))
-        self.details = panel(
-            section(
-                tr("Picture"), form(*self.channels, self.stretch), CommandButton(actions["stretch_to_view"])
-            )
+        self.sharper = SharperImageControls(state, map_panel.imagery)
+        own = section(
+            tr("Picture"), form(*self.channels, self.stretch), CommandButton(actions["stretch_to_view"])
         )
+        self.details = panel(column(own, self.sharper, spacing=APART))
+        self.sharper.hide()
         self.ramp = RampKey(picture)
         self.date = choice(tr("Date"), [(date_title(scene, day), None) for day in picture.dates])
         self.date.setMaxVisibleItems(24)
@@ -113,7 +124,8 @@ class DisplayBar(QWidget):
         self._keep(self._looks[position])
 
     def _use_channels(self) -> None:
-        self._keep(tuple(channel.currentData() for channel in self.channels))
+        """Blue stays the ratio of red to green until a band is chosen for it."""
+        self._keep(tuple(channel.currentData() for channel in self.channels if channel.currentIndex() >= 0))
 
     def _use_date(self, position: int) -> None:
         self._picture.choose_date(self._picture.dates[position])
@@ -148,12 +160,59 @@ class DisplayBar(QWidget):
         self.preset.setCurrentIndex(self._looks.index(look) if look in self._looks else -1)
         for position, channel in enumerate(self.channels):
             channel.setEnabled(bool(bands))
-            channel.setCurrentIndex(max(channel.findData(bands[position]), 0) if bands else -1)
+            channel.setPlaceholderText(tr("Ratio") if bands else "")
+            channel.setCurrentIndex(
+                max(channel.findData(bands[position]), 0) if position < len(bands) else -1
+            )
         if picture.date:
             self.date.setCurrentIndex(picture.dates.index(picture.date))
         self.ramp.setVisible(isinstance(look, str))
         self.ramp.update()
         self._map_panel.imagery.set_picture(picture.on(picture.date))
+
+
+class SharperImageControls(QWidget):
+    """Chooses the sharper image's bands, and its place in the close-ups. It appears once there is one."""
+
+    def __init__(self, state: ProjectState, imagery: ImageryView) -> None:
+        super().__init__()
+        self._state, self._imagery = state, imagery
+        self._listed: Scene | None = None
+        self.channels = _channel_choices([])
+        self.beside = yielding(check_box(tr("In its own close-ups"), imagery.is_reference_beside))
+        self.beside.setToolTip(
+            tooltip(tr("Its close-ups stand beside those of the image. Untick this to lay it over them."))
+        )
+        self.setLayout(section(tr("Sharper image"), form(*self.channels), self.beside))
+        self.beside.toggled.connect(imagery.set_reference_beside)
+        for channel in self.channels:
+            channel.activated.connect(self._use_channels)
+        imagery.reference_changed.connect(self._show)
+
+    def _show(self) -> None:
+        if (reference := self._imagery.reference) is None:
+            return
+        scene, is_new = reference.scene, reference.scene is not self._listed
+        self._listed = scene
+        for position, channel in enumerate(self.channels):
+            if is_new:
+                channel.clear()
+                for title, band in band_options(scene):
+                    channel.addItem(title, band)
+                _narrow(channel).setEnabled(channel.count() > 1)
+            channel.setCurrentIndex(channel.findData(reference.bands[position % len(reference.bands)]))
+        self.show()
+
+    def _use_channels(self) -> None:
+        reference, bands = self._imagery.reference, tuple(channel.currentData() for channel in self.channels)
+        assert reference is not None
+
+        def show(restyled: Backdrop) -> None:
+            if restyled.scene is self._listed:
+                self._imagery.set_reference(restyled)
+                self._state.remember_view(backdrop_bands=bands)
+
+        self._state.drawing.add(tr("Stretching"), lambda _progress: reference.with_bands(bands), show)
 
 
 class RampKey(QWidget):
@@ -181,6 +240,10 @@ class RampKey(QWidget):
                 painter.drawText(
                     self.rect(), side | Qt.AlignmentFlag.AlignBottom, f"{float(f'{value:.3g}'):g}"
                 )
+
+
+def _channel_choices(bands: list[tuple[str, int]]) -> list[QComboBox]:
+    return [_narrow(choice(name, bands)) for name in (tr("Red"), tr("Green"), tr("Blue"))]
 
 
 def _narrow(box: QComboBox, letters: int = 0) -> QComboBox:

@@ -7,6 +7,7 @@ from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.widgets import ElidedLabel
 from quadrat.messages import tr
+from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.live_map import LiveMap
 
 _SHOWN_MS = 6000
@@ -49,7 +50,7 @@ class StatusLine(QObject):
         if pixel is None:
             learner = self._state.learner
             is_told = isinstance(learner.live_map, LiveMap) and not self._state.step.hides_map
-            self.readout.setText(learner.training.choice if learner.training and is_told else "")
+            self.readout.set_texts(*_ingredients(learner.training) if learner.training and is_told else [""])
             return
         _, grid, row, column = self._state.session.scene.grid.place_of(pixel)
         parts = [tr("Row {row}, column {column}", row=row, column=column)]
@@ -59,4 +60,12 @@ class StatusLine(QObject):
             parts.insert(0, ", ".join(f"{float(value):.{decimals}f}" for value in place))
         if (found := self._map_panel.class_at(pixel)) and (entry := self._state.session.class_of(found[0])):
             parts.append(tr("{name}, {confidence}% sure", name=entry.name, confidence=found[1]))
-        self.readout.setText("     ".join(parts))
+        self.readout.set_texts("     ".join(parts))
+
+
+def _ingredients(training: Training) -> list[str]:
+    """What the map is made from: in full, and for a narrow window by its largest part alone."""
+    if training.model is None or len((space := training.model.space).extractors) == 1:
+        return [training.choice]
+    largest = max(space.extractors, key=lambda extractor: space.weights[extractor.name])
+    return [training.choice, tr("The map leans most on {family}.", family=largest.title)]

@@ -83,15 +83,26 @@ class ElidedLabel(QLabel):
     def __init__(self) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
+        self._brief = ""
         yielding(self)
 
+    def set_texts(self, full: str, brief: str = "") -> None:
+        """`brief` is shown in place of `full` where that would be cut."""
+        self._brief = brief
+        self.setText(full)
+
+    @property
+    def shown_text(self) -> str:
+        metrics, room = self.fontMetrics(), self.width() - GAP - MARGIN
+        text = self._brief if self._brief and metrics.horizontalAdvance(self.text()) >= room else self.text()
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = self.rect().adjusted(GAP, 0, -MARGIN, 0)
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        text = self.shown_text
         self.setToolTip("" if text == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
             painter.setPen(QColor(colours().muted))
-            painter.drawText(room, LEFT, text)
+            painter.drawText(self.rect().adjusted(GAP, 0, -MARGIN, 0), LEFT, text)
 
 
 def heading(text: object = "", scale: float = 1.0) -> QLabel:

@@ -78,7 +78,7 @@ class Workspace(QWidget):
         self.map_panel = map_panel = MapPanel(state, actions)
         self.display_bar, self.layer_list = DisplayBar(state, actions, map_panel), LayerList(map_panel.layers)
         self.answering = answering = Answering(state, actions, map_panel)
-        self.question = QuestionPanel(state, actions, map_panel.layers, answering)
+        self.question = QuestionPanel(state, actions, map_panel, answering)
         self.class_list = ClassList(state, actions, ClassFlow(self, state, actions).menu_for)
         answer_buttons = AnswerButtons(state, actions, answering)
         accuracy = Page(tr("Accuracy"), "table-check", AccuracyPanel(state))

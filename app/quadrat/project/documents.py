@@ -132,6 +132,8 @@ class View:
     date: str | None = None
     clip: float | None = None
     backdrop: Path | None = None
+    backdrop_bands: tuple[int, ...] | None = None
+    """The sharper image's bands for red, green and blue, if the analyst chose them."""
     notes_seen: str = ""
 
 

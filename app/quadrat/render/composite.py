@@ -8,15 +8,18 @@ import numpy as np
 
 from quadrat.arrays import Array, Mask
 from quadrat.features.statistics import display_range, principal_axes
+from quadrat.io.areas import metres_per_pixel
 from quadrat.messages import Message
+from quadrat.scene.radar import are_decibels, polarisations, to_decibels
 from quadrat.scene.scene import Scene
-from quadrat.scene.series import clearest_date, on_date, spectrum_bands
+from quadrat.scene.series import clearest_date, imagery_bands, on_date, spectrum_bands
 from quadrat.tiles import Window
 
 COMPONENTS: tuple[int, ...] = ()
 """In place of three bands: the first three principal components."""
 DEFAULT_CLIP = 2.0
 STRETCHES = (
+    (Message("Automatic"), None),
     (Message("2% clip"), DEFAULT_CLIP),
     (Message("0.5% clip"), 0.5),
     (Message("5% clip"), 5.0),
@@ -31,7 +34,10 @@ _WAVELENGTH_TOLERANCE = 0.09
 _MOST_FOR_GAPS = 3
 # Forest and water lie at the dark end of nearly every scene, and a linear stretch would leave them black.
 _BRIGHTENED = (255 * np.linspace(0, 1, 256) ** 0.75).round().astype(np.uint8)
+_UNCHANGED = np.arange(256, dtype=np.uint8)
 _DARKEST_PERCENT = 0.05
+_PHOTOGRAPH_CLIP = 0.1
+_COARSEST_PHOTOGRAPH_METRES = 5
 _LEGIBLE_LEVEL = 0.33
 """Of white. A close-up of darker ground is brightened until that ground reaches this."""
 _MOST_GAIN = 6
@@ -47,6 +53,11 @@ def presets(scene: Scene) -> list[tuple[Message, tuple[int, ...]]]:
         gaps = np.abs(wavelengths / np.array(targets)[:, None] - 1)
         if gaps.min(axis=1).max() < _WAVELENGTH_TOLERANCE:
             found.append((title, tuple(used[nearest] for nearest in gaps.argmin(axis=1))))
+    if radar := polarisations(scene, clearest_date(scene)):
+        title = Message("Radar, with ratio")
+        if radar.names:
+            title = Message("{co}, {cross}, {co}/{cross}", co=radar.names[0], cross=radar.names[1])
+        found.append((title, radar.bands))
     if not found:
         # Three or four unnamed bands are nearly always a photograph, red first.
         spread = np.linspace(len(used) - 1, 0, 5)[1:4].round().astype(int)
@@ -58,6 +69,16 @@ def presets(scene: Scene) -> list[tuple[Message, tuple[int, ...]]]:
     return found
 
 
+def is_photograph(scene: Scene) -> bool:
+    """Whether the imagery was toned for the eye before it was saved, as an 8-bit orthophoto is."""
+    return (
+        scene.stored_type == np.uint8
+        and all(units.is_identity for units in scene.spec.conversions)
+        and len(imagery_bands(scene, clearest_date(scene))) in (3, 4)
+        and (metres_per_pixel(scene.grid) or 0) <= _COARSEST_PHOTOGRAPH_METRES
+    )
+
+
 @dataclass(frozen=True)
 class Composite:
     scene: Scene
@@ -67,18 +88,24 @@ class Composite:
     black: Array
     darkest: Array
     """(3,): the levels of the darkest ground, which are below 0 where the stretch clips it."""
+    tones: Array
+    """(256,): the byte that is shown for each level."""
+    in_decibels: bool
+    """Whether the values are turned into decibels before they are mixed."""
 
     @staticmethod
     def fit(
         scene: Scene,
         spectra: Array,
         bands: tuple[int, ...],
-        clip: float = DEFAULT_CLIP,
+        clip: float | None = None,
         dates: Sequence[date] = (),
     ) -> "Composite":
         """`spectra` are valid pixels in the used bands; `clip` is the percentage cut at each end.
 
-        The stretch is that of `dates` together, by default of the bands' own.
+        `bands` go to red, green and blue. With only two, blue is their ratio, as is usual for radar.
+        The stretch is that of `dates` together, by default of the bands' own. With no `clip`, a photograph
+        keeps its colours and highlights, and other imagery gets the default clip.
         """
         columns = {band: at for at, band in enumerate(scene.used_bands)}
         # A band with gaps is read too, so that no pixel is shown that cannot be labelled.
@@ -88,18 +115,30 @@ class Composite:
         alike = [own for day in dates if set(own := on_date(scene, read, day)) <= set(columns)]
         spectra = np.concatenate([spectra[:, [columns[band] for band in own]] for own in alike or [read]])
         mixing = principal_axes(spectra) if bands == COMPONENTS else np.equal.outer(bands, read).astype(float)
-        levels = spectra @ mixing.T
-        low, high = display_range(levels, clip)
+        in_decibels = len(bands) == 2 and not are_decibels(spectra @ mixing.T)
+        if len(bands) == 2:
+            # In decibels, a ratio is a difference.
+            mixing = np.vstack([mixing, mixing[0] - mixing[1]])
+        levels = (to_decibels(spectra) if in_decibels else spectra) @ mixing.T
+        is_toned = clip is None and len(bands) == 3 and is_photograph(scene)
+        if is_toned:
+            # One range for all three colours keeps their balance.
+            low, high = np.percentile(levels, [_PHOTOGRAPH_CLIP, 100 - _PHOTOGRAPH_CLIP], axis=0)
+            low, high = np.full(3, low.min()), np.full(3, high.max())
+        else:
+            low, high = display_range(levels, DEFAULT_CLIP if clip is None else clip)
         gain = 255 / np.where(high > low, high - low, 1)
         darkest = np.minimum(np.percentile(levels, _DARKEST_PERCENT, axis=0) - low, 0) * gain
-        return Composite(scene, read, (mixing * gain[:, None]).astype(np.float32), low * gain, darkest)
+        mixing = (mixing * gain[:, None]).astype(np.float32)
+        tones = _UNCHANGED if is_toned or len(bands) == 2 else _BRIGHTENED
+        return Composite(scene, read, mixing, low * gain, darkest, tones, in_decibels)
 
     def on(self, day: date | None) -> "Composite":
         return replace(self, bands=on_date(self.scene, self.bands, day))
 
     def rgba(self, window: Window, step: int = 1) -> Array:
         """Transparent where a pixel is not valid, or in a series was not seen on this date."""
-        return _rgba(*self._levels(window, step))
+        return _rgba(*self._levels(window, step), self.tones)
 
     def exposed_for(self, row: int, column: int, window: Window) -> Array:
         """As `rgba`, but brightened if the ground around one of the window's pixels is dark.
@@ -115,19 +154,20 @@ class Composite:
         tones = ((levels - self.darkest) / (255 - self.darkest)).clip(0, 1)
         spot = tones[metered[valid]]
         if not len(spot) or (ground := float(np.median(spot.mean(axis=1)))) >= _LEGIBLE_LEVEL:
-            return _rgba(levels, valid)
+            return _rgba(levels, valid, self.tones)
         odds = _LEGIBLE_LEVEL / (1 - _LEGIBLE_LEVEL)
         gain = min(odds * (1 - ground) / max(ground, 1e-6), _MOST_GAIN)
-        return _rgba(255 * gain * tones / (1 + (gain - 1) * tones), valid)
+        return _rgba(255 * gain * tones / (1 + (gain - 1) * tones), valid, self.tones)
 
     def _levels(self, window: Window, step: int) -> tuple[Array, Mask]:
         """The (valid pixels, 3) levels, unclipped, with black at 0 and white at 255; and which are valid."""
         values, valid = self.scene.read_observed(window, step, self.bands)
-        return values[:, valid].T @ self.mixing.T - self.black, valid
+        spectra = to_decibels(values[:, valid].T) if self.in_decibels else values[:, valid].T
+        return spectra @ self.mixing.T - self.black, valid
 
 
-def _rgba(levels: Array, valid: Mask) -> Array:
+def _rgba(levels: Array, valid: Mask, tones: Array) -> Array:
     picture = np.zeros((*valid.shape, 4), np.uint8)
-    picture[valid, :3] = _BRIGHTENED[levels.clip(0, 255).astype(np.uint8)]
+    picture[valid, :3] = tones[levels.clip(0, 255).astype(np.uint8)]
     picture[valid, 3] = 255
     return picture

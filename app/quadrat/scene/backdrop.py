@@ -1,5 +1,6 @@
 """A sharper reference image, in any CRS, drawn on the scene's grid."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,14 +26,15 @@ _CLIP_PERCENT = 2
 class Backdrop:
     """Any thread may read it."""
 
-    def __init__(self, scene: Scene, grid: Grid, palette: Array | None) -> None:
-        self._scene, self._grid, self._palette = scene, grid, palette
-        self._bands = _display_bands(scene)
+    def __init__(self, scene: Scene, grid: Grid, palette: Array | None, bands: Sequence[int] = ()) -> None:
+        """`bands` are for red, green and blue. Unless `scene` has them all, its most natural are shown."""
+        self.scene, self._grid, self._palette = scene, grid, palette
+        self.bands = list(bands) if bands and set(bands) <= set(scene.used_bands) else _display_bands(scene)
         self._black, self._gain = np.zeros(3), np.ones(3)
         # A photograph of bytes has been toned already.
-        if len(self._bands) == 1 or scene.read(Window(0, 0, 1, 1), 1, self._bands).values.dtype != np.uint8:
+        if len(self.bands) == 1 or scene.read(Window(0, 0, 1, 1), 1, self.bands).values.dtype != np.uint8:
             sample = scene.sample(_STRETCH_PIXELS).values[
-                :, [scene.used_bands.index(band) for band in self._bands]
+                :, [scene.used_bands.index(band) for band in self.bands]
             ]
             if len(sample):
                 self._black, white = display_range(sample, _CLIP_PERCENT)
@@ -40,11 +42,15 @@ class Backdrop:
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return self._scene.files
+        return self.scene.files
+
+    def with_bands(self, bands: Sequence[int]) -> "Backdrop":
+        """Another picture of the same open files. It reads a sample of them for its stretch."""
+        return Backdrop(self.scene, self._grid, self._palette, bands)
 
     def read(self, window: Window, out_height: int, out_width: int) -> Array:
         """(rows, columns, 4) RGBA for a window of the scene; transparent where the reference has no data."""
-        own, frame = self._scene.grid, self._grid.frame_at(window.row)
+        own, frame = self.scene.grid, self._grid.frame_at(window.row)
         grid, window = self._grid.image_grid(self._grid.frames.index(frame)), window.relative_to(frame)
         picture = np.zeros((out_height, out_width, 4), np.uint8)
         if grid is not self._grid and not grid.is_georeferenced:
@@ -58,7 +64,7 @@ class Backdrop:
         covering = Window(top, left, int(rows.max()) - top + 1, int(columns.max()) - left + 1)
         # About one pixel of the reference for each one shown, which bounds the memory at any zoom.
         step = max(int(np.sqrt(covering.size / (2 * len(rows)))), 1)
-        values, valid = self._scene.read(covering, step, self._bands)
+        values, valid = self.scene.read(covering, step, self.bands)
         rows, columns = (rows - top) // step, (columns - left) // step
         valid = valid[rows, columns]
         shown = np.where(valid, values[:, rows, columns], 0).T
@@ -70,10 +76,10 @@ class Backdrop:
         return picture
 
     def close(self) -> None:
-        self._scene.close()
+        self.scene.close()
 
 
-def open_backdrop(path: Path, grid: Grid) -> Backdrop:
+def open_backdrop(path: Path, grid: Grid, bands: Sequence[int] = ()) -> Backdrop:
     scene = open_scene(SceneSpec((path,), use_quality_band=False))
     if len(scene.bands) in (3, 4) and scene.used_bands[:3] != [0, 1, 2]:
         # A colour that never varies is no feature, but it is still part of the picture.
@@ -95,7 +101,7 @@ def open_backdrop(path: Path, grid: Grid) -> Backdrop:
             )
     elif not overlap(grid, scene.grid):
         raise lies_elsewhere(path)
-    return Backdrop(scene, grid, _palette(scene))
+    return Backdrop(scene, grid, _palette(scene), bands)
 
 
 def _display_bands(scene: Scene) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -188,6 +189,14 @@ class RasterScene(Scene):
 
     def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
         return self._read_window(window, step, list(bands), as_observed=True)
+
+    @property
+    def without_area(self) -> Scene:
+        if not self._outside:
+            return self
+        whole = copy(self)
+        whole._outside, whole.extent = [], self.grid.window
+        return whole
 
     def _read_window(self, window: Window, step: int, bands: list[int], as_observed: bool = False) -> Block:
         if window.clipped(self.grid.window) != window:

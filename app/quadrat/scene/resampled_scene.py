@@ -71,6 +71,11 @@ class ResampledScene(Scene):
     def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
         return self._read(partial(self.source.read_observed, bands=bands), window, step, len(bands))
 
+    @property
+    def without_area(self) -> Scene:
+        whole = self.source.without_area
+        return self if whole is self.source else ResampledScene(whole, self.columns.factor, self.rows.factor)
+
     def _read(
         self, read: Callable[[Window, int], Block], window: Window, step: int, band_count: int
     ) -> Block:

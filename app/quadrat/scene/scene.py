@@ -413,6 +413,11 @@ class Scene(ABC):
         """As `read`, to be looked at: a date of a series has its own clouds masked, and no gap is filled."""
         return self.read(window, step, bands)
 
+    @property
+    def without_area(self) -> "Scene":
+        """The same ground with no area of interest, only to be looked at. It shares this scene's files."""
+        return self
+
     def clear_dates(self, pixels: Array) -> Mask:
         """(dates, pixels): whether each was seen on that date, and not filled in."""
         return np.ones((len(self.dates), len(pixels)), bool)

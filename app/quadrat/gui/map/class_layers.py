@@ -1,11 +1,11 @@
 """The layers that come from the labels and the model: classes, doubt, novelty and the labels themselves."""
 
 from collections.abc import Hashable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QLineF, QObject, QPoint, QTimer
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 
 from quadrat.features.samples import Samples
 from quadrat.gui.map import marks
@@ -15,7 +15,7 @@ from quadrat.gui.map.tile_cache import GRACE_SECONDS, TileCache, TileKey
 from quadrat.gui.map.viewport import Viewport
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.exports.map_writer import MapTile
-from quadrat.legend import DOUBT_COLOUR, UNFAMILIAR_COLOUR, sole_target, the_rest, unclassified_ground
+from quadrat.legend import DOUBT_COLOUR, sole_target, the_rest, unclassified_ground
 from quadrat.messages import tr
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
@@ -29,6 +29,7 @@ _MOST_REFINED_TILES = 16
 """For a view of more, computing them all is not worth halving the lattice's step."""
 _LATTICE_SIDE = 256
 _REDRAW_MS = 2000
+_STRIPE_SPACING = 10
 _UNNOTICED_SECONDS = 2 * GRACE_SECONDS
 """A notice of a shorter wait would only flicker."""
 
@@ -65,7 +66,7 @@ class ClassLayers(QObject):
         self._novelty_layer = MapLayer(
             ViewLayer.NOVELTY,
             tr("Unfamiliar"),
-            tr("Red where this image is unlike every label, so the model may not hold"),
+            tr("Striped where this image is unlike every label, so the model may not hold"),
             70,
             self._paint_novelty,
         )
@@ -140,13 +141,13 @@ class ClassLayers(QObject):
         self._layers.offer(self._novelty_layer, bool(novelty))
 
     def _set_novelty(self, measure: Novelty, ground: Scene) -> None:
-        reds = [_veil(UNFAMILIAR_COLOUR, 2 * level - 256) for level in range(256)]
+        strengths = [_veil("#000000", 4 * level - 512) for level in range(256)]
 
         def make(key: TileKey) -> QImage:
             values, valid = ground.read(key.window, int(key.step))
             levels = np.zeros(valid.shape)
             levels[valid] = 255 * measure(Samples(values[:, valid].T))
-            return indexed_picture(levels, reds)
+            return indexed_picture(levels, strengths)
 
         self._novelty.set_source(make)
 
@@ -181,13 +182,35 @@ class ClassLayers(QObject):
                 )
 
     def _paint_novelty(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
-        for key, picture, clip in self._novelty.tiles_for(viewer, viewport, level_of_detail(viewport)):
-            draw_tile(painter, viewport, key, picture, clip)
+        """Any flat colour would pass for a class, so the tiles are only a stencil for stripes."""
+        striped = QImage(viewport.size, QImage.Format.Format_ARGB32_Premultiplied)
+        striped.fill(0)
+        with QPainter(striped) as stencil:
+            for key, picture, clip in self._novelty.tiles_for(viewer, viewport, level_of_detail(viewport)):
+                draw_tile(stencil, viewport, key, picture, clip)
+            stencil.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+            stencil.fillRect(striped.rect(), _stripes())
+        painter.drawImage(QPoint(), striped)
 
     def _paint_labels(self, painter: QPainter, viewport: Viewport, _viewer: Hashable) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         session = self._state.session
         marks.paint_labels(painter, viewport, session.labels(), session.classes, outlined=self._is_outlined)
+
+
+@cache
+def _stripes() -> QBrush:
+    """White lines cased in black, which show on any class. They lean against the hatching of no data."""
+    side = _STRIPE_SPACING
+    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(0)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for colour, width in (("#000000", 3.4), ("#ffffff", 1.4)):
+            painter.setPen(QPen(QColor(colour), width))
+            for shift in (-side, 0, side):
+                painter.drawLine(QLineF(shift - side, -side, shift + 2 * side, 2 * side))
+    return QBrush(tile)
 
 
 def _veil(colour: str, alpha: float) -> int:

@@ -5,14 +5,14 @@ from collections.abc import Hashable
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QObject, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 
 from quadrat.arrays import Array
 from quadrat.gui.map.layers import Layers, MapLayer, ViewLayer, draw_tile
 from quadrat.gui.map.tile_cache import TileKey
 from quadrat.gui.map.viewport import Viewport
-from quadrat.gui.state.picture import Picture
+from quadrat.gui.state.picture import Picture, with_surroundings
 from quadrat.gui.theme import colours
 from quadrat.messages import tr
 from quadrat.scene.backdrop import Backdrop
@@ -21,9 +21,23 @@ _FINEST_REFERENCE_STEP = 1 / 128
 _HATCH_SPACING = 8
 
 
-class ImageryView:
+class ImageryView(QObject):
+    reference_changed = Signal()
+
     def __init__(self, layers: Layers) -> None:
+        super().__init__(layers)
         self._layers = layers
+        self.reference: Backdrop | None = None
+        self.is_reference_beside = True
+        """Whether the sharper image has close-ups of its own, or covers the imagery in those of the image."""
+        self._reference_layer = MapLayer(
+            ViewLayer.REFERENCE,
+            tr("Sharper image"),
+            tr("A second image, only to look at"),
+            20,
+            self._paint_reference,
+            is_imagery=True,
+        )
         self._image, self._reference = layers.new_cache(), layers.new_cache()
         meaning = tr("The image that is being mapped. It is hatched where it has no data or is masked")
         layers.offer(
@@ -39,7 +53,7 @@ class ImageryView:
         )
 
     def set_picture(self, picture: Picture) -> None:
-        self._image.set_source(lambda key: as_image(picture.rgba(key.window, int(key.step))))
+        self._image.set_source(lambda key: as_image(with_surroundings(picture, key.window, int(key.step))))
 
     def set_reference(self, reference: Backdrop) -> None:
         def make(key: TileKey) -> QImage:
@@ -47,10 +61,13 @@ class ImageryView:
             return as_image(reference.read(key.window, height, width))
 
         self._reference.set_source(make)
-        name, meaning = tr("Sharper image"), tr("A second image, only to look at")
-        self._layers.offer(
-            MapLayer(ViewLayer.REFERENCE, name, meaning, 20, self._paint_reference, is_imagery=True)
-        )
+        self.reference = reference
+        self._layers.offer(self._reference_layer)
+        self.reference_changed.emit()
+
+    def set_reference_beside(self, is_beside: bool) -> None:
+        self.is_reference_beside = is_beside
+        self.reference_changed.emit()
 
     def _paint_image(self, painter: QPainter, viewport: Viewport, viewer: Hashable) -> None:
         """The image is faded by a veil, since the hatching would show through a translucent one."""

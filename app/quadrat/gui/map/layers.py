@@ -85,10 +85,12 @@ class Layers(QObject):
         self._caches.append(cache)
         return cache
 
-    def paint(self, painter: QPainter, viewport: Viewport, viewer: Hashable, *, imagery: bool) -> None:
-        """Either the imagery, or all that lies over it."""
+    def paint(
+        self, painter: QPainter, viewport: Viewport, viewer: Hashable, *, imagery: bool, without: str = ""
+    ) -> None:
+        """Paints either the imagery or all that lies over it. `without` is the key of a layer to skip."""
         for layer in self.stack:
-            if layer.shown and layer.is_imagery == imagery:
+            if layer.shown and layer.is_imagery == imagery and layer.key != without:
                 painter.save()
                 painter.setOpacity(layer.opacity)
                 layer.paint(painter, viewport, viewer)

@@ -283,7 +283,9 @@ class Answering(QObject):
         if size := len(state.question.region):
             title = tr("A region of {size:,} pixels", size=size)
         if self._is_valid is False:
-            return title, tr("This pixel has no data or is masked, so it cannot be labelled.")
+            return title, tr(
+                "This pixel has no data, is masked or is outside the area, so it takes no label."
+            )
         own = state.session.class_of(int(state.session.labels().codes_at(pixel)))
         said = tr("Labelled as {name}.", name=own.name) if own else tr("Choose a class to label it.")
         return title, f"{said}\n{self._suggestion()}"

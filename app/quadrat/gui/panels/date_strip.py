@@ -13,6 +13,7 @@ from quadrat.gui.map.imagery import as_image, hatching
 from quadrat.gui.map.parcel_marks import framing, paint_subject
 from quadrat.gui.map.spans import Spans
 from quadrat.gui.map.viewport import Viewport
+from quadrat.gui.state.picture import with_surroundings
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.theme import colours
@@ -168,7 +169,7 @@ class DateCloseUps(QWidget):
             images = {}
             for day, picture in pictures.items():
                 progress(0)
-                images[day] = as_image(picture.rgba(window))
+                images[day] = as_image(with_surroundings(picture, window))
             return images
 
         def show(images: dict[date, QImage]) -> None:

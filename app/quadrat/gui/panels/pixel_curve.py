@@ -16,10 +16,13 @@ from quadrat.messages import tr
 
 _MOST_MEANS = 16
 """Of more classes, only so many are drawn: those most like the pixel."""
+_PIXELS_FOR_A_SCALE, _PERCENT_OFF_SCALE = 2000, 0.2
 
 
 class PixelCurvePlot(Plot):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, typical: Array) -> None:
+        """`typical` is (pixels, used bands): a sample of the scene, which sets the scale."""
+        self._typical = typical[:_PIXELS_FOR_A_SCALE]
         self._own = pyqtgraph.PlotCurveItem(antialias=True)
         self.dots = pyqtgraph.ScatterPlotItem(size=5, pen=None)
         super().__init__(name)
@@ -44,7 +47,9 @@ class PixelCurvePlot(Plot):
         """`measure` turns the values of the used bands into one for each `x`, which rise."""
         self._x, self._measure, self._is_dotted = x, measure, dotted
         self._joined = "all" if joined is None else joined
-        slack = 0.03 * np.ptp(x) or 1
+        usual = measure(self._typical.T) if len(self._typical) else np.arange(2)
+        self._scale = np.percentile(usual, [_PERCENT_OFF_SCALE, 100 - _PERCENT_OFF_SCALE])
+        slack = np.ptp(x) * (0.03 if len(x) > 2 else 0.3) or 1
         self._whole = x[0] - slack, x[-1] + slack
         self.canvas.setLimits(xMin=self._whole[0], xMax=self._whole[1], minXRange=slack)
         self.show_whole()
@@ -69,17 +74,30 @@ class PixelCurvePlot(Plot):
             self.dots.setData(*((self._x, y) if self._is_dotted else ((), ())))
             if len(self._means) > _MOST_MEANS:
                 self._draw_means()
+        self._set_scale()
 
     def show_means(self, means: dict[MapClass, Array]) -> None:
         """Draws each class's mean value in each used band."""
         self._means = means
         self._draw_means()
+        self._set_scale()
 
     def stress(self, code: int | None) -> None:
         """One class's mean stands out from the rest."""
         if code != self._stressed:
             self._stressed = code
             self._draw_means()
+
+    def _set_scale(self) -> None:
+        """With no class to compare with, as in validation, only a fixed scale tells dark from bright."""
+        if self._means:
+            self.canvas.enableAutoRange(y=True)
+            return
+        low, high = self._scale
+        margin = 0.1 * (high - low) or 1
+        # Only a pixel that would leave the plot widens it.
+        ends = [low - margin, high + margin, *(self._own.getData()[1] if self._own.isVisible() else ())]
+        self.canvas.setYRange(min(ends), max(ends), padding=0.02)
 
     def _draw_means(self) -> None:
         means = {entry: self._measure(mean) for entry, mean in self._means.items()}

@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from quadrat.gui.actions import Actions
-from quadrat.gui.map.layers import Layers
+from quadrat.gui.map.map_panel import MapPanel
 from quadrat.gui.panels.answering import Answering
-from quadrat.gui.panels.close_up import CloseUpPair
+from quadrat.gui.panels.close_up import CloseUpPair, Showing
 from quadrat.gui.panels.date_strip import DateCloseUps
 from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.project_state import ProjectState
@@ -45,10 +45,12 @@ class Pips(QWidget):
 
 
 class QuestionPanel(QWidget):
-    def __init__(self, state: ProjectState, actions: Actions, layers: Layers, answering: Answering) -> None:
+    def __init__(
+        self, state: ProjectState, actions: Actions, map_panel: MapPanel, answering: Answering
+    ) -> None:
         super().__init__()
-        self._state, self._answering = state, answering
-        scene = state.session.scene
+        self._state, self._answering, self._imagery = state, answering, map_panel.imagery
+        scene, layers = state.session.scene, map_panel.layers
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.title, self.hint, self._pips = yielding(heading(scale=TITLE)), yielding(label(wrap=True)), Pips()
         # Of fixed heights, so that the pictures keep still from one question to the next.
@@ -58,24 +60,39 @@ class QuestionPanel(QWidget):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.close_up = DateCloseUps(state) if len(scene.dates) > 1 else CloseUpPair(layers, scene)
         self.close_up.setMinimumHeight(110)
+        self.sharper = CloseUpPair(layers, scene, "sharper")
+        self.sharper.show_imagery(Showing.SHARPER_IMAGE)
+        pictures = row(self.close_up, self.sharper, spacing=TIGHT)
         self.spectrum = pixel_plot(state.picture)
         self.spectrum.setMinimumHeight(80)
         self.spectrum.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         top = row(self.title, self._back)
         top.setStretch(0, 1)
-        layout = column(top, self._pips, self.hint, self.close_up, self.spectrum, spacing=TIGHT)
+        layout = column(top, self._pips, self.hint, pictures, self.spectrum, spacing=TIGHT)
         # A photograph is read by eye, and its spectrum says little.
         layout.setStretch(3, 12 if len(scene.used_bands) <= _PHOTOGRAPH_BANDS else 5)
         layout.setStretch(4, 3)
         self.setLayout(layout)
         self.close_up.setVisible(not scene.is_table)
+        self.sharper.hide()
+        if isinstance(self.close_up, CloseUpPair):
+            self.close_up.zoomed.connect(self.sharper.set_spans)
+            self.sharper.zoomed.connect(self.close_up.set_spans)
+        self._imagery.reference_changed.connect(self._place_sharper_image)
         self._shown_means: tuple[Training | None, tuple[MapClass, ...]] = (None, ())
         answering.changed.connect(self._show_words)
         answering.spectrum_read.connect(self.spectrum.show_pixel)
         state.question.moved.connect(self._follow_focus)
         state.changed.connect(self._show_means)
 
+    def _place_sharper_image(self) -> None:
+        is_beside = self._imagery.reference is not None and self._imagery.is_reference_beside
+        self.sharper.setVisible(is_beside)
+        if isinstance(self.close_up, CloseUpPair):
+            self.close_up.show_imagery(Showing.IMAGE if is_beside else Showing.BOTH)
+
     def _follow_focus(self) -> None:
+        self.sharper.show_pixel(self._state.question.focus)
         if isinstance(self.close_up, CloseUpPair):
             self.close_up.show_pixel(self._state.question.focus)
 

@@ -8,9 +8,11 @@ import pyqtgraph
 from PySide6.QtGui import QColor, QResizeEvent
 
 from quadrat.arrays import Array, Mask
+from quadrat.gui.display_bar import band_title
 from quadrat.gui.panels.pixel_curve import PixelCurvePlot
 from quadrat.gui.widgets import SMALL, TIGHT, label
 from quadrat.messages import tr
+from quadrat.scene.radar import are_decibels, polarisations, to_decibels
 from quadrat.scene.scene import Band, BandRole, Scene
 from quadrat.scene.series import spectrum_bands
 
@@ -28,8 +30,10 @@ def joined_bands(x: Array) -> Mask:
 
 class SpectrumPlot(PixelCurvePlot):
     def __init__(self, scene: Scene) -> None:
-        super().__init__(tr("The pixel's spectrum over the class means"))
-        shown = spectrum_bands(scene)
+        super().__init__(tr("The pixel's spectrum over the class means"), scene.typical.values)
+        radar = polarisations(scene, None)
+        # Earth Engine's angle of incidence does not belong on an axis of decibels.
+        shown = list(radar.bands) if radar and len(spectrum_bands(scene)) <= 3 else spectrum_bands(scene)
         bands = [band for band in scene.bands if band.role is BandRole.IMAGERY]
         by_wavelength = all(bands[index].wavelength for index in shown)
         places = np.array(
@@ -37,13 +41,23 @@ class SpectrumPlot(PixelCurvePlot):
         )
         order = np.array(shown)[np.argsort(places[shown], kind="stable")]
         x, columns = places[order], np.searchsorted(scene.used_bands, order)
-        self._unit = label(tr("nm") if by_wavelength else tr("Band"), muted=True, scale=SMALL)
+        is_radar = radar is not None and len(shown) == 2
+        is_power = is_radar and not are_decibels(scene.typical.values[:, columns])
+        unit = tr("dB") if is_radar else tr("nm") if by_wavelength else tr("Band")
+        self._unit = label(unit, muted=True, scale=SMALL)
         self._unit.setParent(self)
         if len(x) > FEW_BANDS:
             self._shade_left_out(bands, places)
+        elif is_radar:
+            ticks = [(places[at], band_title(scene, at)) for at in order]
+            self.canvas.getAxis("bottom").setTicks([ticks])
         elif not by_wavelength:
             self.canvas.getAxis("bottom").setTicks([[(place, f"{place:g}") for place in x]])
-        self.set_curve(x, lambda spectrum: spectrum[columns], joined_bands(x), len(x) <= FEW_BANDS)
+
+        def measure(spectrum: Array) -> Array:
+            return to_decibels(spectrum[columns]) if is_power else spectrum[columns]
+
+        self.set_curve(x, measure, joined_bands(x), len(x) <= FEW_BANDS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._unit.adjustSize()

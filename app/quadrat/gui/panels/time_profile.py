@@ -31,7 +31,7 @@ def pixel_plot(picture: PictureModel) -> PixelCurvePlot:
 
 class TimeProfile(PixelCurvePlot):
     def __init__(self, picture: PictureModel) -> None:
-        super().__init__(tr("The pixel through time, over the class means"))
+        super().__init__(tr("The pixel through time, over the class means"), picture.scene.typical.values)
         self._picture, self._scene = picture, picture.scene
         self._used = picture.scene.used_bands
         self._dates: Sequence[date] = ()

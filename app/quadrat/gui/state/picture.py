@@ -1,5 +1,6 @@
 """How the imagery is shown: which bands, index or layer, on which date, under what stretch."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,11 +15,25 @@ from quadrat.render.ramped import Ramped
 from quadrat.scene.indices import COMMON, indices_in, possible_indices
 from quadrat.scene.scene import BandRole
 from quadrat.scene.series import clearest_date, imagery_bands
+from quadrat.tiles import Window
 from quadrat.workflow.session.session import Session
 
 Picture = Composite | Ramped
 Look = tuple[int, ...] | str
 """The bands of a composite, or the name of an index or of an extra layer's band."""
+_VEIL, _VEIL_STRENGTH = np.array([44, 48, 58]), 0.62
+"""Slate grey, since ground that was only darkened would pass for shadow."""
+
+
+def with_surroundings(picture: Picture, window: Window, step: int = 1) -> Array:
+    """The picture's (rows, columns, 4) RGBA, with the ground outside the area of interest dimmed."""
+    rgba, whole = picture.rgba(window, step), picture.scene.without_area
+    if whole is not picture.scene and not rgba[..., 3].all():
+        around = replace(picture, scene=whole).rgba(window, step)
+        outside = around[..., 3] > rgba[..., 3]
+        rgba[outside, :3] = around[outside, :3] * (1 - _VEIL_STRENGTH) + _VEIL * _VEIL_STRENGTH
+        rgba[outside, 3] = 255
+    return rgba
 
 
 class PictureModel(QObject):
@@ -45,7 +60,8 @@ class PictureModel(QObject):
             self.look = stored.quantity
         elif stored.bands is not None and set(stored.bands) <= set(imagery_bands(scene, None)):
             self.look = stored.bands
-        self.clip = DEFAULT_CLIP if stored.clip is None else stored.clip
+        self.clip = stored.clip
+        """The percentage that the stretch cuts at each end, or None for what suits the imagery."""
         self.date = self.chosen_date = next(
             (day for day in self.dates if str(day) == stored.date), clearest_date(scene)
         )
@@ -62,7 +78,7 @@ class PictureModel(QObject):
             self._pictures = self._fitted()
         return self._pictures.get(day) or next(iter(self._pictures.values()))
 
-    def restyle(self, look: Look, clip: float, spectra: Array | None = None) -> None:
+    def restyle(self, look: Look, clip: float | None, spectra: Array | None = None) -> None:
         """The stretch is that of `spectra`, by default of the same ones as before."""
         self.look, self.clip, self._pictures = look, clip, {}
         self._spectra = self._spectra if spectra is None else spectra
@@ -85,6 +101,7 @@ class PictureModel(QObject):
     def _fitted(self) -> dict[date | None, Picture]:
         scene, look, spectra, clip = self.scene, self.look, self._spectra, self.clip
         if isinstance(look, str):
+            clip = DEFAULT_CLIP if clip is None else clip
             if look in self.layers:
                 return {None: Ramped.of_band(scene, spectra, self.layers[look], clip)}
             return {**Ramped.of_index(scene, spectra, indices_in(scene, look), clip)}

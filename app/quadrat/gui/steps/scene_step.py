@@ -214,11 +214,16 @@ class SceneStep(StepScreen):
 
     def open_reference(self, path: Path) -> None:
         grid = self.session.scene.grid
+        view = self.session.project.document(View)
+        is_new = view.backdrop != path.absolute()
+        bands = None if is_new else view.backdrop_bands
 
         def show(reference: Backdrop) -> None:
             self._reference = reference
             self.parts.map_panel.imagery.set_reference(reference)
             self.session.project.add_input(path)
-            self.state.remember_view(backdrop=path.absolute())
+            self.state.remember_view(backdrop=path.absolute(), backdrop_bands=bands)
+            if is_new:
+                self.state.said.emit(tr("Choose the sharper image's bands under Layers (F7)."))
 
-        self.state.drawing.add(tr("Opening"), lambda _progress: open_backdrop(path, grid), show)
+        self.state.drawing.add(tr("Opening"), lambda _progress: open_backdrop(path, grid, bands or ()), show)
