@@ -156,6 +156,9 @@ class Collection(Scene):
                 with self._blaming(number):
                     scene = self._opened(number, self._matcher)
                     self._scenes[number] = scene and self._matched(number, scene)
+                if scene:
+                    # Opening may have decoded all of it, of which little will be needed again.
+                    scene.close()
         if scene := self._scenes[number]:
             self._keep_open(number, scene)
         return scene
