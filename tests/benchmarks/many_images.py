@@ -36,7 +36,8 @@ FILES |= {
 }
 COLLECTIONS = {"LoveDA": ("loveda_0", "loveda_1"), "Dubai": ("tile1", "tile2", "tile3", "tile7")}
 PAIRS = (
-    ("loveda_0", "loveda_1"), ("loveda_1", "loveda_0"), ("tile2", "tile1"), ("tile2", "tile3"), ("tile3", "tile2"),
+    ("loveda_0", "loveda_1"), ("loveda_1", "loveda_0"),
+    ("tile2", "tile1"), ("tile2", "tile3"), ("tile3", "tile2"),
 )  # fmt: skip
 SCORED = 20_000
 
@@ -103,7 +104,9 @@ def joined(seeds):
                 answers = None
                 for total in (100, 200):
                     answers, model = asked(features, truth, 100, seed, answers=answers)
-                    scores.setdefault(total, {}).setdefault(scene, []).append(accuracy(features, model, truth))
+                    scores.setdefault(total, {}).setdefault(scene, []).append(
+                        accuracy(features, model, truth)
+                    )
         for total, own in scores.items():
             print(f"| {title} | {total} | {' | '.join(map(mean, own.values()))} |", flush=True)
 
@@ -124,7 +127,9 @@ def added(seeds):
             before = replace(before, pixels=renumbered(before.pixels, alone[first].scene.grid, grid))
             answers, model = asked(both, truth, 30, seed, answers=before)
             *_, (_, rows, pixels) = grid.by_image(answers.pixels)
-            same = asked(alone[second], truths[second], 0, seed, answers=replace(answers[rows], pixels=pixels))[1]
+            same = asked(
+                alone[second], truths[second], 0, seed, answers=replace(answers[rows], pixels=pixels)
+            )[1]
             own = asked(alone[second], truths[second], 30, seed)[1]
             with_first = (asked(both, truth, 0, seed, answers=before)[1], model)
             scores.append(
@@ -142,7 +147,9 @@ def write_large(folder):
     profile = {"crs": "EPSG:32640", "transform": Affine(0.5, 0, 300_000, 0, -0.5, 2_800_000), "tiled": True}
     for turn in range(4):
         path = folder / f"tile_{turn:03}.tif"
-        with rasterio.open(path, "w", "GTiff", 5000, 5000, 3, dtype="uint8", compress="deflate", **profile) as file:
+        with rasterio.open(
+            path, "w", "GTiff", 5000, 5000, 3, dtype="uint8", compress="deflate", **profile
+        ) as file:
             file.write(np.rot90(values, turn, (1, 2)))
         for number in range(turn + 4, 200, 4):
             (folder / f"tile_{number:03}.tif").hardlink_to(path)
@@ -161,7 +168,7 @@ def large(folder):
     for name, (wall, processor) in (("First question", times[0]), ("A round", np.median(times[1:], axis=0))):
         print(f"{name}: {wall:.1f} s, and {processor:.1f} s of processor time")
     opened = sum(bool(each.fingerprint) for each in learner.scene.members)
-    print(f"Images asked about: {len(images)}; opened: {opened}; files open: {len(os.listdir('/dev/fd'))}")
+    print(f"Images asked: {len(images)}; opened: {opened}; files open: {len([*Path('/dev/fd').iterdir()])}")
     print(f"Memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")
 
 

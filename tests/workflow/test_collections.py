@@ -4,9 +4,11 @@ import json
 import numpy as np
 import pytest
 import rasterio
+import shapely
 from affine import Affine
 from hypothesis import given
 from hypothesis import strategies as st
+from rasterio.crs import CRS
 
 import quadrat
 from collection_files import image_and_truth, write_images
@@ -15,6 +17,7 @@ from command_line import quadrat_json
 from image_files import opened, write_raster
 from quadrat.io.collection_grid import CollectionGrid, Places, renumbered
 from quadrat.io.exports.label_writer import read_points, write_labels
+from quadrat.io.exports.vector_file import write_features
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.learning.settings import LoopSettings
@@ -33,6 +36,12 @@ TRUTHS = [image_and_truth(name)[1] for name in (*NAMES, "east")]
 
 def collection(*paths):
     return quadrat.open_scene(*paths, combine="collection")
+
+
+def strip(path, left, right):
+    shapes = shapely.to_wkb([shapely.box(left, 3_990_000, right, 4_010_000)])
+    write_features(path, "strip", {}, CRS.from_epsg(32633), "Polygon", shapes)
+    return path
 
 
 def answer(learner):
@@ -86,6 +95,37 @@ def test_classify_pairs_folders_and_writes_each_image_on_its_own_grid(tmp_path):
     assert {(row["image"], bool(row["hectares"])) for row in rows} == {("north", False), ("south", True)}
     assert "already exists" in run(*arguments, "--out", maps).err
     assert run(*arguments, "--out", tmp_path / "images", "--overwrite").status
+
+
+def test_the_image_options_hold_for_every_image(tmp_path):
+    write_images(tmp_path, ["north"])
+    write_images(tmp_path, ["south"], transform=Affine(30, 0, 600_000, 0, -30, 4_000_000))
+    options = (
+        "--combine",
+        "collection",
+        "--pixel-size",
+        20,
+        "--band-names",
+        "blue,green,red,nir",
+        "--index",
+        "NDVI",
+    )
+    about = quadrat_json("info", tmp_path / "images", "--labels", tmp_path / "masks", *options)
+    assert [each["width"] for each in about["images"]] == [35, 90] and about["band_names"][-1] == "NDVI"
+    assert "differ in pixel size" in " ".join(about["notes"]) and len(about["classes"]) == 3
+
+
+def test_a_mask_or_an_area_may_miss_some_images_but_not_all(tmp_path):
+    paths = write_images(tmp_path, ["north", "south", "east"])
+    # The area holds the first two images, and the mask ten columns of the second.
+    area, mask, far = (
+        strip(tmp_path / f"{left}.gpkg", left, right)
+        for left, right in ((499_000, 503_500), (502_000, 502_100), (700_000, 701_000))
+    )
+    counts = quadrat.open_scene(paths, combine="collection", area_file=area, masks=mask).area_counts()
+    assert counts == (60 * 70 + 45 * 80, 45 * 10, 50 * 40, 0)
+    with pytest.raises(QuadratError, match="wholly outside"):
+        quadrat.open_scene(paths, combine="collection", masks=far)
 
 
 def test_simulate_takes_a_collection(tmp_path):

@@ -87,9 +87,7 @@ class WrittenMap:
             share = count / self.all_pixels
             say(tr("Masks left out {count:,} pixels, {share:.1%} of the image.", count=count, share=share))
         if images := list(self.pixels.images.values()):
-            say(
-                tr("Wrote {count} maps and a table in {path}.", count=len(images), path=images[0].path.parent)
-            )
+            say(tr("Wrote each image's map and one table in {path}.", path=images[0].path.parent))
         else:
             say(tr("Wrote {path}.", path=self.path))
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from quadrat.scene.collection import Collection
+from quadrat.scene.label_pairing import check_masks
 from quadrat.scene.opening import open_scene
 from quadrat.scene.scene import Scene, SceneSpec
 
@@ -13,7 +14,7 @@ from quadrat.scene.scene import Scene, SceneSpec
 def reopened(scene: Scene, spec: SceneSpec) -> Scene:
     """`spec` counts bands as `scene` does. Each choice stays with its band, wherever that comes to lie."""
     if isinstance(scene, Collection):
-        return scene.with_spec(spec)
+        return check_masks(scene.with_spec(spec))
     chosen = spec.left_out_bands or spec.mask_bands or spec.kept_bands
     if spec.resolves_like(scene.spec) and spec.indices == scene.spec.indices:
         return open_scene(spec, replace(scene.recipe, reflectance_scale=None))

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import zlib
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -17,6 +18,7 @@ from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
+from quadrat.scene.masks import LiesElsewhere
 from quadrat.scene.opening import open_scene
 from quadrat.scene.raster_scene import NoValidPixels
 from quadrat.scene.recipe import SceneRecipe
@@ -95,7 +97,11 @@ class Collection(Scene):
         paths = tuple(path for each in members for path in each.spec.paths)
         self.spec = replace(first.spec, paths=paths, combine=Combine.COLLECTION, area_outline=())
         self.bands, self.recipe, self.stored_type = first.bands, first.recipe, first.stored_type
-        self.images, self.fill_values, self.has_masks = first.images, first.fill_values, first.has_masks
+        self.images, self.fill_values, self.has_masks = (
+            first.images,
+            first.fill_values,
+            first.has_masks or bool(self.spec.masks),
+        )
         self.notes = first.notes
 
     @property
@@ -135,9 +141,12 @@ class Collection(Scene):
         shapes = [(each.grid.width, each.grid.height, each.is_left_out) for each in self.members]
         return hashlib.sha256(f"{self.first.fingerprint} {shapes}".encode()).hexdigest()
 
-    @property
+    @cached_property
     def limits_digest(self) -> str:
-        return f"{self.first.limits_digest} {self.fingerprint}"
+        """A mask or an area may miss the first image, so their files count too."""
+        files = (path for path in (*self.spec.masks, self.spec.area_file) if path and path.is_file())
+        sums = [zlib.crc32(path.read_bytes()) for path in files]
+        return f"{self.first.limits_digest} {self.fingerprint} {sums}"
 
     @property
     def extras_digest(self) -> str:
@@ -256,6 +265,10 @@ class Collection(Scene):
             scene = self.given.get(number) or open_scene(spec, member.recipe)
         except NoValidPixels:
             return None
+        except LiesElsewhere as error:
+            if error.arguments["path"] == spec.area_file:
+                return None
+            raise
         if member.fingerprint not in ("", scene.fingerprint):
             raise QuadratError(
                 "{path} is not the image that was added: its pixels differ. Put the original back.",

@@ -26,6 +26,7 @@ from quadrat.io.labels.placing import OUTSIDE
 from quadrat.io.rasters.projection import overlap
 from quadrat.messages import Message, QuadratError
 from quadrat.scene.collection import Collection
+from quadrat.scene.masks import lies_elsewhere
 
 _LABEL_SUFFIXES = frozenset({
     ".tif", ".tiff", ".png", ".bmp", ".img", ".vrt", ".npy", ".mat", ".shp", ".gpkg", ".geojson", ".json",
@@ -39,6 +40,8 @@ _FILLERS = frozenset({
     "lbl", "truth", "ground", "gt", "annotation", "annotations", "ann", "class", "classes", "seg",
     "segmentation", "roi", "rois", "reference", "ref",
 })  # fmt: skip
+# Each of so many files is one image's own, and looking for it on all the others would take minutes.
+_MOST_FILES_SEARCHED = 12
 
 
 @dataclass
@@ -57,27 +60,27 @@ def is_label_folder(path: Path) -> bool:
 
 
 def pair_labels(paths: Sequence[Path], collection: Collection, options: LabelOptions) -> Pairing:
-    """`paths` are files, or folders of them. As many files as there are images take turns with them.
+    """`paths` are files, or folders of them.
 
-    A file that is named after an image labels that image. Any other labels the images that its coordinates or
-    its field “image” give, but for those that show the same ground as the image whose turn it has.
+    A file has an image of its own if it is named after one, or if there are as many files as images, in their
+    order. It also labels the images that its coordinates or its field “image” give, but not those that show
+    the same ground as its own: that may be another day's flight.
     """
     named, pairing = _images_by_key(collection), Pairing()
     is_in_turn = len(paths) == len(collection.members) and not any(map(is_label_folder, paths))
     for turn, given in enumerate(paths):
         for path in _files_in(given, collection, named) if is_label_folder(given) else [label_file(given)]:
-            if (number := named.get(_key(path))) is not None:
-                pairing.files[number].append(path)
-                continue
-            numbers = images_under(path, collection, options, pairing.notes)
-            if is_in_turn and (turn in numbers or not numbers):
+            own, is_in_folder = named.get(_key(path), turn if is_in_turn else None), is_label_folder(given)
+            is_alone = own is not None and (is_in_folder or len(paths) > _MOST_FILES_SEARCHED)
+            numbers = [] if is_alone else images_under(path, collection, options, pairing.notes)
+            if own is not None and (own in numbers or not numbers):
                 grids = collection.grid.grids
-                numbers = [turn, *(each for each in numbers if not _may_overlap(grids[each], grids[turn]))]
+                numbers = [own, *(each for each in numbers if not _may_overlap(grids[each], grids[own]))]
             if len(numbers) > 1:
                 pairing.shared.add(path)
             for number in numbers:
                 pairing.files[number].append(path)
-            if not numbers and given != path and is_label_folder(given):
+            if not numbers and is_in_folder:
                 pairing.notes.append(
                     Message("{name} was left out, since it belongs to no image.", name=path.name)
                 )
@@ -116,6 +119,14 @@ def images_under(
             )
         )
     return list(inside)
+
+
+def check_masks(collection: Collection) -> Collection:
+    """Each image passes over a mask that misses it, so one that misses them all is refused here."""
+    for path in collection.spec.masks if collection.grid.shared_crs else ():
+        if not images_under(path, collection, LabelOptions(), []):
+            raise lies_elsewhere(path)
+    return collection
 
 
 def _fields(path: Path, kind: Format, options: LabelOptions) -> dict[str, Array]:

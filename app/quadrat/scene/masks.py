@@ -170,8 +170,12 @@ def _polygons_in(geometries: Any) -> Array:
     return parts.compress(shapely.area(parts) > 0)
 
 
+class LiesElsewhere(QuadratError):
+    """For one image of a collection, a mask or an area that misses it is no mistake."""
+
+
 def lies_elsewhere(path: Path) -> QuadratError:
-    return QuadratError(
+    return LiesElsewhere(
         "{path} lies wholly outside the image. Check its place and its coordinate system.",
         path=path,
     )

@@ -23,7 +23,7 @@ from quadrat.scene.fingerprint import fingerprint_of
 from quadrat.scene.imagery import Imagery
 from quadrat.scene.indices import SpectralIndex, indices_of, reflectance_units
 from quadrat.scene.mask_layers import MaskLayer, PixelPlace, Place, WindowPlace, without
-from quadrat.scene.masks import area_layers, content_digest, mask_layer
+from quadrat.scene.masks import LiesElsewhere, area_layers, content_digest, mask_layer
 from quadrat.scene.recipe import SceneRecipe, readable_path
 from quadrat.scene.resampled_scene import at_chosen_pixel_size
 from quadrat.scene.resolving.reflectance import reflectance_scale
@@ -118,7 +118,12 @@ class RasterScene(Scene):
         for entry in (self.recipe.files[number] for number in self.recipe.masks):
             path = readable_path(self.spec.inputs[entry.origin], entry.inner)
             file = self._opener.open(path, _MASKS_SHARE, False) if entry.declared else None
-            mask, layer = mask_layer(path, file, entry.codes, self.grid), layers.get(entry.date)
+            try:
+                mask, layer = mask_layer(path, file, entry.codes, self.grid), layers.get(entry.date)
+            except LiesElsewhere:
+                if self.spec.is_one_of_many:
+                    continue
+                raise
             (layer.masks if layer else self._masks).append(mask)
             self._mask_files.append(mask)
             files += file.files if file else [path]

@@ -5,6 +5,8 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from quadrat.io.areas import pixel_size
+from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.band_file import raster_file
 from quadrat.messages import Message, QuadratError
@@ -12,8 +14,9 @@ from quadrat.progress import Progress, no_progress
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.collection import SAMPLED_IMAGES, Collection, CollectionImage
 from quadrat.scene.finding import FoundScene, find_scenes
+from quadrat.scene.label_pairing import check_masks
 from quadrat.scene.opening import open_scene
-from quadrat.scene.raster_scene import NoValidPixels
+from quadrat.scene.resampling import Axis, coarsening, nominal_pixel_size, resampled_grid
 from quadrat.scene.scene import Combine, Scene, SceneSpec
 
 # The header of such a file gives the grid that its scene will have.
@@ -25,7 +28,7 @@ def open_imagery(spec: SceneSpec, progress: Progress = no_progress) -> Scene:
     if spec.combine is not Combine.COLLECTION:
         return open_scene(spec)
     members, notes = images_in(spec, progress=progress)
-    return collection_of(members, notes=notes)
+    return check_masks(collection_of(members, notes=notes))
 
 
 def holds_several_images(spec: SceneSpec) -> bool:
@@ -40,7 +43,7 @@ def collection_of(
 ) -> Collection:
     """The images that its samples come from are checked at once: in a small collection, all of them."""
     collection = Collection(members, ModelBands.of, opened)
-    collection.notes += tuple(notes)
+    collection.notes += (*notes, *_pixel_size_notes(collection.grid))
     collection.open_images(collection.sampled_images)
     return collection
 
@@ -68,6 +71,7 @@ def enlarged(
         collection = Collection(
             members, ModelBands.of, {**opened} if scene.spec.paths else {0: scene, **opened}
         )
+    collection.notes += _pixel_size_notes(collection.grid)
     collection.open_images(range(len(earlier), len(members))[:SAMPLED_IMAGES])
     return collection
 
@@ -100,6 +104,7 @@ def images_in(
     found = sorted(found, key=origin)
     if not found:
         raise QuadratError("{path} is in the project already. Choose another image.", path=places[0])
+    metres = spec.pixel_size or next((each.spec.pixel_size for each in earlier if each.spec.pixel_size), None)
     specs = [_own_spec(spec, each.paths) for each in found]
     headers = []
     for done, own in enumerate(specs):
@@ -113,7 +118,7 @@ def images_in(
     ]  # fmt: skip
     names = distinct_names([each.name for each in found], [each.name for each in earlier])
     members = [
-        CollectionImage(name, own, grid)
+        _at_pixel_size(CollectionImage(name, own, grid), metres)
         for name, each, own, (grid, _) in zip(names, found, specs, headers, strict=True)
         if each not in strays
     ]
@@ -142,6 +147,7 @@ def _own_spec(spec: SceneSpec, paths: tuple[Path, ...]) -> SceneSpec:
         spec,
         paths=paths,
         combine=Combine.AUTO,
+        pixel_size=None,
         dates=tuple(
             entry for entry in spec.dates if any(own.is_relative_to(entry[0].absolute()) for own in paths)
         ),
@@ -151,15 +157,30 @@ def _own_spec(spec: SceneSpec, paths: tuple[Path, ...]) -> SceneSpec:
 
 def _header(spec: SceneSpec) -> tuple[Grid, int]:
     """An image's grid and its number of bands."""
-    first = spec.paths[0]
-    is_plain = len(spec.paths) == 1 and first.suffix.lower() in _PLAIN_SUFFIXES
-    if not is_plain or spec.pixel_size:
-        try:
-            with closing(open_scene(replace(spec, is_one_of_many=True))) as scene:
-                return scene.grid, len(scene.bands)
-        except NoValidPixels:
-            if not is_plain:
-                raise
-    file = raster_file(first, spec.variable, spec.encoding)
+    if len(spec.paths) > 1 or spec.paths[0].suffix.lower() not in _PLAIN_SUFFIXES:
+        with closing(open_scene(replace(spec, is_one_of_many=True))) as scene:
+            return scene.grid, len(scene.bands)
+    file = raster_file(spec.paths[0], spec.variable, spec.encoding)
     file.source.close()
     return file.grid, len(file.bands)
+
+
+def _at_pixel_size(image: CollectionImage, metres: float | None) -> CollectionImage:
+    """An image whose pixels are that large already, or of no known size, stays as it is."""
+    grid = image.grid
+    if not metres or min(nominal_pixel_size(grid) or [metres]) >= metres:
+        return image
+    across, down = coarsening(grid, metres, image.spec.paths[0])
+    coarser = resampled_grid(grid, Axis(grid.height, down), Axis(grid.width, across))
+    return replace(image, spec=replace(image.spec, pixel_size=metres), grid=coarser)
+
+
+def _pixel_size_notes(grid: CollectionGrid) -> tuple[Message, ...]:
+    if pixel_size(grid) or not any(each.crs for each in grid.grids):
+        return ()
+    return (
+        Message(
+            "The images differ in pixel size, or some have none. The model sees each at its own, so label "
+            "some of every size."
+        ),
+    )

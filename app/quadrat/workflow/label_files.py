@@ -124,7 +124,7 @@ def _read_on_collection(
         # What lies on another image is not lost, and the pairing has counted what lies on none.
         return [replace(each, outside=0) for each in found] if pairing.shared & {*files} else found
 
-    readers = {number: partial(read, number) for number in sorted({*pairing.files, *in_area})}
+    readers = {number: partial(read, number) for number in (*sorted(pairing.files), *in_area)}
     first, *others = on_collection(paths[0], collection, readers, options, progress)
     return [replace(first, notes=(*first.notes, *pairing.notes)), *others]
 

@@ -1,4 +1,4 @@
-"""Chiapas from 1999 to 2002, through the code behind "Continue on another image"."""
+"""Chiapas from 1999 to 2002, through the code behind "Continue on a later date"."""
 
 from contextlib import closing
 from dataclasses import replace

@@ -16,6 +16,7 @@ from quadrat.messages import Message, QuadratError, tr
 
 if TYPE_CHECKING:
     from quadrat.io.labels.label_set import LabelOptions
+    from quadrat.scene.collection import Collection
     from quadrat.scene.scene import Scene
 
 Result = dict[str, Any]
@@ -38,8 +39,9 @@ def run(
 ) -> None:
     """Say what was understood of an image, of a label file, or of labels on an image."""
     from quadrat.io.labels.formats import FileKind, file_kind
-    from quadrat.scene.opening import open_scene
+    from quadrat.scene.collection import Collection
     from quadrat.scene.spectra_table import open_labelled_spectra
+    from quadrat.workflow.collection_opening import open_imagery
 
     options = label_choices.options()
     if len(files) == 1 and labels is None:
@@ -51,8 +53,12 @@ def run(
     notes: list[Message] = []
     spec = scene_options.spec(images or files)
     if images:
-        with closing(open_scene(spec)) as scene:
-            result |= _about_image(scene, notes, exact)
+        with closing(open_imagery(spec)) as scene:
+            result |= (
+                _about_collection(scene, notes)
+                if isinstance(scene, Collection)
+                else _about_image(scene, notes, exact)
+            )
             if labels:
                 result |= _about_labels_on(scene, labels, options, notes)
     if labels and not images:
@@ -95,6 +101,28 @@ def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
     if not found and len(files) == 2 and len(rasters) == 1:
         return rasters[0]
     return found[0] if found else None
+
+
+def _about_collection(collection: "Collection", notes: list[Message]) -> Result:
+    """From the images' headers. `info` on any one of them says the rest."""
+    notes += collection.notes
+    return {
+        "files": [
+            {"path": str(path), "role": "imagery", "reason": tr("Holds the image “{name}”", name=each.name)}
+            for each in collection.members
+            for path in each.spec.paths
+        ],
+        "images": [
+            {
+                "name": name,
+                "width": grid.width,
+                "height": grid.height,
+                "crs": grid.crs.to_string() if grid.crs else None,
+            }
+            for name, grid in zip(collection.grid.names, collection.grid.grids, strict=True)
+        ],
+        "band_names": [collection.bands[band].name for band in collection.used_bands],
+    }
 
 
 def _about_image(scene: "Scene", notes: list[Message], exact: bool) -> Result:
@@ -189,6 +217,12 @@ def _about_labels(path: Path, options: "LabelOptions", notes: list[Message]) -> 
 def _print(result: Result) -> None:
     if len(files := result["files"]) > 1:
         _print_files(files)
+    if "images" in result:
+        rows = (
+            (each["name"], f"{each['width']:,} x {each['height']:,}", each["crs"] or "")
+            for each in result["images"]
+        )
+        print_table((tr("Image"), tr("Size"), tr("Coordinate system")), rows)
     if "width" in result:
         say(tr("Size: {width:,} columns x {height:,} rows", width=result["width"], height=result["height"]))
     if "bands_used" in result:

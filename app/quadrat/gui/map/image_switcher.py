@@ -1,4 +1,4 @@
-"""In a corner of the map: which image of a collection is on show, and the way to its neighbours."""
+"""At the foot of the map: which image of a collection is on show, and the way to its neighbours."""
 
 from PySide6.QtCore import Qt
 
@@ -27,8 +27,6 @@ def add_image_switcher(view: MapView, grid: CollectionGrid, actions: Actions) ->
         later_image=lambda: view.show_image((view.image + 1) % count),
     )
     earlier, later = (action_button(actions[name], text=False) for name in ("earlier_image", "later_image"))
-    view.float_over(
-        framed("floating", row(earlier, title, later, margin=1, spacing=2)), Qt.Corner.TopRightCorner
-    )
+    view.float_over(framed("floating", row(earlier, title, later, margin=1, spacing=2)), None)
     view.image_changed.connect(follow)
     follow()

@@ -51,10 +51,10 @@ class MapView(QWidget):
         self._fitted, self._is_scale_chosen = True, False
         self._pressed_at: QPointF | None = None
         self._panning = False
-        self._floating: dict[QWidget, Qt.Corner] = {}
+        self._floating: dict[QWidget, Qt.Corner | None] = {}
 
-    def float_over(self, widget: QWidget, corner: Qt.Corner) -> None:
-        """Keeps a widget in a corner. Clicks on it do not reach the map."""
+    def float_over(self, widget: QWidget, corner: Qt.Corner | None) -> None:
+        """Keeps a widget in a corner, or else in the middle of the foot. Its clicks do not reach the map."""
         widget.setParent(self)
         widget.setCursor(Qt.CursorShape.ArrowCursor)
         widget.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -67,8 +67,9 @@ class MapView(QWidget):
             widget.adjustSize()
             is_left = corner in (Qt.Corner.TopLeftCorner, Qt.Corner.BottomLeftCorner)
             is_top = corner in (Qt.Corner.TopLeftCorner, Qt.Corner.TopRightCorner)
+            spare = room.width() - widget.width()
             widget.move(
-                room.left() if is_left else room.right() + 1 - widget.width(),
+                room.left() + (0 if is_left else spare // 2 if corner is None else spare),
                 room.top() if is_top else room.bottom() + 1 - widget.height(),
             )
 

@@ -70,14 +70,21 @@ def check_image_outputs(
     others: Sequence[Path] = (),
 ) -> None:
     """As `MapOutputs.check`, for every image and for the table. It makes the folders."""
-    inputs = [*collection.files, *inputs]
+    inputs = _at_risk([*collection.files, *inputs], outputs)
     with _in_folders(outputs):
         check_outputs([*others, table_path(outputs)], (), inputs, overwrite)
-        for number, member in enumerate(collection.members):
-            own = image_outputs(outputs, member.name)
-            # A check looks at every input, so the first stands for all the maps that would replace nothing.
-            if not number or any(path.exists() for path in own.paths):
-                own.check(member.grid, inputs, overwrite, others)
+        for member in collection.members:
+            image_outputs(outputs, member.name).check(member.grid, inputs, overwrite, others)
+
+
+def _at_risk(inputs: Iterable[Path], outputs: MapOutputs) -> list[Path]:
+    """Folders, and files that lie where the outputs go. Checking each map against each image is slow."""
+    folders = {str(path.parent.resolve()).casefold() for path in image_outputs(outputs, "").paths}
+
+    def is_near(path: Path) -> bool:
+        return any(str(own).casefold() in folders for own in (path.parent.resolve(), path.resolve().parent))
+
+    return [path for path in inputs if path.is_dir() or is_near(path)]
 
 
 @contextmanager
@@ -103,8 +110,9 @@ def write_image_maps(
     `tiles_of` is given an image and its frame in the collection, and classifies it on its own grid.
     `edits` lie on the collection's grid.
     """
-    outputs, inputs = recipe.outputs, [*collection.files, *inputs]
+    outputs = recipe.outputs
     assert outputs is not None, "the recipe names no file"
+    inputs = _at_risk([*collection.files, *inputs], outputs)
     frames, made, done = collection.grid.frames, [], 0
     total = sum(frames[number].size for number in collection.in_use)
     for number in collection.in_use:

@@ -177,7 +177,12 @@ class Rounds:
     def accept(self, result: RoundResult) -> None:
         log = self._log
         if result.questions is not None and len(result.questions.pixels):
-            latest = Round(result.questions.pixels.tolist(), result.inputs.loop.settings.strategy)
+            grid = self.session.scene.grid
+            # Image by image, so that the view of a collection moves as seldom as it can.
+            pixels = sorted(
+                result.questions.pixels.tolist(), key=lambda pixel: grid.frame_at(pixel // grid.width)
+            )
+            latest = Round(pixels, result.inputs.loop.settings.strategy)
             log = replace(log, rounds=(*log.rounds, latest), state=result.questions.state)
         self.session.project.store(result.stored, log, attachments={Attachment.MODEL: result.model_bytes})
         self.result = result
