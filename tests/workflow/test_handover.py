@@ -95,6 +95,7 @@ def test_a_pack_opens_with_nothing_else_left_and_holds_nothing_else(first, tmp_p
     labels, counts = names_at(first.project), first.scene.area_counts()
     first.close()
     shutil.rmtree(tmp_path / "office")
+    assert len(api.open_project(tmp_path / "site.zip").labels[1]) == len(labels)
     with closing(open_project(unpack(tmp_path / "site.zip", tmp_path))) as there:
         assert names_at(there.project) == labels and there.scene.area_counts() == counts
         [roads] = there.project.linked_files

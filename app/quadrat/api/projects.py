@@ -18,6 +18,7 @@ from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.project import Project
 from quadrat.scene.scene import Scene
+from quadrat.workflow.handover.packing import project_file
 from quadrat.workflow.session import starting
 from quadrat.workflow.session.products import Products
 from quadrat.workflow.session.results import LabelExport, Results
@@ -32,7 +33,7 @@ class OpenProject:
     """
 
     def __init__(self, path: Path, image: Path | None = None) -> None:
-        self.path = path
+        self.path = path = project_file(path)
         with closing(Project(path, read_only=True)) as saved:
             self._labels = LabelExport.of(saved)
             self.products = Products.of(saved)

@@ -85,6 +85,17 @@ class Project:
             if paths_in([document]):
                 self.store(with_paths(document, lambda path: new_places.get(path, path)), scene_id=scene_id)
 
+    def forget(self, path: Path) -> None:
+        """Takes a linked file out of every document that names it."""
+        for (scene_id, _), document in list(self._documents.items()):
+            changes = {
+                name: tuple(each for each in value if each != path) if isinstance(value, tuple) else None
+                for name, value in vars(document).items()
+                if path in paths_in([value])
+            }
+            if changes:
+                self.store(replace(document, **changes), scene_id=scene_id)
+
     def _links_as_stored(self) -> Links:
         for (text,) in self._database.rows("SELECT description FROM scenes WHERE id = 1"):
             was, now = Path(json.loads(text)["spec"]["paths"][0]["absolute"]), self.scenes[1].spec.paths[0]

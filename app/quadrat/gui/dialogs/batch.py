@@ -68,7 +68,7 @@ class _Run:
 
 class BatchDialog(JobDialog):
     joining = Signal(object, object)
-    """A scene's job, whose scene is to join the project, and the choices with which to redo the batch."""
+    """The jobs whose scenes are to join the project, and the choices with which to redo the batch."""
     checking = Signal(object, object, object)
     """A spot check is wanted: the classes, the mapped scenes' jobs by rank, and the selected one if any."""
 
@@ -213,14 +213,19 @@ class BatchDialog(JobDialog):
         failed = sum(result.has_failed for result in checked)
         said = [tr("Checked scenes that fail: {failed} of {count}.", failed=failed, count=len(checked))]
         if failed and self._is_own_model:
-            said.append(tr("Add each to the project, answer some questions about it, and redo the maps."))
+            said.append(tr("Add them to the project, answer some questions, and redo the maps."))
         self.status.setText(paragraph(*said))
         batch.write_tables(list(results.values()))
 
+    @property
+    def _to_join(self) -> list[SceneResult]:
+        """The selected scene, with all the others that failed their spot check if it did."""
+        failed = [each for each in self.table.results.values() if each.has_failed and not each.problem]
+        return failed if self._selected in failed else list(filter(None, [self._selected]))
+
     def _join(self) -> None:
-        if result := self._selected:
-            self.joining.emit(self._jobs[result.name], self.choices.filled)
-            self.reject()
+        self.joining.emit([self._jobs[result.name] for result in self._to_join], self.choices.filled)
+        self.reject()
 
     def stop(self) -> None:
         super().stop()
@@ -247,6 +252,10 @@ class BatchDialog(JobDialog):
         is_idle = not self.queue.busy
         self.check_button.setEnabled(
             is_idle and any(not each.problem for each in self.table.results.values())
+        )
+        count = len(self._to_join)
+        self.join_button.setText(
+            tr("Add all {count} to the project", count=count) if count > 1 else tr("Add it to the project")
         )
         self.join_button.setVisible(self._state is not None)
         self.join_button.setEnabled(is_idle and self._is_own_model and self._selected is not None)

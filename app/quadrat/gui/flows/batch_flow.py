@@ -54,15 +54,14 @@ class BatchFlow:
 
         SpotCheckChoices(dialog, ranked, chosen, check)
 
-    def _join(self, job: SceneJob, choices: Filled) -> None:
-        self._collection.add_images(job.paths, then=partial(self._ask, job.name, choices))
+    def _join(self, jobs: Sequence[SceneJob], choices: Filled) -> None:
+        paths, names = [path for job in jobs for path in job.paths], ", ".join(job.name for job in jobs)
+        self._collection.add_images(paths, then=partial(self._ask, names, choices))
 
-    def _ask(self, name: str, choices: Filled) -> None:
+    def _ask(self, names: str, choices: Filled) -> None:
         state = self._state()
         assert state is not None
         self._to_redo = state.session.project, choices
         state.go_to_step(WorkStep.LABEL)
-        text = tr(
-            "{name} has joined the project. Answer a few rounds about it, then redo the maps.", name=name
-        )
+        text = tr("New in the project: {names}. Answer a few rounds, then redo the maps.", names=names)
         state.announced.emit(text, {tr("Redo the maps"): lambda: self.open().start()})

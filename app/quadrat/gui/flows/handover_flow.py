@@ -51,7 +51,9 @@ class HandoverFlow:
             find = partial(
                 choose_files, self._parent, title, [], lambda found: self._relink(missing, found[0])
             )
-            self._state.announced.emit(text, {tr("Find it…"): find})
+            self._state.announced.emit(
+                text, {tr("Find it…"): find, tr("Go on without it"): partial(self._forget, missing[0])}
+            )
 
     def merge(self, path: Path) -> None:
         ours = Work.of(self._project)
@@ -77,6 +79,11 @@ class HandoverFlow:
         beside = {path: found.with_name(path.name) for path in missing}
         self._project.relink({old: new for old, new in beside.items() if new.exists()} | {missing[0]: found})
         self._state.relinked.emit()
+        self._state.edited()
+        self.report_missing_files()
+
+    def _forget(self, path: Path) -> None:
+        self._project.forget(path)
         self._state.edited()
         self.report_missing_files()
 

@@ -139,6 +139,7 @@ class SpotCheckDialog(Dialog):
         self.position, self._target, self._shown_at = 0, target, 0.0
         self.title, self._pictures = heading(tr("Reading…"), TITLE), (_Picture(), _Picture())
         self.composite = choice(tr("Bands"), [])
+        self.composite.setMinimumWidth(_ANSWERS_WIDTH)
         self.composite.activated.connect(self._show)
         keys = [*CLASS_KEYS, *[""] * len(classes)]
         offers: list[tuple[str, str, str | None, str]] = [

@@ -24,7 +24,7 @@ _MOST_ROWS = 500
 
 
 class DisagreementPanel(LazyPanel):
-    def __init__(self, state: ProjectState, show_pixel: Callable[[int, bool], None]) -> None:
+    def __init__(self, state: ProjectState, show_pixel: Callable[[int], None]) -> None:
         super().__init__(state)
         self._show_pixel = show_pixel
         self.places: list[Disagreement] = []
@@ -91,7 +91,11 @@ class DisagreementPanel(LazyPanel):
         for each in self._choices:
             each.setEnabled(bool(chosen))
         if len(chosen) == 1:
-            self._show_pixel(chosen[0].pixel, len(chosen[0].pixels) > 1)
+            self._show_pixel(chosen[0].pixel)
+            if len(chosen[0].pixels) > 1 and chosen[0].role is Role.TRAINING:
+                # The place is outlined, and an answer goes to all of it and to nothing else.
+                self.state.question.region = chosen[0].pixels
+                self.state.changed.emit()
 
     def _settle(self, take_theirs: bool) -> None:
         position = min((index.row() for index in self.table.selectionModel().selectedRows()), default=0)
