@@ -45,15 +45,10 @@ def model(cube):
 
 @pytest.fixture(scope="module")
 def foreign(cube):
-    """Every band has its usual values, so only their combinations are new."""
-    return np.random.default_rng(0).permuted(cube.reshape(6, -1), axis=1).reshape(cube.shape)[:, ::-1] * [
-        [[1.3]],
-        [[0.7]],
-        [[1.3]],
-        [[0.7]],
-        [[1.1]],
-        [[0.9]],
-    ]
+    """Every band has its usual level, so only the combinations of values are new."""
+    shuffled = np.random.default_rng(0).permuted(cube.reshape(6, -1), axis=1).reshape(cube.shape)
+    middles = np.median(cube, axis=(1, 2), keepdims=True)
+    return middles + 3 * (shuffled - middles)
 
 
 def test_foreign_ground_is_refused_with_the_cure_and_mapped_anyway(model, foreign, tmp_path):
@@ -134,11 +129,13 @@ def test_a_model_of_5_cm_maps_20_cm(cases, weights):
     assert (read("map.tif") == truth)[truth > 0].mean() > 0.92
 
 
-@pytest.mark.parametrize("uses_surroundings", [False, True])
-def test_an_august_model_refuses_april_and_takes_september(shared, uses_surroundings, monkeypatch):
+@pytest.mark.parametrize(("context", "uses_surroundings"), [("off", False), ("auto", False), ("auto", True)])
+def test_an_august_model_refuses_april_and_takes_september(shared, context, uses_surroundings, monkeypatch):
     monkeypatch.setattr(selection, "_SHARES_OF_SURROUNDINGS", (0.7 * uses_surroundings,))
     folder = shared / "data" / "s2_france_crops"
-    model = api.train(folder / "image_2018-08-26.tif", few_labels(read(folder / "truth.tif")[0]))
+    model = api.train(
+        folder / "image_2018-08-26.tif", few_labels(read(folder / "truth.tif")[0]), context=context
+    )
     assert ("smoothing" in model.features) == uses_surroundings
     assert model.predict(folder / "image_2018-09-20.tif").any()
     with pytest.raises(api.QuadratError, match="2018-04-18, and the model of 2018-08-26, another season"):

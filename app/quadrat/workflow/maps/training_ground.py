@@ -7,8 +7,9 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.features.coarse import STRIDE
-from quadrat.features.extractor import Extractor
+from quadrat.features.extractor import Extractor, FilterExtractor
 from quadrat.features.samples import LabelledSamples, Samples
+from quadrat.features.smoothing import Smoothing
 from quadrat.features.space import FeatureSpace
 from quadrat.learning.distances import cluster_centres
 from quadrat.learning.familiar_ground import FamiliarGround, comparing_space
@@ -19,6 +20,7 @@ from quadrat.threads import in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.parcel_store import ParcelStore
+from quadrat.workflow.maps.scene_sampling import statistics_of
 
 SAMPLED_PIXELS = 2000
 _MOST_LABELS = 500
@@ -37,7 +39,11 @@ def training_ground(
     """
     # Ground is compared pixel by pixel, whatever the unit of the map.
     store = store.pixel_store if isinstance(store, ParcelStore) else store
-    scene, space, random = store.scene, comparing_space(space, fitted), np.random.default_rng(0)
+    scene, fitted, random = store.scene, list(fitted), np.random.default_rng(0)
+    if not any(isinstance(each, FilterExtractor) for each in (*fitted, *space.extractors)):
+        # Another season shows in a pixel's surroundings, even to a model that does not map by them.
+        fitted += filter(None, [Smoothing.fit(statistics_of(scene))])
+    space = comparing_space(space, fitted)
     known = [
         _label_features(store, space, labels[fair_rows(labels.codes, labels.groups, _MOST_LABELS, random)])
     ]
