@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from numbers import Real
 from os import PathLike
@@ -35,6 +35,7 @@ LabelSources = LabelSource | Sequence[LabelSource | None]
 """For a collection, also one for each image in their order, with None for an image that has no labels."""
 Answer = str | int | None
 _ARRAY = Path("array")
+_AXES = {"image": 0, "row": 1, "y": 1, "line": 1, "column": 2, "col": 2, "x": 2, "sample": 2}
 
 
 def labels_on(
@@ -130,7 +131,8 @@ def class_of(answer: object) -> LabelClass | None:
         if not re.fullmatch(r"[-+]?\d+(\.0*)?", name):
             return LabelClass(name) if name else None
         answer = float(name)
-    if answer is None or answer is np.ma.masked or (isinstance(answer, float) and math.isnan(answer)):
+    is_missing = answer is None or answer is np.ma.masked or type(answer).__name__ == "NAType"
+    if is_missing or (isinstance(answer, float) and math.isnan(answer)):
         return None
     if isinstance(answer, bool):
         raise QuadratError(
@@ -149,6 +151,7 @@ def pixels_of(places: Any, grid: Grid) -> Array:
 
     In a collection, places are (places, 3) images, rows and columns.
     """
+    places = list(places) if isinstance(places, Iterator) else _in_axis_order(places)
     if isinstance(grid, CollectionGrid):
         return _pixels_in_collection(np.asarray(places), grid)
     try:
@@ -180,6 +183,15 @@ def pixels_of(places: Any, grid: Grid) -> Array:
             width=grid.width,
         )
     return np.asarray(table.astype(np.int64) @ (grid.width, 1))
+
+
+def _in_axis_order(places: Any) -> Any:
+    """A DataFrame whose columns are named as axes is read by those names."""
+    headings = list(getattr(places, "columns", ()))
+    axes = [_AXES.get(str(heading).lower().removesuffix("s")) for heading in headings]
+    if not axes or None in axes:
+        return places
+    return places[[heading for _, heading in sorted(zip(axes, headings, strict=True))]]
 
 
 def places_of(pixels: Array, grid: Grid) -> Array:

@@ -27,7 +27,7 @@ from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress, no_progress, part
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window, strips
-from quadrat.workflow.class_matching import adopt_classes
+from quadrat.workflow.class_matching import adopt_classes, paired_masks
 
 _CODES = MAX_CLASSES + 1
 # With so few classes the legend has every pair, so that a validator can name a change that the map missed.
@@ -156,7 +156,7 @@ class _MapPair:
         self.grid = self._finer.grid
         earlier, later = _real_classes((before, after), unclassified)
         incoming = [LabelClass(name=each.name, value=each.value, colour=each.colour) for each in later]
-        self.classes, codes = adopt_classes(earlier, incoming)
+        self.classes, codes = adopt_classes(earlier, incoming, paired_masks(earlier, incoming))
         self._shared = {entry.code for entry in earlier} & set(codes.tolist())
         # The shared codes are numbered without gaps, so that a pair of few classes fits one byte.
         self._codes = np.array([0, *(entry.code for entry in self.classes)])

@@ -17,6 +17,8 @@ def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) 
 
     Two different names are paired by their code only if the classes that share a name also share theirs.
     """
+    if masks := paired_masks(existing, incoming):
+        return masks
     by_name = _by_name(existing, incoming)
     values = {entry.code: entry.value for entry in existing}
     numbered_alike = all(
@@ -24,6 +26,17 @@ def match_classes(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) 
         for entry, code in zip(incoming, by_name, strict=True)
     )
     return _by_code(existing, incoming, by_name, across_names=numbered_alike)
+
+
+def paired_masks(existing: Sequence[MapClass], incoming: Sequence[LabelClass]) -> list[int | None] | None:
+    """As `match_classes`, if one is a mask of 0 and 1 and the other of 0 and 255, and one has no names."""
+    sides = existing, incoming
+    values = {frozenset(entry.value for entry in side) for side in sides}
+    is_unnamed = any(all(entry.name == str(entry.value) for entry in side) for side in sides)
+    if not is_unnamed or values != {frozenset((0, 1)), frozenset((0, 255))}:
+        return None
+    codes = {bool(entry.value): entry.code for entry in existing}
+    return [codes[bool(entry.value)] for entry in incoming]
 
 
 def class_named(classes: Sequence[MapClass], text: str, path: Path) -> MapClass:

@@ -188,9 +188,15 @@ def _swaps(
     columns = [position for position in columns if position not in settled]
     rows = [code for code in by_code if code not in {paired[position] for position in settled}]
     partners = [rows.index(code) if (code := paired[position]) in rows else None for position in columns]
+    swaps = likely_swaps(table[np.ix_(rows, columns)], partners)
+    their_values, our_values = [theirs[at].value for at in columns], [by_code[code].value for code in rows]
+    # One file counts its classes from 0 and the other from 1, however poor the map is.
+    for shift in (-1, 1) if not settled and len(rows) > 1 and 0 in (*our_values, *their_values) else ():
+        if {value + shift for value in our_values} == set(their_values):
+            swaps = swaps or {their_values.index(value + shift): row for row, value in enumerate(our_values)}
     return [
         _Swap(theirs[columns[column]], by_code.get(paired[columns[column]] or 0), by_code[rows[row]])
-        for column, row in likely_swaps(table[np.ix_(rows, columns)], partners).items()
+        for column, row in swaps.items()
     ]
 
 
