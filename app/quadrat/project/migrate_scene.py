@@ -17,7 +17,14 @@ from quadrat.io.rasters.mask_codes import NOT_ZERO
 from quadrat.io.rasters.units import Units
 from quadrat.io.sensors import landsat, sentinel2
 from quadrat.io.sensors.band_names import band_code, is_ancillary, is_panchromatic
-from quadrat.io.sensors.dates import DateOrder, date_in_tags, without_date, year_last_date
+from quadrat.io.sensors.dates import (
+    DateOrder,
+    date_in_tags,
+    date_of_path,
+    period_in,
+    without_date,
+    year_last_date,
+)
 from quadrat.io.sensors.products import RASTER_SUFFIXES
 from quadrat.io.sensors.quality import mask_schemes
 from quadrat.messages import QuadratError
@@ -40,7 +47,10 @@ _COLOUR = re.compile(
 )
 _SENTINEL_FOLDER = re.compile(r"((GRANULE/[^/]+/)?IMG_DATA(/R..m)?|R..m|[^/]*\.data|\.)")
 _MONTH_NAME = re.compile(r"(?i)(?<![a-z])(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*[-_. ]?\d")
-_YEAR_FIRST = re.compile(r"(19|20)\d\d[-_./]?\d\d[-_./]?\d")
+_DATE = re.compile(
+    r"(?i)L[CEOTM]\d{14}|(A|DOY|\.)\d{7}(?!\d)|/\d{4}/\d\d?/\d\d?/\d/"
+    r"|(?<!\d)(19|20)\d\d(?P<mark>[-_.]?)[01]\d(?P=mark)[0-3]\d(T?\d{6})?(?!\d)"
+)
 
 
 def migrated_scene(spec: SceneSpec, is_right: Callable[[Scene], bool]) -> Scene | None:
@@ -177,12 +187,14 @@ def _has_new_dates(scene: Scene, opener: FileOpener) -> bool:
     file = opener.open(scene.images[0].files[0], 1)
     if any(band.date for band in file.bands):
         return False
-    stem = file.path.stem
+    stem, day = file.path.stem, scene.images[0].date
     is_spelt_anew = _MONTH_NAME.search(stem) or any(year_last_date(stem, order) for order in DateOrder)
     is_in_one_file = scene.images[0].files[0] == scene.images[1].files[0]
-    return is_in_one_file or bool(
-        is_spelt_anew and not _YEAR_FIRST.search(stem) and not date_in_tags(file.tags)
+    is_of_path = file.date in (None, date_of_path(file.path)) and day != period_in(stem)
+    was_read = _DATE.search(stem if is_spelt_anew else "/".join(file.path.parts[-6:])) or date_in_tags(
+        file.tags
     )
+    return is_in_one_file or bool((is_spelt_anew or is_of_path) and not was_read)
 
 
 def _with_indices(scene: Scene, spec: SceneSpec) -> Scene:

@@ -12,7 +12,7 @@ from quadrat.arrays import Array
 from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.units import Quantity, Units
 from quadrat.io.sensors.dates import DateOrder
-from quadrat.messages import QuadratError
+from quadrat.messages import Message, QuadratError
 from quadrat.project.migrate_scene import format_2_scale, format_2_scenes
 from quadrat.project.model_pairing import (
     channel_of,
@@ -36,7 +36,8 @@ from quadrat.scene.indices import reflectance_units
 from quadrat.scene.opening import open_scene
 from quadrat.scene.recipe import UNCHANGED, SceneRecipe
 from quadrat.scene.resampling import nominal_pixel_size
-from quadrat.scene.scene import BandRole, Combine, Correction, Scene, SceneSpec
+from quadrat.scene.resolving.resolve import SeveralPhotographs
+from quadrat.scene.scene import BandRole, Combine, Correction, Doubt, Scene, SceneSpec
 
 _SAMPLED_PIXELS = 1000
 # A model keeps a sample of about this many values, but of no fewer pixels than this.
@@ -155,8 +156,13 @@ class ModelBands:
         )
 
     def open_matching(self, spec: SceneSpec, check_values: bool = True) -> Scene:
+        try:
+            scene = open_scene(self.inherited(spec))
+        except SeveralPhotographs:
+            # The model's bands settle whether they make one image.
+            scene = open_scene(replace(self.inherited(spec), combine=Combine.BANDS))
         with ExitStack() as on_failure:
-            scene = on_failure.enter_context(closing(open_scene(self.inherited(spec))))
+            on_failure.enter_context(closing(scene))
             scene = self.matching(scene, check_values)
             on_failure.pop_all()
         return scene
@@ -265,12 +271,12 @@ class ModelBands:
         is_settled = not check or scene.spec.units or have_same_names(list(map(channel_of, own)), channels)
         is_as_stored = not slip and all(each.is_identity for each in conversions)
         if not is_settled and is_as_stored and (order := other_order(trained, part)):
-            raise QuadratError(
+            raise Doubt(
                 "The bands of {path} have no names that match the model's, and would fit it far better in "
-                "the order {order}. Save them in that order. --anyway maps it as it is.",
+                "the order {order}. Save them in that order, or map it as it is (--anyway).",
                 path=scene.name,
                 order=order,
-            )
+            ).offer(Message("The ground really differs"), units=units[0] or UNCHANGED)
         if slip and check:
             raise UnitsDiffer(
                 "The values in {path} are not in the same units as those that the model was trained on: they "

@@ -10,11 +10,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.messages import Message, QuadratError
-from quadrat.scene.comparison import (
-    Channel,
-    are_at_odds,
-    pair_bands,
-)
+from quadrat.scene.comparison import Channel, are_at_odds, pair_bands
 from quadrat.scene.scene import Band, BandRole, Scene
 from quadrat.tiles import Window
 
@@ -100,7 +96,7 @@ def _refusal(model: "ModelBands", scene: Scene, positions: Sequence[int]) -> Qua
     path, found, used = scene.name, [scene.bands[at] for at in positions], model.with_role(BandRole.IMAGERY)
     odd = are_at_odds(list(map(channel_of, used)), list(map(channel_of, found)))
     for column, (at, band, own, tolerance) in enumerate(
-        zip(positions, found, used, _tolerances(used), strict=True)
+        zip(positions, found, used, _tolerances(used, found), strict=True)
     ):
         # An empty date of a series is filled from the others.
         is_filled = len(model.dates) > 1 and scene.spec.fill_gaps and at not in scene.spec.left_out_bands
@@ -188,14 +184,15 @@ def positions_of(scene: Scene, role: BandRole) -> list[int]:
     return [at for at, band in enumerate(scene.bands) if band.role is role and not band.is_mask]
 
 
-def _tolerances(bands: Sequence["ModelBand"]) -> list[float]:
+def _tolerances(bands: Sequence["ModelBand"], found: Sequence[Band]) -> list[float]:
     """In nanometres, and never so wide that a band could pass for its neighbour."""
     wavelengths = np.array([band.wavelength or 0 for band in bands], float)
     # Dates repeat their wavelengths, and may each come from another sister sensor.
     distinct = np.unique(wavelengths[[band.date == bands[0].date for band in bands]])
     gaps = np.diff(distinct, prepend=-np.inf, append=np.inf)
     nearest = np.minimum(gaps[:-1], gaps[1:])[abs(wavelengths[:, None] - distinct).argmin(axis=1)]
-    return list(np.minimum(_WAVELENGTH_SHARE * wavelengths, nearest / 2).clip(_ROUNDING_NANOMETRES))
+    leeways = [max(channel_of(band).leeway for band in pair) for pair in zip(bands, found, strict=True)]
+    return list(np.minimum(_WAVELENGTH_SHARE * wavelengths * leeways, nearest / 2).clip(_ROUNDING_NANOMETRES))
 
 
 def _is_steady(scene: Scene, position: int) -> bool:

@@ -15,7 +15,7 @@ _WIDEST_NAME, _SWATCH_ROOM, _GAP = 12, 1.15, 0.8
 _MOST_LINES = 3
 
 
-class Entry(Protocol):
+class LegendEntry(Protocol):
     @property
     def name(self) -> str: ...
 
@@ -25,7 +25,7 @@ class Entry(Protocol):
 
 @dataclass(frozen=True)
 class LegendBox:
-    entries: Sequence[Entry]
+    entries: Sequence[LegendEntry]
 
     def height(self, width: float, font: QFont) -> float:
         return max((box.bottom() for box in self._boxes(width, font)), default=0)

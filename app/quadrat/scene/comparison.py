@@ -14,7 +14,7 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.io.rasters.units import Units, converted
-from quadrat.io.sensors.band_names import POLARISATIONS, band_kind
+from quadrat.io.sensors.band_names import POLARISATIONS, band_kind, colour_wavelength
 from quadrat.io.sensors.dates import without_date
 from quadrat.messages import Message
 from quadrat.scene.recipe import UNCHANGED
@@ -34,6 +34,11 @@ _COMPARED_PIXELS = 128
 class Channel(NamedTuple):
     name: str
     wavelength: float | None
+
+    @property
+    def leeway(self) -> int:
+        """A colour's name gives its wavelength only roughly, so it may lie twice as far from another."""
+        return 2 if self.wavelength and self.wavelength == colour_wavelength(self.name) else 1
 
 
 def band_key(name: str) -> str:
@@ -59,7 +64,9 @@ def pair_bands(reference: Sequence[Channel], other: Sequence[Channel], tolerance
     Two wavelengths agree if they differ by less than the share `tolerance`.
     """
     ours, theirs = (np.array([band.wavelength or np.nan for band in bands]) for bands in (reference, other))
-    gaps = abs(theirs / ours[:, None] - 1)
+    leeways = np.maximum.outer([band.leeway for band in reference], [band.leeway for band in other])
+    distances = abs(theirs / ours[:, None] - 1)
+    gaps = distances / leeways
     named: list[int | None] = []
     spellings: tuple[Callable[[str], str], ...] = (lambda name: band_key(name) and name, band_key)
     for spelling in spellings:
@@ -77,9 +84,9 @@ def pair_bands(reference: Sequence[Channel], other: Sequence[Channel], tolerance
             gaps[pair] > tolerance for pair in enumerate(order)
         ):
             return list(order)
-    gaps = np.nan_to_num(gaps, nan=np.inf)
-    for own, nearest in enumerate(gaps.argmin(axis=1).tolist()):
-        is_mutual = gaps[own, nearest] < tolerance and gaps[:, nearest].argmin() == own
+    distances = np.nan_to_num(distances, nan=np.inf)
+    for own, nearest in enumerate(distances.argmin(axis=1).tolist()):
+        is_mutual = gaps[own, nearest] < tolerance and distances[:, nearest].argmin() == own
         if named[own] is None and is_mutual and nearest not in named:
             named[own] = nearest
     return named
@@ -224,11 +231,12 @@ class _Meeting(NamedTuple):
         levels, sample = levels_of(spectra), reference.spectra
         # A seam may run between two fields, which differ much as a slip would, so it must fit better.
         share = 0.4 if self.pairs and not self.are_dates else 0.5
+        touching = converted(self.pairs[1], conversions, axis=1) if self.pairs else spectra[:0]
         # Other ground hides a slip from the levels, but the pixels are then like none of the reference's.
         is_strange = distance_to(sample, spectra) > 2 * distance_to(sample[::2], sample[1::2])
         for offset in _OFFSETS if len(sample) else ():
             if self.pairs:
-                steps = np.nanmedian(converted(self.pairs[1], conversions, axis=1) - self.pairs[0], axis=0)
+                steps = np.nanmedian(touching - self.pairs[0], axis=0)
                 if np.nanmax(abs(steps / offset.offset - 1)) < 0.2:
                     yield offset, 1
             # No season lifts the darkest pixels of the darkest band by so much, and varied ground has some.
@@ -238,6 +246,8 @@ class _Meeting(NamedTuple):
                 yield offset, 1
             if is_strange:
                 yield offset, share
+        if self.pairs and not (self.are_dates or certainty) and (gain := _seam_gain(self.pairs[0], touching)):
+            yield gain, share
         if (
             not certainty
             and (is_strange or not len(sample))
@@ -271,7 +281,7 @@ def plain_difference(found: Array, expected: Array) -> Units | None:
         ratios = (found / expected)[expected != 0]
         gain = _median(ratios)
         gain_misfits, shift_misfits = np.abs(np.log(ratios / gain)), np.abs(gaps / shift - 1)
-    is_gain = gain > 0 and not 1 / 1.75 < gain < 1.75 and np.mean(gain_misfits < np.log(1.25)) >= _AGREEING
+    is_gain = _is_gain(gain) and np.mean(gain_misfits < np.log(1.25)) >= _AGREEING
     is_shift = (
         abs(shift) > max(0.3 * level, 0.15 * spread)
         and np.mean(shift_misfits[0] < 0.45) >= _AGREEING
@@ -280,6 +290,26 @@ def plain_difference(found: Array, expected: Array) -> Units | None:
     if is_gain and not (is_shift and shift_misfits.mean() < gain_misfits.mean()):
         return Units(gain)
     return Units(1, shift) if is_shift else None
+
+
+def _seam_gain(ours: Array, theirs: Array) -> Units | None:
+    """The factor between the (pixels, bands) on two sides of a seam, if it holds all along the seam.
+
+    A seam that follows the edge of a field has a factor too, but the ground beside it does not vary alike.
+    """
+    is_known = np.isfinite(ours + theirs).any(axis=0)
+    pairs = np.nanmean(abs(np.array([ours, theirs]))[..., is_known], axis=2)
+    logarithms = np.log(pairs[:, (pairs > 0).all(axis=0)])
+    if logarithms.shape[1] < _FEWEST_PAIRS:
+        return None
+    steps = logarithms[1] - logarithms[0]
+    gain = float(np.exp(np.median(steps)))
+    return Units(gain) if _is_gain(gain) and steps.std() < logarithms.std(axis=1).min() else None
+
+
+def _is_gain(factor: float) -> bool:
+    """Light and haze change a scene's brightness by less."""
+    return factor > 0 and not 1 / 1.75 < factor < 1.75
 
 
 def other_magnitude(spectra: Array, expected: Sequence[float]) -> Units | None:

@@ -19,6 +19,7 @@ from quadrat.io.rasters.projection import overlap
 from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_file, scene_words
 from quadrat.io.sensors.dates import DateOrder, date_of_path, year_last_date
 from quadrat.messages import QuadratError
+from quadrat.scene.footprints import Coverage
 from quadrat.scene.resolving.listing import BATCH_RECORDS, is_raster
 
 _PRODUCT_MARKS = frozenset({"manifest.safe", "granule", "img_data", "r10m", "r20m", "hdr.adf"})
@@ -109,7 +110,7 @@ class _Search:
     def among(self, files: Sequence[Path]) -> list[FoundScene]:
         """Files of one band are one scene if their names agree, or if the model needs all on their grid."""
         self._masks += [file for file in files if self._is_mask(file)]
-        files = [file for file in files if not (self._is_mask(file) or is_ancillary_file(file.stem))]
+        files = self._without_spares([file for file in files if not self._is_mask(file)])
         files = [file for file in files if file.suffix.lower() != ".hdr" or not _describes_one(file, files)]
         groups: dict[object, list[Path]] = defaultdict(list)
         for file in files:
@@ -159,6 +160,15 @@ class _Search:
             FoundScene(scene.name, (*scene.paths, *masks[scene]))
             for scene in dict.fromkeys([*scenes, *masks])
         ]
+
+    def _without_spares(self, files: list[Path]) -> list[Path]:
+        """One that is named like a preview or flags is a scene if it has the bands, and its own ground."""
+        spare = {file for file in files if is_ancillary_file(file.stem)}
+        if whole := [each for file in spare if (each := self._opened(file)) and len(each.bands) > 1]:
+            kept = [each for file in files if file not in spare and (each := self._opened(file))]
+            coverage, counts = Coverage(kept), {self._bands, *(len(each.bands) for each in kept)}
+            spare -= {each.path for each in whole if len(each.bands) in counts and coverage.lacks(each)}
+        return [file for file in files if file not in spare]
 
     def _is_mask(self, file: Path) -> bool:
         return is_mask_file(file.stem) and self._band_count(file) == 1

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from affine import Affine
@@ -18,6 +19,27 @@ from quadrat.tiles import Window
 # In pixels: an edge this near a line of the grid lies on it.
 _SLACK = 0.05
 _ALONG = np.linspace(0, 1, 9)
+SAME_PLACE = 0.8
+"""Two files show the same place if they share this much of the smaller one."""
+
+
+class Coverage:
+    """The ground that some files show."""
+
+    def __init__(self, files: Sequence[BandFile]) -> None:
+        self._grids = [file.grid for file in files]
+
+    @cached_property
+    def _bounds(self) -> Array:
+        return np.array([bounds_on(self._grids[0], grid) for grid in self._grids]).reshape(-1, 4)
+
+    def lacks(self, file: BandFile) -> bool:
+        """Whether the file is known to show another place than each of them."""
+        if not all(grid.is_georeferenced for grid in (file.grid, *self._grids)):
+            return False
+        own = bounds_on((*self._grids, file.grid)[0], file.grid)
+        smaller = np.minimum(areas(own), areas(self._bounds))
+        return not (shared_areas(own, self._bounds) >= SAME_PLACE * smaller).any()
 
 
 def anchor_grid(files: Sequence[BandFile]) -> Grid:

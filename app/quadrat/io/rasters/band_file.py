@@ -38,6 +38,8 @@ class BandFile:
     clouds: Source | None = None
     """From its product's quality files: not 0 under cloud."""
     tags: Mapping[str, str] = field(default_factory=dict)
+    is_map_output: bool = False
+    """Quadrat wrote it: a map, or its confidence or probabilities."""
 
     def with_bands(self, chosen: Sequence[int]) -> "BandFile":
         if list(chosen) == list(range(len(self.bands))):
@@ -86,6 +88,8 @@ def _stored_file(raster: RasterFile, dataset: DatasetReader, cache_bytes: int) -
         dataset.count - 1 if dataset.count > 1 and dataset.colorinterp[-1] == ColorInterp.alpha else None,
         notes,
         tags=dataset.tags() | dataset.tags(ns="IMAGERY") | raster.header,
+        is_map_output=dataset.descriptions[0] == "Confidence (%)"
+        or any(key.startswith(("CLASS_NAME_", "CLASS_VALUE")) for key in dataset.tags(1)),
     )
 
 

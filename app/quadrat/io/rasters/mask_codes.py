@@ -21,16 +21,23 @@ class MaskCodes:
     fill_values: tuple[int, ...] = ()
     fill_bits: tuple[int, ...] = ()
     """These two mark a pixel as having no data, and not as clouded."""
+    factor: int = 1
+    """What the stored values must be multiplied by to give the codes."""
 
     def is_cloud(self, flags: Array, nodata: float | None = None) -> Mask:
         """Where the mask itself has no data, it says nothing."""
+        is_listed = _matches(self._codes(flags), self.values, self.bits)
         if not self.is_inverted:
-            return _matches(flags, self.values, self.bits)
-        silent = self.values if nodata is None else (*self.values, nodata)
-        return np.asarray(~_matches(flags, silent, ()) & ~np.isnan(flags))
+            return is_listed
+        return np.asarray(
+            ~(is_listed | np.isnan(flags) | _matches(flags, () if nodata is None else (nodata,), ()))
+        )
 
     def is_fill(self, flags: Array) -> Mask:
-        return _matches(flags, self.fill_values, self.fill_bits)
+        return _matches(self._codes(flags), self.fill_values, self.fill_bits)
+
+    def _codes(self, flags: Array) -> Array:
+        return flags if self.factor == 1 else np.rint(flags * float(self.factor))
 
     def __str__(self) -> str:
         """The hiding codes, as `parse_mask_codes` reads them."""

@@ -14,23 +14,25 @@ _MONTHS = (
     "november", "december",
 )  # fmt: skip
 _MONTH = rf"(?<![A-Z])(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS)}|sept)(?![A-Z])"
-_TIME = r"(?:T?\d{6}Z?)?"
+_TIME = r"(?:T?\d{6}Z?|(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d{4})?)?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         # Landsat before its collections; then MODIS, AppEEARS and HLS. All count the days of the year.
         rf"L[CEOTM]\d{{7}}{_YEAR}(?P<ordinal>\d{{3}})",
         rf"(?:(?<![A-Z\d])A|DOY|\.(?=\d{{7}}T)){_YEAR}(?P<ordinal>\d{{3}})(?!\d)",
-        rf"(?<!\d){_YEAR}(?P<mark>[-_./]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_TIME}(?!\d)",
-        rf"(?<!\d){_YEAR}[-年](?P<month>\d\d?)[-月](?P<day>\d\d?)(?!\d)日?",
-        rf"(?<![A-Z\d])(?P<day>\d\d?)[-_. ]?{_MONTH}[-_. ]?{_YEAR}(?!\d)",
-        rf"{_MONTH}[-_. ]?(?P<day>\d\d?)[-_., ]+{_YEAR}(?!\d)",
+        rf"(?<!\d){_YEAR}(?P<mark>[-_./ ]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_TIME}(?!\d)",
+        rf"(?<!\d){_YEAR}[-.年](?P<month>\d\d?)[-.月](?P<day>\d\d?)(?!\d)日?",
+        rf"(?<![A-Z\d]){_DAY}[-_. ]?{_MONTH}[-_. ]?{_YEAR}(?!\d)",
+        rf"{_MONTH}[-_. ]?{_DAY}[-_., ]+{_YEAR}(?!\d)",
         rf"(?<!\d){_YEAR}[-_. ]?{_MONTH}[-_. ]?(?P<day>\d\d?)(?![A-Z\d])",
+        rf"(?<![A-Z\d])(?P<day>\d\d?)-{_MONTH}-(?P<year>\d\d)(?!\d)",
     )
 ]
 # 18-04-2018 or 04-18-2018. Only the other names beside it, or the analyst, can tell which 05-04-2018 is.
 _YEAR_LAST = re.compile(
-    rf"(?<!\d)(?P<first>\d\d|\d(?=[-.]))([-_.]?)(?P<second>\d\d|(?<=[-.])\d)\2{_YEAR}(?!\d)"
+    rf"(?<!\d)(?P<first>\d\d|\d(?=[-.])|(?<![^\W_])\d(?=_))([-_.]?)(?P<second>\d\d|(?<=[-_.])\d)\2{_YEAR}(?!\d)"
 )
 # Composites of a month or a year, and bare days of the year. Other numbers look the same, so these are
 # looked for only among files that nothing else tells apart.
@@ -42,8 +44,8 @@ _PERIODS = [
         rf"(?<![\d.]){_YEAR}(?:[-_]?(?P<month>0[1-9]|1[0-2])(?!m\b|m_)|(?P<ordinal>[0-3]\d\d))?(?!\d)",
     )
 ]
-# AWS keeps a Sentinel-2 tile in folders such as 2020/2/19/0/R10m.
-_FOLDERS = re.compile(rf"/{_YEAR}/(?P<month>\d\d?)/(?P<day>\d\d?)/\d(?:/R\d\dm)?$")
+# Folders such as 2020/02/19; AWS keeps a Sentinel-2 tile in 2020/2/19/0/R10m.
+_FOLDERS = re.compile(rf"/{_YEAR}/(?P<month>\d\d?)/(?P<day>\d\d?)(?:/\d(?:/R\d\dm)?)?$")
 _PRODUCT_PARTS = re.compile(r"R\d\dm|IMG_DATA|GRANULE|measurement", re.IGNORECASE)
 # TIFF's own DateTime is when the file was written, so it is not among them.
 _TAGS = (
@@ -109,6 +111,7 @@ def stated_date(text: str) -> date:
 
 def _as_date(parts: Mapping[str, str]) -> date | None:
     year = int(parts["year"])
+    year += 0 if year > 99 else 1900 if year >= 70 else 2000
     if ordinal := parts.get("ordinal"):
         return date(year, 1, 1) + timedelta(int(ordinal) - 1) if 1 <= int(ordinal) <= 366 else None
     month = parts["month"].lower()

@@ -13,12 +13,12 @@ from quadrat.arrays import Array
 from quadrat.io.sensors.band_names import band_code, colour_wavelength
 from quadrat.io.sensors.dates import period_in, without_date
 from quadrat.messages import QuadratError
-from quadrat.scene.footprints import anchor_grid, areas, bounds_on, shared_areas
+from quadrat.scene.footprints import SAME_PLACE, anchor_grid, areas, bounds_on, shared_areas
 from quadrat.scene.resolving.pieces import Piece
 from quadrat.scene.scene import Combine
 
-# Shares of the smaller footprint. Neighbouring Landsat paths share up to 0.6 below the polar circles.
-_SAME_PLACE, _REVISITED = 0.8, 0.7
+# A share of the smaller footprint. Neighbouring Landsat paths share up to 0.6 below the polar circles.
+_REVISITED = 0.7
 _SAME_GRANULE = 0.9
 _ACQUISITION = re.compile(r"L[CEOTM]0\d_\w{4}_\d{6}_\d{8}|L[CEOTM]\d{14}|T\d\d[A-Z]{3}_\d{8}T\d{6}")
 
@@ -51,6 +51,10 @@ def lay_out(pieces: Sequence[Piece], combine: Combine, keeps_order: bool = False
         loose, tiles = [], _tiles(pieces, combine)
     if len(tiles) == 1:
         return _stacked(pieces)
+    if combine is Combine.MOSAIC and len(tiles) == len(pieces):
+        # Tiles of one band each may be named by their squares, so that B1 and B2 are no bands.
+        for piece in (piece for piece in pieces if band_code(str(piece.kind))):
+            piece.kind = ""
     return _with_masks_placed(Layout({_only_date(pieces): tiles}, loose))
 
 
@@ -125,10 +129,10 @@ def _are_tiles(pieces: Sequence[Piece], bounds: Array) -> bool:
     for number, piece in enumerate(pieces):
         other = firsts.setdefault(piece.kind, number)
         pair = bounds[[number, other]]
-        if shared_areas(*pair) < _SAME_PLACE * areas(pair).min():
+        if shared_areas(*pair) < SAME_PLACE * areas(pair).min():
             return True
         if len(piece.bands) > 1:
-            if shared_areas(pair[0], bounds[firsts.setdefault(None, number)]) < (1 - _SAME_PLACE) * areas(
+            if shared_areas(pair[0], bounds[firsts.setdefault(None, number)]) < (1 - SAME_PLACE) * areas(
                 pair[0]
             ):
                 return True
@@ -175,14 +179,18 @@ def _by_date(pieces: Sequence[Piece]) -> dict[date, list[Piece]]:
 
 
 def _date_periods(pieces: Sequence[Piece]) -> None:
-    """Dates files such as mosaic_2019 and mosaic_2023, which show one place and name a year or month."""
+    """Dates files such as mosaic_2019 and mosaic_2023, or 2019/mosaic and 2023/mosaic, of one place."""
     periods = {piece: period_in(piece.entry.path.stem) for piece in pieces}
+    if not any(periods.values()) and 1 not in Counter(piece.entry.path.name for piece in pieces).values():
+        periods = {piece: period_in(piece.entry.path.parent.name) for piece in pieces}
+    families = {piece: re.sub(r"\d+", "", piece.entry.path.stem) for piece in pieces}
+    dated_families = {families[piece] for piece in pieces if periods[piece]}
     # A single band's number may as well be its wavelength.
     named = [each for each in pieces if each.kind or without_date(each.entry.path.stem).strip("bB").isalpha()]
     if (
         any(piece.date for piece in pieces)
         or not named
-        or not all(periods[each] for each in pieces if each.kind)
+        or not all(periods[each] for each in pieces if each.kind or families[each] in dated_families)
     ):
         return
     for piece in named:

@@ -1,8 +1,6 @@
 """What each raster holds: its bands with their names, dates and units, and whether it is a mask."""
 
-import filecmp
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -22,15 +20,16 @@ from quadrat.io.sensors.dates import DateOrder, date_in, date_of_path, period_in
 from quadrat.io.sensors.quality import confirmed_codes, mask_schemes
 from quadrat.messages import Message, QuadratError
 from quadrat.scene.comparison import Certainty
-from quadrat.scene.recipe import FileRole, Reason, RecipeBand
+from quadrat.scene.recipe import FileRole, RecipeBand
 from quadrat.scene.resolving.listing import Entry
 from quadrat.scene.sampling import glance
 from quadrat.scene.scene import Combine, Correction, Doubt, SceneSpec
 from quadrat.scene.screening import is_transparency
 
 T = TypeVar("T")
-_MOST_CLASSES = 32
+MOST_CLASSES = 32
 _TILES_LOOKED_AT = 3
+_DIVISOR = 10_000
 
 
 @dataclass(eq=False)
@@ -156,8 +155,15 @@ def _codes(entry: Entry, position: int, name: str, spec: SceneSpec) -> MaskCodes
         return told
     sample = partial(_distinct, entry.file, position)
     found = confirmed_codes(schemes, f"{entry.path.parent.name}/{stem}", sample)
+    # Earth Engine's recipes divide every band by 10,000, the quality bands too.
+    if found and entry.file.source.dtype.kind == "f" and not spec.as_stored and _is_divided(sample()):
+        found = replace(found, factor=_DIVISOR)
     if told := told or spec.mask_codes:
-        return replace(told, fill_values=found.fill_values, fill_bits=found.fill_bits) if found else told
+        return (
+            replace(found, values=told.values, bits=told.bits, is_inverted=told.is_inverted)
+            if found
+            else told
+        )
     if found or entry.role is FileRole.MASK or not _holds_classes(values := sample()):
         return found
     subject = entry.path.name if is_alone else name
@@ -176,41 +182,13 @@ def _distinct(file: BandFile, position: int) -> Array:
     return np.unique(values[~Nodata.of(values.dtype, file.bands[position].nodata).matches(values)])
 
 
+def _is_divided(distinct: Array) -> bool:
+    codes = distinct * _DIVISOR
+    return bool((distinct % 1).any() and (abs(codes - codes.round()) < 0.01).all() and codes.max() < 2**16)
+
+
 def _holds_classes(distinct: Array) -> bool:
-    return len(distinct) <= _MOST_CLASSES and not (distinct % 1).any()
-
-
-def _is_class_raster(piece: Piece) -> bool:
-    """Whether it has only a few whole values, or a few colours."""
-    if len(piece.bands) == 1:
-        return _holds_classes(_distinct(piece.file, 0))
-    return len(np.unique(glance(piece.file.source, range(3)).T, axis=0)) <= _MOST_CLASSES
-
-
-def without_spares(pieces: Sequence[Piece]) -> list[Piece]:
-    """Sets aside second copies of a file, and the labels and maps that lie in a folder of imagery."""
-    earlier: dict[object, list[Entry]] = defaultdict(list)
-    for piece in pieces:
-        entry, size = piece.entry, piece.entry.path.stat().st_size if piece.file.files else 0
-        twins = earlier[size, piece.date, piece.kind, piece.file.grid.transform]
-        if any(twin is not entry and filecmp.cmp(twin.path, entry.path, shallow=False) for twin in twins):
-            entry.set_aside(Reason.COPY)
-        twins.append(entry)
-    places = Counter(piece.file.grid.transform for piece in pieces if not piece.is_mask)
-    families: dict[str, list[Piece]] = defaultdict(list)
-    for piece in pieces:
-        is_picture = (
-            piece.kind == 3
-            and piece.file.source.dtype.itemsize == 1
-            and places[piece.file.grid.transform] > 1
-        )
-        if not piece.entry.is_named and (is_picture or (piece.kind == "" and len(piece.file.bands) == 1)):
-            families[re.sub(r"\d+", "", piece.entry.path.name)].append(piece)
-    # One flat tile, as of the sea, does not make its family a map.
-    classes = [piece for own in families.values() if all(map(_is_class_raster, own)) for piece in own]
-    for piece in classes if len(classes) < sum(places.values()) else ():
-        piece.entry.set_aside(Reason.CLASSES)
-    return [piece for piece in pieces if piece.entry.role is not FileRole.UNUSED]
+    return len(distinct) <= MOST_CLASSES and not (distinct % 1).any()
 
 
 def name_near_infrared(pieces: Sequence[Piece]) -> None:

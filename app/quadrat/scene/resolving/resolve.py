@@ -32,20 +32,29 @@ from quadrat.scene.resolving.pieces import (
     named_date,
     pieces_of,
     stated_list,
-    without_spares,
 )
 from quadrat.scene.resolving.roles import accounts, give_roles, listed_entries
+from quadrat.scene.resolving.spares import recall_imagery, without_spares
 from quadrat.scene.resolving.units import in_common_units
 from quadrat.scene.scene import Combine, Doubt, SceneSpec
+
+_READ = (FileRole.IMAGERY, FileRole.LAYER, FileRole.MASK)
+
+
+class SeveralPhotographs(Doubt):
+    """They may be stacked, or be separate images."""
 
 
 def resolve(spec: SceneSpec, opener: FileOpener, array: BandFile | None = None) -> SceneRecipe:
     """Raises a `Doubt` where two readings remain. `array` stands in for the files of a spec that has none."""
     entries, unmatched = listed_entries(spec, array)
-    read = [entry for entry in entries if entry.role in (FileRole.IMAGERY, FileRole.LAYER, FileRole.MASK)]
+    read = [entry for entry in entries if entry.role in _READ]
     for entry in read:
         if not (entry.file or (entry.role is FileRole.MASK and entry.path.suffix.lower() in VECTOR_SUFFIXES)):
             entry.file = opener.open(entry.path, len(read), entry.origin < len(spec.paths))
+    if not spec.as_stored:
+        recall_imagery([entry for entry in entries if entry.origin < len(spec.paths)], opener)
+        read = [entry for entry in entries if entry.role in _READ]
     band_names = {band.name for entry in read if entry.file for band in entry.file.bands}
     refuse_unmatched({each for each in unmatched if each.file not in band_names})
     order, doubtful_dates = date_order(read, spec.date_order)
@@ -114,7 +123,22 @@ def _imagery(pieces: list[Piece], spec: SceneSpec) -> tuple[Layout, list[Granule
         layout = lay_out(pieces, Combine.BANDS, spec.keeps_order)
         matched = matched_granules(layout)
     assert matched is not None
+    photographs = [piece for piece in pieces if _is_loose_photograph(piece)]
+    if len(photographs) > 1 == len(layout.images) and spec.combine is Combine.AUTO and not spec.as_stored:
+        doubt = SeveralPhotographs(
+            "{path} and {other} have no georeferencing or dates. Say whether they are separate images "
+            "(--combine collection) or bands of one image (--combine bands).",
+            path=photographs[0].entry.path,
+            other=photographs[1].entry.path.name,
+        )
+        doubt.offer(Message("Separate images"), combine=Combine.COLLECTION)
+        raise doubt.offer(Message("Bands of one image"), combine=Combine.BANDS)
     return layout, *matched
+
+
+def _is_loose_photograph(piece: Piece) -> bool:
+    names = [band.name for band in piece.bands[:3]]
+    return names == ["Red", "Green", "Blue"] and not piece.file.grid.is_georeferenced
 
 
 def _with_zero_as_fill(granule: Granule) -> Granule:
