@@ -43,9 +43,25 @@ def test_it_takes_that_images_own_layers_and_shows_its_map(analyst, ground, name
 
 def test_foreign_ground_is_mapped_only_when_the_analyst_insists(analyst, ground, tmp_path):
     choose_image(analyst, tmp_path, ground[0][[1, 0, 3, 2]], ground[1])
+    assert "in the order 2,1,4,3" in analyst.dialog.text()
+    analyst.click_button("The ground really differs")
     analyst.choose_file(tmp_path / "map.tif")
     assert "unlike any ground" in analyst.dialog.text() and not (tmp_path / "map.tif").exists()
     analyst.click_button("Map it anyway")
     assert "Validate this map" in analyst.dialog.notes[0].text()
     with rasterio.open(tmp_path / "map.tif") as dataset:
         assert dataset.read().all()
+
+
+def test_a_doubt_about_its_files_is_answered_with_a_button(analyst, ground, tmp_path):
+    cloud = write_image(tmp_path / "cloud.tif", (np.indices((1, 80, 60))[1] < 40).astype(np.uint8) * 7)
+    analyst.choose_menu("apply_model")
+    analyst.choose_file(write_image(tmp_path / "east.tif", ground[0]), cloud)
+    analyst.click(analyst.dialog.fields[0].browse)
+    analyst.choose_file(write_image(tmp_path / "east_layer.tif", ground[1]))
+    analyst.click_button("OK")
+    assert "cloud mask" in analyst.dialog.text() and "--" not in analyst.dialog.text()
+    analyst.click_button("All but 0 is cloud")
+    analyst.choose_file(tmp_path / "map.tif")
+    with rasterio.open(tmp_path / "map.tif") as dataset:
+        assert not dataset.read(1)[:40].any() and dataset.read(1)[40:].all()

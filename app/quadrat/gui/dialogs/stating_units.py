@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
-from quadrat.gui.dialogs.dialog import Dialog, form
+from quadrat.gui.dialogs.dialog import Dialog, form, tell
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.widgets import label, line_edit, note, section
 from quadrat.io.rasters.nodata import stated_fill
 from quadrat.io.rasters.units import Units, stated_units
-from quadrat.messages import tr
+from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project.model_bands import UnitsDiffer
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Doubt, Scene, SceneSpec
 
 
 class UnitsDialog(Dialog):
@@ -72,24 +72,43 @@ def _typed_units(scale: str, offset: str) -> Units | None:
     return stated_units(number(scale), number(offset))
 
 
+def offer_answers(
+    parent: QWidget, error: QuadratError, spec: SceneSpec, again: Callable[[SceneSpec], object]
+) -> None:
+    """Asks about units, a `Doubt` or the `choices` of arrays. `again` gets the spec with the answer."""
+    if isinstance(error, UnitsDiffer):
+        UnitsDialog(parent, error, lambda units: again(replace(spec, units=units)))
+        return
+    if isinstance(error, Doubt):
+        question, specs = error.question, {str(each.title): each.applied_to(spec) for each in error.answers}
+    else:
+        question = tr("{path} holds several arrays. Which is the image?", path=spec.paths[0])
+        specs = {name: replace(spec, variable=name) for name in error.choices[:8]}
+    answers = {title: partial(again, answered) for title, answered in specs.items()}
+    tell(parent, question, answers, QMessageBox.Icon.Question)
+
+
 def open_matching(
     parent: QWidget,
     queue: JobQueue,
-    read: Callable[[Units | None], Scene],
+    read: Callable[[SceneSpec], Scene],
     then: Callable[[Scene], object],
-    units: Units | None = None,
+    spec: SceneSpec,
 ) -> None:
-    """Opens an image for an earlier one's model or labels, and asks for its units if they differ."""
+    """Opens an image for an earlier one's model or labels, and asks whatever that leaves in doubt."""
+    again = partial(open_matching, parent, queue, read, then)
 
-    def attempt(_progress: Progress) -> Scene | UnitsDiffer:
+    def attempt(_progress: Progress) -> Scene | QuadratError:
         try:
-            return read(units)
-        except UnitsDiffer as error:
+            return read(spec)
+        except QuadratError as error:
+            if not (error.choices or isinstance(error, Doubt | UnitsDiffer)):
+                raise
             return error
 
-    def follow(found: Scene | UnitsDiffer) -> None:
-        if isinstance(found, UnitsDiffer):
-            UnitsDialog(parent, found, partial(open_matching, parent, queue, read, then))
+    def follow(found: Scene | QuadratError) -> None:
+        if isinstance(found, QuadratError):
+            offer_answers(parent, found, spec, again)
         else:
             then(found)
 

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from quadrat.gui.dialogs.dialog import choose_files, choose_folder
-from quadrat.gui.dialogs.stating_units import UnitsDialog
+from quadrat.gui.dialogs.stating_units import offer_answers
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.shell import Shell
-from quadrat.io.rasters.units import Units
-from quadrat.messages import tr
+from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project.model_bands import UnitsDiffer
 from quadrat.scene.collection import Collection, ImageMisfit
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.scene import Doubt, SceneSpec
 from quadrat.workflow.session.adding_images import images_job, spec_like, with_collection, with_image_left_out
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.starting import ready
@@ -32,24 +31,26 @@ class CollectionFlow:
     def choose_folder(self) -> None:
         choose_folder(self._shell.widget, tr("Add a folder of images"), lambda path: self.add_images([path]))
 
-    def add_images(
-        self, paths: Sequence[Path], units: Units | None = None, then: Callable[[], object] = int
-    ) -> None:
+    def add_images(self, paths: Sequence[Path], then: Callable[[], object] = int) -> None:
         """Files or folders, which are sorted into images as a batch sorts them. `then` follows a success."""
-        session = self._session
-        read = images_job(session, [spec_like(session.scene, SceneSpec(tuple(paths)), units)])
+        self._add(spec_like(self._session.scene, SceneSpec(tuple(paths))), then)
 
-        def attempt(progress: Progress) -> Collection | UnitsDiffer:
+    def _add(self, spec: SceneSpec, then: Callable[[], object]) -> None:
+        session = self._session
+        read = images_job(session, [spec])
+
+        def attempt(progress: Progress) -> Collection | UnitsDiffer | Doubt:
             try:
                 return ready(read(progress))
-            except ImageMisfit as misfit:
-                if isinstance(misfit.__cause__, UnitsDiffer):
-                    return misfit.__cause__
+            except QuadratError as error:
+                cause = error.__cause__ if isinstance(error, ImageMisfit) else error
+                if isinstance(cause, UnitsDiffer | Doubt):
+                    return cause
                 raise
 
-        def follow(found: Collection | UnitsDiffer) -> None:
-            if isinstance(found, UnitsDiffer):
-                UnitsDialog(self._shell.widget, found, partial(self.add_images, paths, then=then))
+        def follow(found: Collection | UnitsDiffer | Doubt) -> None:
+            if isinstance(found, QuadratError):
+                offer_answers(self._shell.widget, found, spec, partial(self._add, then=then))
             elif self._show(session, found):
                 then()
 

@@ -13,7 +13,7 @@ from quadrat.examples import Example
 from quadrat.gui.dialogs.change import ChangeDialog
 from quadrat.gui.dialogs.dates import DatesDialog
 from quadrat.gui.dialogs.dialog import choose_files, choose_folder, tell
-from quadrat.gui.dialogs.stating_units import open_matching
+from quadrat.gui.dialogs.stating_units import offer_answers, open_matching
 from quadrat.gui.flows.collection_flow import CollectionFlow
 from quadrat.gui.flows.export_flow import choose_labels_file
 from quadrat.gui.jobs import JobQueue
@@ -173,14 +173,15 @@ class OpenFlow:
     def continue_on(self, paths: Sequence[Path]) -> None:
         assert self._shell.workspace is not None
         session = self._shell.workspace.session
-        read = another_image_job(session, paths)
+        read = another_image_job(session)
+        spec = SceneSpec(tuple(paths), use_quality_band=session.scene.spec.use_quality_band)
 
         def then(scene: Scene) -> None:
             if self._is_open(session):
                 self._show(on_another_image(session, scene))
 
         self._shell.unless_exporting(
-            lambda: open_matching(self._window, self.queue, lambda units: ready(read(units)), then)
+            lambda: open_matching(self._window, self.queue, lambda own: ready(read(own)), then, spec)
         )
 
     def _offer_to_unpack(self, pack: Path) -> None:
@@ -276,22 +277,8 @@ class OpenFlow:
                 return doubt.offer(Message("Separate images"), combine=Combine.COLLECTION)
 
         def ask_if_needed(found: Scene | QuadratError) -> None:
-            if isinstance(found, Doubt):
-                answers: dict[str, Callable[[], object]] = {
-                    str(answer.title): partial(self._read_image, answer.applied_to(spec), then, opener)
-                    for answer in found.answers
-                }
-                tell(self._window, found.question, answers, QMessageBox.Icon.Question)
-            elif isinstance(found, QuadratError):
-                again = {
-                    name: partial(self._read_image, replace(spec, variable=name), then)
-                    for name in found.choices[:8]
-                }
-                tell(
-                    self._window,
-                    tr("{path} holds several arrays. Which is the image?", path=spec.paths[0]),
-                    again,
-                )
+            if isinstance(found, QuadratError):
+                offer_answers(self._window, found, spec, partial(self._read_image, then=then, opener=opener))
             else:
                 then(found)
 

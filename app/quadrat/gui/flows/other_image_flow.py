@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +14,6 @@ from quadrat.gui.dialogs.stating_units import open_matching
 from quadrat.gui.state.project_state import ProjectState
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import GEOTIFF_SUFFIXES, MapTile
-from quadrat.io.rasters.units import Units
 from quadrat.messages import tr
 from quadrat.progress import Progress, part
 from quadrat.project.model_file import SavedModel
@@ -50,9 +48,6 @@ class OtherImageFlow:
     def _match(self, results: Results, spec: SceneSpec) -> None:
         saved = cache(results.saved_model)
 
-        def read(units: Units | None) -> Scene:
-            return saved().bands.open_matching(replace(spec, units=units))
-
         def choose(scene: Scene) -> None:
             # It opens its files again when it is read.
             scene.close()
@@ -61,7 +56,9 @@ class OtherImageFlow:
                 self._parent, tr("Export the map"), f"{spec.paths[0].stem} map", self._map_kinds(), write
             )
 
-        open_matching(self._parent, self._state.tasks, read, choose)
+        open_matching(
+            self._parent, self._state.tasks, lambda own: saved().bands.open_matching(own), choose, spec
+        )
 
     def _write(
         self, saved: SavedModel, scene: Scene, inputs: list[Path], path: Path, anyway: bool = False

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from quadrat.io.rasters.units import Units
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress
 from quadrat.project.documents import RoundLog, Validation
@@ -42,7 +41,7 @@ def images_job(session: Session, specs: Sequence[SceneSpec]) -> Callable[[Progre
     return read
 
 
-def spec_like(scene: Scene, chosen: SceneSpec, units: Units | None = None) -> SceneSpec:
+def spec_like(scene: Scene, chosen: SceneSpec) -> SceneSpec:
     """For images that are to join the scene: what the analyst said of its kind of file holds for them too."""
     own, members = scene.spec, members_of(scene)
     # A mask that was given for one image alone may well not fit the next.
@@ -51,7 +50,6 @@ def spec_like(scene: Scene, chosen: SceneSpec, units: Units | None = None) -> Sc
         chosen,
         masks=(*chosen.masks, *masks),
         extras=chosen.extras or own.extras,
-        units=units or chosen.units,
         use_quality_band=own.use_quality_band,
         nodata=own.nodata,
         find_fill=own.find_fill,

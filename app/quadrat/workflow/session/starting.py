@@ -12,7 +12,6 @@ import numpy as np
 from quadrat.examples import Example
 from quadrat.io.labels.formats import FileKind, file_kind, label_file
 from quadrat.io.labels.regridding import regridded
-from quadrat.io.rasters.units import Units
 from quadrat.labels import Labels, Role
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
@@ -194,18 +193,17 @@ def at_other_pixel_size(session: Session, scene: Scene) -> Callable[[], Session]
     return start
 
 
-def another_image_job(session: Session, paths: Sequence[Path]) -> Callable[[Units | None], Scene]:
+def another_image_job(session: Session) -> Callable[[SceneSpec], Scene]:
     """Opens an image with the open one's bands; or, if the project has had it, as it was left."""
     records, current = list(session.project.scenes.values()), session.scene
 
-    def read(units: Units | None) -> Scene:
-        bands = ModelBands.of(current)
-        spec = SceneSpec(tuple(paths), use_quality_band=current.spec.use_quality_band, units=units)
+    def read(spec: SceneSpec) -> Scene:
+        bands, paths = ModelBands.of(current), spec.paths
         with closing(open_scene(spec := bands.inherited(spec))) as scene:
             if scene.fingerprint == current.fingerprint:
                 raise QuadratError("{path} is the image that is open. Choose another.", path=paths[0])
             for record in (record for record in records if is_record_of(record, scene)):
-                moved_record = replace(record, spec=replace(record.spec, paths=tuple(paths)))
+                moved_record = replace(record, spec=replace(record.spec, paths=paths))
                 if known := _reopened(moved_record, can_replay=len(paths) == len(record.spec.paths)):
                     return known
             layered = (
