@@ -9,7 +9,7 @@ from quadrat.features.scaling import Scaling
 
 _MOST_COMPONENTS = 20
 # Added to the variance within parcels in every direction, as a share of its mean.
-_SHRINKAGE = 0.01
+_SHRINKAGE = 0.001
 
 
 def parcel_components(standard: Scaling, means: Array, spectra: Array, owners: Array) -> Scaling:
