@@ -100,6 +100,8 @@ def test_a_saved_model_checks_declarations(farm, checked, tmp_path):
     checked.save(tmp_path / "crops.qmodel")
     fields = quadrat.load_model(tmp_path / "crops.qmodel").predict_parcels(farm[0], farm[1], declared="crop")
     assert fields["differs"][made.FALSELY_DECLARED] and is_right(fields["class"], farm[2])
+    with pytest.raises(QuadratError, match="none of the model's classes"):
+        quadrat.load_model(tmp_path / "crops.qmodel").predict_parcels(farm[0], farm[1], declared="block")
 
 
 def test_a_learner_asks_about_each_usable_parcel_once(farm):

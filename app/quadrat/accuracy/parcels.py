@@ -65,7 +65,8 @@ def _weighted_share(right: Mask, weights: Array) -> Interval:
         return UNKNOWN
     weights = weights / weights.sum()
     share = min(float(weights @ right), 1)
-    variance = float(np.square(weights * (right - share)).sum())
-    # The next parcel may be a large one, so its weight is that of the parcel under a random point.
-    typical = float(weights @ weights)
+    # A large parcel draws the share toward itself, and so understates its own deviation.
+    variance = float((np.square(weights * (right - share)) / (1 - weights).clip(1e-9)).sum())
+    # The next parcel's weight would enter the variance squared, so this is their root mean square.
+    typical = math.sqrt(np.square(weights).mean())
     return Interval(share, Z_95 * math.sqrt(variance), *share_bounds(share, variance, typical, typical))

@@ -31,6 +31,7 @@ from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
 from quadrat.gui.widgets import column, facts, note, panel, row, section
 from quadrat.io.areas import pixel_size
+from quadrat.io.labels.formats import Format, format_of
 from quadrat.io.linework import Linework
 from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
@@ -124,7 +125,7 @@ class SceneStep(StepScreen):
         parts.actions.bind(
             lambda: not (scene.is_table or self._bands_are_fixed),
             add_layer=lambda: choose_files(
-                parts.widget, tr("Add a layer"), [], parts.opening.add_layers, several=True
+                parts.widget, tr("Add a layer"), [], self._add_layers, several=True
             ),
         )
         parts.actions.bind(
@@ -173,6 +174,16 @@ class SceneStep(StepScreen):
             self.state.remember_view(date=str(day))
         if self._reference:
             self._reference.close()
+
+    def _add_layers(self, paths: list[Path]) -> None:
+        """A layer of polygons has no values to learn from, and is meant as parcels."""
+        opening = self.parts.opening
+        if self.parts.actions["parcels"].isEnabled() and [format_of(path) for path in paths] == [
+            Format.VECTOR
+        ]:
+            ParcelsDialog(self.parts.widget, self.session.scene.spec, opening.change_choices, paths[0])
+        else:
+            opening.add_layers(paths)
 
     def _show_parcels(self, outlines: Linework) -> None:
         layers = self.parts.map_panel.layers

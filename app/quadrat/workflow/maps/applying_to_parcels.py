@@ -8,11 +8,12 @@ import numpy as np
 
 from quadrat.arrays import Array
 from quadrat.legend import NO_CLASS
+from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
-from quadrat.workflow.class_matching import match_classes
+from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.maps.applying import AppliedModel
 from quadrat.workflow.maps.map_job import Tiles
 from quadrat.workflow.maps.parcel_map import UNKNOWN_CLASS, ParcelClasses, write_parcel_map
@@ -60,5 +61,18 @@ class AppliedToParcels(AppliedModel):
     def _declared_codes(self) -> Array:
         if (column := self.parcels.declared) is None:
             return np.zeros(len(self.parcels), np.int16)
-        codes = [code or UNKNOWN_CLASS for code in match_classes(self.saved.classes, column.classes)]
+        # Two different names are never one class just because their numbers agree.
+        known = [entry.code for entry in self.saved.classes]
+        codes = [
+            code if code in known else UNKNOWN_CLASS
+            for code in adopt_classes(self.saved.classes, column.classes)[1].tolist()
+        ]
+        if set(codes) == {UNKNOWN_CLASS}:
+            raise QuadratError(
+                "The field “{field}” of {path} holds none of the model's classes, which are: {names}. Choose "
+                "another field, or give the classes the same names.",
+                field=column.field,
+                path=self.parcels.layer.path,
+                names=", ".join(entry.name for entry in self.saved.classes),
+            )
         return np.asarray(np.array([*codes, NO_CLASS], np.int16)[column.class_indices])
