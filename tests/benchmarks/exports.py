@@ -1,21 +1,21 @@
-"""Time and memory of writing a map, apart from classifying it, beside GDAL's writer and `gdal_polygonize`.
+"""Time and memory of writing a map, apart from classifying it, beside the GDAL that rasterio ships.
 
     python tests/benchmarks/exports.py [SIDE...]
 
 The map is North Carolina's land cover, tiled, with 2% of its pixels given a random class.
 """
 
-import os
 import resource
-import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import rasterio
+import rasterio.features
 
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.features.cleanup import Cleanup
@@ -24,14 +24,15 @@ from quadrat.io.grid import Grid
 from quadrat.legend import MapClass
 
 TILE = 512
-PEER = "GDAL alone"
+PEER, TRACING_PEER = "GDAL alone", "GDAL's polygons"
 CASES = {
     PEER: ("map.tif", None, Cleanup()),
     "GeoTIFF": ("map.tif", None, Cleanup()),
     "with confidence": ("map.tif", "confidence.tif", Cleanup()),
-    "with clean-up": ("map.tif", None, Cleanup(3, 25)),
+    "with clean-up": ("cleaned.tif", None, Cleanup(3, 25)),
     "ENVI": ("map.img", None, Cleanup()),
     "cleaned polygons": ("map.gpkg", None, Cleanup(3, 25)),
+    TRACING_PEER: ("gdal.gpkg", None, Cleanup()),
 }
 
 
@@ -55,49 +56,48 @@ def write_with_gdal(path, grid):
             dataset.write(codes, 1, window=tuple((part.start, part.stop) for part in window.slices))
 
 
-def measure(case, side, keep_in=None):
+def trace_with_gdal(path, cleaned):
+    """From the map that is already cleaned. The polygons are written in batches, as Quadrat's are."""
+    import pyogrio.raw
+    import shapely
+
+    with rasterio.open(cleaned) as dataset:
+        shapes = rasterio.features.shapes(rasterio.band(dataset, 1))
+        while batch := list(islice(shapes, 10_000)):
+            wkb = shapely.to_wkb([shapely.geometry.shape(shape) for shape, _ in batch])
+            codes, crs = np.array([code for _, code in batch], int), dataset.crs.to_wkt()
+            pyogrio.raw.write(
+                path, wkb, [codes], ["code"], geometry_type="Polygon", crs=crs, append=path.exists()
+            )
+
+
+def measure(case, side, folder):
+    """Returns clock seconds, processor seconds and megabytes."""
     name, confidence, cleanup = CASES[case]
     grid = Grid(side, side, rasterio.Affine(10, 0, 5e5, 0, -10, 4e6), rasterio.CRS.from_epsg(32617))
     classes = [MapClass(code, f"Class {code}", "#336699") for code in range(1, 8)]
-    with tempfile.TemporaryDirectory() as folder:
-        path, confidence_path = Path(keep_in or folder, name), confidence and Path(folder, confidence)
-        clock, processor = time.perf_counter(), time.process_time()
-        if case == PEER:
-            write_with_gdal(path, grid)
-        else:
-            write_class_map(
-                path, grid, classes, tiles(grid), confidence_path=confidence_path, cleanup=cleanup
-            )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        return time.perf_counter() - clock, time.process_time() - processor, peak
-
-
-def polygonize_with_gdal(side):
-    """The same cleaned map, from a GeoTIFF. Returns clock seconds, processor seconds and megabytes."""
-    with tempfile.TemporaryDirectory() as folder:
-        with ProcessPoolExecutor(1) as pool:
-            pool.submit(measure, "with clean-up", side, folder).result()
-        clock = time.perf_counter()
-        child = subprocess.Popen(
-            ["gdal_polygonize.py", "-q", "map.tif", "-f", "GPKG", "map.gpkg"], cwd=folder
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        return time.perf_counter() - clock, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+    path, confidence_path = Path(folder, name), confidence and Path(folder, confidence)
+    clock, processor = time.perf_counter(), time.process_time()
+    if case == PEER:
+        write_with_gdal(path, grid)
+    elif case == TRACING_PEER:
+        trace_with_gdal(path, Path(folder, "cleaned.tif"))
+    else:
+        write_class_map(path, grid, classes, tiles(grid), confidence_path=confidence_path, cleanup=cleanup)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return time.perf_counter() - clock, time.process_time() - processor, peak
 
 
 if __name__ == "__main__":
     for side in map(int, sys.argv[1:] or (2000, 10980)):
-        results = {}
-        for case in CASES:
-            # A process each, so that each has its own peak.
-            with ProcessPoolExecutor(1) as pool:
-                clock, processor, peak = results[case] = pool.submit(measure, case, side).result()
-            ratio = processor / results[PEER][1]
-            print(f"{side:6} {case:17}{clock:7.2f} s{processor:7.2f} s CPU{ratio:6.2f} x GDAL{peak:6.0f} MB")
-        clock, processor, peak = polygonize_with_gdal(side)
-        ratio = processor / results["cleaned polygons"][1]
-        print(
-            f"{side:6} {'gdal_polygonize':17}{clock:7.2f} s{processor:7.2f} s CPU{ratio:6.2f} x "
-            f"ours{peak:6.0f} MB"
-        )
+        with tempfile.TemporaryDirectory() as shared_folder:
+            results = {}
+            for case in CASES:
+                # A process each, so that each has its own peak.
+                with ProcessPoolExecutor(1) as pool:
+                    result = results[case] = pool.submit(measure, case, side, shared_folder).result()
+                clock, processor, peak = result
+                ratio = processor / results[PEER][1]
+                print(
+                    f"{side:6} {case:20}{clock:7.2f} s{processor:7.2f} s CPU{ratio:7.2f} x GDAL{peak:6.0f} MB"
+                )
