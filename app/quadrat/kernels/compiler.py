@@ -130,6 +130,13 @@ class Memory:
             item = convert(item, self._item(_BAND_ITEMS[self._dtype]))
         builder.store(item, (self + index)._pointer(), align=1)
 
+    def prefetch(self, index: Value) -> None:
+        """Asks for that item to be brought into the cache. It may lie outside the array."""
+        builder, address = self._code.builder, (self + index)._address
+        function = self._code.intrinsic("llvm.prefetch.p0", ir.VoidType(), [address.type, *[_BITS] * 3])
+        # To be read, into every level of the cache, as data.
+        builder.call(function, [address, _BITS(0), _BITS(3), _BITS(1)])
+
     def _item(self, number: Any) -> Any:
         return ir.VectorType(number, self._lanes) if self._lanes else number
 
@@ -192,11 +199,13 @@ class Code:
     def multiply_add(self, left: Value, right: Value, addend: Value) -> Value:
         """As `left * right + addend`, where it matters that this product is the one to fuse."""
         product = (left * right).node
-        name = f"llvm.fmuladd.v{product.type.count}f32"
-        function = self.builder.module.globals.get(name) or ir.Function(
-            self.builder.module, ir.FunctionType(product.type, [product.type] * 3), name
-        )
+        function = self.intrinsic(f"llvm.fmuladd.v{product.type.count}f32", product.type, [product.type] * 3)
         return Value(self, self.builder.call(function, [*product.operands, addend.node]))
+
+    def intrinsic(self, name: str, result: Any, arguments: list[Any]) -> Any:
+        """One of LLVM's own functions, declared on its first use."""
+        module = self.builder.module
+        return module.globals.get(name) or ir.Function(module, ir.FunctionType(result, arguments), name)
 
     def rounded(self, number: Value) -> Value:
         return number + _ROUNDER - _ROUNDER

@@ -53,6 +53,7 @@ def _multiply(
         code.where(by_band, code.index(1), bands),
         code.where(by_band, code.index(block), 1),
     )
+    upcoming_step = code.where(by_band, band_stride, group)
 
     def centre(source: Memory, present: Value) -> None:
         pixels_done, bands_done = code.variable(code.index(0)), code.variable(code.index(0))
@@ -72,12 +73,14 @@ def _multiply(
             for band in code.range(bands_done, bands):
                 target[band * band_step] = own[band * band_stride] - offset[band]
 
-    def multiply(source: Memory, target: Memory) -> None:
+    def multiply(source: Memory, target: Memory, upcoming: Memory) -> None:
         starts = [source + pixel_step * member for member in range(group)]
         # Backwards, so that whatever the last part spills over is written after it.
         for part in code.range(parts - 1, -1, -1):
             sums = [code.variable(code.full(lanes, 0)) for _ in starts]
             for band in code.range(0, bands):
+                # The next block's spectra arrive from memory while this block's are multiplied.
+                upcoming.prefetch(band * upcoming_step)
                 weights = (factor + band * factor_stride).vectors(lanes)[part]
                 for start, total in zip(starts, sums, strict=True):
                     total.set(weights * start[band * band_step] + total)
@@ -88,4 +91,5 @@ def _multiply(
         present = code.minimum(count - start, block)
         centre(spectra + start * pixel_stride, present)
         for first in code.range(0, present, group):
-            multiply(centred + first * pixel_step, projected + (start + first) * width)
+            upcoming = spectra + (start + block + first) * pixel_stride
+            multiply(centred + first * pixel_step, projected + (start + first) * width, upcoming)
