@@ -1,4 +1,5 @@
 import errno
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,7 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maps import contents
-from quadrat.io.outputs import check_output, from_spreadsheet_text, output_folder, spreadsheet_text, staged
+from quadrat.io.outputs import (
+    Inputs,
+    check_output,
+    from_spreadsheet_text,
+    output_folder,
+    spreadsheet_text,
+    staged,
+)
 from quadrat.messages import QuadratError
 
 
@@ -83,6 +91,18 @@ def test_a_link_to_an_input_is_that_input(tmp_path, link):
     for output, source in ((alias, ground), (ground, alias)):
         with pytest.raises(QuadratError, match="damage the input"):
             check_output(output, [source])
+
+
+def test_inputs_that_are_passed_on_are_not_looked_at_again(tmp_path, monkeypatch):
+    many, looks, realpath = Inputs(tmp_path / f"{number}.tif" for number in range(100)), [], os.path.realpath
+    monkeypatch.setattr(os.path, "realpath", lambda path, **how: looks.append(path) or realpath(path, **how))
+    inputs = Inputs([tmp_path / "own.tif"], many)
+    check_output(tmp_path / "map.tif", inputs)
+    assert len(looks) < 100
+    assert len(list(inputs)) == 101
+    for name in ("own.tif", "57.TFW"):
+        with pytest.raises(QuadratError, match="damage the input"):
+            check_output(tmp_path / name, inputs)
 
 
 def test_an_input_is_not_removed_as_a_stale_sidecar(earlier):

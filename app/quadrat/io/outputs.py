@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -35,10 +35,40 @@ _SQLITE_LOCK_ERROR = re.compile(r"SQLITE_(IOERR_\w*LOCK|NOLFS)")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
 
+class Inputs:
+    """Files and folders that no output may damage, with all the names by which they could be reached.
+
+    Finding those names takes a look at the disk for each file. A job that writes many outputs from many
+    inputs should make one of these and pass it on: groups that are `Inputs` already are not looked at again.
+    """
+
+    def __init__(self, *groups: Iterable[Path]) -> None:
+        self._groups: list[tuple[list[Path], dict[Hashable, Path]]] = []
+        for group in groups:
+            if isinstance(group, Inputs):
+                self._groups += group._groups
+            else:
+                sources = list(group)
+                self._groups.append((sources, {key: each for each in sources for key in _claims(each)}))
+
+    def __iter__(self) -> Iterator[Path]:
+        return (source for sources, _ in self._groups for source in sources)
+
+    def damaged_by(self, path: Path) -> Path | None:
+        """The input that this path is, belongs to as a sidecar, or lies in, if that is a folder."""
+        keys = [*_identities(path), *(path.resolve().parents if path.is_file() else ())]
+        return next((claims[key] for _, claims in self._groups for key in keys if key in claims), None)
+
+
 def check_output(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True) -> None:
     """Refuse now, before any long work, a path that could not or must not be written."""
     with explained(path):
-        _refuse_input(path, inputs)
+        if source := Inputs(inputs).damaged_by(path):
+            raise QuadratError(
+                "Writing {path} would damage the input {source}. Choose another name.",
+                path=path,
+                source=source,
+            )
         if not path.parent.is_dir():
             raise QuadratError(
                 "{path} cannot be written: the folder {folder} does not exist. Make it, or choose another.",
@@ -66,11 +96,12 @@ def check_outputs(
     paths: Sequence[Path], sidecars: Sequence[Path] = (), inputs: Iterable[Path] = (), overwrite: bool = True
 ) -> None:
     """`check_output` for files that are written together, as `staged` takes them."""
-    inputs = list(inputs)
-    for index, path in enumerate(paths):
+    inputs, taken = Inputs(inputs), {key for sidecar in sidecars for key in _identities(sidecar)}
+    for path in paths:
         check_output(path, inputs, overwrite)
-        if any(_same_file(path, other) for other in (*paths[:index], *sidecars)):
+        if taken & (own := _identities(path)):
             raise QuadratError("Two outputs would both be written to {path}. Rename one of them.", path=path)
+        taken |= own
     for sidecar in sidecars:
         if os.path.lexists(sidecar):
             check_output(sidecar, inputs)
@@ -165,18 +196,12 @@ def _new_folder(path: Path) -> Path:
     return folder
 
 
-def _refuse_input(path: Path, inputs: Iterable[Path]) -> None:
-    for source in inputs:
-        if source.is_dir():
-            clash = path.is_file() and path.resolve().is_relative_to(source.resolve())
-        else:
-            clash = any(_same_file(path, part) for part in (*_parts(source), *_parts(source.resolve())))
-        if clash:
-            raise QuadratError(
-                "Writing {path} would damage the input {source}. Choose another name.",
-                path=path,
-                source=source,
-            )
+def _claims(source: Path) -> set[Hashable]:
+    """A folder's real path, or the identities of a file and of all that may lie beside it."""
+    real = Path(os.path.realpath(source))
+    if os.path.isdir(real):  # noqa: PTH112
+        return {real}
+    return {key for part in {*_parts(source.absolute()), *_parts(real)} for key in _identities(part)}
 
 
 def with_sidecars(source: Path) -> list[Path]:
@@ -192,11 +217,16 @@ def _parts(source: Path) -> list[Path]:
     return [source.parent / name for name in names]
 
 
-def _same_file(first: Path, second: Path) -> bool:
-    if first.exists() and second.exists() and first.samefile(second):
-        return True
+def _identities(path: Path) -> set[Hashable]:
+    """Two paths are one file if they share one of these: the real name, or the number that the disk gives."""
     # Letter case is ignored everywhere, since GDAL ignores it too when it looks for sidecars.
-    return os.path.realpath(first).casefold() == os.path.realpath(second).casefold()
+    name = os.path.realpath(path).casefold()
+    with suppress(OSError):
+        status = path.stat()
+        # Some network drives give every file the number 0.
+        if status.st_ino:
+            return {name, (status.st_dev, status.st_ino)}
+    return {name}
 
 
 def refuse_if_without_locks(path: Path, error: Exception) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from quadrat.edits import MapEdit
 from quadrat.io.exports.map_writer import MapTile, ProbableTile, write_class_map
 from quadrat.io.grid import Grid
+from quadrat.io.outputs import Inputs
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
 from quadrat.progress import Progress, no_progress
@@ -47,7 +48,7 @@ def write_map(
             probabilities_path=outputs.probabilities,
             cleanup=recipe.cleanup,
             edits=edits,
-            inputs=(*scene.files, *inputs),
+            inputs=Inputs(scene.files, inputs),
             progress=progress,
             show_left_out=outputs.show_left_out,
             outline=outputs.outline,
