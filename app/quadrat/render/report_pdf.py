@@ -1,4 +1,7 @@
-"""The report on A4 pages, with text and charts as vectors."""
+"""The report on A4 pages, with text and charts as vectors.
+
+Qt's QTextDocument would part a heading from its figure, and cannot shrink a figure to fit its page.
+"""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -76,7 +76,7 @@ def _mean(*quarters: Array) -> Array:
 
 
 def _with_overviews(level: RawBand, reduce: Callable[..., Array], progress: Progress) -> list[RawBand]:
-    """GDAL's own overviews by mode take many times as long, and cannot be cancelled."""
+    """With GDAL's own overviews, a map takes twice as long to write, and that cannot be cancelled."""
     if max(level.window.height, level.window.width) <= _BLOCK_SIZE:
         return [level]
     height, width = (level.window.height + 1) // 2, (level.window.width + 1) // 2

@@ -17,7 +17,7 @@ from quadrat.io.exports.map_writer import (
     write_class_map,
 )
 from quadrat.io.exports.vector_file import VECTOR_OUTPUTS
-from quadrat.io.outputs import check_outputs, output_folder
+from quadrat.io.outputs import Inputs, check_outputs, output_folder
 from quadrat.legend import MapClass
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.collection import Collection
@@ -70,21 +70,11 @@ def check_image_outputs(
     others: Sequence[Path] = (),
 ) -> None:
     """As `MapOutputs.check`, for every image and for the table. It makes the folders."""
-    inputs = _at_risk([*collection.files, *inputs], outputs)
+    inputs = Inputs(collection.files, inputs)
     with _in_folders(outputs):
         check_outputs([*others, table_path(outputs)], (), inputs, overwrite)
         for member in collection.members:
             image_outputs(outputs, member.name).check(member.grid, inputs, overwrite, others)
-
-
-def _at_risk(inputs: Iterable[Path], outputs: MapOutputs) -> list[Path]:
-    """Folders, and files that lie where the outputs go. Checking each map against each image is slow."""
-    folders = {str(path.parent.resolve()).casefold() for path in image_outputs(outputs, "").paths}
-
-    def is_near(path: Path) -> bool:
-        return any(str(own).casefold() in folders for own in (path.parent.resolve(), path.resolve().parent))
-
-    return [path for path in inputs if path.is_dir() or is_near(path)]
 
 
 @contextmanager
@@ -112,7 +102,7 @@ def write_image_maps(
     """
     outputs = recipe.outputs
     assert outputs is not None, "the recipe names no file"
-    inputs = _at_risk([*collection.files, *inputs], outputs)
+    inputs = Inputs(collection.files, inputs)
     frames, made, done = collection.grid.frames, [], 0
     total = sum(frames[number].size for number in collection.in_use)
     for number in collection.in_use:
