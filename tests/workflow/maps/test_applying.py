@@ -140,3 +140,6 @@ def test_an_august_model_refuses_april_and_takes_september(shared, context, uses
     assert model.predict(folder / "image_2018-09-20.tif").any()
     with pytest.raises(api.QuadratError, match="2018-04-18, and the model of 2018-08-26, another season"):
         model.predict(folder / "image_2018-04-18.tif")
+    own = read(folder / "image_2018-08-26.tif")
+    chips = (own[:, row : row + 12, 120:132] for row in range(0, 220, 20))
+    assert max(model.unfamiliar_share(api.open_scene(chip, band_axis=0)) for chip in chips) < 0.8

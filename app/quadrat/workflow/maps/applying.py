@@ -193,9 +193,10 @@ class AppliedModel:
             self.tallies.append(GroundTally(len(places), len(places) * share, len(places) * doubt))
 
     def _comparable(self, ground: TrainingGround) -> TrainingGround:
-        """A table has no surroundings, and an enlarged image lacks fine texture whatever ground it shows."""
+        """A table or a tiny chip has no surroundings, and an enlarged image lacks fine texture."""
         is_enlarged = self._seen.grid.window.size > self.scene.grid.window.size
-        lacking = SpatialExtractor if self.scene.is_table else CoarseExtractor if is_enlarged else ()
+        is_bare = self.scene.is_table or self._seen.grid.window.size < SpatialExtractor.halo**2
+        lacking = SpatialExtractor if is_bare else CoarseExtractor if is_enlarged else ()
         space, is_kept = without_kind(ground.space, lacking)
         return replace(ground, space=space, familiar=ground.familiar.of_features(is_kept))
 
