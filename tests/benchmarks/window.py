@@ -1,10 +1,11 @@
 """How the window feels: waits, stalls and memory, on Indian Pines and on whole scenes.
 
-    python tests/benchmarks/window.py FOLDER [SCENE...] [--layout tiled] [--no-export]
+    python tests/benchmarks/window.py FOLDER [SCENE...] [--layout tiled] [--no-export] [--busy]
 
 FOLDER holds the big scenes, which are made if they are not there; `aerial` needs QUADRAT_TEST_DATA, and uses
 the pretrained weights if they are installed. Each scene runs in a process of its own, with nothing cached.
 Figures are also given as a share of their targets. It needs Linux or macOS.
+On cores that have other work, --busy counts a stall in the processor time of the window's own thread.
 """
 
 import argparse
@@ -31,6 +32,7 @@ _TIMED_ROUNDS = 3
 _ZOOMS = {"whole scene": None, "1:4": 0.25, "3:1": 3}
 _PHASES = "opening", "answering", "panning", "exporting", "validating"
 _TARGETS = {
+    "Something to look at, s": 1,
     "First picture, s": 2,
     "First question, s": 10,
     "Last answer to next question, s": 0.5,
@@ -41,27 +43,27 @@ _TARGETS = {
 
 
 class Stalls:
-    """The longest time between two turns of the event loop."""
+    """The longest time between two turns of the event loop, by the clock that it is given."""
 
-    def __init__(self, parent):
+    def __init__(self, parent, clock):
         from PySide6.QtCore import Qt, QTimer
 
-        self._last, self._longest = time.perf_counter(), 0.0
+        self._clock, self._last, self._longest = clock, clock(), 0.0
         QTimer(parent, interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=self._tick).start()
 
     def _tick(self):
-        now = time.perf_counter()
+        now = self._clock()
         self._last, self._longest = now, max(self._longest, now - self._last)
 
     def take(self):
-        longest, self._longest, self._last = self._longest, 0.0, time.perf_counter()
+        longest, self._longest, self._last = self._longest, 0.0, self._clock()
         return 1000 * longest
 
 
 class Sitting:
     """One analyst's work on one scene. It prints each figure as a line of JSON."""
 
-    def __init__(self, ground):
+    def __init__(self, ground, stall_clock):
         sys.path.insert(0, str(Path(__file__).parents[1]))
         from PySide6.QtWidgets import QApplication
 
@@ -72,7 +74,7 @@ class Sitting:
         self.ground, self.analyst = ground, Analyst(patience=1800)
         self.analyst.window.load_libraries(int)
         self.analyst.settle()
-        self.stalls, self.start = Stalls(application), time.perf_counter()
+        self.stalls, self.start = Stalls(application, stall_clock), time.perf_counter()
 
     def report(self, name, value):
         print(json.dumps([name, value]), flush=True)
@@ -85,6 +87,10 @@ class Sitting:
         analyst = self.analyst
         analyst.window.opening.open_files([path])
         layers = lambda: analyst.workspace and analyst.workspace.map_panel.layers  # noqa: E731
+        tiles = lambda: layers()["image"].tiles  # noqa: E731
+        self.report(
+            "Something to look at, s", self.seconds_until(lambda: layers() and tiles().has_begun("map"))
+        )
         self.report("First picture, s", self.seconds_until(lambda: layers() and layers().has_imagery("map")))
         self.report("First question, s", self.seconds_until(lambda: analyst.state.question.waiting))
         self.report("Longest stall opening, ms", self.stalls.take())
@@ -181,7 +187,7 @@ def measure(name, options):
                 pass
     # Loading the truth must not count as a stall.
     ground.truth(np.zeros(1, int))
-    sitting = Sitting(ground)
+    sitting = Sitting(ground, time.thread_time if options.busy else time.perf_counter)
     try:
         sitting.open(path)
         sitting.answer()
@@ -199,6 +205,7 @@ def main():
     parser.add_argument("scenes", nargs="*", default=["pines", *(ground.name for ground in _WHOLE)])
     parser.add_argument("--layout", default="tiled")
     parser.add_argument("--no-export", action="store_true")
+    parser.add_argument("--busy", action="store_true")
     parser.add_argument("--inside", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -215,7 +222,7 @@ def main():
         print(f"\n| {name} | | Of the target |\n|---|---|---|")
         with tempfile.TemporaryDirectory() as home:
             command = [sys.executable, __file__, options.folder, name, "--layout", options.layout]
-            command += ["--inside", home, *["--no-export"] * options.no_export]
+            command += ["--inside", home, *["--no-export"] * options.no_export, *["--busy"] * options.busy]
             places = {"QUADRAT_HOME": home, "QUADRAT_WEIGHTS": str(WEIGHTS.folder)}
             with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | places) as run:
                 for figure, value in map(json.loads, run.stdout):

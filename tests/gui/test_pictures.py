@@ -7,6 +7,7 @@ import pytest
 import rasterio
 
 from image_files import write_raster
+from quadrat.gui.map import imagery
 from quadrat.gui.map.layers import ViewLayer
 from quadrat.gui.panels.spectrum import SpectrumPlot
 from quadrat.gui.state.picture import with_surroundings
@@ -127,3 +128,19 @@ def test_the_status_bar_says_less_where_its_sentence_would_be_cut(on_pines):
     readout = on_pines.workspace.readout
     readout.setFixedWidth(readout.fontMetrics().horizontalAdvance(readout.text()) - 10)
     assert readout.shown_text.startswith("The map leans most on") and readout.shown_text.endswith(".")
+
+
+def test_a_slow_tile_is_shown_strip_by_strip_and_ends_as_the_whole_picture(analyst, tmp_path, monkeypatch):
+    values = np.random.default_rng(0).integers(1, 255, (3, 1100, 1000), np.uint8)
+    analyst.drop(write_raster(tmp_path / "image.tif", values))
+    analyst.press("Alt+1", "Home")
+    whole, panel = analyst.view.grab().toImage(), analyst.workspace.map_panel
+    monkeypatch.setattr(imagery, "_VALUES_A_STRIP", 100_000)
+    tiles, first_sight, viewport = panel.layers[ViewLayer.IMAGE].tiles, [], analyst.view.viewport
+    tiles.arrived.connect(lambda: first_sight.extend(tiles.tiles_for("map", viewport, 2)))
+    tiles.set_source(None)
+    panel.imagery.set_picture(analyst.state.picture.on(None))
+    analyst.settle()
+    key, draft, _ = first_sight[0]
+    assert 0 < draft.height() * key.step < key.window.height
+    assert analyst.view.grab().toImage() == whole

@@ -6,6 +6,7 @@ import zlib
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from copy import copy
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -83,7 +84,7 @@ class Collection(Scene):
             raise QuadratError("Parcels are classified on one image or one mosaic, and not on a collection.")
         self.members, self._matcher_of, self.given = list(members), matcher_of, dict(opened)
         self.grid = CollectionGrid.of([each.grid for each in members], [each.name for each in members])
-        self.extent = self.grid.window
+        self.extent, self._shows_beyond_area = self.grid.window, False
         self.misfits: dict[int, QuadratError] = {}
         """What was wrong with each image that could not be opened."""
         self._scenes: dict[int, Scene | None] = {}
@@ -203,6 +204,14 @@ class Collection(Scene):
 
     def read_observed(self, window: Window, step: int, bands: Sequence[int]) -> Block:
         return self._read(window, step, bands, as_observed=True)
+
+    @property
+    def without_area(self) -> Scene:
+        if self.spec.area_file is None:
+            return self
+        whole = copy(self)
+        whole._shows_beyond_area = True
+        return whole
 
     def read_pixels(self, pixels: Array) -> Spectra:
         pixels = np.asarray(pixels, np.int64)
@@ -330,7 +339,9 @@ class Collection(Scene):
                 if scene:
                     theirs = self._bands_in(scene, bands)
                     block = (
-                        scene.read_observed(own, step, theirs)
+                        (scene.without_area if self._shows_beyond_area else scene).read_observed(
+                            own, step, theirs
+                        )
                         if as_observed
                         else scene.read(own, step, theirs)
                     )

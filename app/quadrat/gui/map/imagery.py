@@ -1,6 +1,7 @@
 """The layers of imagery: the image that is being mapped, and a sharper one to look at."""
 
 import math
+import time
 from collections.abc import Hashable
 from functools import cache
 
@@ -16,9 +17,12 @@ from quadrat.gui.state.picture import Picture, with_surroundings
 from quadrat.gui.theme import colours
 from quadrat.messages import tr
 from quadrat.scene.backdrop import Backdrop
+from quadrat.tiles import Window
 
 _FINEST_REFERENCE_STEP = 1 / 128
 _HATCH_SPACING = 8
+_VALUES_A_STRIP, _FEWEST_ROWS_A_STRIP = 2**24, 8
+_SECONDS_BETWEEN_DRAFTS = 0.1
 
 
 class ImageryView(QObject):
@@ -53,7 +57,20 @@ class ImageryView(QObject):
         )
 
     def set_picture(self, picture: Picture) -> None:
-        self._image.set_source(lambda key: as_image(with_surroundings(picture, key.window, int(key.step))))
+        """A zoomed-out tile of a compressed file with no overviews takes seconds, so it comes in strips."""
+        band_count = len(picture.scene.bands)
+
+        def make(key: TileKey) -> QImage:
+            step, strips, shown_at = int(key.step), [], -math.inf
+            *firsts, last = _strips_of(key, band_count)
+            for strip in firsts:
+                strips.append(with_surroundings(picture, strip, step))
+                if time.monotonic() - shown_at > _SECONDS_BETWEEN_DRAFTS:
+                    shown_at = time.monotonic()
+                    self._image.show_draft(key, make, as_image(np.concatenate(strips)))
+            return as_image(np.concatenate([*strips, with_surroundings(picture, last, step)]))
+
+        self._image.set_source(make)
 
     def set_reference(self, reference: Backdrop) -> None:
         def make(key: TileKey) -> QImage:
@@ -75,6 +92,8 @@ class ImageryView(QObject):
         veil.setAlphaF(1 - painter.opacity())
         painter.setOpacity(1)
         for key, picture, clip in self._image.tiles_for(viewer, viewport, max(_natural_step(viewport), 1)):
+            # A draft holds only the upper rows of its tile.
+            clip = clip.clipped(key.window._replace(height=round(picture.height() * key.step)))
             if picture.hasAlphaChannel():
                 place = viewport.rectangle(clip.clipped(viewport.visible))
                 painter.fillRect(place, hatching())
@@ -86,6 +105,14 @@ class ImageryView(QObject):
         step = max(_natural_step(viewport) / 2, _FINEST_REFERENCE_STEP)
         for key, picture, clip in self._reference.tiles_for(viewer, viewport, step):
             draw_tile(painter, viewport, key, picture, clip)
+
+
+def _strips_of(key: TileKey, band_count: int) -> list[Window]:
+    """The tile's window from the top down. Heights are powers of two, as the blocks of files are."""
+    if key.step == 1:
+        return [key.window]
+    rows = max(_VALUES_A_STRIP // (band_count * key.window.width), _FEWEST_ROWS_A_STRIP * int(key.step))
+    return list(key.window.tiles(2 ** (rows.bit_length() - 1), key.window.width))
 
 
 def _natural_step(viewport: Viewport) -> float:

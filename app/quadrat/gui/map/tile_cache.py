@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 
 from quadrat.gui.map.viewport import Viewport
+from quadrat.progress import Cancelled
 from quadrat.tiles import Window
 
 Content = TypeVar("Content")
@@ -29,6 +30,7 @@ class TileKey(NamedTuple):
 
 class _Entry(NamedTuple, Generic[Content]):
     source: object
+    """What made it, or None for a draft."""
     content: Content
     samples: int
 
@@ -43,6 +45,7 @@ class TileCache(QObject, Generic[Content]):
 
     arrived = Signal()
     _made = Signal(object, object, object)
+    _drafted = Signal(object, object, object)
 
     def __init__(self, parent: QObject, workers: Executor) -> None:
         super().__init__(parent)
@@ -58,6 +61,7 @@ class TileCache(QObject, Generic[Content]):
         self._running: set[tuple[TileKey, object]] = set()
         self._failed = False
         self._made.connect(self._store, Qt.ConnectionType.QueuedConnection)
+        self._drafted.connect(self._store_draft, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -70,8 +74,21 @@ class TileCache(QObject, Generic[Content]):
         self._make, self._side, self._failed = make, side, False
         self.arrived.emit()
 
+    def show_draft(self, key: TileKey, make: object, content: Content) -> None:
+        """For `make`, on its own thread, to show the part of a slow tile that is ready.
+
+        It raises `Cancelled` if `make` is no longer the source.
+        """
+        if make is not self._make:
+            raise Cancelled
+        self._drafted.emit(key, make, content)
+
+    def has_begun(self, viewer: Hashable) -> bool:
+        """Whether any of what that viewer wants is there, if only as a draft."""
+        return viewer in self._wanted and any(key in self._tiles for key in self._wanted[viewer].keys)
+
     def is_complete(self, viewer: Hashable) -> bool:
-        return viewer in self._wanted and all(key in self._tiles for key in self._wanted[viewer].keys)
+        return viewer in self._wanted and all(map(self._is_whole, self._wanted[viewer].keys))
 
     def is_covered(self, viewer: Hashable) -> bool:
         """Whether its last painting showed the present source all over, if only in quick tiles."""
@@ -113,18 +130,23 @@ class TileCache(QObject, Generic[Content]):
         coarse = {key for key in late if has_quick and (is_overdue or key not in self._tiles)}
         self._covered[viewer] = self._make if len(coarse) == len(late) else None
         for key in keys:
-            for shown in quick if key in coarse else [key] if key in self._tiles else self._stand_ins(key):
+            for shown in quick if key in coarse else [key] if self._is_whole(key) else self._stand_ins(key):
                 yield shown, self._tiles[shown].content, shown.window.clipped(key.window)
 
     def _is_current(self, key: TileKey) -> bool:
         return key in self._tiles and self._tiles[key].source is self._make
 
+    def _is_whole(self, key: TileKey) -> bool:
+        return key in self._tiles and self._tiles[key].source is not None
+
     def _stand_ins(self, key: TileKey) -> list[TileKey]:
-        """Cached tiles of the nearest other level of detail, a coarser one first."""
-        overlapping = [other for other in self._tiles if other.window.clipped(key.window).size]
+        """Cached tiles of the nearest other level of detail, a coarser one first; then its own draft."""
+        overlapping = [
+            other for other in self._tiles if other != key and other.window.clipped(key.window).size
+        ]
         steps = {other.step for other in overlapping}
         best = min(steps, key=lambda step: (step < key.step, abs(math.log(step / key.step))), default=None)
-        return [other for other in overlapping if other.step == best]
+        return [other for other in overlapping if other.step == best] + [key] * (key in self._tiles)
 
     def _start_next(self) -> None:
         make = self._make
@@ -155,10 +177,18 @@ class TileCache(QObject, Generic[Content]):
                 # One message, not one for every tile and repaint.
                 self._failed = True
                 raise content
-            # Counted as no less than a small tile, which bounds how many there are to search.
-            self._tiles[key] = _Entry(make, content, max(round(key.window.size / key.step**2), 256**2))
-            self.arrived.emit()
+            self._keep(key, make, content)
         self._start_next()
+
+    def _store_draft(self, key: TileKey, make: object, content: Content) -> None:
+        """An old tile is a better stand-in than a part of the new one."""
+        if make is self._make and not self._is_whole(key):
+            self._keep(key, None, content)
+
+    def _keep(self, key: TileKey, source: object, content: Content) -> None:
+        # Counted as no less than a small tile, which bounds how many there are to search.
+        self._tiles[key] = _Entry(source, content, max(round(key.window.size / key.step**2), 256**2))
+        self.arrived.emit()
 
 
 def _covering(viewport: Viewport, step: float, side: int) -> list[TileKey]:

@@ -16,13 +16,13 @@ from quadrat.messages import tr
 
 _MOST_MEANS = 16
 """Of more classes, only so many are drawn: those most like the pixel."""
-_PIXELS_FOR_A_SCALE, _PERCENT_OFF_SCALE = 2000, 0.2
+_VALUES_FOR_A_SCALE, _PERCENT_OFF_SCALE = 50_000, 0.2
 
 
 class PixelCurvePlot(Plot):
     def __init__(self, name: str, typical: Array) -> None:
         """`typical` is (pixels, used bands): a sample of the scene, which sets the scale."""
-        self._typical = typical[:_PIXELS_FOR_A_SCALE]
+        self._typical = typical[: _VALUES_FOR_A_SCALE // typical.shape[1]]
         self._own = pyqtgraph.PlotCurveItem(antialias=True)
         self.dots = pyqtgraph.ScatterPlotItem(size=5, pen=None)
         super().__init__(name)
@@ -35,10 +35,9 @@ class PixelCurvePlot(Plot):
         self._spectrum: Array | None = None
         self._means: dict[MapClass, Array] = {}
         self._stressed: int | None = None
-        self._curves = [pyqtgraph.PlotCurveItem(antialias=True) for _ in range(_MOST_MEANS)]
-        for item in (*self._curves, self._own, self.dots):
-            self.canvas.addItem(item)
+        self._curves: list[pyqtgraph.PlotCurveItem] = []
         for item in (self._own, self.dots):
+            self.canvas.addItem(item)
             item.setZValue(2)
 
     def set_curve(
@@ -106,6 +105,9 @@ class PixelCurvePlot(Plot):
             own = self._measure(self._spectrum)
             drawn.sort(key=lambda entry: (entry.code != self._stressed, np.abs(means[entry] - own).sum()))
         any_stressed = any(entry.code == self._stressed for entry in drawn)
+        while len(self._curves) < min(len(drawn), _MOST_MEANS):
+            self._curves.append(pyqtgraph.PlotCurveItem(antialias=True))
+            self.canvas.addItem(self._curves[-1])
         for position, curve in enumerate(self._curves):
             curve.setVisible(position < len(drawn))
         for curve, entry in zip(self._curves, drawn, strict=False):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from quadrat.io.sensors.dates import without_date
@@ -38,6 +39,7 @@ _COLOURS = {
 _WAVELENGTHS = {name: wavelength for wavelength, names in _COLOURS.items() for name in names.split()}
 # What people and programs add to a name when they clip or resample a band.
 _SUFFIXES = re.compile(r"([^A-Z\d]+(CLIP\w*|CROP\w*|SUBSET|RESAMPLED|BAND|\d+M))+$")
+_MOST_NAMES = 4096
 POLARISATIONS = ("VV", "VH", "HH", "HV")
 _MEASURES = re.compile(rf"(?<![A-Z\d])({'|'.join(POLARISATIONS)}|NDVI|EVI|NDWI|NDMI|NBR)(?![A-Z\d])")
 _BAND_WORDS = re.compile(
@@ -76,6 +78,7 @@ def is_mask_file(stem: str) -> bool:
     return bool(mask_schemes(stem)) and not (band_kind(stem) and len(mask_schemes(stem)) > 1)
 
 
+@lru_cache(_MOST_NAMES)
 def band_kind(name: str) -> str | None:
     """What a name says that its band is, in one spelling: such as B4, VV, or NIR for “Near Infra Red”."""
     if measures := _MEASURES.findall(name.upper()):
