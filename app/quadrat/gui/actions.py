@@ -93,8 +93,10 @@ class Actions(QObject):
         self._handlers.clear()
 
     def refresh(self) -> None:
+        """A condition that several actions share is tested once."""
+        holds = {when: bool(when()) for when in {when for _, when in self._handlers.values()}}
         for name, action in self._actions.items():
-            action.setEnabled(name in self._handlers and bool(self._handlers[name][1]()))
+            action.setEnabled(name in self._handlers and holds[self._handlers[name][1]])
 
     def recolour_icons(self) -> None:
         for entry in self.entries:

@@ -215,8 +215,10 @@ class Workspace(QWidget):
         actions.bind(lambda: self.drawer.tabs, enlarge_tabs=self._enlarge_drawer)
         actions.bind(lambda: state.is_in_view(log.last), undo=state.undo)
         actions.bind(lambda: state.is_in_view(log.next), redo=state.redo)
-        for signal in (state.changed, state.learner.map_changed, state.learner.scored):
-            signal.connect(self._follow_project)
+        state.step_changed.connect(self._follow_step)
+        state.changed.connect(self._follow_project)
+        state.learner.map_changed.connect(self._follow_results)
+        state.learner.scored.connect(self._follow_results)
         for signal in (
             self.answering.reading.changed,
             self.map_panel.tool_changed,
@@ -241,15 +243,21 @@ class Workspace(QWidget):
         if not self.map_panel.finish_shape():
             self.step.accept()
 
+    def _follow_step(self) -> None:
+        self._actions[f"{self.state.step.current}_step"].setChecked(True)
+        self.layer_list.set_map_hidden(self.state.step.hides_map)
+        self.tool_bar.show_tools(self.step.tools)
+
+    def _follow_results(self) -> None:
+        """A new map or score changes figures and what can be done, but not which panels are on show."""
+        self._actions.refresh()
+        self.step.refresh()
+        self.strip.show_glance(self.step.glance())
+
     def _follow_project(self) -> None:
         step = self.step
-        self._actions[f"{self.state.step.current}_step"].setChecked(True)
-        self._actions.refresh()
-        self.layer_list.set_map_hidden(self.state.step.hides_map)
-        step.refresh()
-        self.tool_bar.show_tools(step.tools)
+        self._follow_results()
         self.side.show_widgets(step.side())
-        self.strip.show_glance(step.glance())
         self.drawer.offer([*self._shared_pages, *step.pages()])
         before, self._wanted_page = self._wanted_page, step.wanted_page()
         if self._wanted_page not in (None, before):

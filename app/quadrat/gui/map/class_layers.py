@@ -74,7 +74,7 @@ class ClassLayers(QObject):
         self._redrawing.timeout.connect(self.catch_up)
         self._noticing = QTimer(self, interval=round(1100 * GRACE_SECONDS), singleShot=True)
         self._noticing.timeout.connect(layers.changed)
-        state.changed.connect(self._follow_classes)
+        state.classes_changed.connect(self._follow_classes)
         state.learner.map_changed.connect(self._follow_map)
 
     def set_map(self, live_map: TiledMap | None) -> None:

@@ -175,7 +175,8 @@ class MapPanel(QWidget):
             actions["peek"].toggled,
         ):
             signal.connect(self._redraw)
-        state.changed.connect(self._follow_step)
+        state.step_changed.connect(self._follow_step)
+        state.changed.connect(self._redraw)
         state.question.moved.connect(self._follow_focus)
         view.nudged.connect(self._nudge)
 

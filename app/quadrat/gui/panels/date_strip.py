@@ -186,7 +186,7 @@ class DateStrip(DateCloseUps):
         super().__init__(state)
         self.setContentsMargins(0, TIGHT, 0, 0)
         self.setFixedHeight(_STRIP_SIDE + self.fontMetrics().height())
-        state.changed.connect(self._follow_step)
+        state.step_changed.connect(self._follow_step)
 
     def _follow_step(self) -> None:
         self.setVisible(self._state.step.current is WorkStep.SCENE)

@@ -55,7 +55,7 @@ class Gallery(LazyPanel):
         self.cards.selected.connect(self._select)
         self.cards.customContextMenuRequested.connect(self._show_menu)
         map_panel.tool_changed.connect(self._follow_tool)
-        state.changed.connect(self._forget_removed_classes)
+        state.classes_changed.connect(self._forget_removed_classes)
         for signal in (state.changed, state.learner.map_changed):
             signal.connect(self.invalidate)
 

@@ -135,7 +135,13 @@ class ImageList(LazyPanel):
         self.table.verticalScrollBar().valueChanged.connect(self._picture_next)
         self.table.verticalScrollBar().rangeChanged.connect(self._picture_next)
         state.picture.restyled.connect(self.model.thumbnails.clear)
-        for signal in (self.model.modelReset, state.picture.restyled, state.changed, view.image_changed):
+        for signal in (
+            self.model.modelReset,
+            state.picture.restyled,
+            state.changed,
+            state.learner.trained,
+            view.image_changed,
+        ):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:

@@ -116,7 +116,7 @@ class ProgressPanel(LazyPanel):
             column(self._remarks, row(self.show_details, STRETCH, settings), self.details, spacing=GAP)
         )
         self.setLayout(column(scrolling(panel(layout))))
-        for signal in (state.changed, state.learner.scored, self.show_details.toggled):
+        for signal in (state.changed, state.learner.trained, state.learner.scored, self.show_details.toggled):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:

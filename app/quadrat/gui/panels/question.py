@@ -83,7 +83,8 @@ class QuestionPanel(QWidget):
         answering.changed.connect(self._show_words)
         answering.spectrum_read.connect(self.spectrum.show_pixel)
         state.question.moved.connect(self._follow_focus)
-        state.changed.connect(self._show_means)
+        for signal in (state.step_changed, state.classes_changed, state.learner.trained):
+            signal.connect(self._show_means)
 
     def _place_sharper_image(self) -> None:
         is_beside = self._imagery.reference is not None and self._imagery.is_reference_beside

@@ -34,7 +34,12 @@ class ScatterPanel(LazyPanel):
     def __init__(self, state: ProjectState, show_pixel: Callable[[int], None]) -> None:
         super().__init__(state)
         self._show_pixel = show_pixel
-        scene = state.session.scene
+        state.changed.connect(self.invalidate)
+        state.learner.trained.connect(self.invalidate)
+
+    def _build(self) -> None:
+        """A plot takes a while to make, so this waits until the panel is first shown."""
+        scene = self.state.session.scene
         # Negative numbers stand for components, and the others for bands.
         components = [
             (tr("Component {number}", number=n), -n) for n in range(1, min(len(scene.used_bands), 3) + 1)
@@ -70,9 +75,10 @@ class ScatterPanel(LazyPanel):
             axis.currentIndexChanged.connect(self._change_axes)
         self.select.toggled.connect(self._toggle_range)
         self._range.sigRegionChangeFinished.connect(self._highlight_range)
-        state.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
+        if self.layout() is None:
+            self._build()
         state, scene = self.state, self.state.session.scene
         labels, focus = (
             state.session.labels().named,

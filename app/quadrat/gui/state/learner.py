@@ -151,5 +151,6 @@ class LearnerModel(QObject):
             self.stop_changed.emit()
 
     def _take_estimate(self, accuracy: Accuracy | None) -> None:
-        self.validated = accuracy
-        self.scored.emit()
+        if accuracy is not self.validated:
+            self.validated = accuracy
+            self.scored.emit()

@@ -25,8 +25,14 @@ from quadrat.workflow.session.session import Session
 
 
 class ProjectState(QObject):
+    """A panel follows the narrowest signal that serves it. Those about the model are on `learner`."""
+
     changed = Signal()
-    """Classes, labels, questions, settings or the step."""
+    """Classes, labels, questions, settings or the step. A new model alone does not count."""
+    step_changed = Signal()
+    """The step, or whether validation answers are being given blind."""
+    classes_changed = Signal()
+    """The legend: a class was added, removed, renamed, recoloured or left out."""
     said = Signal(str)
     announced = Signal(str, object)
     """A text that stays, and the buttons to offer with it."""
@@ -42,7 +48,10 @@ class ProjectState(QObject):
         self.drawing, self.tasks = JobQueue(self), JobQueue(self)
         """In these two, no job gives way to a later one."""
         self.counting = JobQueue(self)
-        self.learner.trained.connect(self._refresh)
+        self._last_step: object = None
+        self._last_classes: object = None
+        self._last_round: object = None
+        self.learner.trained.connect(self._follow_round)
         self.learner.stop_changed.connect(self.edited)
 
     @property
@@ -215,6 +224,7 @@ class ProjectState(QObject):
 
     def go_to_step(self, step: WorkStep) -> None:
         self.remember_view(step=step.value)
+        self.step.current = step
         self.question.highlight(np.empty(0, np.int64))
         self._back_to_question()
         self.areas.update()
@@ -231,10 +241,26 @@ class ProjectState(QObject):
         self.question.picked, self.question.selected = None, []
         self.edited()
 
+    @property
+    def _round(self) -> object:
+        """What a training can change, apart from the model."""
+        return self.rounds.open_questions, self.learner.is_dry, self.learner.stop_reason is None
+
+    def _follow_round(self) -> None:
+        if self._round != self._last_round:
+            self._refresh()
+
     def _refresh(self) -> None:
         self.step.refresh()
         is_asking = self.step.current is WorkStep.LABEL and not self.learner.stop_reason
         self.question.set_waiting(self.rounds.open_questions if is_asking else self.step.unanswered)
+        self._last_round = self._round
+        if (step := (self.step.current, self.step.is_blind)) != self._last_step:
+            self._last_step = step
+            self.step_changed.emit()
+        if self.session.classes != self._last_classes:
+            self._last_classes = self.session.classes
+            self.classes_changed.emit()
         self.changed.emit()
         self.question.announce()
 

@@ -17,9 +17,9 @@ class Review:
 
     @property
     def pixel(self) -> int | None:
-        step, picked, sample = self._state.step, self._state.question.picked, self._session.sample
-        is_open = step.is_validating and not step.is_blind
-        return picked if is_open and sample and picked in sample.pixels else None
+        step, picked = self._state.step, self._state.question.picked
+        sample = self._session.sample if step.is_validating and not step.is_blind else None
+        return picked if sample and picked in sample.pixels else None
 
     @property
     def pixels(self) -> list[int]:

@@ -19,16 +19,11 @@ class WorkStep(StrEnum):
 class StepModel:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.current = WorkStep(session.project.document(View, session.scene_id).step)
+        self.is_validating = False
+        """The step is Validate, and a sample has been drawn."""
         self.unanswered: list[int] = []
         """The validation sample's open questions, while they are being asked."""
-
-    @property
-    def current(self) -> WorkStep:
-        return WorkStep(self._session.project.document(View, self._session.scene_id).step)
-
-    @property
-    def is_validating(self) -> bool:
-        return self.current is WorkStep.VALIDATE and self._session.sample is not None
 
     @property
     def is_blind(self) -> bool:
@@ -49,4 +44,6 @@ class StepModel:
         return Role.VALIDATION if self.is_blind else Role.TRAINING
 
     def refresh(self) -> None:
+        """Reads the sample and its answers again."""
+        self.is_validating = self.current is WorkStep.VALIDATE and self._session.sample is not None
         self.unanswered = validating.unanswered(self._session) if self.is_validating else []

@@ -53,7 +53,10 @@ class Parts:
 
 
 class StepScreen(QObject):
-    """The workspace asks the current step all of this again whenever the project changes."""
+    """The workspace asks the current step all of this again whenever the project changes.
+
+    For a new map or a new score, it calls only `refresh` and `glance`.
+    """
 
     tools: Sequence[str] = ()
     """The names of the actions in its tool bar."""
