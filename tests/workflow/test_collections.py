@@ -151,6 +151,18 @@ def test_one_vector_file_labels_many_images_and_counts_what_lies_on_none(tmp_pat
     assert "none of the images: 1" in " ".join(map(str, found.summary()))
 
 
+def test_a_coco_file_labels_only_the_pictures_that_it_names(tmp_path):
+    scene, path = collection(*write_images(tmp_path, **NO_PLACE)), tmp_path / "coco.json"
+    content = {
+        "images": [{"id": 7, "file_name": "south.jpg"}],
+        "categories": [{"id": 1, "name": "roof"}],
+        "annotations": [{"image_id": 7, "category_id": 1, "segmentation": [[2, 2, 6, 2, 6, 5, 2, 5]]}],
+    }
+    path.write_text(json.dumps(content))
+    [found] = read_label_files([path], scene, LabelOptions())
+    assert scene.grid.places(found.pixels).images.tolist() == [1] * 12
+
+
 @pytest.mark.parametrize("suffix", [".gpkg", ".csv"])
 @pytest.mark.parametrize("south", [{}, NO_PLACE, {"crs": "EPSG:32632"}])
 def test_exported_labels_come_back_to_their_own_images(tmp_path, suffix, south):

@@ -101,7 +101,11 @@ def images_under(
                 grid = raster.grid
             return [number for number, own in placed.items() if grid.is_georeferenced and overlap(grid, own)]
         case Format.COCO:
-            return list(members)
+            from quadrat.io.labels.annotations import picture_key
+            from quadrat.io.labels.coco import picture_keys
+
+            keys = picture_keys(path, options)
+            return [number for number, each in members.items() if keys & set(map(picture_key, each.names))]
         case Format.VECTOR | Format.DELIMITED:
             column = image_column(_fields(path, kind, options))
         case _:

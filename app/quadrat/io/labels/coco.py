@@ -60,10 +60,7 @@ class _File(msgspec.Struct):
 
 def read_coco(path: Path, grid: Grid | None, options: LabelOptions, progress: Progress) -> Marks:
     """The shapes of the picture that `options.layer` names, or else of the one with the image's name."""
-    try:
-        file = msgspec.json.decode(read_text(path, options.encoding), type=_File, strict=False)
-    except msgspec.MsgspecError as error:
-        raise malformed(path, "COCO", error) from error
+    file = _decoded(path, options)
     is_survey = grid is None and not options.layer and len(file.images) != 1
     picture = _Picture("") if is_survey else _chosen(path, file.images, options)
     own = [each for each in file.annotations if is_survey or str(each.image_id) == str(picture.id)]
@@ -86,6 +83,22 @@ def read_coco(path: Path, grid: Grid | None, options: LabelOptions, progress: Pr
     return marks_of_annotations(path, found, grid, options, progress)
 
 
+def picture_keys(path: Path, options: LabelOptions) -> set[str]:
+    """The `picture_key` of every picture that the file labels."""
+    return {key for picture in _decoded(path, options).images for key in _keys_of(picture)}
+
+
+def _decoded(path: Path, options: LabelOptions) -> _File:
+    try:
+        return msgspec.json.decode(read_text(path, options.encoding), type=_File, strict=False)
+    except msgspec.MsgspecError as error:
+        raise malformed(path, "COCO", error) from error
+
+
+def _keys_of(picture: _Picture) -> set[str]:
+    return {key := picture_key(picture.file_name), _ROBOFLOW_ENDING.sub("", key)}
+
+
 def _chosen(path: Path, pictures: list[_Picture], options: LabelOptions) -> _Picture:
     if len(pictures) == 1 and not options.layer:
         return pictures[0]
@@ -95,11 +108,7 @@ def _chosen(path: Path, pictures: list[_Picture], options: LabelOptions) -> _Pic
     for matching in (
         [each for each in pictures if each.file_name in wanted],
         [each for each in pictures if PureWindowsPath(each.file_name).name in wanted],
-        [
-            each
-            for each in pictures
-            if {key := picture_key(each.file_name), _ROBOFLOW_ENDING.sub("", key)} & keys
-        ],
+        [each for each in pictures if _keys_of(each) & keys],
     ):
         if len(matching) == 1:
             return matching[0]
