@@ -30,6 +30,7 @@ from quadrat.tiles import Window
 SAMPLED_IMAGES = 12
 """A sample of a larger collection comes from this many of its images, so that none waits for all of them."""
 _MOST_OPEN = 4
+_OVERVIEW_STEP = 16
 _SAMPLED_PIXELS, _FEWEST_AN_IMAGE = 20_000, 200
 
 
@@ -347,6 +348,9 @@ class Collection(Scene):
                     )
                     target = Window(skipped, 0, *block.valid.shape).slices
                     values[:, *target], valid[target] = block
+                    if step >= _OVERVIEW_STEP:
+                        # An overview decodes the whole image, which would then fill that image's cache.
+                        scene.close()
         return Block(values, valid)
 
     def _bands_in(self, scene: Scene, bands: Sequence[int] | None) -> list[int]:
