@@ -36,3 +36,10 @@ def groups(keys: Array) -> Iterator[tuple[int, Array]]:
         order = np.argsort(keys.astype(np.min_scalar_type(int(keys.max()))), kind="stable")
         for positions in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
             yield int(keys[positions[0]]), positions
+
+
+def whole_numbers(firsts: Array, lasts: Array) -> tuple[Array, Array]:
+    """Every whole number from each first to its last, and the index of the range that it comes from."""
+    counts = (lasts - firsts + 1).astype(np.int64)
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return np.arange(len(owners)) + (firsts.astype(np.int64) - (np.cumsum(counts) - counts))[owners], owners

@@ -137,7 +137,7 @@ def test_a_region_labels_the_parcel_that_it_was_drawn_in_and_not_the_one_that_it
     assert by_parcel(parcels, Labels.of(region, 2, 0).updated([answer]))[0].codes.tolist() == [3]
 
 
-def test_a_sample_of_parcels_gives_both_accuracies(farm, checked, tmp_path):
+def test_a_sample_of_parcels_gives_both_accuracies(farm, checked, tmp_path, qapp):
     checked.write_map(farm[0], tmp_path / "map.tif")
     agreement = quadrat.assess(tmp_path / "map.tif", farm[1], field="crop", parcels=farm[1]).record()
     assert agreement["parcels"] == 62 and round(62 * agreement["accuracy_by_count"]) in (60, 61)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, whole_numbers
 from quadrat.io.areas import PixelAreas
 from quadrat.io.grid import Grid
 from quadrat.io.labels.fields import ClassColumn, candidate_fields, read_classes
@@ -136,13 +136,6 @@ def _plain_fields(layer: PolygonLayer) -> dict[str, Array]:
     }
 
 
-def _spread(firsts: Array, ends: Array) -> tuple[Array, Array]:
-    """Every whole number from each first to before its end, and the index of the range that it is from."""
-    counts = (ends - firsts).clip(0)
-    ranges = np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(ranges)) + (firsts - (np.cumsum(counts) - counts))[ranges], ranges
-
-
 def _runs(shapes: Array, grid: Grid) -> tuple[Array, Array, Array]:
     """The parcel, the first pixel and the end of each run of pixel centres along a row.
 
@@ -156,7 +149,8 @@ def _runs(shapes: Array, grid: Grid) -> tuple[Array, Array, Array]:
     # From top to bottom, so that two neighbours find the very same crossing on the border between them.
     rises = y[edges + 1] < y[edges]
     upper, lower = edges + rises, edges + ~rises
-    rows, edge = _spread(*(np.ceil(y[end]).clip(0, grid.height).astype(np.int64) for end in (upper, lower)))
+    first, end = (np.ceil(y[each]).clip(0, grid.height) for each in (upper, lower))
+    rows, edge = whole_numbers(first, end - 1)
     upper, lower = upper[edge], lower[edge]
     crossings = x[upper] + (rows - y[upper]) * (x[lower] - x[upper]) / (y[lower] - y[upper])
     places = rows * grid.width + np.ceil(crossings).clip(0, grid.width).astype(np.int64)
@@ -169,7 +163,7 @@ def _without_overlaps(owners: Array, starts: Array, ends: Array, areas: Array) -
     """Cuts all the grid's pixels into runs: where each starts, and its one parcel or `NO_PARCEL`."""
     cuts = np.sort(np.r_[-1, starts, ends])
     cuts = cuts[np.diff(cuts, prepend=-2) > 0]
-    pieces, run = _spread(np.searchsorted(cuts, starts), np.searchsorted(cuts, ends))
+    pieces, run = whole_numbers(np.searchsorted(cuts, starts), np.searchsorted(cuts, ends) - 1)
     by_size = np.argsort(areas, kind="stable")
     ranks = np.full(len(cuts), len(areas))
     np.minimum.at(ranks, pieces, np.argsort(by_size)[owners[run]])

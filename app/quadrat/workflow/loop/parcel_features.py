@@ -12,8 +12,6 @@ from quadrat.workflow.loop.scene_features import SceneFeatures
 from quadrat.workflow.maps.lattice import Lattice
 from quadrat.workflow.maps.parcel_store import ParcelStore
 
-_FINE_METRES = 5
-
 
 def features_for(scene: Scene, settings: LoopSettings) -> SceneFeatures:
     """Those of the scene's own unit, which is the pixel or the parcel."""
@@ -38,7 +36,7 @@ class ParcelFeatures(SceneFeatures):
     def _looks_around(self) -> bool:
         """A parcel's mean is its surroundings. Others help only where pixels are fine enough to show rows."""
         settings, statistics = self._settings, self.statistics
-        is_fine = statistics.shows_objects and (statistics.pixel_metres or 0) <= _FINE_METRES
+        is_fine = statistics.shows_objects and statistics.has_fine_pixels
         return is_fine or settings.context == "on" or bool(settings.features)
 
     def _families(self) -> list[type[Extractor]]:

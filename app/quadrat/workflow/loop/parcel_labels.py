@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 # Where labels of several classes lie in a parcel, the leading one needs this share of them.
 _CLEAR_MAJORITY = 2 / 3
+# The window counts the labelled parcels at every refresh, and a table may hold millions of labels.
+_REDUCED: WeakKeyDictionary[Labels, tuple[str, tuple[Labels, list[Message]]]] = WeakKeyDictionary()
 
 
 def own_answers(parcels: "Parcels", labels: Labels) -> Labels:
@@ -31,6 +34,13 @@ def by_parcel(parcels: "Parcels", labels: Labels) -> tuple[Labels, list[Message]
     An answer about the parcel itself decides. Otherwise the points and regions in it vote. A region votes
     only in the parcels that it was meant for, and not in those whose edges it strays over.
     """
+    known = _REDUCED.get(labels)
+    if known is None or known[0] != parcels.digest:
+        known = _REDUCED[labels] = parcels.digest, _reduced(parcels, labels)
+    return known[1]
+
+
+def _reduced(parcels: "Parcels", labels: Labels) -> tuple[Labels, list[Message]]:
     answers, named = own_answers(parcels, labels), labels.named
     numbers, groups = parcels.at(named.pixels), named.distinct_groups
     outside = int(np.count_nonzero(numbers < 0))

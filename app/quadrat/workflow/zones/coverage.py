@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, whole_numbers
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.progress import Progress, no_progress
@@ -127,25 +127,18 @@ def _lots(sizes: Array) -> Iterator[slice]:
     return (slice(*ends) for ends in pairwise([*cuts.tolist(), len(sizes)]))
 
 
-def _spread(firsts: Array, lasts: Array) -> tuple[Array, Array]:
-    """Every whole number from each first to its last, and the index of the range that it comes from."""
-    counts = (lasts - firsts + 1).astype(np.int64)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(owners)) + (firsts.astype(np.int64) - (np.cumsum(counts) - counts))[owners], owners
-
-
 def _pieces(edges: _Edges, strip: Window) -> tuple[Array, Array, Array, Array, Array]:
     """Each piece's edge, row in the strip, column, signed height, and share of its pixel to its right.
 
     All that lies left of the map is in column -1, and all that lies right of it in the column after its last.
     """
     top, bottom = np.maximum(edges.top, strip.row), np.minimum(edges.bottom, strip.row + strip.height)
-    rows, edge = _spread(np.floor(top), np.ceil(bottom) - 1)
+    rows, edge = whole_numbers(np.floor(top), np.ceil(bottom) - 1)
     top, bottom = np.maximum(top[edge], rows), np.minimum(bottom[edge], rows + 1)
     slopes = ((edges.bottom_x - edges.top_x) / (edges.bottom - edges.top))[edge]
     top_x, bottom_x = (edges.top_x[edge] + (y - edges.top[edge]) * slopes for y in (top, bottom))
     left, right = np.minimum(top_x, bottom_x), np.maximum(top_x, bottom_x)
-    columns, part = _spread(*(np.floor(x).clip(-1, strip.width) for x in (left, right)))
+    columns, part = whole_numbers(*(np.floor(x).clip(-1, strip.width) for x in (left, right)))
     left, right = left[part], right[part]
     start = np.where(columns < 0, left, np.maximum(left, columns))
     end = np.where(columns == strip.width, right, np.minimum(right, columns + 1))
@@ -179,7 +172,7 @@ def _summed(edges: _Edges, strip: Window, runs: _Runs, width: int) -> tuple[Arra
     zones, starts, ends, coverage = zones[order[spans]], places[spans], places[spans + 1], coverage[spans]
     first_runs, last_runs = runs.of_pixel[starts], runs.of_pixel[ends - 1]
     for lot in _lots(last_runs - first_runs + 1):
-        run, span = _spread(first_runs[lot], last_runs[lot])
+        run, span = whole_numbers(first_runs[lot], last_runs[lot])
         span += lot.start
         shared = np.maximum(runs.starts[run], starts[span]), np.minimum(runs.starts[run + 1], ends[span])
         add(zones[span], run, *shared, coverage[span])
