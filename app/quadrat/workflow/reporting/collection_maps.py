@@ -161,14 +161,19 @@ def write_joined(
 
 
 def on_own_grid(tiles: Tiles, frame: Window) -> Tiles:
-    """Tiles of the collection's grid that lie in one image's frame, as tiles of that image."""
-
-    def moved(tile: MapTile) -> MapTile:
-        return tile._replace(window=tile.window.relative_to(frame))
-
+    """Tiles of the collection's grid that cover one image's frame, cut to it, as tiles of that image."""
     with closing(tiles):
         for each in tiles:
-            yield each._replace(tile=moved(each.tile)) if isinstance(each, ProbableTile) else moved(each)
+            tile, percent = each if isinstance(each, ProbableTile) else (each, None)
+            window = tile.window.clipped(frame)
+            kept = window.relative_to(tile.window).slices
+            confidence = None if tile.confidence is None else tile.confidence[kept]
+            own = MapTile(window.relative_to(frame), tile.codes[kept], confidence)
+            yield (
+                own
+                if percent is None
+                else ProbableTile(own, {code: plane[kept] for code, plane in percent.items()})
+            )
 
 
 def _rows(made: Sequence[ImageMap]) -> Iterator[Sequence[object]]:
