@@ -188,7 +188,7 @@ def test_a_from_to_map_is_made_and_taken_to_validation_with_before_and_after(ana
         analyst.choose_file(saved_map(tmp_path / f"{name}.tif", codes, ["Bare", "Forest"], grid).path)
     analyst.click(dialog.make_button)
     analyst.choose_file(tmp_path / "change.tif")
-    assert [dialog.table.item(0, column).text() for column in range(4)] == ["Forest", "Bare", "400", "4.0"]
+    assert [dialog.table.item(0, column).text() for column in range(4)] == ["Forest", "Bare", "400", "4 ha"]
     analyst.click(dialog.validate_button)
     analyst.click_button("Choose the images…")
     analyst.choose_file(*images)

@@ -12,6 +12,7 @@ from quadrat.io.grid import Grid
 from quadrat.tiles import Window
 
 SQUARE_METRES_A_HECTARE = 10_000
+_SMALLEST_MAP_IN_HECTARES = 10
 _NODES = 65
 _STRAIGHT_METRES = 500
 # UTM and national grids stay inside this, and keep the round figures of a GIS. Web Mercator never does.
@@ -158,6 +159,11 @@ class ShapeMeasures:
         areas, lengths = np.abs([measure(longitudes[ring], latitudes[ring]) for ring in rings]).T
         outer = first_rings[:-1]
         return 2 * areas[outer] - np.add.reduceat(areas, outer), np.add.reduceat(lengths, outer)
+
+
+def is_small_map(hectares: float) -> bool:
+    """Whether a table of a map with this whole area reads better in square metres than in hectares."""
+    return hectares < _SMALLEST_MAP_IN_HECTARES
 
 
 def metres_per_pixel(grid: Grid) -> float | None:

@@ -150,6 +150,8 @@ def _extent(best: Accuracy | None, frame: Frame, target: MapClass | None) -> lis
 
     def amount(*areas: float) -> str:
         figures = " – ".join(tables.area_text(area, frame) for area in areas)
+        if tables.in_square_metres(frame):
+            return tr("{area} m²", area=figures)
         return tr("{area} ha", area=figures) if frame.in_hectares else tr("{area} px", area=figures)
 
     if target and best and best.estimates and (found := best.estimates.areas.get(target.code)):

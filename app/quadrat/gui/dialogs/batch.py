@@ -243,7 +243,8 @@ class BatchDialog(JobDialog):
             self._show_details()
 
     def _fit_columns(self) -> None:
-        self.caption.setText(tr("Mapped hectares") if self.table.in_hectares else tr("Mapped pixels"))
+        unit = tr("Mapped area, m²") if self.table.in_square_metres else tr("Mapped hectares")
+        self.caption.setText(unit if self.table.in_hectares else tr("Mapped pixels"))
         self.view.resizeColumnsToContents()
         self.view.setColumnWidth(0, min(self.view.columnWidth(0), _WIDEST_NAME))
 

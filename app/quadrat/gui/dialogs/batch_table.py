@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont
 
 from quadrat.gui.theme import colours
 from quadrat.gui.widgets import swatch, tooltip
+from quadrat.io.areas import SQUARE_METRES_A_HECTARE, is_small_map
 from quadrat.legend import MapClass
 from quadrat.messages import paragraph, tr
 from quadrat.render.painting import RIGHT
@@ -30,6 +31,8 @@ class BatchTable(QAbstractTableModel):
         self.results: dict[str, SceneResult] = {}
         self._classes: Sequence[MapClass] = ()
         self._totals: Sequence[ClassArea] = ()
+        self.in_square_metres = False
+        """The scenes are so small, on average, that hectares would hide their classes."""
 
     def begin(self, names: Sequence[str], classes: Sequence[MapClass]) -> None:
         self.beginResetModel()
@@ -40,6 +43,9 @@ class BatchTable(QAbstractTableModel):
     def add(self, results: Sequence[SceneResult]) -> None:
         self.results.update({result.name: result for result in results})
         self._totals = total_areas(list(self.results.values()))
+        mapped = sum(bool(result.areas) for result in self.results.values()) or 1
+        hectares = sum(area.hectares or 0 for area in self._totals)
+        self.in_square_metres = self.in_hectares and is_small_map(hectares / mapped)
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
     def rank(self) -> None:
@@ -115,6 +121,8 @@ class BatchTable(QAbstractTableModel):
                 return f"{check.verdict.caption} ({_bounds(check)})"
             case Qt.ItemDataRole.DisplayRole if areas:
                 area = areas[column - _LEADING]
+                if self.in_square_metres:
+                    return f"{(area.hectares or 0) * SQUARE_METRES_A_HECTARE:,.0f}"
                 return f"{area.hectares:,.2f}" if self.in_hectares else f"{area.pixels:,}"
             case Qt.ItemDataRole.TextAlignmentRole if column not in (_NAME, _STATUS, _CHECK):
                 return RIGHT

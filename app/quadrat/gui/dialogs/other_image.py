@@ -12,6 +12,7 @@ from quadrat.gui.dialogs.dialog import Dialog, form
 from quadrat.gui.dialogs.file_field import FileField
 from quadrat.gui.figure_view import FigureView, TextTable
 from quadrat.gui.widgets import button, column, label, note, row
+from quadrat.io.areas import SQUARE_METRES_A_HECTARE, is_small_map
 from quadrat.legend import MapClass
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.render.map_figure import MapFigure
@@ -68,10 +69,13 @@ class OtherMapDialog(Dialog):
         colours = {entry.name: entry.colour for entry in made.classes}
         in_hectares = all(area.hectares is not None for area in made.areas)
         sizes = [area.pixels if area.hectares is None else area.hectares for area in made.areas]
+        unit, decimals = (tr("Hectares"), 2) if in_hectares else (tr("Pixels"), 0)
+        if in_hectares and is_small_map(sum(sizes)):
+            unit, decimals, sizes = tr("m²"), 0, [size * SQUARE_METRES_A_HECTARE for size in sizes]
         self.table.show_rows(
-            [tr("Class"), tr("Hectares") if in_hectares else tr("Pixels"), tr("Share")],
+            [tr("Class"), unit, tr("Share")],
             [
-                [area.name, f"{size:,.{2 * in_hectares}f}", f"{size / (sum(sizes) or 1):.1%}"]
+                [area.name, f"{size:,.{decimals}f}", f"{size / (sum(sizes) or 1):.1%}"]
                 for area, size in zip(made.areas, sizes, strict=True)
             ],
             [colours[area.name] for area in made.areas],

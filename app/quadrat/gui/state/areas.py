@@ -8,6 +8,7 @@ from quadrat.arrays import Array
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.learner import LearnerModel
 from quadrat.gui.state.step import StepModel, WorkStep
+from quadrat.io.areas import SQUARE_METRES_A_HECTARE
 from quadrat.messages import tr
 from quadrat.workflow.maps.census import MOST_POINTS, Census
 from quadrat.workflow.maps.live_map import LiveMap
@@ -16,7 +17,7 @@ from quadrat.workflow.session.given_map import TiledGivenMap
 
 _POINTS_WHILE_ASKING = 20_000
 """Few enough that the next question does not wait."""
-_HECTARES_A_SQUARE_KILOMETRE, _SQUARE_METRES_A_HECTARE = 100, 10_000
+_HECTARES_A_SQUARE_KILOMETRE = 100
 
 
 class AreasModel(QObject):
@@ -75,7 +76,7 @@ class AreasModel(QObject):
 def area_text(hectares: float) -> str:
     """To three figures, and in square metres if it is under a hectare."""
     if hectares < 1:
-        return tr("{area} m²", area=_rounded(hectares * _SQUARE_METRES_A_HECTARE))
+        return tr("{area} m²", area=_rounded(hectares * SQUARE_METRES_A_HECTARE))
     return tr("{area} ha", area=_rounded(hectares))
 
 

@@ -22,6 +22,7 @@ from quadrat.gui.map.map_panel import MapTool
 from quadrat.gui.map.overlays import linework_layer
 from quadrat.gui.map.region_tools import polygon_hint
 from quadrat.gui.map.tools import PolygonTool
+from quadrat.gui.panels.pixel_curve import PixelCurvePlot
 from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.recipe_page import RecipePage
@@ -49,9 +50,9 @@ class SceneStep(StepScreen):
         scene = self.session.scene
         self._reference: Backdrop | None = None
         self._outlining = JobQueue(self.state)
-        self.spectrum = pixel_plot(self.state.picture)
-        self.spectrum.setFixedHeight(170)
+        self.spectrum: PixelCurvePlot | None = None
         self._about_spectrum = note(tr("Click any pixel to see its spectrum."))
+        self._plot_column = column(self._about_spectrum)
         notes = (
             [section(tr("Worth knowing"), *(note(breakable(each)) for each in scene.notes))]
             if scene.notes
@@ -78,7 +79,7 @@ class SceneStep(StepScreen):
             *notes,
             self.buttons("add_images", "reference_image"),
         )
-        self._plot = self.own(panel(column(self._about_spectrum, self.spectrum)))
+        self._plot = self.own(panel(self._plot_column))
         self._plot.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._onward = self.onward("label_step", tr("Go on to Label"))
         self._recipe: Page | None = None
@@ -196,10 +197,15 @@ class SceneStep(StepScreen):
 
     def _show_spectrum(self, spectrum: Array | None) -> None:
         is_shown = spectrum is not None and self.state.step.current is WorkStep.SCENE
-        self.spectrum.setVisible(is_shown)
         self._about_spectrum.setVisible(not is_shown)
-        if is_shown:
-            self.spectrum.show_pixel(spectrum)
+        # A plot takes a while to make, so it waits for the first pixel.
+        if is_shown and self.spectrum is None:
+            self.spectrum = pixel_plot(self.state.picture)
+            self.spectrum.setFixedHeight(170)
+            self._plot_column.addWidget(self.spectrum)
+        if self.spectrum:
+            self.spectrum.setVisible(is_shown)
+            self.spectrum.show_pixel(spectrum if is_shown else None)
 
     def _announce_notes(self) -> None:
         scene = self.session.scene

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from quadrat.accuracy.confusion import kappa_grade
 from quadrat.accuracy.intervals import Interval
 from quadrat.accuracy.strata import Frame, Stratum
+from quadrat.io.areas import SQUARE_METRES_A_HECTARE, is_small_map
 from quadrat.legend import MapClass
 from quadrat.messages import tr
 from quadrat.workflow.reporting.assessment import Accuracy
@@ -157,7 +158,9 @@ def area_table(accuracy: Accuracy, classes: Sequence[MapClass], mapped: Frame | 
         for found in [estimates.areas[entry.code]]
     ]
     is_past = sampling.map_changed and mapped is None
-    if frame.in_hectares:
+    if in_square_metres(frame):
+        amounts = tr("Area when sampled, m²") if is_past else tr("Mapped area, m²"), tr("Estimated area, m²")
+    elif frame.in_hectares:
         amounts = tr("Area when sampled, ha") if is_past else tr("Mapped area, ha"), tr("Estimated area, ha")
     else:
         amounts = tr("Pixels when sampled") if is_past else tr("Mapped pixels"), tr("Estimated area, pixels")
@@ -177,15 +180,22 @@ def map_table(frame: Frame, classes: Sequence[MapClass], label_counts: Mapping[i
         columns.append((tr("Training labels"), [f"{label_counts.get(entry.code, 0):,}" for entry in entries]))
     columns.append((tr("Mapped pixels"), [f"{count:,}" for count in pixels]))
     if frame.in_hectares:
-        columns.append((tr("Mapped area, ha"), [area_text(area, frame) for area in areas]))
+        heading = tr("Mapped area, m²") if in_square_metres(frame) else tr("Mapped area, ha")
+        columns.append((heading, [area_text(area, frame) for area in areas]))
     columns.append((tr("Share of the map"), [percent(area / whole if whole else 0) for area in areas]))
     headings, cells = zip(*columns, strict=True)
     return Table(headings, list(zip(*cells, strict=True)), [entry.colour for entry in entries])
 
 
+def in_square_metres(frame: Frame) -> bool:
+    """Whether the map is so small that its tables give square metres in place of hectares."""
+    return frame.in_hectares and is_small_map(frame.area)
+
+
 def area_text(area: float, frame: Frame) -> str:
-    """With the same decimals throughout a map: enough for five figures of its whole area."""
-    whole = frame.area
+    """In the same unit and decimals throughout a map: enough for five figures of its whole area."""
+    factor = SQUARE_METRES_A_HECTARE if in_square_metres(frame) else 1
+    area, whole = area * factor, frame.area * factor
     decimals = max(4 - math.floor(math.log10(whole)), 0) if frame.in_hectares and whole else 0
     least = 10.0**-decimals
     return f"<{least:.{decimals}f}" if 1e-6 * least < area < least / 2 else f"{area:,.{decimals}f}"
