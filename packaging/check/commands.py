@@ -32,7 +32,7 @@ def check_contents(quadrat: Installation) -> None:
     """It holds the examples, the manual and the translations, and a bundle its weights and licences."""
     resources = quadrat.resources
     assert (resources / "examples/indian_pines/image.tif").exists()
-    pages = list((resources / "manual").glob("*.md"))
+    pages = list((resources / "manual").rglob("*.md"))
     assert pages, "The manual is missing."
     for page in pages:
         for picture in re.findall(r"!\[[^]]*]\(([^)\s]+)", page.read_text("utf-8")):

@@ -1,6 +1,6 @@
 """Decides which values of a class raster stand for no class, for labels, references and maps alike.
 
-The rules are listed in docs/labels.md. Where they leave the meaning of 0 open, the analyst is asked.
+docs/labels.md gives the rules in outline. Where they leave the meaning of 0 open, the analyst is asked.
 """
 
 import re

@@ -1,4 +1,18 @@
-"""The SQLite file under a project: its tables, its version and its lock."""
+"""The SQLite file under a project: its tables, its version and its lock.
+
+`user_version` is the format's version, and a newer one is refused untouched. The tables are:
+
+- `scenes`: for each image, as JSON, its files by relative and absolute path, the analyst's choices and
+  corrections, its recipe, its fingerprint and its grid.
+- `steps`: the append-only log of each do, undo and redo, with its source and time.
+- `changes`: what each step did to the classes, the labels, the drawn outlines or the map.
+- `documents`: JSON by scene and name, as typed in `documents.py`.
+- `attachments`: bytes by scene and name, such as the current model and the frozen map.
+
+A change's labels are four rows of little-endian 64-bit integers: pixel (`row * width + column`), class code,
+group and round. Each row is stored as differences, and deflated. Code 0 is "can't tell" and -1 erases a
+label. Group and round are -1 where there is none.
+"""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
