@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 import quadrat
 from trained_models import pines_arrays, write_image
@@ -20,7 +22,7 @@ def test_labels_and_the_drawn_area_go_on_at_the_new_size(analyst, tmp_path):
 
     analyst.choose_menu("pixel_size")
     analyst.dialog.metres.setEditText("10")
-    analyst.click_button("Apply")
+    QTest.keyClick(analyst.dialog.metres.lineEdit(), Qt.Key.Key_Return)
     assert "at least" in analyst.dialog.problem.text()
     analyst.dialog.metres.setEditText("40")
     assert "25% of the work" in analyst.dialog.outcome.text()

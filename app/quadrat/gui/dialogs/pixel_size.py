@@ -29,6 +29,8 @@ class PixelSizeDialog(Dialog):
         sizes = [self._own * multiple for multiple in (1, *_MULTIPLES)]
         self.metres = choice(tr("Metres a pixel"), [(f"{each:.4g}", each) for each in sizes], sizes[0])
         self.metres.setEditable(True)
+        # Enter would add the typed text to the list, as an item with no size.
+        self.metres.setInsertPolicy(self.metres.InsertPolicy.NoInsert)
         self.metres.setEditText(f"{scene.spec.pixel_size or self._own:.4g}")
         self.outcome = label(wrap=True)
         self.metres.editTextChanged.connect(self._show_outcome)
