@@ -46,6 +46,10 @@ class Neighbourhood(Scene):
     def fingerprint(self) -> str:
         return self._own.fingerprint
 
+    @property
+    def lacks_a_neighbour(self) -> bool:
+        return bool(self.unread) or None in self._opened.values()
+
     def alone(self) -> "Neighbourhood":
         """On the same grid, with nodata in place of the neighbours."""
         other = copy(self)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import secrets
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -47,6 +48,15 @@ class Placement(msgspec.Struct, frozen=True):
     """Only those near enough to bear on the tile's map."""
     digest: str
     """Of as much of the layout as bears on the map, so that a tile added far away leaves it current."""
+    mosaic: str
+    """The same for the tiles of one mosaic in one run."""
+    shares_features: bool
+    """The tiles are small and none overlap, so the features around one serve the next."""
+
+    @property
+    def turn(self) -> tuple[str, int, int]:
+        """In this order, tiles that need the same features follow each other."""
+        return self.mosaic, self.window.row // _PERIOD, self.window.column // _PERIOD
 
     @property
     def paths(self) -> list[Path]:
@@ -74,6 +84,10 @@ def placements(specs: Sequence[SceneSpec], saved: SavedModel, cleanup: Cleanup) 
         whole = Window(0, 0, *bounds[:, 2:].max(axis=0).tolist())
         own_size = min(nominal_pixel_size(tiles[0].grid) or [0])
         factors = [size / own_size for size in sizes if size and own_size]
+        token, overlap = (
+            secrets.token_hex(),
+            any(np.count_nonzero(shared_areas(own, bounds)) > 1 for own in bounds),
+        )
         for tile, window in zip(tiles, windows, strict=True):
             frame = _frame(window, whole, cleanup, factors)
             corners = np.array([*frame[:2], frame.row + frame.height, frame.column + frame.width])
@@ -86,7 +100,10 @@ def placements(specs: Sequence[SceneSpec], saved: SavedModel, cleanup: Cleanup) 
             origin = frame if all(math.isclose(each, 1) for each in factors) else whole
             layout = [(str(each.paths), each.window.relative_to(origin)) for each in near]
             digest = hashlib.sha256(msgspec.json.encode([frame[2:], window.relative_to(origin), layout]))
-            found[tile.number] = Placement(window, whole, tuple(near), digest.hexdigest())
+            is_small = window.size <= (2 * _PERIOD) ** 2
+            found[tile.number] = Placement(
+                window, whole, tuple(near), digest.hexdigest(), token, is_small and not overlap
+            )
     return found
 
 

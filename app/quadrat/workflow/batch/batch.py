@@ -23,7 +23,7 @@ from quadrat.scene.finding import find_scenes
 from quadrat.scene.scene import SceneSpec
 from quadrat.workflow.batch.adjoining import placements
 from quadrat.workflow.batch.cluster import connected, on_cluster
-from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, start
+from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, shared_by_tiles, start
 from quadrat.workflow.batch.records import RECORDS_FOLDER, Record, file_digest, read_record, recorded_names
 from quadrat.workflow.batch.spot_check import SpotCheck, Verdict, spot_check_of
 from quadrat.workflow.maps.class_areas import ClassArea
@@ -190,6 +190,7 @@ class Batch:
                 if not job.overwrite and job.current_record():
                     ended(job, None, was_current=True)
             pending = [job for job in self.jobs if job.name not in results]
+            pending.sort(key=lambda job: job.placement.turn if job.placement else ("", 0, 0))
             outcomes = on_cluster(client, pending, progress, notify) if client else _here(pending, progress)
             with closing(outcomes):
                 for job, outcome in outcomes:
@@ -267,10 +268,13 @@ def _write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
 def _here(jobs: Sequence[SceneJob], progress: Progress) -> Generator[tuple[SceneJob, Outcome]]:
     """One scene at a time, since each fills the cores."""
-    for done, job in enumerate(jobs):
-        own = part(progress, done / len(jobs), (done + 1) / len(jobs))
-        own(0)
-        yield job, attempt(job, partial(start, job, progress=own))
+    try:
+        for done, job in enumerate(jobs):
+            own = part(progress, done / len(jobs), (done + 1) / len(jobs))
+            own(0)
+            yield job, attempt(job, partial(start, job, progress=own))
+    finally:
+        shared_by_tiles.cache_clear()
 
 
 def _choices_for(paths: Sequence[Path], choices: SceneSpec) -> SceneSpec:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import cast
 
 import msgspec
 import numpy as np
@@ -36,13 +37,14 @@ from quadrat.workflow.batch.records import (
 from quadrat.workflow.batch.tile_map import SceneMap, TileMap
 from quadrat.workflow.maps.applying import AppliedModel, GroundTally
 from quadrat.workflow.maps.class_areas import class_areas
-from quadrat.workflow.maps.feature_store import FeatureStore
+from quadrat.workflow.maps.feature_store import FeatureStore, SizedCache
 from quadrat.workflow.maps.map_job import Tiles
 from quadrat.workflow.maps.mapping import joined_planes, tile_of
 from quadrat.workflow.maps.recipe import MapOutputs, MapRecipe
 
 # A worker opens the scene and the model anew for each part, which fewer parts than this would not repay.
 _FEWEST_PARTS = 4
+_MOST_KEPT_NEIGHBOURS = 400
 
 
 class Method(msgspec.Struct, frozen=True):
@@ -191,6 +193,12 @@ def attempt(job: SceneJob, step: Callable[[], tuple[Window, ...] | None]) -> Out
         return Outcome(tr("{path} could not be mapped ({cause}).", path=job.paths[0], cause=cause))
 
 
+@lru_cache(maxsize=1)
+def shared_by_tiles(_mosaic: str) -> tuple[SizedCache, SizedCache]:
+    """The neighbours that have been opened, and features. A closed scene opens its files when it is read."""
+    return SizedCache(_MOST_KEPT_NEIGHBOURS), SizedCache()
+
+
 def open_scene_of(job: SceneJob) -> Scene:
     """In the model's bands, to be looked at and closed."""
     return load_model(job.model).bands.open_matching(replace(job.method.choices, paths=job.paths), False)
@@ -214,18 +222,27 @@ def _opened(job: SceneJob) -> Iterator[SceneMap]:
         )
 
     def neighbour(other: Neighbour) -> Scene:
-        return at_own_pixel_size(matching(other.paths, other.dates))
+        if (scene := kept.get(other.window)) is None:
+            kept.put(other.window, scene := at_own_pixel_size(matching(other.paths, other.dates)), 1)
+        return cast(Scene, scene)
 
     with closing(matching(job.paths, job.method.choices.dates)) as scene:
         own, placement = at_own_pixel_size(scene), job.placement
         if placement is None or placement.window[2:] != own.grid.window[2:]:
             yield SceneMap(AppliedModel(saved, scene, anyway=job.anyway), job.recipe)
             return
+        kept, features = shared_by_tiles(placement.mosaic)
         others = [(each.window, partial(neighbour, each)) for each in placement.neighbours]
         overlaps = any(window.clipped(placement.window).size for window, _ in others)
         with closing(Neighbourhood(own, placement.window, placement.whole, others)) as tile:
-            applied = AppliedModel(saved, at_chosen_pixel_size(tile), anyway=job.anyway)
-            yield TileMap(applied, job.recipe, tile, overlaps)
+            shared = features if placement.shares_features else None
+            applied = AppliedModel(saved, at_chosen_pixel_size(tile), anyway=job.anyway, shared=shared)
+            try:
+                yield TileMap(applied, job.recipe, tile, overlaps)
+            finally:
+                if tile.lacks_a_neighbour:
+                    # Its turn must not find features that take it for nodata.
+                    shared_by_tiles.cache_clear()
 
 
 def _claim(job: SceneJob, made: SceneMap) -> Record:

@@ -23,7 +23,7 @@ from quadrat.scene.resampled_scene import ResampledScene
 from quadrat.scene.resampling import nominal_pixel_size
 from quadrat.scene.scene import Scene
 from quadrat.tiles import Window
-from quadrat.workflow.maps.feature_store import FeatureStore
+from quadrat.workflow.maps.feature_store import FeatureStore, SizedCache
 from quadrat.workflow.maps.map_job import Tiles, write_map
 from quadrat.workflow.maps.mapping import joined_planes, map_tiles, tile_of
 from quadrat.workflow.maps.recipe import MapRecipe
@@ -55,9 +55,11 @@ class GroundTally(NamedTuple):
 class AppliedModel:
     """It makes one map. A model with no record of its ground, as in format 2, is applied as it stands."""
 
-    def __init__(self, saved: SavedModel, scene: Scene, *, anyway: bool = False) -> None:
+    def __init__(
+        self, saved: SavedModel, scene: Scene, *, anyway: bool = False, shared: SizedCache | None = None
+    ) -> None:
         """`scene` comes from `ModelBands.matching`. `anyway` lifts every refusal."""
-        self.saved, self.scene, self._anyway = saved, scene, anyway
+        self.saved, self.scene, self._anyway, self._shared = saved, scene, anyway, shared
         self._notes: list[Message] = []
         self._seen = self._at_model_pixel_size()
         self._ground = self._comparable(saved.ground) if saved.ground else None
@@ -135,6 +137,7 @@ class AppliedModel:
             within=within,
             probabilities=probabilities,
             watch=self._count,
+            shared=self._shared,
         )
         with closing(made):
             for tile in made:

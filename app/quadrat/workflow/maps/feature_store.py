@@ -37,13 +37,14 @@ class FeatureStore:
     Any thread may call any method.
     """
 
-    def __init__(self, scene: Scene, caching: bool = True) -> None:
+    def __init__(self, scene: Scene, caching: bool = True, shared: "SizedCache | None" = None) -> None:
+        """`shared` keeps tiles for several scenes that have the same pixels on the same grid."""
         self.scene = scene
         self._band_count = len(scene.used_bands)
         self.tile_size = 512 if self._band_count <= 32 else 256 if self._band_count <= 512 else 128
         self._embeddings = Embeddings(scene, caching)
-        self._tiles = _Cache(_TILE_BYTES * caching)
-        self._sampled = _Cache(_SAMPLED_BYTES * caching)
+        self._tiles = shared or SizedCache(_TILE_BYTES * caching)
+        self._sampled = SizedCache(_SAMPLED_BYTES * caching)
         self._known: dict[str, LRUCache[int, Array]] = defaultdict(lambda: LRUCache(_REMEMBERED))
         self._lock = threading.Lock()
 
@@ -193,8 +194,8 @@ class FeatureStore:
             yield window, members, rows[members] % size * window.width + columns[members] % size
 
 
-class _Cache:
-    def __init__(self, size: int) -> None:
+class SizedCache:
+    def __init__(self, size: int = _TILE_BYTES) -> None:
         self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(size, lambda entry: entry[1])
         self._lock = threading.Lock()
 

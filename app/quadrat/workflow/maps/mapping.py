@@ -16,7 +16,7 @@ from quadrat.messages import QuadratError
 from quadrat.scene.scene import Scene
 from quadrat.threads import in_parallel
 from quadrat.tiles import Window
-from quadrat.workflow.maps.feature_store import FeatureStore
+from quadrat.workflow.maps.feature_store import FeatureStore, SizedCache
 from quadrat.workflow.maps.recipe import MapRecipe
 
 _CACHED_MAP_BYTES = 2**30
@@ -42,13 +42,14 @@ def map_tiles(
     probabilities: bool = False,
     cache_key: str | None = None,
     watch: Callable[[Window, Samples, Mask], None] | None = None,
+    shared: SizedCache | None = None,
 ) -> Generator[MapTile | ProbableTile]:
     """The whole map before clean-up, or the tiles that cover `within`, row by row. Workers run ahead.
 
     The tiles hold what the recipe's outputs need, and `confidence` and `probabilities` ask for more. With a
     `cache_key`, which must stand for the scene, the model and the decision, tiles are kept on disk, and those
     that are there already are not classified again. Probabilities are too large to keep. `watch` is shown
-    the features of each tile, on a worker's thread.
+    the features of each tile, on a worker's thread. `shared` is that of `FeatureStore`.
     """
     spatial, decision = model.space.spatial, recipe.decision
     if spatial and scene.is_table:
@@ -57,7 +58,7 @@ def map_tiles(
             "Give a whole image, or train a model with spatial context off.",
             path=scene.name,
         )
-    store, within = FeatureStore(scene, caching=False), within or scene.grid.window
+    store, within = FeatureStore(scene, False, shared), within or scene.grid.window
     confidence = confidence or recipe.needs_confidence or cache_key is not None
     probabilities = probabilities or recipe.needs_probabilities
 

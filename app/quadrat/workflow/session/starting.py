@@ -9,12 +9,14 @@ from typing import TypeVar
 
 import numpy as np
 
+from quadrat.arrays import groups
 from quadrat.examples import Example
 from quadrat.io.labels.formats import FileKind, file_kind, label_file
 from quadrat.io.labels.regridding import regridded
 from quadrat.labels import Labels, Role
 from quadrat.messages import QuadratError
 from quadrat.project import drafts
+from quadrat.project.credits import last_changes
 from quadrat.project.documents import RoundLog, View
 from quadrat.project.history import SetClasses, SetLabels, StepSource
 from quadrat.project.migrate_scene import migrated_scene
@@ -169,19 +171,24 @@ def at_other_pixel_size(session: Session, scene: Scene) -> Callable[[], Session]
     validation are of its own map, and stay with it.
     """
     classes, settings, source = session.classes, session.settings, session.scene.grid
-    tables = {role: session.labels(role).named for role in Role if role is not Role.VALIDATION}
+    tables = {role: session.labels(role).named for role in (Role.TRAINING, Role.REFERENCE, Role.TRUTH)}
+    histories = {role: session.project.log.label_history(session.scene_id, role) for role in tables}
     title, inputs, step = session.project.title, session.project.inputs, session.project.document(View).step
 
-    def on_new_grid(labels: Labels) -> Labels:
+    def on_new_grid(role: Role, scene_id: int) -> list[SetLabels]:
+        labels, history = tables[role], histories[role]
         kept, pixels = regridded(labels.pixels, labels.distinct_groups, source, scene.grid)
         found = Labels.of(pixels, labels.codes[kept], labels.groups[kept])
         contested = pixels[found.codes_at(pixels) != labels.codes[kept]]
-        return found[~np.isin(found.pixels, contested)]
+        found = found[~np.isin(found.pixels, contested)]
+        # Each label keeps who gave it, and when.
+        changes = Labels.of(pixels, last_changes(history, labels.pixels[kept])).codes_at(found.pixels)
+        return [SetLabels(scene_id, role, found[rows], history[at].credit) for at, rows in groups(changes)]
 
     def start() -> Session:
         new = start_project(scene, title=title)
         changes = [
-            SetLabels(new.scene_id, role, on_new_grid(own)) for role, own in tables.items() if len(own)
+            each for role, own in tables.items() if len(own) for each in on_new_grid(role, new.scene_id)
         ]
         if classes:
             new.project.log.record(StepSource.IMPORT, SetClasses(classes), *changes)
