@@ -10,6 +10,7 @@ from affine import Affine
 import quadrat
 from image_files import UTM, opened, whole, write_raster
 from quadrat.examples import NORTH_CAROLINA
+from quadrat.project.model_bands import ModelBands
 from quadrat.scene.finding import find_scenes
 from quadrat.scene.scene import Doubt
 
@@ -135,3 +136,16 @@ def test_two_photographs_are_stacked_only_when_the_analyst_or_a_model_says_so(gr
         opened(tmp_path)
     model = quadrat.train(quadrat.open_scene(tmp_path, combine="bands"), LABELS, context="off")
     assert model.predict(tmp_path).shape == LABELS.shape
+
+
+def test_the_doubt_about_a_much_higher_layer_has_an_answer(ground, tmp_path):
+    image = write(tmp_path / "image.tif", ground[:3])
+    low, high = (
+        quadrat.open_scene(image, add=write(tmp_path / f"{factor}/trees.tif", ground[3] * np.float32(factor)))
+        for factor in (1, 3)
+    )
+    bands = ModelBands.of(low)
+    with pytest.raises(Doubt, match="times as high") as caught:
+        bands.open_matching(high.spec)
+    answered = bands.open_matching(caught.value.answers[0].applied_to(high.spec))
+    np.testing.assert_array_equal(whole(answered)[0], whole(high)[0])

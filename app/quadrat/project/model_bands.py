@@ -290,14 +290,14 @@ class ModelBands:
             slip = compare_units(reference, Part.of(spectra[:, [column]], [None], Certainty.UNKNOWN)).slip
             # Ground may lie at any height, and a slope follows from its elevation.
             if check and slip and slip.scale != 1 and not (units[column] or band.channel):
-                raise QuadratError(
+                raise Doubt(
                     "The extra layer {name} is {difference} as the one that the model was trained with. "
                     "If its units differ, state them (--units FILE={scale:.3g}). Otherwise give it a scale "
                     "of 1.",
                     name=scene.bands[positions[column]].name,
                     difference=described(slip),
                     scale=1 / slip.scale,
-                )
+                ).offer(Message("The ground really differs"), *_layers_as_stored(scene))
         return conversions + [UNCHANGED] * (len(positions) - len(own))
 
     def _part(self, bands: Sequence[ModelBand], extremes: tuple[float, float]) -> Part:
@@ -311,6 +311,15 @@ class ModelBands:
 def _certainty(units: Sequence[Units | None], recipe: SceneRecipe | None) -> Certainty:
     is_presumed = recipe is not None and recipe.has_presumed_units
     return Certainty.UNKNOWN if not any(units) else Certainty.PRESUMED if is_presumed else Certainty.DECLARED
+
+
+def _layers_as_stored(scene: Scene) -> list[Correction]:
+    """A scale of 1 for each added layer that declares no units."""
+    recipe, spec = scene.recipe, scene.spec
+    bands = (band for layer in recipe.layers for granule in layer.granules for band in granule.bands)
+    origins = sorted({recipe.files[band.file].origin for band in bands if not band.units})
+    added = (spec.inputs[origin] for origin in origins if origin >= len(spec.paths))
+    return [Correction(str(path.resolve()), units=UNCHANGED) for path in added]
 
 
 def _sample(scene: Scene) -> Array:
