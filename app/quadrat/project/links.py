@@ -25,9 +25,11 @@ class Links:
         return json.dumps(msgspec.to_builtins(stored, enc_hook=self._link))
 
     def from_json(self, text: str, kind: type[Stored]) -> Stored:
-        return msgspec.json.decode(text, type=kind, dec_hook=lambda _kind, link: self.follow(link))
+        # Not with msgspec's own parser, which refuses the NaN that a nodata value may be.
+        plain = json.loads(text)
+        return msgspec.convert(plain, kind, dec_hook=lambda _kind, link: self._follow(link), str_keys=True)
 
-    def follow(self, link: dict[str, str] | str) -> Path:
+    def _follow(self, link: dict[str, str] | str) -> Path:
         """The file near the project if it is there, else the one where it was."""
         if isinstance(link, dict):
             nearby = Path(os.path.normpath(self.folder / link["relative"]))

@@ -1,13 +1,10 @@
 """How a project remembers a scene: where it is, how to know it again, and its grid."""
 
-import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from affine import Affine
 from rasterio.control import GroundControlPoint
 from rasterio.crs import CRS
@@ -15,6 +12,7 @@ from rasterio.rpc import RPC
 
 from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
+from quadrat.project.links import Links
 from quadrat.scene.collection import Collection, CollectionImage
 from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.scene import Scene, SceneSpec
@@ -94,21 +92,11 @@ class SceneRecord:
         return [path for path in dict.fromkeys(paths) if not path.exists()]
 
     def to_json(self, folder: Path) -> str:
-        """Paths are kept relative, for a folder that moves whole, and absolute, for a project moved alone."""
-
-        def both_ways(path: Path) -> dict[str, str]:
-            relative = os.path.relpath(path, folder) if path.drive == folder.drive else path
-            return {"relative": Path(relative).as_posix(), "absolute": path.as_posix()}
-
-        return json.dumps(msgspec.to_builtins(self, enc_hook=both_ways))
+        return Links(folder).to_json(self)
 
     @staticmethod
     def from_json(text: str, folder: Path) -> "SceneRecord":
-        def whichever_exists(_kind: type, entry: dict[str, str]) -> Path:
-            nearby = Path(os.path.normpath(folder / entry["relative"]))
-            return nearby if nearby.exists() else Path(entry["absolute"])
-
-        return msgspec.convert(json.loads(text), SceneRecord, dec_hook=whichever_exists)
+        return Links(folder).from_json(text, SceneRecord)
 
 
 @dataclass(frozen=True)
