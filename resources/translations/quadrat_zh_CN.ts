@@ -48,6 +48,10 @@
       <translation>--scheduler 需要 Dask。请在本机和集群上安装带“cluster”附加组件的 Quadrat。</translation>
     </message>
     <message>
+      <source>0 to 255</source>
+      <translation>0 至 255</translation>
+    </message>
+    <message>
       <source>0.5% clip</source>
       <translation>0.5% 线性拉伸</translation>
     </message>
@@ -68,12 +72,12 @@
       <translation>95% 置信区间</translation>
     </message>
     <message>
-      <source>95% interval of overall accuracy</source>
-      <translation>总体精度的 95% 置信区间</translation>
-    </message>
-    <message>
       <source>A GeoTIFF, an ENVI cube, a satellite product, several dates or an ROI file</source>
       <translation>GeoTIFF、ENVI 高光谱影像、卫星产品、多期影像或 ROI 文件</translation>
+    </message>
+    <message>
+      <source>A Shapefile's field names are short: {names}.</source>
+      <translation>Shapefile 的字段名较短：{names}。</translation>
     </message>
     <message>
       <source>A best guess keeps the interval narrower than “can't tell” does.</source>
@@ -104,6 +108,10 @@
       <translation>光谱文件没有可验证的面积。请另导入一个文件作为参考数据集。</translation>
     </message>
     <message>
+      <source>A finer or better corrected copy is used</source>
+      <translation>已使用分辨率更高或校正更充分的副本</translation>
+    </message>
+    <message>
       <source>A folder for the maps</source>
       <translation>存放分类图的文件夹</translation>
     </message>
@@ -116,8 +124,20 @@
       <translation>众数滤波的窗口宽度不能为 {size} 个像元。请选择 3 到 {limit} 之间的奇数。</translation>
     </message>
     <message>
+      <source>A majority filter or a minimum mapping unit is a whole number of pixels, and {value} is not.</source>
+      <translation>众数滤波或最小制图单元须为整数个像元，而 {value} 不是。</translation>
+    </message>
+    <message>
       <source>A map holds at most {limit} classes. Merge or delete some classes first.</source>
       <translation>一幅分类图最多有 {limit} 个类别。请先合并或删除一些类别。</translation>
+    </message>
+    <message>
+      <source>A map must be right in</source>
+      <translation>地图须达到的正确率</translation>
+    </message>
+    <message>
+      <source>A mask for all dates</source>
+      <translation>用作所有日期的掩膜</translation>
     </message>
     <message>
       <source>A new class</source>
@@ -130,6 +150,26 @@
     <message>
       <source>A new sample is stratified by the present map, and has to be answered anew. Unless the map's extent has changed, the one you have still gives a valid estimate.</source>
       <translation>新样本将按当前分类图分层，并且需要重新判读。只要分类图的范围没有改变，现有样本仍能给出有效的估计。</translation>
+    </message>
+    <message>
+      <source>A parcel has one class throughout, so there is nothing to clean up. Leave out the majority filter and the minimum of pixels.</source>
+      <translation>每个地块只有一个类别，无需后处理。请去掉众数滤波和最小像元数。</translation>
+    </message>
+    <message>
+      <source>A pretrained network redraws each object in the picture on show. That improves rough outlines, and can spoil exact ones. It takes about two minutes for a thousand objects.</source>
+      <translation>预训练网络会根据当前显示的画面重绘每个对象。这能改善粗糙的轮廓，但可能损坏精确的轮廓。每一千个对象约需两分钟。</translation>
+    </message>
+    <message>
+      <source>A preview, angles, flags or a panchromatic band</source>
+      <translation>预览图、角度、标志或全色波段</translation>
+    </message>
+    <message>
+      <source>A product's cloud mask</source>
+      <translation>产品的云掩膜</translation>
+    </message>
+    <message>
+      <source>A project needs at least one image. Add another before you leave this one out.</source>
+      <translation>项目至少需要一幅影像。请先添加另一幅，再排除这一幅。</translation>
     </message>
     <message>
       <source>A random half</source>
@@ -148,6 +188,10 @@
       <translation>含 {size:,} 个像元的区域</translation>
     </message>
     <message>
+      <source>A right click cuts a part from the outlined object. Click on that part.</source>
+      <translation>右键单击可从勾出的对象上切除一部分。请点击要切除的部分。</translation>
+    </message>
+    <message>
       <source>A round cannot hold {batch} questions. Choose a number from 1 to {limit:,}.</source>
       <translation>每轮不能有 {batch} 个问题。请选择 1 到 {limit:,} 之间的数。</translation>
     </message>
@@ -162,6 +206,10 @@
     <message>
       <source>A saved model</source>
       <translation>已保存的模型</translation>
+    </message>
+    <message>
+      <source>A scale, and perhaps an offset, as in 0.0001, -0.1</source>
+      <translation>比例系数，可后接偏移量，如 0.0001, -0.1</translation>
     </message>
     <message>
       <source>A scene, ROI file or table</source>
@@ -190,6 +238,10 @@
     <message>
       <source>A threshold or a least confidence is a percentage. Choose one from 1 to 100.</source>
       <translation>阈值和最低置信度均为百分比。请选择 1 到 100 之间的数。</translation>
+    </message>
+    <message>
+      <source>A threshold or a least confidence is a whole percentage from {least} to 100, and {value} is not. For four fifths, give 80.</source>
+      <translation>阈值或最低置信度须为 {least} 到 100 的整数百分比，而 {value} 不是。例如五分之四请填 80。</translation>
     </message>
     <message>
       <source>A worker has Quadrat {found}, and this computer {expected}. Install the same version on all.</source>
@@ -248,6 +300,14 @@
       <translation>添加类别…</translation>
     </message>
     <message>
+      <source>Add a folder of images</source>
+      <translation>添加影像文件夹</translation>
+    </message>
+    <message>
+      <source>Add a folder of images…</source>
+      <translation>添加影像文件夹…</translation>
+    </message>
+    <message>
       <source>Add a layer</source>
       <translation>添加图层</translation>
     </message>
@@ -276,6 +336,10 @@
       <translation>添加矢量叠加层…</translation>
     </message>
     <message>
+      <source>Add all {count} to the project</source>
+      <translation>把这 {count} 景都加入项目</translation>
+    </message>
+    <message>
       <source>Add classes from a scheme</source>
       <translation>从分类体系添加类别</translation>
     </message>
@@ -290,6 +354,22 @@
     <message>
       <source>Add dates…</source>
       <translation>添加日期…</translation>
+    </message>
+    <message>
+      <source>Add images</source>
+      <translation>添加影像</translation>
+    </message>
+    <message>
+      <source>Add images…</source>
+      <translation>添加影像…</translation>
+    </message>
+    <message>
+      <source>Add it to the project</source>
+      <translation>加入项目</translation>
+    </message>
+    <message>
+      <source>Add them to the project, answer some questions, and redo the maps.</source>
+      <translation>请把它们加入项目，回答一些问题，再重做地图。</translation>
     </message>
     <message>
       <source>Add…</source>
@@ -328,12 +408,28 @@
       <translation>与参考数据集的一致性（该数据集与训练标注位于相同地块）</translation>
     </message>
     <message>
+      <source>Agreement with an interpreter of the same image</source>
+      <translation>与同一影像目视判读的一致性</translation>
+    </message>
+    <message>
+      <source>Agreement with an interpreter of the same image, with its 95% interval</source>
+      <translation>与同一影像目视判读的一致性及其 95% 置信区间</translation>
+    </message>
+    <message>
+      <source>Agreement with interpreter</source>
+      <translation>与判读的一致性</translation>
+    </message>
+    <message>
       <source>Agreement with reference</source>
       <translation>与参考数据的一致性</translation>
     </message>
     <message>
       <source>Agreement with {count:,} reference pixels, which were not treated as a probability sample, was {overall} (Kappa {kappa}).</source>
       <translation>与 {count:,} 个参考像元（未视为概率样本）的一致率为 {overall}（Kappa {kappa}）。</translation>
+    </message>
+    <message>
+      <source>All but 0 is cloud</source>
+      <translation>非 0 即为云</translation>
     </message>
     <message>
       <source>All files (*)</source>
@@ -348,8 +444,24 @@
       <translation>{path} 中的所有点都在影像之外。请检查 x 和 y 是否颠倒，并指定其坐标系。行列号应放在名为“row”和“column”的列中。</translation>
     </message>
     <message>
+      <source>All, the least sure first</source>
+      <translation>全部，最不确定的在前</translation>
+    </message>
+    <message>
       <source>Allocation disagreement (wrong places)</source>
       <translation>分配不一致（位置有误）</translation>
+    </message>
+    <message>
+      <source>Also map ground that the model does not know</source>
+      <translation>对模型陌生的地物也照常制图</translation>
+    </message>
+    <message>
+      <source>Also the objects of {name}.</source>
+      <translation>另含{name}的对象。</translation>
+    </message>
+    <message>
+      <source>Also the table for the zones of {name}.</source>
+      <translation>另含 {name} 的分区统计表。</translation>
     </message>
     <message>
       <source>Also write each class's probability</source>
@@ -362,6 +474,10 @@
     <message>
       <source>Also write the probabilities</source>
       <translation>同时输出各类概率</translation>
+    </message>
+    <message>
+      <source>Also your parcels with their classes, as a layer and as a table.</source>
+      <translation>另含带类别的地块，图层和表格各一份。</translation>
     </message>
     <message>
       <source>An ENVI header cannot describe where this image's pixels lie. Export the map as a GeoTIFF.</source>
@@ -382,6 +498,10 @@
     <message>
       <source>An extra layer</source>
       <translation>附加图层</translation>
+    </message>
+    <message>
+      <source>An index needs reflectance, and {path} does not say what its values of {low:.0f} to {high:.0f} stand for. State their units: reflectance times 10,000 (--scale 0.0001), 0 to 255 (--scale 0.00392), or Landsat Level 2 (--scale 0.0000275 --offset -0.2).</source>
+      <translation>指数需要反射率，但 {path} 未说明其 {low:.0f} 至 {high:.0f} 的数值代表什么。请指明单位：反射率乘以 10,000（--scale 0.0001）、0 至 255（--scale 0.00392），或 Landsat 2 级产品（--scale 0.0000275 --offset -0.2）。</translation>
     </message>
     <message>
       <source>An overlay is not shown. {cause}</source>
@@ -424,8 +544,16 @@
       <translation>首次判读后更正的结果有 {count:,} 个。</translation>
     </message>
     <message>
-      <source>Answers corrected after they were first given: {count:,}. By the first answers, overall accuracy is {accuracy:.1%}.</source>
-      <translation>首次判读后更正的结果：{count:,} 个。按首次判读计，总体精度为 {accuracy:.1%}。</translation>
+      <source>Answers corrected after they were first given: {count:,}. By the first answers, overall accuracy is {accuracy:.1%} ({low:.1%}–{high:.1%}).</source>
+      <translation>首次作答后更正的答案：{count:,} 个。按首次答案，总体精度为 {accuracy:.1%}（{low:.1%}–{high:.1%}）。</translation>
+    </message>
+    <message>
+      <source>Answers for each</source>
+      <translation>每景的回答数</translation>
+    </message>
+    <message>
+      <source>Answers left out, of another validation sample: {n:,}.</source>
+      <translation>因属于另一个验证样本而略去的回答：{n:,}。</translation>
     </message>
     <message>
       <source>Answers read from {name}: {count:,}.</source>
@@ -438,6 +566,10 @@
     <message>
       <source>Any class map of this ground can be validated over this imagery, on any grid.</source>
       <translation>本区域的任何分类图，无论采用何种格网，都可以在此影像上验证。</translation>
+    </message>
+    <message>
+      <source>Any polygons</source>
+      <translation>任意多边形</translation>
     </message>
     <message>
       <source>Anything</source>
@@ -454,6 +586,10 @@
     <message>
       <source>Apply these changes first, then choose Map &gt; Draw an area of interest.</source>
       <translation>请先应用这些更改，再选择“制图 &gt; 绘制研究区”。</translation>
+    </message>
+    <message>
+      <source>Area</source>
+      <translation>面积</translation>
     </message>
     <message>
       <source>Area mapped</source>
@@ -476,6 +612,10 @@
       <translation>抽样时面积（公顷）</translation>
     </message>
     <message>
+      <source>Area when sampled, m²</source>
+      <translation>抽样时面积（平方米）</translation>
+    </message>
+    <message>
       <source>Areas</source>
       <translation>面积</translation>
     </message>
@@ -490,6 +630,10 @@
     <message>
       <source>As the system</source>
       <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>As you said</source>
+      <translation>由您指定</translation>
     </message>
     <message>
       <source>Ask</source>
@@ -556,6 +700,10 @@
       <translation>自动</translation>
     </message>
     <message>
+      <source>Automatic drops the specks of a speckled map. 0 keeps every patch.</source>
+      <translation>“自动”会去掉碎斑较多的分类图中的碎斑。0 表示保留所有图斑。</translation>
+    </message>
+    <message>
       <source>Automatic; or a number, or none</source>
       <translation>自动；或填数值，或填“无”</translation>
     </message>
@@ -578,6 +726,10 @@
     <message>
       <source>Back</source>
       <translation>返回</translation>
+    </message>
+    <message>
+      <source>Back to quick detail</source>
+      <translation>返回快速模式</translation>
     </message>
     <message>
       <source>Back to the question</source>
@@ -644,6 +796,10 @@
       <translation>前期，{date}</translation>
     </message>
     <message>
+      <source>Belongs to no single date or tile</source>
+      <translation>不属于任何单个日期或分幅</translation>
+    </message>
+    <message>
       <source>Best guesses marked unsure ({count:,}) counted as answers.</source>
       <translation>标记为“不确定”的判断（{count:,} 个）计为有效判读。</translation>
     </message>
@@ -656,12 +812,28 @@
       <translation>最优与次优类别差（BT）</translation>
     </message>
     <message>
+      <source>Brightens the close-up of a dark pixel. The map and the wider picture stay as they are</source>
+      <translation>提亮暗像元的局部放大图。地图和周边画面保持不变</translation>
+    </message>
+    <message>
       <source>Browse</source>
       <translation>浏览</translation>
     </message>
     <message>
       <source>Brush</source>
       <translation>画笔</translation>
+    </message>
+    <message>
+      <source>By</source>
+      <translation>标注者</translation>
+    </message>
+    <message>
+      <source>By eye, on finer or other imagery</source>
+      <translation>在更高分辨率或其他影像上目视判读</translation>
+    </message>
+    <message>
+      <source>By eye, on the image that was mapped</source>
+      <translation>在用于制图的影像上目视判读</translation>
     </message>
     <message>
       <source>C and gamma must be above zero. Raise them, or leave them out.</source>
@@ -678,6 +850,10 @@
     <message>
       <source>Cancel</source>
       <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cannot be used</source>
+      <translation>无法使用</translation>
     </message>
     <message>
       <source>Change</source>
@@ -700,12 +876,24 @@
       <translation>请确认云和填充区域已画上斜线（即已排除），然后前往“标注”。</translation>
     </message>
     <message>
+      <source>Checked</source>
+      <translation>已核查</translation>
+    </message>
+    <message>
+      <source>Checked scenes that fail: {failed} of {count}.</source>
+      <translation>抽查的 {count} 景中有 {failed} 景不合格。</translation>
+    </message>
+    <message>
       <source>Checking accuracy</source>
       <translation>正在检查精度</translation>
     </message>
     <message>
       <source>Choose a class</source>
       <translation>选择类别</translation>
+    </message>
+    <message>
+      <source>Choose a class for all of them. Enter confirms the guess on each.</source>
+      <translation>为它们选择一个类别。按 Enter 确认各自的预测。</translation>
     </message>
     <message>
       <source>Choose a class to draw with first.</source>
@@ -720,8 +908,16 @@
       <translation>选择保存图表的文件夹</translation>
     </message>
     <message>
+      <source>Choose a folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
+    <message>
       <source>Choose a scene, an ROI file with spectra or a table to compare on.</source>
       <translation>请选择用于比较的影像、带光谱的 ROI 文件或表格。</translation>
+    </message>
+    <message>
+      <source>Choose polygons in any coordinate system. They keep their own fields.</source>
+      <translation>请选择多边形，坐标系不限。其原有字段将予保留。</translation>
     </message>
     <message>
       <source>Choose strategies and press Compare. The truth answers their questions.</source>
@@ -736,6 +932,10 @@
       <translation>请在下方或用快捷键选择要绘制的类别。</translation>
     </message>
     <message>
+      <source>Choose the files…</source>
+      <translation>选择文件…</translation>
+    </message>
+    <message>
       <source>Choose the folder that holds the scenes, and another for their maps.</source>
       <translation>请选择存放影像的文件夹，并另选一个文件夹存放分类图。</translation>
     </message>
@@ -746,6 +946,14 @@
     <message>
       <source>Choose the model to map with. Export writes one, as a .qmodel file.</source>
       <translation>请选择用于分类的模型。导出时会生成 .qmodel 模型文件。</translation>
+    </message>
+    <message>
+      <source>Choose the sharper image's bands under Layers (F7).</source>
+      <translation>可在“图层”（F7）中选择高分辨率影像的波段。</translation>
+    </message>
+    <message>
+      <source>Choose what becomes of each image.</source>
+      <translation>请选择每幅影像的去向。</translation>
     </message>
     <message>
       <source>Choose…</source>
@@ -776,6 +984,10 @@
       <translation>文件中的类别</translation>
     </message>
     <message>
+      <source>Class names were looked up in {path}.</source>
+      <translation>类别名称查自 {path}。</translation>
+    </message>
+    <message>
       <source>Class scheme (*.csv)</source>
       <translation>分类体系 (*.csv)</translation>
     </message>
@@ -790,6 +1002,10 @@
     <message>
       <source>Classes</source>
       <translation>类别</translation>
+    </message>
+    <message>
+      <source>Classes by zone</source>
+      <translation>各分区的类别</translation>
     </message>
     <message>
       <source>Classes in the file</source>
@@ -848,12 +1064,36 @@
       <translation>单击一个像元，即可标注其周围的相似像元。按 Esc 返回提问。</translation>
     </message>
     <message>
+      <source>Click a roof, field or pond, or drag a box around it. The right button pans.</source>
+      <translation>点击屋顶、地块或池塘，或拖出一个框将其围住。按住右键可平移。</translation>
+    </message>
+    <message>
+      <source>Click a row or use the arrow keys to see a parcel. A class's key labels it.</source>
+      <translation>单击一行或使用方向键查看地块，按类别键即可标注。</translation>
+    </message>
+    <message>
       <source>Click a row to see the pixel, then give it another class.</source>
       <translation>单击一行查看该像元，然后可改为其他类别。</translation>
     </message>
     <message>
+      <source>Click a scene to see its map.</source>
+      <translation>点击一景即可查看其地图。</translation>
+    </message>
+    <message>
+      <source>Click an image to see it.</source>
+      <translation>单击影像即可查看。</translation>
+    </message>
+    <message>
+      <source>Click an object</source>
+      <translation>点选对象</translation>
+    </message>
+    <message>
       <source>Click any pixel to see its spectrum.</source>
       <translation>点击任一像元可查看其光谱。</translation>
+    </message>
+    <message>
+      <source>Click around fully outlined ground, then Enter. The rest is “Something else”.</source>
+      <translation>沿已完整勾绘的范围点击，再按 Enter。其余部分为“其他”。</translation>
     </message>
     <message>
       <source>Click its class in the list, or press the key on its colour.</source>
@@ -882,6 +1122,14 @@
     <message>
       <source>Close-up</source>
       <translation>局部放大图</translation>
+    </message>
+    <message>
+      <source>Close-ups left unanswered, since you have not seen them yet: {count}.</source>
+      <translation>因尚未查看而未作答的局部放大图：{count}。</translation>
+    </message>
+    <message>
+      <source>Clouded or masked</source>
+      <translation>被云或掩膜遮挡</translation>
     </message>
     <message>
       <source>Clouds and their shadows are masked by the product's quality files.</source>
@@ -940,8 +1188,12 @@
       <translation>置信度和概率以 GeoTIFF 格式保存。请让 {path} 以 .tif 结尾。</translation>
     </message>
     <message>
-      <source>Confirm {name}</source>
-      <translation>确认为“{name}”</translation>
+      <source>Confirm the guesses in view</source>
+      <translation>确认可见的预测</translation>
+    </message>
+    <message>
+      <source>Confirm the guesses in view in the Gallery</source>
+      <translation>确认“批量确认”中可见的预测</translation>
     </message>
     <message>
       <source>Confusion matrices</source>
@@ -950,6 +1202,10 @@
     <message>
       <source>Confusion matrix</source>
       <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Confusion matrix, in parcels</source>
+      <translation>混淆矩阵（地块数）</translation>
     </message>
     <message>
       <source>Confusion matrix, in percent of the area</source>
@@ -964,12 +1220,16 @@
       <translation>目录</translation>
     </message>
     <message>
-      <source>Continue on another image</source>
-      <translation>在另一幅影像上继续</translation>
+      <source>Continue on a later date</source>
+      <translation>在较晚日期的影像上继续</translation>
     </message>
     <message>
-      <source>Continue on another image…</source>
-      <translation>在另一幅影像上继续…</translation>
+      <source>Continue on a later date…</source>
+      <translation>在较晚日期的影像上继续…</translation>
+    </message>
+    <message>
+      <source>Convert its values</source>
+      <translation>转换其数值</translation>
     </message>
     <message>
       <source>Coordinate</source>
@@ -996,8 +1256,20 @@
       <translation>已更正。报告会注明更正的数量。</translation>
     </message>
     <message>
+      <source>Counting</source>
+      <translation>正在计数</translation>
+    </message>
+    <message>
       <source>Counting pixels…</source>
       <translation>正在统计像元…</translation>
+    </message>
+    <message>
+      <source>Counting…</source>
+      <translation>正在计数…</translation>
+    </message>
+    <message>
+      <source>Covered by other parcels</source>
+      <translation>被其他地块覆盖</translation>
     </message>
     <message>
       <source>Cross-validation on the training labels</source>
@@ -1052,6 +1324,22 @@
       <translation>日期…</translation>
     </message>
     <message>
+      <source>Declared</source>
+      <translation>申报类别</translation>
+    </message>
+    <message>
+      <source>Declared as {name}.</source>
+      <translation>申报为{name}。</translation>
+    </message>
+    <message>
+      <source>Declared as {name}. Is it?</source>
+      <translation>申报为{name}。是否属实？</translation>
+    </message>
+    <message>
+      <source>Declared classes</source>
+      <translation>申报类别</translation>
+    </message>
+    <message>
       <source>Delete</source>
       <translation>删除</translation>
     </message>
@@ -1072,8 +1360,24 @@
       <translation>设计验证样本…</translation>
     </message>
     <message>
+      <source>Differing from their declaration, the surest first</source>
+      <translation>与申报不符，最确定的在前</translation>
+    </message>
+    <message>
+      <source>Differing from their declaration: {count:,}.</source>
+      <translation>与申报不符：{count:,}。</translation>
+    </message>
+    <message>
+      <source>Disagreements</source>
+      <translation>分歧</translation>
+    </message>
+    <message>
       <source>Dismiss</source>
       <translation>关闭提示</translation>
+    </message>
+    <message>
+      <source>Do not use it</source>
+      <translation>不使用该文件</translation>
     </message>
     <message>
       <source>Don't tell me again</source>
@@ -1084,8 +1388,12 @@
       <translation>完成编辑</translation>
     </message>
     <message>
+      <source>Double-click a cell to correct it, or select several rows and press F2. A mask hides values such as “3,8-10”, “not 4,5” or “bits 1-3”.</source>
+      <translation>双击单元格即可更正；也可选中多行后按 F2。掩膜所遮蔽的值可写作“3,8-10”、“not 4,5”或“bits 1-3”。</translation>
+    </message>
+    <message>
       <source>Doubt</source>
-      <translation>不确定性</translation>
+      <translation>存疑程度</translation>
     </message>
     <message>
       <source>Doubtful ground</source>
@@ -1108,6 +1416,10 @@
       <translation>绘制</translation>
     </message>
     <message>
+      <source>Draw a labelled area</source>
+      <translation>绘制完整标注区域</translation>
+    </message>
+    <message>
       <source>Draw a new sample</source>
       <translation>重新抽取样本</translation>
     </message>
@@ -1122,6 +1434,10 @@
     <message>
       <source>Draw the sample</source>
       <translation>抽取样本</translation>
+    </message>
+    <message>
+      <source>Drawing a labelled area</source>
+      <translation>正在绘制完整标注区域</translation>
     </message>
     <message>
       <source>Drawing the sample</source>
@@ -1168,6 +1484,22 @@
       <translation>每个日期都有自己的云掩膜。</translation>
     </message>
     <message>
+      <source>Each image keeps about {count:,} of its labels, evenly spread.</source>
+      <translation>每幅影像保留约 {count:,} 个均匀分布的标注。</translation>
+    </message>
+    <message>
+      <source>Each image's own</source>
+      <translation>各影像自有</translation>
+    </message>
+    <message>
+      <source>Each parcel is weighted by the area that it stands for. Under each estimate is its 95% interval.</source>
+      <translation>每个地块按其代表的面积加权。各估计值下方是其 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>Each parcel of {name} was given one class, from the mean of its pixels' features, in which those at its rim count for little.</source>
+      <translation>{name} 的每个地块根据其像元特征的均值获得一个类别，其中边缘像元的权重很小。</translation>
+    </message>
+    <message>
       <source>Each pixel of a from-to map says which class it had and which it has. Classes are paired by name. To map change directly, open the images of both dates together instead.</source>
       <translation>转移图的每个像元表示它原来和现在的类别。类别按名称配对。若要直接对变化制图，请改为同时打开两个日期的影像。</translation>
     </message>
@@ -1176,8 +1508,12 @@
       <translation>每个像元取其周围最多的类别。</translation>
     </message>
     <message>
-      <source>Each sample pixel is weighted by the area that it stands for.</source>
-      <translation>每个样本像元按其代表的面积加权。</translation>
+      <source>Each round's questions appear here, grouped by the model's guess.</source>
+      <translation>每轮的问题会按模型的预测分组显示在这里。</translation>
+    </message>
+    <message>
+      <source>Each sample pixel is weighted by the area that it stands for. Under each estimate is its 95% interval. The sample met no pixel in an empty cell.</source>
+      <translation>每个样本像元按其代表的面积加权。每个估计值下方是其 95% 置信区间。空白格表示样本中没有此类像元。</translation>
     </message>
     <message>
       <source>Each scene gets a map of its name. A second run does only what is missing or stale.</source>
@@ -1204,6 +1540,10 @@
       <translation>手动编辑</translation>
     </message>
     <message>
+      <source>Edit the map by clicking an object</source>
+      <translation>点选对象以编辑分类图</translation>
+    </message>
+    <message>
       <source>Edit the map in a polygon</source>
       <translation>用多边形编辑分类图</translation>
     </message>
@@ -1224,12 +1564,20 @@
       <translation>对分类图的手动编辑：{count:,} 次，覆盖 {pixels:,} 个像元，占影像的 {share}。</translation>
     </message>
     <message>
+      <source>Edits of their map, which are not merged: {n:,}.</source>
+      <translation>对方对地图的编辑（不会合并）：{n:,}。</translation>
+    </message>
+    <message>
       <source>Edits removed: {count:,}. Undo brings them back.</source>
       <translation>已移除 {count:,} 次编辑。撤销可将其恢复。</translation>
     </message>
     <message>
       <source>Elevation, radar or canopy height, on any grid. Your labels are kept.</source>
       <translation>高程、雷达或冠层高度，任意网格均可。已有标注会保留。</translation>
+    </message>
+    <message>
+      <source>Elsewhere…</source>
+      <translation>其他位置…</translation>
     </message>
     <message>
       <source>Enlarge</source>
@@ -1258,6 +1606,10 @@
     <message>
       <source>Enter accepts {name} ({confidence}%).</source>
       <translation>按 Enter 接受“{name}”（{confidence}%）。</translation>
+    </message>
+    <message>
+      <source>Enter accepts {name}.</source>
+      <translation>按 Enter 接受“{name}”。</translation>
     </message>
     <message>
       <source>Equally</source>
@@ -1300,6 +1652,10 @@
       <translation>估计面积（公顷）</translation>
     </message>
     <message>
+      <source>Estimated area, m²</source>
+      <translation>估计面积（平方米）</translation>
+    </message>
+    <message>
       <source>Estimated area, pixels</source>
       <translation>估计面积（像元）</translation>
     </message>
@@ -1320,6 +1676,14 @@
       <translation>所有日期都被排除了。请至少使用一个。</translation>
     </message>
     <message>
+      <source>Every parcel is answered or agrees with its declaration.</source>
+      <translation>每个地块都已回答，或与申报一致。</translation>
+    </message>
+    <message>
+      <source>Every parcel of {path} is too small for the image's pixels, clouded or outside the image. Use finer or clearer imagery.</source>
+      <translation>{path} 的所有地块都小于影像像元、被云遮挡或位于影像之外。请使用分辨率更高或更清晰的影像。</translation>
+    </message>
+    <message>
       <source>Every pixel gets a class.</source>
       <translation>每个像元都有类别。</translation>
     </message>
@@ -1332,8 +1696,20 @@
       <translation>{path} 的所有像元都是训练像元，没有可用于评价的像元。请使用未参与训练的参考数据。</translation>
     </message>
     <message>
+      <source>Every pixel there has a label or no data, so nothing was changed.</source>
+      <translation>那里的像元都已有标注或没有数据，未作任何更改。</translation>
+    </message>
+    <message>
+      <source>Every shape is</source>
+      <translation>所有图形均为</translation>
+    </message>
+    <message>
       <source>Every worker that took this scene died. Give the workers more memory.</source>
       <translation>处理这景影像的工作节点均已退出。请为工作节点分配更多内存。</translation>
+    </message>
+    <message>
+      <source>Excel (*.xlsx)</source>
+      <translation>Excel (*.xlsx)</translation>
     </message>
     <message>
       <source>Export</source>
@@ -1348,12 +1724,28 @@
       <translation>全部导出到文件夹…</translation>
     </message>
     <message>
+      <source>Export its bands from QGIS as GeoTIFFs. NASA's AppEEARS also delivers MODIS and ASTER as GeoTIFF or netCDF.</source>
+      <translation>请在 QGIS 中将其波段导出为 GeoTIFF。NASA 的 AppEEARS 也能以 GeoTIFF 或 netCDF 格式提供 MODIS 和 ASTER 数据。</translation>
+    </message>
+    <message>
+      <source>Export objects</source>
+      <translation>导出对象</translation>
+    </message>
+    <message>
+      <source>Export objects…</source>
+      <translation>导出对象…</translation>
+    </message>
+    <message>
       <source>Export the confusion matrix</source>
       <translation>导出混淆矩阵</translation>
     </message>
     <message>
       <source>Export the confusion matrix…</source>
       <translation>导出混淆矩阵…</translation>
+    </message>
+    <message>
+      <source>Export the disagreements</source>
+      <translation>导出分歧</translation>
     </message>
     <message>
       <source>Export the labels</source>
@@ -1412,12 +1804,24 @@
       <translation>导出…</translation>
     </message>
     <message>
+      <source>Extra layer</source>
+      <translation>附加图层</translation>
+    </message>
+    <message>
       <source>Extra layers</source>
       <translation>附加图层</translation>
     </message>
     <message>
+      <source>F1</source>
+      <translation>F1</translation>
+    </message>
+    <message>
       <source>Failed</source>
       <translation>失败</translation>
+    </message>
+    <message>
+      <source>Fails</source>
+      <translation>不合格</translation>
     </message>
     <message>
       <source>Farmland seen by AVIRIS: 200 bands, 16 classes</source>
@@ -1432,8 +1836,16 @@
       <translation>重要的特征</translation>
     </message>
     <message>
+      <source>Fields whose names were taken are numbered: {names}.</source>
+      <translation>名称已被占用的字段加上了编号：{names}。</translation>
+    </message>
+    <message>
       <source>Fields with no question</source>
       <translation>未被提问的地块</translation>
+    </message>
+    <message>
+      <source>File</source>
+      <translation>文件</translation>
     </message>
     <message>
       <source>Files</source>
@@ -1472,12 +1884,40 @@
       <translation>查找…</translation>
     </message>
     <message>
+      <source>Finding the object</source>
+      <translation>正在查找对象</translation>
+    </message>
+    <message>
+      <source>Fine detail (about {minutes:,.0f} min)</source>
+      <translation>精细模式（约 {minutes:,.0f} 分钟）</translation>
+    </message>
+    <message>
+      <source>Fine detail (about {seconds} s)</source>
+      <translation>精细模式（约 {seconds} 秒）</translation>
+    </message>
+    <message>
+      <source>Fine detail chooses its own features, which look at each pixel's surroundings. Leave the features and the context on automatic, or choose quick detail.</source>
+      <translation>精细模式会自行选择特征，并使用每个像元的邻域。请将特征和空间上下文设为自动，或改用快速模式。</translation>
+    </message>
+    <message>
+      <source>Fine detail gives sharper outlines, and finds smaller things.</source>
+      <translation>精细模式的轮廓更清晰，也能找到更小的地物。</translation>
+    </message>
+    <message>
+      <source>Fine detail is not used: it needs the networks, and an aerial image or the like, with pixels of 5 m or less.</source>
+      <translation>未使用精细模式：它需要预训练网络，以及像元不大于 5 米的航空影像或类似影像。</translation>
+    </message>
+    <message>
       <source>Finish</source>
       <translation>修整</translation>
     </message>
     <message>
       <source>Finish the map</source>
       <translation>修整分类图</translation>
+    </message>
+    <message>
+      <source>Fits none of the tiles</source>
+      <translation>与任何分幅都不匹配</translation>
     </message>
     <message>
       <source>For a narrower interval, enlarge the sample. The answers that you gave stay.</source>
@@ -1496,6 +1936,14 @@
       <translation>验证时以分类图的类别为层，随机抽取 {size:,} 个像元（随机种子 {seed}），分配方式为{allocation}。</translation>
     </message>
     <message>
+      <source>For validation, {size:,} whole parcels were drawn at random (seed {seed}) from {strata} strata of class and size, and were presented in shuffled order without the map's class. Each stratum was weighted by its parcels or by its area (Olofsson et al. 2014; Stehman 2014).</source>
+      <translation>验证时，从按类别和大小划分的 {strata} 个层中随机抽取了 {size:,} 个完整地块（随机种子 {seed}），以打乱的顺序呈现，且不显示分类图的类别。各层按地块数或面积加权（Olofsson et al. 2014; Stehman 2014）。</translation>
+    </message>
+    <message>
+      <source>Forget my corrections</source>
+      <translation>撤销我的更正</translation>
+    </message>
+    <message>
       <source>Freezing the map</source>
       <translation>正在冻结分类图</translation>
     </message>
@@ -1506,6 +1954,22 @@
     <message>
       <source>From a file…</source>
       <translation>来自文件…</translation>
+    </message>
+    <message>
+      <source>From now on, the labels that you give carry this name in exports and merges.</source>
+      <translation>从现在起，你给出的标注在导出和合并时都带有这个名字。</translation>
+    </message>
+    <message>
+      <source>From records or another map</source>
+      <translation>来自档案或其他地图</translation>
+    </message>
+    <message>
+      <source>From the map</source>
+      <translation>由分类图生成</translation>
+    </message>
+    <message>
+      <source>From the {count:,} pixels compared, agreement with the interpreter and its 95% confidence interval were estimated at {overall}.</source>
+      <translation>根据比较的 {count:,} 个像元，与判读的一致性及其 95% 置信区间估计为 {overall}。</translation>
     </message>
     <message>
       <source>From the {count:,} pixels compared, overall accuracy and its 95% confidence interval were estimated at {overall}.</source>
@@ -1520,6 +1984,10 @@
       <translation>Gamma</translation>
     </message>
     <message>
+      <source>GeoJSON (*.geojson)</source>
+      <translation>GeoJSON (*.geojson)</translation>
+    </message>
+    <message>
       <source>GeoPackage (*.gpkg)</source>
       <translation>GeoPackage (*.gpkg)</translation>
     </message>
@@ -1530,6 +1998,10 @@
     <message>
       <source>GeoTIFF (*.tif)</source>
       <translation>GeoTIFF (*.tif)</translation>
+    </message>
+    <message>
+      <source>Give a size in metres, of at least the image's own {size:.4g}.</source>
+      <translation>请输入以米为单位的大小，不得小于影像本身的 {size:.4g}。</translation>
     </message>
     <message>
       <source>Given as</source>
@@ -1588,6 +2060,14 @@
       <translation>灰点为影像像元，彩色点为您的标注。单击一个点可在地图上查看。</translation>
     </message>
     <message>
+      <source>Ground that only one of the two dates shows gets no class.</source>
+      <translation>只在其中一个日期可见的地面不赋类别。</translation>
+    </message>
+    <message>
+      <source>Groups</source>
+      <translation>类别组</translation>
+    </message>
+    <message>
       <source>Hard to tell apart</source>
       <translation>难以区分的类别</translation>
     </message>
@@ -1600,8 +2080,28 @@
       <translation>隐藏标注并提问</translation>
     </message>
     <message>
+      <source>Hides</source>
+      <translation>遮蔽值</translation>
+    </message>
+    <message>
       <source>Highest entropy</source>
       <translation>最大熵</translation>
+    </message>
+    <message>
+      <source>Holds a date of the series</source>
+      <translation>含时间序列的一个日期</translation>
+    </message>
+    <message>
+      <source>Holds a tile of the mosaic</source>
+      <translation>含镶嵌影像的一个分幅</translation>
+    </message>
+    <message>
+      <source>Holds bands of the image</source>
+      <translation>含影像的波段</translation>
+    </message>
+    <message>
+      <source>Holds classes, as labels or a map do</source>
+      <translation>内容为类别，类似标注或分类图</translation>
     </message>
     <message>
       <source>Holds no data</source>
@@ -1610,6 +2110,14 @@
     <message>
       <source>Holds one value everywhere</source>
       <translation>所有值都相同</translation>
+    </message>
+    <message>
+      <source>How far the map's mean confidence there falls short of 100%.</source>
+      <translation>该影像上分类图的平均置信度与 100% 的差距。</translation>
+    </message>
+    <message>
+      <source>How many times as likely the class is as the declared one.</source>
+      <translation>该类别的可能性是申报类别的多少倍。</translation>
     </message>
     <message>
       <source>How much of a class changes when this band or date is guessed from the others.</source>
@@ -1632,8 +2140,16 @@
       <translation>模型如何学习</translation>
     </message>
     <message>
+      <source>How the reference classes were found has not been stated. If they were judged on the image that made the map, these figures are likely to be too high.</source>
+      <translation>未说明参考类别的获取方式。若是在用于制图的影像上判读的，这些数字很可能偏高。</translation>
+    </message>
+    <message>
       <source>How to get them</source>
       <translation>如何获取</translation>
+    </message>
+    <message>
+      <source>How were the reference classes found?</source>
+      <translation>参考类别是如何获得的？</translation>
     </message>
     <message>
       <source>If it helps</source>
@@ -1656,8 +2172,32 @@
       <translation>影像</translation>
     </message>
     <message>
+      <source>Imagery</source>
+      <translation>影像</translation>
+    </message>
+    <message>
+      <source>Images</source>
+      <translation>影像集</translation>
+    </message>
+    <message>
       <source>Import</source>
       <translation>导入</translation>
+    </message>
+    <message>
+      <source>Import a folder of masks</source>
+      <translation>导入标注掩膜文件夹</translation>
+    </message>
+    <message>
+      <source>Import a folder of masks…</source>
+      <translation>导入标注掩膜文件夹…</translation>
+    </message>
+    <message>
+      <source>Import a labelled area</source>
+      <translation>导入完整标注区域</translation>
+    </message>
+    <message>
+      <source>Import a labelled area…</source>
+      <translation>导入完整标注区域…</translation>
     </message>
     <message>
       <source>Import a reference set</source>
@@ -1688,20 +2228,32 @@
       <translation>栅格中的 0 表示</translation>
     </message>
     <message>
-      <source>In a terminal, run “quadrat weights”. It downloads 135 MB, once, into {folder}.
+      <source>In a terminal, run “quadrat weights”. It downloads 291 MB, once, into {folder}.
 
 With no network here, run it on another computer, bring that folder over, and run “quadrat weights --from FOLDER”.
 
 Then open this project again. Your labels stay, and the map uses the networks if they help.</source>
-      <translation>请在终端中运行“quadrat weights”。它会把 135 MB 的文件下载到 {folder}，只需一次。
+      <translation>请在终端中运行“quadrat weights”。它会把 291 MB 的文件下载到 {folder}，只需一次。
 
 如果本机没有网络，请在另一台计算机上运行，把该文件夹拷贝过来，再运行“quadrat weights --from 文件夹”。
 
 然后重新打开本项目。标注都会保留；如果预训练网络有帮助，分类图就会使用它们。</translation>
     </message>
     <message>
+      <source>In another format than the rasters beside it</source>
+      <translation>与同目录的栅格格式不同</translation>
+    </message>
+    <message>
+      <source>In its own close-ups</source>
+      <translation>单独显示局部放大图</translation>
+    </message>
+    <message>
       <source>In proportion to area</source>
       <translation>按面积比例</translation>
+    </message>
+    <message>
+      <source>In the labelled area, that includes labels that were left out. Give each one class.</source>
+      <translation>在完整标注区域内，这也包括被略去的标注。请为每个标注指定一个类别。</translation>
     </message>
     <message>
       <source>In the sample</source>
@@ -1736,12 +2288,40 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>改为</translation>
     </message>
     <message>
+      <source>IoU</source>
+      <translation>交并比</translation>
+    </message>
+    <message>
+      <source>IoU and F1 by class</source>
+      <translation>各类别的交并比与 F1</translation>
+    </message>
+    <message>
       <source>Is this {name}, or something else? To map more classes than one, press N.</source>
       <translation>这是{name}，还是其他？若要区分更多类别，请按 N。</translation>
     </message>
     <message>
       <source>It improves with every answer. Hold Z to look under it, and click any wrong pixel to correct it. The strip below says when you can stop.</source>
       <translation>每回答一次，它都会改进。按住 Z 可查看下方的影像，点击分错的像元即可纠正。下方的状态条会提示何时可以停止。</translation>
+    </message>
+    <message>
+      <source>It is a point cloud. Grid it to a GeoTIFF first, with QGIS or PDAL.</source>
+      <translation>这是点云。请先用 QGIS 或 PDAL 将其栅格化为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>It is computed once, in the background, while you go on labelling.</source>
+      <translation>只需在后台计算一次，其间可以继续标注。</translation>
+    </message>
+    <message>
+      <source>It is of {found}, and the model of {own}, another season.</source>
+      <translation>它的日期是 {found}，而模型的是 {own}，季节不同。</translation>
+    </message>
+    <message>
+      <source>It may be of another season, landscape or sensor, or in other units, which --scale and --offset can state.</source>
+      <translation>它可能来自其他季节、地貌或传感器，也可能单位不同；单位可用 --scale 和 --offset 指定。</translation>
+    </message>
+    <message>
+      <source>It may hold two crops.</source>
+      <translation>其中可能有两种作物。</translation>
     </message>
     <message>
       <source>Its 95% interval</source>
@@ -1752,8 +2332,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>其 RBF 核参数 gamma = {gamma:.3g}（特征总方差为 1），惩罚系数 C = {c:g}。</translation>
     </message>
     <message>
+      <source>Its close-ups stand beside those of the image. Untick this to lay it over them.</source>
+      <translation>其局部放大图与影像的并排显示。取消勾选则叠加在影像之上。</translation>
+    </message>
+    <message>
       <source>Its grid differs, so each pixel of the image took the class at its centre.</source>
       <translation>其格网不同，因此影像的每个像元取其中心处的类别。</translation>
+    </message>
+    <message>
+      <source>Its labelled pixels.</source>
+      <translation>该影像上已标注的像元数。</translation>
     </message>
     <message>
       <source>Its labels, tested on its reference set</source>
@@ -1766,10 +2354,6 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Kappa</source>
       <translation>Kappa</translation>
-    </message>
-    <message>
-      <source>Kappa, from the sample's counts</source>
-      <translation>Kappa（按样本计数）</translation>
     </message>
     <message>
       <source>Kappa, weighted by area</source>
@@ -1786,6 +2370,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Keep answering: more labels are likely to help.</source>
       <translation>请继续回答：更多标注很可能提高精度。</translation>
+    </message>
+    <message>
+      <source>Keep mine</source>
+      <translation>保留我的</translation>
     </message>
     <message>
       <source>Keyboard shortcuts</source>
@@ -1820,12 +2408,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>已标注为“{name}”。</translation>
     </message>
     <message>
+      <source>Labelled picture</source>
+      <translation>所标注的图片</translation>
+    </message>
+    <message>
+      <source>Labelled pixels that lie in no parcel, and are not used: {count:,}.</source>
+      <translation>不在任何地块内而未使用的标注像元：{count:,}。</translation>
+    </message>
+    <message>
       <source>Labelling the region</source>
       <translation>正在标注区域</translation>
     </message>
     <message>
       <source>Labels</source>
       <translation>标注</translation>
+    </message>
+    <message>
+      <source>Labels at places that are in dispute already: {n:,}. Settle those, and merge again.</source>
+      <translation>位于已有分歧处的标注：{n:,}。请先裁定这些分歧，再重新合并。</translation>
     </message>
     <message>
       <source>Labels by class</source>
@@ -1840,8 +2440,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>有 {count:,} 个标注因像元被掩膜而排除。</translation>
     </message>
     <message>
+      <source>Labels left out with their image: {n:,}.</source>
+      <translation>随影像一起略去的标注：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Labels left out, on your validation sample: {n:,}.</source>
+      <translation>因位于你的验证样本上而略去的标注：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Labels of {name}</source>
+      <translation>作为 {name} 的标注</translation>
+    </message>
+    <message>
       <source>Labels read: {labels:,}. Classes: {classes}.</source>
       <translation>已读取 {labels:,} 个标注，共 {classes} 个类别。</translation>
+    </message>
+    <message>
+      <source>Labels that share one of your coarser pixels: {n:,}.</source>
+      <translation>落在你的同一个较粗像元中的标注：{n:,}。</translation>
     </message>
     <message>
       <source>Labels that were drawn, picked or imported by the analyst numbered {count:,}.</source>
@@ -1860,6 +2476,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>标注…</translation>
     </message>
     <message>
+      <source>Landsat Level 2</source>
+      <translation>Landsat 2 级产品</translation>
+    </message>
+    <message>
       <source>Language</source>
       <translation>语言</translation>
     </message>
@@ -1870,6 +2490,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Latitude, longitude</source>
       <translation>纬度, 经度</translation>
+    </message>
+    <message>
+      <source>Layer</source>
+      <translation>图层</translation>
     </message>
     <message>
       <source>Layer or array</source>
@@ -1900,6 +2524,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>学习设置…</translation>
     </message>
     <message>
+      <source>Least area</source>
+      <translation>最小面积</translation>
+    </message>
+    <message>
       <source>Least confidence</source>
       <translation>最低置信度</translation>
     </message>
@@ -1925,11 +2553,15 @@ Then open this project again. Your labels stay, and the map uses the networks if
     </message>
     <message>
       <source>Left out</source>
-      <translation>已排除</translation>
+      <translation>略去</translation>
     </message>
     <message>
       <source>Left out because the reference gives them no class: {count:,}.</source>
       <translation>因参考数据未给出类别而排除：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Left out because their dates do not hold {span}: {n:,}.</source>
+      <translation>因日期不包含 {span} 而未采用：{n:,}。</translation>
     </message>
     <message>
       <source>Left out because their “{field}” holds no answer: {n:,}.</source>
@@ -1958,6 +2590,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Let the truth answer this round</source>
       <translation>用真值回答本轮</translation>
+    </message>
+    <message>
+      <source>Lift shadows</source>
+      <translation>提亮阴影</translation>
     </message>
     <message>
       <source>Light</source>
@@ -2012,6 +2648,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>众数滤波</translation>
     </message>
     <message>
+      <source>Make a table by zone…</source>
+      <translation>生成分区统计表…</translation>
+    </message>
+    <message>
       <source>Make every map again, over any file in the way</source>
       <translation>重新生成全部分类图，并覆盖同名文件</translation>
     </message>
@@ -2040,6 +2680,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>分类图计数</translation>
     </message>
     <message>
+      <source>Map each tile without its neighbours' edges</source>
+      <translation>各图幅单独制图，不读取相邻图幅的边缘</translation>
+    </message>
+    <message>
+      <source>Map it anyway</source>
+      <translation>仍然制图</translation>
+    </message>
+    <message>
       <source>Map many scenes</source>
       <translation>批量分类</translation>
     </message>
@@ -2066,6 +2714,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Mapped area, ha</source>
       <translation>图上面积（公顷）</translation>
+    </message>
+    <message>
+      <source>Mapped area, m²</source>
+      <translation>图上面积（平方米）</translation>
     </message>
     <message>
       <source>Mapped hectares</source>
@@ -2120,6 +2772,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>混淆矩阵…</translation>
     </message>
     <message>
+      <source>Mean IoU</source>
+      <translation>平均交并比</translation>
+    </message>
+    <message>
       <source>Means over the seeds, in bands of one standard deviation.</source>
       <translation>曲线为各随机种子的均值，色带为一个标准差的范围。</translation>
     </message>
@@ -2128,20 +2784,48 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>指标</translation>
     </message>
     <message>
-      <source>Mend what is still wrong with Polygon, Brush or Patch. Then go on to Validate.</source>
-      <translation>用多边形、画笔或图斑工具修正剩余的错误，然后转到“验证”。</translation>
+      <source>Mend what is still wrong with Polygon, Brush, Object or Patch. Then go on to Validate.</source>
+      <translation>用多边形、画笔、对象或图斑工具修正剩余的错误，然后转到“验证”。</translation>
+    </message>
+    <message>
+      <source>Merge</source>
+      <translation>合并</translation>
+    </message>
+    <message>
+      <source>Merge a colleague's project</source>
+      <translation>合并同事的项目</translation>
+    </message>
+    <message>
+      <source>Merge a colleague's project…</source>
+      <translation>合并同事的项目…</translation>
     </message>
     <message>
       <source>Merge into another class…</source>
       <translation>合并到其他类别…</translation>
     </message>
     <message>
+      <source>Merge theirs…</source>
+      <translation>合并对方的…</translation>
+    </message>
+    <message>
+      <source>Merge {name}</source>
+      <translation>合并 {name}</translation>
+    </message>
+    <message>
       <source>Merge {name} into</source>
       <translation>将“{name}”合并到</translation>
     </message>
     <message>
+      <source>Metadata</source>
+      <translation>元数据</translation>
+    </message>
+    <message>
       <source>Methods</source>
       <translation>方法</translation>
+    </message>
+    <message>
+      <source>Metres a pixel</source>
+      <translation>每像元米数</translation>
     </message>
     <message>
       <source>Minimum a class</source>
@@ -2184,6 +2868,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>将像元值乘以</translation>
     </message>
     <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
       <source>Name a few pixels, watch the map settle, and know how right it is.</source>
       <translation>只需标注少量像元，即可得到精度可信的分类图。</translation>
     </message>
@@ -2196,16 +2884,36 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>判断标出的像元</translation>
     </message>
     <message>
+      <source>Name the outlined parcel</source>
+      <translation>说出所勾地块的类别</translation>
+    </message>
+    <message>
       <source>Nearest to a boundary</source>
       <translation>最靠近决策边界</translation>
+    </message>
+    <message>
+      <source>Neither map has a class “{name}”. Their classes are: {names}.</source>
+      <translation>两幅地图都没有类别“{name}”。它们的类别是：{names}。</translation>
     </message>
     <message>
       <source>New class</source>
       <translation>新建类别</translation>
     </message>
     <message>
+      <source>New classes: {names}.</source>
+      <translation>新类别：{names}。</translation>
+    </message>
+    <message>
       <source>New class…</source>
       <translation>新建类别…</translation>
+    </message>
+    <message>
+      <source>New in the project: {names}. Answer a few rounds, then redo the maps.</source>
+      <translation>新加入项目：{names}。请回答几轮问题，然后重做地图。</translation>
+    </message>
+    <message>
+      <source>New labels: {added:,}. The same in both: {agreed:,}. Different, where yours stay for now: {disputed:,}.</source>
+      <translation>新标注：{added:,}。双方相同：{agreed:,}。不同（暂时保留你的）：{disputed:,}。</translation>
     </message>
     <message>
       <source>New sample…</source>
@@ -2214,6 +2922,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Next</source>
       <translation>下一个</translation>
+    </message>
+    <message>
+      <source>Next image</source>
+      <translation>下一幅影像</translation>
     </message>
     <message>
       <source>Next, validate the map or export it.</source>
@@ -2230,6 +2942,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>No answered point of the sample lies in a stratum. Check that these are its strata.</source>
       <translation>样本中没有任何已判读的点落在层内。请检查这是否为该样本的分层。</translation>
+    </message>
+    <message>
+      <source>No class</source>
+      <translation>无类别</translation>
     </message>
     <message>
       <source>No class has that in its name. Type less of it.</source>
@@ -2264,16 +2980,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>各日期都没有自己的云掩膜。</translation>
     </message>
     <message>
-      <source>No edits yet. Choose Polygon, Brush or Patch above the map.</source>
-      <translation>尚无编辑。请在地图上方选择多边形、画笔或图斑。</translation>
+      <source>No edits yet. Choose Polygon, Brush, Object or Patch above the map.</source>
+      <translation>尚无编辑。请在地图上方选择多边形、画笔、对象或图斑。</translation>
     </message>
     <message>
       <source>No feature is ticked under Advanced. Tick one, or let the labels choose.</source>
       <translation>“高级”中没有勾选任何特征。请至少勾选一项，或改为根据标注自动选择。</translation>
     </message>
     <message>
+      <source>No file declares the units. By the names, reflectance is the value times {scale:g}, plus {offset:g}. If it is not, state them (--scale, --offset).</source>
+      <translation>没有文件声明单位。根据名称推断，反射率为数值乘以 {scale:g} 再加 {offset:g}。如有不符，请指明单位（--scale, --offset）。</translation>
+    </message>
+    <message>
       <source>No fill value</source>
       <translation>无填充值</translation>
+    </message>
+    <message>
+      <source>No footprint of {reference} lies on the ground of {path}. Check their coordinate systems.</source>
+      <translation>{reference} 中没有轮廓落在 {path} 的范围内。请检查两者的坐标系。</translation>
+    </message>
+    <message>
+      <source>No image of the collection has a valid pixel. Check their nodata value, the masks and the area.</source>
+      <translation>影像集中没有任何影像含有效像元。请检查无效值、掩膜和研究区。</translation>
     </message>
     <message>
       <source>No image was found in {path}. Choose images, product folders, or a folder that holds them.</source>
@@ -2282,6 +3010,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>No image was named. Choose one file, several band files or a product folder.</source>
       <translation>未指定影像。请选择一个文件、多个波段文件或产品文件夹。</translation>
+    </message>
+    <message>
+      <source>No label</source>
+      <translation>无标注</translation>
     </message>
     <message>
       <source>No label in {path} can be used: {on_nodata:,} lie on nodata or a mask, {outside:,} lie outside the image, and {in_conflict:,} are claimed by two classes. Check that the labels were made for this image.</source>
@@ -2304,12 +3036,36 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>不限</translation>
     </message>
     <message>
+      <source>No object was found there, so nothing was changed.</source>
+      <translation>该处没有找到对象，因此未作更改。</translation>
+    </message>
+    <message>
+      <source>No parcel</source>
+      <translation>没有地块</translation>
+    </message>
+    <message>
+      <source>No parcel of {path} holds a pixel of the image. Check that they cover the same ground, and that the layer has the right coordinate system.</source>
+      <translation>{path} 中没有任何地块包含影像的像元。请检查两者是否覆盖同一区域，以及图层的坐标系是否正确。</translation>
+    </message>
+    <message>
+      <source>No pixel got a class.</source>
+      <translation>没有像元得到类别。</translation>
+    </message>
+    <message>
       <source>No pixel of the map lies there, so nothing was changed.</source>
       <translation>该处没有分类图的像元，因此未作更改。</translation>
     </message>
     <message>
       <source>No pixel there has data, so nothing was changed.</source>
       <translation>该处没有含数据的像元，因此未作更改。</translation>
+    </message>
+    <message>
+      <source>No polygon</source>
+      <translation>没有多边形</translation>
+    </message>
+    <message>
+      <source>No sample in {path} has dates that hold {span}. Give another date for the labels to hold for (--label-date 2021-06-14), or use them all (--label-date any).</source>
+      <translation>{path} 中没有样本的日期包含 {span}。请为标注指定另一个日期（--label-date 2021-06-14），或全部使用（--label-date any）。</translation>
     </message>
     <message>
       <source>No target</source>
@@ -2320,12 +3076,36 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>在 {path} 及其他文件中未找到两个日期。请指明日期（--date FILE=2024-06-30）。</translation>
     </message>
     <message>
+      <source>No zone of {zones} lies on ground that the map gives a class. Check their coordinate systems.</source>
+      <translation>{zones} 中没有分区落在分类图有类别的区域内。请检查两者的坐标系。</translation>
+    </message>
+    <message>
       <source>None</source>
       <translation>无</translation>
     </message>
     <message>
+      <source>None of the labels gives a class to a parcel of {path}. Check that they cover the same ground.</source>
+      <translation>没有任何标注为 {path} 的地块给出类别。请检查两者是否覆盖同一区域。</translation>
+    </message>
+    <message>
+      <source>None of these</source>
+      <translation>都不是</translation>
+    </message>
+    <message>
+      <source>None of your labels is changed, and one Undo takes the whole merge back.</source>
+      <translation>你的标注不会被改动，撤销一次即可取消整个合并。</translation>
+    </message>
+    <message>
       <source>None yet. Every answer is saved as you give it, even before a project has a name.</source>
       <translation>暂无项目。即使项目尚未命名，每个回答也会即时保存。</translation>
+    </message>
+    <message>
+      <source>None: ask me about the parcels</source>
+      <translation>无：就地块向我提问</translation>
+    </message>
+    <message>
+      <source>None: the pixel is the unit</source>
+      <translation>无：以像元为单元</translation>
     </message>
     <message>
       <source>None: work here</source>
@@ -2334,6 +3114,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>North Carolina</source>
       <translation>北卡罗来纳</translation>
+    </message>
+    <message>
+      <source>Not a raster</source>
+      <translation>不是栅格</translation>
     </message>
     <message>
       <source>Not a spectral band</source>
@@ -2348,8 +3132,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>未制图</translation>
     </message>
     <message>
+      <source>Not stated</source>
+      <translation>未说明</translation>
+    </message>
+    <message>
+      <source>Not used</source>
+      <translation>未使用</translation>
+    </message>
+    <message>
       <source>Not used by the model</source>
       <translation>模型未使用</translation>
+    </message>
+    <message>
+      <source>Not used: {names}. {reason}.</source>
+      <translation>未使用：{names}。{reason}。</translation>
     </message>
     <message>
       <source>Not yet named</source>
@@ -2372,8 +3168,44 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>确定</translation>
     </message>
     <message>
-      <source>Of what the map shows as {name}, {users} is right. Of all the {name} on the ground, it finds {producers}.</source>
-      <translation>图上划为“{name}”的区域中，{users} 是正确的；实地全部“{name}”中，{producers} 被找出。</translation>
+      <source>Object</source>
+      <translation>对象</translation>
+    </message>
+    <message>
+      <source>Objects</source>
+      <translation>对象</translation>
+    </message>
+    <message>
+      <source>Objects of {name}</source>
+      <translation>{name}的对象</translation>
+    </message>
+    <message>
+      <source>Objects that were joined only by a narrow neck were parted.</source>
+      <translation>仅以细颈相连的对象已被分开。</translation>
+    </message>
+    <message>
+      <source>Objects: {count:,}, covering {area:,.0f} {unit}.</source>
+      <translation>对象：{count:,} 个，共 {area:,.0f} {unit}。</translation>
+    </message>
+    <message>
+      <source>Objects…</source>
+      <translation>对象…</translation>
+    </message>
+    <message>
+      <source>Odds</source>
+      <translation>几率</translation>
+    </message>
+    <message>
+      <source>Of the {count:,} parcels compared, {by_count} agreed by count and {by_area} by area, with 95% intervals.</source>
+      <translation>在比较的 {count:,} 个地块中，按数量计一致率为 {by_count}，按面积计为 {by_area}，括号内为 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>Of what the map shows as {name}, the reference confirms {users}. Of all the {name} in the reference, the map finds {producers}.</source>
+      <translation>地图上的{name}有 {users} 得到参考数据证实。参考数据中的{name}有 {producers} 被地图找出。</translation>
+    </message>
+    <message>
+      <source>Of {path} and {other}, one holds mostly negative values and the other positive ones, as decibels and linear power do. Convert one, so that both hold the same. If the ground really differs so much, give them a scale of 1 (--units FILE=1).</source>
+      <translation>{path} 与 {other} 一个多为负值，另一个为正值，如同分贝与线性功率。请转换其中之一，使二者一致。若地物确实差异如此之大，请将比例系数设为 1（--units FILE=1）。</translation>
     </message>
     <message>
       <source>Off</source>
@@ -2388,20 +3220,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>开启</translation>
     </message>
     <message>
-      <source>Once there is a model, each round's questions appear here, grouped by its guess.</source>
-      <translation>有了模型之后，每轮的问题会按模型的预测分组显示在这里。</translation>
+      <source>On the ground</source>
+      <translation>实地调查</translation>
     </message>
     <message>
       <source>One class against the rest</source>
       <translation>单一类别与其余类别</translation>
     </message>
     <message>
+      <source>One class for each field</source>
+      <translation>每个地块一个类别</translation>
+    </message>
+    <message>
       <source>One file at a time</source>
       <translation>单独导出</translation>
     </message>
     <message>
-      <source>One pixel in every {step} rows and columns was scored.</source>
-      <translation>每 {step} 行、每 {step} 列取一个像元参与评价。</translation>
+      <source>One more image to map</source>
+      <translation>再添加一幅待分类影像</translation>
+    </message>
+    <message>
+      <source>One polygon for each object, with its area, its perimeter and the map's confidence in it.</source>
+      <translation>每个对象一个多边形，附有面积、周长和分类置信度。</translation>
     </message>
     <message>
       <source>One seed cannot tell a lead from luck, so every round is a draw. Use more seeds.</source>
@@ -2412,6 +3252,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>只有盲判的随机样本，才能给出对整幅分类图成立的精度。</translation>
     </message>
     <message>
+      <source>Only a sample of parcels that Quadrat drew can be weighed. Draw one with `quadrat sample --parcels`, or leave out the strata.</source>
+      <translation>只有 Quadrat 抽取的地块样本才能加权。请用 `quadrat sample --parcels` 抽样，或去掉分层。</translation>
+    </message>
+    <message>
       <source>Only an image can be split by place. Use the random split.</source>
       <translation>只有影像才能按位置划分。请使用随机划分。</translation>
     </message>
@@ -2420,12 +3264,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>仅影像需要</translation>
     </message>
     <message>
+      <source>Only parcels get a class. Click inside one.</source>
+      <translation>只有地块才有类别。请单击地块内部。</translation>
+    </message>
+    <message>
       <source>Only the area of interest was mapped.</source>
       <translation>仅对研究区进行了制图。</translation>
     </message>
     <message>
-      <source>Only the {count} bands that every date has are used.</source>
-      <translation>只使用所有日期共有的 {count} 个波段。</translation>
+      <source>Only the footprints whose “{field}” is {name} were used.</source>
+      <translation>仅使用了“{field}”为{name}的轮廓。</translation>
+    </message>
+    <message>
+      <source>Only the objects of one class can be snapped to the imagery. Choose the class.</source>
+      <translation>只有单个类别的对象才能贴合到影像。请选择类别。</translation>
+    </message>
+    <message>
+      <source>Only the objects of one class can be split or squared. Choose the class.</source>
+      <translation>只有单个类别的对象才能分割或直角化。请选择类别。</translation>
+    </message>
+    <message>
+      <source>Only the objects of one class can be squared. Use `quadrat objects` on the map.</source>
+      <translation>只有单个类别的对象才能直角化。请对分类图运行 `quadrat objects`。</translation>
     </message>
     <message>
       <source>Only those worth a second look</source>
@@ -2438,6 +3298,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Open</source>
       <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open a collection of images…</source>
+      <translation>打开影像集…</translation>
     </message>
     <message>
       <source>Open a folder: a product, tiles or dates</source>
@@ -2468,6 +3332,22 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>打开影像…</translation>
     </message>
     <message>
+      <source>Open it in QGIS or ArcGIS, and export it as a GeoTIFF.</source>
+      <translation>请在 QGIS 或 ArcGIS 中打开，并导出为 GeoTIFF。</translation>
+    </message>
+    <message>
+      <source>Open it in a photo editor, and save it as a TIFF or a PNG.</source>
+      <translation>请在图像编辑软件中打开，并另存为 TIFF 或 PNG。</translation>
+    </message>
+    <message>
+      <source>Open many images, to map with one model</source>
+      <translation>打开多幅影像，用同一个模型分类</translation>
+    </message>
+    <message>
+      <source>Open the copy from before</source>
+      <translation>打开先前的副本</translation>
+    </message>
+    <message>
       <source>Open the next tab</source>
       <translation>打开下一个选项卡</translation>
     </message>
@@ -2488,6 +3368,22 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>其他变化</translation>
     </message>
     <message>
+      <source>Outline</source>
+      <translation>轮廓</translation>
+    </message>
+    <message>
+      <source>Outlines</source>
+      <translation>轮廓</translation>
+    </message>
+    <message>
+      <source>Outside the ground that is scored, and left out: {footprints:,} footprints and {objects:,} objects.</source>
+      <translation>位于评价范围之外而被排除：{footprints:,} 个参考轮廓和 {objects:,} 个对象。</translation>
+    </message>
+    <message>
+      <source>Outside the image</source>
+      <translation>位于影像之外</translation>
+    </message>
+    <message>
       <source>Overall accuracy</source>
       <translation>总体精度</translation>
     </message>
@@ -2500,8 +3396,32 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>总体精度及其 95% 置信区间</translation>
     </message>
     <message>
+      <source>Overall agreement</source>
+      <translation>总体一致性</translation>
+    </message>
+    <message>
       <source>Overview map</source>
       <translation>鹰眼图</translation>
+    </message>
+    <message>
+      <source>Pack the project</source>
+      <translation>打包项目</translation>
+    </message>
+    <message>
+      <source>Pack the project for a colleague…</source>
+      <translation>为同事打包项目…</translation>
+    </message>
+    <message>
+      <source>Pack the project…</source>
+      <translation>打包项目…</translation>
+    </message>
+    <message>
+      <source>Packed into {path} ({size:,.1f} MB).</source>
+      <translation>已打包到 {path}（{size:,.1f} MB）。</translation>
+    </message>
+    <message>
+      <source>Packing</source>
+      <translation>正在打包</translation>
     </message>
     <message>
       <source>Page {number} of {pages}</source>
@@ -2512,6 +3432,62 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>平移地图</translation>
     </message>
     <message>
+      <source>Parcel</source>
+      <translation>地块</translation>
+    </message>
+    <message>
+      <source>Parcel {name}</source>
+      <translation>地块 {name}</translation>
+    </message>
+    <message>
+      <source>Parcels</source>
+      <translation>地块</translation>
+    </message>
+    <message>
+      <source>Parcels are classified on one image or one mosaic, and not on a collection.</source>
+      <translation>地块分类适用于单幅影像或单个镶嵌影像，不适用于影像集。</translation>
+    </message>
+    <message>
+      <source>Parcels are stratified by class and size. Leave out the strata and the confidence.</source>
+      <translation>地块按类别和大小分层。请去掉分层文件和置信度。</translation>
+    </message>
+    <message>
+      <source>Parcels compared</source>
+      <translation>比较的地块数</translation>
+    </message>
+    <message>
+      <source>Parcels keep their own outlines. Leave out the choice of an outline.</source>
+      <translation>地块保留其自身的轮廓。请去掉轮廓选项。</translation>
+    </message>
+    <message>
+      <source>Parcels left unlabelled, since they hold labels of several classes: {count:,}.</source>
+      <translation>因含有多个类别的标注而未标注的地块：{count:,}。</translation>
+    </message>
+    <message>
+      <source>Parcels to answer</source>
+      <translation>需回答的地块数</translation>
+    </message>
+    <message>
+      <source>Parcels whose class is the analyst's own answer numbered {count:,}.</source>
+      <translation>类别来自分析人员回答的地块共 {count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Parcels with a class: {count:,} of {total:,}.</source>
+      <translation>有类别的地块：{count:,}（共 {total:,}）。</translation>
+    </message>
+    <message>
+      <source>Parcels…</source>
+      <translation>地块…</translation>
+    </message>
+    <message>
+      <source>Part objects that touch</source>
+      <translation>分开相连的对象</translation>
+    </message>
+    <message>
+      <source>Passes</source>
+      <translation>合格</translation>
+    </message>
+    <message>
       <source>Patch</source>
       <translation>图斑</translation>
     </message>
@@ -2520,8 +3496,12 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>少于 {pixels:,} 个像元的图斑已并入周围类别。</translation>
     </message>
     <message>
-      <source>Patches under {hectares:,.3g} ha are merged.</source>
-      <translation>小于 {hectares:,.3g} 公顷的图斑将被合并。</translation>
+      <source>Patches under {area:,.10g} {unit} that were dropped: {count:,}.</source>
+      <translation>已去掉小于 {area:,.10g} {unit}的图斑：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Patches under {area} are merged.</source>
+      <translation>小于 {area} 的图斑将被合并。</translation>
     </message>
     <message>
       <source>Paused</source>
@@ -2534,6 +3514,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Peek under the classes (hold the key)</source>
       <translation>暂时隐藏分类图（按住按键）</translation>
+    </message>
+    <message>
+      <source>Percent of</source>
+      <translation>百分比基数</translation>
+    </message>
+    <message>
+      <source>Percentages are of each zone's whole area.</source>
+      <translation>百分比以各分区的总面积为基数。</translation>
+    </message>
+    <message>
+      <source>Percentages are of the ground that has a class in each zone.</source>
+      <translation>百分比以各分区内有类别的面积为基数。</translation>
     </message>
     <message>
       <source>Pick</source>
@@ -2560,6 +3552,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>像元</translation>
     </message>
     <message>
+      <source>Pixel size</source>
+      <translation>像元大小</translation>
+    </message>
+    <message>
+      <source>Pixel size…</source>
+      <translation>像元大小…</translation>
+    </message>
+    <message>
       <source>Pixel value</source>
       <translation>像元值</translation>
     </message>
@@ -2578,6 +3578,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Pixels in all</source>
       <translation>像元总数</translation>
+    </message>
+    <message>
+      <source>Pixels left out because they are blends of two classes' colours: {n:,}.</source>
+      <translation>因混合了两个类别的颜色而未采用的像元：{n:,}。</translation>
     </message>
     <message>
       <source>Pixels marked in yellow: {count:,}. Esc clears them.</source>
@@ -2620,6 +3624,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>置信度低于 {percent}% 的像元保持未分类。</translation>
     </message>
     <message>
+      <source>Places to settle: {count:,}. Click one to see it; Ctrl+A selects all those listed.</source>
+      <translation>待裁定的位置：{count:,}。点击一处即可查看；Ctrl+A 选中列出的全部。</translation>
+    </message>
+    <message>
+      <source>Point number {number} of the sample is in {path} twice, with different classes. Delete one of them.</source>
+      <translation>样本的第 {number} 号点在 {path} 中出现两次，且类别不同。请删除其中一个。</translation>
+    </message>
+    <message>
       <source>Point {number} of {path} does not lie on a pixel of this validation sample. Check that it is this sample's file. If the point was moved or added, move it back or clear its class.</source>
       <translation>{path} 中第 {number} 个点不在此验证样本的像元上。请确认这是该样本的文件。如果该点被移动过或是新增的，请将其移回，或清空其类别。</translation>
     </message>
@@ -2632,6 +3644,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 中第 {number} 个点与前面的某个点重复，但类别不同。请删除其中一个。</translation>
     </message>
     <message>
+      <source>Points of the sample that lie beyond this map: {count:,}.</source>
+      <translation>位于此地图之外的样本点：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Points or shapes of {name} that lie on none of the images: {n:,}.</source>
+      <translation>{name} 中不在任何影像上的点或图形：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Points that were added to the sample, and so are in no figure: {count:,}.</source>
+      <translation>后来加入样本、未计入任何数字的点：{count:,} 个。</translation>
+    </message>
+    <message>
       <source>Polygon</source>
       <translation>多边形</translation>
     </message>
@@ -2640,8 +3664,8 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>多边形 (*.gpkg *.shp *.geojson *.json *.kml)</translation>
     </message>
     <message>
-      <source>Polygons (*.gpkg)</source>
-      <translation>多边形 (*.gpkg)</translation>
+      <source>Polygons (*.gpkg *.shp *.geojson)</source>
+      <translation>多边形 (*.gpkg *.shp *.geojson)</translation>
     </message>
     <message>
       <source>Polygons, or a raster that is not 0 where pixels are to be left out.</source>
@@ -2652,12 +3676,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>期望误差范围</translation>
     </message>
     <message>
+      <source>Preparing fine detail</source>
+      <translation>正在准备精细模式</translation>
+    </message>
+    <message>
       <source>Press F2 to reveal the true answer, then click that class or press its key.</source>
       <translation>按 F2 显示真值，然后点击该类别或按它的快捷键。</translation>
     </message>
     <message>
       <source>Press F5 for new questions.</source>
       <translation>按 F5 获取新问题。</translation>
+    </message>
+    <message>
+      <source>Press N and name its class.</source>
+      <translation>按 N 并输入其类别名称。</translation>
     </message>
     <message>
       <source>Press N and type what it is, such as Water or Forest.</source>
@@ -2674,6 +3706,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Previous</source>
       <translation>上一个</translation>
+    </message>
+    <message>
+      <source>Previous image</source>
+      <translation>上一幅影像</translation>
     </message>
     <message>
       <source>Principal components</source>
@@ -2700,8 +3736,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>进度</translation>
     </message>
     <message>
+      <source>Project or pack (*.quadrat *.zip)</source>
+      <translation>项目或项目包 (*.quadrat *.zip)</translation>
+    </message>
+    <message>
       <source>Provisional: this view is still being drawn</source>
       <translation>临时结果：当前视图仍在绘制</translation>
+    </message>
+    <message>
+      <source>Provisional: zoom in to see the exact map</source>
+      <translation>临时结果：放大可查看精确的分类图</translation>
     </message>
     <message>
       <source>Provisional: {share:.0%} of the scene is exact so far</source>
@@ -2722,6 +3766,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Quadrat freezes the map, and draws pixels at random from each class.</source>
       <translation>Quadrat 固定当前分类图，并从每个类别中随机抽取像元。</translation>
+    </message>
+    <message>
+      <source>Quadrat freezes the map, and draws whole parcels at random from each class.</source>
+      <translation>Quadrat 冻结分类图，并从各类别中随机抽取完整地块。</translation>
     </message>
     <message>
       <source>Quadrat is studying the imagery. Meanwhile you can look around, or add your classes.</source>
@@ -2776,6 +3824,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>提问数</translation>
     </message>
     <message>
+      <source>Questions go where they are needed most. Neither share predicts accuracy.</source>
+      <translation>问题会出现在最需要的地方。这两个比例都不能预测精度。</translation>
+    </message>
+    <message>
+      <source>Questions in a round</source>
+      <translation>每轮问题数</translation>
+    </message>
+    <message>
       <source>Quit</source>
       <translation>退出</translation>
     </message>
@@ -2788,12 +3844,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>已排除由波段阈值定义的 ROI。请在 ENVI 中将其转换为像元。</translation>
     </message>
     <message>
+      <source>Radar, with ratio</source>
+      <translation>雷达（含比值）</translation>
+    </message>
+    <message>
       <source>Random</source>
       <translation>随机</translation>
     </message>
     <message>
       <source>Random forest</source>
       <translation>随机森林</translation>
+    </message>
+    <message>
+      <source>Rare class</source>
+      <translation>稀有类别</translation>
+    </message>
+    <message>
+      <source>Ratio</source>
+      <translation>比值</translation>
     </message>
     <message>
       <source>Read answers from the field</source>
@@ -2812,6 +3880,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>查看估计结果，然后转到“导出”生成报告。</translation>
     </message>
     <message>
+      <source>Read together with its image</source>
+      <translation>随其影像一并读取</translation>
+    </message>
+    <message>
       <source>Reading…</source>
       <translation>正在读取…</translation>
     </message>
@@ -2824,12 +3896,12 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>红</translation>
     </message>
     <message>
-      <source>Red where this image is unlike every label, so the model may not hold</source>
-      <translation>红色表示此处影像与所有标注都不相似，模型可能不适用</translation>
-    </message>
-    <message>
       <source>Redo</source>
       <translation>重做</translation>
+    </message>
+    <message>
+      <source>Redo the maps</source>
+      <translation>重做地图</translation>
     </message>
     <message>
       <source>Redone: {step}</source>
@@ -2837,7 +3909,7 @@ Then open this project again. Your labels stay, and the map uses the networks if
     </message>
     <message>
       <source>Reference</source>
-      <translation>参考数据</translation>
+      <translation>参考</translation>
     </message>
     <message>
       <source>Reference count</source>
@@ -2854,6 +3926,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Reference spectra have no surroundings, so they count only with context off.</source>
       <translation>参考光谱没有邻域信息，只有关闭空间上下文时才会计入。</translation>
+    </message>
+    <message>
+      <source>Reflectance × 10,000</source>
+      <translation>反射率 × 10,000</translation>
+    </message>
+    <message>
+      <source>Regions were thinned to one in every {step} rows and columns.</source>
+      <translation>区域已抽稀为每 {step} 行和列取一个像元。</translation>
+    </message>
+    <message>
+      <source>Remark</source>
+      <translation>备注</translation>
     </message>
     <message>
       <source>Remove</source>
@@ -2912,6 +3996,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>复核 {number} / {total}</translation>
     </message>
     <message>
+      <source>Role</source>
+      <translation>用途</translation>
+    </message>
+    <message>
       <source>Round</source>
       <translation>轮次</translation>
     </message>
@@ -2948,6 +4036,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{size:,} 个样本像元中有 {count:,} 个尚未判读。</translation>
     </message>
     <message>
+      <source>Samples of the date</source>
+      <translation>样本日期</translation>
+    </message>
+    <message>
       <source>Save the classes as a scheme</source>
       <translation>将类别保存为分类体系</translation>
     </message>
@@ -2968,8 +4060,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>项目另存为…</translation>
     </message>
     <message>
+      <source>Save the table…</source>
+      <translation>保存统计表…</translation>
+    </message>
+    <message>
       <source>Saved as {path}. Every answer goes there from now on.</source>
       <translation>已另存为 {path}。此后的回答都将保存到该文件。</translation>
+    </message>
+    <message>
+      <source>Save…</source>
+      <translation>保存…</translation>
+    </message>
+    <message>
+      <source>Say which file has that role, as in --role truth.tif=unused.</source>
+      <translation>请说明哪个文件具有该用途，如 --role truth.tif=unused。</translation>
     </message>
     <message>
       <source>Scene</source>
@@ -3004,6 +4108,22 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>随机种子个数</translation>
     </message>
     <message>
+      <source>Seeming to hold two crops</source>
+      <translation>疑似有两种作物</translation>
+    </message>
+    <message>
+      <source>Seems to hold two crops</source>
+      <translation>疑似有两种作物</translation>
+    </message>
+    <message>
+      <source>Select close-ups and give them their class, by key or right click.</source>
+      <translation>选中局部放大图，按键或右键单击指定类别。</translation>
+    </message>
+    <message>
+      <source>Select the wrong guesses and give them their class, by key or right click. Then confirm.</source>
+      <translation>选中预测有误的局部放大图，按键或右键单击指定类别，然后确认。</translation>
+    </message>
+    <message>
       <source>Selected bands:</source>
       <translation>所选波段：</translation>
     </message>
@@ -3024,6 +4144,26 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>独立区块</translation>
     </message>
     <message>
+      <source>Separate images</source>
+      <translation>各自独立的影像</translation>
+    </message>
+    <message>
+      <source>Shapefile (*.shp)</source>
+      <translation>Shapefile (*.shp)</translation>
+    </message>
+    <message>
+      <source>Shapes left out because they are to be ignored, empty or wholly covered: {n:,}.</source>
+      <translation>因被标为忽略、为空或被完全覆盖而未采用的图形：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Shapes that are only boxes, and so label the ground around their object too: {n:,}.</source>
+      <translation>仅有外接框、因而连同目标周围地面一起标注的图形：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Share</source>
+      <translation>占比</translation>
+    </message>
+    <message>
       <source>Share of the ground</source>
       <translation>占地面比例</translation>
     </message>
@@ -3034,6 +4174,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Share of the map that the last rounds changed: {shares}.</source>
       <translation>最近几轮中分类图的变化比例：{shares}。</translation>
+    </message>
+    <message>
+      <source>Share of the parcels</source>
+      <translation>地块占比</translation>
+    </message>
+    <message>
+      <source>Share of {name} in each zone</source>
+      <translation>各分区中{name}的占比</translation>
     </message>
     <message>
       <source>Shared among classes</source>
@@ -3048,6 +4196,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>Shift + 方向键</translation>
     </message>
     <message>
+      <source>Shift+click adds, a right click cuts away, and a click on it tries another outline.</source>
+      <translation>Shift+单击可添加，右键单击可切除，在对象上单击可换一种轮廓。</translation>
+    </message>
+    <message>
       <source>Short-wave infrared</source>
       <translation>短波红外</translation>
     </message>
@@ -3058,6 +4210,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Show its probability</source>
       <translation>显示其概率</translation>
+    </message>
+    <message>
+      <source>Show the classes as outlines</source>
+      <translation>以轮廓显示类别</translation>
     </message>
     <message>
       <source>Show the first-round tips again</source>
@@ -3092,6 +4248,26 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>坡度</translation>
     </message>
     <message>
+      <source>Smooth</source>
+      <translation>平滑</translation>
+    </message>
+    <message>
+      <source>Snap the outlines to the imagery</source>
+      <translation>将轮廓贴合到影像</translation>
+    </message>
+    <message>
+      <source>Some classes have traded most of their ground. The maps have no class names, so check that they number their classes alike.</source>
+      <translation>有些类别的大部分地面互换了。这两幅地图没有类别名称，请检查它们的类别编号是否一致。</translation>
+    </message>
+    <message>
+      <source>Some dates lack these bands, so none uses them: {names}.</source>
+      <translation>部分日期缺少以下波段，因此所有日期均不使用：{names}。</translation>
+    </message>
+    <message>
+      <source>Some dates lack this band</source>
+      <translation>部分日期缺少此波段</translation>
+    </message>
+    <message>
       <source>Some labels are spectra with no surroundings, so the map uses spectra alone.</source>
       <translation>部分标注是没有邻域信息的光谱，因此分类仅使用光谱。</translation>
     </message>
@@ -3110,6 +4286,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Something else</source>
       <translation>其他</translation>
+    </message>
+    <message>
+      <source>Something is stated about {path}, but it is none of the image's files. Check its name.</source>
+      <translation>为 {path} 指定了设置，但它不是该影像的文件。请检查其名称。</translation>
     </message>
     <message>
       <source>Source: {composite}</source>
@@ -3134,6 +4314,22 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Spectrum on this date</source>
       <translation>当前日期的光谱</translation>
+    </message>
+    <message>
+      <source>Spot check</source>
+      <translation>抽查</translation>
+    </message>
+    <message>
+      <source>Spot check…</source>
+      <translation>抽查…</translation>
+    </message>
+    <message>
+      <source>Squared</source>
+      <translation>直角化</translation>
+    </message>
+    <message>
+      <source>Squared gives buildings straight walls at right angles.</source>
+      <translation>直角化使建筑物的墙线平直且互成直角。</translation>
     </message>
     <message>
       <source>Stable {name}</source>
@@ -3166,6 +4362,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Stop it</source>
       <translation>停止任务</translation>
+    </message>
+    <message>
+      <source>Stop preparing fine detail</source>
+      <translation>停止准备精细模式</translation>
     </message>
     <message>
       <source>Stopped.</source>
@@ -3204,16 +4404,52 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>正在拉伸</translation>
     </message>
     <message>
+      <source>Striped where this image is unlike every label, so the model may not hold</source>
+      <translation>条纹处表示此影像与所有标注都不相似，模型可能不适用</translation>
+    </message>
+    <message>
+      <source>Studying this view. A click will be answered in a moment.</source>
+      <translation>正在分析当前视图。点击后稍候即有结果。</translation>
+    </message>
+    <message>
+      <source>Sum of all zones</source>
+      <translation>全部分区合计</translation>
+    </message>
+    <message>
       <source>Summary</source>
       <translation>概要</translation>
+    </message>
+    <message>
+      <source>Summing the zones</source>
+      <translation>正在统计分区</translation>
     </message>
     <message>
       <source>Support vector machine</source>
       <translation>支持向量机</translation>
     </message>
     <message>
+      <source>Sure</source>
+      <translation>置信度</translation>
+    </message>
+    <message>
       <source>Swipe</source>
       <translation>卷帘</translation>
+    </message>
+    <message>
+      <source>Table by zone</source>
+      <translation>分区统计表</translation>
+    </message>
+    <message>
+      <source>Table by zone…</source>
+      <translation>分区统计表…</translation>
+    </message>
+    <message>
+      <source>Take it back</source>
+      <translation>重新纳入</translation>
+    </message>
+    <message>
+      <source>Take theirs</source>
+      <translation>采用对方的</translation>
     </message>
     <message>
       <source>Target accuracy</source>
@@ -3260,8 +4496,8 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 的 X 列和 Y 列不是整数行列号。请将地图坐标列命名为“Map X”和“Map Y”，或重新导出 ROI。</translation>
     </message>
     <message>
-      <source>The accuracies in the margins are weighted by area, as in the next matrix.</source>
-      <translation>边栏中的精度按面积加权，与下一个矩阵相同。</translation>
+      <source>The accuracies in the margins are weighted by area, with their 95% intervals.</source>
+      <translation>边栏中的精度按面积加权，并附 95% 置信区间。</translation>
     </message>
     <message>
       <source>The accuracy is that of the ground that the map gives a class.</source>
@@ -3270,6 +4506,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>The accuracy of this map has not been assessed.</source>
       <translation>此分类图尚未进行精度评价。</translation>
+    </message>
+    <message>
+      <source>The analyst was asked about {asked:,} parcels (strategy: {strategy}; rounds: {rounds}).</source>
+      <translation>共就 {asked:,} 个地块向分析人员提问（策略：{strategy}；轮数：{rounds}）。</translation>
+    </message>
+    <message>
+      <source>The area lies outside the image, so nothing was changed.</source>
+      <translation>该区域位于影像之外，未作任何更改。</translation>
     </message>
     <message>
       <source>The area of interest encloses nothing. Draw it again, with three corners or more.</source>
@@ -3296,6 +4540,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>部分标注来自其他文件，因此不能更改波段。</translation>
     </message>
     <message>
+      <source>The bands of each date</source>
+      <translation>每个日期的波段</translation>
+    </message>
+    <message>
+      <source>The bands of {path} have no names that match the model's, and would fit it far better in the order {order}. Save them in that order, or map it as it is (--anyway).</source>
+      <translation>{path} 的波段没有与模型对应的名称，且按 {order} 的顺序排列会吻合得多。请按该顺序保存，或按原样制图（--anyway）。</translation>
+    </message>
+    <message>
+      <source>The bands of {path} have no names that match those of {other}, and would fit them far better in the order {order}. Name the bands of both (--band-names FILE=red,green,nir). If the ground really differs so much, give them a scale of 1 (--units FILE=1).</source>
+      <translation>{path} 的波段没有与 {other} 对应的名称，且按 {order} 的顺序排列会吻合得多。请为二者的波段命名（--band-names FILE=red,green,nir）。若地物确实差异如此之大，请将比例系数设为 1（--units FILE=1）。</translation>
+    </message>
+    <message>
       <source>The budget of {budget} questions is spent.</source>
       <translation>已达到 {budget} 个问题的提问上限。</translation>
     </message>
@@ -3320,12 +4576,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>以哪个类别的概率为准</translation>
     </message>
     <message>
+      <source>The classes declared in the field “{field}” were the labels, and each parcel was predicted by a classifier that was trained without its own declaration.</source>
+      <translation>以字段“{field}”中的申报类别作为标注，每个地块由未使用其自身申报训练的分类器预测。</translation>
+    </message>
+    <message>
+      <source>The classes of {reference} and {map} can be paired by their values alone, and that way they look swapped: the two files seem to number them differently. If they do, add {likely}. If the values do mean the same classes, add {by_value}.</source>
+      <translation>{reference} 与 {map} 的类别只能按数值配对，而这样配对看起来是颠倒的：两个文件的编号似乎不同。若确实如此，请加上 {likely}。若这些数值确实表示相同的类别，请加上 {by_value}。</translation>
+    </message>
+    <message>
+      <source>The classes were found</source>
+      <translation>类别的获取方式</translation>
+    </message>
+    <message>
       <source>The classes were taken from the field “{field}”.</source>
       <translation>类别取自字段“{field}”。</translation>
     </message>
     <message>
       <source>The classification used {used} of its {bands} bands.</source>
       <translation>分类使用了 {bands} 个波段中的 {used} 个。</translation>
+    </message>
+    <message>
+      <source>The classifier ({classifier}; random seed {seed}) learned from {labels:,} labelled parcels in {classes} classes.</source>
+      <translation>分类器（{classifier}；随机种子 {seed}）使用 {classes} 个类别的 {labels:,} 个已标注地块训练。</translation>
     </message>
     <message>
       <source>The classifier ({classifier}; random seed {seed}) was trained on {labels:,} labelled pixels in {classes} classes, from {fewest:,} to {most:,} a class.</source>
@@ -3340,12 +4612,44 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{address} 处的集群已停止工作（{cause}）。请确认调度器正在运行，且调度器和工作节点都装有此版本的 Quadrat，然后重新运行批处理；已完成的分类图会保留。</translation>
     </message>
     <message>
+      <source>The computer ran out of memory. Your files and labels are safe. Close other programs and try again, or work on a smaller area or on fewer bands or dates.</source>
+      <translation>计算机内存不足。您的文件和标注均未受影响。请关闭其他程序后重试，或缩小范围、减少波段或日期。</translation>
+    </message>
+    <message>
+      <source>The confidence is that of {path}.</source>
+      <translation>置信度取自 {path}。</translation>
+    </message>
+    <message>
+      <source>The count is the map's own: objects that it fused or missed are not corrected for.</source>
+      <translation>该数量直接来自分类图，未对粘连或遗漏的对象作校正。</translation>
+    </message>
+    <message>
+      <source>The date in {name} may be {one} or {other}, and no other name tells which. Say whether the day or the month comes first (--date-order dmy, --date-order mdy).</source>
+      <translation>{name} 中的日期可能是 {one}，也可能是 {other}，且无法从其他名称判断。请说明日在前还是月在前（--date-order dmy, --date-order mdy）。</translation>
+    </message>
+    <message>
+      <source>The dates in {path} can be read as day/month or as month/day, which choose different samples. Write them as 2021-06-14.</source>
+      <translation>{path} 中的日期既可按日/月也可按月/日解读，两者选出的样本不同。请写成 2021-06-14 的形式。</translation>
+    </message>
+    <message>
+      <source>The day comes first</source>
+      <translation>日在前</translation>
+    </message>
+    <message>
       <source>The earlier class map</source>
       <translation>较早的分类图</translation>
     </message>
     <message>
+      <source>The edge of {path} could not be read.</source>
+      <translation>无法读取 {path} 的边缘。</translation>
+    </message>
+    <message>
       <source>The edits that are selected</source>
       <translation>选中的编辑</translation>
+    </message>
+    <message>
+      <source>The estimated area corrects the map where the interpreter saw otherwise. The interval holds, with 95% confidence, the area that the interpreter would find on the whole image.</source>
+      <translation>估计面积按判读结果与地图不同之处作了校正。该区间以 95% 的置信度包含判读者在整幅影像上会得到的面积。</translation>
     </message>
     <message>
       <source>The estimates appear here once the sample is answered.</source>
@@ -3360,8 +4664,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>完成判读或返回“标注”之前，不显示估计结果。</translation>
     </message>
     <message>
+      <source>The extra layer {name} is {difference} as the one that the model was trained with. If its units differ, state them (--units FILE={scale:.3g}). Otherwise give it a scale of 1.</source>
+      <translation>与训练模型时所用的图层相比，附加图层 {name} {difference}。若单位不同，请指明其单位（--units FILE={scale:.3g}）；否则请将其比例系数设为 1。</translation>
+    </message>
+    <message>
+      <source>The field “design” of point {number} in {path} has been changed or cut short, so the point cannot be weighed. Copy that field back from the sample as it was drawn.</source>
+      <translation>{path} 中第 {number} 个点的“design”字段已被改动或截断，无法为该点加权。请从最初抽取的样本中把该字段复制回来。</translation>
+    </message>
+    <message>
       <source>The field “{field}” of {path} has more than {limit} different values, so it does not hold classes. Choose another class field (--field).</source>
       <translation>{path} 的字段“{field}”有超过 {limit} 个不同的值，因此不是类别字段。请另选类别字段。</translation>
+    </message>
+    <message>
+      <source>The field “{field}” of {path} holds none of the model's classes, which are: {names}. Choose another field, or give the classes the same names.</source>
+      <translation>{path} 的字段“{field}”不含模型的任何类别。模型的类别为：{names}。请选择其他字段，或使类别名称一致。</translation>
     </message>
     <message>
       <source>The field “{field}” of {path} is empty. Choose another class field (--field).</source>
@@ -3388,16 +4704,36 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>各文件的像元大小或范围不同。均按最近邻法读取到 {width} x {height} 像元的同一网格上。</translation>
     </message>
     <message>
-      <source>The files have several dates but not the same bands, so they are stacked, and a cloud on any date leaves the pixel out. To add radar or a DEM to the dates, use --add.</source>
-      <translation>这些文件有多个日期但波段不同，因此按波段叠加，任一日期有云的像元都会被排除。若要为多个日期添加雷达或 DEM，请用 --add。</translation>
+      <source>The files have several dates but are stacked as bands, so a cloud on any date leaves the pixel out.</source>
+      <translation>这些文件有多个日期，但按波段堆叠，因此任一日期有云的像元都会被排除。</translation>
+    </message>
+    <message>
+      <source>The files name their bands differently, so the bands are matched by their order.</source>
+      <translation>各文件的波段名称不同，因此按顺序匹配波段。</translation>
+    </message>
+    <message>
+      <source>The files, dates, pixel size and drawn area of a collection cannot be changed. Choose them when you open the images.</source>
+      <translation>影像集的文件、日期、像元大小和手绘研究区不能更改。请在打开影像时选定。</translation>
     </message>
     <message>
       <source>The folder</source>
       <translation>文件夹</translation>
     </message>
     <message>
+      <source>The ground really differs</source>
+      <translation>地物确实不同</translation>
+    </message>
+    <message>
       <source>The ground that the map covers has changed since the sample was drawn. Accuracies and areas hold only where the sampled map had a class. Draw a new sample for the whole map.</source>
       <translation>抽样之后，分类图的覆盖范围有了变化。精度和面积仅适用于抽样时已分类的范围。如需评价整幅分类图，请重新抽取样本。</translation>
+    </message>
+    <message>
+      <source>The ground with a class</source>
+      <translation>有类别的面积</translation>
+    </message>
+    <message>
+      <source>The guess has just changed. Press Enter again to accept the new one.</source>
+      <translation>预测刚刚改变。再按一次 Enter 接受新的预测。</translation>
     </message>
     <message>
       <source>The header of {path} does not give one “{key}” value for each of {count} bands, so that list was not used.</source>
@@ -3408,8 +4744,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 的头文件应在“{key}”下给出 {count:,} 个数值。请更正，并使用小数点。</translation>
     </message>
     <message>
+      <source>The image has no coordinate system, so its pixels are taken to be the model's {size:.3g} m.</source>
+      <translation>影像没有坐标系，因此假定其像元与模型的相同，为 {size:.3g} 米。</translation>
+    </message>
+    <message>
       <source>The image has no valid pixel. Check its nodata value, its masks and the area of interest.</source>
       <translation>影像没有有效像元。请检查其无数据值、掩膜和研究区。</translation>
+    </message>
+    <message>
+      <source>The image has pixels of {size:.4g} m. Larger ones are quicker to map, and often map large things as well. The map gets these pixels too.</source>
+      <translation>影像的像元为 {size:.4g} 米。像元越大，制图越快，对较大地物的效果往往一样好。分类图也将使用这样的像元。</translation>
+    </message>
+    <message>
+      <source>The image on show</source>
+      <translation>当前显示的影像</translation>
     </message>
     <message>
       <source>The image that is being mapped. It is hatched where it has no data or is masked</source>
@@ -3424,8 +4772,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>影像的控制点太少或位于同一直线上，无法按坐标定位。请至少提供三个能构成三角形的控制点。</translation>
     </message>
     <message>
+      <source>The image's pixels of {found:.3g} m were resampled to the model's {own:.3g} m.</source>
+      <translation>影像的 {found:.3g} 米像元已重采样为模型的 {own:.3g} 米。</translation>
+    </message>
+    <message>
       <source>The image's units</source>
       <translation>影像的单位</translation>
+    </message>
+    <message>
+      <source>The image's; or 2021-06-14, or any</source>
+      <translation>影像的日期；或 2021-06-14，或 any</translation>
     </message>
     <message>
       <source>The imagery ({name}; {grid}) was classified with Quadrat {version}.</source>
@@ -3440,8 +4796,32 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>影像日期为 {dates}。</translation>
     </message>
     <message>
+      <source>The imagery was not packed. Your colleague will be asked where it is.</source>
+      <translation>影像未打包。同事打开时会被询问影像的位置。</translation>
+    </message>
+    <message>
+      <source>The images differ in pixel size, or some have none. The model sees each at its own, so label some of every size.</source>
+      <translation>各影像的像元大小不同，或有些影像没有像元大小。模型按各自的像元大小处理，因此每种大小都请标注一些。</translation>
+    </message>
+    <message>
       <source>The images of both dates</source>
       <translation>两个日期的影像</translation>
+    </message>
+    <message>
+      <source>The images, parcels or masks have changed since the sample was drawn. Draw a new one.</source>
+      <translation>抽样之后影像、地块或掩膜已有变化。请重新抽样。</translation>
+    </message>
+    <message>
+      <source>The labelled area in {path} lies outside the image. Check that it was made for this image.</source>
+      <translation>{path} 中的完整标注区域位于影像之外。请确认它是为这幅影像制作的。</translation>
+    </message>
+    <message>
+      <source>The labelled parcels were cross-validated, each held out whole.</source>
+      <translation>对已标注地块进行了交叉验证，每个地块整体留出。</translation>
+    </message>
+    <message>
+      <source>The labels have no positions on the image, so the labelled area in {path} cannot be used.</source>
+      <translation>这些标注在影像上没有位置，无法使用 {path} 中的完整标注区域。</translation>
     </message>
     <message>
       <source>The language changes when Quadrat next starts.</source>
@@ -3456,8 +4836,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>该图层是以米为单位的高程，其坡度也一并使用。</translation>
     </message>
     <message>
+      <source>The leading class of each zone</source>
+      <translation>各分区的主导类别</translation>
+    </message>
+    <message>
       <source>The learning curve starts after the first round.</source>
       <translation>第一轮结束后开始绘制学习曲线。</translation>
+    </message>
+    <message>
+      <source>The least area cannot be {area}. Give square metres, or 0 to keep every object.</source>
+      <translation>最小面积不能为 {area}。请以平方米给出，或用 0 保留所有对象。</translation>
     </message>
     <message>
       <source>The legend in {path} is damaged. Restore that file, or delete it to do without its class names.</source>
@@ -3466,6 +4854,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>The map</source>
       <translation>分类图</translation>
+    </message>
+    <message>
+      <source>The map agrees with {agreed} of {asked} blind answers, so {bounds} of it is right, at 95% confidence. The target is {target:.0%}.</source>
+      <translation>地图与 {asked} 个盲判回答中的 {agreed} 个一致，因此在 95% 置信度下，其正确率为 {bounds}。目标为 {target:.0%}。</translation>
     </message>
     <message>
       <source>The map and its confidence for a GIS, the report as PDF and HTML, areas and accuracies as CSV, and your labels, edits and model.</source>
@@ -3492,8 +4884,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>分类图中没有可供验证的已分类像元。请先标注一些像元。</translation>
     </message>
     <message>
+      <source>The map has no coordinate system, so areas and lengths are in pixels.</source>
+      <translation>分类图没有坐标系，因此面积和长度以像元计。</translation>
+    </message>
+    <message>
       <source>The map has settled, so go on to Finish.</source>
       <translation>分类图已稳定，可以转到“修整”。</translation>
+    </message>
+    <message>
+      <source>The map has {count:,} transitions, and at most {limit} classes can be validated. Validate {name}, in which the rarest are one class.</source>
+      <translation>此地图有 {count:,} 种转移类型，而最多只能验证 {limit} 个类别。请验证 {name}，其中最少见的类型已合为一类。</translation>
     </message>
     <message>
       <source>The map is compared with separate reference labels. The figures describe those places, which need not be typical of the whole map.</source>
@@ -3504,6 +4904,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>分类图将按导出时的状态冻结。随后请在看不到分类图的情况下判读随机抽取的像元，由此得到分类精度、各类别面积及其 95% 置信区间。</translation>
     </message>
     <message>
+      <source>The map is frozen as it would be exported. You then name a random sample of whole parcels without seeing the map, and that gives its accuracy by count and by area, with 95% intervals.</source>
+      <translation>分类图按导出时的状态冻结。随后您在看不到分类图的情况下判读随机抽取的完整地块，由此得到按数量和按面积计的精度及其 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>The map is hidden. If you are unsure, choose Can't tell: it widens the interval.</source>
+      <translation>地图已隐藏。如果拿不准，请选“无法判断”：它会使区间变宽。</translation>
+    </message>
+    <message>
+      <source>The map is made from each parcel's mean spectrum.</source>
+      <translation>分类图依据各地块的平均光谱生成。</translation>
+    </message>
+    <message>
       <source>The map is made from {parts}.</source>
       <translation>分类图依据：{parts}。</translation>
     </message>
@@ -3512,8 +4924,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>分类图尚未验证，因此没有对整幅图成立的精度。</translation>
     </message>
     <message>
+      <source>The map is speckled, so holes no larger than its specks were filled.</source>
+      <translation>分类图碎斑较多，因此已填补不大于碎斑的空洞。</translation>
+    </message>
+    <message>
       <source>The map lacks these classes of the reference, so their pixels count as errors: {names}.</source>
       <translation>分类图缺少参考数据中的以下类别，其像元均计为错误：{names}。</translation>
+    </message>
+    <message>
+      <source>The map leans most on {family}.</source>
+      <translation>分类图的主要依据：{family}。</translation>
     </message>
     <message>
       <source>The map leaves every pixel unclassified. Lower the least confidence.</source>
@@ -3568,8 +4988,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>最小制图单元不能为 {pixels} 个像元。请选择 2 到 {limit:,} 之间的数。</translation>
     </message>
     <message>
+      <source>The model has no class “{name}”. Its classes are: {names}.</source>
+      <translation>模型中没有类别“{name}”。它的类别有：{names}。</translation>
+    </message>
+    <message>
+      <source>The model learned from these layers too. Keep each one that also covers the other image, and replace the rest with that place's own.</source>
+      <translation>模型也用到了这些图层。能覆盖另一幅影像的可以保留，其余请换成当地的图层。</translation>
+    </message>
+    <message>
       <source>The model learns from those that you tick. To look at an index, choose it in place of the composite: the common ones and the ticked ones are there.</source>
       <translation>模型会使用勾选的指数学习。若要查看某个指数，请在波段组合处选择它：常用的和已勾选的指数都在那里。</translation>
+    </message>
+    <message>
+      <source>The model leaves out these bands, which vary at random from pixel to pixel: {bands}.</source>
+      <translation>以下波段在像元之间随机变化，模型未使用：{bands}。</translation>
     </message>
     <message>
       <source>The model looks at each pixel's surroundings, which {path} does not hold. Give a whole image, or train a model with spatial context off.</source>
@@ -3580,20 +5012,44 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>模型需要波段 {number}（{name}），但它在 {path} 中已被排除（{reason}）。请提供含有该波段的影像，或训练不使用该波段的模型。</translation>
     </message>
     <message>
-      <source>The model was trained with these extra layers: {expected}. {path} has these: {found}. Add the same kinds in the same order (--add, --add-dem).</source>
-      <translation>模型训练时用了这些附加图层：{expected}。{path} 的是：{found}。请按相同顺序添加同类图层（--add、--add-dem）。</translation>
+      <source>The model needs every one of these layers. Choose a file for each.</source>
+      <translation>模型需要所有这些图层。请为每个图层选择文件。</translation>
+    </message>
+    <message>
+      <source>The model was trained with these extra layers: {expected}. {path} has these: {found}. Add the same kinds (--add, --add-dem).</source>
+      <translation>模型训练时使用了以下附加图层：{expected}。{path} 的附加图层为：{found}。请添加相同种类的图层（--add, --add-dem）。</translation>
+    </message>
+    <message>
+      <source>The month comes first</source>
+      <translation>月在前</translation>
     </message>
     <message>
       <source>The more uneven the bars, the more Ba-AL asks about the small classes.</source>
       <translation>各柱越不均衡，Ba-AL 就越多地询问小类别。</translation>
     </message>
     <message>
-      <source>The name {path} does not say which kind of map to write. End it with .tif for a GeoTIFF, .img for an ENVI image or .gpkg for polygons.</source>
-      <translation>无法从文件名 {path} 判断分类图的格式。GeoTIFF 请以 .tif 结尾，ENVI 影像以 .img 结尾，多边形以 .gpkg 结尾。</translation>
+      <source>The most doubtful: {count}</source>
+      <translation>最可疑的 {count} 景</translation>
+    </message>
+    <message>
+      <source>The name {path} does not say what to write. End it with .gpkg, .shp or .geojson for a layer, or with .csv or .xlsx for a table.</source>
+      <translation>无法从文件名 {path} 判断要写入的格式。图层请以 .gpkg、.shp 或 .geojson 结尾，表格请以 .csv 或 .xlsx 结尾。</translation>
+    </message>
+    <message>
+      <source>The name {path} does not say which kind of layer to write. End it with .gpkg for a GeoPackage, .shp for a Shapefile or .geojson for GeoJSON.</source>
+      <translation>无法从文件名 {path} 判断要写入哪种图层。GeoPackage 请以 .gpkg 结尾，Shapefile 以 .shp 结尾，GeoJSON 以 .geojson 结尾。</translation>
+    </message>
+    <message>
+      <source>The name {path} does not say which kind of map to write. End it with .tif for a GeoTIFF, .img for an ENVI image, or .gpkg, .shp or .geojson for polygons.</source>
+      <translation>无法从文件名 {path} 判断要写入哪种分类图。GeoTIFF 请以 .tif 结尾，ENVI 影像以 .img 结尾，多边形以 .gpkg、.shp 或 .geojson 结尾。</translation>
     </message>
     <message>
       <source>The networks need their weights. Run “quadrat weights” to get them.</source>
       <translation>预训练网络需要权重文件。请运行“quadrat weights”获取。</translation>
+    </message>
+    <message>
+      <source>The next questions are about this scene. Then redo the maps.</source>
+      <translation>接下来的问题将针对这一景。之后请重做地图。</translation>
     </message>
     <message>
       <source>The next questions are chosen when a round ends. The gallery shows a whole round.</source>
@@ -3604,12 +5060,44 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 有 {found} 个日期，而模型训练时有 {expected} 个：{dates}。请提供同样多的日期，或用这些日期训练模型。</translation>
     </message>
     <message>
+      <source>The objects and the footprints cover different ground, and each counts against the other there. Give the ground that both cover as --within.</source>
+      <translation>对象与参考轮廓的覆盖范围不同，不重合之处均被计为错误。请用 --within 给出两者共同覆盖的范围。</translation>
+    </message>
+    <message>
       <source>The only one</source>
       <translation>文件中唯一的一个</translation>
     </message>
     <message>
       <source>The other half of the scene</source>
       <translation>影像的另一半</translation>
+    </message>
+    <message>
+      <source>The other image's extra layers</source>
+      <translation>另一幅影像的附加图层</translation>
+    </message>
+    <message>
+      <source>The other {count:,} maps are in the folder.</source>
+      <translation>其余 {count:,} 幅分类图在文件夹中。</translation>
+    </message>
+    <message>
+      <source>The outlines that Export writes</source>
+      <translation>导出时写入的轮廓</translation>
+    </message>
+    <message>
+      <source>The pack holds the project with its labels, masks, overlays and zones. Is the imagery to go in too? Leave it out if your colleague has it.</source>
+      <translation>项目包含有项目及其标注、掩膜、叠加层和分区。是否也放入影像？如果同事已有影像，可以不放。</translation>
+    </message>
+    <message>
+      <source>The parcel in question is outlined in yellow, and its close-ups are on the right.</source>
+      <translation>所问的地块以黄色勾出，其特写位于右侧。</translation>
+    </message>
+    <message>
+      <source>The parcels are listed once there is a map of them.</source>
+      <translation>生成分类图后，这里会列出各地块。</translation>
+    </message>
+    <message>
+      <source>The parcels are still being read. Try again in a moment.</source>
+      <translation>仍在读取地块。请稍后再试。</translation>
     </message>
     <message>
       <source>The percentages in the margins are weighted, so they are not ratios of the counts.</source>
@@ -3640,12 +5128,52 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 中的位置存在偏移：在 X 方向平移 {across:+}、Y 方向平移 {down:+} 后，其波段值才与影像相符。已应用此平移。</translation>
     </message>
     <message>
+      <source>The project has changed meanwhile. Merge again.</source>
+      <translation>项目在此期间已改变。请重新合并。</translation>
+    </message>
+    <message>
       <source>The project's model</source>
       <translation>项目中的模型</translation>
     </message>
     <message>
       <source>The questions are over, so go on to Finish.</source>
       <translation>提问已结束，请转到“修整”。</translation>
+    </message>
+    <message>
+      <source>The reference classes come from records or another map, whose own errors count here too.</source>
+      <translation>参考类别来自档案或其他地图，其自身的误差也计入其中。</translation>
+    </message>
+    <message>
+      <source>The reference classes were judged by eye on finer or other imagery than made the map.</source>
+      <translation>参考类别是在比制图影像分辨率更高的影像或其他影像上目视判读的。</translation>
+    </message>
+    <message>
+      <source>The reference classes were judged by eye on the image that made the map. Where that image misleads, the interpreter and the map err together, so the map is likely to be less accurate on the ground, and the intervals do not allow for that.</source>
+      <translation>参考类别是在用于制图的影像上目视判读的。影像产生误导之处，判读者与地图会一同出错，因此地图的实地精度很可能更低，置信区间并未考虑这一点。</translation>
+    </message>
+    <message>
+      <source>The reference classes were observed on the ground.</source>
+      <translation>参考类别是实地调查得到的。</translation>
+    </message>
+    <message>
+      <source>The reference holds points of different samples, which cannot be weighed together. Assess each sample by itself, starting with that of {path}.</source>
+      <translation>参考数据包含不同样本的点，不能一起加权。请逐个评估样本，先从 {path} 开始。</translation>
+    </message>
+    <message>
+      <source>The reference is a stratified sample, and these figures are not weighted by its strata, so they do not describe the map. Add --stratified.</source>
+      <translation>参考数据是分层样本，而这些数字没有按层加权，因此不能代表地图。请加上 --stratified。</translation>
+    </message>
+    <message>
+      <source>The reference is too large to be a sample, so all of it was counted as it is.</source>
+      <translation>参考数据太大，不可能是样本，因此已全部按原样计数。</translation>
+    </message>
+    <message>
+      <source>The reference is {names}.</source>
+      <translation>参考数据为 {names}。</translation>
+    </message>
+    <message>
+      <source>The reference parcels were not treated as a probability sample.</source>
+      <translation>参考地块未被视为概率样本。</translation>
     </message>
     <message>
       <source>The region holds {size:,.0f} pixels, and the limit is {limit:,}. Draw a smaller one.</source>
@@ -3656,8 +5184,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>报告</translation>
     </message>
     <message>
+      <source>The report says how. Classes judged on the image that was mapped share its errors, so they give agreement with the interpreter, and not accuracy.</source>
+      <translation>报告会写明获取方式。在制图影像上判读的类别带有同样的误差，因此得到的是与判读的一致性，而不是精度。</translation>
+    </message>
+    <message>
+      <source>The rest</source>
+      <translation>其余</translation>
+    </message>
+    <message>
       <source>The rounds have stopped</source>
       <translation>提问已停止</translation>
+    </message>
+    <message>
+      <source>The same as another file</source>
+      <translation>与另一文件相同</translation>
+    </message>
+    <message>
+      <source>The same kind of layer</source>
+      <translation>同类图层</translation>
     </message>
     <message>
       <source>The same value everywhere</source>
@@ -3672,12 +5216,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>样本已抽取；若此时改动分类图，报告中会注明。</translation>
     </message>
     <message>
+      <source>The sample was drawn from {name}, and written in shuffled order without the map's class.</source>
+      <translation>样本抽自 {name}，按随机顺序写出，不含地图的类别。</translation>
+    </message>
+    <message>
       <source>The scale and the offset must be numbers, and the scale must not be 0.</source>
       <translation>比例和偏移必须是数值，且比例不能为 0。</translation>
     </message>
     <message>
       <source>The scene</source>
       <translation>影像</translation>
+    </message>
+    <message>
+      <source>The scenes that most need a look are at the top.</source>
+      <translation>最需要查看的影像排在最前。</translation>
     </message>
     <message>
       <source>The scheduler at {address} has no workers yet. Waiting for them.</source>
@@ -3688,8 +5240,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>比例须大于 0 且不超过 1，标注噪声在 0 到 1 之间，随机种子不小于 0。</translation>
     </message>
     <message>
+      <source>The share of its ground that is unlike every label.</source>
+      <translation>该影像中与所有标注都不相似的区域所占比例。</translation>
+    </message>
+    <message>
       <source>The share of the map that the last round changed</source>
       <translation>上一轮改变的分类图比例</translation>
+    </message>
+    <message>
+      <source>The smaller classes are only in the table's file.</source>
+      <translation>面积较小的类别仅见于统计表文件。</translation>
     </message>
     <message>
       <source>The spectra in {path} are not in the image's units: they are {difference}. Convert them, or state the scale and offset that turn the image's values into theirs (--scale, --offset).</source>
@@ -3712,6 +5272,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 中的光谱已重采样到影像的波段。</translation>
     </message>
     <message>
+      <source>The spot check in {path} cannot be read: {cause}. Restore the file, or delete it.</source>
+      <translation>无法读取 {path} 中的抽查：{cause}。请恢复或删除该文件。</translation>
+    </message>
+    <message>
       <source>The tables and figures are in {folder}.</source>
       <translation>图表已保存在 {folder}。</translation>
     </message>
@@ -3732,24 +5296,40 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>真值为“{name}”。</translation>
     </message>
     <message>
-      <source>The value 0 was read as a class, because the file has another background. If 0 means unlabelled, choose to read it as background (--zero-is-background).</source>
-      <translation>该文件另有背景值，因此 0 被读作一个类别。若 0 表示未标注，请选择将其读作背景（--zero-is-background）。</translation>
+      <source>The value 0 was read as a class. If 0 means unlabelled, choose to read it as background (--zero-is-background).</source>
+      <translation>值 0 已作为一个类别读取。如果 0 表示未标注，请选择将其作为背景读取（--zero-is-background）。</translation>
     </message>
     <message>
       <source>The value {value:g} is taken for fill. If it is real, set the fill to none (--nodata none).</source>
       <translation>值 {value:g} 被视为填充值。若它是真实值，请将填充值设为 none（--nodata none）。</translation>
     </message>
     <message>
-      <source>The values in {path} are not in the same units as those that the model was trained on: they are {difference}. State the scale and offset that undo this (--scale, --offset), or a scale of 1 if the ground really differs so much.</source>
-      <translation>{path} 的值与模型训练所用的单位不同：它们{difference}。请给出可抵消此差异的比例和偏移（--scale、--offset）；若地面确实相差如此之大，请将比例设为 1。</translation>
+      <source>The values in {path} are not in the same units as those in {other}: they are {difference}. State the units of its files (--units FILE={scale:g},{offset:g}). If the ground really differs so much, give them a scale of 1 (--units FILE=1).</source>
+      <translation>{path} 与 {other} 的数值单位不同：{difference}。请指明其文件的单位（--units FILE={scale:g},{offset:g}）。若地物确实差异如此之大，请将比例系数设为 1（--units FILE=1）。</translation>
+    </message>
+    <message>
+      <source>The values in {path} are not in the same units as those that the model was trained on: they are {difference}. State the scale and offset that undo this (--scale, --offset), or a scale of 1 if the ground really differs so much. --anyway maps it as it is.</source>
+      <translation>{path} 的值与模型训练所用的单位不同：它们{difference}。请给出可抵消此差异的比例和偏移（--scale、--offset）；若地面确实相差如此之大，请将比例设为 1。用 --anyway 可按原样制图。</translation>
     </message>
     <message>
       <source>The whole image</source>
       <translation>整幅影像</translation>
     </message>
     <message>
+      <source>The whole map, with no gaps</source>
+      <translation>整幅分类图（无缝隙）</translation>
+    </message>
+    <message>
+      <source>The whole zone</source>
+      <translation>整个分区</translation>
+    </message>
+    <message>
       <source>The x and y columns were read as longitude and latitude (WGS 84).</source>
       <translation>x 列和 y 列已按经度和纬度（WGS 84）读取。</translation>
+    </message>
+    <message>
+      <source>The zones are those of {name}. A pixel counts by the share of it that a zone covers. These are the map's own areas, and carry its errors with them.</source>
+      <translation>分区取自 {name}。每个像元按其被分区覆盖的比例计入。这些面积直接来自分类图，含有分类图的误差。</translation>
     </message>
     <message>
       <source>The {size:,} pixels that are in the sample stay, with their answers.</source>
@@ -3762,6 +5342,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>The {size:,} reference pixels were taken to be a random sample stratified by the map's classes.</source>
       <translation>{size:,} 个参考像元被视为按分类图类别分层的随机样本。</translation>
+    </message>
+    <message>
+      <source>Their class</source>
+      <translation>对方的类别</translation>
+    </message>
+    <message>
+      <source>Their image, which you do not have</source>
+      <translation>你没有的对方影像</translation>
+    </message>
+    <message>
+      <source>Theirs</source>
+      <translation>对方的</translation>
     </message>
     <message>
       <source>Theme</source>
@@ -3800,8 +5392,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>至少标注一个像元后才会有模型。</translation>
     </message>
     <message>
+      <source>There is no other outline. Shift+click to add, or right-click to cut away.</source>
+      <translation>没有其他轮廓。Shift+单击可添加，右键单击可切除。</translation>
+    </message>
+    <message>
+      <source>There is no outline “{name}”. Choose pixels, smooth or square.</source>
+      <translation>没有名为“{name}”的轮廓样式。请选择 pixels、smooth 或 square。</translation>
+    </message>
+    <message>
       <source>There is no room to unpack {path} in {folder}. Free some, or unpack it elsewhere and open the folder.</source>
       <translation>{folder} 中没有足够空间解压 {path}。请腾出空间，或解压到别处后打开该文件夹。</translation>
+    </message>
+    <message>
+      <source>These are the {shown} largest of {count:,} zones.</source>
+      <translation>此处为 {count:,} 个分区中最大的 {shown} 个。</translation>
     </message>
     <message>
       <source>These choices change the image's grid, so the labels would not fit. Keep the finest band and the same extent, or open the files as a new project.</source>
@@ -3820,12 +5424,36 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>以下列为空或含有自由文本：{names}。</translation>
     </message>
     <message>
+      <source>These dates come in several tiles or copies, which are joined: {dates}.</source>
+      <translation>以下日期有多个分幅或副本，已合并：{dates}。</translation>
+    </message>
+    <message>
       <source>These dates have no cloud mask: {dates}.</source>
       <translation>这些日期没有云掩膜：{dates}。</translation>
     </message>
     <message>
-      <source>These files have no date, and are used as extra layers: {names}.</source>
-      <translation>这些文件没有日期，已用作附加图层：{names}。</translation>
+      <source>These files are converted to the units of the first: {names}.</source>
+      <translation>以下文件已转换为第一个文件的单位：{names}。</translation>
+    </message>
+    <message>
+      <source>These files belong to no date or tile, and are extra layers: {names}.</source>
+      <translation>以下文件不属于任何日期或分幅，用作附加图层：{names}。</translation>
+    </message>
+    <message>
+      <source>These files have coarser pixels, and are read by nearest neighbour: {names}.</source>
+      <translation>以下文件的像元较粗，按最近邻法读取：{names}。</translation>
+    </message>
+    <message>
+      <source>These files have one band where the images have several, and were left out: {names}.</source>
+      <translation>这些文件只有一个波段，而影像有多个波段，因此未使用：{names}。</translation>
+    </message>
+    <message>
+      <source>These files of the project are missing, so they are not shown or used: {names}.</source>
+      <translation>项目的这些文件已丢失，因此不会显示或使用：{names}。</translation>
+    </message>
+    <message>
+      <source>These labels were drawn on {name}. Check that it is this image.</source>
+      <translation>这些标注是在 {name} 上绘制的。请确认它就是当前影像。</translation>
     </message>
     <message>
       <source>These lie between {shortest:,.0f} and {longest:,.0f} nm.</source>
@@ -3836,12 +5464,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>以下名称十分相近，已作为不同类别保留：{names}。</translation>
     </message>
     <message>
+      <source>These parcels differ from their declarations. Give each its true class, or go on to Export.</source>
+      <translation>这些地块与申报不符。请给出各自的真实类别，或前往“导出”。</translation>
+    </message>
+    <message>
       <source>They date from {first} to {last}.</source>
       <translation>其日期从 {first} 到 {last}。</translation>
     </message>
     <message>
       <source>This imagery maps better with the pretrained networks, which are not installed.</source>
       <translation>使用预训练网络可以更好地对这类影像分类，但它们尚未安装。</translation>
+    </message>
+    <message>
+      <source>This is a probability sample: pixels were drawn at random within strata and weighted by the area that they stand for. It tells how well the whole map agrees with the interpreter.</source>
+      <translation>这是概率样本：像元在各层内随机抽取，并按其代表的面积加权。它说明整幅地图与判读的一致程度。</translation>
+    </message>
+    <message>
+      <source>This is by area. By count it is {accuracy}.</source>
+      <translation>以上按面积计。按数量计为 {accuracy}。</translation>
     </message>
     <message>
       <source>This is still running: {task}. Stop it?</source>
@@ -3856,6 +5496,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>这是外部分类图 {name}，标注不会改变它。</translation>
     </message>
     <message>
+      <source>This map differs from the one that the sample was drawn from ({name}). The estimates are for this map, through the strata of that one and over its area (Stehman 2014). If the sample's answers guided the changes, they flatter it.</source>
+      <translation>此地图与抽样所用的地图（{name}）不同。估计值针对此地图，但依据的是原地图的分层和范围（Stehman 2014）。若曾参照样本的答案修改地图，估计值会偏高。</translation>
+    </message>
+    <message>
       <source>This needs a map that the model has made of an image.</source>
       <translation>此功能需要由模型对影像生成的分类图。</translation>
     </message>
@@ -3864,16 +5508,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>此操作需要 {name} 的预训练权重，但 {folder} 中没有。请运行一次“quadrat weights”获取。</translation>
     </message>
     <message>
+      <source>This parcel has no pixel of its own on the image.</source>
+      <translation>该地块在影像上没有属于自己的像元。</translation>
+    </message>
+    <message>
       <source>This patch runs on too far to follow. Draw a polygon around the part to change.</source>
       <translation>此图斑延伸过远，无法追踪。请用多边形圈出要修改的部分。</translation>
     </message>
     <message>
-      <source>This pixel has no data or is masked, so it cannot be labelled.</source>
-      <translation>此像元无数据或已被掩膜，无法标注。</translation>
-    </message>
-    <message>
-      <source>This pixel is {name}</source>
-      <translation>此像元是“{name}”</translation>
+      <source>This pixel has no data, is masked or is outside the area, so it takes no label.</source>
+      <translation>此像元无数据、已被掩膜或在研究区之外，因此无法标注。</translation>
     </message>
     <message>
       <source>This project's</source>
@@ -3888,8 +5532,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>本项目的参考标注</translation>
     </message>
     <message>
+      <source>This says where to look first. Only a spot check says how good a map is.</source>
+      <translation>它只说明应先看哪里。只有抽查才能说明地图的好坏。</translation>
+    </message>
+    <message>
       <source>This split leaves no pixel to ask about, or none to test on. Give more truth, a test set that does not cover it, or another split.</source>
       <translation>这种划分没有留下可提问或可测试的像元。请提供更多真值、不完全覆盖真值的测试集，或改用其他划分方式。</translation>
+    </message>
+    <message>
+      <source>This takes one image, and not a collection. To map many images with a saved model, use a batch.</source>
+      <translation>此处只接受一幅影像，不接受影像集。要用已保存的模型对多幅影像分类，请使用批量分类。</translation>
+    </message>
+    <message>
+      <source>This tool needs a pretrained network. To get it, run “quadrat weights” in a terminal.</source>
+      <translation>此工具需要一个预训练网络。请在终端中运行“quadrat weights”获取。</translation>
     </message>
     <message>
       <source>Three bands</source>
@@ -3910,6 +5566,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Tiles of one mosaic</source>
       <translation>同一镶嵌影像的各分幅</translation>
+    </message>
+    <message>
+      <source>Tiles, flights or sites with the same bands share one legend and one model. Where are they?</source>
+      <translation>波段相同的图幅、航次或样区共用一个图例和一个模型。它们在哪里？</translation>
     </message>
     <message>
       <source>Tip {number} of {total}</source>
@@ -3936,6 +5596,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>为保持速度，此处只检查 {total:,} 个参考像元中的 {checked:,} 个。导出的报告会检查全部像元。</translation>
     </message>
     <message>
+      <source>To sum classes, write one name, such as “sealed”, beside each of them.</source>
+      <translation>要合计几个类别，请在每个类别旁填写同一名称，如“不透水面”。</translation>
+    </message>
+    <message>
       <source>Told by their footprints and dates</source>
       <translation>按范围和日期自动判断</translation>
     </message>
@@ -3946,6 +5610,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Tolerance of the magic wand</source>
       <translation>魔棒容差</translation>
+    </message>
+    <message>
+      <source>Too small</source>
+      <translation>过小</translation>
     </message>
     <message>
       <source>Tool</source>
@@ -4008,6 +5676,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>滚动滚轮缩放，拖动平移，双击显示全部。</translation>
     </message>
     <message>
+      <source>Two crops?</source>
+      <translation>两种作物？</translation>
+    </message>
+    <message>
       <source>Two outputs would both be written to {path}. Rename one of them.</source>
       <translation>有两项输出都将写入 {path}。请重命名其中一项。</translation>
     </message>
@@ -4028,6 +5700,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>未分类：{amount}</translation>
     </message>
     <message>
+      <source>Undecided</source>
+      <translation>未定</translation>
+    </message>
+    <message>
+      <source>Under each is its 95% interval.</source>
+      <translation>每个百分比下方是其 95% 置信区间。</translation>
+    </message>
+    <message>
       <source>Undo</source>
       <translation>撤销</translation>
     </message>
@@ -4037,7 +5717,7 @@ Then open this project again. Your labels stay, and the map uses the networks if
     </message>
     <message>
       <source>Unfamiliar</source>
-      <translation>陌生区域</translation>
+      <translation>陌生</translation>
     </message>
     <message>
       <source>Units</source>
@@ -4048,12 +5728,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>计算指数时，以及将模型或已标注光谱用于另一幅影像时，单位很重要。此处填写的值优先于文件中的声明。</translation>
     </message>
     <message>
-      <source>Unsure: this is my best guess (.)</source>
-      <translation>不确定：这是最可能的判断 (.)</translation>
+      <source>Unpack it here</source>
+      <translation>在此解包</translation>
     </message>
     <message>
-      <source>Untick those that are something else, then confirm the rest of the group.</source>
-      <translation>取消勾选不属于该类的像元，再确认组内其余像元。</translation>
+      <source>Unpacking</source>
+      <translation>正在解包</translation>
+    </message>
+    <message>
+      <source>Unsure</source>
+      <translation>不确定</translation>
+    </message>
+    <message>
+      <source>Unsure: this is my best guess (.)</source>
+      <translation>不确定：这是最可能的判断 (.)</translation>
     </message>
     <message>
       <source>Up</source>
@@ -4116,8 +5804,12 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>用户精度</translation>
     </message>
     <message>
-      <source>User's accuracy: how much of what the map calls a class is that class. Producer's accuracy: how much of the class the map found. The counts are the pixels compared.</source>
-      <translation>用户精度：分类图中被分为某类的部分，有多少确属该类。生产者精度：实际属于某类的部分，有多少被正确分出。计数为参与比较的像元数。</translation>
+      <source>User's accuracy: how much of what the map calls a class is that class. Producer's accuracy: how much of the class the map found. IoU: of the ground that the map or the reference gives the class, the share on which both do. F1: the harmonic mean of the two accuracies. The counts are the pixels compared.</source>
+      <translation>用户精度：地图标为某类的部分中确为该类的比例。生产者精度：某类中被地图找出的比例。交并比：地图或参考数据标为某类的地面中，两者都标为该类的比例。F1：两种精度的调和平均。计数为参与比较的像元数。</translation>
+    </message>
+    <message>
+      <source>User's accuracy: how much of what the map calls a class is that class. Producer's accuracy: how much of the class the map found. These, IoU and F1 go by area. The counts are the parcels compared.</source>
+      <translation>用户精度：分类图中判为某类的部分有多少确为该类。生产者精度：该类有多少被分类图找到。这两项以及 IoU 和 F1 均按面积计。计数为比较的地块数。</translation>
     </message>
     <message>
       <source>Validate</source>
@@ -4130,6 +5822,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Validate the map</source>
       <translation>验证分类图</translation>
+    </message>
+    <message>
+      <source>Validation</source>
+      <translation>验证</translation>
     </message>
     <message>
       <source>Validation answers name this class, and the estimates would be wrong without them. Merge it into another class, or erase its training labels.</source>
@@ -4172,12 +5868,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>加权 F1</translation>
     </message>
     <message>
+      <source>What is the marked pixel? {number} of {count}</source>
+      <translation>标出的像元是什么？第 {number} 个，共 {count} 个</translation>
+    </message>
+    <message>
+      <source>What is the outlined parcel?</source>
+      <translation>勾出的地块是什么？</translation>
+    </message>
+    <message>
+      <source>What is the outlined parcel? It may hold two crops.</source>
+      <translation>勾出的地块是什么？其中可能有两种作物。</translation>
+    </message>
+    <message>
       <source>What is the outlined pixel?</source>
       <translation>框出的像元是什么？</translation>
     </message>
     <message>
       <source>What is the outlined pixel? Press N and name its class.</source>
       <translation>框出的像元是什么？请按 N 输入类别名称。</translation>
+    </message>
+    <message>
+      <source>What is this parcel? The map is hidden, so that it cannot sway you.</source>
+      <translation>这个地块是什么？分类图已隐藏，以免影响您的判断。</translation>
     </message>
     <message>
       <source>What is this pixel? The map is hidden, so that it cannot sway you.</source>
@@ -4212,8 +5924,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>绘制内容</translation>
     </message>
     <message>
+      <source>Whatever had no label in the area is now “Something else”.</source>
+      <translation>区域内原本没有标注的部分现在都是“其他”。</translation>
+    </message>
+    <message>
+      <source>Whatever has no label in the labelled area is “{name}”: {share:.0%} of it.</source>
+      <translation>完整标注区域内没有标注的部分均为“{name}”，占 {share:.0%}。</translation>
+    </message>
+    <message>
       <source>When the map has settled, design the sample.</source>
       <translation>分类图稳定后，即可设计样本。</translation>
+    </message>
+    <message>
+      <source>Where is it to be unpacked?</source>
+      <translation>解包到哪里？</translation>
     </message>
     <message>
       <source>Where is {name}?</source>
@@ -4232,6 +5956,22 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>要移除哪个叠加层？其文件会保留。</translation>
     </message>
     <message>
+      <source>Which parcels</source>
+      <translation>哪些地块</translation>
+    </message>
+    <message>
+      <source>Whole parcels are compared. Unless a figure says “by count”, parcels weigh as their area does. The intervals hold for other parcels only if these are typical of them, which a learner's questions are not.</source>
+      <translation>比较的是完整地块。除注明“按数量”的指标外，地块均按面积加权。只有这些地块具有代表性时，置信区间才适用于其他地块，而主动学习所问的地块并不具有代表性。</translation>
+    </message>
+    <message>
+      <source>Whole parcels were drawn at random within strata of class and size. Unless a figure says “by count”, parcels weigh as their area does.</source>
+      <translation>在按类别和大小划分的各层内随机抽取了完整地块。除注明“按数量”的指标外，地块均按面积加权。</translation>
+    </message>
+    <message>
+      <source>Why</source>
+      <translation>原因</translation>
+    </message>
+    <message>
       <source>Wins</source>
       <translation>胜</translation>
     </message>
@@ -4240,12 +5980,36 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>胜负对比</translation>
     </message>
     <message>
+      <source>With a colleague</source>
+      <translation>与同事协作</translation>
+    </message>
+    <message>
+      <source>With no class</source>
+      <translation>没有类别</translation>
+    </message>
+    <message>
+      <source>With parcels, each question is about a whole parcel, and the result is your own layer with a class for each. Your labels are kept, and count for the parcels that they lie in.</source>
+      <translation>使用地块后，每个问题针对一个完整地块，结果是您自己的图层，每个地块带一个类别。已有标注会保留，并计入其所在的地块。</translation>
+    </message>
+    <message>
+      <source>With the imagery</source>
+      <translation>包含影像</translation>
+    </message>
+    <message>
+      <source>With {size:,} parcels, expect the accuracy by count to within ± {margin:.1%}. The sample can be enlarged later.</source>
+      <translation>抽取 {size:,} 个地块时，按数量计的精度误差预计在 ± {margin:.1%} 以内。样本以后还可以扩大。</translation>
+    </message>
+    <message>
       <source>With {size:,} pixels, expect overall accuracy to within ± {margin:.1%}. The sample can be enlarged later.</source>
       <translation>抽取 {size:,} 个像元时，总体精度的误差预计在 ± {margin:.1%} 以内。之后仍可扩大样本。</translation>
     </message>
     <message>
       <source>Without a class, as shares of the whole image: {causes}.</source>
       <translation>无类别区域占整幅影像的比例：{causes}。</translation>
+    </message>
+    <message>
+      <source>Without it</source>
+      <translation>不包含</translation>
     </message>
     <message>
       <source>Working out which bands and features matter…</source>
@@ -4272,8 +6036,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>得到精度和各类别面积，以及 95% 置信区间。</translation>
     </message>
     <message>
+      <source>You name the class of random pixels without seeing the map. Twenty answers catch a bad map, but cannot tell a good one from a fair one.</source>
+      <translation>你将在看不到地图的情况下判断随机像元的类别。二十个回答能发现差的地图，但分不出好与尚可。</translation>
+    </message>
+    <message>
       <source>You name them with the map hidden, or send them to the field.</source>
       <translation>在隐藏分类图的情况下判读这些像元，或送去实地核查。</translation>
+    </message>
+    <message>
+      <source>You will find the classes</source>
+      <translation>类别的获取方式</translation>
     </message>
     <message>
       <source>You will judge a sample of pixels by eye, which takes the images of both dates.</source>
@@ -4286,6 +6058,42 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>Your answer: {name}</source>
       <translation>您的判读：{name}</translation>
+    </message>
+    <message>
+      <source>Your classes and labels go on in a new project, but for labels that disagree within one new pixel. This one stays as it is, with its edits and its validation.</source>
+      <translation>类别和标注将转入一个新项目，但落在同一新像元内且类别不一致的标注除外。当前项目连同其编辑和验证保持不变。</translation>
+    </message>
+    <message>
+      <source>Your name</source>
+      <translation>你的名字</translation>
+    </message>
+    <message>
+      <source>Your name on labels…</source>
+      <translation>标注上的署名…</translation>
+    </message>
+    <message>
+      <source>Yours</source>
+      <translation>你的</translation>
+    </message>
+    <message>
+      <source>ZIP archive (*.zip)</source>
+      <translation>ZIP 压缩包 (*.zip)</translation>
+    </message>
+    <message>
+      <source>Zone</source>
+      <translation>分区</translation>
+    </message>
+    <message>
+      <source>Zones</source>
+      <translation>分区</translation>
+    </message>
+    <message>
+      <source>Zones in which the map gives no class at all: {count:,}.</source>
+      <translation>完全没有类别的分区：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Zones of which a part is off the map or has no class: {count:,}.</source>
+      <translation>部分超出分类图或没有类别的分区：{count:,} 个。</translation>
     </message>
     <message>
       <source>Zoom in</source>
@@ -4314,6 +6122,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>a drawn region</source>
       <translation>绘制区域</translation>
+    </message>
+    <message>
+      <source>a merge</source>
+      <translation>一次合并</translation>
+    </message>
+    <message>
+      <source>a settled disagreement</source>
+      <translation>一处分歧的裁定</translation>
     </message>
     <message>
       <source>about {amount:,g} higher in every band</source>
@@ -4352,10 +6168,6 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>已判读</translation>
     </message>
     <message>
-      <source>around {found:g}, and not from {low:g} to {high:g}</source>
-      <translation>约为 {found:g}，而不在 {low:g} 到 {high:g} 之间</translation>
-    </message>
-    <message>
       <source>by area and expected error</source>
       <translation>按面积和预期误差分配</translation>
     </message>
@@ -4374,6 +6186,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>custom coordinate system</source>
       <translation>自定义坐标系</translation>
+    </message>
+    <message>
+      <source>dB</source>
+      <translation>dB</translation>
     </message>
     <message>
       <source>each pixel's own band values</source>
@@ -4444,6 +6260,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>中度一致</translation>
     </message>
     <message>
+      <source>m²</source>
+      <translation>平方米</translation>
+    </message>
+    <message>
       <source>nm</source>
       <translation>nm</translation>
     </message>
@@ -4464,12 +6284,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>无法计算</translation>
     </message>
     <message>
+      <source>objects</source>
+      <translation>个对象</translation>
+    </message>
+    <message>
       <source>objects that a pretrained network sees</source>
       <translation>预训练网络看到的地物</translation>
     </message>
     <message>
+      <source>outlines that a pretrained network sees</source>
+      <translation>预训练网络识别的轮廓</translation>
+    </message>
+    <message>
       <source>outside the area of interest</source>
       <translation>位于感兴趣区之外</translation>
+    </message>
+    <message>
+      <source>parts of objects that a pretrained network sees</source>
+      <translation>预训练网络识别的地物局部</translation>
+    </message>
+    <message>
+      <source>pixels</source>
+      <translation>像元</translation>
     </message>
     <message>
       <source>poor</source>
@@ -4494,6 +6330,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>the array</source>
       <translation>该数组</translation>
+    </message>
+    <message>
+      <source>the collection</source>
+      <translation>影像集</translation>
     </message>
     <message>
       <source>the texture of the ground</source>
@@ -4552,8 +6392,44 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{cause}（{share}）</translation>
     </message>
     <message>
+      <source>{cause} Or are they separate images, to map with one model?</source>
+      <translation>{cause} 或者它们是各自独立的影像，要用同一个模型分类？</translation>
+    </message>
+    <message>
+      <source>{cause} The labels are safe, and can be exported without it.</source>
+      <translation>{cause} 标注完好无损，没有它也可以导出。</translation>
+    </message>
+    <message>
+      <source>{count:,.0f} pixels to map: {share:.0%} of the work.</source>
+      <translation>需制图 {count:,.0f} 个像元，工作量为原来的 {share:.0%}。</translation>
+    </message>
+    <message>
+      <source>{count:,} images, {pixels:,} pixels in all</source>
+      <translation>{count:,} 幅影像，共 {pixels:,} 个像元</translation>
+    </message>
+    <message>
+      <source>{count:,} parcels in {classes} classes ({names}). Each is predicted without its own declaration, and those that differ are put to you, the surest first.</source>
+      <translation>{count:,} 个地块，{classes} 个类别（{names}）。每个地块在不使用自身申报的情况下预测，不符者将交您核查，最确定的在前。</translation>
+    </message>
+    <message>
+      <source>{count:,} parcels. To check what was declared for them, choose its field.</source>
+      <translation>{count:,} 个地块。若要核查其申报内容，请选择相应字段。</translation>
+    </message>
+    <message>
       <source>{count:,} tiles are joined in one mosaic.</source>
       <translation>{count:,} 个分幅已拼为一幅镶嵌影像。</translation>
+    </message>
+    <message>
+      <source>{count:,}, from {name}</source>
+      <translation>{count:,}，来自 {name}</translation>
+    </message>
+    <message>
+      <source>{count} a round</source>
+      <translation>每轮 {count} 个</translation>
+    </message>
+    <message>
+      <source>{count} close-ups selected</source>
+      <translation>已选中 {count} 个局部放大图</translation>
     </message>
     <message>
       <source>{count} dates from {first} to {last}.</source>
@@ -4564,6 +6440,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{count} 个，从 {first} 到 {last}</translation>
     </message>
     <message>
+      <source>{co}, {cross}, {co}/{cross}</source>
+      <translation>{co}、{cross}、{co}/{cross}</translation>
+    </message>
+    <message>
       <source>{date} ({share:.0%} clear)</source>
       <translation>{date}（{share:.0%} 无云）</translation>
     </message>
@@ -4572,12 +6452,32 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{family}（{share:.0%}）</translation>
     </message>
     <message>
+      <source>{figure}, by area</source>
+      <translation>{figure}（按面积）</translation>
+    </message>
+    <message>
+      <source>{figure}, by count</source>
+      <translation>{figure}（按数量）</translation>
+    </message>
+    <message>
       <source>{file} is no longer there, and the project {path} needs it. Show where it went. The labels are safe, and can be exported without it.</source>
       <translation>项目 {path} 所需的 {file} 已不在原位置。请指出它现在的位置。标注不受影响，没有该影像也可以导出。</translation>
     </message>
     <message>
+      <source>{file} is no longer there, and was not packed.</source>
+      <translation>{file} 已不在原处，未被打包。</translation>
+    </message>
+    <message>
+      <source>{file} is no longer there, so it cannot be packed. Open the project, and show where it went.</source>
+      <translation>{file} 已不在原处，无法打包。请打开项目并指出它的新位置。</translation>
+    </message>
+    <message>
       <source>{file} is not the image that the project {path} was made on: its pixels differ. Show where that image is. The labels are safe, and can be exported without it.</source>
       <translation>{file} 不是创建项目 {path} 时所用的影像：像元不一致。请指出原影像的位置。标注不受影响，没有该影像也可以导出。</translation>
+    </message>
+    <message>
+      <source>{file} names its sources by their full paths. Build it again there.</source>
+      <translation>{file} 用完整路径指明其源文件。请在对方电脑上重新生成它。</translation>
     </message>
     <message>
       <source>{first} to {last}</source>
@@ -4604,6 +6504,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{folder} 中存放着影像，而分类图与影像同名。请为分类图另选文件夹。</translation>
     </message>
     <message>
+      <source>{image}, row {row}, column {column}</source>
+      <translation>{image}，第 {row} 行，第 {column} 列</translation>
+    </message>
+    <message>
       <source>{job}: {minutes:.0f} min left</source>
       <translation>{job}：还剩 {minutes:.0f} 分钟</translation>
     </message>
@@ -4612,12 +6516,12 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{job}：还剩 {seconds:.0f} 秒</translation>
     </message>
     <message>
-      <source>{kind} of {count:,} pixels.</source>
-      <translation>{kind}，共 {count:,} 个像元。</translation>
+      <source>{kind}, on {count:,} pixels.</source>
+      <translation>{kind}，基于 {count:,} 个像元。</translation>
     </message>
     <message>
-      <source>{kind} of {count:,} pixels. The map changed after the sample was seen.</source>
-      <translation>{kind}，共 {count:,} 个像元。分类图在查看样本之后有过更改。</translation>
+      <source>{kind}, on {count:,} pixels. The map changed after the sample was seen.</source>
+      <translation>{kind}，基于 {count:,} 个像元。看过样本之后地图有改动。</translation>
     </message>
     <message>
       <source>{kind}. No probability sample was used, so the accuracy of the whole map is not known.</source>
@@ -4628,12 +6532,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{kind}：总体精度 {overall}，Kappa {kappa}（{grade}），共 {count:,} 个像元。</translation>
     </message>
     <message>
+      <source>{kind}: {by_count} by count and {by_area} by area, on {count:,} parcels.</source>
+      <translation>{kind}：按数量计 {by_count}，按面积计 {by_area}，共 {count:,} 个地块。</translation>
+    </message>
+    <message>
+      <source>{kind}: {overall}, on {count:,} pixels.</source>
+      <translation>{kind}：{overall}，基于 {count:,} 个像元。</translation>
+    </message>
+    <message>
       <source>{length:,g} km</source>
       <translation>{length:,g} km</translation>
     </message>
     <message>
       <source>{length:,g} pixels</source>
       <translation>{length:,g} 像元</translation>
+    </message>
+    <message>
+      <source>{length:.3g} m, from the image's {own:.3g} m</source>
+      <translation>{length:.3g} 米（影像本身为 {own:.3g} 米）</translation>
     </message>
     <message>
       <source>{length:g} m</source>
@@ -4648,6 +6564,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{reference} 中的已标注像元在 {map} 中都没有类别。请确认两者覆盖同一区域。</translation>
     </message>
     <message>
+      <source>{map} gives no class to any parcel of {path}. Check that they cover the same ground.</source>
+      <translation>{map} 没有为 {path} 的任何地块给出类别。请检查两者是否覆盖同一区域。</translation>
+    </message>
+    <message>
       <source>{name} (left out)</source>
       <translation>{name}（已排除）</translation>
     </message>
@@ -4658,6 +6578,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{name} (unsure)</source>
       <translation>{name}（不确定）</translation>
+    </message>
+    <message>
+      <source>{name} ({number} of {count})</source>
+      <translation>{name}（第 {number} 幅，共 {count} 幅）</translation>
     </message>
     <message>
       <source>{name} and {count} more</source>
@@ -4676,6 +6600,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{name} 没有日期。请输入日期，例如 2024-06-30。</translation>
     </message>
     <message>
+      <source>{name} is a packed project. It opens from a new folder of its own.</source>
+      <translation>{name} 是打包的项目，将从它自己的新文件夹中打开。</translation>
+    </message>
+    <message>
       <source>{name} is a swath, and is put on a map grid by nearest neighbour.</source>
       <translation>{name} 是条带数据，已按最近邻法放到地图网格上。</translation>
     </message>
@@ -4684,12 +6612,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{name} 已带有标注。要用全部标注训练，还是隐藏标注并开始提问（可由您或该文件回答）？</translation>
     </message>
     <message>
+      <source>{name} is named as a cloud mask, but its values ({values}) are of no product that Quadrat knows. Say which of them hide a pixel (--mask-codes {name}=2,3), or give it another role (--role).</source>
+      <translation>{name} 的名称表明它是云掩膜，但其数值（{values}）不属于 Quadrat 已知的任何产品。请说明哪些值遮蔽像元（--mask-codes {name}=2,3），或为其指定其他用途（--role）。</translation>
+    </message>
+    <message>
       <source>{name} is now the map that you edit, validate and export.</source>
       <translation>现在编辑、验证和导出的分类图是 {name}。</translation>
     </message>
     <message>
+      <source>{name} is read as the colours of its colour table.</source>
+      <translation>{name} 按其颜色表中的颜色读取。</translation>
+    </message>
+    <message>
       <source>{name} is taken for elevation, and its slope is used too.</source>
       <translation>{name} 被视为高程，其坡度也一并使用。</translation>
+    </message>
+    <message>
+      <source>{name} is turned the way that its EXIF tag says to show it.</source>
+      <translation>{name} 已按其 EXIF 标签指定的方向旋转。</translation>
+    </message>
+    <message>
+      <source>{name} is {share:.0%} zeros. Is 0 a class, or the background where there is none?</source>
+      <translation>{name} 中有 {share:.0%} 的像元为 0。0 是一个类别，还是没有类别的背景？</translation>
     </message>
     <message>
       <source>{name} needs bands that this image lacks, or whose wavelengths it does not give: {bands}. Choose another index; `quadrat info` lists those that it allows.</source>
@@ -4700,8 +6644,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{name} 显示的是同一片地面。要将它用作什么？</translation>
     </message>
     <message>
+      <source>{name} was left out, since it belongs to no image.</source>
+      <translation>{name} 不属于任何影像，因此未使用。</translation>
+    </message>
+    <message>
+      <source>{name} was made elsewhere, and covers only the open image. Close that map, then add images.</source>
+      <translation>{name} 是在别处制作的，只覆盖当前影像。请先关闭该分类图，再添加影像。</translation>
+    </message>
+    <message>
       <source>{name} was made elsewhere, so there is no model behind it. Close that map first.</source>
       <translation>{name} 是外部分类图，没有对应的模型。请先关闭该分类图。</translation>
+    </message>
+    <message>
+      <source>{name} was paired with the value {value} of {path}.</source>
+      <translation>{name}已与 {path} 中的值 {value} 配对。</translation>
     </message>
     <message>
       <source>{name}, as mapped</source>
@@ -4716,6 +6672,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{name}，置信度 {confidence}%</translation>
     </message>
     <message>
+      <source>{name}: {note}</source>
+      <translation>{name}：{note}</translation>
+    </message>
+    <message>
       <source>{path} already exists. Choose another name, or add --overwrite.</source>
       <translation>{path} 已存在。请换一个名称，或加上 --overwrite。</translation>
     </message>
@@ -4726,6 +6686,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{path} and the image differ in size, and one of them has no georeferencing. Georeference both.</source>
       <translation>{path} 与影像大小不同，且其中之一没有地理参考。请为两者配准。</translation>
+    </message>
+    <message>
+      <source>{path} and {other} have no georeferencing or dates. Say whether they are separate images (--combine collection) or bands of one image (--combine bands).</source>
+      <translation>{path} 和 {other} 没有地理参考和日期。请说明它们是各自独立的影像（--combine collection），还是同一影像的波段（--combine bands）。</translation>
     </message>
     <message>
       <source>{path} announces {stated} ROIs but describes {found}. It is cut short or was edited: export the ROIs again.</source>
@@ -4740,8 +6704,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>无法将 {path} 叠加到影像上，因为其中之一没有地理参考。请在 GIS 软件中进行地理配准。</translation>
     </message>
     <message>
+      <source>{path} cannot be locked: its drive does not support file locks, or another program holds it. Work in a folder on a local disk, and copy the result to this drive afterwards.</source>
+      <translation>无法锁定 {path}：所在驱动器不支持文件锁，或文件被其他程序占用。请在本地磁盘的文件夹中工作，完成后再将结果复制到该驱动器。</translation>
+    </message>
+    <message>
       <source>{path} cannot be made, so answers could not be kept: {cause}. Free some disk space, or set QUADRAT_HOME to a folder that you can write to.</source>
       <translation>无法创建 {path}，因此无法保存回答：{cause}。请释放磁盘空间，或将 QUADRAT_HOME 设为可写入的文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be mapped with pixels of {metres:g} m. Choose a size from its own {own:.4g} m to {coarsest:.4g} m.</source>
+      <translation>{path} 无法以 {metres:g} 米的像元制图。请在其本身的 {own:.4g} 米到 {coarsest:.4g} 米之间选择。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be merged into itself. Choose another project.</source>
+      <translation>{path} 不能合并到自身。请选择另一个项目。</translation>
     </message>
     <message>
       <source>{path} cannot be read as a table: {cause}. Look for a quotation mark that is never closed.</source>
@@ -4754,6 +6730,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{path} cannot be read as an image. It may be damaged, truncated or of another kind: copy it again, or save it as a GeoTIFF. The reader says: {cause}</source>
       <translation>无法将 {path} 读取为影像。文件可能已损坏、不完整或属于其他类型，请重新复制，或另存为 GeoTIFF。读取程序提示：{cause}</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read as labels in the format of {tool}: {cause}. Export it again.</source>
+      <translation>无法将 {path} 作为 {tool} 格式的标注读取：{cause}。请重新导出。</translation>
     </message>
     <message>
       <source>{path} cannot be read as numeric arrays. It may be damaged or truncated: copy or save it again. The reader says: {cause}</source>
@@ -4800,6 +6780,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>无法写入 {path}：{cause}。请确认磁盘空间充足、对该文件夹有写入权限，且文件未被其他程序占用。</translation>
     </message>
     <message>
+      <source>{path} cannot hold {rows:,} rows of {fields:,} fields. Write a CSV file instead.</source>
+      <translation>{path} 容纳不下 {rows:,} 行、{fields:,} 个字段。请改写为 CSV 文件。</translation>
+    </message>
+    <message>
       <source>{path} cannot label this image: it has no positions on it, and {theirs} columns of values for the image's {ours} bands. Name position columns “x” and “y”, or give one column for each band.</source>
       <translation>{path} 无法用于标注此影像：它没有位置信息，且有 {theirs} 列数值，而影像有 {ours} 个波段。请将位置列命名为“x”和“y”，或为每个波段提供一列。</translation>
     </message>
@@ -4812,12 +6796,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>无法对 {path} 分类（{cause}）。</translation>
     </message>
     <message>
-      <source>{path} covers another place than the other files. Choose the bands of one scene, or all the bands of each tile.</source>
-      <translation>{path} 覆盖的地点与其他文件不同。请选择同一景的波段，或每个分幅的全部波段。</translation>
+      <source>{path} covers another place than the other files. Choose the bands of one scene, or all the bands of each tile, or leave it out (--role FILE=unused).</source>
+      <translation>{path} 与其他文件覆盖的区域不同。请选择同一景的波段或每个分幅的全部波段，或不使用该文件（--role FILE=unused）。</translation>
     </message>
     <message>
       <source>{path} does not exist. Check its name and folder.</source>
       <translation>{path} 不存在。请检查文件名和文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} does not exist. Check its name and its folder.</source>
+      <translation>{path} 不存在。请检查其名称和所在文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} does not hold the strata that this sample was drawn from. The sample's own record of them was used.</source>
+      <translation>{path} 不是抽取此样本所用的分层。已改用样本自身记录的分层。</translation>
+    </message>
+    <message>
+      <source>{path} does not lie pixel on pixel with the image to snap to. Give the image that it was made from.</source>
+      <translation>{path} 与要贴合的影像没有逐像元对齐。请提供生成它所用的影像。</translation>
     </message>
     <message>
       <source>{path} does not lie pixel on pixel with {map}. Resample the strata to the map's grid.</source>
@@ -4864,6 +6860,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 的坐标系或旋转角与其他文件不同。请选择同一景的波段，并将此文件添加为附加图层（--add）。</translation>
     </message>
     <message>
+      <source>{path} has as many bands as the dates beside it, but no date. State its date (--date FILE=2024-06-30), or its role (--role FILE=layer, --role FILE=unused).</source>
+      <translation>{path} 的波段数与其他日期相同，但没有日期。请指明其日期（--date FILE=2024-06-30）或用途（--role FILE=layer, --role FILE=unused）。</translation>
+    </message>
+    <message>
+      <source>{path} has features that are no polygons, or cannot be placed: {count:,}.</source>
+      <translation>{path} 中不是多边形或无法定位的要素：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>{path} has fewer bands than it had. Open it anew.</source>
+      <translation>{path} 的波段比之前少。请重新打开。</translation>
+    </message>
+    <message>
       <source>{path} has no class in common with {truth}. Give their classes the same names.</source>
       <translation>{path} 与 {truth} 没有共同的类别。请为两者的类别使用相同的名称。</translation>
     </message>
@@ -4888,6 +6896,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 除类别外没有数值列。请添加波段值或位置。</translation>
     </message>
     <message>
+      <source>{path} has no coordinate system, so its pixels have no size in metres. Georeference it, or leave the pixel size out.</source>
+      <translation>{path} 没有坐标系，其像元没有以米计的大小。请先做地理配准，或不要指定像元大小。</translation>
+    </message>
+    <message>
       <source>{path} has no data where the image lies. Choose a layer that covers it.</source>
       <translation>{path} 在影像所在范围内没有数据。请选择覆盖该范围的图层。</translation>
     </message>
@@ -4900,6 +6912,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 没有类别字段。请添加一个字段，用名称或整数表示类别，最多 {limit} 类。现有字段：{fields}。</translation>
     </message>
     <message>
+      <source>{path} has no field “{name}”. Its fields are: {names}.</source>
+      <translation>{path} 没有字段“{name}”。其字段为：{names}。</translation>
+    </message>
+    <message>
       <source>{path} has no fields, and so no classes. Put its .dbf file in the same folder.</source>
       <translation>{path} 没有字段，因此也没有类别。请将其 .dbf 文件放入同一文件夹。</translation>
     </message>
@@ -4908,12 +6924,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 缺少头文件。请将其 .hdr 文件放在同一文件夹中。</translation>
     </message>
     <message>
+      <source>{path} has no image “{name}”. Its images are: {names}.</source>
+      <translation>{path} 中没有影像“{name}”。其影像有：{names}。</translation>
+    </message>
+    <message>
       <source>{path} has no map yet, which takes labels of two classes. To map one thing alone, label some of it and some of everything else.</source>
       <translation>{path} 还没有分类图，这需要两个类别的标注。若只提取一种地物，请标注一些该地物和一些其他地物。</translation>
     </message>
     <message>
       <source>{path} has no positions on the image, so it cannot answer about it. Simulate on it alone.</source>
       <translation>{path} 在影像上没有位置，无法回答有关该影像的问题。请单独用它进行模拟。</translation>
+    </message>
+    <message>
+      <source>{path} has no positions. Keep its columns “image”, “row” and “column”.</source>
+      <translation>{path} 没有位置信息。请保留“image”、“row”和“column”列。</translation>
     </message>
     <message>
       <source>{path} has no positions. Keep its columns “x” and “y”, or “row” and “column”.</source>
@@ -4940,12 +6964,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 没有有效光谱：其波段为空、为常数或已被排除。请检查是否选对了文件。</translation>
     </message>
     <message>
+      <source>{path} has other bands or another processing level than {other} and the other dates. Make it an extra layer or leave it out (--role FILE=layer, --role FILE=unused), or stack all the files (--combine bands).</source>
+      <translation>{path} 的波段或处理级别与 {other} 及其他日期不同。请将其用作附加图层或不使用（--role FILE=layer, --role FILE=unused），或将所有文件按波段堆叠（--combine bands）。</translation>
+    </message>
+    <message>
+      <source>{path} has pixels of {found:.3g} m, too coarse to show what the model learned from pixels of {own:.3g} m. Train a model at this size (--pixel-size), or map it anyway (--anyway).</source>
+      <translation>{path} 的像元为 {found:.3g} 米，过于粗糙，无法呈现模型从 {own:.3g} 米像元中学到的内容。请按此像元大小训练模型（--pixel-size），或仍然制图（--anyway）。</translation>
+    </message>
+    <message>
       <source>{path} has tables on these sheets: {names}. Name one (--layer), or save it as a file of its own.</source>
       <translation>{path} 的以下工作表中都有表格：{names}。请指定一个（--layer），或将其另存为单独的文件。</translation>
     </message>
     <message>
       <source>{path} has the date {found} where the model was trained on {expected}, another time of year. Give dates within {days} days of its season, or train a model on these.</source>
       <translation>{path} 的日期为 {found}，而模型训练用的是 {expected}，季节不同。请提供与其季节相差 {days} 天以内的日期，或用这些日期训练模型。</translation>
+    </message>
+    <message>
+      <source>{path} has the wrong ending for what it will hold. End it in {endings}.</source>
+      <translation>{path} 的扩展名与其内容不符。请以 {endings} 结尾。</translation>
+    </message>
+    <message>
+      <source>{path} has too many colours for a mask of classes. Choose the mask and not the photograph, saved as a PNG with one flat colour for each class.</source>
+      <translation>{path} 的颜色太多，不是类别掩膜。请选择掩膜而不是照片，并保存为每个类别一种纯色的 PNG。</translation>
     </message>
     <message>
       <source>{path} has {bands:,} bands, and the limit is {limit:,}. Save a subset of its bands.</source>
@@ -4962,6 +7002,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{path} has {count} bands, and a mask has one. If it is the image itself, choose its mask band; if not, save that band as a file.</source>
       <translation>{path} 有 {count} 个波段，而掩膜只有一个。如果它就是影像本身，请选择其掩膜波段；否则请将该波段另存为文件。</translation>
+    </message>
+    <message>
+      <source>{path} has {count} bands, but {stated} names or wavelengths are given. Give one for each band.</source>
+      <translation>{path} 有 {count} 个波段，但给出了 {stated} 个名称或波长。请为每个波段各给出一个。</translation>
     </message>
     <message>
       <source>{path} has {count} bands, so there is no band {number}. Choose among those that it has.</source>
@@ -5032,12 +7076,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 中没有判读结果。请在“class”字段中填写每个点的类别，并保存文件。</translation>
     </message>
     <message>
-      <source>{path} holds no band files with names such as B4 or B8A. Choose the image's files themselves.</source>
-      <translation>{path} 中没有名称类似 B4 或 B8A 的波段文件。请直接选择影像文件。</translation>
+      <source>{path} holds no band files or other rasters. Choose the image's files themselves.</source>
+      <translation>{path} 中没有波段文件或其他栅格。请直接选择影像文件。</translation>
     </message>
     <message>
       <source>{path} holds no label array. Save the labels as rows x columns of class numbers.</source>
       <translation>{path} 中没有标注数组。请将标注保存为“行 × 列”的类别编号数组。</translation>
+    </message>
+    <message>
+      <source>{path} holds no labels for the images of the collection. Name each file after its image, give one for each image in their order, or name the image in a field “image”.</source>
+      <translation>{path} 中没有属于影像集各影像的标注。请按影像名称给文件命名，或按顺序为每幅影像各提供一个文件，或在“image”字段中写明影像。</translation>
     </message>
     <message>
       <source>{path} holds no labels on this image. Check that it is the right file.</source>
@@ -5056,6 +7104,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 中没有标注。请检查是否选对了文件。</translation>
     </message>
     <message>
+      <source>{path} holds no masks or vector files. Choose the folder of labels.</source>
+      <translation>{path} 中没有标注掩膜或矢量文件。请选择标注所在的文件夹。</translation>
+    </message>
+    <message>
       <source>{path} holds no numeric array of rows and columns. Choose another file.</source>
       <translation>{path} 中没有按行列排列的数值数组。请选择其他文件。</translation>
     </message>
@@ -5072,16 +7124,32 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 中没有多边形，无法确定范围。请选择面图层。</translation>
     </message>
     <message>
+      <source>{path} holds no polygons. Choose a layer of areas, not of points or lines.</source>
+      <translation>{path} 不含多边形。请选择面图层，而不是点或线图层。</translation>
+    </message>
+    <message>
       <source>{path} holds positions but no band values. Open its image first, and add this file as labels.</source>
       <translation>{path} 只有位置，没有波段值。请先打开对应的影像，再将此文件作为标注导入。</translation>
+    </message>
+    <message>
+      <source>{path} holds samples of different periods, and the image's date is not known. Give the date that the labels are to hold for (--label-date 2021-06-14), or use them all (--label-date any).</source>
+      <translation>{path} 包含不同时期的样本，而影像的日期未知。请为标注指定日期（--label-date 2021-06-14），或全部使用（--label-date any）。</translation>
     </message>
     <message>
       <source>{path} holds several arrays. Which is the image?</source>
       <translation>{path} 中有多个数组。哪一个是影像？</translation>
     </message>
     <message>
+      <source>{path} holds several classes, and objects are scored one class at a time. Write one with `quadrat objects --class`, or give the map as a raster to score its pixels.</source>
+      <translation>{path} 含有多个类别，而对象一次只能评价一个类别。请用 `quadrat objects --class` 写出一个类别，或提供栅格分类图以评价像元。</translation>
+    </message>
+    <message>
       <source>{path} holds shapes, not an image. Open the image first, then add it as labels.</source>
       <translation>{path} 是矢量数据，不是影像。请先打开影像，再将其作为标注导入。</translation>
+    </message>
+    <message>
+      <source>{path} holds spectra, not an image, so it has no parcels.</source>
+      <translation>{path} 包含的是光谱而非影像，因此没有地块。</translation>
     </message>
     <message>
       <source>{path} holds these arrays: {arrays}. Choose the image (--variable), or save it alone.</source>
@@ -5132,6 +7200,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 是 ENVI Classic 的二进制 ROI 文件，只有 ENVI 能读取。请在 ENVI 的 ROI Tool 中打开并选择 File &gt; Output ROIs to ASCII，或在 ENVI 5 中另存为 XML。</translation>
     </message>
     <message>
+      <source>{path} is EnMAP Level 1B, whose two detectors are not aligned with each other or with a map. Order the scene as Level 2A or 1C from DLR, or process it with EnPT in the EnMAP-Box.</source>
+      <translation>{path} 是 EnMAP 1B 级产品，其两个探测器彼此未配准，也未与地图配准。请向 DLR 订购该景的 2A 或 1C 级产品，或用 EnMAP-Box 中的 EnPT 处理。</translation>
+    </message>
+    <message>
+      <source>{path} is a Sentinel-1 GRD in the radar's own geometry, and needs terrain correction before it can be mapped. Order it as an RTC product from ASF's HyP3, download OPERA RTC-S1, or run Range-Doppler Terrain Correction in SNAP.</source>
+      <translation>{path} 是雷达几何下的 Sentinel-1 GRD，须经地形校正才能制图。请从 ASF 的 HyP3 订购 RTC 产品、下载 OPERA RTC-S1，或在 SNAP 中进行距离-多普勒地形校正。</translation>
+    </message>
+    <message>
       <source>{path} is a file. Give the name of a folder.</source>
       <translation>{path} 是文件。请给出文件夹名。</translation>
     </message>
@@ -5140,12 +7216,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 是文件夹或设备。请给出文件名。</translation>
     </message>
     <message>
+      <source>{path} is a layer, so its objects are matched with footprints. Samples, pairs of classes, reports and tables need the map as a raster.</source>
+      <translation>{path} 是矢量图层，其对象将与轮廓匹配。样本、类别配对、报告和表格需要栅格形式的地图。</translation>
+    </message>
+    <message>
       <source>{path} is a legend: it names and colours classes, but marks no pixels. Give it beside the labels (--legend), or add its classes to a project as a scheme.</source>
       <translation>{path} 是图例：它给出类别的名称和颜色，但不标记像元。请将其与样本一同提供（--legend），或作为分类体系添加到项目中。</translation>
     </message>
     <message>
       <source>{path} is a pipe or a device. Save its content as a file.</source>
       <translation>{path} 是管道或设备。请将其内容保存为文件。</translation>
+    </message>
+    <message>
+      <source>{path} is a probability sample, which cannot be weighed together with other labels. Assess it by itself, or add --no-stratified for the plain agreement with all of them.</source>
+      <translation>{path} 是概率样本，不能与其他标签一起加权。请单独评估它，或加上 --no-stratified 以得到与全部标签的简单一致率。</translation>
+    </message>
+    <message>
+      <source>{path} is a raster, which has no outlines. End the name with .gpkg, .shp or .geojson.</source>
+      <translation>{path} 是栅格，没有轮廓。请让文件名以 .gpkg、.shp 或 .geojson 结尾。</translation>
+    </message>
+    <message>
+      <source>{path} is a sample of pixels. Assess it without the parcels, or draw a sample with them.</source>
+      <translation>{path} 是像元样本。请在不使用地块的情况下评价，或使用地块重新抽样。</translation>
     </message>
     <message>
       <source>{path} is a swath whose latitudes and longitudes do not make a map. Choose the product that its provider has put on a grid.</source>
@@ -5192,8 +7284,28 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 是 Quadrat 无法读取的 {program} 格式。请在该软件中将训练区导出为 Shapefile 或 CSV 文件。</translation>
     </message>
     <message>
+      <source>{path} is in the format {name}, which Quadrat cannot read. {cure}</source>
+      <translation>{path} 是 {name} 格式，Quadrat 无法读取。{cure}</translation>
+    </message>
+    <message>
+      <source>{path} is in the project already. Choose another image.</source>
+      <translation>{path} 已在项目中。请选择另一幅影像。</translation>
+    </message>
+    <message>
       <source>{path} is in the way: no batch made it, or it has been changed since. Move it, or choose to replace every map (--overwrite).</source>
       <translation>{path} 已存在：它不是批处理生成的，或生成后被修改过。请将其移走，或选择覆盖全部分类图（--overwrite）。</translation>
+    </message>
+    <message>
+      <source>{path} is no layer of polygons. Give the footprints as polygons.</source>
+      <translation>{path} 不是多边形图层。请以多边形提供参考轮廓。</translation>
+    </message>
+    <message>
+      <source>{path} is no single image, so it cannot be part of a collection.</source>
+      <translation>{path} 不是单幅影像，因此不能加入影像集。</translation>
+    </message>
+    <message>
+      <source>{path} is no vector file, so its labels cannot all be given one class.</source>
+      <translation>{path} 不是矢量文件，无法把其标注全部设为一个类别。</translation>
     </message>
     <message>
       <source>{path} is not a Quadrat project. Choose a file that Quadrat saved.</source>
@@ -5202,6 +7314,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{path} is not a file on this computer, and Quadrat works offline. Download it first.</source>
       <translation>{path} 不是本机上的文件，而 Quadrat 离线工作。请先下载。</translation>
+    </message>
+    <message>
+      <source>{path} is not a raster. Give the map as a GeoTIFF or an ENVI image, and labels as --reference.</source>
+      <translation>{path} 不是栅格。请以 GeoTIFF 或 ENVI 影像给出地图，并用 --reference 给出标签。</translation>
     </message>
     <message>
       <source>{path} is not a table, an ROI file or any other kind of labels that Quadrat reads. A table needs at least two columns, parted by commas, semicolons or tabs.</source>
@@ -5222,6 +7338,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{path} is not text in a known encoding. Save it as UTF-8, or name its encoding.</source>
       <translation>{path} 不是已知编码的文本。请另存为 UTF-8，或指定其编码。</translation>
+    </message>
+    <message>
+      <source>{path} is not the image that was added: its pixels differ. Put the original back.</source>
+      <translation>{path} 不是当初添加的影像：像元不同。请放回原始文件。</translation>
     </message>
     <message>
       <source>{path} is not the map that the sample was drawn from, so the sample cannot be enlarged from it. Draw a new sample.</source>
@@ -5264,12 +7384,20 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 不完整：按头文件应有 {expected:,} 字节，实际只有 {actual:,} 字节。请重新复制或下载，或更正头文件。</translation>
     </message>
     <message>
+      <source>{path} is {share:.0%} zeros, and does not show whether 0 is a class or marks ground that has none. Say which, with --zero-is-class or --zero-is-background.</source>
+      <translation>{path} 中有 {share:.0%} 的像元为 0，但无法判断 0 是一个类别还是没有类别的背景。请用 --zero-is-class 或 --zero-is-background 指明。</translation>
+    </message>
+    <message>
       <source>{path} is {width} x {height} pixels and the image {image_width} x {image_height}, and without georeferencing they cannot be laid on each other. Choose files of the same size.</source>
       <translation>{path} 为 {width} × {height} 像元，而影像为 {image_width} × {image_height}，没有地理参考就无法叠加。请选择大小相同的文件。</translation>
     </message>
     <message>
       <source>{path} keeps its bands in the folder {folder}, which is missing. Copy that too.</source>
       <translation>{path} 的波段存放在文件夹 {folder} 中，但该文件夹不存在。请一并复制。</translation>
+    </message>
+    <message>
+      <source>{path} labels {count:,} pictures, and their names do not show which is this image. Name it (--layer) as the file does: {names}.</source>
+      <translation>{path} 标注了 {count:,} 张图片，从名称看不出哪张是当前影像。请按文件中的名称指定（--layer）：{names}。</translation>
     </message>
     <message>
       <source>{path} lacks columns that the first table has: {names}. Give both the same columns.</source>
@@ -5280,8 +7408,12 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 缺少“{key}”项。请将其添加到头文件中。</translation>
     </message>
     <message>
-      <source>{path} lies beside {other}, but has other bands or another processing level, so they make no mosaic. Choose tiles of one product, each with all its band files.</source>
-      <translation>{path} 与 {other} 相邻，但波段或处理级别不同，无法镶嵌。请选择同一产品的分幅，且每幅带有全部波段文件。</translation>
+      <source>{path} lies beside {other}, but has other bands or another processing level, so they make no mosaic. Choose tiles of one product, each with all its band files, or leave it out (--role FILE=unused).</source>
+      <translation>{path} 与 {other} 相邻，但波段或处理级别不同，无法镶嵌。请选择同一产品的分幅并包含各自的全部波段文件，或不使用该文件（--role FILE=unused）。</translation>
+    </message>
+    <message>
+      <source>{path} lies on none of the images, or does not say on which. Name it after its image, give one file for each image in their order, or name the image in a field “image”.</source>
+      <translation>{path} 不在任何影像上，或未说明属于哪幅影像。请按影像名称给它命名，或按顺序为每幅影像各提供一个文件，或在“image”字段中写明影像。</translation>
     </message>
     <message>
       <source>{path} lies where the coordinate system of the other files does not reach. Map it by itself.</source>
@@ -5312,6 +7444,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 有 {named} 个列名，但每行有 {found} 个值。请重新导出 ROI。</translation>
     </message>
     <message>
+      <source>{path} no longer has the size that it had when it was added. Put the original back.</source>
+      <translation>{path} 的大小与添加时不同。请放回原始文件。</translation>
+    </message>
+    <message>
       <source>{path} only points to other data, and Quadrat works offline. Save it as a GeoPackage.</source>
       <translation>{path} 只是指向其他数据的链接，而 Quadrat 离线工作。请将其另存为 GeoPackage。</translation>
     </message>
@@ -5328,8 +7464,16 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 在批处理运行期间被修改。请重新运行批处理。</translation>
     </message>
     <message>
+      <source>{path} was drawn from a map of {width} x {height} pixels. This map has another size, and without a coordinate system in both they cannot be aligned. Draw a sample of this map.</source>
+      <translation>{path} 抽自一幅 {width} x {height} 像元的地图。此地图大小不同，且两者并非都有坐标系，无法对齐。请对此地图重新抽样。</translation>
+    </message>
+    <message>
       <source>{path} was drawn from the strata in {name}, which is not beside it. Give that file with --strata.</source>
       <translation>{path} 抽自 {name} 中的分层，但该文件不在其旁边。请用 --strata 指定。</translation>
+    </message>
+    <message>
+      <source>{path} was drawn on a picture of {width} x {height} pixels, and the image has {image_width} x {image_height}. Open the picture that it was drawn on.</source>
+      <translation>{path} 是在 {width} x {height} 像元的图片上绘制的，而影像为 {image_width} x {image_height}。请打开绘制时所用的图片。</translation>
     </message>
     <message>
       <source>{path} was drawn on another image, so it was placed by its map coordinates.</source>
@@ -5400,6 +7544,14 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 第 {line} 行：“{value}”不是已知的坐标系。请填写其代码（如 EPSG:4326），或为整个文件指定坐标系（--crs）。</translation>
     </message>
     <message>
+      <source>{path}: ENVI ROI text holds one image. End the name in .gpkg or .csv.</source>
+      <translation>{path}：ENVI ROI 文本只能对应一幅影像。请以 .gpkg 或 .csv 作为扩展名。</translation>
+    </message>
+    <message>
+      <source>{path}: a project is packed as a ZIP archive. End the name in .zip.</source>
+      <translation>{path}：项目打包为 ZIP 压缩包。请让名称以 .zip 结尾。</translation>
+    </message>
+    <message>
       <source>{path}: a report is written as .html or .pdf. End the name in one.</source>
       <translation>{path}：报告只能保存为 .html 或 .pdf。请使用其中一种扩展名。</translation>
     </message>
@@ -5412,12 +7564,32 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path}：点只能保存为 .gpkg 或 .csv。请使用其中一种扩展名。</translation>
     </message>
     <message>
+      <source>{path}: “{line}” gives no class and colour. Write it as water:0,0,255, or remove it.</source>
+      <translation>{path}：“{line}”没有给出类别和颜色。请写成 water:0,0,255 的形式，或将其删除。</translation>
+    </message>
+    <message>
+      <source>{path}: “{value}” in “{start}” or “{end}” is not a date. Write it as 2021-06-14, or ignore the dates (--label-date any).</source>
+      <translation>{path}：“{start}”或“{end}”中的“{value}”不是日期。请写成 2021-06-14 的形式，或忽略日期（--label-date any）。</translation>
+    </message>
+    <message>
       <source>{rule}, with at least {minimum} a class (or all of a smaller one)</source>
       <translation>{rule}，每类至少 {minimum} 个（不足则全取）</translation>
     </message>
     <message>
+      <source>{share:.0%} of the ground is unfamiliar to the model.</source>
+      <translation>{share:.0%} 的地物对模型是陌生的。</translation>
+    </message>
+    <message>
+      <source>{share:.0%} of the ground is unfamiliar to the model. Validate this map before you rely on it.</source>
+      <translation>{share:.0%} 的地物对模型是陌生的。使用此图前请先验证。</translation>
+    </message>
+    <message>
       <source>{share:.0%} of the reference pixels lie in a field that holds training labels, or beside one. The map is likely to be less accurate elsewhere.</source>
       <translation>{share:.0%} 的参考像元位于含有训练标注的地块内或其旁边。分类图在其他地方的精度可能更低。</translation>
+    </message>
+    <message>
+      <source>{share:.0%} of {path} is unlike any ground that the model was trained on, so its map would be confidently wrong. {cause} Label some of this image and train on it, or map it anyway (--anyway).</source>
+      <translation>{path} 有 {share:.0%} 与模型训练时见过的地物都不相似，分类图会看似可信却是错的。{cause}请在此影像上标注一些像元并重新训练，或仍然制图（--anyway）。</translation>
     </message>
     <message>
       <source>{share:.1%} of the map</source>
@@ -5430,6 +7602,18 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>{size}, no coordinate system</source>
       <translation>{size}，无坐标系</translation>
+    </message>
+    <message>
+      <source>{status}, so it gets no class.</source>
+      <translation>{status}，因此没有类别。</translation>
+    </message>
+    <message>
+      <source>{status}: {count:,}.</source>
+      <translation>{status}：{count:,}。</translation>
+    </message>
+    <message>
+      <source>{title} ({limit})</source>
+      <translation>{title}（{limit}）</translation>
     </message>
     <message>
       <source>{used} of {total} in use</source>
@@ -5448,8 +7632,24 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>“无法判断”也算一次回答。停止后仍可继续提问。</translation>
     </message>
     <message>
+      <source>“{name}” does not fit the collection, whose first image sets the bands. {cause}</source>
+      <translation>“{name}”与影像集不匹配，影像集的波段以第一幅影像为准。{cause}</translation>
+    </message>
+    <message>
+      <source>“{name}” got no labels. {cause}</source>
+      <translation>“{name}”没有得到标注。{cause}</translation>
+    </message>
+    <message>
+      <source>“{name}” has {count:,} labels in {path}, and is no image of this project: its pixels differ. Add that image to the project first, or pair it with one of the same ground, or leave it out (--pair-image THEIRS=OURS).</source>
+      <translation>“{name}”在 {path} 中有 {count:,} 个标注，但它不是本项目的影像：像元不同。请先把该影像加入项目，或把它与同一地面的影像配对，或将其略去（--pair-image THEIRS=OURS）。</translation>
+    </message>
+    <message>
       <source>“{name}” is not a known choice. Choose one of: {known}.</source>
       <translation>“{name}”不是有效的选项。请从以下选项中选择：{known}。</translation>
+    </message>
+    <message>
+      <source>“{name}” is the name of a class or of another group. Give the group a name of its own.</source>
+      <translation>“{name}”已是某个类别或另一类别组的名称。请为该组另取名称。</translation>
     </message>
     <message>
       <source>“{name}” was mapped wherever its probability reached {percent}%.</source>
@@ -5468,12 +7668,40 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>“{text}”不是填充值。请填数值或 none。</translation>
     </message>
     <message>
-      <source>“{text}” is no way to combine files. Choose auto, bands, dates or mosaic.</source>
-      <translation>“{text}”不是合并文件的方式。请选择 auto、bands、dates 或 mosaic。</translation>
+      <source>“{text}” is no group. Write its name and its classes, as in sealed=building+paved.</source>
+      <translation>“{text}”不是类别组。请写出组名及其类别，如 sealed=building+paved。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no list of a mask's codes. Write the values that hide a pixel as 3,8-10, the only values that do not as not 4,5,6, or the bits that do as bits 1-3.</source>
+      <translation>“{text}”不是有效的掩膜代码列表。遮蔽像元的值写作 3,8-10；仅有的不遮蔽的值写作 not 4,5,6；遮蔽像元的位写作 bits 1-3。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no list of wavelengths. Write them as in 490,560,665.</source>
+      <translation>“{text}”不是有效的波长列表。请写作 490,560,665。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no order of a date. Choose dmy or mdy.</source>
+      <translation>“{text}”不是有效的日期顺序。请选择 dmy 或 mdy。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no role. Choose imagery, mask, layer or unused.</source>
+      <translation>“{text}”不是有效的用途。请选择 imagery、mask、layer 或 unused。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no threshold. Write a class and a percentage from 1 to 100, as in water=70.</source>
+      <translation>“{text}”不是阈值。请写明类别和 1 到 100 的百分比，例如 water=70。</translation>
+    </message>
+    <message>
+      <source>“{text}” is no way to combine files. Choose auto, bands, dates, mosaic or collection.</source>
+      <translation>“{text}”不是有效的文件组合方式。请选择 auto、bands、dates、mosaic 或 collection。</translation>
     </message>
     <message>
       <source>“{text}” is not a known coordinate system. Give its code, such as EPSG:4326, or its WKT.</source>
       <translation>“{text}”不是已知的坐标系。请给出其代码（如 EPSG:4326）或 WKT。</translation>
+    </message>
+    <message>
+      <source>“{theirs}” and “{ours}” do not lie pixel on pixel. Export the labels of the one, and import them on the other.</source>
+      <translation>“{theirs}”与“{ours}”的像元不重合。请导出其中一个的标注，再导入到另一个上。</translation>
     </message>
     <message>
       <source>○ clouded, filled in</source>
