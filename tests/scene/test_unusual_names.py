@@ -8,6 +8,7 @@ import rasterio
 from affine import Affine
 
 import quadrat
+from command_line import quadrat_json
 from image_files import UTM, opened, whole, write_raster
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.project.model_bands import ModelBands
@@ -136,6 +137,8 @@ def test_two_photographs_are_stacked_only_when_the_analyst_or_a_model_says_so(gr
         opened(tmp_path)
     model = quadrat.train(quadrat.open_scene(tmp_path, combine="bands"), LABELS, context="off")
     assert model.predict(tmp_path).shape == LABELS.shape
+    model.save(tmp_path / "m.qmodel")
+    assert quadrat_json("apply", tmp_path / "m.qmodel", *files, "--out", tmp_path / "map.tif")["pixels"]
 
 
 def test_the_doubt_about_a_much_higher_layer_has_an_answer(ground, tmp_path):

@@ -155,14 +155,17 @@ class ModelBands:
             fills_from_one_date=self.recipe is None,
         )
 
-    def open_matching(self, spec: SceneSpec, check_values: bool = True) -> Scene:
+    def open_scene(self, spec: SceneSpec) -> Scene:
+        """Opened as the training image was, but not yet matched to it."""
         try:
-            scene = open_scene(self.inherited(spec))
+            return open_scene(self.inherited(spec))
         except SeveralPhotographs:
             # The model's bands settle whether they make one image.
-            scene = open_scene(replace(self.inherited(spec), combine=Combine.BANDS))
+            return open_scene(replace(self.inherited(spec), combine=Combine.BANDS))
+
+    def open_matching(self, spec: SceneSpec, check_values: bool = True) -> Scene:
         with ExitStack() as on_failure:
-            on_failure.enter_context(closing(scene))
+            scene = on_failure.enter_context(closing(self.open_scene(spec)))
             scene = self.matching(scene, check_values)
             on_failure.pop_all()
         return scene

@@ -28,11 +28,10 @@ def run(
 ) -> None:
     """Map an image with a saved model, and with its threshold and clean-up unless you give others."""
     from quadrat.api.models import load_model
-    from quadrat.scene.opening import open_scene
 
     trained = load_model(model).with_options(**asdict(finishing))
     spec = replace(scene_options.spec(images), parcels=parcel_choices.source())
-    with closing(open_scene(trained.saved.bands.inherited(spec))) as opened:
+    with closing(trained.saved.bands.open_scene(spec)) as opened:
         applied = trained.applied(opened, anyway)
         output.check(applied.scene, [model], parcel_choices.outputs)
         parcel_choices.check(applied.scene, finishing, [model], output.overwrite)
