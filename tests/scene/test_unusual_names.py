@@ -138,7 +138,9 @@ def test_two_photographs_are_stacked_only_when_the_analyst_or_a_model_says_so(gr
     model = quadrat.train(quadrat.open_scene(tmp_path, combine="bands"), LABELS, context="off")
     assert model.predict(tmp_path).shape == LABELS.shape
     model.save(tmp_path / "m.qmodel")
-    assert quadrat_json("apply", tmp_path / "m.qmodel", *files, "--out", tmp_path / "map.tif")["pixels"]
+    assert quadrat_json("apply", tmp_path / "m.qmodel", *sorted(files), "--out", tmp_path / "map.tif")[
+        "pixels"
+    ]
 
 
 def test_the_doubt_about_a_much_higher_layer_has_an_answer(ground, tmp_path):
