@@ -8,10 +8,11 @@ if TYPE_CHECKING:
     from quadrat.api.assessing import assess, change, sample
     from quadrat.api.batches import batch
     from quadrat.api.handing_over import merge, pack
-    from quadrat.api.models import TrainedModel, load_model, train
+    from quadrat.api.models import TrainedModel, load_model
     from quadrat.api.objects import assess_objects, objects
     from quadrat.api.projects import open_project
     from quadrat.api.scenes import open_scene
+    from quadrat.api.training import train
     from quadrat.api.zonal import zonal
     from quadrat.messages import QuadratError
 
@@ -41,7 +42,8 @@ _MODULES = {
     "api.assessing": ("assess", "change", "sample"),
     "api.batches": ("batch",),
     "api.handing_over": ("merge", "pack"),
-    "api.models": ("TrainedModel", "load_model", "train"),
+    "api.models": ("TrainedModel", "load_model"),
+    "api.training": ("train",),
     "api.objects": ("assess_objects", "objects"),
     "api.projects": ("open_project",),
     "api.scenes": ("open_scene",),

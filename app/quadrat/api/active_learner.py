@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from quadrat.api.keywords import AskingKeywords, File, listed, public
 from quadrat.api.label_sources import Answer, class_of, pixels_of, places_of
-from quadrat.api.models import TrainedModel, loop_settings
+from quadrat.api.models import TrainedModel
 from quadrat.api.parcels import ParcelLayer, declared_labels, parcel_source, with_parcels
 from quadrat.api.project_saving import save_project
 from quadrat.api.scenes import Image, Images, as_collection, opened_images
+from quadrat.api.training import loop_settings
 from quadrat.arrays import Array
 from quadrat.io.collection_grid import renumbered
 from quadrat.io.labels.label_set import LabelClass

@@ -49,8 +49,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Train on a file of labels, and map the image."""
-    from quadrat.api.models import train_model
     from quadrat.api.parcels import labelling_themselves
+    from quadrat.api.training import train_model
     from quadrat.learning.settings import LoopSettings
     from quadrat.workflow.collection_opening import open_imagery
 
