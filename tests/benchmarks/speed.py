@@ -5,10 +5,12 @@
 FOLDER keeps the scenes between runs (about 6 GB). Prints the figures of docs/benchmarks.md. Linux and macOS.
 """
 
+import compileall
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ import rasterio
 from scenes import CUBE, LAYOUTS, SENTINEL
 from threadpoolctl import threadpool_info, threadpool_limits
 
+import quadrat
 from quadrat.kernels import compiler
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
@@ -45,7 +48,14 @@ class Run(NamedTuple):
     peak_bytes: float
 
 
+@cache
+def compile_quadrat():
+    """Where Python may not write bytecode, each command would compile Quadrat anew."""
+    compileall.compile_dir(Path(quadrat.__file__).parent, quiet=1)
+
+
 def run(command):
+    compile_quadrat()
     printed = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)])
     return Run(*map(float, printed.split()))
 
