@@ -54,7 +54,7 @@ def test_questions_lead_from_image_to_image_and_on_to_one_that_is_added(on_two, 
     QTest.mouseClick(images.table.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     assert analyst.view.viewport.visible == analyst.session.scene.grid.frames[1]
     assert_view_equals_export(analyst)
-    analyst.click_button("Leave it out")
+    analyst.click_button("Leave the image out")
     assert analyst.session.scene.in_use == [0, 2] and len(analyst.session.labels()) == 12
 
 

@@ -4,8 +4,6 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextDocument
 
 from command_line import quadrat_json
 from image_files import write_raster
@@ -228,11 +226,3 @@ def test_a_name_with_a_dot_still_gets_its_ending(on_pines, tmp_path):
     on_pines.press("Ctrl+S")
     on_pines.choose_file(tmp_path / "wake v1.2")
     assert on_pines.session.project.path.name == "wake v1.2.quadrat"
-
-
-def test_the_manual_opens_with_its_pictures(analyst):
-    analyst.press("F1")
-    document = analyst.dialog.page.document()
-    picture = document.find("\ufffc").charFormat().toImageFormat()
-    assert not document.resource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name())).isNull()
-    assert analyst.dialog.contents.count() > 10

@@ -124,6 +124,19 @@ def test_a_sharper_image_stands_beside_the_imagery_in_the_bands_chosen(on_pines)
     assert not analyst.workspace.question.sharper.isVisible()
 
 
+def test_the_switch_between_images_does_not_hide_a_questions_mark(analyst, tmp_path):
+    values = np.random.default_rng(0).integers(100, 3000, (5, 30, 30), np.int16)
+    analyst.drop(write_raster(tmp_path / "north.tif", values))
+    analyst.choose_menu("add_images")
+    analyst.choose_file(write_raster(tmp_path / "south.tif", values[::-1].copy()))
+    view, pixel = analyst.view, 29 * 30 + 15
+    view.show_image(0)
+    view.fit()
+    assert view.childAt(analyst.point_of(29, 15))
+    view.follow(pixel, 30)
+    assert not view.childAt(analyst.point_of(29, 15))
+
+
 def test_the_status_bar_says_less_where_its_sentence_would_be_cut(on_pines):
     readout = on_pines.workspace.readout
     readout.setFixedWidth(readout.fontMetrics().horizontalAdvance(readout.text()) - 10)

@@ -22,7 +22,8 @@ from quadrat.gui.action_table import SECTIONS
 from quadrat.gui.actions import Actions
 from quadrat.gui.dialogs.appearance import PreferencesDialog
 from quadrat.gui.dialogs.dialog import tell
-from quadrat.gui.dialogs.help import ManualDialog, ShortcutsDialog, show_about
+from quadrat.gui.dialogs.help import ShortcutsDialog, show_about
+from quadrat.gui.dialogs.manual import ManualDialog, page_for
 from quadrat.gui.job_bar import JobBar
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.preferences import note_recent, remember, remembered
@@ -133,7 +134,7 @@ class MainWindow(QMainWindow):
             compare=self._compare,
             batch=self._batch,
             preferences=lambda: PreferencesDialog(self),
-            manual=lambda: ManualDialog(self),
+            manual=self._show_manual,
             shortcuts=lambda: ShortcutsDialog(self, self.commands.entries),
             about=lambda: show_about(self),
         )
@@ -142,6 +143,14 @@ class MainWindow(QMainWindow):
         state = self.workspace and self.workspace.state
         self.job_bar.watch((self._queue, *(state.slow_queues if state else ())))
         self.show_title()
+
+    def _show_manual(self) -> None:
+        """At the page of the step in use. A manual that is already open turns to that page."""
+        shown = [dialog for dialog in self.findChildren(ManualDialog) if dialog.isVisible()]
+        manual = shown[0] if shown else ManualDialog(self)
+        manual.show_page(page_for(self.workspace.state.step.current if self.workspace else None))
+        manual.raise_()
+        manual.activateWindow()
 
     def _compare(self) -> None:
         self._queue.finish()

@@ -70,10 +70,12 @@ class Welcome(QWidget):
             wrap=True,
             muted=True,
         )
+        collection = row(CommandButton(actions["open_collection"]), STRETCH)
+        collection.setContentsMargins(0, 0, 0, MARGIN)
         start = column(
             heading(tr("Start"), 1.15),
             opening,
-            row(CommandButton(actions["open_collection"]), STRETCH),
+            collection,
             heading(tr("Or try an example"), 1.15),
             *self.examples.values(),
             STRETCH,

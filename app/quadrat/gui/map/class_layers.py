@@ -29,7 +29,7 @@ _MOST_REFINED_TILES = 16
 """For a view of more, computing them all is not worth halving the lattice's step."""
 _LATTICE_SIDE = 256
 _REDRAW_MS = 2000
-_STRIPE_SPACING = 10
+_STRIPE_SPACING = 16
 _UNNOTICED_SECONDS = 2 * GRACE_SECONDS
 """A notice of a shorter wait would only flicker."""
 
@@ -206,7 +206,7 @@ def _stripes() -> QBrush:
     tile.fill(0)
     with QPainter(tile) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for colour, width in (("#000000", 3.4), ("#ffffff", 1.4)):
+        for colour, width in (("#000000", 2.8), ("#ffffff", 1.3)):
             painter.setPen(QPen(QColor(colour), width))
             for shift in (-side, 0, side):
                 painter.drawLine(QLineF(shift - side, -side, shift + 2 * side, 2 * side))

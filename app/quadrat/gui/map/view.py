@@ -14,6 +14,8 @@ from quadrat.io.grid import Grid
 from quadrat.messages import tr
 
 _CLOSEST = 64
+_MARK_REACH = 28
+"""How far a question's mark reaches from its pixel, in points of the screen."""
 _ZOOM_STEP = 2**0.5
 _PAN_STEP = 80
 _CLEAR_SCALE = 3
@@ -122,6 +124,16 @@ class MapView(QWidget):
             self._bring_in(pixel, max(min(self.width(), self.height()) / span, 1))
         elif self.viewport.visible != self.viewport.extent:
             self._bring_in(pixel, self.viewport.scale)
+        self._uncover(pixel)
+
+    def _uncover(self, pixel: int) -> None:
+        """Moves the map up just enough that nothing floating at its foot hides the pixel's mark."""
+        viewport = self.viewport
+        mark = viewport.to_screen(viewport.centre_of(pixel)).toPoint()
+        for widget in (widget for widget, corner in self._floating.items() if corner is None):
+            taken = widget.geometry().adjusted(-_MARK_REACH, -_MARK_REACH, _MARK_REACH, _MARK_REACH)
+            if taken.contains(mark):
+                self.centre_on(viewport.centre + QPointF(0, (mark.y() - taken.top() + 1) / viewport.scale))
 
     def _bring_in(self, pixel: int, scale: float) -> None:
         viewport, position = self.viewport, self.viewport.centre_of(pixel)

@@ -132,7 +132,8 @@ class DateCloseUps(QWidget):
         painter.save()
         painter.setClipRect(cell)
         painter.translate(cell.topLeft())
-        painter.fillRect(viewport.rectangle(self._window), hatching())
+        # Beyond the image's edge too, where a plain dark ground would pass for shadow.
+        painter.fillRect(QRect(QPoint(), cell.size()), hatching())
         painter.drawImage(viewport.rectangle(self._window), self.images[day])
         if self._state.question.focus is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -151,7 +151,7 @@ class ImageList(LazyPanel):
         self.model.redraw()
         self.table.selectRow(self.model.order.index(self._view.image))
         is_left_out = self._collection.members[self._view.image].is_left_out
-        self.leave_out.setText(tr("Take it back") if is_left_out else tr("Leave it out"))
+        self.leave_out.setText(tr("Take it back") if is_left_out else tr("Leave the image out"))
         self._picture_next()
         model = result and result.training.model
         if not (result and model and len(model.classifier.codes) > 1):

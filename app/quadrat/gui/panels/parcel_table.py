@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from quadrat.arrays import Array
 from quadrat.gui.panels.label_table import Index
@@ -21,6 +21,7 @@ from quadrat.workflow.maps.parcel_store import Status
 _ROOT = QModelIndex()
 _NAME, _DECLARED, _CLASS, _CONFIDENCE, _ODDS, _REMARK = range(6)
 _LONGEST_ODDS, _NAMES_MEASURED = 999, 50
+_WIDEST_CLASS, _SWATCH_ROOM = 90, 32
 
 
 class _Listing(NamedTuple):
@@ -103,14 +104,12 @@ class ParcelTable(LazyPanel):
         style_table(self.table)
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setStretchLastSection(True)
         for narrow, text in (
-            (_NAME, ""),
             (_CONFIDENCE, "100%"),
             (_ODDS, ">999:1"),
             (_REMARK, tr("Two crops?")),
         ):
-            header.setSectionResizeMode(narrow, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(narrow, self.fontMetrics().horizontalAdvance(text) + 16)
         parcels = state.session.scene.parcels
         is_declared = bool(parcels and parcels.declared)
@@ -138,6 +137,11 @@ class ParcelTable(LazyPanel):
         if self._listed_map == (live_map, classes):
             return
         self._listed_map = live_map, classes
+        # In a narrow drawer the table scrolls, since a class that is cut to one letter says nothing.
+        names = (tr("Declared"), *(entry.name for entry in classes))
+        widest = min(max(map(self.fontMetrics().horizontalAdvance, names)), _WIDEST_CLASS)
+        for of_classes in (_DECLARED, _CLASS):
+            self.table.setColumnWidth(of_classes, widest + _SWATCH_ROOM)
         if isinstance(live_map, LiveParcelMap):
             by_code = {entry.code: entry for entry in classes}
             self.queue.replace(
