@@ -8,6 +8,12 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
+PixelIndices = NDArray[Any]
+"""Pixels as flat indices, `row * width + column`, in 64-bit integers."""
+ClassCodes = NDArray[Any]
+"""Classes as Quadrat's own codes from 1 to 255, in any shape. 0 is no class, or "can't tell"."""
+FeatureRows = NDArray[Any]
+"""(pixels, features) floats, as a classifier takes them."""
 
 _FEW_VALUES = 24
 

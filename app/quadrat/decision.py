@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.messages import QuadratError
 
 
@@ -25,7 +25,7 @@ class Decision:
         return self if self.target in known.tolist() and len(known) > 1 else Decision(floor=self.floor)
 
     def apply(
-        self, codes: Array, confidence: Array, percent: Array | None, known: Array
+        self, codes: ClassCodes, confidence: Array, percent: Array | None, known: Array
     ) -> tuple[Array, Array]:
         """`percent` is (pixels, known codes). An unclassified pixel has code 0 and keeps its confidence."""
         if self.target is not None:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask, PixelIndices
 from quadrat.labels import ERASED
 from quadrat.messages import Message
 from quadrat.tiles import Window
@@ -31,13 +31,13 @@ class PixelRuns:
         return PixelRuns((rows.astype(np.int64) + window.row) * width + columns + window.column, width)
 
     @staticmethod
-    def at(pixels: Array, width: int) -> "PixelRuns":
+    def at(pixels: PixelIndices, width: int) -> "PixelRuns":
         """`pixels` are distinct and ascending."""
         starts = (np.diff(pixels, prepend=-2) != 1) | (pixels % width == 0)
         return PixelRuns(np.column_stack([pixels[starts], pixels[np.roll(starts, -1)] + 1]).ravel(), width)
 
     @property
-    def pixels(self) -> Array:
+    def pixels(self) -> PixelIndices:
         """The flat index of every pixel in the runs, in rising order."""
         lengths = self.ends[1::2] - self.ends[::2]
         return np.asarray(np.arange(self.size) + np.repeat(self.ends[1::2] - lengths.cumsum(), lengths))
@@ -61,7 +61,7 @@ class PixelRuns:
         kept = (rows >= 0) & (rows < frame.height) & (starts < frame.width)
         return PixelRuns((rows[:, None] * frame.width + columns)[kept].ravel(), frame.width)
 
-    def holds(self, pixels: Array) -> Mask:
+    def holds(self, pixels: PixelIndices) -> Mask:
         """Whether each of these pixels lies in a run."""
         return np.asarray(np.searchsorted(self.ends, pixels, "right") % 2 == 1)
 
@@ -98,7 +98,9 @@ class MapEdit:
         return None if to is None or ERASED in (to, only) or to == only else replace(self, to=to, only=only)
 
 
-def edited(edits: Sequence[MapEdit], pixels: Array, codes: Array, confidence: Array) -> tuple[Array, Array]:
+def edited(
+    edits: Sequence[MapEdit], pixels: PixelIndices, codes: ClassCodes, confidence: Array
+) -> tuple[Array, Array]:
     """The codes and the confidence of these pixels afterwards. A confidence of 0 marks no data."""
     codes, confidence = codes.copy(), confidence.copy()
     for edit in edits:
@@ -110,7 +112,7 @@ def edited(edits: Sequence[MapEdit], pixels: Array, codes: Array, confidence: Ar
 
 
 def edited_window(
-    edits: Sequence[MapEdit], window: Window, codes: Array, confidence: Array, step: int = 1
+    edits: Sequence[MapEdit], window: Window, codes: ClassCodes, confidence: Array, step: int = 1
 ) -> tuple[Array, Array]:
     """As `edited`, for every `step`-th row and column of a window."""
     if not (near := [edit for edit in edits if edit.ground.window.clipped(window).size]):

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask, PixelIndices
 from quadrat.legend import MAX_CLASSES, NO_CLASS
 
 ERASED = -1
@@ -47,8 +47,8 @@ def _empty() -> Array:
 class Labels:
     """One row a pixel; in order of pixel, as `of` makes it. The code `NO_CLASS` records a "can't tell"."""
 
-    pixels: Array = field(default_factory=_empty)
-    codes: Array = field(default_factory=_empty)
+    pixels: PixelIndices = field(default_factory=_empty)
+    codes: ClassCodes = field(default_factory=_empty)
     groups: Array = field(default_factory=_empty)
     rounds: Array = field(default_factory=_empty)
 
@@ -85,7 +85,7 @@ class Labels:
         codes = np.where(self.codes == old, new, self.codes)
         return Labels(self.pixels, codes, self.groups, self.rounds)[codes != ERASED]
 
-    def codes_at(self, pixels: ArrayLike) -> Array:
+    def codes_at(self, pixels: ArrayLike) -> ClassCodes:
         """`ERASED` where a pixel has no label."""
         pixels = np.asarray(pixels, np.int64)
         if not len(self):

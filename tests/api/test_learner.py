@@ -83,7 +83,7 @@ def test_a_name_and_a_number_are_one_class_only_if_that_was_declared(scene, lear
         ((np.array([1, 2]), np.array([3, 4])), [1, 2], "two places, or rows and columns"),
     ],
 )
-def test_a_doubtful_lesson_is_refused_whole(learner, places, classes, cause):
+def test_doubtful_answers_are_refused_together(learner, places, classes, cause):
     with pytest.raises(QuadratError, match=cause):
         learner.teach(places, classes)
     assert not learner.classes

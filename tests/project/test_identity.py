@@ -50,8 +50,8 @@ def test_corrected_georeferencing_reaches_the_labels_and_the_areas(tmp_path):
     corrected = Affine(20, 0, 500_300, 0, -20, 4_000_000)
     write_raster(tmp_path / "image.tif", cube(), transform=corrected)
     results = results_of(path)
-    assert results.labels.grid.transform == corrected and not results.evidence.map_changed
-    assert sum(stratum.area for stratum in results.evidence.sample.frame.strata.values()) == pytest.approx(
+    assert results.labels.grid.transform == corrected and not results.validation.map_changed
+    assert sum(stratum.area for stratum in results.validation.sample.frame.strata.values()) == pytest.approx(
         37 * 53 * 0.04
     )
 
@@ -62,7 +62,7 @@ def test_a_mask_that_was_edited_changes_the_map_and_one_saved_again_does_not(tmp
     masks = (write_raster(tmp_path / "mask.tif", mask),)
     path = validated(opened(write_raster(tmp_path / "image.tif", cube()), masks=masks))
     write_raster(masks[0], mask, compress="deflate")
-    assert not results_of(path).evidence.extent_changed
+    assert not results_of(path).validation.extent_changed
     mask[20:] = 1
     write_raster(masks[0], mask)
-    assert results_of(path).evidence.extent_changed
+    assert results_of(path).validation.extent_changed

@@ -16,7 +16,7 @@ from quadrat.workflow.maps.recipe import MapOutputs
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import Rounds
 from quadrat.workflow.session.starting import open_project
-from quadrat.workflow.session.validating import Evidence
+from quadrat.workflow.session.validating import ValidationData
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 FORMAT_2 = Path(__file__).parent / "format_2"
@@ -49,8 +49,8 @@ def test_opening_a_project_to_work_on_migrates_it_once(tmp_path):
     path = Path(shutil.copy(FORMAT_1 / "pines.quadrat", tmp_path))
     for _ in range(2):
         with closing(open_project(path)) as session:
-            evidence = Evidence.of(session, Rounds(session).job(ask=False)(no_progress))
-            assert (len(evidence.answers), evidence.map_changed, evidence.extent_changed) == (
+            validation = ValidationData.of(session, Rounds(session).job(ask=False)(no_progress))
+            assert (len(validation.answers), validation.map_changed, validation.extent_changed) == (
                 30,
                 False,
                 False,
@@ -80,8 +80,8 @@ def test_a_project_in_format_2_keeps_its_model_edits_and_validation(name, expect
             assert (len(session.labels()), len(session.edits)) == (30, 1)
             result = Rounds(session).job(ask=False)(no_progress)
             assert result.inputs.digest == session.project.document(StoredModel).digest
-            evidence = Evidence.of(session, result)
-            assert (len(evidence.answers), evidence.map_changed, evidence.extent_changed) == (
+            validation = ValidationData.of(session, result)
+            assert (len(validation.answers), validation.map_changed, validation.extent_changed) == (
                 30,
                 False,
                 False,

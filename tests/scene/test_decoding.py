@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from image_files import cube, write_raster
-from quadrat.io.rasters import remembering_source, spilling_source
+from quadrat.io.rasters import disk_cache, spilling_source
 from quadrat.io.rasters.band_file import raster_file
 from quadrat.io.rasters.gdal_source import GdalSource
 from quadrat.tiles import Window
@@ -41,7 +41,7 @@ def test_wide_strips_are_decoded_once_for_tiles_in_any_order(
 
 
 def test_a_zoomed_out_view_is_kept_until_its_file_changes(tmp_path, monkeypatch, decoded):
-    monkeypatch.setattr(remembering_source, "_LEAST_FILE_BYTES", 0)
+    monkeypatch.setattr(disk_cache, "_LEAST_FILE_BYTES", 0)
     for seed in range(2):
         values = cube(4, 600, 600, seed=seed)
         os.utime(path := write_raster(tmp_path / "scene.tif", values, compress="deflate"), (seed, seed))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.legend import NO_CLASS, MapClass, with_left_out_joined
 from quadrat.messages import Message
 
@@ -27,7 +27,7 @@ def ratio(numerator: Array, denominator: Array) -> Array:
 class ConfusionMatrix:
     """Rows are the map and columns the reference. A figure that the counts leave undefined is NaN."""
 
-    codes: Array
+    codes: ClassCodes
     """The class of each row and column, ascending."""
     counts: Array
     """Pixels, or shares of the area."""

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.legend import MAX_CLASSES
 from quadrat.messages import Message
 
@@ -65,7 +65,7 @@ def draw(
     return pixels[winners], codes[winners]
 
 
-def _lottery(pixels: Array, seed: int, stream: int) -> Array:
+def _lottery(pixels: PixelIndices, seed: int, stream: int) -> Array:
     """SplitMix64's output at each position: distinct, and the same on every machine."""
     numbers = pixels.astype(np.uint64)
     numbers *= np.uint64(0x9E3779B97F4A7C15)

@@ -9,7 +9,7 @@ import numpy as np
 from quadrat.accuracy.estimators import stratified_estimates
 from quadrat.accuracy.intervals import UNKNOWN, Z_95, Interval, share_bounds
 from quadrat.accuracy.strata import Frame, Stratum
-from quadrat.arrays import Array, Mask, groups
+from quadrat.arrays import Array, ClassCodes, Mask, groups
 from quadrat.legend import MAX_CLASSES, NO_CLASS
 
 _SIZE_LEVELS = 3
@@ -38,7 +38,7 @@ def share_by_count(
     return stratified_estimates(counted, drawn_from, mapped, reference).overall
 
 
-def size_strata(codes: Array, areas: Array, in_hectares: bool) -> tuple[Array, Frame]:
+def size_strata(codes: ClassCodes, areas: Array, in_hectares: bool) -> tuple[Array, Frame]:
     """Each parcel's stratum, from 1, and their frame. A class is split into parts by the size of its parcels.
 
     A few large parcels hold much of the area, and a sample that missed them by chance would be far too sure

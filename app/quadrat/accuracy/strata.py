@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array, byte_counts
+from quadrat.arrays import Array, ClassCodes, byte_counts
 from quadrat.legend import MAX_CLASSES, NO_CLASS
 
 PERCENTS = 101
@@ -74,7 +74,7 @@ class Frame:
         return replace(self, strata=classes)
 
 
-def support(codes: Array, confidence: Array) -> Array:
+def support(codes: ClassCodes, confidence: Array) -> Array:
     """How sure the map is around each pixel of its class, in percent from 1; 0 where `confidence` is.
 
     It is the mean confidence in that class over two squares, neighbours of other classes counting as 0.

@@ -15,7 +15,7 @@ from quadrat.api.parcels import ParcelLayer, declared_labels, parcel_source, wit
 from quadrat.api.project_saving import save_project
 from quadrat.api.scenes import Image, Images, as_collection, opened_images
 from quadrat.api.training import loop_settings
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.collection_grid import renumbered
 from quadrat.io.labels.label_set import LabelClass
 from quadrat.labels import UNASKED, Labels, Role
@@ -147,7 +147,7 @@ class ActiveLearner:
         """For each place, such as a question, the position of its parcel in their layer, counted from 0."""
         return self._parcels_of(pixels_of(places, self.scene.grid))
 
-    def _parcels_of(self, pixels: Array) -> Array:
+    def _parcels_of(self, pixels: PixelIndices) -> Array:
         numbers = self.scene.parcels.at(pixels) if self.scene.parcels else np.full(len(pixels), -1)
         if (numbers < 0).any():
             place = divmod(int(pixels[numbers < 0][0]), self.scene.grid.width)

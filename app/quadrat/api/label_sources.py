@@ -14,7 +14,7 @@ import numpy as np
 from quadrat.api.array_images import is_xarray, xarray_image
 from quadrat.api.keywords import File, Shapes, listed
 from quadrat.api.scenes import Xarray, paths_of
-from quadrat.arrays import Array, groups
+from quadrat.arrays import Array, PixelIndices, groups
 from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_raster import LabelRaster, marks_of_raster
@@ -194,7 +194,7 @@ def _in_axis_order(places: Any) -> Any:
     return places[[heading for _, heading in sorted(zip(axes, headings, strict=True))]]
 
 
-def places_of(pixels: Array, grid: Grid) -> Array:
+def places_of(pixels: PixelIndices, grid: Grid) -> Array:
     """The table that `pixels_of` reads."""
     return np.column_stack(
         grid.places(pixels) if isinstance(grid, CollectionGrid) else np.divmod(pixels, grid.width)

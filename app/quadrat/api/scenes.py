@@ -20,12 +20,12 @@ from quadrat.api.keywords import SceneKeywords, listed, names_in, public
 from quadrat.api.tables import as_path
 from quadrat.arrays import Array
 from quadrat.io.rasters.band_metadata import nanometres
-from quadrat.io.rasters.units import stated_units
-from quadrat.io.sensors.dates import stated_date
+from quadrat.io.rasters.units import checked_units
+from quadrat.io.sensors.dates import parse_date
 from quadrat.messages import QuadratError
 from quadrat.scene import opening
 from quadrat.scene.collection import CollectionImage
-from quadrat.scene.scene import Extra, Scene, SceneSpec, stated_combination
+from quadrat.scene.scene import Extra, Scene, SceneSpec, parse_combination
 from quadrat.scene.statements import with_statements
 from quadrat.workflow.collection_opening import (
     collection_of,
@@ -145,8 +145,8 @@ def scene_spec(paths: Sequence[Path], choices: SceneKeywords) -> SceneSpec:
         encoding=choices.get("encoding"),
         nodata=choices.get("nodata"),
         find_fill=choices.get("find_fill", True),
-        units=stated_units(choices.get("scale"), choices.get("offset")),
-        combine=stated_combination(choices.get("combine", "auto")),
+        units=checked_units(choices.get("scale"), choices.get("offset")),
+        combine=parse_combination(choices.get("combine", "auto")),
         dates=_dated_files(paths, choices.get("dates", {})),
         fill_gaps=choices.get("fill_gaps", True),
         pixel_size=choices.get("pixel_size"),
@@ -196,7 +196,7 @@ def _bands(given: object) -> tuple[int, ...]:
 
 
 def _days(given: object) -> list[datetime.date]:
-    return [stated_date(str(day)) for day in listed(given)]
+    return [parse_date(str(day)) for day in listed(given)]
 
 
 def _dated_files(paths: Sequence[Path], dates: object) -> tuple[tuple[Path, datetime.date], ...]:

@@ -115,17 +115,17 @@ class SceneOptions:
     encoding: Encoding = None
 
     def spec(self, paths: Sequence[Path]) -> "SceneSpec":
-        from quadrat.io.rasters.nodata import stated_fill
-        from quadrat.io.rasters.units import stated_units
-        from quadrat.io.sensors.dates import stated_date
-        from quadrat.scene.scene import Extra, SceneSpec, stated_combination
+        from quadrat.io.rasters.nodata import parse_fill
+        from quadrat.io.rasters.units import checked_units
+        from quadrat.io.sensors.dates import parse_date
+        from quadrat.scene.scene import Extra, SceneSpec, parse_combination
         from quadrat.scene.statements import with_statements
 
         stated = [entry.rpartition("=") for entry in self.date or ()]
         if len(paths) > 1 and not all(file for file, _, _ in stated):
             raise QuadratError("Say which file each date is of, as in --date before.tif=2024-06-30.")
         extras = [Extra(path) for path in self.add or ()] + [Extra(path, True) for path in self.add_dem or ()]
-        nodata, find_fill = stated_fill(self.nodata or "")
+        nodata, find_fill = parse_fill(self.nodata or "")
         spec = SceneSpec(
             tuple(paths),
             left_out_bands=band_positions(",".join(self.leave_out_bands or ())),
@@ -133,14 +133,14 @@ class SceneOptions:
             mask_bands=band_positions(",".join(self.mask_band or ())),
             nodata=nodata,
             find_fill=find_fill,
-            units=stated_units(self.scale, self.offset),
+            units=checked_units(self.scale, self.offset),
             masks=tuple(self.mask or ()),
             area_file=self.area,
             use_quality_band=not self.keep_clouds,
             variable=self.variable,
             encoding=self.encoding,
-            combine=stated_combination(self.combine),
-            dates=tuple((Path(file or paths[0]), stated_date(day)) for file, _, day in stated),
+            combine=parse_combination(self.combine),
+            dates=tuple((Path(file or paths[0]), parse_date(day)) for file, _, day in stated),
             fill_gaps=not self.no_gap_fill,
             pixel_size=self.pixel_size,
             extras=tuple(extras),

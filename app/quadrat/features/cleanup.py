@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrat.arrays import Array, byte_counts
+from quadrat.arrays import Array, ClassCodes, byte_counts
 from quadrat.features.patches import number_patches
 from quadrat.legend import NO_CLASS
 from quadrat.messages import QuadratError
@@ -51,7 +51,7 @@ class Cleanup:
         )
         return self.majority_size // 2 + sieve
 
-    def apply(self, codes: Array) -> Array:
+    def apply(self, codes: ClassCodes) -> ClassCodes:
         """The tidied (rows, columns) uint8 codes; the input is left as it is."""
         if self.majority_size > 1:
             codes = _majority(codes, self.majority_size)
@@ -60,7 +60,7 @@ class Cleanup:
         return codes
 
 
-def _majority(codes: Array, size: int) -> Array:
+def _majority(codes: ClassCodes, size: int) -> ClassCodes:
     height, width = codes.shape
     padded = np.pad(codes, size // 2, constant_values=NO_CLASS)
     best = np.zeros(codes.shape, np.uint16)
@@ -77,7 +77,7 @@ def _majority(codes: Array, size: int) -> Array:
     return np.where(outvoted, ~best.astype(np.uint8), codes)
 
 
-def _absorb_small_patches(codes: Array, minimum_pixels: int) -> Array:
+def _absorb_small_patches(codes: ClassCodes, minimum_pixels: int) -> ClassCodes:
     """Large patches grow a pixel a step, so whatever they take stays joined to them."""
     original = np.pad(codes, 1, constant_values=NO_CLASS)
     patches = number_patches(original)[0].ravel()
@@ -98,7 +98,7 @@ def _absorb_small_patches(codes: Array, minimum_pixels: int) -> Array:
     return _merge_small_patches(codes, minimum_pixels) if len(waiting) else codes
 
 
-def _merge_small_patches(codes: Array, minimum_pixels: int) -> Array:
+def _merge_small_patches(codes: ClassCodes, minimum_pixels: int) -> ClassCodes:
     """Where no large patch is in reach, each small one joins its largest neighbour until none is left."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

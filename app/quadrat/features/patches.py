@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.legend import NO_CLASS
 
 
-def number_patches(codes: Array) -> tuple[Array, int]:
+def number_patches(codes: ClassCodes) -> tuple[Array, int]:
     """The patch at each pixel of (rows, columns) codes, and how many patches there are.
 
     Patches count from 1 in the order of their first pixels, and nodata is 0. SciPy's own labelling would

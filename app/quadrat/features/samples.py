@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.labels import NOWHERE, UNASKED, Labels
 
 
@@ -60,7 +60,7 @@ class LabelledSamples(Labels):
 
     @staticmethod
     def transferred(
-        spectra: Array, codes: Array, groups: Array, weights: Array | None = None
+        spectra: Array, codes: ClassCodes, groups: Array, weights: Array | None = None
     ) -> "LabelledSamples":
         """Labels that do not lie on the scene."""
         labels = Labels(np.full(len(codes), NOWHERE), codes, groups, np.full(len(codes), UNASKED))

@@ -11,7 +11,7 @@ from quadrat.arrays import Array, Mask
 from quadrat.features.checkpoint import WeightSource
 from quadrat.features.edges import EdgeGuide
 from quadrat.features.scaling import Scaling, tamed
-from quadrat.features.statistics import is_tame, is_white_noise, mnf, neighbour_steps, standard_scaling
+from quadrat.features.statistics import is_inlier, is_white_noise, mnf, neighbour_steps, standard_scaling
 from quadrat.features.surroundings import Surroundings
 from quadrat.tiles import Window
 
@@ -74,7 +74,7 @@ class SceneStatistics:
     @cached_property
     def is_noise(self) -> Mask:
         """For each band, whether it shows nothing of the ground. No feature is made from such a band."""
-        return is_white_noise(self._tamed_patches, self.spectra.shape[1])
+        return is_white_noise(self._inlier_patches, self.spectra.shape[1])
 
     @cached_property
     def standard(self) -> Scaling:
@@ -82,7 +82,7 @@ class SceneStatistics:
 
     @cached_property
     def components(self) -> Scaling:
-        steps = [neighbour_steps(values, valid) for values, valid in self._tamed_patches]
+        steps = [neighbour_steps(values, valid) for values, valid in self._inlier_patches]
         return replace(mnf(self._signal, np.concatenate(steps) if steps else None), knees=self.knees)
 
     @cached_property
@@ -96,7 +96,7 @@ class SceneStatistics:
         return np.where(self.is_noise, 0, tamed(self.spectra, self.knees))
 
     @cached_property
-    def _tamed_patches(self) -> list[Patch]:
+    def _inlier_patches(self) -> list[Patch]:
         return [
             (np.moveaxis(tamed(np.moveaxis(values, 0, -1), self.knees), -1, 0), valid)
             for values, valid in self._small_patches
@@ -109,5 +109,5 @@ class SceneStatistics:
     def _patches(self, count: int, side: int) -> Iterator[Patch]:
         """Wild pixels are not valid here, and whatever is not valid is 0."""
         for values, valid in self.read_patches(count, side):
-            valid = valid & is_tame(np.moveaxis(values, 0, -1), self.spectra)
+            valid = valid & is_inlier(np.moveaxis(values, 0, -1), self.spectra)
             yield np.where(valid, values, 0), valid

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, FeatureRows
 from quadrat.features.extractor import Extractor, SpatialExtractor
 from quadrat.features.registry import FAMILIES
 from quadrat.features.samples import Samples
@@ -34,7 +34,7 @@ class FeatureSpace:
     def feature_count(self) -> int:
         return sum(extractor.feature_count for extractor in self.extractors)
 
-    def features(self, samples: Samples) -> Array:
+    def features(self, samples: Samples) -> FeatureRows:
         """(pixels, features), in float32."""
         # Turning an array costs more than scaling it, so the largest part sets the order in memory.
         samples = samples[:]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, FeatureRows, Mask
 from quadrat.features.scaling import Scaling
 
 COMPONENTS = 20
@@ -18,10 +18,10 @@ _DAZZLING = 12
 _FEWEST_TO_JUDGE = 100
 # A band's 99th percentile over its median is 2 to 4 for reflectance, and 8 to 20 for radar power.
 _LONG_TAIL = 6
-_MOST_TAMED_BANDS = 48
+_MOST_BANDS_WITH_KNEES = 48
 
 
-def is_tame(rows: Array, sample: Array) -> Mask:
+def is_inlier(rows: Array, sample: Array) -> Mask:
     """Which of (..., columns) hold no value wildly beyond those of `sample`, such as a stray fill value."""
     if len(sample) < _FEWEST_TO_JUDGE:
         return np.ones(rows.shape[:-1], bool)
@@ -43,7 +43,7 @@ def display_range(levels: Array, clip: float) -> tuple[Array, Array]:
 
 def long_tail_knees(spectra: Array) -> Array:
     """For a `Scaling`. Without them a few bright scatterers set the scale and draw every question."""
-    if len(spectra) < _FEWEST_TO_JUDGE or spectra.shape[1] > _MOST_TAMED_BANDS:
+    if len(spectra) < _FEWEST_TO_JUDGE or spectra.shape[1] > _MOST_BANDS_WITH_KNEES:
         return np.zeros(0, np.float32)
     middle, top = np.quantile(np.abs(spectra), [0.5, 0.99], axis=0)
     knees = np.where(top > _LONG_TAIL * middle, middle / 2, 0).astype(np.float32)
@@ -109,7 +109,7 @@ def _neighbours(values: Array, valid: Mask) -> Array:
     return np.concatenate(found, axis=1)
 
 
-def equal_factors(features: Array) -> Array:
+def equal_factors(features: FeatureRows) -> Array:
     """They give each of these (samples, features) an equal part of a total variance of 1."""
     spread = features.std(axis=0) if len(features) else np.ones(features.shape[1], np.float32)
     floor = 1e-3 * spread.max() or 1

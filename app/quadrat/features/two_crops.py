@@ -33,9 +33,11 @@ def holds_two_crops(sums: Array, weights: Array, squares: Array) -> Mask:
     order = np.argsort((cell_means @ axis)[..., 0], axis=1)
     one_side = np.take_along_axis(weights, order, axis=1).cumsum(axis=1)
     other_side = totals[:, None] - one_side
-    pulls = np.square(np.take_along_axis(deviations, order[..., None], axis=1).cumsum(axis=1)).sum(axis=2)
+    separations = np.square(np.take_along_axis(deviations, order[..., None], axis=1).cumsum(axis=1)).sum(
+        axis=2
+    )
     balance = one_side * other_side / totals[:, None] + 1e-9
-    explained, gaps = pulls / balance, pulls / balance**2
+    explained, gaps = separations / balance, separations / balance**2
     variance = squares - totals * np.square(means).sum(axis=1)
     is_split = (
         (np.minimum(one_side, other_side) >= np.maximum(_LEAST_SHARE * totals, _FEWEST_PIXELS)[:, None])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, PixelIndices
 from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.tiles import Window
@@ -54,7 +54,7 @@ class PixelAreas:
             if np.allclose(self._areas, nominal, rtol=_TOLERATED_DISTORTION, atol=0):
                 self.uniform = nominal
 
-    def at(self, pixels: Array) -> Array:
+    def at(self, pixels: PixelIndices) -> Array:
         """The area of each of these pixels, in hectares, or 1 where the grid has no scale."""
         if self.uniform is not None:
             return np.full(len(pixels), self.uniform)
@@ -67,7 +67,7 @@ class PixelAreas:
         along_rows = _interpolation(rows, self._rows) @ self._areas
         return np.asarray((along_rows * _interpolation(columns, self._columns)).sum(axis=1))
 
-    def totals(self, window: Window, codes: Array, length: int) -> Array:
+    def totals(self, window: Window, codes: ClassCodes, length: int) -> Array:
         """The area under each code in a window of a map."""
         if self.uniform is not None:
             return np.bincount(codes.ravel(), minlength=length) * self.uniform

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import rasterio
 
-from quadrat.arrays import Array, Mask, byte_counts, looked_up
+from quadrat.arrays import Array, Mask, PixelIndices, byte_counts, looked_up
 from quadrat.io.backgrounds import AsMap, ValueCounts, backgrounds, is_fill, set_aside_notes
 from quadrat.io.exports.map_writer import MapTile
 from quadrat.io.grid import Grid
@@ -57,7 +57,7 @@ class _ByteRaster(ABC):
         with _opened(self.path) as dataset:
             return self._codes(_read(dataset, window))
 
-    def values_at(self, pixels: Array) -> Array:
+    def values_at(self, pixels: PixelIndices) -> Array:
         """The code at each flat index."""
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.grid.width)
         codes = np.zeros(len(rows), np.uint8)
@@ -183,7 +183,7 @@ class ClassMap(_ByteRaster):
             return super().read(window)
         return looked_up(self._byte_table, self._held[window.slices])
 
-    def values_at(self, pixels: Array) -> Array:
+    def values_at(self, pixels: PixelIndices) -> Array:
         if self._held is None:
             return super().values_at(pixels)
         return looked_up(self._byte_table, self._held.ravel()[np.asarray(pixels, np.int64)])

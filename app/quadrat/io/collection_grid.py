@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from rasterio.crs import CRS
 
-from quadrat.arrays import Array, groups
+from quadrat.arrays import Array, PixelIndices, groups
 from quadrat.io.grid import Grid, Place
 from quadrat.tiles import Window
 
@@ -62,22 +62,22 @@ class CollectionGrid(Grid):
         image, row, column = map(int, self.places(np.asarray(pixel)))
         return Place(self.names[image], self.grids[image], row, column)
 
-    def places(self, pixels: Array) -> Places:
+    def places(self, pixels: PixelIndices) -> Places:
         """The image, row and column of each of the collection's pixels."""
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.width)
         images = np.searchsorted(self.tops, rows, "right") - 1
         return Places(images, rows - np.take(self.tops, images), columns)
 
-    def pixels(self, places: Places) -> Array:
+    def pixels(self, places: Places) -> PixelIndices:
         """The collection's pixel at each place. It is the inverse of `places`."""
         return np.asarray((np.take(self.tops, places.images) + places.rows) * self.width + places.columns)
 
-    def from_image(self, image: int, pixels: Array) -> Array:
+    def from_image(self, image: int, pixels: PixelIndices) -> PixelIndices:
         """From flat indices in one image's own grid to those in this one."""
         rows, columns = np.divmod(np.asarray(pixels, np.int64), self.grids[image].width)
         return self.pixels(Places(np.asarray(image), rows, columns))
 
-    def by_image(self, pixels: Array) -> Iterator[tuple[int, Array, Array]]:
+    def by_image(self, pixels: PixelIndices) -> Iterator[tuple[int, Array, Array]]:
         """Each image that holds some of the pixels, their positions among `pixels`, and its own flat indices.
 
         Pixels that lie between the images are passed over.
@@ -89,7 +89,7 @@ class CollectionGrid(Grid):
                 yield image, members, rows[members] * grid.width + columns[members]
 
 
-def renumbered(pixels: Array, before: Grid, after: Grid) -> Array:
+def renumbered(pixels: PixelIndices, before: Grid, after: Grid) -> PixelIndices:
     """The same places once images have been added. Their rows stay, but a wider image widens the grid."""
     rows, columns = np.divmod(np.asarray(pixels, np.int64), before.width)
     return np.asarray(rows * after.width + columns)

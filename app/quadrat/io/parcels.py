@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from quadrat.arrays import Array, Mask, whole_numbers
+from quadrat.arrays import Array, Mask, PixelIndices, whole_numbers
 from quadrat.io.areas import PixelAreas
 from quadrat.io.grid import Grid
 from quadrat.io.labels.fields import ClassColumn, candidate_fields, read_classes
@@ -55,7 +55,7 @@ class Parcels:
     def __len__(self) -> int:
         return len(self.layer)
 
-    def at(self, pixels: Array) -> Array:
+    def at(self, pixels: PixelIndices) -> Array:
         """The parcel of each flat index, or `NO_PARCEL`."""
         return np.asarray(self._owners[np.searchsorted(self._starts, pixels, "right") - 1])
 
@@ -64,7 +64,7 @@ class Parcels:
         rows, columns = (np.arange(side.start, side.stop, step, dtype=np.int64) for side in window.slices)
         return self.at(rows[:, None] * self.grid.width + columns)
 
-    def anchored(self, pixels: Array) -> Array:
+    def anchored(self, pixels: PixelIndices) -> PixelIndices:
         """For each pixel the anchor of its parcel, or the pixel itself if it lies in none."""
         numbers = self.at(pixels)
         return np.where(numbers == NO_PARCEL, pixels, self.anchors[numbers])
@@ -94,7 +94,7 @@ class Parcels:
         """What each covers of the map: in hectares, or in pixels if the grid has no coordinate system."""
         return np.asarray(self.sizes * PixelAreas(self.grid).at(self.anchors.clip(0)))
 
-    def areas_at(self, pixels: Array) -> Array:
+    def areas_at(self, pixels: PixelIndices) -> Array:
         """The area of the parcel of each pixel."""
         return np.asarray(self.areas[self.at(pixels)])
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, FeatureRows
 from quadrat.io.delimited import Sheet, is_missing, read_sheet
 from quadrat.io.labels.coordinates import PositionColumns, other_fields
 from quadrat.io.labels.fields import OWN_FIELDS, UNLABELLED, class_columns, read_classes
@@ -33,7 +33,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class SampleTable:
-    features: Array
+    features: FeatureRows
     """(rows, features), float64 and finite."""
     classes: tuple[LabelClass, ...]
     class_indices: Array

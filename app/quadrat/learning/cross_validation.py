@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import squared_distances
 
@@ -23,7 +23,7 @@ class HeldOut(NamedTuple):
     """The least believable first."""
 
 
-def grouped_folds(codes: Array, groups: Array) -> Array:
+def grouped_folds(codes: ClassCodes, groups: Array) -> Array:
     """A fold for each label. Groups stay whole, and those of one class are dealt out in turn."""
     _, first_rows, group_of = np.unique(groups, return_index=True, return_inverse=True)
     turns = np.argsort(np.argsort(codes[first_rows], kind="stable"))
@@ -32,7 +32,11 @@ def grouped_folds(codes: Array, groups: Array) -> Array:
 
 
 def hold_out(
-    features: Array, codes: Array, groups: Array, together: Array, train: Callable[[Array], Classifier]
+    features: FeatureRows,
+    codes: ClassCodes,
+    groups: Array,
+    together: Array,
+    train: Callable[[Array], Classifier],
 ) -> HeldOut | None:
     """`together` joins groups that share a site, and `train` takes rows. None with too few labels."""
     # A class that lies in one place could never be predicted, so there only its groups stay whole.
@@ -60,7 +64,7 @@ def hold_out(
     return HeldOut(predicted, suspects[np.argsort(-odds[suspects], kind="stable")])
 
 
-def has_other_groups(codes: Array, groups: Array) -> Array:
+def has_other_groups(codes: ClassCodes, groups: Array) -> Array:
     """Which labels have another group of their class to be predicted from."""
     classes = np.unique(np.c_[codes, groups], axis=0)[:, 0]
     return np.asarray(np.bincount(classes)[codes] > 1)

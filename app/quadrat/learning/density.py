@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, FeatureRows, Mask
 from quadrat.learning.distances import squared_distances
 
 _NEIGHBOUR_SHARE = 0.02
@@ -24,7 +24,7 @@ class Peaks(NamedTuple):
     clusters: Array
 
 
-def density_peaks(features: Array, cluster_count: int) -> Peaks:
+def density_peaks(features: FeatureRows, cluster_count: int) -> Peaks:
     """The clustering of Rodriguez and Laio (2014), with a cutoff that takes in 2% of all pairs."""
     squares = _between(features)
     some = squares[:: max(1, len(squares) // _ROWS_FOR_CUTOFF)]
@@ -56,14 +56,14 @@ def boundary_samples(peaks: Peaks, order: Array) -> Mask:
     return chosen
 
 
-def transfer_lengths(features: Array) -> Array:
+def transfer_lengths(features: FeatureRows) -> Array:
     """Cao's (2020) measure: the distances to the nearest neighbours, each weighted by its own share."""
     lengths = _neighbours(features)[1]
     weighted: Array = np.square(lengths).sum(axis=1) / (lengths.sum(axis=1) + 1e-30)
     return weighted
 
 
-def outliers(features: Array) -> Mask:
+def outliers(features: FeatureRows) -> Mask:
     """By the local outlier factor of Breunig and others (2000)."""
     if len(features) <= _NEIGHBOURS:
         return np.zeros(len(features), bool)
@@ -74,13 +74,13 @@ def outliers(features: Array) -> Mask:
     return stray
 
 
-def _neighbours(features: Array) -> tuple[Array, Array]:
+def _neighbours(features: FeatureRows) -> tuple[Array, Array]:
     squares, count = _between(features), min(_NEIGHBOURS, len(features) - 1)
     rows = np.argpartition(squares, count, axis=1)[:, :count]
     return rows, np.sqrt(np.take_along_axis(squares, rows, axis=1))
 
 
-def _between(features: Array) -> Array:
+def _between(features: FeatureRows) -> Array:
     """No sample is its own neighbour."""
     squares = squared_distances(features, features)
     np.fill_diagonal(squares, np.inf)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, FeatureRows
 
 _ITERATIONS = 15
 
@@ -16,7 +16,7 @@ def squared_distances(left: Array, right: Array) -> Array:
 
 
 def cluster_centres(
-    features: Array, count: int, random: np.random.Generator, fixed: Array | None = None
+    features: FeatureRows, count: int, random: np.random.Generator, fixed: Array | None = None
 ) -> Array:
     """The rows nearest the centres of `count` k-means clusters, the largest cluster first.
 
@@ -40,7 +40,9 @@ def cluster_centres(
     return np.array(rows)
 
 
-def _spread_seeds(features: Array, count: int, random: np.random.Generator, nearest: Array) -> list[int]:
+def _spread_seeds(
+    features: FeatureRows, count: int, random: np.random.Generator, nearest: Array
+) -> list[int]:
     """The k-means++ draw, going on from the centres behind `nearest`."""
     rows = []
     for _ in range(count):

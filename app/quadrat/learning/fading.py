@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.features.scaling import Scaling
 from quadrat.features.statistics import standard_scaling
 from quadrat.learning.classifiers.protocol import Classifier
@@ -35,10 +35,10 @@ class FadingLearner:
         """Of models that did equally well, the one with the longest memory."""
         return self._models[::-1][self._scores[::-1].argmax()] if self._models else None
 
-    def features(self, rows: Array) -> Array:
+    def features(self, rows: Array) -> FeatureRows:
         return self._scaling.apply(rows)
 
-    def learn(self, buffer: Array, asked: Array, codes: Array) -> None:
+    def learn(self, buffer: Array, asked: Array, codes: ClassCodes) -> None:
         """`codes` answer for the `asked` rows of the buffer."""
         if not len(asked):
             return
@@ -58,7 +58,7 @@ class FadingLearner:
         features = self.features(self._rows)
         self._models = [self._train(features, self._ages / half_life) for half_life in _HALF_LIVES]
 
-    def _train(self, features: Array, halvings: Array) -> Classifier:
+    def _train(self, features: FeatureRows, halvings: Array) -> Classifier:
         kept = halvings < _LIFETIME
         model = self._trainer.train(
             features[kept], self._codes[kept], np.exp2(-halvings[kept]), self._parameters

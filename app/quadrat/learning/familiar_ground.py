@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, FeatureRows, Mask
 from quadrat.features.coarse import CoarseExtractor
 from quadrat.features.extractor import Extractor, FilterExtractor, PixelExtractor
 from quadrat.features.networks.network import NetworkExtractor
@@ -57,9 +57,10 @@ class FamiliarGround:
             raise ValueError("The record of the ground does not fit the model")
 
     def of_features(self, chosen: Mask) -> "FamiliarGround":
+        """The same ground, described by only the features that `chosen` marks."""
         return FamiliarGround(self.landmarks[:, chosen], self.blocks)
 
-    def remoteness(self, features: Array) -> Array:
+    def remoteness(self, features: FeatureRows) -> Array:
         """Each pixel's distance to its nearest landmark, in radii: over 1 is unfamiliar."""
         squares = np.empty(len(features), np.float32)
         # Wild values may overflow, and are as remote as can be.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask
 from quadrat.features.samples import Samples
 from quadrat.features.saving import digest_of
 from quadrat.features.space import FeatureSpace
@@ -20,13 +20,13 @@ _NUMBERS_AT_ONCE = 2**20
 
 
 class Prediction(NamedTuple):
-    codes: Array
+    codes: ClassCodes
     confidence: Array | None
     """In percent, from 1 to 100. Both are uint8, and 0 for a sample that was passed over."""
 
 
 class ProbablePrediction(NamedTuple):
-    codes: Array
+    codes: ClassCodes
     confidence: Array
     percent: Array
     """Each class's probability, as (samples, the classifier's codes) uint8."""

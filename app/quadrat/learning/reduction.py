@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, PixelIndices
 
 _FEWEST_A_CLASS = 10
 
 
-def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generator) -> Array:
+def fair_rows(codes: ClassCodes, groups: Array, limit: int, random: np.random.Generator) -> Array:
     """At most `limit` rows, ascending. Large classes give up labels first, and within them large groups."""
     if len(codes) <= limit:
         return np.arange(len(codes))
@@ -17,7 +17,9 @@ def fair_rows(codes: Array, groups: Array, limit: int, random: np.random.Generat
     return np.sort(order[:limit])
 
 
-def spread_rows(pixels: Array, codes: Array, width: int, limit: int, areas: Array | int = 1) -> Array:
+def spread_rows(
+    pixels: PixelIndices, codes: ClassCodes, width: int, limit: int, areas: Array | int = 1
+) -> Array:
     """About `limit` rows, ascending, spread evenly over the labelled ground. Every class keeps a few.
 
     A grid is laid over the image, as fine as the limit allows, and each cell gives one label at random. So
@@ -49,7 +51,7 @@ def random_order(keys: Array, weights: Array | int = 1) -> Array:
     return np.argsort(-np.log1p(-(mixed >> np.uint64(11)).astype(float) / 2**53) / weights)
 
 
-def regions(codes: Array, groups: Array) -> Array:
+def regions(codes: ClassCodes, groups: Array) -> Array:
     """A key for each group's labels of one class."""
     keys: Array = groups.astype(np.int64) * 256 + codes
     return keys

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask, groups
+from quadrat.arrays import Array, FeatureRows, Mask, groups
 from quadrat.labels import Labels
 from quadrat.learning.distances import squared_distances
 
@@ -18,7 +18,7 @@ def is_inside(labels: Labels, rows: Array, width: int) -> Mask:
     return np.asarray(labels.holds(around).all(axis=1))
 
 
-def rim_weights(features: Array, regions: Array, inside: Mask) -> Array:
+def rim_weights(features: FeatureRows, regions: Array, inside: Mask) -> Array:
     """1 but for rim pixels that look like no pixel inside their region."""
     weights = np.ones(len(regions))
     for _, members in groups(regions):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.extractor import Extractor
 from quadrat.features.space import spatial_among
 from quadrat.labels import Labels
@@ -112,7 +112,7 @@ def choose(
 
 
 def _surprises(
-    parts: Mapping[str, Array], codes: Array, mixes: Sequence[Mix], gammas: Array, costs: Array
+    parts: Mapping[str, Array], codes: ClassCodes, mixes: Sequence[Mix], gammas: Array, costs: Array
 ) -> Array:
     """`_surprise` for each of the (mixes, gammas, costs)."""
     loss = np.zeros((len(mixes), len(gammas), len(costs)))
@@ -126,7 +126,7 @@ def _surprises(
     return loss
 
 
-def _surprise(squares: Array, codes: Array, gamma: float, costs: Array) -> Array:
+def _surprise(squares: Array, codes: ClassCodes, gamma: float, costs: Array) -> Array:
     """The negative log marginal likelihood of the codes, for each C, with the signal's scale fitted.
 
     It is a mean over the classes, since one label is one observation however many classes there are.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 
 # In pixels. Labels this close are one observation of the ground.
 _NEIGHBOURS = 3
@@ -32,7 +32,7 @@ class Sites(NamedTuple):
     """The labels that this ground lies nearest to, in random order. A crowded corner gives only its share."""
 
 
-def find_sites(places: Array, codes: Array, ground: Array) -> Sites:
+def find_sites(places: Array, codes: ClassCodes, ground: Array) -> Sites:
     """`places` are the labels' (labels, 2) rows and columns, and `ground` those of a shuffled map sample.
 
     A pixel lies among the labels if it is no further from the nearest than that is from another of its class.

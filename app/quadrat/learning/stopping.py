@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.legend import NO_CLASS
 
 _QUESTIONS_LOOKED_BACK = 50
@@ -28,7 +28,7 @@ class WatchedRound(NamedTuple):
 
 
 def watch(
-    history: Sequence[WatchedRound], codes: Array, margins: Array, asked: int, round_number: int
+    history: Sequence[WatchedRound], codes: ClassCodes, margins: Array, asked: int, round_number: int
 ) -> tuple[WatchedRound, ...]:
     """The history after seeing this map. Training again in a round, or after an undo, revises it."""
     rounds = [entry for entry in history if entry.number < round_number]

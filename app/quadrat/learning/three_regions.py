@@ -5,7 +5,7 @@ The paper's thresholds, clusterer and outlier method are lost in our copy, so th
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, FeatureRows
 from quadrat.learning.density import outliers
 from quadrat.learning.distances import cluster_centres
 
@@ -13,7 +13,7 @@ _OF_QUESTIONS_UNCERTAIN, _OF_QUESTIONS_CERTAIN = 0.5, 0.15
 _OF_REST_MIDDLING = 0.5
 
 
-def ask_by_region(features: Array, entropies: Array, count: int, random: np.random.Generator) -> Array:
+def ask_by_region(features: FeatureRows, entropies: Array, count: int, random: np.random.Generator) -> Array:
     """`count` rows of a buffer: the uncertain ones but for outliers, centres of the middling, a few certain.
 
     The two thresholds are quantiles of the buffer's entropies, so the cost is known beforehand, and a

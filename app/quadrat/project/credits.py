@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array, groups
+from quadrat.arrays import Array, PixelIndices, groups
 from quadrat.io.folders import home
 from quadrat.io.outputs import output_folder, staged
 from quadrat.labels import Labels
@@ -32,7 +32,7 @@ def set_author(name: str) -> None:
         draft.write_text(" ".join(name.split()), "utf-8")
 
 
-def last_changes(history: Sequence[SetLabels], pixels: Array) -> Array:
+def last_changes(history: Sequence[SetLabels], pixels: PixelIndices) -> Array:
     """For each pixel, the position in one table's `history` of the change that set its label."""
     tables = (Labels.of(change.labels.pixels, number) for number, change in enumerate(history))
     return Labels().updated(tables).codes_at(pixels)
@@ -43,7 +43,7 @@ def by_credit(history: Sequence[SetLabels], labels: Labels) -> list[tuple[Labels
     return [(labels[rows], history[at].credit) for at, rows in groups(last_changes(history, labels.pixels))]
 
 
-def credit_fields(history: Sequence[SetLabels], pixels: Array) -> dict[str, Array]:
+def credit_fields(history: Sequence[SetLabels], pixels: PixelIndices) -> dict[str, Array]:
     """The columns of an export that say who labelled each pixel, when and how. What is not known is None."""
     credits = [change.credit or Credit("", "", "") for change in history]
     columns = {

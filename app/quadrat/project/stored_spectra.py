@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 
 
 @dataclass(frozen=True, eq=False)
 class StoredSpectra:
-    pixels: Array
+    pixels: PixelIndices
     """Sorted. For a file of spectra, its row numbers."""
     values: Array
     bands: Array
@@ -23,7 +23,7 @@ class StoredSpectra:
     def is_of_image(self) -> bool:
         return bool(self.band_mean.size)
 
-    def at(self, pixels: Array) -> Array:
+    def at(self, pixels: PixelIndices) -> Array:
         """The (pixels, bands) spectra of pixels that are stored here."""
         return np.asarray(self.values[np.searchsorted(self.pixels, pixels)])
 

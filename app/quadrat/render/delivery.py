@@ -153,10 +153,16 @@ def _write_all(results: Results, products: Products, folder: Path, progress: Pro
             found.write_differing(folder / DIFFERING, classes)
     if len(results.labels.labels):
         results.labels.write(folder / LABELS)
-    if evidence := results.evidence:
-        origin = SampleOrigin(results.details.title, evidence.source)
+    if validation := results.validation:
+        origin = SampleOrigin(results.details.title, validation.source)
         write_sample(
-            folder / SAMPLE, evidence.sample, grid, classes, origin, evidence.answers, unsure=evidence.unsure
+            folder / SAMPLE,
+            validation.sample,
+            grid,
+            classes,
+            origin,
+            validation.answers,
+            unsure=validation.unsure,
         )
     best = next(iter(content.ranked_accuracies), None)
     if best:

@@ -14,7 +14,7 @@ from typing import Protocol
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Mask, PixelIndices
 from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.messages import Message, QuadratError
@@ -214,7 +214,7 @@ class Collection(Scene):
         whole._shows_beyond_area = True
         return whole
 
-    def read_pixels(self, pixels: Array) -> Spectra:
+    def read_pixels(self, pixels: PixelIndices) -> Spectra:
         pixels = np.asarray(pixels, np.int64)
         values, valid = np.zeros((len(pixels), len(self.used_bands)), np.float32), np.zeros(len(pixels), bool)
         for number, members, own in self.grid.by_image(pixels):
@@ -223,7 +223,7 @@ class Collection(Scene):
                     _, values[members], valid[members] = scene.read_pixels(own)
         return Spectra(pixels, values, valid)
 
-    def clear_dates(self, pixels: Array) -> Mask:
+    def clear_dates(self, pixels: PixelIndices) -> Mask:
         clear = np.ones((len(self.dates), len(pixels)), bool)
         for number, members, own in self.grid.by_image(pixels) if len(self.dates) > 1 else ():
             with self._reading(number) as scene:

@@ -124,6 +124,7 @@ class Part:
     def of(
         cls, spectra: Array, units: Sequence[Units | None], certainty: Certainty, is_8_bit: bool = False
     ) -> Self:
+        """A part as described by a (pixels, bands) sample of its values, and the units of each band."""
         return cls(units, certainty, levels_of(spectra), brightness(spectra), spectra, is_8_bit)
 
 

@@ -60,16 +60,19 @@ def bounds_on(grid: Grid, other: Grid) -> Array:
 
 
 def window_around(bounds: Array) -> Window:
+    """The smallest window of whole pixels that holds (top, left, bottom, right)."""
     top, left = np.floor(bounds[:2] + _SLACK).astype(int).tolist()
     bottom, right = np.ceil(bounds[2:] - _SLACK).astype(int).tolist()
     return Window(top, left, bottom - top, right - left)
 
 
 def areas(bounds: Array) -> Array:
+    """The area, in pixels, of each of (..., 4) bounds."""
     return np.asarray((bounds[..., 2:] - bounds[..., :2]).clip(0).prod(axis=-1))
 
 
 def shared_areas(one: Array, others: Array) -> Array:
+    """The area, in pixels, that one set of bounds shares with each of the others."""
     corners = np.maximum(one[..., :2], others[..., :2]), np.minimum(one[..., 2:], others[..., 2:])
     return areas(np.concatenate(corners, axis=-1))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Mask, PixelIndices
 from quadrat.io.backgrounds import AsLabels
 from quadrat.io.class_scheme import read_legend_classes, scheme_beside
 from quadrat.io.grid import Grid
@@ -203,7 +203,7 @@ def _with_used_bands(path: Path, marks: Marks, scene: Scene) -> Marks:
     )
 
 
-def valid_at(scene: Scene, progress: Progress, pixels: Array) -> Mask:
+def valid_at(scene: Scene, progress: Progress, pixels: PixelIndices) -> Mask:
     """Whether each of these pixels has data and is not masked."""
     valid = np.zeros(len(pixels), bool)
     batch = _VALUES_AT_A_TIME // len(scene.bands)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import PixelIndices
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.footprints import part_of
@@ -74,7 +74,7 @@ class Neighbourhood(Scene):
             valid[target] |= block.valid
         return Block(values, valid)
 
-    def read_pixels(self, pixels: Array) -> Spectra:
+    def read_pixels(self, pixels: PixelIndices) -> Spectra:
         """Only the tile's own are valid."""
         rows, columns = np.divmod(pixels, self.grid.width)
         top, left, height, width = self.place

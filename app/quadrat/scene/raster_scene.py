@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.accuracy.intervals import wilson_bounds
-from quadrat.arrays import Array, Mask
-from quadrat.features.statistics import is_tame
+from quadrat.arrays import Array, Mask, PixelIndices
+from quadrat.features.statistics import is_inlier
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.limits import check_size
 from quadrat.io.rasters.units import converted
@@ -214,13 +214,13 @@ class RasterScene(Scene):
             )
         return self._read(WindowPlace(window, step), bands, as_observed)
 
-    def clear_dates(self, pixels: Array) -> Mask:
+    def clear_dates(self, pixels: PixelIndices) -> Mask:
         place = PixelPlace(*divmod(np.asarray(pixels, np.int64), self.grid.width))
         used = [band for band in self._used if band < self.stored.shape[0]]
         dates = [[band for band in used if self.bands[band].date == day] for day in self.dates]
         return np.array([self._imagery.observed(place, own).valid for own in dates]).reshape(-1, len(pixels))
 
-    def read_pixels(self, pixels: Array) -> Spectra:
+    def read_pixels(self, pixels: PixelIndices) -> Spectra:
         pixels = np.asarray(pixels, np.int64)
         if len(pixels) and not 0 <= pixels.min() <= pixels.max() < self.grid.window.size:
             raise ValueError("a pixel is not inside the image")
@@ -253,8 +253,8 @@ class RasterScene(Scene):
         pixels, values, valid = map(np.concatenate, zip(*found, strict=True))
         # An extra layer or a ratio may well have a long tail.
         imagery = values[:, : np.searchsorted(self._used, self.stored.shape[0])]
-        tame = is_tame(imagery, imagery)
-        return Spectra(pixels[tame], values[tame], valid[tame])
+        inliers = is_inlier(imagery, imagery)
+        return Spectra(pixels[inliers], values[inliers], valid[inliers])
 
     def _has_valid_pixels(self) -> bool:
         """A scene too large to search is given the benefit of the doubt."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.io.rasters.source import stepped
 from quadrat.messages import QuadratError
 from quadrat.progress import Progress, no_progress, part
@@ -103,14 +103,14 @@ class ResampledScene(Scene):
         )
         return Block(_as_type(values, source.values.dtype), valid)
 
-    def read_pixels(self, pixels: Array) -> Spectra:
+    def read_pixels(self, pixels: PixelIndices) -> Spectra:
         pixels = np.asarray(pixels, np.int64)
         taps = math.prod(axis.taps(np.zeros(1)).sources.size for axis in (self.rows, self.columns))
         parts = np.array_split(pixels, len(pixels) * taps * len(self.used_bands) // _VALUES_AT_ONCE + 1)
         values, valid = _joined([self._read_some_pixels(some) for some in parts])
         return Spectra(pixels, values.T.astype(np.float32, order="C"), valid)
 
-    def _read_some_pixels(self, pixels: Array) -> Block:
+    def _read_some_pixels(self, pixels: PixelIndices) -> Block:
         rows, columns = np.divmod(pixels, self.grid.width)
         down, across = self.rows.taps(rows), self.columns.taps(columns)
         sources = down.sources[:, :, None] * self.source.grid.width + across.sources[:, None]
@@ -130,7 +130,7 @@ class ResampledScene(Scene):
         pixels = self.rows.place_at(rows) * self.grid.width + self.columns.place_at(columns)
         return self.read_pixels(pixels[np.sort(np.unique(pixels, return_index=True)[1])][:count])
 
-    def clear_dates(self, pixels: Array) -> Mask:
+    def clear_dates(self, pixels: PixelIndices) -> Mask:
         rows, columns = np.divmod(pixels, self.grid.width)
         return self.source.clear_dates(
             self.rows.source_at(rows) * self.source.grid.width + self.columns.source_at(columns)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.labels.label_set import SpectraDiffer
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
 from quadrat.messages import Message
@@ -77,7 +77,7 @@ def checked_against(path: Path, marks: Marks, scene: Scene) -> Marks:
     )
 
 
-def _pairs(scene: Scene, pixels: Array, theirs: Array) -> tuple[Array, Array]:
+def _pairs(scene: Scene, pixels: PixelIndices, theirs: Array) -> tuple[Array, Array]:
     usable = (pixels != OUTSIDE) & np.isfinite(theirs).all(axis=1)
     spectra = scene.read_pixels(pixels[usable])
     return spectra.values[spectra.valid].astype(float), theirs[usable][spectra.valid]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.rasters.source import Source
 from quadrat.tiles import Window
 
@@ -47,7 +47,7 @@ def draw_pixels(windows: list[Window], count: int, width: int, random: np.random
     drawn = random.choice(ends[-1], min(count, ends[-1]), replace=False)
     owners = np.searchsorted(ends, drawn, side="right")
     rows, columns = divmod(drawn - (ends - heights * widths)[owners], widths[owners])
-    pixels: Array = (tops[owners] + rows) * width + lefts[owners] + columns
+    pixels: PixelIndices = (tops[owners] + rows) * width + lefts[owners] + columns
     return pixels
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.io.grid import Grid
 from quadrat.io.rasters.mask_codes import MaskCodes
 from quadrat.io.rasters.units import Quantity, Units
@@ -42,7 +42,7 @@ class Combine(StrEnum):
     """Separate images, which share one legend and one model."""
 
 
-def stated_combination(text: str) -> Combine:
+def parse_combination(text: str) -> Combine:
     try:
         return Combine(text)
     except ValueError:
@@ -265,7 +265,7 @@ class Block(NamedTuple):
 
 
 class Spectra(NamedTuple):
-    pixels: Array
+    pixels: PixelIndices
     values: Array
     """(pixels, used bands), float32; 0 where a pixel is not valid."""
     valid: Mask
@@ -418,12 +418,12 @@ class Scene(ABC):
         """The same ground with no area of interest, only to be looked at. It shares this scene's files."""
         return self
 
-    def clear_dates(self, pixels: Array) -> Mask:
+    def clear_dates(self, pixels: PixelIndices) -> Mask:
         """(dates, pixels): whether each was seen on that date, and not filled in."""
         return np.ones((len(self.dates), len(pixels)), bool)
 
     @abstractmethod
-    def read_pixels(self, pixels: Array) -> Spectra:
+    def read_pixels(self, pixels: PixelIndices) -> Spectra:
         """The used bands at these flat indices, in the order given."""
 
     @abstractmethod

@@ -128,10 +128,10 @@ class BandScreening:
             unseen = [band for band in bands if with_data and band not in with_data]
             return dict.fromkeys(unseen, Message("No data in any sampled pixel"))
         # A few lively bands tell which pixels are fill, whose value must not pass for variety.
-        witnesses = []
+        varying_bands = []
         if fill:
             ordinary = ~self._missing & (self._values != fill.value)
-            witnesses = [band for band in bands if _varies(self._values[band, ordinary[band]])][:3]
+            varying_bands = [band for band in bands if _varies(self._values[band, ordinary[band]])][:3]
         suspects = {band: self._values[band, :0] for band in bands}
 
         def examine(read: Callable[[list[int]], Array]) -> None:
@@ -139,8 +139,8 @@ class BandScreening:
             values = read(asked)
             absent = missing(values, [self._nodata[band] for band in asked])
             with_data.update(band for band, own in zip(asked, absent, strict=True) if not own.all())
-            if fill and witnesses:
-                absent |= (read(witnesses) == fill.value).all(axis=0)
+            if fill and varying_bands:
+                absent |= (read(varying_bands) == fill.value).all(axis=0)
             for band, own, gaps in zip(asked, values, absent, strict=True):
                 found = np.concatenate([suspects[band], own[~gaps]])
                 if _varies(found):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array
-from quadrat.features.statistics import is_tame
+from quadrat.arrays import Array, PixelIndices
+from quadrat.features.statistics import is_inlier
 from quadrat.io.grid import Grid
 from quadrat.io.labels.formats import Format, format_of
 from quadrat.io.labels.placing import OUTSIDE, Marks, pixels_at
@@ -102,7 +102,7 @@ class SpectraTable(Scene):
         values[cells] = self._values[start + within][:, chosen]
         return Block(values.transpose(2, 0, 1), valid)
 
-    def read_pixels(self, pixels: Array) -> Spectra:
+    def read_pixels(self, pixels: PixelIndices) -> Spectra:
         found = np.searchsorted(self.pixels, pixels).clip(max=len(self.pixels) - 1)
         valid = self.pixels[found] == pixels
         values = self._values[found][:, self.used_bands]
@@ -112,7 +112,7 @@ class SpectraTable(Scene):
     def sample(self, count: int, seed: int = 0) -> Spectra:
         chosen = np.random.default_rng(seed).choice(self.pixels, min(count, len(self.pixels)), replace=False)
         values = self.read_pixels(chosen := np.sort(chosen)).values
-        return self.read_pixels(chosen[is_tame(values, values)])
+        return self.read_pixels(chosen[is_inlier(values, values)])
 
     def with_spec(self, spec: SceneSpec) -> "SpectraTable":
         return SpectraTable(spec, self.grid, [band.name for band in self.bands], self.marks, self.table)

@@ -10,7 +10,7 @@ from typing import Any
 
 from quadrat.io.rasters.band_metadata import nanometres
 from quadrat.io.rasters.mask_codes import MaskCodes, parse_mask_codes
-from quadrat.io.rasters.units import Units, stated_units
+from quadrat.io.rasters.units import Units, checked_units
 from quadrat.io.sensors.dates import DateOrder
 from quadrat.io.sensors.quality import product_codes
 from quadrat.messages import QuadratError
@@ -37,7 +37,7 @@ def parse_wavelengths(text: str) -> tuple[float | None, ...]:
 def parse_units(text: str) -> Units:
     """A scale, and perhaps an offset after it."""
     scale, *offsets = map(_number, parse_names(text))
-    return stated_units(scale, math.nan if len(offsets) > 1 else sum(offsets)) or Units()
+    return checked_units(scale, math.nan if len(offsets) > 1 else sum(offsets)) or Units()
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {

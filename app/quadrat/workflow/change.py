@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.accuracy.confusion import cross_table, likely_swaps
-from quadrat.arrays import Array, looked_up
+from quadrat.arrays import Array, PixelIndices, looked_up
 from quadrat.io.areas import PixelAreas, metres_per_pixel
 from quadrat.io.backgrounds import is_no_class
 from quadrat.io.class_map import ClassMap
@@ -201,7 +201,7 @@ class _MapPair:
                 progress(strip.row / self.grid.height)
         return band, pixels, areas if ground.in_hectares else None
 
-    def notes(self, pixels: Array) -> list[Message]:
+    def notes(self, pixels: PixelIndices) -> list[Message]:
         notes = [*self._before.notes, *self._after.notes]
         if not self._is_aligned:
             notes.append(
@@ -261,7 +261,7 @@ def _real_classes(maps: Sequence[ClassMap], unclassified: Sequence[str]) -> list
     return [[entry for entry in each.classes if not keys(entry) & dropped] for each in maps]
 
 
-def _legend(pair: _MapPair, pixels: Array) -> dict[tuple[int, int], MapClass]:
+def _legend(pair: _MapPair, pixels: PixelIndices) -> dict[tuple[int, int], MapClass]:
     """The from-to class of each (earlier code, later code). From 3 to 12 has the value 312.
 
     Stable ground comes first, and then the changes by size.

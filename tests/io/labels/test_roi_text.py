@@ -188,7 +188,7 @@ def test_an_offset_is_found_by_the_spectra_and_put_right(pines, cube):
     np.testing.assert_array_equal(scene.read_pixels(labels.pixels).values, labels.spectra)
 
 
-def test_spectra_of_another_image_are_refused_until_the_analyst_vouches(pines, cube):
+def test_spectra_of_another_image_are_refused_until_the_analyst_trusts_them(pines, cube):
     other = ArrayScene(cube[:, ::-1])
     with pytest.raises(SpectraDiffer, match="another image"):
         read_labels(pines / "train_rois.txt", other)

@@ -61,7 +61,7 @@ def test_context_is_dropped_where_smoothing_harms(patch):
 
 
 @pytest.mark.parametrize("as_polygons", [True, False])
-def test_neighbours_do_not_vouch_for_each_other(as_polygons):
+def test_neighbours_do_not_leak_across_folds(as_polygons):
     """Classes dealt at random to patches of noise: only a neighbour could tell a label's class."""
     scene = ArrayScene(np.random.default_rng(0).normal(size=(4, 96, 96)).astype(np.float32))
     rows, columns = np.indices((96, 96))

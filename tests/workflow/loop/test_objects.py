@@ -29,7 +29,7 @@ def test_the_networks_lift_an_aerial_map(shared, weights):
     assert accuracy > 0.95 and features["dino"] > 0.1
 
 
-def test_without_weights_texture_serves_and_radar_power_is_tamed(shared):
+def test_without_weights_texture_serves_and_the_tail_of_radar_power_is_drawn_in(shared):
     accuracy, features = simulated(shared / "data/polsar_flevoland")
     assert accuracy > 0.88 and "texture" in features and "dino" not in features
 

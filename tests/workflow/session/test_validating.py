@@ -30,7 +30,7 @@ from quadrat.workflow.session.given_map import adopt_map, close_map, place_map
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.results import Results
 from quadrat.workflow.session.starting import open_project
-from quadrat.workflow.session.validating import Evidence
+from quadrat.workflow.session.validating import ValidationData
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -45,7 +45,9 @@ def validated(session, truth, size=200):
 
 
 def accuracy_of(session, result):
-    return Evidence.of(session, result).job(ProjectMap.of(session, result).tiled(result.lattice))(no_progress)
+    return ValidationData.of(session, result).job(ProjectMap.of(session, result).tiled(result.lattice))(
+        no_progress
+    )
 
 
 def rows(path):

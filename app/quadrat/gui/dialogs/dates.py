@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem,
 
 from quadrat.gui.dialogs.dialog import Dialog, choose_files, form
 from quadrat.gui.widgets import STRETCH, button, check_box, choice, note, row, style_table, tooltip
-from quadrat.io.sensors.dates import date_of_path, stated_date
+from quadrat.io.sensors.dates import date_of_path, parse_date
 from quadrat.messages import QuadratError, tr
 from quadrat.scene.recipe import file_keys
 from quadrat.scene.scene import Combine, Correction, Scene, SceneSpec
@@ -94,7 +94,7 @@ class DatesDialog(Dialog):
                 raise QuadratError(
                     "{name} has no date. Type one, as in 2024-06-30.", name=entry.shown_files[0].name
                 )
-            if text and (day := stated_date(text)) != entry.date:
+            if text and (day := parse_date(text)) != entry.date:
                 stated |= {path: day for path in entry.paths if path not in keys}
                 spec = spec.corrected(
                     *(Correction(keys[path], date=day) for path in entry.paths if path in keys)

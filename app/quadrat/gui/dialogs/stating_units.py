@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from quadrat.gui.dialogs.dialog import Dialog, form, tell
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.widgets import label, line_edit, note, section
-from quadrat.io.rasters.nodata import stated_fill
-from quadrat.io.rasters.units import Units, stated_units
+from quadrat.io.rasters.nodata import parse_fill
+from quadrat.io.rasters.units import Units, checked_units
 from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project.model_bands import UnitsDiffer
@@ -58,7 +58,7 @@ class ValuesDialog(Dialog):
         )
 
     def confirm(self) -> None:
-        nodata, find_fill = stated_fill(self.fill.text())
+        nodata, find_fill = parse_fill(self.fill.text())
         units = _typed_units(self.scale.text(), self.offset.text())
         if (chosen := replace(self._spec, nodata=nodata, find_fill=find_fill, units=units)) != self._spec:
             self._then(chosen)
@@ -69,7 +69,7 @@ def _typed_units(scale: str, offset: str) -> Units | None:
         value, is_number = QLocale.c().toDouble(text.replace(",", ".").replace("−", "-"))
         return None if not text.strip() else value if is_number else math.nan
 
-    return stated_units(number(scale), number(offset))
+    return checked_units(number(scale), number(offset))
 
 
 def offer_answers(

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.gui.map.layers import indexed_picture
 from quadrat.gui.map.outline_view import paint_as_outlines
 from quadrat.gui.map.viewport import Viewport
@@ -57,7 +57,7 @@ def _is_thinned(labels: Labels, width: int) -> Array:
     return lattice_steps(labels.pixels, labels.distinct_groups, width) > 1
 
 
-def paint_highlights(painter: QPainter, viewport: Viewport, pixels: Array) -> None:
+def paint_highlights(painter: QPainter, viewport: Viewport, pixels: PixelIndices) -> None:
     """`pixels` are sorted."""
     pixels = pixels[_rows_in_view(viewport, pixels)]
     if len(pixels) > _MOST_DOTS:
@@ -170,7 +170,7 @@ def _at_least(box: QRectF, side: float) -> QRectF:
     return box.adjusted(-margin, -margin, margin, margin)
 
 
-def _rows_in_view(viewport: Viewport, pixels: Array) -> Array:
+def _rows_in_view(viewport: Viewport, pixels: PixelIndices) -> Array:
     """Positions in the sorted `pixels`, thinned where there are more than the screen could show."""
     visible, width = viewport.visible, viewport.grid.width
     first, last = np.searchsorted(pixels, [visible.row * width, (visible.row + visible.height) * width])
@@ -182,7 +182,7 @@ def _rows_in_view(viewport: Viewport, pixels: Array) -> Array:
 def _paint_pixels(
     painter: QPainter,
     viewport: Viewport,
-    pixels: Array,
+    pixels: PixelIndices,
     values: Array,
     table: list[int],
     outlined: bool = False,

@@ -8,7 +8,7 @@ import pyqtgraph
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.statistics import principal_axes
 from quadrat.gui.display_bar import band_options
 from quadrat.gui.map.marks import HIGHLIGHT
@@ -26,7 +26,7 @@ _LABEL_POINTS = 600
 
 class Points(NamedTuple):
     labelled: Spectra
-    codes: Array
+    codes: ClassCodes
     focus: Spectra
 
 

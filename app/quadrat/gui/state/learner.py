@@ -127,10 +127,10 @@ class LearnerModel(QObject):
         if not self._can_score_later:
             job = scoring_job(session, result, self.live_map)
             self.scoring.add(tr("Checking accuracy"), job, self._take_score)
-        evidence = validating.Evidence.of(session, result)
+        validation = validating.ValidationData.of(session, result)
         # A changed map has to be computed wherever the sample lies, so that waits until it is asked for.
-        if evidence and (self._step.is_validating or not evidence.map_changed):
-            self.scoring.add(tr("Estimating accuracy"), evidence.job(self.live_map), self._take_estimate)
+        if validation and (self._step.is_validating or not validation.map_changed):
+            self.scoring.add(tr("Estimating accuracy"), validation.job(self.live_map), self._take_estimate)
         else:
             self._take_estimate(None)
 

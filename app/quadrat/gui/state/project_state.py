@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.state.areas import AreasModel
 from quadrat.gui.state.learner import LearnerModel
@@ -140,7 +140,7 @@ class ProjectState(QObject):
             tr("Labelling the region"), find, lambda pixels: self.record_region(pixels, code, outline)
         )
 
-    def record_region(self, pixels: Array, code: int, outline: bytes | None) -> None:
+    def record_region(self, pixels: PixelIndices, code: int, outline: bytes | None) -> None:
         """One undo step. `outline` is the WKB of the shape that was drawn."""
         if not len(pixels):
             self.said.emit(tr("No pixel there has data, so nothing was changed."))

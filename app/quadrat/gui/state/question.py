@@ -5,7 +5,7 @@ import time
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 
 READING_SECONDS = 0.4
 """A key that is pressed sooner than this after something appears was not meant for it."""
@@ -59,6 +59,6 @@ class QuestionModel(QObject):
             self.is_unsure = False
             self.moved.emit()
 
-    def highlight(self, pixels: Array) -> None:
+    def highlight(self, pixels: PixelIndices) -> None:
         self.highlights = pixels
         self.highlighted.emit()

@@ -30,7 +30,7 @@ from quadrat.gui.widgets import (
     tooltip,
 )
 from quadrat.io.rasters.units import Units
-from quadrat.io.sensors.dates import stated_date
+from quadrat.io.sensors.dates import parse_date
 from quadrat.messages import QuadratError, tr
 from quadrat.scene.recipe import STATED_ROLES, FileRole, file_keys
 from quadrat.scene.scene import Correction, Scene, SceneSpec
@@ -208,7 +208,7 @@ class RecipePage(QWidget):
         roles = {str(role.description): role for role in STATED_ROLES}
         fields: dict[int, tuple[str, Callable[[str], Any]]] = {
             ROLE: ("role", roles.get),
-            DATE: ("date", stated_date),
+            DATE: ("date", parse_date),
             CODES: ("codes", parse_codes),
             UNITS: ("units", parse_units),
         }

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, PixelIndices
 from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.geometry import read_features, read_unplaced
 from quadrat.io.grid import Grid, reproject_points
@@ -34,8 +34,8 @@ def write_labels(
     path: Path,
     grid: Grid,
     classes: Sequence[MapClass],
-    pixels: Array,
-    codes: Array,
+    pixels: PixelIndices,
+    codes: ClassCodes,
     groups: Array | None = None,
     spectra: Array | None = None,
     inputs: Iterable[Path] = (),
@@ -88,7 +88,7 @@ def write_labels(
 
 
 def write_points(
-    path: Path, grid: Grid, pixels: Array, fields: Mapping[str, Any], inputs: Iterable[Path] = ()
+    path: Path, grid: Grid, pixels: PixelIndices, fields: Mapping[str, Any], inputs: Iterable[Path] = ()
 ) -> None:
     """A point at each pixel's centre, as .gpkg or .csv. Each field is a sequence of numbers or of text."""
     writer = {".gpkg": _write_geopackage, ".csv": _write_csv}.get(path.suffix.lower())
@@ -196,7 +196,7 @@ def _write_geopackage(path: Path, grid: Grid, columns: dict[str, Array]) -> None
 
 
 def _write_regions(
-    path: Path, grid: Grid, pixels: Array, fields: dict[str, Array], drawn: Mapping[int, bytes]
+    path: Path, grid: Grid, pixels: PixelIndices, fields: dict[str, Array], drawn: Mapping[int, bytes]
 ) -> None:
     """One layer, so that it reads back whole. A GIS lists its polygons and its lone points apart."""
     import shapely
@@ -251,7 +251,12 @@ def _cells(values: Array) -> list[Any]:
 
 
 def _write_roi_text(
-    path: Path, grid: Grid, classes: Sequence[MapClass], pixels: Array, codes: Array, spectra: Array | None
+    path: Path,
+    grid: Grid,
+    classes: Sequence[MapClass],
+    pixels: PixelIndices,
+    codes: ClassCodes,
+    spectra: Array | None,
 ) -> None:
     """ENVI Classic's layout, with one added comment for each class's code."""
     header = ["; ENVI Output of ROIs (Quadrat)", f"; Number of ROIs: {len(classes)}"]

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.features.scaling import Scaling
 from quadrat.io.outputs import spreadsheet_text, staged
 from quadrat.legend import MapClass, value_table
@@ -26,7 +26,7 @@ class SupportVectorMachine(Protocol):
     """In LIBSVM's layout."""
 
     @property
-    def codes(self) -> Array: ...
+    def codes(self) -> ClassCodes: ...
     @property
     def gamma(self) -> float: ...
     @property
@@ -37,7 +37,7 @@ class SupportVectorMachine(Protocol):
     def coefficients(self) -> Array: ...
     @property
     def intercepts(self) -> Array: ...
-    def decisions(self, features: Array) -> Array: ...
+    def decisions(self, features: FeatureRows) -> Array: ...
 
 
 def write_libsvm(

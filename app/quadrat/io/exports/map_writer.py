@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array, byte_counts, looked_up
+from quadrat.arrays import Array, ClassCodes, byte_counts, looked_up
 from quadrat.edits import MapEdit, edited_window
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.exports import geotiff
@@ -33,7 +33,7 @@ _CLEANUP_TILE = 1024
 
 class MapTile(NamedTuple):
     window: Window
-    codes: Array
+    codes: ClassCodes
     """(rows, columns) uint8; 0 is nodata."""
     confidence: Array | None = None
     """(rows, columns) uint8, in percent; 0 is nodata. Above 0, it makes code 0 unclassified ground."""
@@ -50,7 +50,7 @@ class ProbableTile(NamedTuple):
         return np.where(self.tile.confidence, self.percent.get(code, 0), np.uint8(geotiff.NO_PROBABILITY))
 
 
-def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
+def without_left_out(codes: ClassCodes, classes: Iterable[MapClass]) -> ClassCodes:
     """Left-out classes turned to nodata."""
     for entry in classes:
         if entry.left_out:
@@ -58,7 +58,7 @@ def without_left_out(codes: Array, classes: Iterable[MapClass]) -> Array:
     return codes
 
 
-def tidied(codes: Array, cleanup: Cleanup, classes: Iterable[MapClass]) -> Array:
+def tidied(codes: ClassCodes, cleanup: Cleanup, classes: Iterable[MapClass]) -> ClassCodes:
     """Left-out ground stays as it is and counts as nodata, so that clouds are never filled in."""
     shown = without_left_out(codes, classes)
     return cleanup.apply(shown) if shown is codes else cleanup.apply(shown) + (codes - shown)

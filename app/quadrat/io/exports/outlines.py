@@ -12,7 +12,7 @@ from rasterio.errors import NotGeoreferencedWarning
 from rasterio.features import geometry_mask, shapes
 from shapely.geometry import shape as shape_of
 
-from quadrat.arrays import Array
+from quadrat.arrays import PixelIndices
 from quadrat.edits import MapEdit, PixelRuns
 from quadrat.io.exports.geopackage import append_rows, on_map
 from quadrat.io.grid import Grid
@@ -62,7 +62,7 @@ def traced(runs: PixelRuns) -> shapely.Geometry:
         return shapely.multipolygons([shape_of(outline) for outline, _ in parts])
 
 
-def region_outline(pixels: Array, drawn: bytes | None, grid: Grid) -> shapely.Geometry:
+def region_outline(pixels: PixelIndices, drawn: bytes | None, grid: Grid) -> shapely.Geometry:
     """The shape as it was drawn, less the pixels that have left it; else the pixels' own outline."""
     if drawn is not None:
         shape = shapely.from_wkb(drawn)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.patches import number_patches
 from quadrat.io.raw_band import RawBand
 from quadrat.legend import NO_CLASS
@@ -53,7 +53,7 @@ class Patches(NamedTuple):
 
     of_piece: Array
     """The patch of each piece, which is a patch's part in one strip."""
-    codes: Array
+    codes: ClassCodes
     pixels: Array
     last_strips: Array
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quadrat.arrays import Array, looked_up
+from quadrat.arrays import Array, PixelIndices, looked_up
 from quadrat.io.raw_band import RawBand
 from quadrat.tiles import Window
 
@@ -29,7 +29,7 @@ class LabelPlane:
         return replace(self, class_indices=positions[self.class_indices])
 
 
-def lay_pixels(strip: Array, window: Window, pixels: Array, values: Array | int) -> None:
+def lay_pixels(strip: Array, window: Window, pixels: PixelIndices, values: Array | int) -> None:
     """Sets those of the sorted flat indices `pixels` that lie in a strip of the grid's whole width."""
     start = window.row * window.width
     inside = slice(*np.searchsorted(pixels, [start, start + window.size]))

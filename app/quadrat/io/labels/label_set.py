@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.backgrounds import AsLabels
 from quadrat.io.labels.label_plane import LabelPlane
 from quadrat.legend import MAX_CLASSES, name_key
@@ -85,7 +85,7 @@ class LabelSet:
     """For each label, its position in `classes`."""
     groups: Array
     """For each label, its polygon, point or connected patch, numbered from 0."""
-    pixels: Array | None
+    pixels: PixelIndices | None
     """Distinct flat indices of valid pixels; None if the file holds spectra and no positions."""
     spectra: Array | None = None
     """(labels, bands), if the file holds them."""

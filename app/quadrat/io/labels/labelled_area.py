@@ -9,7 +9,7 @@ import shapely
 from affine import Affine
 from rasterio.features import geometry_mask
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.grid import Grid
 from quadrat.io.labels.gathering import MAX_LABELS, SMALL_CLASS
 from quadrat.io.labels.label_set import LabelClass, LabelSet
@@ -24,7 +24,7 @@ _BLOCKS_A_SIDE = 8
 
 
 class UnlabelledGround(NamedTuple):
-    pixels: Array
+    pixels: PixelIndices
     """Flat indices, in no order."""
     groups: Array
     """The square block of the area that each pixel lies in, so that cross-validation has several folds."""
@@ -46,7 +46,7 @@ def read_labelled_area(path: Path, grid: Grid, crs: str | None = None) -> shapel
 
 
 def unlabelled_within(
-    area: shapely.Geometry, pixels: Array, groups: Array, grid: Grid, limit: int
+    area: shapely.Geometry, pixels: PixelIndices, groups: Array, grid: Grid, limit: int
 ) -> UnlabelledGround:
     """The pixels of an area on the image that are not among the labelled `pixels`, thinned to about `limit`.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_plane import LabelPlane
 from quadrat.io.labels.label_set import LabelClass, LabelSet, NoLabels
@@ -32,7 +32,7 @@ class Marks:
 
     classes: tuple[LabelClass, ...]
     class_indices: Array
-    pixels: Array | None = None
+    pixels: PixelIndices | None = None
     groups: Array | None = None
     spectra: Array | None = None
     outside: int = 0
@@ -76,7 +76,7 @@ class Marks:
         )
 
 
-def pixels_at(grid: Grid, rows: Array, columns: Array) -> Array:
+def pixels_at(grid: Grid, rows: Array, columns: Array) -> PixelIndices:
     """The pixels that hold these fractional positions, or OUTSIDE."""
     inside = (rows >= 0) & (rows < grid.height) & (columns >= 0) & (columns < grid.width)
     pixels = np.full(len(rows), OUTSIDE, np.int64)
@@ -132,7 +132,7 @@ def settle(path: Path, marks: Marks, grid: Grid, is_valid: Callable[[Array], Mas
     return labels
 
 
-def patches(pixels: Array, class_indices: Array, width: int, steps: Array | int = 1) -> Array:
+def patches(pixels: PixelIndices, class_indices: Array, width: int, steps: Array | int = 1) -> Array:
     """Numbers the patches of one class that touch at an edge or a corner. `pixels` are sorted."""
     if not len(pixels):
         return np.zeros(0, np.int64)
@@ -161,7 +161,7 @@ def patches(pixels: Array, class_indices: Array, width: int, steps: Array | int 
     return numbers.astype(np.int64)
 
 
-def lattice_steps(pixels: Array, groups: Array, width: int) -> Array:
+def lattice_steps(pixels: PixelIndices, groups: Array, width: int) -> Array:
     """For each label, how many rows and columns apart its region's labels lie: 1, unless it was thinned.
 
     Thinning keeps the rows and columns that a power of two divides. `groups` number the regions from 0.
@@ -173,7 +173,7 @@ def lattice_steps(pixels: Array, groups: Array, width: int) -> Array:
     return np.asarray(np.where(sizes > 2, bits & -bits, 1)[groups])
 
 
-def _uncontested(pixels: Array, class_indices: Array) -> tuple[Array, int]:
+def _uncontested(pixels: PixelIndices, class_indices: Array) -> tuple[Array, int]:
     """The first mark of each pixel that one class alone claims, in pixel order, and how many clash."""
     order = np.argsort(pixels, kind="stable")
     order = order[pixels[order] != OUTSIDE]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.grid import Grid
 from quadrat.io.labels.placing import lattice_steps
 
 
-def regridded(pixels: Array, groups: Array, source: Grid, target: Grid) -> tuple[Array, Array]:
+def regridded(pixels: PixelIndices, groups: Array, source: Grid, target: Grid) -> tuple[Array, Array]:
     """Which labels are kept, and their pixels on `target`. Several may fall in one pixel.
 
     A region keeps the coarser pixels whose centres it holds, so that it does not spread over its edges. One
@@ -22,7 +22,7 @@ def regridded(pixels: Array, groups: Array, source: Grid, target: Grid) -> tuple
     return kept, moved[kept]
 
 
-def _at_centres(pixels: Array, source: Grid, target: Grid) -> Array:
+def _at_centres(pixels: PixelIndices, source: Grid, target: Grid) -> PixelIndices:
     rows, columns = np.divmod(pixels, source.width)
     # A centre that lies on an edge between pixels must fall to the same side whatever the rounding.
     rows, columns = (each + 1e-4 for each in target.to_pixel(*source.to_map(rows + 0.5, columns + 0.5)))

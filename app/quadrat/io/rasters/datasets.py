@@ -148,7 +148,7 @@ def check_dataset(path: Path, dataset: DatasetReader, axes_are_known: bool = Fal
             names=", ".join(subdatasets(dataset)),
         ).offering(list(subdatasets(dataset)))
     if dataset.count > 1 and not axes_are_known and dataset.driver in ("HDF5Image", "netCDF"):
-        # GDAL takes the first axis for the bands. Only a georeferenced netCDF cube can vouch for that.
+        # GDAL takes the first axis for the bands. Only a georeferenced netCDF cube confirms that.
         first_axis = dataset.tags().get("NETCDF_DIM_EXTRA", "y").strip("{}").lower()
         if dataset.transform.is_identity or first_axis in ("x", "y", "lat", "lon", "latitude", "longitude"):
             raise axes_in_doubt(path)

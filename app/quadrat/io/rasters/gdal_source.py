@@ -15,9 +15,9 @@ from rasterio.windows import Window as GdalWindow
 from quadrat.arrays import Array
 from quadrat.io.rasters.chunked_source import CACHE_BYTES, ChunkedSource
 from quadrat.io.rasters.datasets import RAW_BAND_LOCK, RasterFile, reading
+from quadrat.io.rasters.disk_cache import remembering
 from quadrat.io.rasters.limits import check_complete
 from quadrat.io.rasters.raw_source import RawSource, contiguous_source
-from quadrat.io.rasters.remembering_source import remembering
 from quadrat.io.rasters.resampled_source import Resampled
 from quadrat.io.rasters.source import Source
 from quadrat.io.rasters.spilling_source import without_rereading

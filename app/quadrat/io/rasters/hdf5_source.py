@@ -11,9 +11,9 @@ from quadrat.arrays import Array
 from quadrat.io.rasters.array_reading import raw_array, reading_arrays
 from quadrat.io.rasters.chunked_source import CACHE_BYTES, ChunkedSource
 from quadrat.io.rasters.datasets import axes_in_doubt
+from quadrat.io.rasters.disk_cache import remembering
 from quadrat.io.rasters.gdal_source import DatasetPool
 from quadrat.io.rasters.limits import check_size
-from quadrat.io.rasters.remembering_source import remembering
 from quadrat.io.rasters.source import Source
 from quadrat.io.rasters.spilling_source import without_rereading
 from quadrat.tiles import Window

@@ -34,6 +34,7 @@ class MaskCodes:
         )
 
     def is_fill(self, flags: Array) -> Mask:
+        """Where a quality band's values say that nothing was measured. The shape is that of `flags`."""
         return _matches(self._codes(flags), self.fill_values, self.fill_bits)
 
     def _codes(self, flags: Array) -> Array:

@@ -101,7 +101,7 @@ class Fill:
         return found
 
 
-def stated_fill(text: str) -> tuple[float | None, bool]:
+def parse_fill(text: str) -> tuple[float | None, bool]:
     """The value that the analyst typed, and whether to look for one. Empty leaves it to Quadrat."""
     text = text.strip().lower()
     try:

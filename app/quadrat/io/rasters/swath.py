@@ -10,7 +10,7 @@ import numpy as np
 from affine import Affine
 from rasterio.crs import CRS
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.grid import Grid, near_meridian
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.source import ArraySource, Source, stepped
@@ -24,12 +24,12 @@ _REACH = 0.75
 
 class Lookup(NamedTuple):
     grid: Grid
-    pixels: Array
+    pixels: PixelIndices
     """For each cell of the grid, the flat index of the swath's pixel there; -1 for none."""
 
 
 class _LookedUp(Source):
-    def __init__(self, stored: Source, pixels: Array, blank: float) -> None:
+    def __init__(self, stored: Source, pixels: PixelIndices, blank: float) -> None:
         self._stored, self._pixels, self._blank = stored, pixels, blank
         self.shape, self.dtype = (stored.shape[0], pixels.shape[0], pixels.shape[1]), stored.dtype
         self.chunk, self.is_compressed = (128, 128), stored.is_compressed

@@ -51,7 +51,7 @@ def declared(scale: float | None, offset: float | None) -> Units | None:
     return units if math.isfinite(sum(units)) and not units.is_identity else None
 
 
-def stated_units(scale: float | None, offset: float | None) -> Units | None:
+def checked_units(scale: float | None, offset: float | None) -> Units | None:
     if scale is None and offset is None:
         return None
     units = Units(1.0 if scale is None else scale, offset or 0.0)

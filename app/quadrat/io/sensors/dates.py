@@ -103,7 +103,7 @@ def without_date(name: str) -> str:
     return name.strip(" _-.")
 
 
-def stated_date(text: str) -> date:
+def parse_date(text: str) -> date:
     if found := date_in(text):
         return found
     raise QuadratError("“{text}” is no date. Write it as 2024-06-30.", text=text)

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.kernels.forest_walk import count_votes
 from quadrat.learning.probabilities import lead
 
@@ -21,7 +21,7 @@ class Forest:
 
     name: ClassVar[str] = "forest"
 
-    codes: Array
+    codes: ClassCodes
     feature_count: Array
     roots: Array
     depths: Array
@@ -34,20 +34,20 @@ class Forest:
     winners: Array
     """Each node's class, as a position among the codes."""
 
-    def predict(self, features: Array) -> Array:
+    def predict(self, features: FeatureRows) -> Array:
         return self.predict_with_confidence(features)[0]
 
-    def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
+    def predict_with_confidence(self, features: FeatureRows) -> tuple[Array, Array]:
         return self._winners(self._votes(features))
 
-    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+    def predict_with_probabilities(self, features: FeatureRows) -> tuple[Array, Array, Array]:
         votes = self._votes(features)
         return *self._winners(votes), votes / len(self.roots)
 
-    def probabilities(self, features: Array) -> Array:
+    def probabilities(self, features: FeatureRows) -> Array:
         return self._votes(features) / len(self.roots)
 
-    def margins(self, features: Array) -> Array:
+    def margins(self, features: FeatureRows) -> Array:
         """The winner's lead as a share of the votes, doubled: a sure sample is beyond 1, as with an SVM."""
         return 2 * lead(self.probabilities(features))
 
@@ -57,7 +57,7 @@ class Forest:
     def _winners(self, votes: Array) -> tuple[Array, Array]:
         return self.codes.take(votes.argmax(axis=1)), votes.max(axis=1) / len(self.roots)
 
-    def _votes(self, features: Array) -> Array:
+    def _votes(self, features: FeatureRows) -> Array:
         if features.shape[1] != self.feature_count:
             raise ValueError(f"The forest has {self.feature_count} features, not {features.shape[1]}")
         nodes = self.columns, self.thresholds, self.children, self.winners
@@ -90,7 +90,7 @@ def from_arrays(arrays: Mapping[str, Array]) -> Forest:
 
 
 def train_forest(
-    features: Array, codes: Array, seed: int, weights: Array | None = None, tree_count: int = TREES
+    features: FeatureRows, codes: ClassCodes, seed: int, weights: Array | None = None, tree_count: int = TREES
 ) -> Forest:
     """Fits scikit-learn's forest to (labels, features), and keeps its trees as plain arrays."""
     from sklearn.ensemble import RandomForestClassifier

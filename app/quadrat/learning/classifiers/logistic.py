@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.learning.probabilities import lead
 
 _ITERATIONS = 300
@@ -18,32 +18,32 @@ _ITERATIONS_FROM_A_START = 15
 class Logistic:
     name: ClassVar[str] = "logistic"
 
-    codes: Array
+    codes: ClassCodes
     coefficients: Array
     """(classes, features). Of two classes, the first has zeros."""
     intercepts: Array
     c: float
 
-    def predict(self, features: Array) -> Array:
-        codes: Array = self.codes.take(self._scores(features).argmax(axis=0))
+    def predict(self, features: FeatureRows) -> Array:
+        codes: ClassCodes = self.codes.take(self._scores(features).argmax(axis=0))
         return codes
 
-    def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
+    def predict_with_confidence(self, features: FeatureRows) -> tuple[Array, Array]:
         scores = self._scores(features)
         return self.codes.take(scores.argmax(axis=0)), 1 / _odds(scores).sum(axis=0)
 
-    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+    def predict_with_probabilities(self, features: FeatureRows) -> tuple[Array, Array, Array]:
         scores = self._scores(features)
         odds = _odds(scores)
         total = odds.sum(axis=0)
         return self.codes.take(scores.argmax(axis=0)), 1 / total, (odds / total).T
 
-    def probabilities(self, features: Array) -> Array:
+    def probabilities(self, features: FeatureRows) -> Array:
         odds = _odds(self._scores(features))
         probabilities: Array = (odds / odds.sum(axis=0)).T
         return probabilities
 
-    def margins(self, features: Array) -> Array:
+    def margins(self, features: FeatureRows) -> Array:
         """Half the log odds against the runner-up, which puts a sure sample near 1, as an SVM does."""
         return lead(self._scores(features).T) / 2
 
@@ -52,7 +52,7 @@ class Logistic:
             name: np.asarray(getattr(self, name)) for name in ("codes", "coefficients", "intercepts", "c")
         }
 
-    def _scores(self, features: Array) -> Array:
+    def _scores(self, features: FeatureRows) -> Array:
         """(classes, samples), in float64, so that a pixel's class does not depend on its place in a tile."""
         scores: Array = self.coefficients @ features.T
         scores += self.intercepts[:, None]
@@ -82,7 +82,11 @@ def from_arrays(arrays: Mapping[str, Array]) -> Logistic:
 
 
 def train_logistic(
-    features: Array, codes: Array, c: float, weights: Array | None = None, start: Logistic | None = None
+    features: FeatureRows,
+    codes: ClassCodes,
+    c: float,
+    weights: Array | None = None,
+    start: Logistic | None = None,
 ) -> Logistic:
     """From a `start` that knows the same classes, it takes only a few steps."""
     from sklearn.linear_model import LogisticRegression

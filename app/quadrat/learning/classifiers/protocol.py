@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import ClassVar, Protocol
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 
 CLASSIFIERS = {
     "svm": "quadrat.learning.classifiers.svm",
@@ -21,22 +21,22 @@ class Classifier(Protocol):
     """Its key in `CLASSIFIERS`."""
 
     @property
-    def codes(self) -> Array:
+    def codes(self) -> ClassCodes:
         """The classes that it knows, ascending, as uint8."""
 
-    def predict(self, features: Array) -> Array:
+    def predict(self, features: FeatureRows) -> Array:
         """A code a sample."""
 
-    def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
+    def predict_with_confidence(self, features: FeatureRows) -> tuple[Array, Array]:
         """The same codes as `predict`, and the chance from 0 to 1 that each is right."""
 
-    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+    def predict_with_probabilities(self, features: FeatureRows) -> tuple[Array, Array, Array]:
         """As `predict_with_confidence` and `probabilities`, for the work of one."""
 
-    def probabilities(self, features: Array) -> Array:
+    def probabilities(self, features: FeatureRows) -> Array:
         """(samples, codes); each row sums to 1."""
 
-    def margins(self, features: Array) -> Array:
+    def margins(self, features: FeatureRows) -> Array:
         """How far each sample is from the nearest boundary of its predicted class; never negative."""
 
     def to_arrays(self) -> dict[str, Array]:

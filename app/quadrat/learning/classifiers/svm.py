@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.kernels.svm_vote import Predictor, Verdicts
 from quadrat.learning.classifiers.svm_recount import Recount
 
@@ -34,7 +34,7 @@ class Svm:
 
     name: ClassVar[str] = "svm"
 
-    codes: Array
+    codes: ClassCodes
     gamma: float
     vectors: Array
     """(support vectors, features), class by class."""
@@ -53,28 +53,28 @@ class Svm:
         """Found on first use, since most of the SVMs that tuning trains are never asked how sure they are."""
         return self.find_slope()
 
-    def decisions(self, features: Array) -> Array:
+    def decisions(self, features: FeatureRows) -> Array:
         """(samples, pairs); positive where the first class of the pair wins."""
         return self._predictor.run(features, decisions=True).decisions
 
-    def predict(self, features: Array) -> Array:
+    def predict(self, features: FeatureRows) -> Array:
         return self._settled(self._predictor.run(features), features)
 
-    def predict_with_confidence(self, features: Array) -> tuple[Array, Array]:
+    def predict_with_confidence(self, features: FeatureRows) -> tuple[Array, Array]:
         verdicts = self._predictor.run(features, self.slope)
         return self._settled(verdicts, features), 1 / (1 + verdicts.odds_against)
 
-    def predict_with_probabilities(self, features: Array) -> tuple[Array, Array, Array]:
+    def predict_with_probabilities(self, features: FeatureRows) -> tuple[Array, Array, Array]:
         verdicts = self._predictor.run(features, self.slope, each=True)
         codes = self._settled(verdicts, features)
         return codes, 1 / (1 + verdicts.odds_against), _shares(verdicts.odds_against_each, verdicts.winners)
 
-    def probabilities(self, features: Array) -> Array:
+    def probabilities(self, features: FeatureRows) -> Array:
         verdicts = self._predictor.run(features, self.slope, each=True)
         self._settled(verdicts, features)
         return _shares(verdicts.odds_against_each.astype(float), verdicts.winners)
 
-    def margins(self, features: Array) -> Array:
+    def margins(self, features: FeatureRows) -> Array:
         """In decision values: the support vectors that are not at a bound lie at 1."""
         if len(self.codes) == 1:
             return np.ones(len(features), np.float32)
@@ -98,7 +98,7 @@ class Svm:
     def _recount(self) -> Recount:
         return Recount(self.vectors, self.gamma, self.counts, self.coefficients, self.intercepts)
 
-    def _settled(self, verdicts: Verdicts, features: Array) -> Array:
+    def _settled(self, verdicts: Verdicts, features: FeatureRows) -> Array:
         """The winners' codes, after a recount wherever rounding may have tipped the vote."""
         close = np.flatnonzero(verdicts.safety < self._recount.too_close)
         for rows in _runs(len(close), len(self.vectors) + len(self.codes) ** 2):
@@ -141,8 +141,8 @@ def rbf_kernel(left: Array, right: Array, gamma: float) -> Array:
 
 
 def train_svm(
-    features: Array,
-    codes: Array,
+    features: FeatureRows,
+    codes: ClassCodes,
     c: float,
     gamma: float,
     sample_weights: Array | None = None,
@@ -181,7 +181,9 @@ def train_svm(
     )
 
 
-def _fit_slope(features: Array, codes: Array, c: float, gamma: float, weights: Array, groups: Array) -> float:
+def _fit_slope(
+    features: FeatureRows, codes: ClassCodes, c: float, gamma: float, weights: Array, groups: Array
+) -> float:
     """The slope whose confidence best foretells which held-out labels an SVM like this one gets right."""
     chosen = np.random.default_rng(0).permutation(len(codes))[:_MOST_CALIBRATING]
     _, firsts, group_numbers = np.unique(groups[chosen], return_index=True, return_inverse=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.learning.classifiers.forest import train_forest
 from quadrat.learning.classifiers.logistic import train_logistic
 from quadrat.learning.classifiers.protocol import Classifier
@@ -19,7 +19,7 @@ class Parameters(NamedTuple):
     gamma: float
     seed: int
     groups: Array | None = None
-    """Of the labels: those of one polygon or stroke must not vouch for each other."""
+    """Of the labels: those of one polygon or stroke must fall in the same fold."""
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,15 @@ class Trainer:
     """From features, codes and sample weights. It copes with one label and with one class."""
 
 
-def _svm(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
+def _svm(features: FeatureRows, codes: ClassCodes, weights: Array, parameters: Parameters) -> Classifier:
     return train_svm(features, codes, parameters.c, parameters.gamma, weights, parameters.groups)
 
 
-def _logistic(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
+def _logistic(features: FeatureRows, codes: ClassCodes, weights: Array, parameters: Parameters) -> Classifier:
     return train_logistic(features, codes, parameters.c, weights)
 
 
-def _forest(features: Array, codes: Array, weights: Array, parameters: Parameters) -> Classifier:
+def _forest(features: FeatureRows, codes: ClassCodes, weights: Array, parameters: Parameters) -> Classifier:
     return train_forest(features, codes, parameters.seed, weights)
 
 

@@ -48,10 +48,10 @@ def answer_probabilities(query: QueryContext) -> Array:
         return alike
 
     surprises = answered[rows] - _usual(roughness)
-    pulls = np.linalg.solve(likeness(features, roughness) + _NOISE * np.eye(len(rows)), surprises)
-    probabilities: Array = _usual(pool.roughness) + likeness(pool.features, pool.roughness) @ pulls.astype(
-        np.float32
-    )
+    coefficients = np.linalg.solve(likeness(features, roughness) + _NOISE * np.eye(len(rows)), surprises)
+    probabilities: Array = _usual(pool.roughness) + likeness(
+        pool.features, pool.roughness
+    ) @ coefficients.astype(np.float32)
     return probabilities.clip(_LEAST_CHANCE, 1)
 
 

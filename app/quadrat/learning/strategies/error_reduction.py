@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.learning.classifiers.forest import Forest, train_forest
 from quadrat.learning.classifiers.logistic import Logistic, train_logistic
 from quadrat.learning.classifiers.protocol import Classifier
@@ -71,7 +71,7 @@ class ErrorReduction(Started):
         return chosen
 
 
-def _trial(query: QueryContext, features: Array, codes: Array) -> Classifier:
+def _trial(query: QueryContext, features: FeatureRows, codes: ClassCodes) -> Classifier:
     """A retraining cheap enough to do dozens of times a round."""
     current = query.classifier
     if isinstance(current, Logistic):

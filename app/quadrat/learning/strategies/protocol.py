@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, FeatureRows, PixelIndices
 from quadrat.labels import Labels
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.progress import Progress
@@ -18,7 +18,7 @@ StrategyState = dict[str, Any]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LabelledFeatures(Labels):
-    features: Array
+    features: FeatureRows
     weights: Array
     roughness: Array
 
@@ -27,8 +27,8 @@ class LabelledFeatures(Labels):
 class Pool:
     """One row a pixel with no class. It is a bounded sample, which may differ from round to round."""
 
-    features: Array
-    pixels: Array
+    features: FeatureRows
+    pixels: PixelIndices
     roughness: Array
     """How near an edge the pixel lies, from 0 deep inside a patch to 1; 0.5 in a table."""
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, FeatureRows
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.distances import cluster_centres, squared_distances
 from quadrat.learning.strategies.answerability import answer_probabilities
@@ -50,7 +50,7 @@ def some_rows(query: QueryContext, count: int) -> Array:
     return query.random.permutation(len(query.pool.pixels))[:count]
 
 
-def highest_unalike(features: Array, scores: Array, count: int, random: np.random.Generator) -> Array:
+def highest_unalike(features: FeatureRows, scores: Array, count: int, random: np.random.Generator) -> Array:
     """The best row of each cluster among the high scores, since the very highest are often near twins."""
     size = min(_SHORTLISTED_A_QUESTION * count, int(_MOST_OF_POOL_SHORTLISTED * len(scores)))
     shortlist = highest(scores, max(count, size))

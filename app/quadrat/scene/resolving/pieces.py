@@ -83,7 +83,7 @@ def pieces_of(entry: Entry, number: int, spec: SceneSpec, order: DateOrder) -> l
     """`number` is the entry's position among the recipe's files."""
     file, stated = entry.file, entry.stated
     assert file is not None
-    names = stated_list(stated.band_names, [band.name for band in file.bands], entry.path)
+    names = given_or_found(stated.band_names, [band.name for band in file.bands], entry.path)
     days = [band.date for band in file.bands]
     context = names
     if spec.combine is Combine.BANDS:
@@ -93,7 +93,7 @@ def pieces_of(entry: Entry, number: int, spec: SceneSpec, order: DateOrder) -> l
         names = [new if day else old for new, old, day in zip(plain, names, days, strict=True)]
     implied = wavelengths_by_name(names, entry.path, context)
     own = [band.wavelength or other for band, other in zip(file.bands, implied, strict=True)]
-    wavelengths = stated_list(stated.wavelengths, own, entry.path)
+    wavelengths = given_or_found(stated.wavelengths, own, entry.path)
     steps: dict[object, Piece] = {}
     seen: Counter[object] = Counter()
     for at, (band, name, day) in enumerate(zip(file.bands, names, days, strict=True)):
@@ -108,7 +108,7 @@ def pieces_of(entry: Entry, number: int, spec: SceneSpec, order: DateOrder) -> l
     return list(steps.values())
 
 
-def stated_list(stated: Sequence[T], found: Sequence[T], path: object) -> list[T]:
+def given_or_found(stated: Sequence[T], found: Sequence[T], path: object) -> list[T]:
     """The analyst's value for each band, or the one that was found where that is blank."""
     if stated and len(stated) != len(found):
         raise QuadratError(

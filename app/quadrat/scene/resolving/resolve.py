@@ -28,10 +28,10 @@ from quadrat.scene.resolving.listing import Entry
 from quadrat.scene.resolving.pieces import (
     Piece,
     date_order,
+    given_or_found,
     name_near_infrared,
     named_date,
     pieces_of,
-    stated_list,
 )
 from quadrat.scene.resolving.roles import accounts, give_roles, listed_entries
 from quadrat.scene.resolving.spares import recall_imagery, without_spares
@@ -150,13 +150,13 @@ def _with_zero_as_fill(granule: Granule) -> Granule:
 def _as_stated(granule: Granule, spec: SceneSpec, path: Path) -> Granule:
     """With the analyst's band names and wavelengths. A name such as red implies its wavelength."""
     bands = [band for band in granule.bands if not band.codes]
-    names = stated_list(spec.band_names, [band.name for band in bands], path)
+    names = given_or_found(spec.band_names, [band.name for band in bands], path)
     implied = wavelengths_by_name(names, path, names)
     own = [
         new if name != band.name and new else band.wavelength
         for band, name, new in zip(bands, names, implied, strict=True)
     ]
-    stated = iter(zip(names, stated_list(spec.wavelengths, own, path), strict=True))
+    stated = iter(zip(names, given_or_found(spec.wavelengths, own, path), strict=True))
     renamed = []
     for band in granule.bands:
         name, wavelength = (band.name, band.wavelength) if band.codes else next(stated)

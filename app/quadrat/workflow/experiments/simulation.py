@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.samples import LabelledSamples
 from quadrat.features.space import spatial_among
 from quadrat.labels import Labels
@@ -198,7 +198,7 @@ def _trial(scene: Scene, truth: Labels, plan: Plan, tests: Labels, separate: boo
     return _Trial(candidates, np.flatnonzero(tested), lambda pixels: noisy.codes_at(pixels).clip(NO_CLASS))
 
 
-def with_noise(codes: Array, chance: float, random: np.random.Generator) -> Array:
+def with_noise(codes: ClassCodes, chance: float, random: np.random.Generator) -> Array:
     """A wrong answer is any other class, each as likely as the next."""
     classes, positions = np.unique(codes, return_inverse=True)
     slips = (random.random(len(codes)) < chance) * random.integers(1, max(2, len(classes)), len(codes))

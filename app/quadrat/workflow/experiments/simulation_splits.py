@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.io.labels.placing import patches
 from quadrat.labels import Labels
 from quadrat.learning.reduction import ranks_within
@@ -25,10 +25,10 @@ def _blocks(truth: Labels, width: int, random: np.random.Generator) -> Split:
     """A checkerboard."""
     shift, colour = random.integers(_BLOCK, size=(2, 1)), random.integers(2)
 
-    def in_pool(pixels: Array) -> Mask:
+    def in_pool(pixels: PixelIndices) -> Mask:
         return np.asarray(((np.divmod(pixels, width) + shift) // _BLOCK).sum(axis=0) % 2 == colour)
 
-    def far_from_pool(pixels: Array) -> Mask:
+    def far_from_pool(pixels: PixelIndices) -> Mask:
         within = (np.divmod(pixels, width) + shift) % _BLOCK
         return np.asarray(~in_pool(pixels) & ((within >= _GAP) & (within < _BLOCK - _GAP)).all(axis=0))
 
@@ -50,7 +50,7 @@ def _halves(truth: Labels, width: int, random: np.random.Generator) -> Split:
     axis, sign = random.integers(2), random.choice([-1, 1])
     middle = np.median(np.divmod(truth.pixels, width)[axis])
 
-    def beyond(pixels: Array) -> Array:
+    def beyond(pixels: PixelIndices) -> Array:
         return np.asarray(sign * (np.divmod(pixels, width)[axis] - middle))
 
     return Split(lambda pixels: beyond(pixels) <= 0, lambda pixels: beyond(pixels) > _GAP)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows
 from quadrat.features.statistics import standard_scaling
 from quadrat.io.tables import SampleTable
 from quadrat.learning.distances import cluster_centres
@@ -61,12 +61,16 @@ def stream_codes(path: Path, table: SampleTable, plan: StreamPlan) -> Array:
             rows=rows,
             fewest=fewest,
         )
-    codes: Array = adopt_classes([], table.classes)[1][table.class_indices]
+    codes: ClassCodes = adopt_classes([], table.classes)[1][table.class_indices]
     return codes
 
 
 def run_stream(
-    features: Array, codes: Array, plan: StreamPlan, at_random: bool = False, progress: Progress = no_progress
+    features: FeatureRows,
+    codes: ClassCodes,
+    plan: StreamPlan,
+    at_random: bool = False,
+    progress: Progress = no_progress,
 ) -> StreamResult:
     """Asks by three-way decisions, or `at_random`. With a share of 1, either is the supervised learner."""
     size = plan.buffer or min(_USUAL_BUFFER, len(codes) // 10)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrat.arrays import Array, groups
+from quadrat.arrays import Array, PixelIndices, groups
 from quadrat.io.exports.label_writer import write_points
 from quadrat.labels import ALONE, ERASED, Labels, Role
 from quadrat.legend import NO_CLASS
@@ -27,7 +27,7 @@ class Disagreement:
     """One pixel, or the pixels of one of the colleague's regions that the analyst gave one other class."""
 
     role: Role
-    pixels: Array
+    pixels: PixelIndices
     ours: int
     theirs: int
     """These two are codes. `NO_CLASS` stands for no label."""

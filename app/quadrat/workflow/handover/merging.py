@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from quadrat.arrays import Array, groups
+from quadrat.arrays import Array, ClassCodes, PixelIndices, groups
 from quadrat.labels import UNASKED, Labels, Role
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
 from quadrat.messages import Message, QuadratError
@@ -178,7 +178,7 @@ class _Tables:
     have had before is not brought back after we changed it, and merging twice adds nothing.
     """
 
-    def __init__(self, merge: Merge, codes: Array) -> None:
+    def __init__(self, merge: Merge, codes: ClassCodes) -> None:
         self.merge, self._codes = merge, codes
         histories = (*merge.ours.histories.values(), *merge.theirs.histories.values())
         self._credits = list(dict.fromkeys(change.credit for history in histories for change in history))
@@ -244,7 +244,7 @@ class _Tables:
         ]
         return labels
 
-    def _credits_at(self, history: Sequence[SetLabels], pixels: Array) -> Array:
+    def _credits_at(self, history: Sequence[SetLabels], pixels: PixelIndices) -> Array:
         numbers = np.array([*(self._numbers[change.credit] for change in history), 0])
         return np.asarray(numbers[last_changes(history, pixels)])
 
@@ -257,5 +257,5 @@ class _Tables:
         )
         return np.concatenate([np.empty(0, np.int64), *acts])
 
-    def _act(self, pixels: Array, credits: Array | int) -> Array:
+    def _act(self, pixels: PixelIndices, credits: Array | int) -> Array:
         return np.asarray(pixels * len(self._credits) + credits)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, FeatureRows, PixelIndices
 from quadrat.features.extractor import Extractor
 from quadrat.features.roughness import Roughness
 from quadrat.features.samples import LabelledSamples
@@ -42,7 +42,7 @@ from quadrat.workflow.loop.training_set import gather
 
 
 class Questions(NamedTuple):
-    pixels: Array
+    pixels: PixelIndices
     state: LearnerState
 
 
@@ -187,7 +187,12 @@ class LabellingLoop:
         return stopping.watch(state.history, codes, margins, asked, int(answers.rounds.max()))
 
     def _fit(
-        self, features: Array, codes: Array, weights: Array, choice: Choice, groups: Array | None = None
+        self,
+        features: FeatureRows,
+        codes: ClassCodes,
+        weights: Array,
+        choice: Choice,
+        groups: Array | None = None,
     ) -> Classifier:
         parameters = Parameters(choice.c, choice.gamma, self.settings.seed, groups)
         return TRAINERS[self.settings.classifier].train(features, codes, weights, parameters)
@@ -206,6 +211,6 @@ class LabellingLoop:
         return QuestionPool(self.features.lattice, self._candidates, self.settings.seed)
 
 
-def _labelled(labels: LabelledSamples, features: Array) -> LabelledFeatures:
+def _labelled(labels: LabelledSamples, features: FeatureRows) -> LabelledFeatures:
     roughness = np.full(len(labels), np.nan, np.float32)
     return LabelledFeatures(*labels.columns, features=features, weights=labels.weights, roughness=roughness)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.io.labels.label_set import LabelClass, distinct_classes
 from quadrat.labels import ALONE, UNASKED, Labels
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
@@ -76,7 +76,9 @@ def check_labelled(parcels: "Parcels", labels: Labels) -> None:
         )
 
 
-def leading_codes(numbers: Array, codes: Array, counts: Array | None = None) -> tuple[Array, Array, Array]:
+def leading_codes(
+    numbers: Array, codes: ClassCodes, counts: Array | None = None
+) -> tuple[Array, Array, Array]:
     """Each distinct parcel number, the code that most of its entries have, and that code's share of them.
 
     `counts` says how many times each entry counts.

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.features.samples import Samples
 from quadrat.progress import Progress
 from quadrat.scene.collection import Collection
@@ -80,6 +80,6 @@ class QuestionPool:
         return pixels[valid], samples[valid]
 
 
-def _among(pixels: Array, ascending: Array) -> Mask:
+def _among(pixels: PixelIndices, ascending: Array) -> Mask:
     """`np.isin` would sort a million imported labels again at every call."""
     return np.searchsorted(ascending, pixels, "right") > np.searchsorted(ascending, pixels)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.features.scaling import Scaling
 from quadrat.labels import EARLIER
@@ -50,7 +50,7 @@ def band_statistics(image_sample: Array) -> tuple[Array, Array]:
 
 
 def transferred(
-    earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
+    earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: ClassCodes
 ) -> LabelledSamples:
     """The labels of earlier scenes, oldest first, as they would look in this one. In the end none is left."""
     own, own_codes = _some(own_spectra, own_codes, _MOST_LABELS)
@@ -66,7 +66,7 @@ def transferred(
 
 
 def novelty(
-    earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: Array
+    earlier: Sequence[EarlierLabels], image_sample: Array, own_spectra: Array, own_codes: ClassCodes
 ) -> Callable[[Samples], Array]:
     """A measure from 0 to 1 of how unlike every label, earlier or new, a pixel is. Any thread may call it.
 
@@ -89,7 +89,7 @@ def novelty(
 
 
 def _brought(
-    earlier: Sequence[EarlierLabels], image_sample: Array, own: Array, own_codes: Array
+    earlier: Sequence[EarlierLabels], image_sample: Array, own: Array, own_codes: ClassCodes
 ) -> LabelledSamples:
     parts, scaling = [], _scaling(image_sample)
     for age, ground in enumerate(reversed(earlier)):
@@ -107,7 +107,7 @@ def _brought(
     return LabelledSamples.joined(parts)
 
 
-def _aligned(ground: EarlierLabels, image_sample: Array, own: Array, own_codes: Array) -> Array:
+def _aligned(ground: EarlierLabels, image_sample: Array, own: Array, own_codes: ClassCodes) -> Array:
     """Stretched band by band to this scene's mean and spread, unless the spectra fit better as they are.
 
     The stretch undoes another sun, haze or gain, but harms where only the mix of land cover differs.
@@ -144,7 +144,7 @@ def _scaling(image_sample: Array) -> Scaling:
     return Scaling(mean, np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0))
 
 
-def _some(spectra: Array, codes: Array, limit: int) -> tuple[Array, Array]:
+def _some(spectra: Array, codes: ClassCodes, limit: int) -> tuple[Array, Array]:
     rows = np.flatnonzero(codes != NO_CLASS)
     rows = rows[fair_rows(codes[rows], rows, limit, np.random.default_rng(0))]
     return spectra[rows].astype(np.float32), codes[rows].astype(np.uint8)

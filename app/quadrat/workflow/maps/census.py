@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.accuracy.confusion import ratio
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, PixelIndices
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit, edited
 from quadrat.io.areas import PixelAreas
@@ -31,12 +31,12 @@ class HardPair(NamedTuple):
 class Census:
     """Clean-up is not in it. Areas are in hectares, or in pixels where the scene has no CRS."""
 
-    pixels: Array
+    pixels: PixelIndices
     """Ascending."""
     weights: Array
     """The area that each pixel stands for."""
     in_hectares: bool
-    codes: Array
+    codes: ClassCodes
     confidence: Array
     percent: Array
     """(pixels, known codes)."""

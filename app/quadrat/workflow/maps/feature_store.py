@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
-from quadrat.arrays import Array, Mask, groups
+from quadrat.arrays import Array, Mask, PixelIndices, groups
 from quadrat.features.coarse import CoarseExtractor
 from quadrat.features.extractor import FilterExtractor, SpatialExtractor
 from quadrat.features.samples import FeatureBlock, Samples
@@ -135,7 +135,7 @@ class FeatureStore:
         return found[0], found[1]
 
     def at(
-        self, pixels: Array, extractors: Spatial, progress: Progress = no_progress
+        self, pixels: PixelIndices, extractors: Spatial, progress: Progress = no_progress
     ) -> tuple[Samples, Mask]:
         """In the order given, and which are valid. Each tile that holds one of them is computed."""
         _, spectra, valid = self.scene.read_pixels(pixels)
@@ -153,7 +153,7 @@ class FeatureStore:
         return Samples(spectra, blocks), valid
 
     def labelled(
-        self, pixels: Array, extractors: Spatial, progress: Progress = no_progress
+        self, pixels: PixelIndices, extractors: Spatial, progress: Progress = no_progress
     ) -> tuple[Samples, Mask]:
         """As `at`, for pixels that come up every round, long after their tiles have gone."""
         keys, listed = [_SPECTRA, *(each.digest for each in extractors)], pixels.tolist()
@@ -173,7 +173,7 @@ class FeatureStore:
         order = np.argsort(np.argsort(np.isin(pixels, new), kind="stable"))
         return Samples.joined([earlier, samples])[order], np.r_[np.ones(len(known), bool), valid][order]
 
-    def remember(self, pixels: Array, samples: Samples, extractors: Spatial) -> None:
+    def remember(self, pixels: PixelIndices, samples: Samples, extractors: Spatial) -> None:
         """Keeps these pixels' samples, so that labelling one of them needs no tile to be computed again."""
         tables = {
             _SPECTRA: samples.spectra,
@@ -185,7 +185,7 @@ class FeatureStore:
                     zip(pixels.tolist(), table.astype(np.float32, order="C"), strict=True)
                 )
 
-    def by_tile(self, pixels: Array) -> Iterator[tuple[Window, Array, Array]]:
+    def by_tile(self, pixels: PixelIndices) -> Iterator[tuple[Window, Array, Array]]:
         """Each tile that holds some of the pixels, their positions among `pixels`, and their places in it."""
         grid, size = self.scene.grid, self.tile_size
         rows, columns = np.divmod(pixels, grid.width)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.samples import Samples
 from quadrat.io.grid import Grid
 from quadrat.learning.model import Model
@@ -78,7 +78,7 @@ def importances(lattice: Lattice, model: Model, progress: Progress = no_progress
 
 
 def _families(
-    model: Model, samples: Samples, codes: Array, random: np.random.Generator
+    model: Model, samples: Samples, codes: ClassCodes, random: np.random.Generator
 ) -> Iterator[Importance]:
     space, start = model.space, 0
     features = space.features(samples)
@@ -157,7 +157,7 @@ def _change(before: Array, after: Array) -> float:
     return float(np.mean(np.bincount(before, before != after)[counted] / sizes[counted]))
 
 
-def _alone(values: Array, codes: Array) -> float:
+def _alone(values: Array, codes: ClassCodes) -> float:
     """By linear discriminants, with every class as likely."""
     known, places = np.unique(codes, return_inverse=True)
     # Clipped, or a long tail would set the scale.

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.features.coarse import CoarseExtractor
 from quadrat.features.samples import Samples
 from quadrat.io.rasters.source import stepped
@@ -125,7 +125,7 @@ class Lattice:
             valid[points[found]] = False
         return np.flatnonzero(valid)
 
-    def pixels_at(self, points: Array) -> Array:
+    def pixels_at(self, points: Array) -> PixelIndices:
         """The scene's pixel at each of these points of the lattice."""
         return np.asarray(self._pixels[points])
 
@@ -158,7 +158,7 @@ class Lattice:
         points, found = self._find(rows[:, None] * self.store.scene.grid.width + columns)
         return np.where(found, points, -1), np.where(found, self._done[points], not self.is_partial)
 
-    def _find(self, pixels: Array) -> tuple[Array, Mask]:
+    def _find(self, pixels: PixelIndices) -> tuple[Array, Mask]:
         """The points at these pixels, and which of the pixels have one."""
         points = np.searchsorted(self._pixels, pixels).clip(max=self.size - 1)
         return points, self._pixels[points] == pixels

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask, PixelIndices
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit, edited
 from quadrat.features.cleanup import Cleanup
@@ -49,7 +49,7 @@ class LiveMap(TiledMap):
         [code], [confidence] = edited(self.edits, np.array([pixel]), *found)
         return int(code), int(confidence)
 
-    def codes_at(self, pixels: Array, progress: Progress = no_progress) -> Array:
+    def codes_at(self, pixels: PixelIndices, progress: Progress = no_progress) -> ClassCodes:
         if self.cleanup.halo:
             return super().codes_at(pixels, progress)
         samples, valid = self.store.at(pixels, self.model.space.spatial, progress)

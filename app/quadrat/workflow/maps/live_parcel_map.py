@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask, PixelIndices
 from quadrat.decision import Decision
 from quadrat.edits import MapEdit
 from quadrat.io.areas import PixelAreas
@@ -56,7 +56,7 @@ class LiveParcelMap(LiveMap):
         [number] = self.found.parcels.at(np.array([pixel]))
         return (int(self.found.codes[number]), int(self.found.confidence[number])) if number >= 0 else (0, 0)
 
-    def codes_at(self, pixels: Array, progress: Progress = no_progress) -> Array:
+    def codes_at(self, pixels: PixelIndices, progress: Progress = no_progress) -> ClassCodes:
         numbers = self.found.parcels.at(pixels)
         return np.asarray(self.found.codes[numbers] * (numbers >= 0))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask
 from quadrat.decision import Decision
 from quadrat.edits import MapEdit, edited
 from quadrat.features.samples import Samples
@@ -42,7 +42,7 @@ class ParcelClasses:
 
     parcels: "Parcels"
     status: Array
-    codes: Array
+    codes: ClassCodes
     confidence: Array
     """In percent. Both are 0 for a parcel that cannot be given a class."""
     percent: Array
@@ -172,7 +172,7 @@ class ParcelClasses:
         return lines
 
 
-def chances_of(model: Model, samples: Samples, codes: Array) -> Array:
+def chances_of(model: Model, samples: Samples, codes: ClassCodes) -> Array:
     """For each sample, the probability of its entry in `codes`."""
     chances, classifier = np.zeros(len(codes)), model.classifier
     for rows, features in model.batches(samples):

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.features.samples import Samples
 from quadrat.features.scaling import Scaling
 from quadrat.features.statistics import standard_scaling
@@ -149,13 +149,13 @@ class ParcelStore(FeatureStore):
         return self._of(self.parcels.within(rest, step), extractors)
 
     def at(
-        self, pixels: Array, extractors: Spatial, progress: Progress = no_progress
+        self, pixels: PixelIndices, extractors: Spatial, progress: Progress = no_progress
     ) -> tuple[Samples, Mask]:
         return self._of(self.parcels.at(pixels), extractors, progress)
 
     labelled = at
 
-    def remember(self, pixels: Array, samples: Samples, extractors: Spatial) -> None:
+    def remember(self, pixels: PixelIndices, samples: Samples, extractors: Spatial) -> None:
         """Every parcel is remembered already."""
 
     def _of(

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from cachetools import LRUCache
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, PixelIndices
 from quadrat.decision import BY_VOTE, Decision
 from quadrat.edits import MapEdit, PixelRuns, edited_window
 from quadrat.features.cleanup import Cleanup
@@ -68,7 +68,7 @@ class TiledMap(ABC):
         assert confidence is not None
         return int(codes.flat[place]), int(confidence.flat[place])
 
-    def codes_at(self, pixels: Array, progress: Progress = no_progress) -> Array:
+    def codes_at(self, pixels: PixelIndices, progress: Progress = no_progress) -> ClassCodes:
         codes, tiles = np.zeros(len(pixels), np.uint8), list(self.store.by_tile(pixels))
         for done, (window, members, places) in enumerate(tiles):
             progress(done / len(tiles))

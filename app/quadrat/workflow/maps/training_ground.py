@@ -5,7 +5,7 @@ from contextlib import closing
 
 import numpy as np
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.features.coarse import STRIDE
 from quadrat.features.extractor import Extractor, FilterExtractor
 from quadrat.features.samples import LabelledSamples, Samples
@@ -70,7 +70,9 @@ def sampled_features(store: FeatureStore, space: FeatureSpace) -> Array:
     return _sample(store, space, *store.scene.sample(SAMPLED_PIXELS)[:2])[0]
 
 
-def _sample(store: FeatureStore, space: FeatureSpace, pixels: Array, spectra: Array) -> tuple[Array, Array]:
+def _sample(
+    store: FeatureStore, space: FeatureSpace, pixels: PixelIndices, spectra: Array
+) -> tuple[Array, Array]:
     """Features from around these pixels, and for each row the block of the scene that it comes from."""
     width = store.scene.grid.width
     if _takes_patches(store, space):
@@ -100,7 +102,7 @@ def _patches(store: FeatureStore, space: FeatureSpace, centres: Array, count: in
         return list(found)
 
 
-def _blocks(pixels: Array, width: int, per_side: int) -> Array:
+def _blocks(pixels: PixelIndices, width: int, per_side: int) -> Array:
     """Each pixel's block. Blocks hold equally many pixels, whatever the shape of the valid ground."""
     blocks, columns = np.empty(len(pixels), np.int64), pixels % width
     for strip, members in enumerate(np.array_split(np.argsort(pixels), per_side)):

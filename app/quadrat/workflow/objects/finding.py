@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes
 from quadrat.features.cleanup import Cleanup
 from quadrat.io.areas import ShapeMeasures
 from quadrat.io.class_map import ClassMap, ConfidenceMap
@@ -65,7 +65,7 @@ class Objects:
     """The one class that was asked for, or all those of a whole map."""
     shapes: Array
     """Valid Shapely polygons that do not overlap, with x as the column and y as the row."""
-    codes: Array
+    codes: ClassCodes
     areas: Array
     perimeters: Array
     in_metres: bool

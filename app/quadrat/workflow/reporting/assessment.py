@@ -13,7 +13,7 @@ from quadrat.accuracy.intervals import Interval
 from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.parcels import ParcelAccuracy, share_by_count
 from quadrat.accuracy.strata import Frame, Stratum
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.legend import MAX_CLASSES, NO_CLASS, MapClass
@@ -55,13 +55,13 @@ class Sampling:
 class Compared(NamedTuple):
     """An entry for each sample pixel that has an answer; `reference` is 0 for "can't tell"."""
 
-    pixels: Array
+    pixels: PixelIndices
     drawn_from: Array
     mapped: Array
     reference: Array
     areas: Array
 
-    def pixels_in_cell(self, mapped: int, reference: int) -> Array:
+    def pixels_in_cell(self, mapped: int, reference: int) -> PixelIndices:
         """The pixels that the map gives one class code, and the reference the other."""
         return np.asarray(self.pixels[(self.mapped == mapped) & (self.reference == reference)])
 

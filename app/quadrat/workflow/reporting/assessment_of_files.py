@@ -11,7 +11,7 @@ import numpy as np
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
 from quadrat.accuracy.strata import Frame, Stratum
-from quadrat.arrays import Array
+from quadrat.arrays import ClassCodes
 from quadrat.io.areas import PixelAreas
 from quadrat.io.backgrounds import AsLabels, ZeroInDoubt, is_no_class
 from quadrat.io.class_map import ClassMap
@@ -258,7 +258,7 @@ class _Job:
         )
 
     def _through_strata(
-        self, labels: LabelSet, codes: Array, pairing: Pairing, frame: Frame, strata_path: Path | None
+        self, labels: LabelSet, codes: ClassCodes, pairing: Pairing, frame: Frame, strata_path: Path | None
     ) -> Accuracy:
         """Takes the labels for a random sample of a raster's strata, or else of the map's classes."""
         assert labels.pixels is not None

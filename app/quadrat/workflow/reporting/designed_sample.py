@@ -10,7 +10,7 @@ import numpy as np
 from quadrat.accuracy.design import Design
 from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.accuracy.strata import Frame, Stratum
-from quadrat.arrays import Array
+from quadrat.arrays import Array, ClassCodes, PixelIndices
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.class_scheme import read_legend_classes
@@ -35,7 +35,7 @@ class DesignedSample:
     classes: tuple[LabelClass, ...]
     class_indices: Array
     """Positions in `classes`; UNLABELLED where there is no answer yet."""
-    pixels: Array
+    pixels: PixelIndices
     """On the grid of the map that is assessed; OUTSIDE beyond it."""
     unsure: Array
     records: Sequence[DesignRecord]
@@ -60,7 +60,7 @@ class DesignedSample:
         codes[inside] = class_map.values_at(self.pixels[inside])
         return codes
 
-    def sampling(self, class_map: ClassMap, codes: Array, assessed: Array, mapped: Frame) -> Sampling:
+    def sampling(self, class_map: ClassMap, codes: ClassCodes, assessed: Array, mapped: Frame) -> Sampling:
         """The design, as it bears on this map.
 
         `codes` are the map's own at the points, and `assessed` those that they count as. `mapped` holds the
@@ -81,7 +81,7 @@ class DesignedSample:
             drawn_from=self.drawn_from,
         )
 
-    def _is_drawn_from(self, class_map: ClassMap, codes: Array) -> bool:
+    def _is_drawn_from(self, class_map: ClassMap, codes: ClassCodes) -> bool:
         """Whether each point lies in a class of the very size that its class had, on a grid of that size."""
         first, grid = self.records[0], class_map.grid
         sizes = np.array([class_map.counts.get(code, 0) for code in codes.tolist()])
@@ -126,7 +126,7 @@ class DesignedSample:
             strata[next(number for number in count(1) if number not in strata)] = Stratum(missing, area)
         return Frame(strata, in_hectares, first.of_parcels)
 
-    def _most_covered(self, frame: Frame, codes: Array) -> float:
+    def _most_covered(self, frame: Frame, codes: ClassCodes) -> float:
         """An upper bound, of three standard errors, on the sampled area that the map gives a class."""
         strata = self.column("stratum")
         points, blank = (np.bincount(strata, each, MAX_CLASSES + 1) for each in (None, codes == NO_CLASS))

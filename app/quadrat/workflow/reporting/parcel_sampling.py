@@ -9,7 +9,7 @@ import numpy as np
 
 from quadrat.accuracy.parcels import size_strata
 from quadrat.accuracy.strata import Frame
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask, PixelIndices
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.io.exports.map_writer import MapTile, write_class_map
@@ -31,7 +31,7 @@ class ParcelVote:
     """Any class map, read as one class a parcel."""
 
     parcels: "Parcels"
-    codes: Array
+    codes: ClassCodes
     """For each parcel the code that most of its classified pixels have, or 0 if it has none."""
 
     @staticmethod
@@ -53,7 +53,7 @@ class ParcelVote:
         voted[numbers] = codes
         return ParcelVote(parcels, voted)
 
-    def codes_at(self, pixels: Array) -> Array:
+    def codes_at(self, pixels: PixelIndices) -> ClassCodes:
         """The class code of the parcel that each pixel lies in, or 0 outside the parcels."""
         numbers = self.parcels.at(pixels.clip(-1))
         return np.asarray(self.codes[numbers] * (numbers >= 0))
@@ -74,7 +74,7 @@ class ParcelVote:
 
 
 def write_parcel_strata(
-    path: Path, parcels: "Parcels", codes: Array, is_sampled: Mask, classes: Sequence[MapClass]
+    path: Path, parcels: "Parcels", codes: ClassCodes, is_sampled: Mask, classes: Sequence[MapClass]
 ) -> Frame:
     """Writes a class map with each sampled parcel's stratum on its anchor, and nothing anywhere else.
 

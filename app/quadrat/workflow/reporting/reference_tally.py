@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrat.accuracy.confusion import cross_table
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, ClassCodes, Mask, PixelIndices
 from quadrat.io.class_map import ClassMap
 from quadrat.io.grid import Grid
 from quadrat.io.labels.label_plane import lay_pixels
@@ -56,7 +56,7 @@ class TrainingPixels:
         lay_pixels(trained, strip, self.listed, 1)
         return trained
 
-    def at(self, pixels: Array) -> Mask:
+    def at(self, pixels: PixelIndices) -> Mask:
         """Whether each of these pixels was trained on."""
         trained = np.isin(pixels, self.listed)
         for strip in strips(self._grid.window) if self._planes else ():
@@ -66,7 +66,7 @@ class TrainingPixels:
                 trained[inside] = self.within(strip).ravel()[offsets[inside]]
         return trained
 
-    def share_in_fields(self, pixels: Array, groups: Array, step: int = 1) -> float:
+    def share_in_fields(self, pixels: PixelIndices, groups: Array, step: int = 1) -> float:
         """The share of a reference's pixels, on a lattice of `step`, in fields with training labels."""
         places = [self.listed]
         for strip in strips(self._grid.window) if self._planes else ():
@@ -79,7 +79,7 @@ class TrainingPixels:
         return share_in_trained_fields(reference, training, self._grid.width, step)
 
 
-def table_of(codes: Array, class_indices: Array, class_count: int) -> Array:
+def table_of(codes: ClassCodes, class_indices: Array, class_count: int) -> Array:
     """`Tally.table`, from the map's code and the reference's class at each of some pixels."""
     return cross_table(codes, class_indices.astype(np.uint8))[:, :class_count]
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from quadrat.accuracy.strata import PERCENTS, SUPPORT_HALO, Frame, Stratum, confidence_strata, support
-from quadrat.arrays import Array, looked_up
+from quadrat.arrays import Array, ClassCodes, looked_up
 from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.map_writer import MapTile, write_class_map
 from quadrat.io.raw_band import RawBand
@@ -79,7 +79,7 @@ def write_sampled_strata(path: Path, strata: ClassMap, frame: Frame) -> None:
 
 
 def frame_of_strata(
-    strata: ClassMap, class_map: ClassMap, codes: Array, progress: Progress = no_progress
+    strata: ClassMap, class_map: ClassMap, codes: ClassCodes, progress: Progress = no_progress
 ) -> Frame:
     """Strata of any kind, on the map's grid. `codes` turns the map's codes into those that are assessed."""
     if not strata.grid.same_pixels_as(class_map.grid):

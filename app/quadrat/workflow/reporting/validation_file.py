@@ -10,7 +10,7 @@ import numpy as np
 from quadrat.accuracy.design import MAX_SAMPLE_SIZE
 from quadrat.accuracy.kinds import ReferenceSource
 from quadrat.accuracy.sample import ValidationSample
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.io.exports.label_writer import read_points, write_points
 from quadrat.io.exports.map_writer import GEOTIFF_SUFFIXES
 from quadrat.io.grid import Grid
@@ -116,7 +116,7 @@ class SampleFile:
     """The rows of a file that Quadrat wrote a sample to, answered or not."""
 
     path: Path
-    pixels: Array
+    pixels: PixelIndices
     fields: dict[str, Array]
     """All but those that describe the design."""
     designs: list[str]

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from quadrat.arrays import Array, Mask
+from quadrat.arrays import Array, Mask, PixelIndices
 from quadrat.features.scaling import Scaling
 from quadrat.features.statistics import principal_axes
 from quadrat.io.exports.outlines import on_image, runs_within
@@ -17,7 +17,7 @@ WAND_REACH = 128
 _TILE = 256
 
 
-def pixels_within(scene: Scene, shape: shapely.Geometry, progress: Progress = no_progress) -> Array:
+def pixels_within(scene: Scene, shape: shapely.Geometry, progress: Progress = no_progress) -> PixelIndices:
     """The valid pixels whose centres lie in a shape drawn in (column, row) coordinates."""
     grid = scene.grid
     shape = on_image(shape, grid)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from quadrat.accuracy.kinds import AccuracyKind
-from quadrat.arrays import Array
+from quadrat.arrays import ClassCodes, PixelIndices
 from quadrat.io.class_map import ClassMap, ConfidenceMap
 from quadrat.io.exports.label_writer import write_labels
 from quadrat.io.grid import Grid
@@ -31,7 +31,7 @@ from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.rounds import RoundResult
 from quadrat.workflow.session.scoring import Reference, score
 from quadrat.workflow.session.session import Session
-from quadrat.workflow.session.validating import Evidence, FrozenMap, frozen_map
+from quadrat.workflow.session.validating import FrozenMap, ValidationData, frozen_map
 
 _MOST_NUMBERS = 20_000_000
 
@@ -101,7 +101,7 @@ class Results:
     settings: Settings
     labels: LabelExport
     reference: Reference
-    evidence: Evidence | None
+    validation: ValidationData | None
     frozen: FrozenMap | None
     curves: dict[AccuracyKind, list[tuple[int, float]]]
     strategies: list[str]
@@ -118,7 +118,7 @@ class Results:
             session.settings,
             LabelExport.of(project, session.scene),
             Reference.of(session),
-            Evidence.of(session, result),
+            ValidationData.of(session, result),
             frozen_map(session) if session.sample else None,
             project.document(Curves).points,
             [batch.strategy for batch in project.document(RoundLog).rounds],
@@ -170,7 +170,7 @@ class Results:
         confidence_path = confidence_path if current.decision.floor else None
         left_out = min((entry.code for entry in self.classes if entry.left_out), default=NO_CLASS)
 
-        def codes_at(pixels: Array) -> Array:
+        def codes_at(pixels: PixelIndices) -> ClassCodes:
             """The file's nodata is left-out ground, unless it has no data or is unclassified."""
             codes = class_map.values_at(pixels)
             if left_out:
@@ -186,7 +186,7 @@ class Results:
         latest = score(
             result, self.reference, self.classes, checked, codes_at(checked.pixels), [], self.has_model
         )
-        validated = self.evidence.accuracy(codes_at) if self.evidence else None
+        validated = self.validation.accuracy(codes_at) if self.validation else None
         has_gaps = sum(class_map.counts.values()) < self.scene.grid.pixel_count
         return ReportContent(
             self.details.title,

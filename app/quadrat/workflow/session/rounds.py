@@ -25,7 +25,7 @@ from quadrat.workflow.session.source_labels import Novelty, SourceLabels, transf
 
 @dataclass(frozen=True)
 class TrainingInputs:
-    """All that a model depends on. Two lessons are equal only if they hold the very same tables."""
+    """All that a model depends on. Two of these are equal only if they hold the very same tables."""
 
     loop: LabellingLoop
     labels: Labels

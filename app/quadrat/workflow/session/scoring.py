@@ -8,7 +8,7 @@ import numpy as np
 
 from quadrat.accuracy.confusion import ConfusionMatrix
 from quadrat.accuracy.kinds import AccuracyKind, ReferenceSource
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.labels import Labels, Role
 from quadrat.learning.cross_validation import has_other_groups
 from quadrat.learning.model import Model
@@ -41,7 +41,7 @@ class Score:
     accuracy: Accuracy | None
     label_count: int
     suspects: list[Suspect]
-    pixels: Array
+    pixels: PixelIndices
     mapped: Array
     true: Array
     """These three list what the matrix counts; a pixel that is not on the image is -1."""
@@ -55,7 +55,7 @@ class Score:
         )
         return None if lucky else self.accuracy.figures.overall_accuracy
 
-    def pixels_in_cell(self, mapped: int, true: int) -> Array:
+    def pixels_in_cell(self, mapped: int, true: int) -> PixelIndices:
         """The pixels on the image that the map gives one class code, and the reference the other."""
         return np.sort(self.pixels[(self.mapped == mapped) & (self.true == true) & (self.pixels >= 0)])
 

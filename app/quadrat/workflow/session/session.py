@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from quadrat.accuracy.sample import ValidationSample
-from quadrat.arrays import Array
+from quadrat.arrays import Array, PixelIndices
 from quadrat.edits import MapEdit
 from quadrat.io.labels.label_set import LabelSet
 from quadrat.labels import ALONE, ERASED, UNASKED, UNSURE, Labels, Role
@@ -73,7 +73,7 @@ class Session:
         return [*self.project.inputs, *self.scene.files]
 
     @property
-    def validation_pixels(self) -> Array:
+    def validation_pixels(self) -> PixelIndices:
         """The validation sample's pixels, which must never become training labels."""
         return np.array(self.sample.pixels if self.sample else (), np.int64)
 

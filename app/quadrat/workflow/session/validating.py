@@ -171,7 +171,7 @@ def take_field_answers(
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ValidationData:
     """The sample and its answers at one moment."""
 
     sample: ValidationSample
@@ -184,11 +184,11 @@ class Evidence:
     source: ReferenceSource
 
     @staticmethod
-    def of(session: Session, result: RoundResult) -> "Evidence | None":
+    def of(session: Session, result: RoundResult) -> "ValidationData | None":
         if session.sample is None:
             return None
         stored, given = session.project.document(Validation), answers(session)
-        return Evidence(
+        return ValidationData(
             on_grid_as_it_is(session.sample, session.scene.grid),
             given,
             # To name a pixel after "can't tell", as on a visit, corrects nothing.

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from quadrat.arrays import Array, whole_numbers
+from quadrat.arrays import Array, ClassCodes, whole_numbers
 from quadrat.io.areas import PixelAreas
 from quadrat.io.class_map import ClassMap
 from quadrat.progress import Progress, no_progress
@@ -102,7 +102,7 @@ def _edges_of(zones: Array) -> _Edges:
     return _Edges(zone_of_part[part_of_ring][ring], y[upper], y[lower], x[upper], x[lower], signs)
 
 
-def _runs(codes: Array, column_of_code: Array, areas: Array | None) -> _Runs:
+def _runs(codes: ClassCodes, column_of_code: Array, areas: Array | None) -> _Runs:
     codes = codes.ravel()
     is_start = np.r_[True, codes[1:] != codes[:-1], True]
     starts = np.flatnonzero(is_start)

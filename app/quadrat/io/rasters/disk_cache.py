@@ -24,7 +24,7 @@ _FEW_BANDS = 16
 _LEAST_SAMPLE, _MOST_SAMPLED_VALUES = 1000, 4_000_000
 
 
-class Remembering(Source):
+class DiskCache(Source):
     def __init__(self, stored: Source, identity: str, interleaved: bool) -> None:
         self._stored, self._identity, self._interleaved = stored, identity, interleaved
         self.shape, self.dtype, self.chunk, self.is_compressed = (
@@ -68,7 +68,7 @@ def remembering(source: Source, name: str, files: Sequence[Path], interleaved: b
     if source.shape[0] * source.shape[1] * source.shape[2] * source.dtype.itemsize < _LEAST_FILE_BYTES:
         return source
     states = [(str(path), (status := path.stat()).st_size, status.st_mtime_ns) for path in files]
-    return Remembering(source, f"{name} {states} {source.shape} {source.dtype}", interleaved)
+    return DiskCache(source, f"{name} {states} {source.shape} {source.dtype}", interleaved)
 
 
 @cache
