@@ -1,10 +1,12 @@
 """What a file leaves open is a question in the window."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 
 from image_files import cube, write_raster
+from quadrat.examples import INDIAN_PINES
 from quadrat.gui.flows import open_flow
 
 
@@ -43,3 +45,13 @@ def test_lack_of_memory_is_a_plain_message(analyst, tmp_path, monkeypatch):
     analyst.window.opening.queue.finish()
     assert isinstance(analyst.unexpected.pop(), MemoryError)
     assert "ran out of memory" in analyst.message()
+
+
+def test_an_examples_labels_are_offered_but_its_folder_is_not_remembered(analyst):
+    analyst.open_example("indian_pines")
+    analyst.choose_menu("import_labels")
+    assert Path(analyst.dialog.directory().path()) == INDIAN_PINES.folder
+    analyst.choose_file(INDIAN_PINES.folder / "train_rois.txt")
+    analyst.click_button("Cancel")
+    analyst.choose_menu("save_as")
+    assert Path(analyst.dialog.directory().path()) != INDIAN_PINES.folder
