@@ -107,18 +107,14 @@ def train_model(
     name = sources[0] if sources else parcels.layer.path if parcels and is_declared_alone else "The array"
     classes, codes = adopt_classes(classes, sets[0].classes if sets else ())
     classes = _with_left_out(classes, leave_out, name)
+    # Here it spares the wait for features. Training may yet find that a class has no usable label.
+    _refuse_one_class(classes, name)
     placed, transferred = as_labels(sets, codes)
     training = loop.train(placed, progress=part(progress, 0.2, 1), transferred=transferred)
     if parcels:
         check_labelled(parcels, training.labels)
     assert training.model is not None, "a file with no usable label is refused when it is read"
-    if len(known := training.model.classifier.codes) < 2:
-        raise QuadratError(
-            "{path} labels only “{name}”, so the whole image would be mapped as that. Add some labels of "
-            "everything else, as a second class.",
-            path=name,
-            name=next(entry.name for entry in classes if entry.code == known[0]),
-        )
+    _refuse_one_class([entry for entry in classes if entry.code in training.model.classifier.codes], name)
     notes = (*(line for found in sets for line in found.summary()), *training.notes)
     ground = (
         training_ground(
@@ -129,6 +125,16 @@ def train_model(
     )
     saved = SavedModel(training.model, tuple(classes), ModelBands.of(scene), ground=ground)
     return TrainedModel(saved, (*scene.files, *sources), training, notes, scene)
+
+
+def _refuse_one_class(classes: Sequence[MapClass], source: object) -> None:
+    if len(classes) == 1:
+        raise QuadratError(
+            "{path} labels only “{name}”, so the whole image would be mapped as that. Add some labels of "
+            "everything else, as a second class.",
+            path=source,
+            name=classes[0].name,
+        )
 
 
 def _with_left_out(classes: Sequence[MapClass], names: Sequence[str], labels: object) -> list[MapClass]:
