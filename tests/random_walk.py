@@ -33,6 +33,7 @@ from quadrat.project.documents import Declarations
 from quadrat.project.project import Project
 from quadrat.workflow.session.project_map import ProjectMap
 from quadrat.workflow.session.results import Results
+from walk_errands import Errands
 from walk_scenes import walk_scenes
 
 _NAMES = ("Corn", "<b>x", "=1+1", "水体", "A&B", " ", "water", "'; DROP TABLE steps", "12, 40", "{0}")
@@ -102,27 +103,33 @@ def assert_view_equals_export(analyst):
             assert np.array_equal(shown, exported.reshape(grid.window[2:])[on_screen[0].window.slices])
 
 
-class Walk:
+class Walk(Errands):
     def __init__(self, analyst, folder, seed):
         self.analyst, self.folder, self.random = analyst, folder / "written", random.Random(seed)
         self.folder.mkdir()
         self.scenes = walk_scenes(folder)
         self.recorded = Counter()
         """The undo steps that the walk has made, by their source."""
+        self.visited = Counter()
+        """The actions that it has run, and the dialogs and tabs that it has seen."""
         self.trail = deque(maxlen=25)
         """Its last moves, to explain a failure."""
         self._example, self._logs, self._last_step = INDIAN_PINES, {}, None
 
-    def step(self):
+    def open(self, example):
+        self._example = example
+        self.trail.append(f"open {example.title}")
+        self.analyst.window.opening.open_example(example)
+
+    def step(self, move=None):
+        """Makes that move, or any, unless a dialog is waiting or no project is open."""
         analyst, pick = self.analyst, self.random
         if analyst.dialog:
             self._work_dialog(analyst.dialog)
         elif analyst.workspace is None:
             analyst.settle()
             if analyst.workspace is None and not analyst.dialog:
-                [self._example] = pick.choices(list(self.scenes), (1, 3, 3))
-                self.trail.append(f"open {self._example.title}")
-                analyst.window.opening.open_example(self._example)
+                self.open(*pick.choices(list(self.scenes), (1, 3, 3)))
         else:
             moves = {self._key: 10, self._mouse: 4, self._menu: 3, self._control: 5, self._class_row: 1}
             moves |= {
@@ -133,14 +140,18 @@ class Walk:
                 self._images: 0.4,
                 self._parcels: 0.5,
                 lambda: self._menu("close"): 0.15,
+                **self.errands,
             }
-            pick.choices(list(moves), list(moves.values()))[0]()
+            move = move or pick.choices(list(moves), list(moves.values()))[0]
+            if move in self.errands:
+                self._settle()
+            if analyst.workspace and not analyst.dialog:
+                move()
         if menu := QApplication.activePopupWidget():
             self._work_menu(menu)
         # Mostly it goes on while work is still running, as an impatient analyst would.
         analyst.settle() if pick.random() < 0.15 else analyst.pump()
-        if analyst.workspace:
-            self._follow_log(analyst.session.project)
+        self._look_around()
 
     def check(self):
         self.analyst.settle()
@@ -150,6 +161,20 @@ class Walk:
             assert_view_equals_export(self.analyst)
             with closing(Project(self.analyst.session.project.path, read_only=True)) as saved:
                 assert content(saved) == content(self.analyst.session.project)
+
+    def _settle(self):
+        self.analyst.settle()
+        self._look_around()
+
+    def _look_around(self):
+        if self.analyst.dialog:
+            self.visited[type(self.analyst.dialog).__name__] += 1
+        if workspace := self.analyst.workspace:
+            self.visited.update([workspace.drawer.page.title] if workspace.drawer.page else [])
+            self._follow_log(workspace.session.project)
+
+    def _name(self):
+        return self.random.choice(_NAMES)
 
     def _follow_log(self, project):
         before = self._logs.get(project.path)
@@ -197,15 +222,23 @@ class Walk:
             if self.analyst.workspace and not self.analyst.dialog:
                 move()
 
+    def _tab(self, step, title):
+        """Opens that tab of that step, and returns its widget; or None if it is not on offer."""
+        # Work that is still running may open the project anew, with other tabs.
+        self._settle()
+        self._start(step)
+        if self.analyst.dialog or not (workspace := self.analyst.workspace):
+            return None
+        page = next((page for page in workspace.drawer.tabs if page.title == title), None)
+        if page:
+            workspace.drawer.show_page(page)
+            self._settle()
+        return page and page.widget
+
     def _gallery(self):
         """Selects some cards, and answers them."""
-        self._key("Alt+2")
-        drawer = self.analyst.workspace.drawer
-        [page] = [page for page in drawer.tabs if page.title == "Gallery"] or [None]
-        if page:
-            drawer.show_page(page)
-            self.analyst.settle()
-            cards = page.widget.cards.viewport()
+        if gallery := self._tab("label_step", "Gallery"):
+            cards = gallery.cards.viewport()
             for _ in range(3):
                 QTest.mouseClick(cards, _LEFT, self.random.choice(_MODIFIERS), self._spot_in(cards))
             self._key(self.random.choice(("1", "2", "Space", "Return", "Shift+Return")))
@@ -225,11 +258,8 @@ class Walk:
         """Makes the parcel the unit, with declared classes or without; or works the list of parcels."""
         analyst, path = self.analyst, self.scenes[self._example][0].with_name("parcels.gpkg")
         if analyst.session.scene.parcels:
-            self._key("Alt+2")
-            for page in [page for page in analyst.workspace.drawer.tabs if page.title == "Parcels"]:
-                analyst.workspace.drawer.show_page(page)
-                analyst.settle()
-                self._touch(page.widget)
+            if parcels := self._tab("label_step", "Parcels"):
+                self._touch(parcels)
                 self._key(self.random.choice(("Down", "1", "Return", "Space")))
         elif path.exists():
             self._menu("parcels")
@@ -258,6 +288,7 @@ class Walk:
     def _menu(self, name=None):
         names = [entry.name for entry in self.analyst.window.commands.entries if entry.name not in _NEVER]
         self.trail.append(name := name or self.random.choice(names))
+        self.visited[name] += self.analyst.window.commands[name].isEnabled()
         self.analyst.window.commands[name].trigger()
 
     def _control(self):
@@ -308,7 +339,7 @@ class Walk:
         elif isinstance(widget, QAbstractItemView):
             QTest.mouseClick(widget.viewport(), _LEFT, pos=self._spot_in(widget.viewport()))
         else:
-            widget.setText(pick.choice(_NAMES))
+            widget.setText(self._name())
 
     def _work_dialog(self, dialog):
         chance = self.random.random()

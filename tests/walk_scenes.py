@@ -1,9 +1,11 @@
 """Small scenes with a truth, and files to feed them, so that a long walk meets every kind of project."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import shapely
+from affine import Affine
 
 from image_files import write_raster
 from made_scenes import fields
@@ -13,6 +15,8 @@ from quadrat.io.exports.geopackage import append_rows, on_map
 from quadrat.messages import Message
 
 _NAMES = ("Water", "Forest", "Town", "Crops")
+_FINE = {"transform": Affine(0.5, 0, 500_000, 0, -0.5, 4_000_000)}
+"""Fine detail is offered only for small pixels."""
 _DATES = ("2024-04-02", "2024-06-11", "2024-08-20")
 
 
@@ -26,7 +30,7 @@ def walk_scenes(folder):
 
     photograph = image(3, "uint8", 250)
     photograph[:, :9, :14] = 0
-    write_raster(folder / "photograph" / "image.tif", photograph, nodata=0, photometric="rgb")
+    write_raster(folder / "photograph" / "image.tif", photograph, nodata=0, photometric="rgb", **_FINE)
     for position, date in enumerate(_DATES):
         values = image(4, "uint16", 4000)
         values[:, 10 * position : 10 * position + 6, 20:40] = 0
@@ -37,16 +41,16 @@ def walk_scenes(folder):
     pines = [INDIAN_PINES.folder / name for name in ("train_rois.txt", "truth.tif", "classes.csv")]
     found = {INDIAN_PINES: pines}
     for name, bands, dtype, scale in (("photograph", 3, "uint8", 250), ("dates", 4, "uint16", 4000)):
-        own = folder / name
+        own, write = folder / name, partial(write_raster, **_FINE if name == "photograph" else {})
         example = replace(
             INDIAN_PINES, key=str(own), title=Message(name), image_pattern="image*.tif", class_names=_NAMES
         )
         found[example] = [
-            write_raster(own / "truth.tif", truth),
-            write_raster(own / "other map.tif", np.roll(truth, 5, axis=1)),
-            write_raster(own / "dem.tif", 300 + np.indices(truth.shape, np.float32).sum(axis=0)),
-            write_raster(own / "later_2025-06-01.tif", image(bands, dtype, scale)),
-            write_raster(own / "wider.tif", np.tile(image(bands, dtype, scale)[:, :30], 2)),
+            write(own / "truth.tif", truth),
+            write(own / "other map.tif", np.roll(truth, 5, axis=1)),
+            write(own / "dem.tif", 300 + np.indices(truth.shape, np.float32).sum(axis=0)),
+            write(own / "later_2025-06-01.tif", image(bands, dtype, scale)),
+            write(own / "wider.tif", np.tile(image(bands, dtype, scale)[:, :30], 2)),
             _zones(own / "zones.gpkg", own / "truth.tif"),
             _parcels(own / "parcels.gpkg", own / "truth.tif"),
             pines[-1],
