@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from quadrat.gui.jobs import JobQueue
-from quadrat.gui.widgets import label, row
+from quadrat.gui.widgets import TIGHT, label, row
 from quadrat.messages import tr
 
 _POLL_MS = 200
@@ -25,6 +25,7 @@ class JobBar(QWidget):
         self.cancel.clicked.connect(self._cancel)
         self.cancel.setStyleSheet("padding: 0 4px")
         self.setLayout(row(self.title, self._bar, self.cancel))
+        self.setContentsMargins(0, 0, TIGHT, 0)
         # The room stays taken, so that the window does not jump with every job.
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -67,6 +68,10 @@ class JobBar(QWidget):
             self.title.setText(tr("{job}: {seconds:.0f} s left", job=job.title, seconds=seconds))
         else:
             self.title.setText(tr("{job}: {minutes:.0f} min left", job=job.title, minutes=seconds / 60))
+        # Qt would take several turns to make room for a longer title, and paint it clipped meanwhile.
+        for widget in (self, self.parentWidget(), self):
+            if widget and (layout := widget.layout()):
+                layout.activate()
 
     def _cancel(self) -> None:
         if queue := self._shown:

@@ -149,12 +149,14 @@ class TimeProfile(PixelCurvePlot):
 
 
 def _calendar(days: Sequence[date], most: int) -> list[tuple[date, str]]:
-    """At most so many starts of months or years; within a few weeks, the dates themselves."""
+    """At most so many starts of months or years; within a few weeks, two days."""
     months = range(
         days[0].year * 12 + days[0].month - (days[0].day == 1), days[-1].year * 12 + days[-1].month
     )
     apart = next((step for step in _MONTHS_APART if len(months) <= step * most), _MONTHS_APART[-1])
     starts = [date(month // 12, month % 12 + 1, 1) for month in months if month % apart == 0]
     if len(starts) < 2:
-        return [(day, str(day)) for day in (days[0], days[-1])]
+        # A label at the very end of the axis would not fit, and pyqtgraph would drop it.
+        margin = (days[-1] - days[0]) / 5
+        return [(day, str(day)) for day in (days[0] + margin, days[-1] - margin)]
     return [(day, f"{day:%Y}" if apart >= 12 else f"{day:%Y-%m}") for day in starts]
