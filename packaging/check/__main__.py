@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 from commands import check_commands, check_contents
+from footprints import check_footprints
 from installing import installed
 from networks import check_networks
 from window import check_window
@@ -32,8 +33,10 @@ def main() -> None:
     package, aerial = options.package, options.aerial and options.aerial.resolve()
     # Users' folders have spaces and Chinese in their names.
     with TemporaryDirectory(prefix="check 样方 ") as folder, installed(package, Path(folder)) as quadrat:
-        with_networks = update_wrapper(partial(check_networks, aerial=aerial), check_networks)
-        for check in (check_contents, check_commands, with_networks, check_window):
+        on_aerial = (
+            update_wrapper(partial(each, aerial=aerial), each) for each in (check_networks, check_footprints)
+        )
+        for check in (check_contents, check_commands, *on_aerial, check_window):
             check(quadrat)
             print(f"Passed: {check.__doc__}", flush=True)
     print(f"All passed: {package}")

@@ -29,7 +29,7 @@ from quadrat.workflow.collection_opening import open_imagery
 from quadrat.workflow.handover.disagreements import open_disagreements, settle
 from quadrat.workflow.handover.merging import plan_merge
 from quadrat.workflow.handover.packing import unpack
-from quadrat.workflow.handover.pairing import Pairing
+from quadrat.workflow.handover.pairing import ProjectPairing
 from quadrat.workflow.handover.work import Work
 from quadrat.workflow.session.results import LabelExport
 from quadrat.workflow.session.starting import ImageMoved, open_project, start_project
@@ -57,7 +57,7 @@ def names_at(project):
 
 def merged(ours, theirs):
     sides = Work.of(ours.project), Work.of(theirs.project)
-    plan = plan_merge(*sides, Pairing.proposed(*sides))
+    plan = plan_merge(*sides, ProjectPairing.proposed(*sides))
     plan.record(ours.project)
     return plan
 

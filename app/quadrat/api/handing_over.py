@@ -14,7 +14,7 @@ from quadrat.project.project import Project
 from quadrat.workflow.handover.disagreements import Disagreement, open_disagreements, write_disagreements
 from quadrat.workflow.handover.merging import plan_merge
 from quadrat.workflow.handover.packing import Pack, pack_project
-from quadrat.workflow.handover.pairing import Pairing
+from quadrat.workflow.handover.pairing import ProjectPairing
 from quadrat.workflow.handover.work import Work
 
 
@@ -61,7 +61,7 @@ def merge(
         inputs = [*merged.inputs, theirs.path]
         check_outputs([target, *filter(None, [table])], inputs=inputs)
         plan = plan_merge(
-            ours, theirs, Pairing.proposed(ours, theirs).stated(ours, theirs, pairs, image_pairs)
+            ours, theirs, ProjectPairing.proposed(ours, theirs).stated(ours, theirs, pairs, image_pairs)
         )
         plan.record(merged)
         merged.save_as(target, inputs)

@@ -13,7 +13,7 @@ import numpy as np
 from rasterio.crs import CRS
 
 from quadrat.arrays import Array, PixelIndices, groups
-from quadrat.io.grid import Grid, Place
+from quadrat.io.grid import Grid, ImagePlace
 from quadrat.tiles import Window
 
 _LARGEST_TILE = 512
@@ -58,9 +58,9 @@ class CollectionGrid(Grid):
     def image_grid(self, image: int) -> Grid:
         return self.grids[image]
 
-    def place_of(self, pixel: int) -> Place:
+    def place_of(self, pixel: int) -> ImagePlace:
         image, row, column = map(int, self.places(np.asarray(pixel)))
-        return Place(self.names[image], self.grids[image], row, column)
+        return ImagePlace(self.names[image], self.grids[image], row, column)
 
     def places(self, pixels: PixelIndices) -> Places:
         """The image, row and column of each of the collection's pixels."""

@@ -47,8 +47,8 @@ class Grid:
         """That of one of the `frames`, with its own georeferencing."""
         return self
 
-    def place_of(self, pixel: int) -> "Place":
-        return Place("", self, *divmod(pixel, self.width))
+    def place_of(self, pixel: int) -> "ImagePlace":
+        return ImagePlace("", self, *divmod(pixel, self.width))
 
     def frame_at(self, row: int) -> Window:
         """That of the last image to start at or above this row."""
@@ -149,7 +149,7 @@ class Grid:
         )
 
 
-class Place(NamedTuple):
+class ImagePlace(NamedTuple):
     """A pixel as it is told to the analyst."""
 
     image: str

@@ -128,7 +128,7 @@ class Part:
         return cls(units, certainty, levels_of(spectra), brightness(spectra), spectra, is_8_bit)
 
 
-class Verdict(NamedTuple):
+class UnitVerdict(NamedTuple):
     conversions: list[Units]
     """For each band, from the part's values to the reference's."""
     slip: Units | None = None
@@ -137,7 +137,7 @@ class Verdict(NamedTuple):
 
 def compare_units(
     reference: Part, part: Part, pairs: tuple[Array, Array] | None = None, are_dates: bool = False
-) -> Verdict:
+) -> UnitVerdict:
     """How to bring a part into the units of the reference, and whether its values then agree.
 
     `pairs` are the two parts' (pixels, bands) where they touch or overlap. `are_dates` of the same ground.
@@ -148,14 +148,14 @@ def compare_units(
     as_stored = [UNCHANGED] * len(part.units)
     declared = declared_conversions(reference, part) if any(part.units) or any(reference.units) else as_stored
     if Certainty.STATED in (part.certainty, reference.certainty):
-        return Verdict(declared)
+        return UnitVerdict(declared)
     if any(part.units) != any(reference.units):
         # The side that declares nothing may hold either measurements or the same stored values.
         declared = min(as_stored, declared, key=meeting.misfit)
     slip = meeting.slip(declared)
     if slip and Certainty.PRESUMED in (part.certainty, reference.certainty) and not meeting.slip(as_stored):
-        return Verdict(as_stored)
-    return Verdict(declared, slip)
+        return UnitVerdict(as_stored)
+    return UnitVerdict(declared, slip)
 
 
 def have_same_names(reference: Sequence[Channel], other: Sequence[Channel]) -> bool:

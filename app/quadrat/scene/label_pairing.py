@@ -45,7 +45,7 @@ _MOST_FILES_SEARCHED = 12
 
 
 @dataclass
-class Pairing:
+class FilePairing:
     files: dict[int, list[Path]] = field(default_factory=lambda: defaultdict(list))
     """By the number of the image that they label."""
     shared: set[Path] = field(default_factory=set)
@@ -59,14 +59,14 @@ def is_label_folder(path: Path) -> bool:
     return path.is_dir() and path.suffix.lower() != ".gdb"
 
 
-def pair_labels(paths: Sequence[Path], collection: Collection, options: LabelOptions) -> Pairing:
+def pair_labels(paths: Sequence[Path], collection: Collection, options: LabelOptions) -> FilePairing:
     """`paths` are files, or folders of them.
 
     A file has an image of its own if it is named after one, or if there are as many files as images, in their
     order. It also labels the images that its coordinates or its field “image” give, but not those that show
     the same ground as its own: that may be another day's flight.
     """
-    named, pairing = _images_by_key(collection), Pairing()
+    named, pairing = _images_by_key(collection), FilePairing()
     is_in_turn = len(paths) == len(collection.members) and not any(map(is_label_folder, paths))
     for turn, given in enumerate(paths):
         for path in _files_in(given, collection, named) if is_label_folder(given) else [label_file(given)]:

@@ -12,7 +12,7 @@ from quadrat.labels import Role
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
 from quadrat.workflow.handover.merging import Merge, plan_merge
-from quadrat.workflow.handover.pairing import Pairing
+from quadrat.workflow.handover.pairing import ProjectPairing
 from quadrat.workflow.handover.work import ProjectImage, Work
 
 _UNDECIDED, _LEFT_OUT = -1, -2
@@ -20,7 +20,12 @@ _UNDECIDED, _LEFT_OUT = -1, -2
 
 class MergeDialog(Dialog):
     def __init__(
-        self, parent: QWidget, ours: Work, theirs: Work, proposed: Pairing, then: Callable[[Merge], object]
+        self,
+        parent: QWidget,
+        ours: Work,
+        theirs: Work,
+        proposed: ProjectPairing,
+        then: Callable[[Merge], object],
     ) -> None:
         super().__init__(parent, tr("Merge {name}", name=theirs.path.name))
         self._ours, self._theirs, self._proposed, self._then = ours, theirs, proposed, then
@@ -85,7 +90,7 @@ class MergeDialog(Dialog):
         images = {
             image: self._ours.images[number] if number >= 0 else None for image, number in chosen.items()
         }
-        pairing = Pairing(
+        pairing = ProjectPairing(
             tuple(box.currentData() for box in self.classes), {**self._proposed.images, **images}
         )
 

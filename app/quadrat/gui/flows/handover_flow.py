@@ -18,7 +18,7 @@ from quadrat.project import drafts
 from quadrat.project.credits import current_author, set_author
 from quadrat.workflow.handover.merging import Merge
 from quadrat.workflow.handover.packing import Pack, pack_project
-from quadrat.workflow.handover.pairing import Pairing
+from quadrat.workflow.handover.pairing import ProjectPairing
 from quadrat.workflow.handover.work import Work
 
 
@@ -58,9 +58,9 @@ class HandoverFlow:
     def merge(self, path: Path) -> None:
         ours = Work.of(self._project)
 
-        def read(_progress: Progress) -> tuple[Work, Pairing]:
+        def read(_progress: Progress) -> tuple[Work, ProjectPairing]:
             theirs = Work.read(path)
-            return theirs, Pairing.proposed(ours, theirs)
+            return theirs, ProjectPairing.proposed(ours, theirs)
 
         self._state.drawing.add(
             tr("Opening"), read, lambda found: MergeDialog(self._parent, ours, *found, self._record)

@@ -47,7 +47,7 @@ from quadrat.workflow.batch.jobs import SceneJob, open_scene_of
 from quadrat.workflow.batch.spot_check import (
     DEFAULT_TARGET,
     MOST_ANSWERS,
-    Answer,
+    SpotAnswer,
     next_questions,
     record_answer,
 )
@@ -58,7 +58,7 @@ _ANSWERS_WIDTH = 220
 
 class Question(NamedTuple):
     job: SceneJob
-    blank: Answer
+    blank: SpotAnswer
     pictures: list[tuple[str, QImage]]
     """The pixel's setting in each composite, with the pixel in its centre."""
     spans: Spans

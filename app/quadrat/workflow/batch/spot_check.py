@@ -20,7 +20,7 @@ MOST_ANSWERS = 200
 _TAIL = 0.025
 
 
-class Answer(msgspec.Struct, frozen=True):
+class SpotAnswer(msgspec.Struct, frozen=True):
     map_digest: str
     pixel: int
     """A flat index on the map's grid."""
@@ -74,12 +74,12 @@ class SpotCheck(NamedTuple):
 
 
 class _Stored(msgspec.Struct, frozen=True):
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[SpotAnswer, ...] = ()
     """Also those about earlier maps of the scene, which no longer count."""
     target: float = DEFAULT_TARGET
 
 
-def next_questions(folder: Path, name: str, classes: Sequence[MapClass], count: int) -> list[Answer]:
+def next_questions(folder: Path, name: str, classes: Sequence[MapClass], count: int) -> list[SpotAnswer]:
     """Of a simple random sample of the map's classified pixels, the next that have no answer.
 
     The sample follows from the map's content. So a check can be taken up again, and a new map gets a new one.
@@ -91,12 +91,12 @@ def next_questions(folder: Path, name: str, classes: Sequence[MapClass], count: 
     answered = {each.pixel for each in _stored(folder, name).answers if each.map_digest == digest}
     names = {entry.code: entry.name for entry in classes}
     places = zip(pixels.tolist(), codes.tolist(), strict=True)
-    return [Answer(digest, pixel, names[code], None) for pixel, code in places if pixel not in answered][
+    return [SpotAnswer(digest, pixel, names[code], None) for pixel, code in places if pixel not in answered][
         :count
     ]
 
 
-def record_answer(folder: Path, name: str, answer: Answer, target: float) -> None:
+def record_answer(folder: Path, name: str, answer: SpotAnswer, target: float) -> None:
     """It is on disk when this returns, and replaces any earlier answer to the same question."""
     question = answer.map_digest, answer.pixel
     others = [each for each in _stored(folder, name).answers if (each.map_digest, each.pixel) != question]

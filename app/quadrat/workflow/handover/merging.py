@@ -18,7 +18,7 @@ from quadrat.project.scene_record import SceneRecord
 from quadrat.project.stored_spectra import StoredSpectra
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.handover.disagreements import RIVALS, after_groups_of
-from quadrat.workflow.handover.pairing import Pairing, as_incoming, by_scenes
+from quadrat.workflow.handover.pairing import ProjectPairing, as_incoming, by_scenes
 from quadrat.workflow.handover.work import ProjectImage, Work, moved_labels
 
 Placing = Callable[[Labels], tuple[Array, Array]]
@@ -78,7 +78,7 @@ class Merge:
             project.log.record(StepSource.MERGE, *self.changes)
 
 
-def plan_merge(ours: Work, theirs: Work, pairing: Pairing) -> Merge:
+def plan_merge(ours: Work, theirs: Work, pairing: ProjectPairing) -> Merge:
     if ours.path.resolve() == theirs.path.resolve():
         raise QuadratError("{path} cannot be merged into itself. Choose another project.", path=ours.path)
     merge = Merge(ours, theirs)
@@ -113,7 +113,7 @@ def plan_merge(ours: Work, theirs: Work, pairing: Pairing) -> Merge:
     return merge
 
 
-def _adopt_classes(merge: Merge, pairing: Pairing) -> Array:
+def _adopt_classes(merge: Merge, pairing: ProjectPairing) -> Array:
     """Returns our code for each of theirs."""
     own, state = merge.ours.state.classes, merge.theirs.state
     classes, codes = adopt_classes(own, as_incoming(state.classes), pairing.classes)

@@ -16,7 +16,7 @@ from quadrat.workflow.handover.work import ProjectImage, Work, moved_labels
 
 
 @dataclass(frozen=True)
-class Pairing:
+class ProjectPairing:
     classes: tuple[int | None, ...]
     """For each of their classes, the code of ours, or None to add it."""
     images: Mapping[ProjectImage, ProjectImage | None]
@@ -24,7 +24,7 @@ class Pairing:
     among the keys has no counterpart, and the analyst must decide."""
 
     @staticmethod
-    def proposed(ours: Work, theirs: Work) -> "Pairing":
+    def proposed(ours: Work, theirs: Work) -> "ProjectPairing":
         """Images pair by their pixels, and classes by their names. A number alone never pairs two names."""
         images = {image: match for image in theirs.images if (match := _counterpart(image, ours.images))}
         codes = {name_key(entry.name): entry.code for entry in ours.state.classes}
@@ -34,11 +34,11 @@ class Pairing:
             or (rest.code if rest and is_the_rest(entry.name) else renamed.get(entry.code))
             for entry in theirs.state.classes
         )
-        return Pairing(classes, images)
+        return ProjectPairing(classes, images)
 
     def stated(
         self, ours: Work, theirs: Work, classes: Mapping[str, str | None], images: Mapping[str, str | None]
-    ) -> "Pairing":
+    ) -> "ProjectPairing":
         """With stated pairs, from their names to ours. None adds a class, or leaves an image out."""
         codes = dict(zip(theirs.state.classes, self.classes, strict=True))
         for name, own in classes.items():
