@@ -23,7 +23,5 @@ def check_footprints(quadrat: Installation, aerial: Path | None) -> None:
     for name, options in (("squared", ("--outline", "square")), ("snapped", ("--snap-to", image))):
         quadrat.run("objects", "fine.tif", "--class", buildings, *options, "--out", f"{name}.gpkg")
         scores = quadrat.run("assess", f"{name}.gpkg", "--reference", footprints)["objects"]
-        print(
-            f"{name}: {scores['mapped']} objects for {scores['reference']}, F1 {scores['f1']:.2f}"
-        )
+        print(f"{name}: {scores['mapped']} objects for {scores['reference']}, F1 {scores['f1']:.2f}")
         assert scores["f1"] > 0.5

@@ -1,6 +1,7 @@
 import csv
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from image_files import write_raster
 from quadrat.examples import EXAMPLES, NORTH_CAROLINA
 from quadrat.gui.actions import keys_text
 from quadrat.learning.strategies.registry import STRATEGIES
-from quadrat.messages import QuadratError, paragraph, tr
+from quadrat.messages import paragraph, tr
 from quadrat.project.model_bands import ModelBands
 from quadrat.render.language import CHINESE, ENGLISH, first_known_language, use_language
 from quadrat.scene import indices
@@ -23,7 +24,9 @@ from quadrat.workflow.reporting.validation_file import means_cant_tell
 # Names and symbols that Chinese texts also write in Latin letters.
 KEPT = (
     "Quadrat Indian Pines North Carolina AVIRIS Landsat ENVI ROI GeoTIFF LIBSVM Ba AL BSDE GAL BT Kappa "
-    "RBF gamma nm km English Enter Esc Shift GIS PDF HTML CSV weights"
+    "RBF gamma nm km English Enter Esc Shift GIS PDF HTML CSV weights "
+    # The syntax of a mask's codes is the same in every language.
+    "not bits"
 )
 PROPERTIES = (
     *("text", "title", "windowTitle", "toolTip", "accessibleName", "placeholderText", "description"),
@@ -94,8 +97,8 @@ def test_a_model_made_in_chinese_notices_swapped_files_in_english(chinese, tmp_p
     bands = ModelBands.of(scene)
     scene.close()
     use_language(ENGLISH)
-    with pytest.raises(QuadratError, match="same order"):
-        bands.open_matching(SceneSpec(paths[::-1]))
+    with closing(bands.open_matching(SceneSpec(paths[::-1]))) as swapped:
+        np.testing.assert_array_equal(swapped.read(swapped.grid.window).values, values.reshape(4, 8, 8))
 
 
 def test_the_window_and_its_report_show_no_english(chinese, analyst, tmp_path):

@@ -60,6 +60,10 @@ def imagery_positions(
     in_use = [at for at in scene.used_bands if at in measured]
     candidates = []
     if len(measured) == len(model.measured):
+        # Even names that only count the bands, such as “a: 1”, tell when the same files are swapped.
+        by_name = {scene.bands[at].name: at for at in measured}
+        if len(by_name) == len(measured) and all(band.name in by_name for band in own):
+            candidates.append([by_name[band.name] for band in own])
         places = dict(zip(model.measured, measured, strict=True))
         candidates.append([places.get(band.position, band.position) for band in own])
     elif (

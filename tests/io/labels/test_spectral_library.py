@@ -34,7 +34,7 @@ def write_library(path, spectra, wavelengths, names=NAMES, extra=""):
 
 def image(wavelengths=CENTRES):
     values = 10_000 * slopes(CENTRES).T[:, :, None] + np.random.default_rng(0).normal(0, 5, (4, 4, 30))
-    return array_scene(values, SceneSpec(()), wavelengths=None if wavelengths is None else list(wavelengths))
+    return array_scene(values, SceneSpec((), wavelengths=() if wavelengths is None else tuple(wavelengths)))
 
 
 def test_a_spectrometers_library_comes_in_the_images_bands_and_units(tmp_path):
