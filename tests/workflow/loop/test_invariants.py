@@ -95,3 +95,12 @@ def test_a_hurried_round_does_not_wait_for_a_large_scene(monkeypatch):
     loop = LabellingLoop(painted(np.tile(fields(32, 16), (1, 256))), LoopSettings())
     assert len(loop.ask(loop.train(truth_of(np.zeros(1))), 1, hurried=True).pixels) == 10
     assert loop.features.lattice.share_done == 0.25
+
+
+def test_keeping_off_edges_loses_no_class_of_small_patches(shared):
+    """Oats and two more classes of Indian Pines have under 50 pixels each, nearly all on an edge."""
+    with invariants.ground(*invariants.files_of(shared / "data", "indian_pines")) as ground:
+        for seed in range(2):
+            loop = LabellingLoop(ground.scene, LoopSettings(context="off", seed=seed), ground.truth.pixels)
+            *_, (answers, _) = invariants.answered(ground, loop, 160)
+            assert len(set(answers.codes.tolist())) >= 15

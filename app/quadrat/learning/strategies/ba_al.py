@@ -43,14 +43,13 @@ class BaAl(Strategy):
         if len(query.unanswered.pixels):
             # Ground that nobody can name stays doubtful for ever, so its low chance counts twice.
             probabilities = np.square(probabilities)
-        if self.answerable:
-            probabilities *= np.where(is_near_edge(query), _APPEAL_OF_AN_EDGE, 1)
+        appeal = probabilities * np.where(is_near_edge(query) & self.answerable, _APPEAL_OF_AN_EDGE, 1)
         if classifier is None or is_starting(query, _LONGEST_START):
             if not self.clustered_start:
                 return query.random.choice(size, count, replace=False)
-            likely = highest(probabilities / query.random.exponential(size=size), max(size // 2, 10 * count))
+            likely = highest(appeal / query.random.exponential(size=size), max(size // 2, 10 * count))
             return next_centres(query, count, likely)
-        batch = _Batch(query, probabilities)
+        batch = _Batch(query)
         turns = (len(query.labelled.codes) + len(query.unanswered.pixels) + np.arange(count)) % 10
         exploring = int(np.isin(turns, _SEARCHING if query.class_missing else _EXPLORING).sum())
         starved = _starved(query, classifier, batch.nearest_codes) if self.balancing else None
@@ -59,12 +58,13 @@ class BaAl(Strategy):
         feeding = 0 if starved is None else min(int(fed.sum()), int(starved.sum()))
         uncertainty = 1 / (classifier.margins(query.pool.features) + _LEAST_MARGIN)
         if self.by_value:
-            batch.add(count - exploring - feeding, uncertainty)
+            batch.add(count - exploring - feeding, uncertainty, appeal)
         else:
             batch.rows += query.random.choice(size, count - exploring - feeding, replace=False).tolist()
         if starved is not None:
-            batch.add(feeding, uncertainty * starved)
-        batch.add(exploring, np.ones(size))
+            batch.add(feeding, uncertainty * starved, appeal)
+        # A class of small patches is all edge, so the search for new classes does not shun edges.
+        batch.add(exploring, np.ones(size), probabilities)
         return np.array(batch.rows)
 
     def training_weights(self, labelled: LabelledFeatures) -> Array:
@@ -88,8 +88,8 @@ def _starved(query: QueryContext, classifier: Classifier, nearest_codes: Array) 
 
 
 class _Batch:
-    def __init__(self, query: QueryContext, probabilities: Array) -> None:
-        self._features, self._probabilities = query.pool.features, probabilities
+    def __init__(self, query: QueryContext) -> None:
+        self._features = query.pool.features
         squares = squared_distances(self._features, query.labelled.features)
         nearest = squares.argmin(axis=1)
         self.nearest_codes = query.labelled.codes[nearest]
@@ -97,23 +97,23 @@ class _Batch:
         self._approach(query.unanswered.features)
         self.rows: list[int] = []
 
-    def add(self, count: int, uncertainty: Array) -> None:
+    def add(self, count: int, uncertainty: Array, appeal: Array) -> None:
+        """Both arrays have a value for each pixel of the pool. `appeal` is how easy it is to name."""
         wanted = len(self.rows) + count
         while len(self.rows) < wanted:
-            values = uncertainty * self._distances * self._probabilities
+            values = uncertainty * self._distances * appeal
             values[self.rows] = -1
             listed = highest(values, min(_SHORTLIST, max(1, int(np.count_nonzero(values > 0)))))
-            rows = listed[
-                self._covering(listed, uncertainty[listed].astype(np.float32), wanted - len(self.rows))
-            ]
+            doubts = uncertainty[listed].astype(np.float32)
+            rows = listed[self._covering(listed, doubts, appeal[listed], wanted - len(self.rows))]
             self.rows += rows.tolist()
             self._approach(self._features[rows])
 
-    def _covering(self, listed: Array, uncertainty: Array, count: int) -> list[int]:
+    def _covering(self, listed: Array, uncertainty: Array, appeal: Array, count: int) -> list[int]:
         """Up to `count` positions in the shortlist; fewer if only twins of those are left."""
         apart = np.sqrt(squared_distances(self._features[listed], self._features[listed]))
         np.fill_diagonal(apart, 0)
-        distances, appeal = self._distances[listed], self._probabilities[listed] * np.sqrt(uncertainty)
+        distances, appeal = self._distances[listed], appeal * np.sqrt(uncertainty)
         open_rows, chosen = np.ones(len(listed), bool), list[int]()
         while len(chosen) < count and open_rows.any():
             gains = np.maximum(distances - apart, 0) @ uncertainty * appeal
