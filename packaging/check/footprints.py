@@ -9,7 +9,7 @@ from installing import Installation
 
 def check_footprints(quadrat: Installation, aerial: Path | None) -> None:
     """It draws objects and sums zones. Given footprints, it maps at fine detail and snaps to the roofs."""
-    found = quadrat.run("objects", "map.tif", "--class", "1", "--outline", "square", "--out", "objects.shp")
+    found = quadrat.run("objects", "map.tif", "--class", "water", "--out", "objects.shp")
     assert found["count"] == pyogrio.read_info(quadrat.folder / "objects.shp")["features"] > 0
     table = quadrat.run("zonal", "map.tif", "--zones", "objects.shp", "--out", "zones.xlsx")
     assert table["zones"] == found["count"] and zipfile.is_zipfile(quadrat.folder / "zones.xlsx")
