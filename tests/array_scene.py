@@ -10,7 +10,7 @@ from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.band_metadata import FileBand
 from quadrat.io.rasters.source import ArraySource
 from quadrat.scene.raster_scene import RasterScene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 
 def ArrayScene(values, grid=None, *, valid=None, nodata=None, wavelengths=None, spec=None, used_bands=None):

@@ -15,7 +15,7 @@ from quadrat.features.space import spatial_among
 from quadrat.io.labels.placing import patches
 from quadrat.labels import Labels
 from quadrat.learning.settings import LoopSettings
-from quadrat.scene.scene import Extra, SceneSpec
+from quadrat.scene.spec import Extra, SceneSpec
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.loop.scene_features import SceneFeatures

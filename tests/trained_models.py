@@ -17,7 +17,7 @@ from quadrat.legend import MapClass
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.scene_sampling import statistics_of
 

@@ -2552,6 +2552,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>模型置信度低于此值的像元保持未分类。</translation>
     </message>
     <message>
+      <source>Leave the image out</source>
+      <translation>排除该影像</translation>
+    </message>
+    <message>
       <source>Left out</source>
       <translation>略去</translation>
     </message>
@@ -5494,6 +5498,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>This is {name}, which was made elsewhere. Labels do not change it.</source>
       <translation>这是外部分类图 {name}，标注不会改变它。</translation>
+    </message>
+    <message>
+      <source>This link leads outside the manual, to {address}</source>
+      <translation>此链接指向手册之外：{address}</translation>
     </message>
     <message>
       <source>This map differs from the one that the sample was drawn from ({name}). The estimates are for this map, through the strata of that one and over its area (Stehman 2014). If the sample's answers guided the changes, they flatter it.</source>

@@ -17,7 +17,7 @@ from quadrat.io.parcels import Parcels
 from quadrat.io.polygon_layer import PolygonLayer
 from quadrat.labels import Labels
 from quadrat.messages import QuadratError
-from quadrat.scene.scene import ParcelSource
+from quadrat.scene.spec import ParcelSource
 from quadrat.workflow.loop.parcel_labels import by_parcel
 from quadrat.workflow.maps.parcel_store import ParcelStore
 

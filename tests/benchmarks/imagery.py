@@ -11,7 +11,7 @@ import numpy as np
 from papers.common import data_path, heading, options, row
 
 from quadrat.learning.settings import LoopSettings
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.experiments import simulation
 from quadrat.workflow.experiments.simulation import Plan, mean_weights, simulate
 from quadrat.workflow.experiments.simulation_data import open_simulation_data

@@ -20,7 +20,7 @@ from quadrat.learning.settings import LoopSettings
 from quadrat.learning.strategies.ba_al import BaAl
 from quadrat.learning.strategies.registry import STRATEGIES, StrategyEntry
 from quadrat.messages import Message
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
 

@@ -21,7 +21,7 @@ from scipy import ndimage
 from quadrat.io.areas import metres_per_pixel
 from quadrat.render.composite import Composite, presets
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.objects.clicking import ObjectFinder
 from quadrat.workflow.objects.frames import frame_at, frame_side
 from quadrat.workflow.session.regions import pixels_within

@@ -28,7 +28,7 @@ from quadrat.io.grid import Grid
 from quadrat.labels import Labels
 from quadrat.learning.settings import LoopSettings
 from quadrat.scene.opening import array_scene, open_scene
-from quadrat.scene.scene import ParcelSource, SceneSpec
+from quadrat.scene.spec import ParcelSource, SceneSpec
 from quadrat.workflow.experiments.simulation import Plan, simulate, with_noise
 from quadrat.workflow.loop.parcel_features import features_for
 from quadrat.workflow.loop.parcel_labels import declarations, leading_codes

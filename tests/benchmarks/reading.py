@@ -18,7 +18,7 @@ from rasterio.windows import Window
 from quadrat.examples import INDIAN_PINES
 from quadrat.process import take_over_process
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 SCENES = {"cube": (200, 2000), "tile": (10, 10_980)}
 LAYOUTS = {

@@ -15,7 +15,7 @@ from scenes import cloud_cover
 
 from quadrat.io.labels.label_set import LabelOptions
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.experiments.simulation import Plan, mean_curve, simulate
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
 

@@ -26,7 +26,7 @@ from quadrat.kernels import compiler
 from quadrat.project.model_bands import ModelBands
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps.libsvm_export import export_libsvm

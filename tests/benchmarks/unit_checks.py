@@ -17,7 +17,7 @@ from affine import Affine
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 SHARED = Path(os.environ["QUADRAT_TEST_DATA"])
 SCENES = (

@@ -29,7 +29,7 @@ from quadrat.io.rasters.warped_source import Warped
 from quadrat.process import take_over_process, tune_for_one_job
 from quadrat.progress import no_progress
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 UTM, NEXT_ZONE = CRS.from_epsg(32633), CRS.from_epsg(32634)
 WEST, NORTH, TILE, SCATTERED = 700_000, 5_000_000, 512, 5000

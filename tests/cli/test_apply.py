@@ -6,7 +6,7 @@ from command_line import quadrat, quadrat_json
 from quadrat.features.samples import Samples
 from quadrat.project.model_file import load_model
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from trained_models import CLASSES, pines_arrays, save_model, train_model, write_image
 
 WAVELENGTHS = list(range(400, 2400, 200))

@@ -8,7 +8,7 @@ from command_line import quadrat_json
 from image_files import opened, whole
 from projects import read
 from quadrat.project.model_bands import ModelBands
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 QUICKLY = "--context", "off"
 

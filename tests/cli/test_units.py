@@ -12,7 +12,7 @@ from image_files import cube, opened, whole
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from trained_models import write_image
 
 QUADRANTS = pytest.approx([400] * 4, abs=25)

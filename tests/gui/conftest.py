@@ -13,7 +13,7 @@ from quadrat.io.folders import home
 from quadrat.progress import no_progress
 from quadrat.project.history import StepSource
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.session.rounds import Rounds
 from quadrat.workflow.session.starting import start_example
 

@@ -18,7 +18,7 @@ from quadrat.project.model_bands import ModelBands
 from quadrat.render.language import CHINESE, ENGLISH, first_known_language, use_language
 from quadrat.scene import indices
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.reporting.validation_file import means_cant_tell
 
 # Names and symbols that Chinese texts also write in Latin letters.

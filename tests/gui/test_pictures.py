@@ -13,7 +13,7 @@ from quadrat.gui.panels.spectrum import SpectrumPlot
 from quadrat.gui.state.picture import with_surroundings
 from quadrat.render.composite import Composite, presets
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 
 def opened(path, **choices):

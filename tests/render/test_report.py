@@ -19,7 +19,7 @@ from quadrat.io.class_map import ClassMap
 from quadrat.progress import Cancelled
 from quadrat.render.report_writer import write_report
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.reporting.assessment import Accuracy
 from quadrat.workflow.reporting.report import Finishing, Learning, ReportContent
 from quadrat.workflow.reporting.validation import draw_sample, estimate

@@ -7,7 +7,7 @@ from affine import Affine
 from image_files import UTM, opened, whole, write_raster
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
-from quadrat.scene.scene import Correction, Doubt
+from quadrat.scene.spec import Correction, Doubt
 
 
 @pytest.fixture(scope="module")

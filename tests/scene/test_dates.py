@@ -16,7 +16,7 @@ from quadrat.io.sensors.dates import date_of_path
 from quadrat.kernels.gap_filling import fill_along_time
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
-from quadrat.scene.scene import Combine
+from quadrat.scene.spec import Combine
 
 DAYS = ("2021-03-01", "2021-03-11", "2021-04-10")
 

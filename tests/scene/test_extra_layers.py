@@ -11,7 +11,8 @@ from command_line import quadrat, quadrat_json
 from image_files import UTM, assert_valid, cube, opened, whole, write_raster
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
-from quadrat.scene.scene import BandRole, Extra
+from quadrat.scene.scene import BandRole
+from quadrat.scene.spec import Extra
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from quadrat.project.model_bands import ModelBands
 from quadrat.project.signatures import ground_signature
 from quadrat.scene.finding import find_scenes
 from quadrat.scene.recipe import FileRole
-from quadrat.scene.scene import Correction, Doubt, Extra
+from quadrat.scene.spec import Correction, Doubt, Extra
 
 SIDE = 48
 COLOURS = ("blue", "green", "red", "nir")

@@ -17,7 +17,7 @@ from quadrat.io.sensors.band_names import colour_wavelength
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.finding import find_scenes
-from quadrat.scene.scene import Doubt, Extra
+from quadrat.scene.spec import Doubt, Extra
 from quadrat.workflow.batch.records import stamps_of
 from quadrat.workflow.session.starting import open_project, start_project
 

@@ -8,7 +8,7 @@ from rasterio.warp import Resampling, reproject
 
 from quadrat.scene.opening import array_scene, open_scene
 from quadrat.scene.resampled_scene import ResampledScene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 from trained_models import pines_arrays, write_image
 

@@ -13,7 +13,7 @@ from image_files import UTM, opened, whole, write_raster
 from quadrat.examples import NORTH_CAROLINA
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.finding import find_scenes
-from quadrat.scene.scene import Doubt
+from quadrat.scene.spec import Doubt
 
 SIDE = 48
 LABELS = (np.indices((SIDE, SIDE))[0] // 16 + 1).astype("u1")

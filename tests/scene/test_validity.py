@@ -6,7 +6,7 @@ from array_scene import ArrayScene
 from image_files import assert_valid, cube, opened, whole, write_envi, write_raster
 from quadrat.messages import QuadratError
 from quadrat.scene import raster_scene, screening
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 
 def collar(height=37, width=53):

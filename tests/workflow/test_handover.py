@@ -24,7 +24,7 @@ from quadrat.project.documents import Overlays, ZoneChoice
 from quadrat.project.history import StepSource
 from quadrat.project.project import Project
 from quadrat.scene.label_reading import read_labels
-from quadrat.scene.scene import Combine, SceneSpec
+from quadrat.scene.spec import Combine, SceneSpec
 from quadrat.workflow.collection_opening import open_imagery
 from quadrat.workflow.handover.disagreements import open_disagreements, settle
 from quadrat.workflow.handover.merging import plan_merge

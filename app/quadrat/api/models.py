@@ -31,7 +31,8 @@ from quadrat.progress import Progress, no_progress
 from quadrat.project import model_file
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.collection import Collection
-from quadrat.scene.scene import ParcelSource, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import ParcelSource, SceneSpec
 from quadrat.workflow.loop.parcel_loop import ParcelTraining
 from quadrat.workflow.loop.training import Training
 from quadrat.workflow.maps.applying import AppliedModel

@@ -14,7 +14,8 @@ from quadrat.labels import Labels
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
 from quadrat.scene.collection import Collection
-from quadrat.scene.scene import ParcelSource, Scene
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import ParcelSource
 
 if TYPE_CHECKING:
     from quadrat.io.parcels import Parcels

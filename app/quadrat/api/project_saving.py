@@ -25,7 +25,8 @@ from quadrat.project.history import SetClasses, SetLabels, StepSource
 from quadrat.project.project import Project
 from quadrat.project.scene_record import SceneRecord, moved
 from quadrat.scene.collection import Collection, CollectionImage
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.collection_opening import collection_of, open_imagery
 
 

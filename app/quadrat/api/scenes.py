@@ -25,7 +25,8 @@ from quadrat.io.sensors.dates import parse_date
 from quadrat.messages import QuadratError
 from quadrat.scene import opening
 from quadrat.scene.collection import CollectionImage
-from quadrat.scene.scene import Extra, Scene, SceneSpec, parse_combination
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Extra, SceneSpec, parse_combination
 from quadrat.scene.statements import with_statements
 from quadrat.workflow.collection_opening import (
     collection_of,

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from quadrat.api.models import TrainedModel
     from quadrat.arrays import Array
     from quadrat.cli.map_output import MapArguments
-    from quadrat.scene.scene import ParcelSource, Scene
+    from quadrat.scene.scene import Scene
+    from quadrat.scene.spec import ParcelSource
     from quadrat.workflow.maps.applying import AppliedModel
     from quadrat.workflow.maps.parcel_map import ParcelClasses
     from quadrat.workflow.reporting.assessment import Accuracy
@@ -33,7 +34,7 @@ class ParcelArguments:
     encoding: Encoding = None
 
     def source(self) -> "ParcelSource | None":
-        from quadrat.scene.scene import ParcelSource
+        from quadrat.scene.spec import ParcelSource
 
         if self.parcels is None and self.parcel_layer:
             raise _needs_parcels("--parcel-layer")

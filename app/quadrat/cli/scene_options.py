@@ -12,7 +12,7 @@ from quadrat.cli.console import Encoding
 from quadrat.messages import QuadratError
 
 if TYPE_CHECKING:
-    from quadrat.scene.scene import SceneSpec
+    from quadrat.scene.spec import SceneSpec
 
 Images = Annotated[
     list[Path],
@@ -118,7 +118,7 @@ class SceneOptions:
         from quadrat.io.rasters.nodata import parse_fill
         from quadrat.io.rasters.units import checked_units
         from quadrat.io.sensors.dates import parse_date
-        from quadrat.scene.scene import Extra, SceneSpec, parse_combination
+        from quadrat.scene.spec import Extra, SceneSpec, parse_combination
         from quadrat.scene.statements import with_statements
 
         stated = [entry.rpartition("=") for entry in self.date or ()]

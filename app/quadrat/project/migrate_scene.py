@@ -33,8 +33,9 @@ from quadrat.scene.assembly import FileOpener
 from quadrat.scene.opening import open_scene
 from quadrat.scene.recipe import FileRole, file_keys, shown_path
 from quadrat.scene.resolving.listing import Entry, entries_of
-from quadrat.scene.scene import BandRole, Combine, Correction, Scene, SceneSpec
+from quadrat.scene.scene import BandRole, Scene
 from quadrat.scene.series import imagery_bands
+from quadrat.scene.spec import Combine, Correction, SceneSpec
 
 # All that format 2 knew.
 _QUALITY = re.compile(

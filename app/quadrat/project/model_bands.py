@@ -37,7 +37,8 @@ from quadrat.scene.opening import open_scene
 from quadrat.scene.recipe import UNCHANGED, SceneRecipe
 from quadrat.scene.resampling import nominal_pixel_size
 from quadrat.scene.resolving.resolve import SeveralPhotographs
-from quadrat.scene.scene import BandRole, Combine, Correction, Doubt, Scene, SceneSpec
+from quadrat.scene.scene import BandRole, Scene
+from quadrat.scene.spec import Combine, Correction, Doubt, SceneSpec
 
 _SAMPLED_PIXELS = 1000
 # A model keeps a sample of about this many values, but of no fewer pixels than this.

@@ -15,7 +15,8 @@ from quadrat.io.grid import Grid
 from quadrat.project.links import Links
 from quadrat.scene.collection import Collection, CollectionImage
 from quadrat.scene.recipe import SceneRecipe
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 
 
 @dataclass(frozen=True)

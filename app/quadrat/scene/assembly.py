@@ -17,7 +17,7 @@ from quadrat.messages import Message, QuadratError
 from quadrat.scene.footprints import union_grid
 from quadrat.scene.mosaic import mosaic_of
 from quadrat.scene.recipe import FileRole, Granule, Reason, RecipeBand, SceneRecipe, readable_path
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.stack import common_grid
 
 _MOST_NAMES = 8

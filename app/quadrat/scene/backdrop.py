@@ -15,7 +15,8 @@ from quadrat.io.rasters.projection import overlap, project_mesh
 from quadrat.messages import QuadratError
 from quadrat.scene.masks import lies_elsewhere
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 
 _TRUE_COLOUR = (650, 555, 475)

@@ -16,8 +16,9 @@ from quadrat.io.rasters.units import Units
 from quadrat.io.sensors.band_names import is_ancillary
 from quadrat.messages import Message, tr
 from quadrat.scene.mask_layers import MaskLayer, is_zero
-from quadrat.scene.scene import Band, SceneSpec
+from quadrat.scene.scene import Band
 from quadrat.scene.screening import BandScreening
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.stack import quality_layers
 
 

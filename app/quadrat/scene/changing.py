@@ -8,7 +8,8 @@ from dataclasses import replace
 from quadrat.scene.collection import Collection
 from quadrat.scene.label_pairing import check_masks
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 
 
 def reopened(scene: Scene, spec: SceneSpec) -> Scene:

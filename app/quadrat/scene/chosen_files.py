@@ -11,7 +11,8 @@ from quadrat.messages import QuadratError
 from quadrat.scene.extra_layer import names_elevation
 from quadrat.scene.recipe import FileRole
 from quadrat.scene.resolving.listing import entries_of
-from quadrat.scene.scene import Extra, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Extra, SceneSpec
 
 
 def spec_of(rasters: Sequence[Path]) -> tuple[SceneSpec, list[Path]]:

@@ -23,7 +23,8 @@ from quadrat.scene.masks import LiesElsewhere
 from quadrat.scene.opening import open_scene
 from quadrat.scene.raster_scene import NoValidPixels
 from quadrat.scene.recipe import SceneRecipe
-from quadrat.scene.scene import AreaCounts, Block, Combine, Scene, SceneSpec, Spectra
+from quadrat.scene.scene import AreaCounts, Block, Scene, Spectra
+from quadrat.scene.spec import Combine, SceneSpec
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 

@@ -15,7 +15,8 @@ from quadrat.messages import Message
 from quadrat.scene.assembly import Assembly
 from quadrat.scene.layer import Layer
 from quadrat.scene.mask_layers import Place, without
-from quadrat.scene.scene import DatedFiles, SceneSpec
+from quadrat.scene.scene import DatedFiles
+from quadrat.scene.spec import SceneSpec
 
 
 class Reading(NamedTuple):

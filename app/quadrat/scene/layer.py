@@ -12,7 +12,8 @@ from quadrat.io.rasters.stacked_source import Stack
 from quadrat.messages import Message
 from quadrat.scene.band_choice import choose_bands
 from quadrat.scene.mask_layers import MaskLayer, Place, is_zero, without
-from quadrat.scene.scene import Block, SceneSpec
+from quadrat.scene.scene import Block
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.stack import cloud_layers, on_grid
 
 

@@ -24,7 +24,7 @@ from quadrat.io.sensors.registry import cloud_flags
 from quadrat.messages import QuadratError
 from quadrat.scene.mask_layers import MaskLayer, WindowPlace, is_zero
 from quadrat.scene.resampling import coarsening
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.stack import size_mismatch
 from quadrat.tiles import Window
 

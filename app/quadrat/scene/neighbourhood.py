@@ -11,7 +11,8 @@ from quadrat.arrays import PixelIndices
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.footprints import part_of
-from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
+from quadrat.scene.scene import AreaCounts, Block, Scene, Spectra
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 
 Neighbour = tuple[Window, Callable[[], Scene]]

@@ -19,7 +19,8 @@ from quadrat.messages import QuadratError
 from quadrat.scene.raster_scene import RasterScene
 from quadrat.scene.recipe import SceneRecipe
 from quadrat.scene.resampled_scene import at_chosen_pixel_size
-from quadrat.scene.scene import Combine, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Combine, SceneSpec
 
 
 def open_scene(spec: SceneSpec, recipe: SceneRecipe | None = None) -> Scene:

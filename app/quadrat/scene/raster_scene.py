@@ -29,7 +29,8 @@ from quadrat.scene.resampled_scene import at_chosen_pixel_size
 from quadrat.scene.resolving.reflectance import reflectance_scale
 from quadrat.scene.resolving.resolve import resolve
 from quadrat.scene.sampling import affordable_chunks, blocks_to_count, draw_pixels, scan_windows
-from quadrat.scene.scene import AreaCounts, AreaEstimate, Block, Scene, SceneSpec, Spectra
+from quadrat.scene.scene import AreaCounts, AreaEstimate, Block, Scene, Spectra
+from quadrat.scene.spec import SceneSpec
 from quadrat.threads import core_count, in_parallel
 from quadrat.tiles import Window
 

@@ -18,7 +18,8 @@ from quadrat.scene.resampling import (
     resampled_pixels,
     resampled_window,
 )
-from quadrat.scene.scene import AreaCounts, Block, Scene, SceneSpec, Spectra
+from quadrat.scene.scene import AreaCounts, Block, Scene, Spectra
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 
 _VALUES_AT_ONCE = 2**23

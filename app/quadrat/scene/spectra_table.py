@@ -24,7 +24,8 @@ from quadrat.legend import name_key
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.band_columns import heading_wavelength
-from quadrat.scene.scene import AreaCounts, Band, Block, Scene, SceneSpec, Spectra
+from quadrat.scene.scene import AreaCounts, Band, Block, Scene, Spectra
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 
 

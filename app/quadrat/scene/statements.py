@@ -15,7 +15,7 @@ from quadrat.io.sensors.dates import DateOrder
 from quadrat.io.sensors.quality import product_codes
 from quadrat.messages import QuadratError
 from quadrat.scene.recipe import parse_role
-from quadrat.scene.scene import Correction, SceneSpec
+from quadrat.scene.spec import Correction, SceneSpec
 
 
 def parse_codes(text: str) -> MaskCodes:

@@ -17,7 +17,8 @@ from quadrat.scene.finding import FoundScene, find_scenes
 from quadrat.scene.label_pairing import check_masks
 from quadrat.scene.opening import open_scene
 from quadrat.scene.resampling import Axis, coarsening, nominal_pixel_size, resampled_grid
-from quadrat.scene.scene import Combine, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Combine, SceneSpec
 
 # The header of such a file gives the grid that its scene will have.
 _PLAIN_SUFFIXES = frozenset({".tif", ".tiff", ".vrt", ".jp2", ".png", ".jpg", ".jpeg"})

@@ -13,7 +13,7 @@ from quadrat.labels import Labels
 from quadrat.learning.settings import LoopSettings
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.loop import transfer
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.loop.scene_features import SceneFeatures

@@ -7,7 +7,7 @@ from pathlib import Path
 from quadrat.examples import INDIAN_PINES
 from quadrat.io.tables import read_table
 from quadrat.process import take_over_process
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
 
 

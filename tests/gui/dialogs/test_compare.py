@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from quadrat.examples import INDIAN_PINES
 from quadrat.gui.dialogs.compare import CompareDialog
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.session.starting import start_example
 
 

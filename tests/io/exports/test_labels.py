@@ -14,7 +14,7 @@ from quadrat.io.grid import Grid
 from quadrat.legend import MapClass, name_key
 from quadrat.messages import QuadratError
 from quadrat.scene.label_reading import read_labels
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.spectra_table import open_labelled_spectra
 from quadrat.workflow.class_matching import adopt_classes
 

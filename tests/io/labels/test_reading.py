@@ -15,7 +15,7 @@ from quadrat.io.labels.placing import patches
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
 from quadrat.scene.label_reading import class_fields, read_labels, survey_labels
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.spectra_table import open_labelled_spectra
 
 IMAGE = ArrayScene(np.random.default_rng(0).random((2, 20, 30)), UTM)

@@ -12,7 +12,7 @@ from quadrat.io.labels.roi_text import parse_roi_text
 from quadrat.messages import QuadratError
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 HEADER = """; Number of ROIs: 2
 ; File Dimension: 30 x 20

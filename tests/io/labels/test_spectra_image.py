@@ -6,7 +6,7 @@ from label_files import write_text
 from quadrat.messages import QuadratError
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.scene.spectra_table import open_labelled_spectra
 from quadrat.tiles import Window
 

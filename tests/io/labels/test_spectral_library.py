@@ -9,7 +9,7 @@ from quadrat.io.labels.spectral_resampling import resampled
 from quadrat.messages import QuadratError
 from quadrat.scene.label_reading import read_labels, survey_labels
 from quadrat.scene.opening import array_scene, open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 FINE = np.arange(400.0, 2401)
 CENTRES = np.array([490.0, 665, 842, 1610])

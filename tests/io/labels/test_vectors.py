@@ -10,7 +10,7 @@ from quadrat.io.labels.label_set import FieldNeeded, LabelOptions
 from quadrat.messages import QuadratError
 from quadrat.scene.label_reading import class_fields, read_labels, survey_labels
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 
 NO_CODE = "+proj=laea +lat_0=52.1 +lon_0=13.3 +datum=WGS84 +units=ft"
 POINTS = [centre(0, column) for column in (0, 2, 4, 6)]

@@ -1,7 +1,7 @@
 import pytest
 
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from trained_models import CLASSES, pines_arrays, save_model, train_model, write_image
 
 

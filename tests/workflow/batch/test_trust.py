@@ -13,7 +13,7 @@ from adjoining_tiles import CUTS, assert_equal_to_mosaic, read, write_tile, writ
 from command_line import quadrat_json
 from quadrat.features.cleanup import Cleanup
 from quadrat.project.model_file import load_model
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.batch.adjoining import placements
 from quadrat.workflow.batch.batch import SceneResult, ranked
 from quadrat.workflow.batch.spot_check import SpotCheck, Verdict, next_questions, record_answer

@@ -3,7 +3,7 @@ import pytest
 
 from quadrat.features.samples import LabelledSamples, Samples
 from quadrat.learning.distances import squared_distances
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.experiments.simulation_data import open_simulation_data
 from quadrat.workflow.loop import transfer
 

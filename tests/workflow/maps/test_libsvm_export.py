@@ -8,7 +8,7 @@ from quadrat.learning.classifiers.svm import train_svm
 from quadrat.learning.model import Model
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.maps.libsvm_export import export_libsvm
 from trained_models import CLASSES, pines_arrays, train_model
 

@@ -10,7 +10,7 @@ from quadrat.io.exports.map_writer import NO_CLEANUP
 from quadrat.messages import QuadratError
 from quadrat.progress import Cancelled
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.threads import in_parallel
 from quadrat.tiles import Window
 from quadrat.workflow.maps import feature_store, lattice

@@ -11,7 +11,7 @@ from quadrat.legend import MapClass
 from quadrat.project.documents import Settings
 from quadrat.project.history import StepSource
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.session.starting import start_project
 
 

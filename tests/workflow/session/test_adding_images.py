@@ -8,7 +8,7 @@ from image_files import opened, write_raster
 from quadrat.edits import EditTool, PixelRuns
 from quadrat.progress import no_progress
 from quadrat.project.history import StepSource
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.session.adding_images import images_job, with_collection, with_image_left_out
 from quadrat.workflow.session.finishing import edit_map
 from quadrat.workflow.session.rounds import Rounds

@@ -22,7 +22,7 @@ from quadrat.progress import no_progress
 from quadrat.project.history import StepSource
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import array_scene
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 from quadrat.workflow.loop.loop import LabellingLoop
 from quadrat.workflow.maps.census import Census

@@ -11,7 +11,8 @@ from quadrat.gui.figure_view import TextTable
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.widgets import STRETCH, button, check_box, column, heading, label, row
 from quadrat.messages import tr
-from quadrat.scene.scene import AreaCounts, Scene, SceneSpec
+from quadrat.scene.scene import AreaCounts, Scene
+from quadrat.scene.spec import SceneSpec
 
 
 class BandsDialog(Dialog):

@@ -15,7 +15,7 @@ from quadrat.gui.widgets import STRETCH, check_box, choice, column, line_edit, n
 from quadrat.messages import QuadratError, tr
 from quadrat.project.documents import Settings
 from quadrat.project.model_file import SavedModel, load_model
-from quadrat.scene.scene import Extra, SceneSpec
+from quadrat.scene.spec import Extra, SceneSpec
 from quadrat.workflow.batch.batch import Batch, model_file
 from quadrat.workflow.maps.recipe import MapOptions
 from quadrat.workflow.session.results import Results

@@ -16,7 +16,8 @@ from quadrat.io.labels.label_set import LabelOptions
 from quadrat.labels import Labels, Role
 from quadrat.legend import MapClass
 from quadrat.messages import QuadratError, tr
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.experiments.simulation_data import SimulationData, open_simulation_data
 from quadrat.workflow.session.scoring import Reference
 from quadrat.workflow.session.session import Session

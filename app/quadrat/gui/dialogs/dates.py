@@ -13,7 +13,8 @@ from quadrat.gui.widgets import STRETCH, button, check_box, choice, note, row, s
 from quadrat.io.sensors.dates import date_of_path, parse_date
 from quadrat.messages import QuadratError, tr
 from quadrat.scene.recipe import file_keys
-from quadrat.scene.scene import Combine, Correction, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Combine, Correction, SceneSpec
 
 _USE, _DATE = 0, 1
 

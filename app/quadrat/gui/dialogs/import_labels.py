@@ -19,7 +19,7 @@ from quadrat.labels import Role
 from quadrat.messages import QuadratError, paragraph, tr
 from quadrat.progress import Progress
 from quadrat.scene.label_reading import class_fields
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.label_files import read_label_files
 

@@ -10,7 +10,8 @@ from quadrat.gui.dialogs.dialog import Dialog
 from quadrat.gui.widgets import line_edit, note, tooltip
 from quadrat.messages import tr
 from quadrat.scene.indices import formula_of, possible_indices, title_of
-from quadrat.scene.scene import BandRole, Scene, SceneSpec
+from quadrat.scene.scene import BandRole, Scene
+from quadrat.scene.spec import SceneSpec
 
 
 class IndicesDialog(Dialog):

@@ -17,7 +17,8 @@ from quadrat.legend import MapClass
 from quadrat.messages import Message, QuadratError, tr
 from quadrat.render.map_figure import MapFigure
 from quadrat.scene.extra_layer import SLOPE
-from quadrat.scene.scene import Extra, Scene
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Extra
 from quadrat.workflow.maps.class_areas import ClassArea
 
 _SIDE_WIDTH = 340

@@ -16,7 +16,7 @@ from quadrat.io.geometry import vector_layers
 from quadrat.io.parcels import class_fields_of, declared_classes
 from quadrat.io.polygon_layer import read_polygon_layer
 from quadrat.messages import QuadratError, tr
-from quadrat.scene.scene import ParcelSource, SceneSpec
+from quadrat.scene.spec import ParcelSource, SceneSpec
 
 _NAMES_SHOWN = 4
 

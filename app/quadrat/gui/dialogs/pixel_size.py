@@ -11,7 +11,8 @@ from quadrat.gui.widgets import Item, choice, label, note
 from quadrat.messages import QuadratError, tr
 from quadrat.scene.resampled_scene import at_own_pixel_size
 from quadrat.scene.resampling import coarsening, nominal_pixel_size
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 
 _MULTIPLES = (2, 3, 4, 6, 8)
 

@@ -16,7 +16,8 @@ from quadrat.io.rasters.units import Units, checked_units
 from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project.model_bands import UnitsDiffer
-from quadrat.scene.scene import Doubt, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Doubt, SceneSpec
 
 
 class UnitsDialog(Dialog):

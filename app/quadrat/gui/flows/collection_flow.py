@@ -13,7 +13,7 @@ from quadrat.messages import QuadratError, tr
 from quadrat.progress import Progress
 from quadrat.project.model_bands import UnitsDiffer
 from quadrat.scene.collection import Collection, ImageMisfit
-from quadrat.scene.scene import Doubt, SceneSpec
+from quadrat.scene.spec import Doubt, SceneSpec
 from quadrat.workflow.session.adding_images import images_job, spec_like, with_collection, with_image_left_out
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.starting import ready

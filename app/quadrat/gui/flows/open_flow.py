@@ -29,7 +29,8 @@ from quadrat.project.migrate_signatures import fingerprints
 from quadrat.project.project import Project
 from quadrat.scene.changing import reopened
 from quadrat.scene.chosen_files import is_elevation_file, lies_over, spec_of
-from quadrat.scene.scene import Combine, Doubt, Extra, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Combine, Doubt, Extra, SceneSpec
 from quadrat.workflow.collection_opening import holds_several_images, open_imagery
 from quadrat.workflow.handover.packing import is_pack, unpack, unpacked_before
 from quadrat.workflow.session.given_map import adopt_map, place_map

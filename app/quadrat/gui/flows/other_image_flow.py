@@ -18,7 +18,8 @@ from quadrat.messages import tr
 from quadrat.progress import Progress, part
 from quadrat.project.model_file import SavedModel
 from quadrat.render.map_figure import MapFigure
-from quadrat.scene.scene import Extra, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Extra, SceneSpec
 from quadrat.workflow.maps.applying import AppliedModel, UnfamiliarGround
 from quadrat.workflow.maps.class_areas import class_areas
 from quadrat.workflow.maps.map_job import write_map

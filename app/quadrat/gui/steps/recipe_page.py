@@ -33,7 +33,8 @@ from quadrat.io.rasters.units import Units
 from quadrat.io.sensors.dates import parse_date
 from quadrat.messages import QuadratError, tr
 from quadrat.scene.recipe import STATED_ROLES, FileRole, file_keys
-from quadrat.scene.scene import Correction, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Correction, SceneSpec
 from quadrat.scene.statements import parse_codes, parse_units, parse_wavelengths
 
 FILE, ROLE, DATE, CODES, UNITS, WHY = range(6)

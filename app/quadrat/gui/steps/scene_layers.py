@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLayout
 from quadrat.gui.widgets import button, check_box, label, row, tooltip, yielding
 from quadrat.messages import tr
 from quadrat.scene.extra_layer import SLOPE, names_elevation
-from quadrat.scene.scene import Extra, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Extra, SceneSpec
 
 
 def layer_rows(scene: Scene, are_fixed: bool, then: Callable[[SceneSpec], object]) -> Iterator[QLayout]:

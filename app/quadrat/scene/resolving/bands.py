@@ -14,7 +14,7 @@ from quadrat.scene.comparison import Channel, band_key, pair_bands
 from quadrat.scene.recipe import FileRole, Granule, RecipeBand
 from quadrat.scene.resolving.layout import Layout
 from quadrat.scene.resolving.pieces import Piece
-from quadrat.scene.scene import Combine, Correction, Doubt
+from quadrat.scene.spec import Combine, Correction, Doubt
 
 # Sister sensors place a band up to 2% apart, and the near infrared of Landsat 5 and of Landsat 8 4.2%.
 _SAME_SENSOR, _SAME_BAND = 0.02, 0.045

@@ -8,7 +8,7 @@ from pathlib import Path
 from quadrat.messages import QuadratError
 from quadrat.scene.recipe import Reason, shown_path
 from quadrat.scene.resolving.listing import Entry
-from quadrat.scene.scene import Correction, SceneSpec
+from quadrat.scene.spec import Correction, SceneSpec
 
 
 def apply_corrections(entries: Sequence[Entry], spec: SceneSpec) -> set[Correction]:

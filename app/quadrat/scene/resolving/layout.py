@@ -15,7 +15,7 @@ from quadrat.io.sensors.dates import period_in, without_date
 from quadrat.messages import QuadratError
 from quadrat.scene.footprints import SAME_PLACE, anchor_grid, areas, bounds_on, shared_areas
 from quadrat.scene.resolving.pieces import Piece
-from quadrat.scene.scene import Combine
+from quadrat.scene.spec import Combine
 
 # A share of the smaller footprint. Neighbouring Landsat paths share up to 0.6 below the polar circles.
 _REVISITED = 0.7

@@ -16,7 +16,7 @@ from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_
 from quadrat.io.sensors.products import PRODUCT_METADATA, RASTER_SUFFIXES, is_product
 from quadrat.messages import QuadratError
 from quadrat.scene.recipe import FileRole, Reason
-from quadrat.scene.scene import Correction
+from quadrat.scene.spec import Correction
 
 BATCH_RECORDS = ".quadrat-batch"
 """A folder that holds this is full of maps, and never of imagery."""

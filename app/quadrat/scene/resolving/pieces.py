@@ -23,8 +23,8 @@ from quadrat.scene.comparison import Certainty
 from quadrat.scene.recipe import FileRole, RecipeBand
 from quadrat.scene.resolving.listing import Entry
 from quadrat.scene.sampling import glance
-from quadrat.scene.scene import Combine, Correction, Doubt, SceneSpec
 from quadrat.scene.screening import is_transparency
+from quadrat.scene.spec import Combine, Correction, Doubt, SceneSpec
 
 T = TypeVar("T")
 MOST_CLASSES = 32

@@ -13,7 +13,7 @@ from quadrat.scene.footprints import union_grid
 from quadrat.scene.indices import depends_on_scale, scale_by_type
 from quadrat.scene.mosaic import PlacedGranule
 from quadrat.scene.recipe import UNCHANGED, SceneRecipe
-from quadrat.scene.scene import Doubt, SceneSpec
+from quadrat.scene.spec import Doubt, SceneSpec
 
 _LANDSAT = Units(2.75e-05, -0.2)
 # Landsat stores a reflectance of 0 as 7,273. In ten-thousandths, only snow and cloud are nowhere darker.

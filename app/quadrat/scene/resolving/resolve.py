@@ -36,7 +36,7 @@ from quadrat.scene.resolving.pieces import (
 from quadrat.scene.resolving.roles import accounts, give_roles, listed_entries
 from quadrat.scene.resolving.spares import recall_imagery, without_spares
 from quadrat.scene.resolving.units import in_common_units
-from quadrat.scene.scene import Combine, Doubt, SceneSpec
+from quadrat.scene.spec import Combine, Doubt, SceneSpec
 
 _READ = (FileRole.IMAGERY, FileRole.LAYER, FileRole.MASK)
 

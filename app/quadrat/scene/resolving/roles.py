@@ -23,7 +23,7 @@ from quadrat.scene.resolving.corrections import apply_corrections
 from quadrat.scene.resolving.layout import Layout
 from quadrat.scene.resolving.listing import Entry, entries_of, is_raster, set_aside_by_name, way_between
 from quadrat.scene.resolving.pieces import Piece
-from quadrat.scene.scene import Combine, Correction, Doubt, SceneSpec
+from quadrat.scene.spec import Combine, Correction, Doubt, SceneSpec
 
 
 def listed_entries(spec: SceneSpec, array: BandFile | None) -> tuple[list[Entry], set[Correction]]:

@@ -28,7 +28,7 @@ from quadrat.scene.footprints import union_grid
 from quadrat.scene.mosaic import PlacedGranule
 from quadrat.scene.recipe import UNCHANGED, FileRole, Granule
 from quadrat.scene.resolving.pieces import Piece
-from quadrat.scene.scene import Correction, Doubt
+from quadrat.scene.spec import Correction, Doubt
 
 _POOLED_PIXELS = 1024
 _NEIGHBOURS_READ = 3

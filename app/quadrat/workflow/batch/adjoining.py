@@ -22,7 +22,7 @@ from quadrat.messages import QuadratError
 from quadrat.project.model_file import SavedModel
 from quadrat.scene.footprints import areas, shared_areas
 from quadrat.scene.resampling import nominal_pixel_size
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 
 _PERIOD = 512

@@ -20,7 +20,7 @@ from quadrat.messages import Message, QuadratError, tr
 from quadrat.progress import Progress, no_progress, part
 from quadrat.project.model_file import SavedModel, load_model
 from quadrat.scene.finding import find_scenes
-from quadrat.scene.scene import SceneSpec
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.batch.adjoining import placements
 from quadrat.workflow.batch.cluster import connected, on_cluster
 from quadrat.workflow.batch.jobs import Method, Outcome, SceneJob, attempt, shared_by_tiles, start

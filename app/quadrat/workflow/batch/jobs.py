@@ -22,7 +22,8 @@ from quadrat.progress import Cancelled, Progress, no_progress
 from quadrat.project.model_file import load_model
 from quadrat.scene.neighbourhood import Neighbourhood
 from quadrat.scene.resampled_scene import at_chosen_pixel_size, at_own_pixel_size
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 from quadrat.workflow.batch.adjoining import Neighbour, Placement, snapped
 from quadrat.workflow.batch.records import (

@@ -11,7 +11,8 @@ from quadrat.io.labels.label_set import LabelOptions
 from quadrat.labels import Labels
 from quadrat.legend import MapClass
 from quadrat.messages import Message, QuadratError
-from quadrat.scene.scene import Combine, Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Combine, SceneSpec
 from quadrat.scene.spectra_table import open_labelled_spectra
 from quadrat.workflow.class_matching import adopt_classes, match_classes
 from quadrat.workflow.collection_opening import open_imagery

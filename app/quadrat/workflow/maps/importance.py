@@ -15,7 +15,8 @@ from quadrat.learning.model import Model
 from quadrat.messages import tr
 from quadrat.progress import Progress, no_progress
 from quadrat.scene.opening import array_scene
-from quadrat.scene.scene import Block, Scene, SceneSpec
+from quadrat.scene.scene import Block, Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.tiles import Window
 from quadrat.workflow.maps.feature_store import FeatureStore
 from quadrat.workflow.maps.lattice import Lattice

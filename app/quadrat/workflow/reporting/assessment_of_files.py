@@ -26,7 +26,7 @@ from quadrat.legend import NO_CLASS
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
 from quadrat.scene.label_reading import class_fields
-from quadrat.scene.scene import ParcelSource
+from quadrat.scene.spec import ParcelSource
 from quadrat.workflow.label_files import read_label_files
 from quadrat.workflow.reporting.assessment import (
     Accuracy,

@@ -13,7 +13,7 @@ from quadrat.io.outputs import check_outputs, staged
 from quadrat.legend import unclassified_ground
 from quadrat.messages import Message, QuadratError
 from quadrat.progress import Progress, no_progress, part
-from quadrat.scene.scene import ParcelSource
+from quadrat.scene.spec import ParcelSource
 from quadrat.workflow.reporting.assessment import frame_of
 from quadrat.workflow.reporting.parcel_sampling import ParcelVote, write_parcel_strata
 from quadrat.workflow.reporting.stratifying import write_sampled_strata, write_strata

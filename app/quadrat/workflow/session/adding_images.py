@@ -11,7 +11,8 @@ from quadrat.project.history import StepSource
 from quadrat.project.renumbering import renumbered_change, renumbered_rounds, renumbered_validation
 from quadrat.project.scene_record import SceneRecord
 from quadrat.scene.collection import Collection, CollectionImage
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.collection_opening import enlarged, images_in, members_of
 from quadrat.workflow.session.session import Session
 

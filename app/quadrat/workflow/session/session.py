@@ -22,7 +22,8 @@ from quadrat.project.migrate_signatures import renew_signatures
 from quadrat.project.project import Project
 from quadrat.project.scene_record import SceneRecord, StoredGrid
 from quadrat.project.stored_spectra import StoredSpectra
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.class_matching import adopt_classes
 from quadrat.workflow.loop.parcel_labels import by_parcel
 from quadrat.workflow.session.declarations import take_declarations

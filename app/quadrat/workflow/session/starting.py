@@ -28,7 +28,8 @@ from quadrat.project.signatures import ground_signature
 from quadrat.scene.collection import ImageMisfit
 from quadrat.scene.label_reading import read_labels
 from quadrat.scene.opening import open_scene
-from quadrat.scene.scene import Scene, SceneSpec
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import SceneSpec
 from quadrat.workflow.collection_opening import collection_of
 from quadrat.workflow.session.session import Session
 from quadrat.workflow.session.source_labels import snapshot
