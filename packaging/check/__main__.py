@@ -33,10 +33,9 @@ def main() -> None:
     package, aerial = options.package, options.aerial and options.aerial.resolve()
     # Users' folders have spaces and Chinese in their names.
     with TemporaryDirectory(prefix="check 样方 ") as folder, installed(package, Path(folder)) as quadrat:
-        on_aerial = (
-            update_wrapper(partial(each, aerial=aerial), each) for each in (check_networks, check_footprints)
-        )
-        for check in (check_contents, check_commands, *on_aerial, check_window):
+        networks = update_wrapper(partial(check_networks, aerial=aerial), check_networks)
+        footprints = update_wrapper(partial(check_footprints, aerial=aerial), check_footprints)
+        for check in (check_contents, check_commands, networks, footprints, check_window):
             check(quadrat)
             print(f"Passed: {check.__doc__}", flush=True)
     print(f"All passed: {package}")
