@@ -31,8 +31,6 @@ _NOISE_AT_UNIT_COST = 6
 _SHARES_OF_SURROUNDINGS = (0, 0.3, 0.7, 0.9)
 # Surroundings tell which field a pixel is in. That is no help in fields with no label.
 _MIXES_FAR_AWAY = 2
-# A family with less weight is not worth computing.
-_LEAST_WEIGHT = 0.05
 
 Mix = dict[str, float]
 """Each family's share of the total variance."""
@@ -101,9 +99,11 @@ def choose(
     if all(len(mix) == 1 for mix in mixes):
         # Bands and components are alternatives, and a blend of them could not be written for LIBSVM.
         of_mixes = np.eye(len(mixes))[of_mixes.argmax()]
-    means = {name: float(of_mixes @ [mix.get(name, 0) for mix in mixes]) for name in names}
-    is_fixed = len(mixes) == 1 or settings.features
-    kept = {name: mean for name, mean in means.items() if mean >= _LEAST_WEIGHT or is_fixed}
+    shares = np.array([[mix.get(name, 0) for name in names] for mix in mixes])
+    means = of_mixes @ shares
+    # Doubt leaves a trace of every family in the mean. Only the nearest candidate's are worth computing.
+    nearest = mixes[np.square(shares - means).sum(axis=1).argmin()]
+    kept = {name: float(mean) for name, mean in zip(names, means, strict=True) if nearest.get(name)}
     return Choice(
         {name: _rounded(share) for name, share in _scaled(kept, 1).items()},
         settings.gamma or _rounded(np.exp(of_gammas @ np.log(gammas))),
