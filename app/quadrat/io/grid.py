@@ -73,7 +73,7 @@ class Grid:
             GroundControlPoint(each.row - window.row, each.col - window.column, each.x, each.y, each.z)
             for each in self.control_points
         )
-        transform = self.transform and self.transform * Affine.translation(window.column, window.row)
+        transform = self.transform and self.transform @ Affine.translation(window.column, window.row)
         rpcs = self.rpcs and RPC(
             **self.rpcs.to_dict()
             | {"line_off": self.rpcs.line_off - window.row, "samp_off": self.rpcs.samp_off - window.column}

@@ -112,7 +112,7 @@ def resampled_grid(grid: Grid, rows: Axis, columns: Axis) -> Grid:
         GroundControlPoint(each.row / rows.factor, each.col / columns.factor, each.x, each.y, each.z)
         for each in grid.control_points
     )
-    transform = grid.transform and grid.transform * Affine.scale(columns.factor, rows.factor)
+    transform = grid.transform and grid.transform @ Affine.scale(columns.factor, rows.factor)
     return Grid(columns.length, rows.length, transform, grid.crs, points)
 
 
