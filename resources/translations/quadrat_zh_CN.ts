@@ -5064,6 +5064,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>{path} 有 {found} 个日期，而模型训练时有 {expected} 个：{dates}。请提供同样多的日期，或用这些日期训练模型。</translation>
     </message>
     <message>
+      <source>The numbers in {name} and the names beside it may be dates. Say in which order ({options}), or that the files are bands of one image (--combine bands).</source>
+      <translation>{name} 及其旁边文件名中的数字可能是日期。请说明其顺序（{options}），或说明这些文件是同一影像的波段（--combine bands）。</translation>
+    </message>
+    <message>
       <source>The objects and the footprints cover different ground, and each counts against the other there. Give the ground that both cover as --within.</source>
       <translation>对象与参考轮廓的覆盖范围不同，不重合之处均被计为错误。请用 --within 给出两者共同覆盖的范围。</translation>
     </message>
@@ -5330,6 +5334,10 @@ Then open this project again. Your labels stay, and the map uses the networks if
     <message>
       <source>The x and y columns were read as longitude and latitude (WGS 84).</source>
       <translation>x 列和 y 列已按经度和纬度（WGS 84）读取。</translation>
+    </message>
+    <message>
+      <source>The year comes first</source>
+      <translation>年在前</translation>
     </message>
     <message>
       <source>The zones are those of {name}. A pixel counts by the share of it that a zone covers. These are the map's own areas, and carry its errors with them.</source>
@@ -7688,8 +7696,8 @@ Then open this project again. Your labels stay, and the map uses the networks if
       <translation>“{text}”不是有效的波长列表。请写作 490,560,665。</translation>
     </message>
     <message>
-      <source>“{text}” is no order of a date. Choose dmy or mdy.</source>
-      <translation>“{text}”不是有效的日期顺序。请选择 dmy 或 mdy。</translation>
+      <source>“{text}” is no order of a date. Choose dmy, mdy or ymd.</source>
+      <translation>“{text}”不是有效的日期顺序。请选择 dmy、mdy 或 ymd。</translation>
     </message>
     <message>
       <source>“{text}” is no role. Choose imagery, mask, layer or unused.</source>

@@ -14,10 +14,11 @@ import quadrat as api
 from command_line import quadrat, quadrat_json
 from image_files import UTM, cube, opened, whole, write_raster
 from quadrat.io.sensors.band_names import colour_wavelength
+from quadrat.io.sensors.dates import DateOrder
 from quadrat.messages import QuadratError
 from quadrat.project.model_bands import ModelBands
 from quadrat.scene.finding import find_scenes
-from quadrat.scene.spec import Doubt, Extra
+from quadrat.scene.spec import Combine, Doubt, Extra
 from quadrat.workflow.batch.records import stamps_of
 from quadrat.workflow.session.starting import open_project, start_project
 
@@ -147,6 +148,40 @@ def test_day_and_month_are_told_by_the_other_names_or_asked_about(tmp_path):
     with pytest.raises(Doubt, match=r"2018-04-05 or 2018-05-04|2018-03-06 or 2018-06-03"):
         opened(*files[:2])
     assert quadrat_json("info", *files[:2], "--date-order", "mdy")["dates"] == ["2018-05-04", "2018-06-03"]
+
+
+@pytest.mark.parametrize(
+    ("order", "days"),
+    [
+        ("ymd", ["180418", "180806", "181002"]),
+        ("dmy", ["180418", "060818", "021018"]),
+        ("mdy", ["04-18-18", "08-06-18", "10-02-18"]),
+        ("ymd", ["2018_4_18", "2018_8_6", "2018_10_2"]),
+    ],
+)
+def test_short_dates_are_asked_about_and_then_keep_their_masks(tmp_path, order, days):
+    files = [write_raster(tmp_path / f"a_{day}.tif", cube(seed=at)) for at, day in enumerate(days)]
+    with pytest.raises(Doubt, match=f"--date-order {order}") as doubt:
+        opened(tmp_path)
+    assert "--" not in doubt.value.question
+    assert len(opened(*files, combine=Combine.BANDS).images) == 1
+    write_raster(tmp_path / f"SCL_{days[1]}.tif", np.where(ROWS < 3, 9, 4).astype("u1"))
+    scene = opened(tmp_path, date_order=DateOrder(order))
+    assert scene.dates == [date(2018, 4, 18), date(2018, 8, 6), date(2018, 10, 2)]
+    values = whole(scene).values
+    np.testing.assert_array_equal(values[5:10, 3:], cube(seed=1)[:, 3:])
+    assert scene.area_counts().masked == 0 and (values[5:10, :3] != cube(seed=1)[:, :3]).any()
+
+
+def test_tiles_that_are_numbered_like_dates_are_a_mosaic(tmp_path):
+    for at, name in enumerate(["ortho_2018_1_1", "ortho_2018_1_2"]):
+        write_raster(
+            tmp_path / f"{name}.tif",
+            cube(seed=at),
+            transform=UTM["transform"] @ Affine.translation(53 * at, 0),
+        )
+    scene = opened(tmp_path)
+    assert (scene.grid.width, len(scene.images)) == (106, 1)
 
 
 def test_a_date_that_comes_twice_is_one_date_and_keeps_its_mask(tmp_path):

@@ -35,7 +35,7 @@ class SceneKeywords(TypedDict, total=False):
     add_dem: File | Sequence[File]
     indices: str | Sequence[str]
     dates: Day | Sequence[Day] | Mapping[File, Day]
-    date_order: Literal["dmy", "mdy"]
+    date_order: Literal["dmy", "mdy", "ymd"]
     roles: Mapping[File, Literal["imagery", "mask", "layer", "unused"]]
     mask_codes: str | Sequence[int] | Mapping[File, str | Sequence[int]]
     units: Mapping[File, float | tuple[float, float]]

@@ -41,7 +41,10 @@ class SceneOptions:
         typer.Option(metavar="FILE=DATE", help="States or corrects the date of a file or a product."),
     ] = None
     date_order: Annotated[
-        str | None, typer.Option(metavar="dmy|mdy", help="How to read a date such as 05-04-2018 in a name.")
+        str | None,
+        typer.Option(
+            metavar="dmy|mdy|ymd", help="How to read a date such as 05-04-2018 or 180405 in a name."
+        ),
     ] = None
     role: Annotated[
         list[str] | None,

@@ -18,7 +18,7 @@ from quadrat.io.rasters.units import Units
 from quadrat.io.sensors import landsat, sentinel2
 from quadrat.io.sensors.band_names import band_code, is_ancillary, is_panchromatic
 from quadrat.io.sensors.dates import (
-    DateOrder,
+    YEAR_LAST_ORDERS,
     date_in_tags,
     date_of_path,
     period_in,
@@ -189,7 +189,7 @@ def _has_new_dates(scene: Scene, opener: FileOpener) -> bool:
     if any(band.date for band in file.bands):
         return False
     stem, day = file.path.stem, scene.images[0].date
-    is_spelt_anew = _MONTH_NAME.search(stem) or any(year_last_date(stem, order) for order in DateOrder)
+    is_spelt_anew = _MONTH_NAME.search(stem) or any(year_last_date(stem, order) for order in YEAR_LAST_ORDERS)
     is_in_one_file = scene.images[0].files[0] == scene.images[1].files[0]
     is_of_path = file.date in (None, date_of_path(file.path)) and day != period_in(stem)
     was_read = _DATE.search(stem if is_spelt_anew else "/".join(file.path.parts[-6:])) or date_in_tags(

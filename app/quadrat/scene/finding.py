@@ -17,7 +17,7 @@ from quadrat.io.offline import is_remote, local_file, unreadable
 from quadrat.io.rasters.band_file import BandFile, raster_file
 from quadrat.io.rasters.projection import overlap
 from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_file, scene_words
-from quadrat.io.sensors.dates import DateOrder, date_of_path, year_last_date
+from quadrat.io.sensors.dates import YEAR_LAST_ORDERS, date_of_path, year_last_date
 from quadrat.messages import QuadratError
 from quadrat.scene.footprints import Coverage
 from quadrat.scene.resolving.listing import BATCH_RECORDS, is_raster
@@ -191,7 +191,7 @@ def _opened(path: Path) -> BandFile | None:
 
 def _day(path: Path) -> object:
     """The same for files of one date, whichever of day and month comes first."""
-    days = (year_last_date(path.stem, order) for order in DateOrder)
+    days = (year_last_date(path.stem, order) for order in YEAR_LAST_ORDERS)
     return next(filter(None, days), None) or date_of_path(path)
 
 

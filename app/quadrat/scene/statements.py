@@ -59,7 +59,7 @@ _OF_THE_SCENE = {
 def with_statements(spec: SceneSpec, date_order: str | None = None, **statements: Sequence[str]) -> SceneSpec:
     """Each keyword is a field of `Correction`. Its texts are `FILE=VALUE`, or `VALUE` for the scene."""
     if date_order and date_order.lower() not in tuple(DateOrder):
-        raise QuadratError("“{text}” is no order of a date. Choose dmy or mdy.", text=date_order)
+        raise QuadratError("“{text}” is no order of a date. Choose dmy, mdy or ymd.", text=date_order)
     spec = replace(spec, date_order=DateOrder(date_order.lower())) if date_order else spec
     for name, texts in statements.items():
         for file, _, text in (each.rpartition("=") for each in texts):

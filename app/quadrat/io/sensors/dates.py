@@ -34,6 +34,8 @@ _PATTERNS = [
 _YEAR_LAST = re.compile(
     rf"(?<!\d)(?P<first>\d\d|\d(?=[-.])|(?<![^\W_])\d(?=_))([-_.]?)(?P<second>\d\d|(?<=[-_.])\d)\2{_YEAR}(?!\d)"
 )
+# 180806, 18-08-06 or 2018_8_6. Tiles and times of day are numbered in the same ways.
+_SHORT = re.compile(rf"(?<!\d)(?:(\d\d)(?P<mark>[-_.]?)(\d\d)(?P=mark)(\d\d)|{_YEAR}_(\d\d?)_(\d\d?))(?!\d)")
 # Composites of a month or a year, and bare days of the year. Other numbers look the same, so these are
 # looked for only among files that nothing else tells apart.
 _PERIODS = [
@@ -55,10 +57,14 @@ _TAGS = (
 
 
 class DateOrder(StrEnum):
-    """How to read a date that ends in its year."""
+    """How to read a date whose numbers do not show which is which."""
 
     DAY_FIRST = "dmy"
     MONTH_FIRST = "mdy"
+    YEAR_FIRST = "ymd"
+
+
+YEAR_LAST_ORDERS = (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)
 
 
 def year_last_date(text: str, order: DateOrder) -> date | None:
@@ -66,6 +72,18 @@ def year_last_date(text: str, order: DateOrder) -> date | None:
         return None
     day, month = found.group("first", "second")[:: 1 if order is DateOrder.DAY_FIRST else -1]
     return _as_date({"year": found["year"], "month": month, "day": day})
+
+
+def short_date(text: str, order: DateOrder) -> date | None:
+    """Only the analyst can say that such numbers are a date."""
+    if not (found := _SHORT.search(text)) or (found["year"] and order is not DateOrder.YEAR_FIRST):
+        return None
+    parts = dict(zip(order, (part for part in found.groups() if part and part.isdigit()), strict=True))
+    return _as_date({"year": parts["y"], "month": parts["m"], "day": parts["d"]})
+
+
+def without_short_date(text: str) -> str:
+    return _SHORT.sub("", text, count=1)
 
 
 def date_in(text: str) -> date | None:

@@ -42,7 +42,7 @@ def lay_out(pieces: Sequence[Piece], combine: Combine, keeps_order: bool = False
             "No two dates were found for {path} and the other files. State them (--date FILE=2024-06-30).",
             path=pieces[0].entry.path,
         )
-    if combine is Combine.DATES or (combine is Combine.AUTO and len(dated) > 1 and _revisit(dated)):
+    if combine is Combine.DATES or (combine is Combine.AUTO and len(dated) > 1 and revisit(dated)):
         return _series(dated, [piece for piece in pieces if piece.date not in dated])
     # A single band of no known kind is no tile among tiles that have several bands or named ones.
     loose = [piece for piece in pieces if not piece.kind]
@@ -147,7 +147,7 @@ def _are_tiles(pieces: Sequence[Piece], bounds: Array) -> bool:
     return False
 
 
-def _revisit(dated: dict[date, list[Piece]]) -> bool:
+def revisit(dated: dict[date, list[Piece]]) -> bool:
     """Whether some two dates show the same ground, and are not just neighbours."""
     files = [piece.file for own in dated.values() for piece in own]
     if all(file.grid == files[0].grid or not file.grid.is_georeferenced for file in files):
@@ -195,7 +195,7 @@ def _date_periods(pieces: Sequence[Piece]) -> None:
         return
     for piece in named:
         piece.date = periods[piece]
-    if len(dated := _by_date(pieces)) < 2 or not _revisit(dated):
+    if len(dated := _by_date(pieces)) < 2 or not revisit(dated):
         for piece in named:
             piece.date = None
 

@@ -16,7 +16,15 @@ from quadrat.io.rasters.nodata import Nodata
 from quadrat.io.rasters.units import Units
 from quadrat.io.sensors import landsat, sentinel2
 from quadrat.io.sensors.band_names import band_kind, is_mask_file, wavelengths_by_name
-from quadrat.io.sensors.dates import DateOrder, date_in, date_of_path, period_in, without_date, year_last_date
+from quadrat.io.sensors.dates import (
+    YEAR_LAST_ORDERS,
+    DateOrder,
+    date_in,
+    date_of_path,
+    period_in,
+    without_date,
+    year_last_date,
+)
 from quadrat.io.sensors.quality import confirmed_codes, mask_schemes
 from quadrat.messages import Message, QuadratError
 from quadrat.scene.comparison import Certainty
@@ -63,7 +71,8 @@ def date_order(entries: Sequence[Entry], stated: DateOrder | None) -> tuple[Date
         entry.path.parent.name for entry in entries if not (entry.stated.date or date_in(entry.path.name))
     ]
     names += [band.name for entry in entries if entry.file for band in entry.file.bands if band.name]
-    day_first, month_first = ([year_last_date(name, order) for name in names] for order in DateOrder)
+    day_first, month_first = ([year_last_date(name, order) for name in names] for order in YEAR_LAST_ORDERS)
+    stated = stated if stated in YEAR_LAST_ORDERS else None
     if stated or day_first.count(None) != month_first.count(None):
         is_day_first = day_first.count(None) < month_first.count(None)
         return stated or (DateOrder.DAY_FIRST if is_day_first else DateOrder.MONTH_FIRST), []

@@ -10,7 +10,7 @@ from pathlib import Path
 from quadrat.io.geometry import VECTOR_SUFFIXES
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.sensors.band_names import is_mask_file, wavelengths_by_name
-from quadrat.io.sensors.dates import DateOrder, date_in, year_last_date
+from quadrat.io.sensors.dates import YEAR_LAST_ORDERS, DateOrder, date_in, year_last_date
 from quadrat.messages import Message
 from quadrat.scene.assembly import FileOpener
 from quadrat.scene.extra_layer import names_elevation
@@ -34,6 +34,7 @@ from quadrat.scene.resolving.pieces import (
     pieces_of,
 )
 from quadrat.scene.resolving.roles import accounts, give_roles, listed_entries
+from quadrat.scene.resolving.short_dates import ORDER_TITLES, date_short_names
 from quadrat.scene.resolving.spares import recall_imagery, without_spares
 from quadrat.scene.resolving.units import in_common_units
 from quadrat.scene.spec import Combine, Doubt, SceneSpec
@@ -118,6 +119,8 @@ def _imagery(pieces: list[Piece], spec: SceneSpec) -> tuple[Layout, list[Granule
             piece.bands = [replace(band, codes=None) for band in piece.bands]
     name_near_infrared(pieces)
     pieces = without_spares(pieces)
+    if spec.combine in (Combine.AUTO, Combine.DATES) and not spec.as_stored:
+        date_short_names(pieces, spec.date_order)
     layout = lay_out(pieces, spec.combine, spec.keeps_order)
     if (matched := matched_granules(layout)) is None:
         layout = lay_out(pieces, Combine.BANDS, spec.keeps_order)
@@ -191,7 +194,7 @@ def _layers(pieces: Sequence[Piece], spec: SceneSpec, files: dict[int, BandFile]
 
 
 def _which_order(name: str) -> Doubt:
-    day_first, month_first = (year_last_date(name, order) for order in DateOrder)
+    day_first, month_first = (year_last_date(name, order) for order in YEAR_LAST_ORDERS)
     doubt = Doubt(
         "The date in {name} may be {one} or {other}, and no other name tells which. Say whether the day or "
         "the month comes first (--date-order dmy, --date-order mdy).",
@@ -199,5 +202,6 @@ def _which_order(name: str) -> Doubt:
         one=day_first,
         other=month_first,
     )
-    doubt.offer(Message("The day comes first"), date_order=DateOrder.DAY_FIRST)
-    return doubt.offer(Message("The month comes first"), date_order=DateOrder.MONTH_FIRST)
+    for order in YEAR_LAST_ORDERS:
+        doubt.offer(ORDER_TITLES[order], date_order=order)
+    return doubt
