@@ -41,7 +41,8 @@ def test_the_count_follows_edits_and_is_that_of_the_exported_layer(on_carolina, 
     analyst.press("Return")
     analyst.choose_file(tmp_path / "lakes.shp")
     fields = read_polygon_layer(tmp_path / "lakes.shp").fields
-    assert len(fields["area_m2"]) == count and fields["area_m2"].max() > 199**2 * 28.5**2
+    # Each click lands on a point of the screen, which may be the next pixel.
+    assert len(fields["area_m2"]) == count and fields["area_m2"].max() > 198**2 * 28.5**2
     assert fields["confidence"].count() == count
     analyst.click_button("Label")
     assert "objects" not in [layer.key for layer in analyst.workspace.map_panel.layers.stack]

@@ -27,6 +27,7 @@ from quadrat.gui.dialogs.manual import ManualDialog, page_for
 from quadrat.gui.job_bar import JobBar
 from quadrat.gui.jobs import JobQueue
 from quadrat.gui.preferences import note_recent, remember, remembered
+from quadrat.gui.theme import style_window
 from quadrat.gui.welcome import Welcome
 from quadrat.messages import tr
 from quadrat.project import drafts
@@ -45,6 +46,7 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        style_window(self)
         self.setAcceptDrops(True)
         self.workspace: Workspace | None = None
         self.commands = Actions(self, SECTIONS)
@@ -95,7 +97,7 @@ class MainWindow(QMainWindow):
         self._close_workspace(
             keep_project=self.workspace is not None and self.workspace.session.project is session.project
         )
-        self.workspace = Workspace(self._pages, session, self.commands, self.opening, self.statusBar())
+        self.workspace = Workspace(session, self.commands, self.opening, self.statusBar())
         self.workspace.renamed.connect(self.show_title)
         self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
         self._follow_workspace()

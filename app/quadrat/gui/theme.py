@@ -6,7 +6,7 @@ from string import Template
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from quadrat.examples import RESOURCES
 from quadrat.gui.preferences import remembered
@@ -72,11 +72,16 @@ def apply_theme() -> None:
     chosen = remembered("theme", "system")
     follows_dark = chosen == "system" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     now = DARK if chosen == "dark" or follows_dark else LIGHT
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    application.setPalette(_palette(now))
+    QApplication.setPalette(_palette(now))
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, QMainWindow):
+            style_window(window)
+
+
+def style_window(window: QMainWindow) -> None:
+    """The application itself has no sheet, or Qt would restyle each panel at every step of its assembly."""
     sheet = Template((_FOLDER / "window.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.substitute(asdict(now), pictures=_FOLDER.as_posix()))
+    window.setStyleSheet(sheet.substitute(asdict(colours()), pictures=_FOLDER.as_posix()))
 
 
 def figure_theme() -> Theme:

@@ -92,8 +92,8 @@ class Welcome(QWidget):
         layout = column(row(logo, name, STRETCH, spacing=14), sides, spacing=28)
         layout.setStretch(1, 1)
         page = panel(layout)
-        page.setFixedSize(QSize(960, 490).expandedTo(layout.minimumSize()))
-        self.setLayout(row(STRETCH, page, STRETCH))
+        page.setFixedWidth(max(960, layout.minimumSize().width()))
+        self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH, spacing=0))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()

@@ -69,10 +69,9 @@ _DRAWER_SHARES = (0.47, 0.68)
 class Workspace(QWidget):
     renamed = Signal()
 
-    def __init__(
-        self, parent: QWidget, session: Session, actions: Actions, opening: OpenFlow, status_bar: QStatusBar
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, session: Session, actions: Actions, opening: OpenFlow, status_bar: QStatusBar) -> None:
+        # It joins the window when it is whole, so that it is styled only once.
+        super().__init__()
         self.session, self._actions = session, actions
         self.state = state = ProjectState(self, session)
         self.map_panel = map_panel = MapPanel(state, actions)

@@ -55,7 +55,8 @@ class QuestionPanel(QWidget):
         self.title, self.hint, self._pips = yielding(heading(scale=TITLE)), yielding(label(wrap=True)), Pips()
         # Of fixed heights, so that the pictures keep still from one question to the next.
         self._back = action_button(actions["escape"])
-        self.title.setFixedHeight(self._back.sizeHint().height())
+        for each in (self.title, self._back):
+            each.setFixedHeight(self.fontMetrics().height() + 3 * TIGHT)
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + TIGHT)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.close_up = DateCloseUps(state) if len(scene.dates) > 1 else CloseUpPair(layers, scene)
