@@ -26,8 +26,8 @@ _CLOUD_VALUE, _MORE_CLOUD = 8000, 0.2
 seeds = 10
 
 
-def clear_once(folder):
-    """Counted from the files, without Quadrat."""
+def clear_pixels(folder):
+    """Those clear on at least two dates, and on all. They are counted from the files, without Quadrat."""
     dates = []
     for path in sorted(folder.glob("image_*.tif")):
         with rasterio.open(path) as image:
@@ -36,7 +36,7 @@ def clear_once(folder):
         if (quality := path.with_name(path.name.replace("image", "scl"))).exists():
             with rasterio.open(quality) as classes:
                 dates[-1] &= ~np.isin(classes.read(1), _CLOUDED)
-    return np.any(dates, axis=0), np.all(dates, axis=0)
+    return np.sum(dates, axis=0) > 1, np.all(dates, axis=0)
 
 
 def clouded_copy(folder, copy, seed):
@@ -63,9 +63,9 @@ def accuracy(images, name):
 
 
 def coverage():
-    heading("Pixels", "Scene", "All", "Clear on every date", "Clear on some date", "Mapped", "The same ones")
+    heading("Pixels", "Scene", "All", "Clear on every date", "Clear on two dates", "Mapped", "The same ones")
     for name in (FRANCE, MODIS):
-        scene, (once, always) = open_scene(SceneSpec((data_path(name),))), clear_once(data_path(name))
+        scene, (once, always) = open_scene(SceneSpec((data_path(name),))), clear_pixels(data_path(name))
         valid = scene.read(scene.grid.window).valid
         row(
             name,
@@ -79,7 +79,7 @@ def clouds():
     with tempfile.TemporaryDirectory() as copy:
         more = clouded_copy(data_path(FRANCE), Path(copy), 0)
         for title, folder in (("as they are", data_path(FRANCE)), ("20% more on each date", more)):
-            row(title, f"{clear_once(folder)[1].mean():.0%}", *accuracy(folder, FRANCE))
+            row(title, f"{clear_pixels(folder)[1].mean():.0%}", *accuracy(folder, FRANCE))
 
 
 def change():

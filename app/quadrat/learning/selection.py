@@ -26,8 +26,8 @@ _MOST_JUDGED = 200
 # Gamma and C are expected to lie within a factor of e of these. Far from the labels a stiffer model is safer.
 _USUAL_AMONG_LABELS, _USUAL_FAR_AWAY = (0.7, 20), (0.45, 3)
 _GAMMAS, _COSTS = np.geomspace(0.7 / 8, 0.7 * 16, 8), np.geomspace(1, 400, 14)
-# The noise of the Gaussian process is this over C.
-_NOISE_AT_UNIT_COST = 6
+# The noise of the Gaussian process is this over C, so wrong answers lead to a softer margin.
+_NOISE_AT_UNIT_COST = 3
 _SHARES_OF_SURROUNDINGS = (0, 0.3, 0.7, 0.9)
 # Surroundings tell which field a pixel is in. That is no help in fields with no label.
 _MIXES_FAR_AWAY = 2

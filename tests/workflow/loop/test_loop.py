@@ -53,6 +53,13 @@ def test_wrong_answers_are_listed_and_few_right_ones(pines_run):
     assert len(listed) <= 7
 
 
+def test_wrong_answers_soften_the_margin(pines_run):
+    loop, _, answers, training = pines_run
+    codes = answers.codes.copy()
+    codes[::10] = codes[::10] % 16 + 1
+    assert loop.train(replace(answers, codes=codes)).parameters.c < 0.75 * training.parameters.c
+
+
 @pytest.mark.parametrize("patch", [1, 2])
 def test_context_is_dropped_where_smoothing_harms(patch):
     values, truth = shuffled(*pines_arrays(), patch)
