@@ -56,3 +56,12 @@ def test_a_link_to_the_web_is_only_shown(analyst):
     analyst.press("F1")
     analyst.dialog.follow(QUrl("https://example.invalid/images.md"))
     assert analyst.dialog.path == CONTENTS and "example.invalid" in analyst.dialog.problem.text()
+
+
+def test_the_contents_show_every_title_whole(analyst):
+    analyst.press("F1")
+    contents = analyst.dialog.contents
+    widths = [
+        contents.fontMetrics().horizontalAdvance(contents.item(row).text()) for row in range(contents.count())
+    ]
+    assert max(widths) < contents.viewport().width()

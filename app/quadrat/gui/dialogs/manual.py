@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QSizePolicy, QTextBrowser, QWidget
 
 from quadrat.examples import MANUAL
 from quadrat.gui.dialogs.dialog import Dialog
@@ -58,10 +58,11 @@ class ManualDialog(Dialog):
         """The pages that links were followed from, each with how far it was scrolled."""
         self.contents = QListWidget()
         self.contents.setAccessibleName(tr("Contents"))
-        self.contents.setFixedWidth(240)
-        self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
-        self.contents.setTextElideMode(Qt.TextElideMode.ElideNone)
+        # It is as wide as its longest title, since Qt cuts short some titles that it should wrap.
+        self.contents.setSizeAdjustPolicy(QListWidget.SizeAdjustPolicy.AdjustToContents)
+        self.contents.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.contents.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems(
             [page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self.pages]
@@ -75,7 +76,7 @@ class ManualDialog(Dialog):
         self.back.clicked.connect(self._go_back)
         self.page.anchorClicked.connect(self.follow)
         self.contents.currentRowChanged.connect(self._turn_to)
-        self.present(row(self.contents, self.page), confirm_text=None, width=1060, height=720, modal=False)
+        self.present(row(self.contents, self.page), confirm_text=None, width=1140, height=720, modal=False)
         self.page.setFocus()
 
     def show_page(self, path: Path) -> None:
