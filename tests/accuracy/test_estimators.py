@@ -113,7 +113,7 @@ def test_a_sample_never_claims_certainty(answers):
             math.isnan(interval.estimate)
             or 0 <= interval.low <= interval.estimate <= interval.high + 1e-9 < 1.01
         )
-    for interval in (found.overall, *found.users.values()):
+    for interval in (found.overall, *found.users.values(), *found.producers.values(), *found.iou.values()):
         assert not interval.high - interval.low < 1e-4
     for area in found.areas.values():
         assert area.margin > 0.1
@@ -137,6 +137,20 @@ def test_a_class_that_neither_map_nor_sample_has_still_gets_an_interval():
     found = stratified_estimates(strata_of([10**6]), ones, ones, ones, codes=[1, 2]).areas[2]
     assert (found.estimate, found.low) == (0, 0)
     assert found.high == pytest.approx(3 / 200 * 10**6, rel=0.03)
+
+
+def test_a_class_that_clean_up_made_rare_may_still_be_found_somewhere():
+    drawn_from = np.repeat([1, 2], 50)
+    strata, cleaned = strata_of([9000, 1000], are_classes=True), np.ones(100, int)
+    found = stratified_estimates(strata, drawn_from, cleaned, drawn_from)
+    assert found.producers[2].estimate == found.iou[2].estimate == 0
+    assert found.producers[2].high > 0.02 and found.iou[2].high > 0.02
+
+
+def test_a_class_that_the_sampled_map_lacks_is_certainly_never_found():
+    ones = np.ones(100, int)
+    found = stratified_estimates(strata_of([9000], are_classes=True), ones, ones, np.repeat([1, 2], 50))
+    assert found.producers[2].high == 0
 
 
 def test_the_area_of_a_rare_class_hidden_in_a_large_one_is_covered():

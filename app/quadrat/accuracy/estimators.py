@@ -91,10 +91,7 @@ def stratified_estimates(
     np.add.at(cells, (np.searchsorted(rows, mapped), np.searchsorted(present, reference)), sample.weights)
     leeway = Leeway(cells, unknown_by_code[rows])
     # While each stratum lies in one class, one with no answer holds nothing of the other rows.
-    nested = all(
-        strata[number].code == code for number, code in zip(drawn_from.tolist(), mapped.tolist(), strict=True)
-    )
-    hidden_in_rows = 0.0 if nested else sample.unanswered
+    hidden_in_rows = 0.0 if sample.is_nested else sample.unanswered
 
     users, producers, iou, areas = {}, {}, {}, {}
     for place, code in enumerate(present.tolist()):
@@ -185,6 +182,11 @@ class _Sample:
         self.unanswered = float(
             sum(stratum.area for number, stratum in strata.items() if number not in answered)
         )
+        self.is_nested = all(
+            strata[number].code == code
+            for number, code in zip(drawn_from.tolist(), mapped.tolist(), strict=True)
+        )
+        """Whether each stratum lies in one class of the map."""
         self.chance_of_each_other = 1 / (class_count - 1)
         # Each stratum's share of errors, drawn a little toward the map's so that none is certain.
         wrong = mapped != reference
@@ -246,9 +248,8 @@ class _Sample:
             # Unseen errors would add to the base too. Wilson's bound holds where few pixels bear on it.
             uncertainty = Z_95**2 * (weights**2 @ self._unseen[self._stratum[whole.seen]]) / base**2
             margin = max(margin / (1 + margin), uncertainty / (1 + uncertainty))
-        success, failure = next_weights or (
-            self._next_weights[possible].max(initial=0)
-            for possible in (part.chances > 0, whole.chances > part.chances)
+        success, failure = next_weights or map(
+            self._heaviest, (part.chances > 0, whole.chances > part.chances)
         )
         low, high = share_bounds(share, plain / base**2, success / base, failure / base)
         unseen = hidden / (base + hidden)
@@ -258,6 +259,14 @@ class _Sample:
             max(low - leeway[0], 0) * (1 - unseen),
             min((high + leeway[1]) * (1 - unseen) + unseen, 1),
         )
+
+    def _heaviest(self, possible: Mask) -> float:
+        """The largest weight of one more pixel like those marked.
+
+        If the strata are not the map's classes, a class that the sample never met may lie in any of them.
+        """
+        anywhere = not (self.is_nested or possible.any())
+        return float(self._next_weights[possible | anywhere].max(initial=0))
 
     def _means(self, values: Array) -> Array:
         return np.bincount(self._stratum, self._within * values)
