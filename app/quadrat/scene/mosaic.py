@@ -32,6 +32,7 @@ class PlacedGranule:
         self.window = window_around(bounds_on(grid, files[0].grid)).clipped(grid.window)
         self._imagery, self._files, self._grid = files, [*files, *masks], part_of(grid, self.window)
         self.overlaps = False
+        self._paired: dict[tuple[Window | int, ...], Array] = {}
 
     @cached_property
     def stack(self) -> Stack:
@@ -107,15 +108,22 @@ class PlacedGranule:
         near = near if near.size else other.window.clipped(self.window.grown(1))
         if not near.size:
             return np.empty((0, len(bands))), np.empty((0, len(bands)))
-        pixels = np.random.default_rng(0).integers(near.size, size=min(near.size, _PAIRED_PIXELS))
-        rows, columns = pixels // near.width + near.row, pixels % near.width + near.column
-        ours, theirs = (
-            each._clear_values((rows - top).clip(0, height - 1), (columns - left).clip(0, width - 1), bands)
-            for each in (self, other)
-            for top, left, height, width in [each.window]
-        )
+        ours, theirs = self._values_near(near, bands), other._values_near(near, bands)
         in_both = ~np.isnan(ours + theirs).all(axis=1)
         return ours[in_both], theirs[in_both]
+
+    def _values_near(self, near: Window, bands: Sequence[int]) -> Array:
+        """At a few pixels of a window of the mosaic, or at the granule's own that are nearest to them.
+
+        They are kept, since each date of a series is compared with several others at the same pixels.
+        """
+        if (key := (near, *bands)) not in self._paired:
+            pixels = np.random.default_rng(0).integers(near.size, size=min(near.size, _PAIRED_PIXELS))
+            top, left, height, width = self.window
+            rows = (pixels // near.width + near.row - top).clip(0, height - 1)
+            columns = (pixels % near.width + near.column - left).clip(0, width - 1)
+            self._paired[key] = self._clear_values(rows, columns, bands)
+        return self._paired[key]
 
     def distance_to(self, other: "PlacedGranule") -> float:
         """Between their centres, in pixels."""
