@@ -32,7 +32,7 @@ class PlacedGranule:
         self.window = window_around(bounds_on(grid, files[0].grid)).clipped(grid.window)
         self._imagery, self._files, self._grid = files, [*files, *masks], part_of(grid, self.window)
         self.overlaps = False
-        self._paired: dict[tuple[Window | int, ...], Array] = {}
+        self._paired: dict[tuple[Window, tuple[int, ...]], Array] = {}
 
     @cached_property
     def stack(self) -> Stack:
@@ -117,7 +117,7 @@ class PlacedGranule:
 
         They are kept, since each date of a series is compared with several others at the same pixels.
         """
-        if (key := (near, *bands)) not in self._paired:
+        if (key := (near, tuple(bands))) not in self._paired:
             pixels = np.random.default_rng(0).integers(near.size, size=min(near.size, _PAIRED_PIXELS))
             top, left, height, width = self.window
             rows = (pixels // near.width + near.row - top).clip(0, height - 1)
