@@ -186,3 +186,11 @@ def test_a_change_map_is_summed_by_its_transitions(districts, tmp_path):
     quadrat_json("change", districts[0], tmp_path / "later.tif", "--out", tmp_path / "change.tif")
     fields = zonal(tmp_path / "change.tif", districts[1]).fields
     assert fields["class"][:2].tolist() == ["Stable Urban", "Water → Urban"]
+
+
+@pytest.mark.parametrize(("side", "unit", "area"), [(2, "m²", "3,600"), (20, "Hectares", "36.0")])
+def test_small_zones_are_summed_up_in_square_metres(side, unit, area, tmp_path):
+    export(tmp_path / "map.tif", np.ones((20, 20), np.uint8), classes=CLASSES[:1])
+    zones = save_zones(tmp_path / "zones.gpkg", placed([shapely.box(0, 0, side, side)]))
+    printed = run("zonal", tmp_path / "map.tif", "--zones", zones, "--out", tmp_path / "table.csv").out
+    assert unit in printed and area in printed

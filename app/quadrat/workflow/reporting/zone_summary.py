@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from quadrat.arrays import Array
+from quadrat.io.areas import SQUARE_METRES_A_HECTARE, is_small_map
 from quadrat.messages import paragraph, tr
 from quadrat.workflow.reporting.report_tables import Table, percent
 from quadrat.workflow.zones.zone_table import NamedAreas, ZoneTable
@@ -49,14 +50,17 @@ def zone_summary(table: ZoneTable, most_rows: int, most_quantities: int) -> tupl
     )
     names, areas = zone_names(table), table.areas
     counts = [] if table.objects is None else [table.objects]
-    digits = int(np.clip(2 - np.floor(np.log10(np.median(areas[areas > 0]))), 0, 6))
+    unit, scale = tr("Hectares") if table.in_hectares else tr("Pixels"), 1
+    if table.in_hectares and is_small_map(areas.sum()):
+        unit, scale = tr("m²"), SQUARE_METRES_A_HECTARE
+    digits = int(np.clip(2 - np.floor(np.log10(np.median(areas[areas > 0]) * scale)), 0, 6))
 
     def row(name: str, zones: Array) -> list[str]:
         whole = areas[zones].sum() or np.nan
         base = (table.mapped[zones].sum() or np.nan) if table.of_mapped else whole
         return [
             name,
-            f"{areas[zones].sum():,.{digits}f}",
+            f"{areas[zones].sum() * scale:,.{digits}f}",
             *(f"{each[zones].sum():,}" for each in counts),
             *(percent(each.areas[zones].sum() / base) for each in shown),
             percent(table.no_class[zones].sum() / whole),
@@ -64,7 +68,7 @@ def zone_summary(table: ZoneTable, most_rows: int, most_quantities: int) -> tupl
 
     headings = [
         tr("Zone"),
-        tr("Hectares") if table.in_hectares else tr("Pixels"),
+        unit,
         *(tr("Objects") for _ in counts),
         *(each.name[:_LONGEST_NAME] for each in shown),
         tr("No class"),
