@@ -154,3 +154,21 @@ def test_the_doubt_about_a_much_higher_layer_has_an_answer(ground, tmp_path):
         bands.open_matching(high.spec)
     answered = bands.open_matching(caught.value.answers[0].applied_to(high.spec))
     np.testing.assert_array_equal(whole(answered)[0], whole(high)[0])
+
+
+@pytest.mark.parametrize("pattern", ["SCL_{}", "S2_{}_SCL_masked", "{}_QA_PIXEL_applied"])
+def test_a_band_that_is_named_after_a_mask_is_still_a_band(ground, pattern, tmp_path):
+    names = [pattern.format(name) for name in NAMES]
+    measured = ground.astype("u2") * 12 + np.arange(SIDE, dtype="u2")
+    files = {write(tmp_path / f"files/{name}.tif", band) for name, band in zip(names, measured, strict=True)}
+    assert [set(scene.paths) for scene in find_scenes([tmp_path / "files"], bands=4)] == [files]
+    write(tmp_path / "files/dem.tif", ground[0] / 7)
+    np.testing.assert_array_equal(whole(opened(tmp_path / "files"))[0][:4], measured)
+    stacked = write(tmp_path / "stack.tif", np.array([*measured, ground[0]]), names=(*names, "B11"))
+    np.testing.assert_array_equal(whole(opened(stacked))[0][:4], measured)
+
+
+def test_a_mask_of_a_site_that_is_named_like_a_band_is_still_a_mask(ground, tmp_path):
+    files = write(tmp_path / "plot_B1.tif", ground), write(tmp_path / "plot_B1_SCL.tif", LABELS + 6)
+    assert quadrat_json("info", tmp_path)["masked_pixels"] == (LABELS > 1).sum()
+    assert [scene.paths for scene in find_scenes([tmp_path], bands=4)] == [files]

@@ -16,11 +16,12 @@ from quadrat.io.archives import is_archive
 from quadrat.io.offline import is_remote, local_file, unreadable
 from quadrat.io.rasters.band_file import BandFile, raster_file
 from quadrat.io.rasters.projection import overlap
-from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_file, scene_words
-from quadrat.io.sensors.dates import YEAR_LAST_ORDERS, date_of_path, year_last_date
+from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, scene_words
+from quadrat.io.sensors.dates import YEAR_LAST_ORDERS, date_of_path, short_date_text, year_last_date
 from quadrat.messages import QuadratError
 from quadrat.scene.footprints import Coverage
 from quadrat.scene.resolving.listing import BATCH_RECORDS, is_raster
+from quadrat.scene.resolving.mask_files import is_mask_file
 
 _PRODUCT_MARKS = frozenset({"manifest.safe", "granule", "img_data", "r10m", "r20m", "hdr.adf"})
 
@@ -102,7 +103,7 @@ class _Search:
     def joined(self, name: str, scenes: list[FoundScene]) -> list[FoundScene]:
         """As many images as the model has dates are one series, unless they are such series already."""
         is_whole = any(isinstance(scene, _Series) for scene in scenes)
-        days = {_day(scene.paths[0]) for scene in scenes}
+        days = {_day(scene.paths[0]) or short_date_text(scene.paths[0].stem) for scene in scenes}
         if self._dates < 2 or is_whole or self._dates not in (len(scenes), len(days - {None})):
             return scenes
         return [_Series(name, tuple(path for scene in scenes for path in scene.paths))]
@@ -171,7 +172,7 @@ class _Search:
         return [file for file in files if file not in spare]
 
     def _is_mask(self, file: Path) -> bool:
-        return is_mask_file(file.stem) and self._band_count(file) == 1
+        return is_mask_file(file) and self._band_count(file) == 1
 
     def _band_count(self, path: Path) -> int:
         return len(file.bands) if (file := self._opened(path)) else 1

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -69,3 +70,9 @@ def test_no_two_maps_share_a_name(tmp_path_factory, files):
     paths = {base / folder / (stem + suffix) for folder, stem, suffix in files}
     scenes = find_scenes(sorted(paths))
     assert len({scene.name.casefold() for scene in scenes}) == len(scenes) == len(paths)
+
+
+@pytest.mark.parametrize("days", [("20180806", "20180826"), ("180806", "180826")])
+def test_the_tiles_of_two_dates_are_one_series_however_the_dates_are_written(days, tmp_path):
+    files = made(tmp_path, *(f"{tile}_{day}.tif" for tile in ("north", "south") for day in days), bands=3)
+    assert list(found(tmp_path, dates=2).values()) == [[file.name for file in files]]

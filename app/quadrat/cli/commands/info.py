@@ -87,7 +87,7 @@ def run(
 def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
     """A raster of classes counts as labels beside one image; among several band files it is a band."""
     from quadrat.io.labels.formats import FileKind
-    from quadrat.io.sensors.band_names import is_mask_file
+    from quadrat.scene.resolving.mask_files import is_mask_file
 
     found = [path for path in files if kinds[path] is FileKind.LABELS]
     found += [path for path in files if kinds[path] is FileKind.LABELLED_SPECTRA]
@@ -97,7 +97,7 @@ def _label_file(files: Sequence[Path], kinds: dict[Path, Any]) -> Path | None:
         raise QuadratError(
             "{first} and {second} are both label files. Give one at a time.", first=found[0], second=found[1]
         )
-    rasters = [path for path in files if kinds[path] is FileKind.CLASS_RASTER and not is_mask_file(path.stem)]
+    rasters = [path for path in files if kinds[path] is FileKind.CLASS_RASTER and not is_mask_file(path)]
     if not found and len(files) == 2 and len(rasters) == 1:
         return rasters[0]
     return found[0] if found else None

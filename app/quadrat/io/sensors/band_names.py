@@ -73,11 +73,6 @@ def is_ancillary_file(stem: str) -> bool:
     return is_ancillary(stem) or _ANCILLARY_FILE.search(stem.upper()) is not None
 
 
-def is_mask_file(stem: str) -> bool:
-    """Whether the name proposes a cloud mask. Band 4 of St Cloud is none."""
-    return bool(mask_schemes(stem)) and not (band_kind(stem) and len(mask_schemes(stem)) > 1)
-
-
 @lru_cache(_MOST_NAMES)
 def band_kind(name: str) -> str | None:
     """What a name says that its band is, in one spelling: such as B4, VV, or NIR for “Near Infra Red”."""

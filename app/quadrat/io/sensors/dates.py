@@ -82,6 +82,11 @@ def short_date(text: str, order: DateOrder) -> date | None:
     return _as_date({"year": parts["y"], "month": parts["m"], "day": parts["d"]})
 
 
+def short_date_text(text: str) -> str | None:
+    """The numbers that may be a date, as they are written."""
+    return found[0] if (found := _SHORT.search(text)) else None
+
+
 def without_short_date(text: str) -> str:
     return _SHORT.sub("", text, count=1)
 

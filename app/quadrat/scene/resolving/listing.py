@@ -12,10 +12,11 @@ from quadrat.io.offline import local_file, unreadable
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.envi_header import data_beside, header_beside
 from quadrat.io.sensors import snap
-from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_file, is_panchromatic
+from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_panchromatic
 from quadrat.io.sensors.products import PRODUCT_METADATA, RASTER_SUFFIXES, is_product
 from quadrat.messages import QuadratError
 from quadrat.scene.recipe import FileRole, Reason
+from quadrat.scene.resolving.mask_files import is_mask_file
 from quadrat.scene.spec import Correction
 
 BATCH_RECORDS = ".quadrat-batch"
@@ -110,14 +111,14 @@ def set_aside_by_name(entries: Sequence[Entry]) -> None:
     for entry in sorted(entries, key=lambda entry: (entry.path.parent.name, entry.path.name.upper())):
         stem, folder = entry.path.stem, entry.path.parent
         product = folder.parent if _RESOLUTION_FOLDER.fullmatch(folder.name) else folder
-        may_be_copy = (band_kind(stem) or is_mask_file(stem)) and (
+        may_be_copy = (band_kind(stem) or is_mask_file(entry.path)) and (
             product != folder or _COPY_MARKS.search(stem)
         )
         if is_ancillary_file(stem) or is_panchromatic(entry.path):
             spare[entry] = Reason.ANCILLARY
         elif may_be_copy and best.setdefault((product, _COPY_MARKS.sub("", stem)), entry) is not entry:
             spare[entry] = Reason.COARSER
-    if not all(entry in spare or is_mask_file(entry.path.stem) for entry in entries):
+    if not all(entry in spare or is_mask_file(entry.path) for entry in entries):
         for entry, reason in spare.items():
             entry.set_aside(reason)
 

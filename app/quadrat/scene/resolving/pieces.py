@@ -7,15 +7,12 @@ from datetime import date
 from functools import cached_property, partial
 from typing import TypeVar
 
-import numpy as np
-
 from quadrat.arrays import Array
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.mask_codes import NOT_ZERO, MaskCodes
-from quadrat.io.rasters.nodata import Nodata
 from quadrat.io.rasters.units import Units
 from quadrat.io.sensors import landsat, sentinel2
-from quadrat.io.sensors.band_names import band_kind, is_mask_file, wavelengths_by_name
+from quadrat.io.sensors.band_names import band_kind, wavelengths_by_name
 from quadrat.io.sensors.dates import (
     YEAR_LAST_ORDERS,
     DateOrder,
@@ -30,12 +27,12 @@ from quadrat.messages import Message, QuadratError
 from quadrat.scene.comparison import Certainty
 from quadrat.scene.recipe import FileRole, RecipeBand
 from quadrat.scene.resolving.listing import Entry
+from quadrat.scene.resolving.mask_files import distinct_values, holds_classes, is_mask_file
 from quadrat.scene.sampling import glance
 from quadrat.scene.screening import is_transparency
 from quadrat.scene.spec import Combine, Correction, Doubt, SceneSpec
 
 T = TypeVar("T")
-MOST_CLASSES = 32
 _TILES_LOOKED_AT = 3
 _DIVISOR = 10_000
 
@@ -155,14 +152,17 @@ def _codes(entry: Entry, position: int, name: str, spec: SceneSpec) -> MaskCodes
     is_alone, stem, stated = len(entry.file.bands) == 1, entry.path.stem, entry.stated
     if entry.role is FileRole.LAYER or (is_alone and stated.role is FileRole.IMAGERY):
         return None
-    schemes = mask_schemes(stem) if is_alone and is_mask_file(stem) else mask_schemes(name)
+    sample = partial(distinct_values, entry.file, position)
+    if is_alone and is_mask_file(entry.path):
+        schemes = mask_schemes(stem)
+    elif (schemes := mask_schemes(name)) and band_kind(name) and not holds_classes(sample()):
+        schemes = []
     own = [each for each in spec.corrections if name and each.file == name]
     if any(each.role is FileRole.IMAGERY for each in own):
         return None
     told = own[-1].codes if own else stated.codes if schemes or is_alone else None
     if not schemes:
         return told
-    sample = partial(_distinct, entry.file, position)
     found = confirmed_codes(schemes, f"{entry.path.parent.name}/{stem}", sample)
     # Earth Engine's recipes divide every band by 10,000, the quality bands too.
     if found and entry.file.source.dtype.kind == "f" and not spec.as_stored and _is_divided(sample()):
@@ -173,7 +173,7 @@ def _codes(entry: Entry, position: int, name: str, spec: SceneSpec) -> MaskCodes
             if found
             else told
         )
-    if found or entry.role is FileRole.MASK or not _holds_classes(values := sample()):
+    if found or entry.role is FileRole.MASK or not holds_classes(values := sample()):
         return found
     subject = entry.path.name if is_alone else name
     doubt = Doubt(
@@ -186,18 +186,9 @@ def _codes(entry: Entry, position: int, name: str, spec: SceneSpec) -> MaskCodes
     raise doubt.offer(Message("Do not use it"), Correction(subject, FileRole.UNUSED)) if is_alone else doubt
 
 
-def _distinct(file: BandFile, position: int) -> Array:
-    [values] = glance(file.source, [position])
-    return np.unique(values[~Nodata.of(values.dtype, file.bands[position].nodata).matches(values)])
-
-
 def _is_divided(distinct: Array) -> bool:
     codes = distinct * _DIVISOR
     return bool((distinct % 1).any() and (abs(codes - codes.round()) < 0.01).all() and codes.max() < 2**16)
-
-
-def _holds_classes(distinct: Array) -> bool:
-    return len(distinct) <= MOST_CLASSES and not (distinct % 1).any()
 
 
 def name_near_infrared(pieces: Sequence[Piece]) -> None:

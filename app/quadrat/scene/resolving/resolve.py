@@ -9,7 +9,7 @@ from pathlib import Path
 
 from quadrat.io.geometry import VECTOR_SUFFIXES
 from quadrat.io.rasters.band_file import BandFile
-from quadrat.io.sensors.band_names import is_mask_file, wavelengths_by_name
+from quadrat.io.sensors.band_names import wavelengths_by_name
 from quadrat.io.sensors.dates import YEAR_LAST_ORDERS, DateOrder, date_in, year_last_date
 from quadrat.messages import Message
 from quadrat.scene.assembly import FileOpener
@@ -25,6 +25,7 @@ from quadrat.scene.resolving.bands import is_paired_by_order, matched_granules
 from quadrat.scene.resolving.corrections import refuse_unmatched
 from quadrat.scene.resolving.layout import Layout, granules_of, lay_out
 from quadrat.scene.resolving.listing import Entry
+from quadrat.scene.resolving.mask_files import is_mask_file
 from quadrat.scene.resolving.pieces import (
     Piece,
     date_order,
@@ -101,7 +102,7 @@ def resolve(spec: SceneSpec, opener: FileOpener, array: BandFile | None = None) 
 def _date(entries: Sequence[Entry], order: DateOrder) -> None:
     """A mask stays with the image whose name has its date, when that date has been corrected."""
     corrected: dict[date | None, date | None] = {}
-    images = [each for each in entries if each.role is FileRole.IMAGERY and not is_mask_file(each.path.stem)]
+    images = [each for each in entries if each.role is FileRole.IMAGERY and not is_mask_file(each.path)]
     for entry in sorted(images, key=lambda entry: not entry.stated.date):
         entry.date = entry.stated.date or named_date(entry, order)
         corrected[named_date(entry, order)] = entry.date

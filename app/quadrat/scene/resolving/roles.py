@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from quadrat.io.offline import local_file
 from quadrat.io.rasters.band_file import BandFile
 from quadrat.io.rasters.limits import MAX_FILES
-from quadrat.io.sensors.band_names import is_mask_file
 from quadrat.messages import Message, QuadratError
 from quadrat.scene.assembly import declared_digest
 from quadrat.scene.extra_layer import names_elevation
@@ -22,6 +21,7 @@ from quadrat.scene.recipe import (
 from quadrat.scene.resolving.corrections import apply_corrections
 from quadrat.scene.resolving.layout import Layout
 from quadrat.scene.resolving.listing import Entry, entries_of, is_raster, set_aside_by_name, way_between
+from quadrat.scene.resolving.mask_files import is_mask_file
 from quadrat.scene.resolving.pieces import Piece
 from quadrat.scene.spec import Combine, Correction, Doubt, SceneSpec
 
@@ -49,7 +49,7 @@ def listed_entries(spec: SceneSpec, array: BandFile | None) -> tuple[list[Entry]
     unmatched = apply_corrections(entries, spec)
     for entry in entries:
         # A product's own mask is laid out with the imagery, so that it hides only its tile.
-        if entry.role is FileRole.MASK and entry.origin < len(spec.paths) and is_mask_file(entry.path.stem):
+        if entry.role is FileRole.MASK and entry.origin < len(spec.paths) and is_mask_file(entry.path):
             entry.role = FileRole.IMAGERY
     for role in (FileRole.IMAGERY, FileRole.LAYER):
         own = [

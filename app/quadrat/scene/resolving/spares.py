@@ -9,14 +9,15 @@ from contextlib import suppress
 import numpy as np
 
 from quadrat.io.rasters.band_file import BandFile
-from quadrat.io.sensors.band_names import band_kind, is_ancillary_file, is_mask_file
+from quadrat.io.sensors.band_names import band_kind, is_ancillary_file
 from quadrat.messages import QuadratError
 from quadrat.scene.assembly import FileOpener
 from quadrat.scene.extra_layer import names_elevation
 from quadrat.scene.footprints import Coverage
 from quadrat.scene.recipe import FileRole, Reason
 from quadrat.scene.resolving.listing import Entry
-from quadrat.scene.resolving.pieces import MOST_CLASSES, Piece
+from quadrat.scene.resolving.mask_files import MOST_CLASSES, is_mask_file
+from quadrat.scene.resolving.pieces import Piece
 from quadrat.scene.sampling import glanced_pixels
 
 _FEWEST_LEVELS = 9
@@ -30,7 +31,7 @@ def recall_imagery(entries: Sequence[Entry], opener: FileOpener) -> None:
     """
     spare = [entry for entry in entries if entry.reason in (Reason.PICTURE, Reason.ANCILLARY)]
     kept = [entry.file for entry in entries if entry.file and entry.role is FileRole.IMAGERY]
-    kept = [file for file in kept if not (len(file.bands) == 1 and is_mask_file(file.path.stem))]
+    kept = [file for file in kept if not (len(file.bands) == 1 and is_mask_file(file.path))]
     if not spare or (kept and all(band_kind(file.path.stem) and len(file.bands) == 1 for file in kept)):
         return
     lacks_imagery = all(_is_elevation(file) or _is_class_raster(file) for file in kept)
