@@ -71,7 +71,9 @@ def main(arguments: list[str]) -> None:
                 fetch_weights()
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        hand_over([str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", *arguments[1:]])
+        # The window's tests are the slow ones, and would otherwise fall to one process.
+        spread = ["--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal"]
+        hand_over([str(PYTHON), "-m", "pytest", *spread, *arguments[1:]])
     else:
         hand_over([str(PROGRAMS / "quadrat"), *arguments])
 
