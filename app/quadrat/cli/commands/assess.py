@@ -1,18 +1,20 @@
 """`quadrat assess`: the accuracy of any class map."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from quadrat.cli.console import AsJson, Overwrite, print_json, progress_bar, remark, say
+from quadrat.cli.console import AsJson, Overwrite, print_json, print_table, progress_bar, remark, say
 from quadrat.cli.label_options import LabelArguments
-from quadrat.cli.object_scores import score_objects
 from quadrat.cli.option_groups import with_option_groups
 from quadrat.cli.parcel_options import ParcelArguments
 from quadrat.messages import QuadratError, tr
 
 if TYPE_CHECKING:
+    from quadrat.io.labels.label_set import LabelOptions
     from quadrat.workflow.reporting.assessment_result import Assessment
     from quadrat.workflow.reporting.report_tables import Table
 
@@ -108,7 +110,7 @@ def run(
     )
     outputs.check(request, overwrite)
     if request.is_of_objects:
-        score_objects(map_path, reference, request.options, within or request.options.labelled_area, as_json)
+        _score_objects(map_path, reference, request.options, within or request.options.labelled_area, as_json)
         return
     if within:
         raise QuadratError(
@@ -160,3 +162,34 @@ def _print_unfolded(table: "Table") -> None:
         )
         printed.append("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
     say("\n".join([*printed, ""]))
+
+
+def _score_objects(
+    path: Path, references: Sequence[Path], options: "LabelOptions", within: Path | None, as_json: bool
+) -> None:
+    from quadrat.workflow.objects.assessing import assess_objects
+
+    assessment = assess_objects(path, references, options, within)
+    scores = assessment.objects
+    for note in assessment.notes:
+        remark(note)
+    if as_json:
+        keys = "precision", "recall", "f1", "mapped", "reference", "matched", "count_error", "mean_iou"
+        figures = {key: None if math.isnan(value := getattr(scores, key)) else value for key in keys}
+        notes = [str(note) for note in assessment.notes]
+        print_json({"objects": figures | {"iou_threshold": scores.threshold}, "notes": notes})
+        return
+    say(tr("Objects are matched one to one, at an IoU of {threshold}.", threshold=scores.threshold))
+    shares = {
+        tr("Precision"): scores.precision,
+        tr("Recall"): scores.recall,
+        tr("F1"): scores.f1,
+        tr("Mean IoU of the matches"): scores.mean_iou,
+    }
+    rows = [
+        (tr("Footprints"), f"{scores.reference:,}"),
+        (tr("Matched"), f"{scores.matched:,}"),
+        (tr("Error of the count"), f"{scores.count_error:+.1%}"),
+        *((name, "–" if math.isnan(share) else f"{share:.1%}") for name, share in shares.items()),
+    ]
+    print_table([tr("Objects"), f"{scores.mapped:,}"], rows)

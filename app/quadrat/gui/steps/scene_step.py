@@ -1,6 +1,6 @@
 """The Scene step: what the imagery is, and what of it is used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,10 +27,21 @@ from quadrat.gui.panels.time_profile import pixel_plot
 from quadrat.gui.state.step import WorkStep
 from quadrat.gui.steps.recipe_page import RecipePage
 from quadrat.gui.steps.scene_facts import breakable, scene_facts
-from quadrat.gui.steps.scene_layers import layer_rows
 from quadrat.gui.steps.screen import Parts, StepScreen
 from quadrat.gui.strip import Glance
-from quadrat.gui.widgets import column, facts, note, panel, row, section
+from quadrat.gui.widgets import (
+    button,
+    check_box,
+    column,
+    facts,
+    label,
+    note,
+    panel,
+    row,
+    section,
+    tooltip,
+    yielding,
+)
 from quadrat.io.areas import pixel_size
 from quadrat.io.labels.formats import Format, format_of
 from quadrat.io.linework import Linework
@@ -38,8 +49,11 @@ from quadrat.messages import paragraph, tr
 from quadrat.project.documents import View
 from quadrat.scene.backdrop import Backdrop, open_backdrop
 from quadrat.scene.collection import Collection
+from quadrat.scene.extra_layer import SLOPE, names_elevation
 from quadrat.scene.indices import possible_indices
 from quadrat.scene.recipe import FileRole
+from quadrat.scene.scene import Scene
+from quadrat.scene.spec import Extra, SceneSpec
 
 
 class SceneStep(StepScreen):
@@ -65,7 +79,7 @@ class SceneStep(StepScreen):
             if self._bands_are_fixed
             else tr("Elevation, radar or canopy height, on any grid. Your labels are kept.")
         )
-        layers = list(layer_rows(scene, self._bands_are_fixed, change)) or [column(note(about))]
+        layers = list(_layer_rows(scene, self._bands_are_fixed, change)) or [column(note(about))]
         self._form = self.form(
             tr("The scene"),
             facts(scene_facts(scene)),
@@ -244,3 +258,27 @@ class SceneStep(StepScreen):
                 self.state.said.emit(tr("Choose the sharper image's bands under Layers (F7)."))
 
         self.state.drawing.add(tr("Opening"), lambda _progress: open_backdrop(path, grid, bands or ()), show)
+
+
+def _layer_rows(scene: Scene, are_fixed: bool, then: Callable[[SceneSpec], object]) -> Iterator[QLayout]:
+    spec, names = scene.spec, {band.name for band in scene.bands}
+
+    def change(old: Extra, new: Extra | None, _checked: bool = False) -> None:
+        extras = (new if extra is old else extra for extra in spec.extras)
+        then(replace(spec, extras=tuple(filter(None, extras))))
+
+    for extra in spec.extras:
+        name, stem = yielding(label(extra.path.name)), extra.path.stem
+        name.setToolTip(tooltip(extra.path))
+        is_said = names_elevation(extra.path.name) if extra.is_elevation is None else extra.is_elevation
+        has_slope = f"{stem}: {SLOPE}" in names or (is_said and not extra.path.is_file())
+        slope = check_box(tr("Slope"), has_slope)
+        slope.setToolTip(tooltip(tr("The layer is elevation in metres, and its slope is used too.")))
+        slope.clicked.connect(partial(change, extra, Extra(extra.path, not has_slope)))
+        remove = button(tr("Remove"), partial(change, extra, None))
+        remove.setAccessibleName(tr("Remove {name}", name=extra.path.name))
+        for control in (slope, remove):
+            control.setEnabled(not are_fixed)
+        layout = row(name, slope, remove)
+        layout.setStretch(0, 1)
+        yield layout
