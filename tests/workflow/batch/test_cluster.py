@@ -70,6 +70,7 @@ def test_the_cluster_makes_the_same_maps_although_a_worker_is_killed(local, mode
                 if nanny.worker_address in busy[:1]:
                     killed.append(nanny.pid)
                     psutil.Process(nanny.pid).kill()
+            assert killed, "no worker was at work"
 
     batch = Batch.plan(model, [with_a_large_one], Path("there"), **options)
     results = batch.run(kill_one_amid_the_parts, scheduler=local.scheduler_address)
