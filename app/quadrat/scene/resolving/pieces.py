@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 from quadrat.arrays import Array
@@ -152,7 +152,7 @@ def _codes(entry: Entry, position: int, name: str, spec: SceneSpec) -> MaskCodes
     is_alone, stem, stated = len(entry.file.bands) == 1, entry.path.stem, entry.stated
     if entry.role is FileRole.LAYER or (is_alone and stated.role is FileRole.IMAGERY):
         return None
-    sample = partial(distinct_values, entry.file, position)
+    sample = cache(partial(distinct_values, entry.file, position))
     if is_alone and is_mask_file(entry.path):
         schemes = mask_schemes(stem)
     elif (schemes := mask_schemes(name)) and band_kind(name) and not holds_classes(sample()):
