@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from quadrat.learning.cross_validation import grouped_folds
 from quadrat.learning.reduction import fair_rows, spread_rows
+from quadrat.learning.sites import halved
 
 REGIONS = st.lists(st.tuples(st.integers(1, 5), st.integers(1, 200)), min_size=1, max_size=12)
 
@@ -27,6 +28,19 @@ def test_reduction_keeps_every_region_and_thins_only_the_largest_classes(regions
 def test_folds_keep_groups_whole(regions):
     codes, groups = laid_out(regions)
     assert len(set(zip(groups, grouped_folds(codes, groups), strict=True))) == len(regions)
+
+
+@given(REGIONS, st.integers(1, 12))
+def test_no_site_takes_more_of_its_class_than_a_half_and_half_a_group(regions, groups_a_site):
+    codes, groups = laid_out(regions)
+    sites = groups // groups_a_site * 6 + codes
+    halves = halved(sites, codes, groups)
+    assert len(set(zip(groups, halves, strict=True))) == len(regions)
+    for code in np.unique(codes):
+        own = codes == code
+        assert np.bincount(halves[own]).max() <= (own.sum() + np.bincount(groups[own]).max()) / 2
+        if np.bincount(sites[own]).max() <= own.sum() / 2:
+            assert np.array_equal(halves[own], 2 * sites[own])
 
 
 @given(st.integers(0, 99), st.integers(100, 1000))

@@ -32,18 +32,10 @@ def grouped_folds(codes: ClassCodes, groups: Array) -> Array:
 
 
 def hold_out(
-    features: FeatureRows,
-    codes: ClassCodes,
-    groups: Array,
-    together: Array,
-    train: Callable[[Array], Classifier],
+    features: FeatureRows, codes: ClassCodes, groups: Array, train: Callable[[Array], Classifier]
 ) -> HeldOut | None:
-    """`together` joins groups that share a site, and `train` takes rows. None with too few labels."""
-    # A class that lies in one place could never be predicted, so there only its groups stay whole.
-    apart = np.where(
-        has_other_groups(codes, together), together, -1 - np.unique(groups, return_inverse=True)[1]
-    )
-    folds = grouped_folds(codes, apart)
+    """`train` takes rows. None with too few labels."""
+    folds = grouped_folds(codes, groups)
     if len(np.unique(codes)) < 2 or len(np.unique(folds)) < 3:
         return None
     predicted, odds = np.zeros(len(codes), np.uint8), np.zeros(len(codes))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrat.arrays import Array, ClassCodes
+from quadrat.learning.reduction import ranks_within, regions
 
 # In pixels. Labels this close are one observation of the ground.
 _NEIGHBOURS = 3
@@ -66,6 +67,19 @@ def sites_of_regions(regions: Array) -> Sites:
     """For labels with no place on the ground: a region is a site, and its n labels weigh the root of n."""
     _, numbers, sizes = np.unique(regions, return_inverse=True, return_counts=True)
     return Sites(numbers, sizes[numbers] ** -0.5)
+
+
+def halved(sites: Array, codes: ClassCodes, groups: Array) -> Array:
+    """New numbers for the sites, in which one that holds most of its class is cut in two, between groups.
+
+    Neighbouring fields chain into one site. A model that is trained without it has hardly seen the class,
+    and fails where the real one does not. Labels are in the order of their pixels, so the halves lie apart.
+    """
+    _, firsts, group_of, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    order = np.argsort(firsts[group_of], kind="stable")
+    earlier_in_site = ranks_within(regions(codes, sites)[order])[np.argsort(order)]
+    is_past_half = earlier_in_site[firsts] + sizes / 2 > np.bincount(codes)[codes[firsts]] / 2
+    return np.asarray(2 * sites + is_past_half[group_of])
 
 
 def merged(first: Array, second: Array) -> Array:

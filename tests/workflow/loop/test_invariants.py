@@ -35,6 +35,18 @@ def test_the_whole_truth_maps_as_well_as_a_sample_of_it(ground):
     assert invariants.whole_truth_loss(ground, 1) < 1
 
 
+def test_fields_that_chain_into_one_site_keep_a_sound_accuracy_and_confidence(shared):
+    """Fields that have no label are mapped 44 to 60% right here. Chance is 17%."""
+    with invariants.ground(*invariants.files_of(shared / "data", SCENES[1])) as france:
+        training = france.loop().train(france.regions())
+        by_site, by_field = (
+            np.mean(training.check(as_the_map).predicted == training.labels.codes)
+            for as_the_map in (True, False)
+        )
+        assert by_field / 2 < by_site <= by_field
+        assert training.model.predict(france.tested[1]).confidence.mean() > 44
+
+
 def test_a_labelled_block_maps_the_rest_as_well_as_a_sample_of_it(ground):
     assert invariants.block_loss(ground, 4) < 1
 

@@ -23,11 +23,11 @@ from quadrat.labels import UNASKED, Labels
 from quadrat.learning import selection, stopping
 from quadrat.learning.classifiers.protocol import Classifier
 from quadrat.learning.classifiers.trainers import TRAINERS, Parameters
-from quadrat.learning.cross_validation import HeldOut, hold_out
+from quadrat.learning.cross_validation import HeldOut, has_other_groups, hold_out
 from quadrat.learning.model import Model
 from quadrat.learning.selection import Choice
 from quadrat.learning.settings import LearnerState, LoopSettings
-from quadrat.learning.sites import Sites, merged
+from quadrat.learning.sites import Sites, halved, merged
 from quadrat.learning.stopping import WatchedRound
 from quadrat.learning.strategies.protocol import LabelledFeatures, Pool, QueryContext
 from quadrat.learning.strategies.registry import STRATEGIES
@@ -101,19 +101,20 @@ class LabellingLoop:
             )
             costs = self._strategy.training_weights(standardised)
 
-            # Labels are held out as most of the map will meet them.
-            folds = sites.numbers if sites.near_share < 0.5 else np.arange(len(labels))
+            for_confidence, for_accuracy = _held_out_together(labels, sites)
 
             def train_on(rows: Array) -> Classifier:
-                return self._fit(features[rows], labels.codes[rows], costs[rows], choice, folds[rows])
+                return self._fit(
+                    features[rows], labels.codes[rows], costs[rows], choice, for_confidence[rows]
+                )
 
             @cache
             def held_out(together: tuple[int, ...]) -> HeldOut | None:
-                return hold_out(features, labels.codes, labels.groups, np.array(together), train_on)
+                return hold_out(features, labels.codes, np.array(together), train_on)
 
             def check(as_the_map: bool) -> HeldOut | None:
                 # Unless the labels crowd, both ways give the same folds, which are then trained once.
-                together = merged(labels.groups, folds) if as_the_map else labels.groups
+                together = for_accuracy if as_the_map else labels.groups
                 return held_out(tuple(np.unique(together, return_inverse=True)[1].tolist()))
 
             model = Model(space, train_on(kept))
@@ -209,6 +210,20 @@ class LabellingLoop:
     @cached_property
     def _pool(self) -> QuestionPool:
         return QuestionPool(self.features.lattice, self._candidates, self.settings.seed)
+
+
+def _held_out_together(labels: Labels, sites: Sites) -> tuple[Array, Array]:
+    """Two groupings of the labels: one to calibrate the confidence, and one to cross-validate.
+
+    Labels are held out as most of the map will meet them.
+    """
+    codes, alone = labels.codes, np.arange(len(labels))
+    places = sites.numbers if sites.near_share < 0.5 else alone
+    # Labels from elsewhere have no place here by which their site could be cut.
+    uncut = merged(labels.groups, np.where(labels.pixels < 0, -1 - places, alone))
+    # A class in one place stays whole, and so out of the calibration, which its halves would make too sure.
+    for_confidence = np.where(has_other_groups(codes, places), halved(places, codes, uncut), 2 * places)
+    return for_confidence, halved(merged(uncut, places), codes, uncut)
 
 
 def _labelled(labels: LabelledSamples, features: FeatureRows) -> LabelledFeatures:
