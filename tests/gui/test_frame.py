@@ -13,6 +13,7 @@ from made_scenes import fields, painted
 from quadrat.features.cleanup import Cleanup
 from quadrat.gui.map import class_layers
 from quadrat.gui.state.step import WorkStep
+from quadrat.labels import ERASED, Role
 from quadrat.legend import MAX_CLASSES, MapClass
 from quadrat.project.history import StepSource
 from quadrat.workflow.maps import lattice
@@ -164,3 +165,17 @@ def test_a_zoomed_out_map_says_when_it_is_not_the_export(monkeypatch, analyst, t
     state.set_settings(replace(state.session.settings, cleanup=Cleanup(3, 0)))
     analyst.settle()
     assert "clean-up" in panel.notice
+
+
+def test_the_export_panel_is_not_squeezed_when_it_is_first_shown(on_carolina):
+    analyst = on_carolina
+    pixels = np.arange(analyst.session.scene.grid.window.size)
+    for role in (Role.TRUTH, Role.REFERENCE):
+        analyst.session.label(pixels, ERASED, StepSource.REGION, role=role)
+    analyst.state.edited()
+    analyst.settle()
+    analyst.click_button("Export")
+    analyst.settle()
+    content = analyst.workspace.step.side()[0].widget()
+    assert "Cross-validation" in analyst.workspace.step.claim.text()
+    assert content.layout().geometry() == content.rect()

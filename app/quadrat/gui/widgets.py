@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPixmap,
+    QShowEvent,
 )
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -286,8 +287,16 @@ def bar(look: str, *items: Item) -> QFrame:
     return framed(look, layout)
 
 
+class _ScrollArea(QScrollArea):
+    def showEvent(self, event: QShowEvent) -> None:
+        """Content that grows as it is first shown would otherwise stay squeezed into its earlier height."""
+        super().showEvent(event)
+        if (content := self.widget()) and (layout := content.layout()):
+            layout.invalidate()
+
+
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = _ScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(styled(content, "clear"))
