@@ -10,13 +10,12 @@ from affine import Affine
 from rasterio.control import GroundControlPoint
 
 from quadrat.arrays import Array
-from quadrat.io.areas import PixelAreas, pixel_size
+from quadrat.io.areas import SQUARE_METRES_A_HECTARE, PixelAreas, pixel_size
 from quadrat.io.collection_grid import CollectionGrid
 from quadrat.io.grid import Grid
 from quadrat.messages import QuadratError
 from quadrat.scene.scene import Block
 
-_SQUARE_METRES_A_HECTARE = 10_000
 _ROUNDING = 1e-6
 _LOBES = 3
 _SAME_SIZE, _FEWEST_PIXELS_A_SIDE = 1.01, 8
@@ -78,7 +77,7 @@ def nominal_pixel_size(grid: Grid) -> tuple[float, float] | None:
     if isinstance(grid, CollectionGrid):
         return nominal_pixel_size(grid.grids[0])
     hectares = PixelAreas(grid).uniform
-    scale = math.sqrt(hectares * _SQUARE_METRES_A_HECTARE / math.prod(size)) if hectares else 1
+    scale = math.sqrt(hectares * SQUARE_METRES_A_HECTARE / math.prod(size)) if hectares else 1
     return float(f"{size[0] * scale:.6g}"), float(f"{size[1] * scale:.6g}")
 
 
