@@ -21,7 +21,7 @@ def check_networks(quadrat: Installation, aerial: Path | None) -> None:
         labels = np.zeros_like(classes)
         chosen = np.random.default_rng(0).choice(np.flatnonzero(classes), _LABELS, replace=False)
         labels.flat[chosen] = classes.flat[chosen]
-        with rasterio.open(quadrat.folder / "few.tif", "w", **profile) as file:
+        with rasterio.open(quadrat.folder / "few.tif", "w", **profile | {"nodata": 0}) as file:
             file.write(labels, 1)
     command = ("classify", image, "--labels", "few.tif", "--overwrite", "--out", "colour.tif")
     choices = [()] if aerial or not quadrat.is_bundle else []
